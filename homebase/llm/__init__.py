@@ -1,0 +1,1 @@
+"""Language models: fetching them, and running them here or on another machine."""

@@ -1,0 +1,53 @@
+"""What Homebase needs of a language model, wherever it runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from homebase.errors import HomebaseError
+
+
+class ModelError(HomebaseError):
+    """The model is missing, too slow, out of reach or talking nonsense."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A chat model gets these as its system and user messages; any other, as one text."""
+
+    instructions: str
+    text: str
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, (self.instructions, self.text)))
+
+
+class Model(Protocol):
+    """Safe to share between threads. Every failure is a ModelError, and nothing is cut short silently."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the weights and adapters; for an endpoint, of its address and model name."""
+
+    @property
+    def reads_logits(self) -> bool:
+        """False for an endpoint without log-probabilities, whose `weigh` is all or nothing."""
+
+    @property
+    def tuned(self) -> bool:
+        """It has learnt Homebase's prompts, so it needs no examples or long instructions."""
+
+    @property
+    def plans(self) -> bool:
+        """False for a checkpoint that was trained only to judge."""
+
+    def weigh(self, prompt: Prompt, labels: Sequence[str], *, seconds: float | None = None) -> list[float]:
+        """How likely the answer is to start with each label. The values add up to 1."""
+
+    def write(self, prompt: Prompt, grammar: str, *, tokens: int, seconds: float | None = None) -> str:
+        """The greedy answer, held to a GBNF grammar where the runtime can. The caller still checks it."""
+
+    def close(self) -> None: ...
