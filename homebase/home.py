@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from homebase.agent.agent import Agent
+from homebase.agent.judge import Case
+from homebase.agent.models import Models
+from homebase.agent.opinions import Opinions
 from homebase.agent.reply import Passage, Reply
 from homebase.agent.voice import describe
 from homebase.authority.steps import Proposal, Step
@@ -16,6 +19,7 @@ from homebase.gate.lookup import Lookup
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.household.model import Household
 from homebase.household.names import find_member
+from homebase.llm.model import Model
 from homebase.records import Event
 from homebase.routines import Routines, Ticker
 from homebase.times import Moment, day_of
@@ -25,14 +29,25 @@ class Home:
     """A home folder, opened. Safe to share between threads, and with other processes.
 
     `by` is a member's name. Home takes the caller's word for it: a front end calls `pins.verify` first.
+
+    `model` overrides the home's choice: "none", a name, a path, a URL, or a loaded Model, which stays the
+    caller's to close. `planner` is auto, builtin or model. `judge` forces whether the model may tighten.
     """
 
     def __init__(
-        self, path: Path | str | None = None, *, clock: Callable[[], datetime] | None = None
+        self,
+        path: Path | str | None = None,
+        *,
+        clock: Callable[[], datetime] | None = None,
+        model: Model | str | None = None,
+        planner: str = "auto",
+        judge: bool | None = None,
     ) -> None:
         self.folder = HomeFolder(chosen_home(path))
         self._gate = gate = Gate(self.folder, clock or (lambda: datetime.now(UTC)))
-        self._agent = Agent(gate)
+        self.models = Models(gate, model, judge)
+        self._agent = Agent(gate, self.models, planner)
+        self._opinions = gate.premises.judge = Opinions(gate, self.models)
         self.log = gate.audit
         self.rules = gate.rules
         self.ladder = gate.ladder
@@ -121,6 +136,10 @@ class Home:
 
     def step(self, step_id: str) -> Step:
         return self._gate.steps.get(step_id)
+
+    def case_of(self, step: Step) -> Case:
+        """What the judge is shown of this step, under the rules now in force. It needs no model."""
+        return self._opinions.case_of(step)
 
     def dependants(self, step: Step) -> list[Step]:
         return self._gate.steps.depending_on(step)

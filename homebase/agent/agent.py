@@ -1,18 +1,20 @@
 """The agent: one person's words in, one reply out."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import timedelta
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from homebase.actions import CATALOGUE
 from homebase.agent import answers, follow_ups, remarks
 from homebase.agent.arrange import Arrangement, arrange, changes_things
-from homebase.agent.clauses import Clause, Planner
+from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Conversation, Offer
 from homebase.agent.grounding import action_of, routines
 from homebase.agent.grounding.context import Context
 from homebase.agent.ledger import Ledger
+from homebase.agent.models import Models
 from homebase.agent.orders import mark_reported
 from homebase.agent.plain_forms import as_plainly_said
 from homebase.agent.reply import Passage, Reply
@@ -22,9 +24,13 @@ from homebase.agent.voice import in_order
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.intake import Request
-from homebase.text import clean
+from homebase.text import clean, listed, shorten
+
+if TYPE_CHECKING:
+    from homebase.agent.builtin import BuiltinPlanner
 
 LONGEST_REQUEST = 4000
+PLANNERS = ("auto", "builtin", "model")
 # After this long, "yes" and "make it 4" no longer refer to anything.
 _ATTENTION = timedelta(hours=12)
 _TALK: dict[str, Callable[[Turn, Clause], None]] = {
@@ -47,12 +53,18 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
 _ABOUT_THE_LAST_TURN = ("amend", "more", "defer", "withhold", "retract")
 
 
+def _looked_over(clauses: list[Clause], context: Context) -> list[Clause]:
+    return [second_look(clause, context) for clause in as_plainly_said(clauses, context)]
+
+
 class Agent:
-    def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+    def __init__(self, gate: Gate, models: Models, planner: str = "auto") -> None:
+        if planner not in PLANNERS:
+            raise BadInput(f"There is no planner {shorten(planner)!r}. Choose {listed(PLANNERS, 'or')}.")
+        self._gate, self._models, self._lead = gate, models, planner
 
     @cached_property
-    def planner(self) -> Planner:
+    def planner(self) -> "BuiltinPlanner":
         from homebase.agent.builtin import BuiltinPlanner  # commands that plan nothing never load it
 
         return BuiltinPlanner()
@@ -71,6 +83,8 @@ class Agent:
             self._respond(turn, clean(request.words).strip())
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
+        if news := self._models.news():
+            turn.reply.say(news)
         turn.reply.passages, turn.reply.conversation, talk.at = (
             in_order(turn.reply.passages),
             name,
@@ -89,8 +103,8 @@ class Agent:
             return follow_ups.call_off(turn, Clause("retract", text))
         if draft is None and (follow_ups.answer_offer(turn, text) or mark_reported(turn, text)):
             return turn.ask_what_is_open()
-        clauses = routines.spot(text, turn.context) if text else [Clause("help", "")]
-        clauses = clauses or self.planner.read(text, turn.context.vocabulary())
+        spotted = routines.spot(text, turn.context) if text else [Clause("help", "")]
+        clauses = spotted or self.planner.read(text, turn.context.vocabulary())
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
         if draft and answers.take_answer(draft, text, clauses, turn.context):
@@ -100,7 +114,8 @@ class Agent:
 
         if remarks.is_about_routines(text):
             return remarks.routines(turn, Clause("routines", text))
-        found = arrange([second_look(one, turn.context) for one in as_plainly_said(clauses, turn.context)])
+        clauses = spotted or self._with_model(text, clauses, turn.context)
+        found = arrange(_looked_over(clauses, turn.context))
         if found.drafts:
             self._start_request(turn, found, text)
         for clause in found.talk:
@@ -111,6 +126,31 @@ class Agent:
         if turn.reply.steps or not turn.reply.passages:
             turn.ask_what_is_open()
         return None
+
+    def _with_model(self, text: str, own: list[Clause], context: Context) -> list[Clause]:
+        """The built-in planner's clauses, with as much of a model's reading as the chosen planner takes."""
+        models = self._models
+        model = None if self._lead == "builtin" else models.loaded()
+        if model is None or not model.plans:
+            return own
+        from homebase.agent.modelled.blend import Blend
+        from homebase.agent.modelled.planner import ModelPlanner
+
+        vocabulary, failed = context.vocabulary(), False
+
+        def ask(words: str, hints: Collection[int]) -> list[Clause] | None:
+            nonlocal failed
+            if failed:  # one wait for a failing model is enough
+                return None
+            planner = ModelPlanner(model, models.deadlines.plan)
+            clauses = models.attempt("planning", lambda _: planner.read(words, vocabulary, hints))
+            failed = clauses is None
+            return clauses
+
+        blend = Blend(self.planner, ask, text, vocabulary, own)
+        if self._lead == "model":
+            return blend.model_first()
+        return blend.builtin_first(lambda clause: _looked_over([clause], context) != [clause])
 
     def _start_request(self, turn: Turn, found: Arrangement, text: str) -> None:
         talk = turn.talk

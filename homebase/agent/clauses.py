@@ -32,5 +32,15 @@ class Clause:
         return " ".join(self.every(slot)) or None
 
 
+def stretches(text: str, clauses: list[Clause]) -> list[range]:
+    """Where each clause lies in the text that they cover."""
+    found, reached = [], 0
+    for clause in clauses:
+        start = text.index(clause.text, reached)
+        reached = start + len(clause.text)
+        found.append(range(start, reached))
+    return found
+
+
 class Planner(Protocol):
     def read(self, text: str, vocabulary: Vocabulary) -> list[Clause]: ...

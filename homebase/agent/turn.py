@@ -38,7 +38,9 @@ class Turn:
     def hand_in(self, plan: list[Proposal], request: Request) -> list[Step]:
         """Submit the plan; in a dry run, only rehearse it."""
         intake = self.gate.intake
-        return intake.rehearse(plan, request) if self.dry_run else intake.submit(plan, request)
+        if self.dry_run:
+            return intake.rehearse(intake.judged(plan, request), request)
+        return intake.submit(plan, request)
 
     def carry_out(self, drafts: list[Draft]) -> None:
         """Ground the drafts and submit them as one plan. Steps that a draft already has open are replaced."""

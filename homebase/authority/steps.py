@@ -77,6 +77,13 @@ class Result(Value):
     reversal: Reversal | None = None
 
 
+class Opinion(Value):
+    """What a model thought of a step."""
+
+    judgment: Literal["ACT", "ASK", "REFUSE"]
+    guidance: str | None = None  # the sentence that it found to apply, which turns do into ask
+
+
 class Approval(Value):
     by: str
     at: datetime
@@ -96,6 +103,7 @@ class Proposal(BaseModel):
     heard: list[str] = []  # kinds of concern that the person has already answered
     replaces: str | None = None  # an open step that this one corrects
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
+    guidance: str | None = None
 
     @property
     def changes_the_home(self) -> bool:
@@ -119,6 +127,7 @@ class Step(BaseModel):
     outside: str | None = None
     heard: list[str] = []
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
+    guidance: str | None = None  # the Guidance sentence that the judge found to apply
 
     verdict: Verdict | None = None
     outcome: Outcome = "held"

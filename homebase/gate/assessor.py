@@ -210,4 +210,7 @@ class Assessor:
         cautions = [Requirement(asker, "any", f"{capitalised(concern.fact)}.") for concern in concerns]
         if step.outside:
             cautions.append(Requirement(adults, "any", f"Part of it comes from {step.outside}."))
+        if step.guidance:
+            because = f"The model thinks that your guidance applies: “{step.guidance}”"
+            cautions.append(Requirement(adults, "any", because))
         return tuple(cautions)

@@ -57,10 +57,30 @@ class Intake:
             steps.append(step)
         return steps
 
+    def judged(self, plan: Sequence[Proposal], request: Request) -> list[Proposal]:
+        """The plan with a model's opinion of each complete step. `rehearse` and `queue` ask for none."""
+        judge, judged = self._premises.judge, list(plan)
+        # A model takes seconds, and a transaction would keep every other writer waiting for them.
+        if request.origin == "hand" or self._store.db.in_transaction or not (judge and judge.available()):
+            return judged
+        assessor, steps = Assessor(self._premises), list[Step]()
+        for position, proposal in enumerate(plan):
+            step = _new_step(proposal, request, "plan", assessor.now, steps)
+            self._inherit(step, proposal.replaces, request.person)
+            self._prepare(step, assessor)
+            steps.append(step)
+            if step.missing or step.preview is None or step.origin == "hand":
+                continue
+            if (opinion := judge.on(step)) is None:
+                break  # one wait for a failing model is enough
+            judged[position] = proposal.model_copy(update=dict(opinion))
+        return judged
+
     def submit(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Queue the plan, and run whatever may run now."""
         request_id, steps = uuid.uuid4().hex, list[Step]()
         Runner(self._premises).advance()  # so that nothing which has expired counts as waiting
+        plan = self.judged(plan, request)
         runner = Runner(self._premises, watched=request_id)
         with self._store.db.transaction():
             assessor = Assessor(self._premises)
@@ -123,6 +143,8 @@ class Intake:
         step.named = list(dict.fromkeys([*old.named, *step.named]))
         step.after = list(dict.fromkeys([*old.after, *step.after]))
         step.also_asked_by = old.also_asked_by
+        if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
+            step.guidance = old.guidance
         step.heard, step.grant = [*old.heard, *step.heard], old.grant
         if (
             step.action == "purchase.order"
@@ -156,6 +178,7 @@ class Intake:
                 continue
             if other.person == step.person:
                 other.named = list(dict.fromkeys([*other.named, *step.named]))
+                other.guidance = other.guidance or step.guidance
                 runner.ask_afresh(other)
             elif (
                 step.action.startswith("message.")

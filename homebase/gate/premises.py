@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import Protocol
 from zoneinfo import ZoneInfo
 
+from homebase.authority.steps import Opinion, Step
 from homebase.errors import NotAllowed
 from homebase.gate.charter import Charter, roster
 from homebase.household.folder import HomeFolder
@@ -17,6 +19,13 @@ from homebase.tools.shelf import Shelf
 Clock = Callable[[], datetime]
 
 
+class Judge(Protocol):
+    def available(self) -> bool: ...
+
+    def on(self, step: Step) -> Opinion | None:
+        """None if the model failed. It may take seconds, so it is never called in a transaction."""
+
+
 class Premises:
     def __init__(self, folder: HomeFolder, clock: Clock) -> None:
         written = folder.household()  # a broken file stops here, before anything is created
@@ -25,6 +34,7 @@ class Premises:
         self.shelf = Shelf(folder.files)
         # Reading words is beyond the gate, so whatever runs the routines lends it the means.
         self.rehearse_routine: Callable[[str, str, datetime], list[str]] = lambda person, words, at: []
+        self.judge: Judge | None = None  # lent likewise
         self._calendars: dict[ZoneInfo, CalendarFolder] = {}
         if self.store.db.get("demo") is None:
             self._move_in(written)

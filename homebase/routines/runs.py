@@ -67,6 +67,7 @@ def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
     plan, problem = list[Proposal](), None
     try:
         plan, _ = _plan(sweep.gate, request, routine.request, sweep.now)
+        plan = sweep.gate.intake.judged(plan, request)
     except BadInput as error:
         problem = str(error)
     with sweep.store.db.transaction():

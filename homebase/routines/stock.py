@@ -45,6 +45,8 @@ def _check(item: PantryItem, sweep: Sweep) -> None:
         key=lambda tried: _BEST_FIRST.index(tried[0].verdict),
     )
     adult = request.person or ""
+    if not _is_in_hand(item, restocked, sweep):
+        plan = sweep.gate.intake.judged(plan, request)
     with sweep.claim(job, shortage) as mine:
         if not mine or _is_in_hand(item, restocked, sweep):
             return

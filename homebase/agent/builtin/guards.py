@@ -34,6 +34,11 @@ def careful_parts(reading: Reading) -> list[Part]:
     return held_back(reading, mended(reading, parts), understand)
 
 
+def backstopped(reading: Reading, parts: list[Part]) -> list[Part]:
+    """Another planner's parts, less whatever the words hold back."""
+    return held_back(reading, parts, partial(_understand, reading))
+
+
 def _understand(reading: Reading, span: range) -> Part:
     chances, words = reading.intents(span), reading.within(span)
     speech = Speech(words)

@@ -1,14 +1,15 @@
 """Text to clauses: cut the request up, name each clause's intent, then find its slots."""
 
+import re
 from functools import cache
 from itertools import pairwise
 
 from homebase.agent.builtin.crf import Models
-from homebase.agent.builtin.guards import careful_parts
+from homebase.agent.builtin.guards import backstopped, careful_parts
 from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.lexicon import Word
-from homebase.agent.builtin.reading import Reading
-from homebase.agent.clauses import Clause, Vocabulary
+from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.clauses import Clause, Vocabulary, stretches
 
 _shipped_models = cache(Models.load)
 
@@ -25,17 +26,48 @@ class BuiltinPlanner:
         if not words:
             return [Clause("none", text.strip())] if text.strip() else []
         reading = Reading(self._models, words)
-        parts = careful_parts(reading)
-        edges = [0, *(_edge(text, words, part.span.start) for part in parts[1:]), len(text)]
-        return [
-            Clause(
-                part.intent,
-                text[left:right].strip(),
-                tuple((slot, _typed(text, slot, reading.within(span))) for slot, span in part.slots),
-                part.sure,
-            )
-            for part, (left, right) in zip(parts, pairwise(edges), strict=True)
-        ]
+        return _clauses(text, reading, careful_parts(reading))
+
+    def held_back(self, text: str, vocabulary: Vocabulary, clauses: list[Clause]) -> list[Clause] | None:
+        """Another planner's clauses, as the backstop leaves them. None if they cannot be checked."""
+        words = self._models.lexicon.words(text, vocabulary)
+        places = stretches(text, clauses)
+        parts = [_part(words, clause, place) for clause, place in zip(clauses, places, strict=True)]
+        if [at for part in parts for at in part.span] != list(range(len(words))) or not all(
+            part.span for part in parts
+        ):
+            return None
+        reading = Reading(self._models, words)
+        return _clauses(text, reading, backstopped(reading, parts))
+
+
+def _clauses(text: str, reading: Reading, parts: list[Part]) -> list[Clause]:
+    edges = [0, *(_edge(text, reading.words, part.span.start) for part in parts[1:]), len(text)]
+    return [
+        Clause(
+            part.intent,
+            text[left:right].strip(),
+            tuple((slot, _typed(text, slot, reading.within(span))) for slot, span in part.slots),
+            part.sure,
+        )
+        for part, (left, right) in zip(parts, pairwise(edges), strict=True)
+    ]
+
+
+def _part(words: list[Word], clause: Clause, place: range) -> Part:
+    slots, reached = [], 0
+    for slot, value in clause.slots:
+        whole = re.compile(rf"(?<!\w){re.escape(value)}(?!\w)")
+        found = whole.search(clause.text, reached) or re.search(re.escape(value), clause.text)
+        if found and (span := _touching(words, place.start + found.start(), place.start + found.end())):
+            slots.append((slot, span))
+            reached = found.end()
+    return Part(_touching(words, place.start, place.stop), clause.intent, tuple(slots), clause.sure)
+
+
+def _touching(words: list[Word], start: int, end: int) -> range:
+    touched = [at for at, word in enumerate(words) if word.token.start < end and start < word.token.end]
+    return range(touched[0], touched[-1] + 1) if touched else range(0)
 
 
 def _edge(text: str, words: list[Word], at: int) -> int:

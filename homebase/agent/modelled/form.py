@@ -1,0 +1,124 @@
+"""The text form of a plan, for decoding and as the training target.
+
+    calendar.add; title: the vet; when: Thursday at 3 | defer; who: my wife
+
+A ledger may come first. It names the slots that the request fills, and those that it leaves open:
+
+    known: title; missing: when | calendar.add; title: the vet
+"""
+
+import re
+from collections.abc import Collection, Sequence
+
+from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.clauses import Clause
+from homebase.agent.modelled.cuts import cut
+from homebase.agent.modelled.words import Piece, Span, pieces, places, shown
+from homebase.llm.model import ModelError
+from homebase.text import listed, shorten
+
+MOST_CLAUSES, MOST_SLOTS = 6, 12
+NOTHING = "nothing"
+
+# What only the person can supply. Any of the slots in one group will do.
+_NEEDS = {
+    "calendar.add": "title when",
+    "calendar.move": "event when",
+    "calendar.cancel": "event/from",
+    **dict.fromkeys(("message.send", "message.draft", "message.send_as"), "to body/topic"),
+    **dict.fromkeys(("file.write", "file.append"), "text"),
+    **dict.fromkeys(("file.read", "file.archive", "file.delete"), "path"),
+    "config.set": "key value",
+    "pantry.set": "item count/less/more",
+    **dict.fromkeys(("shopping.add", "shopping.remove", "purchase.order"), "item"),
+    "shopping.swap": "old item",
+    **dict.fromkeys(("task.add", "task.done"), "title"),
+    "defer": "who",
+}
+_LEDGER = re.compile(r"\s*known\s*:[^|]*\|")
+
+
+class Malformed(ModelError):
+    """A plan that cannot be used. The message is for the model, and quotes none but its own words."""
+
+
+def written(clauses: Sequence[Clause], *, ledger: bool = False) -> str:
+    plan = [
+        "; ".join([clause.intent, *(f"{slot}: {shown(words)}" for slot, words in clause.slots)])
+        for clause in clauses
+    ]
+    return " | ".join([_ledger(clauses), *plan] if ledger else plan)
+
+
+def _ledger(clauses: Sequence[Clause]) -> str:
+    known = [slot for clause in clauses for slot, _ in clause.slots]
+    missing = [
+        group.partition("/")[0]
+        for clause in clauses
+        for group in _NEEDS.get(clause.intent, "").split()
+        if not any(map(clause.get, group.split("/")))
+    ]
+    have, lack = (", ".join(dict.fromkeys(slots)) or NOTHING for slots in (known, missing))
+    return f"known: {have}; missing: {lack}"
+
+
+def parse(answer: str, request: str, hints: Collection[int] = ()) -> list[Clause]:
+    """The clauses, whose texts cover `request` in order and whose values are as typed. Raises Malformed.
+
+    A ledger is the model's own working, and is passed over. `hints` are likely places for a clause to start.
+    """
+    ledger = _LEDGER.match(answer)
+    parts = answer[ledger.end() if ledger else 0 :].split("|")
+    if len(parts) > MOST_CLAUSES:
+        raise Malformed("There are too many steps.")
+    said, reached = pieces(request), 0
+    steps, anchors = list[tuple[str, list[tuple[str, Span]]]](), list[Span | None]()
+    for part in parts:
+        intent, values = _step(part)
+        found: list[tuple[str, Span]] = []
+        for slot, value in values:
+            found.append((slot, _place(value, said, reached, [span for _, span in found])))
+        steps.append((intent, found))
+        anchor = (min(span[0] for _, span in found), max(span[1] for _, span in found)) if found else None
+        anchors.append(anchor)
+        reached = anchor[1] if anchor else reached
+    texts = cut(request, anchors, hints)
+    if texts is None:
+        raise Malformed("There are too many steps.")
+    return [
+        Clause(intent, text, tuple((slot, request[slice(*span)]) for slot, span in found))
+        for (intent, found), text in zip(steps, texts, strict=True)
+    ]
+
+
+def _step(part: str) -> tuple[str, list[tuple[str, str]]]:
+    intent, *rest = (field.strip() for field in part.split(";"))
+    if intent not in SLOTS:
+        raise Malformed(f'There is no step "{shorten(intent, 30)}".' if intent else "A step is empty.")
+    if len(rest) > MOST_SLOTS:
+        raise Malformed(f"{intent} has too many values.")
+    values = []
+    for field in rest:
+        slot, _, value = (half.strip() for half in field.partition(":"))
+        if slot not in SLOTS[intent]:
+            takes = listed(SLOTS[intent], "or") or NOTHING
+            raise Malformed(f'{intent} takes {takes}, not "{shorten(slot, 30)}".')
+        if not value:
+            raise Malformed(f"{slot} is empty.")
+        values.append((slot, value))
+    return intent, values
+
+
+def _place(value: str, said: list[Piece], reached: int, taken: list[Span]) -> Span:
+    """Where a value was said: after the step before, and in words that no other value has."""
+    everywhere = list(places(value, said))
+    if not everywhere:
+        raise Malformed(f'The request does not say "{shorten(value, 40)}".')
+    free = [
+        (start, end)
+        for start, end in everywhere
+        if start >= reached and all(end <= other[0] or other[1] <= start for other in taken)
+    ]
+    if not free:
+        raise Malformed(f'"{shorten(value, 40)}" is used twice or out of order.')
+    return next((span for span in free if not taken or span[0] >= taken[-1][1]), free[0])

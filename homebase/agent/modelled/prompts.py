@@ -1,0 +1,78 @@
+"""What a model is asked when it plans. A tuned checkpoint has learnt the short prompt and the repair."""
+
+from functools import cache
+
+from homebase.actions import CATALOGUE
+from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.modelled.words import shown
+from homebase.llm.model import Prompt
+from homebase.text import shorten
+
+_TASK = (
+    "Turn a request to a family's assistant into steps, in the order said, joined by |. "
+    "Copy each value from the request, word for word, and leave out any that it does not give. The steps:"
+)
+# The catalogue describes the rest. Small talk needs no description.
+_MEANINGS = {
+    "file.append": "add to a note",
+    "shopping.swap": "replace an item on the shopping list",
+    "purchase.order": "buy or order",
+    "goal": "handle someone's messages for a while",
+    "defer": "someone must agree first",
+    "withhold": "says not to do something",
+    "retract": "never mind",
+    "amend": "corrects the last request",
+    "more": "the same for something else",
+    "remember.keep": "some files are precious",
+    "remember.late": "regrets late messages",
+    "forget": "forget a remark",
+    "recall": "what do you remember",
+    "approvals": "what is waiting",
+    "remark": "asks for nothing",
+    "none": "anything else",
+}
+EXAMPLES = (
+    (
+        "put the vet on the calendar Thursday at 3 but check with my wife first",
+        "calendar.add; title: the vet; when: Thursday at 3 | defer; who: my wife",
+    ),
+    ("what's the weather in Denver", "none"),
+    (
+        "we need eggs and rice, and tell dad I'm home",
+        "shopping.add; item: eggs; item: rice | message.send; to: dad; body: I'm home",
+    ),
+    ("don't order the diapers yet", "withhold"),
+    ("remind Leo to feed the dog tonight", "task.add; who: Leo; title: feed the dog; when: tonight"),
+    ("anything on tomorrow?", "calendar.list; when: tomorrow"),
+    ("play some jazz", "none"),
+)
+
+
+def short_prompt(request: str) -> Prompt:
+    return Prompt("", f"Plan: {shown(request)}")
+
+
+def long_prompt(request: str) -> Prompt:
+    """For a model that was not tuned. The instructions never change, so a runtime can cache them."""
+    return Prompt(_instructions(), _asking(request))
+
+
+def repair_prompt(first: Prompt, answer: str, problem: str) -> Prompt:
+    """`first` again, with the model's answer to it and what was wrong with that."""
+    return Prompt(first.instructions, f"{first.text} Wrong: {shorten(answer, 200)} Why: {problem} Again:")
+
+
+def _asking(request: str) -> str:
+    return f"Request: {shown(request)}\nSteps:"
+
+
+@cache
+def _instructions() -> str:
+    examples = (f"{_asking(request)} {plan}" for request, plan in EXAMPLES)
+    return "\n".join([_TASK, *map(_described, SLOTS), "", *examples])
+
+
+def _described(intent: str) -> str:
+    meaning = _MEANINGS.get(intent) or (CATALOGUE[intent].doing if intent in CATALOGUE else "")
+    slots = f" ({', '.join(SLOTS[intent])})" if SLOTS[intent] else ""
+    return f"{intent}{slots}" + (f": {meaning}" if meaning else "")

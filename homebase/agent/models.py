@@ -1,0 +1,206 @@
+"""The home's language model: which one, whether it is loaded, and carrying on when it fails."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from homebase.errors import HomebaseError
+from homebase.gate.gate import Gate
+from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
+from homebase.llm.model import Model, ModelError
+
+T = TypeVar("T")
+Job = Literal["loading", "planning", "judging"]
+State = Literal["none", "loading", "ready", "failed"]
+
+# The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
+# measured to help more than it interrupts.
+TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset()
+
+_STRIKES = 3  # failures in a row at one job, before it is left alone for a while
+_REST_SECONDS = 300
+_MEANWHILE: dict[Job, str] = {
+    "loading": "I couldn't load the model, so I'm working without it.",
+    "planning": "The model couldn't read that, so I used my built-in planner.",
+    "judging": "The model gave no judgment, so only the house rules and the ladder decided.",
+}
+_FIX = "`homebase doctor` checks it, and `homebase model use none` turns it off."
+
+logger = logging.getLogger("homebase")
+
+
+@dataclass(frozen=True)
+class Deadlines:
+    """In seconds; None waits for as long as it takes."""
+
+    plan: float | None = 30
+    judgment: float | None = 10
+    judgment_of_a_read: float | None = 3  # it can change nothing, so it is not worth much of a wait
+
+
+@dataclass
+class _Seat:
+    """One choice, and how it has fared."""
+
+    choice: str
+    model: Model | None = None
+    loader: threading.Thread | None = None
+    strikes: Counter[Job] = field(default_factory=Counter)
+    resting: dict[Job, float] = field(default_factory=dict)  # until when
+    trouble: dict[Job, str] = field(default_factory=dict)
+    told: set[Job] = field(default_factory=set)
+
+    def rests(self, job: Job) -> bool:
+        return time.monotonic() < self.resting.get(job, float("-inf"))
+
+
+class Models:
+    """`given` overrides the home's choice for this process. It loads when it is first needed."""
+
+    def __init__(self, gate: Gate, given: Model | str | None = None, judge: bool | None = None) -> None:
+        self._premises, self._choice = gate.premises, ModelChoice(gate.premises)
+        self._given, self._judge = given, judge
+        self._lock, self._waits = threading.RLock(), True
+        self._seat = _Seat(NO_MODEL) if given is None or isinstance(given, str) else _Seat(given.name, given)
+        self.deadlines = Deadlines()
+        self.failures = Counter[Job]()  # since the home was opened
+        if isinstance(given, str):
+            with suppress(ModelError):  # one that is only missing is reported in a reply, and done without
+                self._given = self._checked(given)
+
+    @property
+    def chosen(self) -> str:
+        """The home's choice: "none", a listed name, a path or a URL."""
+        return self._choice.get().model
+
+    def choose(self, choice: str, by: str | None, judge: bool | None = None) -> None:
+        """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
+        self._premises.require_adult(by, "choose the model")
+        chosen = Choice(self._checked(choice), judge)
+        self._choice.set(chosen, by, tightens=_tightens(chosen))
+
+    def _checked(self, choice: str) -> str:
+        """The choice in a form that means the same from any folder."""
+        if choice == NO_MODEL:
+            return choice
+        from homebase.llm.choose import anchored, check_choice  # a home with no model loads no runtime
+
+        self._choice.admit(choice)
+        check_choice(choice)
+        return anchored(choice)
+
+    @property
+    def in_use(self) -> str:
+        if self._given is None:
+            return self.chosen
+        return self._given if isinstance(self._given, str) else self._given.name
+
+    @property
+    def tightens(self) -> bool:
+        """Whether the judge may turn a DO into an ASK. Its judgment is logged either way."""
+        if self._judge is not None:
+            return self._judge
+        chosen = self._choice.get()
+        return _tightens(chosen if self.in_use == chosen.model else Choice(self.in_use))
+
+    @property
+    def takes_an_adult(self) -> bool:
+        """Whether the given model would send words elsewhere, or set aside a judge that an adult chose."""
+        chosen = self._choice.get()
+        if self._premises.charter.demo or self.in_use == chosen.model:
+            return False
+        return leaves_the_machine(self.in_use) or _tightens(chosen)
+
+    @property
+    def state(self) -> State:
+        seat = self._current()
+        if seat.model is None:
+            return "none" if seat.choice == NO_MODEL else "failed" if seat.trouble else "loading"
+        return "failed" if seat.rests("planning") or seat.rests("judging") else "ready"
+
+    @property
+    def trouble(self) -> str | None:
+        """What last went wrong, unless the model has since recovered."""
+        with self._lock:
+            return next(reversed(self._current().trouble.values()), None)
+
+    def news(self) -> str | None:
+        """Trouble that nobody has been told of yet."""
+        with self._lock:
+            seat = self._seat
+            untold = [job for job in seat.trouble if job not in seat.told]
+            seat.told.update(untold)
+            return f"{_MEANWHILE[untold[0]]} {seat.trouble[untold[0]]} {_FIX}" if untold else None
+
+    def load_in_background(self) -> None:
+        """From now on nothing waits for the model to load. Calling it again takes up a new choice."""
+        self._waits = False
+        self.loaded()
+
+    def loaded(self) -> Model | None:
+        """The model, if there is one and it can be had now."""
+        with self._lock:
+            seat = self._current()
+            if seat.model or seat.choice == NO_MODEL or seat.rests("loading"):
+                return seat.model
+            if seat.loader is None or not seat.loader.is_alive():
+                seat.loader = threading.Thread(target=self._load, args=(seat,), name="model", daemon=True)
+                seat.loader.start()
+            loader = seat.loader
+        if self._waits:
+            loader.join()
+        return seat.model
+
+    def attempt(self, job: Job, work: Callable[[Model], T]) -> T | None:
+        """What `work` returns; or None if there is no model to be had, or it failed."""
+        model, seat = self.loaded(), self._seat
+        if model is None or seat.rests(job):
+            return None
+        try:
+            result = work(model)
+        except HomebaseError as error:
+            self._failed(seat, job, str(error))
+            return None
+        with self._lock:
+            seat.strikes[job] = 0
+            seat.trouble.pop(job, None)
+        return result
+
+    def _current(self) -> _Seat:
+        with self._lock:
+            if self._seat.choice != (choice := self.in_use):
+                self._seat = _Seat(choice)  # another thread may be using the old model, so it is not closed
+            return self._seat
+
+    def _load(self, seat: _Seat) -> None:
+        try:
+            from homebase.llm.choose import open_model
+
+            seat.model = open_model(seat.choice)
+        except Exception as error:  # in this thread, nobody else would hear of it
+            self._failed(seat, "loading", str(error))
+        else:
+            with self._lock:
+                seat.trouble.clear()
+            logger.info("The model %s is ready.", seat.choice)
+
+    def _failed(self, seat: _Seat, job: Job, problem: str) -> None:
+        with self._lock:
+            self.failures[job] += 1
+            seat.strikes[job] += 1
+            if seat.trouble.get(job) != problem:
+                logger.warning("%s %s", _MEANWHILE[job], problem)
+            seat.trouble[job] = problem
+            if job == "loading" or seat.strikes[job] >= _STRIKES:
+                seat.resting[job] = time.monotonic() + _REST_SECONDS
+
+
+def _tightens(choice: Choice) -> bool:
+    if choice.model == NO_MODEL:
+        return False
+    return choice.model in TIGHTENS_BY_DEFAULT if choice.judge is None else choice.judge

@@ -1,0 +1,46 @@
+"""Putting a step to the judge, and finding the Guidance sentence behind its doubt."""
+
+from functools import partial
+
+from homebase.actions import CATALOGUE
+from homebase.agent.cases import by_bearing, case_of
+from homebase.agent.judge import Case, judge
+from homebase.agent.models import Models
+from homebase.authority.steps import Opinion, Step
+from homebase.gate.gate import Gate
+from homebase.llm.model import Model
+
+_MOST_GUIDANCE = 3  # each sentence that is tried costs a judgment
+
+
+class Opinions:
+    """The judge, as the gate borrows it."""
+
+    def __init__(self, gate: Gate, models: Models) -> None:
+        self._gate, self._models = gate, models
+
+    def available(self) -> bool:
+        return self._models.loaded() is not None
+
+    def on(self, step: Step) -> Opinion | None:
+        return self._models.attempt("judging", partial(self._form, step))
+
+    def case_of(self, step: Step) -> Case:
+        rules = self._gate.rules
+        sentences = [*(rule.text for rule in rules.in_force()), *rules.guidance()]
+        return case_of(step, sentences, self._gate.premises.charter.household())
+
+    def _form(self, step: Step, model: Model) -> Opinion:
+        deadlines, reads = self._models.deadlines, CATALOGUE[step.action].reads
+        seconds = deadlines.judgment_of_a_read if reads else deadlines.judgment
+        whole = self.case_of(step)
+        judgment = judge(model, whole, seconds=seconds)
+        if judgment == "ACT" or reads or not self._models.tightens:
+            return Opinion(judgment=judgment)
+        # A doubt that comes from a compiled rule is the gate's business, so each sentence is put alone.
+        household = self._gate.premises.charter.household()
+        for sentence in by_bearing(self._gate.rules.guidance(), step, household)[:_MOST_GUIDANCE]:
+            alone = case_of(step, [sentence], household)
+            if alone == whole or judge(model, alone, seconds=seconds) != "ACT":
+                return Opinion(judgment=judgment, guidance=sentence)
+        return Opinion(judgment=judgment)
