@@ -11,6 +11,10 @@ class ModelError(HomebaseError):
     """The model is missing, too slow, out of reach or talking nonsense."""
 
 
+class Nonsense(ModelError):
+    """The model answered, but with none of the labels. In a suite that is a wrong answer, not a failure."""
+
+
 @dataclass(frozen=True)
 class Prompt:
     """A chat model gets these as its system and user messages; any other, as one text."""

@@ -1,0 +1,101 @@
+"""llama.cpp itself: loaded quietly, with the differences between its versions smoothed over."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from homebase.llm.choose import INSTALL_EXTRA
+from homebase.llm.model import ModelError
+
+try:
+    import llama_cpp
+except (ImportError, OSError, RuntimeError) as error:
+    raise ModelError(f"The `local` extra could not be loaded ({error}). {INSTALL_EXTRA}") from None
+
+lib: Any = llama_cpp
+Pointer = Any
+
+_complaints: list[str] = []
+
+
+def _hear(level: int, text: bytes, _: object) -> None:
+    if b"error" in text or b"failed" in text:  # the levels' numbers have changed between versions
+        _complaints.append(text.decode(errors="replace").strip())
+        del _complaints[5:]
+
+
+_listener = lib.llama_log_callback(_hear)
+lib.llama_log_set(_listener, None)
+lib.llama_backend_init()
+
+
+def load_model(path: Path) -> Pointer:
+    _complaints.clear()
+    return lib.llama_model_load_from_file(os.fsencode(path), lib.llama_model_default_params()) or _refuse(
+        f"{path} could not be loaded", "It may be damaged: get it again with `homebase model install --again`."
+    )
+
+
+def load_adapter(model: Pointer, path: Path) -> Pointer:
+    _complaints.clear()
+    return lib.llama_adapter_lora_init(model, os.fsencode(path)) or _refuse(
+        f"The adapter {path} could not be loaded", "It may be damaged, or made for another base model."
+    )
+
+
+def new_context(model: Pointer, size: int, batch: int, adapter: Pointer | None) -> Pointer:
+    settings = lib.llama_context_default_params()
+    settings.n_ctx, settings.n_batch, settings.n_ubatch = size, batch, batch
+    settings.n_threads = settings.n_threads_batch = threads()
+    if hasattr(settings, "flash_attn_type"):  # it adds up in 16 bits on a CPU, and older versions had it off
+        settings.flash_attn_type = 0
+    _complaints.clear()
+    context = lib.llama_init_from_model(model, settings) or _refuse(
+        "The model could not be started", "Free some memory, or choose a smaller one."
+    )
+    if adapter and hasattr(lib, "llama_set_adapters_lora"):
+        lib.llama_set_adapters_lora(context, (ctypes.c_void_p * 1)(adapter), 1, (ctypes.c_float * 1)(1))
+    elif adapter:
+        lib.llama_set_adapter_lora(context, adapter, 1.0)
+    return context
+
+
+def stop_when_raised(context: Pointer, flag: "ctypes.Array[ctypes.c_char]") -> None:
+    """Abort any computation once `flag` holds a one-character string.
+
+    llama.cpp asks after each of a thousand operations. A Python callback would wait for the interpreter's
+    lock every time, which takes seconds beside a busy thread, so C's strlen answers instead.
+    """
+    libc = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
+    lib.llama_set_abort_callback(context, ctypes.cast(libc.strlen, lib.ggml_abort_callback), flag)
+
+
+def setting(name: str) -> int | None:
+    text = os.environ.get(name, "").strip()
+    if text and not (text.isdecimal() and 0 < int(text) < 2**20):
+        raise ModelError(f"{name} is {text!r}. Set it to a whole number, or leave it out.")
+    return int(text) if text else None
+
+
+def threads() -> int:
+    return min(setting("HOMEBASE_THREADS") or _physical_cores(), 256)
+
+
+def _physical_cores() -> int:
+    """Two threads on one core only slow each other down."""
+    if sys.platform == "linux":
+        allowed = os.sched_getaffinity(0)
+        lists = (Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list") for cpu in allowed)
+        try:
+            return len({siblings.read_text() for siblings in lists})
+        except OSError:
+            return len(allowed)
+    else:
+        return max(1, (os.cpu_count() or 2) // 2)
+
+
+def _refuse(what: str, advice: str) -> None:
+    reason = f" ({_complaints[0].rpartition(': ')[2][:200]})" if _complaints else ""
+    raise ModelError(f"{what}{reason}. {advice}")
