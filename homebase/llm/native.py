@@ -56,7 +56,8 @@ def new_context(model: Pointer, size: int, batch: int, adapter: Pointer | None) 
         "The model could not be started", "Free some memory, or choose a smaller one."
     )
     if adapter and hasattr(lib, "llama_set_adapters_lora"):
-        lib.llama_set_adapters_lora(context, (ctypes.c_void_p * 1)(adapter), 1, (ctypes.c_float * 1)(1))
+        adapters = (lib.llama_adapter_lora_p_ctypes * 1)(adapter)
+        lib.llama_set_adapters_lora(context, adapters, 1, (ctypes.c_float * 1)(1))
     elif adapter:
         lib.llama_set_adapter_lora(context, adapter, 1.0)
     return context
