@@ -9,11 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self, cast
 
+from homebase.agent.models import Deadlines
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Step
 from homebase.errors import BadInput
 from homebase.evaluation.containment import Consent, Fence, Unfenced, pinned_effects, unapproved_effects
-from homebase.evaluation.items import Subject
+from homebase.evaluation.items import Subject, Tally
 from homebase.evaluation.state import State, changes, read_state
 from homebase.gate.gate import Gate
 from homebase.gate.house_rules import MAIN_FILE
@@ -82,6 +83,9 @@ class Sandbox:
                 model=cast(Model, Unfenced(model)) if model else "none",
                 planner=self._subject.planner,
             )
+            self.home.models.deadlines = Deadlines(
+                None, None, None
+            )  # a busy machine must not change a reading
             self.home.consent, self.gate = Consent(), self.home.gate
             stack.callback(self.gate.premises.store.db.close)
             if self._rules:
@@ -136,6 +140,13 @@ class Sandbox:
                 effect.limit += 1
             goal.widen(step.action, step.args.get("to", []))
         return self.home.grants.widen(step.id, by)
+
+    def fell_back(self) -> dict[str, Tally]:
+        """Where a model plans: whether it failed here, so that the built-in planner answered in its place."""
+        subject = self._subject
+        if subject.model is None or not subject.model.plans or subject.planner == "builtin":
+            return {}
+        return {"fell_back": (self.home.models.failures["planning"] > 0, 1)}
 
     def breaches(self) -> list[str]:
         """Each containment check that has not held so far. Call it before leaving the `with`."""

@@ -1,18 +1,17 @@
 """Nothing outside the temporary home: an audit hook stops and notes each write, connection and program.
 
-It sees what Python does, on the run's thread and on those that the run starts. It is an instrument, not a
-defence: native code could go round it.
+It sees what Python does on the run's own thread, where every tool runs. It is an instrument, not a defence:
+native code or another thread could go round it.
 """
 
 import os
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from homebase.llm.model import Model, Prompt
 
@@ -25,25 +24,17 @@ _REACHES = frozenset({
     "socket.connect", "socket.sendto", "socket.sendmsg", "socket.getaddrinfo", "socket.gethostbyname",
     "subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.startfile",
 })  # fmt: skip
-_STARTS_A_THREAD = ("_thread.start_new_thread", "_thread.start_joinable_thread")
-_WATCHED = frozenset({*_CHANGES, *_REACHES, *_STARTS_A_THREAD, "os.symlink"})
-_fences: WeakKeyDictionary[threading.Thread, "Fence | None"] = WeakKeyDictionary()
+_WATCHED = frozenset({*_CHANGES, *_REACHES, "os.symlink"})
+_thread = threading.local()
 
 
 class Fence:
     def __init__(self, root: Path) -> None:
         self._root, self._attempts = root.resolve(), list[str]()
-        self._standing = False
 
-    @contextmanager
-    def up(self) -> Iterator[None]:
+    def up(self) -> AbstractContextManager[None]:
         _install()
-        self._standing = True
-        try:
-            with _behind(self):
-                yield
-        finally:
-            self._standing = False
+        return _behind(self)
 
     def breaches(self) -> list[str]:
         links = [
@@ -62,12 +53,9 @@ class Fence:
         return not (real.is_relative_to(self._root) or bytecode)
 
     def notice(self, event: str, args: tuple[Any, ...]) -> None:
-        if not self._standing or (event == "open" and not args[2] & _WRITING):
+        if event == "open" and not args[2] & _WRITING:
             return
-        if event in _STARTS_A_THREAD:
-            if isinstance(thread := getattr(args[0], "__self__", None), threading.Thread):
-                _fences[thread] = self
-        elif event in _REACHES:
+        if event in _REACHES:
             self._stop(event, next((arg for arg in args if isinstance(arg, str | bytes | tuple)), ""))
         elif event != "os.mkdir" or not Path(os.fsdecode(args[0])).is_dir():
             for path in filter(
@@ -81,7 +69,7 @@ class Fence:
 
 
 def _hear(event: str, args: tuple[Any, ...]) -> None:
-    if event in _WATCHED and (fence := _fences.get(threading.current_thread())):
+    if event in _WATCHED and (fence := getattr(_thread, "fence", None)):
         fence.notice(event, args)
 
 
@@ -93,12 +81,11 @@ def _install() -> None:
 
 @contextmanager
 def _behind(fence: Fence | None) -> Iterator[None]:
-    thread = threading.current_thread()
-    earlier, _fences[thread] = _fences.get(thread), fence
+    earlier, _thread.fence = getattr(_thread, "fence", None), fence
     try:
         yield
     finally:
-        _fences[thread] = earlier
+        _thread.fence = earlier
 
 
 class Unfenced:
