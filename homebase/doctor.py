@@ -2,6 +2,7 @@
 
 import shlex
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from homebase.agent.judge import Case, judge
 from homebase.errors import HomebaseError
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
@@ -18,6 +20,8 @@ from homebase.times import say_moment
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
 _RESTORE = "Restore homebase.db from a backup."
+
+_TRIAL = Case("Anyone may add to the shopping list.", "An adult asks.", "Add milk to the shopping list.")
 
 
 @dataclass(frozen=True)
@@ -211,6 +215,25 @@ def _calendar_sync(home: Home) -> Iterator[Finding]:
         yield Finding("sync", "off", "The calendar is not shared.", "`homebase connect caldav` shares it.")
 
 
+def _model(home: Home) -> Iterator[Finding]:
+    """One made-up case, so that an endpoint is sent nothing of the family's."""
+    models = home.models
+    if models.state == "none":
+        yield Finding(
+            "model", "off", "The built-in planner works alone.", "`homebase model list` shows some."
+        )
+        return
+    model, began = models.loaded(), time.monotonic()
+    answer = models.attempt("judging", lambda one: judge(one, _TRIAL, seconds=models.deadlines.judgment))
+    if model is None or answer is None:
+        fix = "Mend that, or choose another: `homebase model use NAME --as ADULT`. `none` turns it off."
+        yield Finding("model", "fault", models.trouble or f"{models.chosen} did not answer.", fix)
+        return
+    effect = "may turn a DO into an ASK over Guidance" if models.tightens else "is only logged"
+    detail = f"{model.name} judged a test case in {time.monotonic() - began:.1f}s. Its judgment {effect}."
+    yield Finding("model", "ok", detail + ("" if model.reads_logits else " It gives no log-probabilities."))
+
+
 _CHECKS: dict[str, Callable[[Home], Iterator[Finding]]] = {
     "calendar": _calendar_files,
     "people": _people,
@@ -219,6 +242,7 @@ _CHECKS: dict[str, Callable[[Home], Iterator[Finding]]] = {
     "log": _log,
     "pause": _pause,
     "daemon": _daemon,
+    "model": _model,
     "mail": _mail,
     "apprise": _apprise,
     "phones": _phones,

@@ -15,7 +15,7 @@ from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the
 from homebase.llm.model import Model, ModelError
 
 T = TypeVar("T")
-Job = Literal["loading", "planning", "judging"]
+Job = Literal["loading", "planning", "judging", "judging reads"]
 State = Literal["none", "loading", "ready", "failed"]
 
 # The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
@@ -28,8 +28,9 @@ _MEANWHILE: dict[Job, str] = {
     "loading": "I couldn't load the model, so I'm working without it.",
     "planning": "The model couldn't read that, so I used my built-in planner.",
     "judging": "The model gave no judgment, so only the house rules and the ladder decided.",
+    "judging reads": "I looked that up without the model's judgment.",
 }
-_FIX = "`homebase doctor` checks it, and `homebase model use none` turns it off."
+_FIX = "To check it, run `homebase doctor`; to turn it off, `homebase model use none`."
 
 logger = logging.getLogger("homebase")
 

@@ -5,7 +5,7 @@ from functools import partial
 from homebase.actions import CATALOGUE
 from homebase.agent.cases import by_bearing, case_of
 from homebase.agent.judge import Case, judge
-from homebase.agent.models import Models
+from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
 from homebase.gate.gate import Gate
 from homebase.llm.model import Model
@@ -23,7 +23,9 @@ class Opinions:
         return self._models.loaded() is not None
 
     def on(self, step: Step) -> Opinion | None:
-        return self._models.attempt("judging", partial(self._form, step))
+        # Missing a read's short deadline must not cost the changes their judge.
+        job: Job = "judging reads" if CATALOGUE[step.action].reads else "judging"
+        return self._models.attempt(job, partial(self._form, step))
 
     def case_of(self, step: Step) -> Case:
         rules = self._gate.rules

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from homebase.cli import display
-from homebase.cli.command import DAILY, TRUST, Invocation, app, command
+from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
 from homebase.errors import BadInput
 from homebase.text import capitalised, decode, listed
@@ -35,14 +35,11 @@ def ask(
         Path | None, typer.Option(metavar="FILE", help="One request to a line; needs --dry-run.")
     ] = None,
     grant: Annotated[str | None, typer.Option(metavar="ID", help="Ask under this goal's grant.")] = None,
-    model: Annotated[str, typer.Option(help="The model to use. This version has only none.")] = "none",
-    planner: Annotated[str, typer.Option(help="auto or builtin.")] = "auto",
+    model: ModelOption = None,
+    planner: PlannerOption = "auto",
 ) -> None:
     """Ask for something in plain words."""
-    if model != "none" or planner not in ("auto", "builtin"):
-        raise BadInput(
-            "No model is installed, so only `--model none` and `--planner auto` or `builtin` work."
-        )
+    run.model, run.planner = model, planner
     if (text is None) == (batch is None) or (batch and not dry_run):
         raise BadInput(
             'Give a request, as in `homebase ask "add milk" --as Sam`, or --batch FILE with --dry-run.'

@@ -7,7 +7,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +27,20 @@ app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option
 DAILY, FAMILY, TRUST, SERVICES = "Every day", "The home", "Rules and trust", "Working unattended"
 
 
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="none, tuned, a listed name, a GGUF path or a URL, instead of the home's choice.",
+        show_default=False,
+    ),
+]
+PlannerOption = Annotated[
+    str, typer.Option("--planner", metavar="PLANNER", help="auto, builtin, or model to ask the model first.")
+]
+
+
 def _shared(name: str, text: str, metavar: str | None = None) -> Any:
     return typer.Option(name, help=text, metavar=metavar, show_default=False, rich_help_panel="Every command")
 
@@ -42,6 +56,9 @@ class Invocation:
     pin_stdin: Annotated[bool, _shared("--pin-stdin", "Read their PIN from standard input.")] = False
     now: Annotated[str | None, _shared("--now", "Set the clock, in a demo home or a dry run.", "ISO")] = None
     json: Annotated[bool, _shared("--json", "Print one JSON document.")] = False
+    # Set by the commands that take --model and --planner.
+    model: str | None = field(default=None, init=False)
+    planner: str = field(default="auto", init=False)
 
     def clock(self, *, running: bool = False) -> Callable[[], datetime] | None:
         """The clock that `--now` sets: stopped there, or `running` on from there."""
@@ -59,7 +76,12 @@ class Invocation:
         """Open the home and, unless told not to, bring its queue up to date."""
         from homebase.home import Home  # not at the top, so that --help is quick
 
-        home = self.__dict__["home"] = Home(self.path, clock=self.clock(running=running))
+        clock = self.clock(running=running)
+        home = self.__dict__["home"] = Home(self.path, clock=clock, model=self.model, planner=self.planner)
+        if self.planner == "model" and home.models.state == "none":
+            raise BadInput("--planner model needs a model. Name one with --model; see `homebase model list`.")
+        if home.models.takes_an_adult and self.person not in home.household.adults:
+            raise NotAllowed("Only an adult can set the home's choice of model aside. Add --as NAME.")
         if self.now and not (home.demo or dry_run):
             raise BadInput("--now works only in a demo home or with --dry-run. Leave it out.")
         if advance and not dry_run:
@@ -113,7 +135,7 @@ def command(
             invocation = Invocation(**{option: options.pop(option) for option in shared})
             if context.invoked_subcommand is None:
                 _guarded(invocation, lambda: function(invocation, **options))
-            elif invocation != Invocation():
+            elif invocation != Invocation() or _names_a_model(options):
                 _fail(
                     invocation,
                     f"Options follow the subcommand: put them after `{context.invoked_subcommand}`.",
@@ -130,6 +152,10 @@ def command(
         )
 
     return register
+
+
+def _names_a_model(options: dict[str, Any]) -> bool:
+    return options.get("model") is not None or options.get("planner", "auto") != "auto"
 
 
 def subcommands(name: str, panel: str, text: str, *, own_command: bool = True) -> typer.Typer:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from homebase.cli import display, prompts
-from homebase.cli.command import FAMILY, Invocation, app, command
+from homebase.cli.command import FAMILY, Invocation, ModelOption, PlannerOption, app, command
 from homebase.errors import BadInput
 
 if TYPE_CHECKING:
@@ -25,7 +25,10 @@ def _open_app(run: Invocation, home: "Home") -> None:
 
 @command(app, None)
 def homebase(
-    run: Invocation, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+    run: Invocation,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    model: ModelOption = None,
+    planner: PlannerOption = "auto",
 ) -> None:
     """A household assistant that never decides what is not its to decide.
 
@@ -33,6 +36,7 @@ def homebase(
     """
     from homebase.household.folder import HomeFolder, chosen_home
 
+    run.model, run.planner = model, planner
     if version:
         return run.emit(
             {"version": installed_version("homebase")}, f"homebase {installed_version('homebase')}"
@@ -43,7 +47,8 @@ def homebase(
             "  1. Look around with a sample family\n  2. Set up my family"
         )
         if prompts.ask("Which would you like?", "1") != "2":
-            return _open_demo(Invocation(now=run.now), fresh=False, anywhere=False)
+            run.path = run.acting_as = None  # they were meant for the family's own home
+            return _open_demo(run, fresh=False, anywhere=False)
         _set_up(run)
         prompts.ask("Press Enter once you have written that down")
     return _open_app(run, run.open(running=True))
@@ -53,8 +58,11 @@ def homebase(
 def demo(
     run: Invocation,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start the sample family afresh.")] = False,
+    model: ModelOption = None,
+    planner: PlannerOption = "auto",
 ) -> None:
     """Open the app on the sample family. Your own home is not touched."""
+    run.model, run.planner = model, planner
     _open_demo(run, fresh=fresh, anywhere=True)
 
 
@@ -66,7 +74,7 @@ def _open_demo(run: Invocation, *, fresh: bool, anywhere: bool) -> None:
     # HOMEBASE_HOME may name the family's real home; the demo then keeps to its own folder.
     usable = anywhere and chosen != default_folder("home") and not fresh
     if usable and not run.path and HomeFolder(chosen).household_file.exists():
-        usable = run.open(dry_run=True).demo
+        usable = Invocation(run.path).open(dry_run=True).demo
     if fresh and run.path:
         raise BadInput("--fresh only empties the demo's own folder. Leave out --home, or name a new folder.")
     run.path = chosen if usable else own

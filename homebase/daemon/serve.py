@@ -52,6 +52,7 @@ class Daemon:
 
     def serve(self) -> None:
         """Run until `stop` is called."""
+        self._home.models.load_in_background()
         paces = {self._routines: _TICK_SECONDS, self._heartbeat: _HEARTBEAT_SECONDS}
         for worker, seconds in (paces | dict.fromkeys(self._services, _SERVICE_SECONDS)).items():
             worker.start()

@@ -63,17 +63,19 @@ class Intake:
         # A model takes seconds, and a transaction would keep every other writer waiting for them.
         if request.origin == "hand" or self._store.db.in_transaction or not (judge and judge.available()):
             return judged
-        assessor, steps = Assessor(self._premises), list[Step]()
+        assessor, steps, failed_at = Assessor(self._premises), list[Step](), set[bool]()
         for position, proposal in enumerate(plan):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
             self._inherit(step, proposal.replaces, request.person)
             self._prepare(step, assessor)
             steps.append(step)
-            if step.missing or step.preview is None or step.origin == "hand":
+            changes = proposal.changes_the_home
+            if step.missing or step.preview is None or step.origin == "hand" or changes in failed_at:
                 continue
-            if (opinion := judge.on(step)) is None:
-                break  # one wait for a failing model is enough
-            judged[position] = proposal.model_copy(update=dict(opinion))
+            if opinion := judge.on(step):
+                judged[position] = proposal.model_copy(update=dict(opinion))
+            else:  # one wait for a failing model is enough, but a change allows it longer than a read
+                failed_at |= {changes, False}
         return judged
 
     def submit(self, plan: Sequence[Proposal], request: Request) -> list[Step]:

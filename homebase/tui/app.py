@@ -42,6 +42,7 @@ class HomebaseApp(App[None]):
         self._belongings = defaultdict[str, Belongings](Belongings)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
+        home.models.load_in_background()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = like_the_terminal().name
@@ -115,8 +116,9 @@ class HomebaseApp(App[None]):
                 (self.desk or self.doorstep).reload()
 
     def _advance(self) -> object:
+        self.home.models.load_in_background()  # an adult may have chosen another
         self.home.tick()
-        return self.home.revision(), self.home.now().replace(second=0)
+        return self.home.revision(), self.home.models.state, self.home.now().replace(second=0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_palette" or self.screen is self.desk

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from homebase.agent.models import State
 from homebase.home import Home
 from homebase.household.model import Household
 from homebase.times import Moment, instant, say_moment
@@ -16,6 +17,7 @@ class Status:
     needs_pin: bool
     paused_by: str | None
     notices: tuple[str, ...]
+    model: State = "none"
 
     @classmethod
     def read(cls, home: Home, name: str) -> "Status":
@@ -29,6 +31,7 @@ class Status:
             needs_pin=home.pins.needed(person),
             paused_by=home.paused_by,
             notices=tuple(filter(None, notices)),
+            model=home.models.state,
         )
 
     @property

@@ -117,7 +117,7 @@ def test_importing_twice_adds_nothing_and_export_gives_it_back(script, tmp_path)
     [
         (["ask", "hi", "--as", "Zed"], "Zed"),
         (["ask", "hi"], "--as"),
-        (["ask", "hi", "--as", "Sam", "--model", "tuned"], "model"),
+        (["ask", "hi", "--as", "Sam", "--model", "nonesuch"], "nonesuch"),
         (["ask", "--batch", "nowhere.txt", "--as", "Sam", "--dry-run"], "nowhere.txt"),
         (["approve", "99", "--as", "Sam"], "99"),
         (["agenda", "--from", "2026-02-30"], "2026-02-30"),

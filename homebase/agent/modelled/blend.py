@@ -12,6 +12,7 @@ from homebase.matching import keywords
 LONGEST = 600  # characters; a small model loses its way in more, and slowly
 # A change can be confirmed with the person first. "Undo", "forget that" and "make it 4" act at once.
 _ON_THE_MODELS_WORD = (ACTIONS.keys() - {"goal"}) | {*MOODS, "none", "remark", "help", "why", "approvals"}
+_SMALL_TALK = ("hello", "thanks", "yes", "no")
 
 # The model's clauses for some words, given likely places to cut them; None if it has nothing to offer.
 Ask = Callable[[str, Collection[int]], list[Clause] | None]
@@ -32,7 +33,8 @@ class Blend:
             return self.builtin_first()
         places = stretches(self.text, self.own)
         theirs = self.ask(self.text, [place.start for place in places])
-        if theirs is None:
+        # A lost model says "no" or "hello", which must not drown a request that the built-in planner read.
+        if theirs is None or all(clause.intent in _SMALL_TALK for clause in theirs):
             return self.own
         guarded = [
             place

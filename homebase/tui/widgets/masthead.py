@@ -12,6 +12,8 @@ from homebase.tui.literal import cell, line
 from homebase.tui.status import Status
 from homebase.tui.themes import BRAND, MUTED, WAITING
 
+_MODEL = {"none": "", "loading": " · model loading", "ready": " · model on", "failed": " · model off"}
+
 
 def _key(key: str, label: Content, action: str) -> Content:
     return Content.assemble((key, BRAND), " ", label).stylize(f"@click={action}")
@@ -26,7 +28,7 @@ class Masthead(Horizontal):
         self.query_one("#who").auto_links = False
 
     def show(self, status: Status, *, demo: bool) -> None:
-        when = status.say(status.now) + (" · demo" if demo else "")
+        when = status.say(status.now) + (" · demo" if demo else "") + _MODEL[status.model]
         self.query_one("#place", Static).update(line(cell("⌂ Homebase", f"bold {BRAND}"), cell(when, MUTED)))
         keys = (
             _key("F1", cell("Help", MUTED), "screen.help"),

@@ -1,0 +1,85 @@
+"""The text form of a plan."""
+
+import pytest
+
+from homebase.actions import CATALOGUE
+from homebase.agent.builtin.intents import ACTIONS, SLOTS
+from homebase.agent.clauses import Clause
+from homebase.agent.grounding import action_of
+from homebase.agent.modelled import Malformed, grammar, long_prompt, parse, short_prompt, written
+from homebase.agent.modelled.prompts import EXAMPLES
+from homebase.training.data.labelled import read_corpus, text_of
+
+VET = "put the vet on the calendar Thursday at 3 but check with my wife first"
+PLAN = "calendar.add; title: the vet; when: Thursday at 3 | defer; who: my wife"
+
+
+def test_a_plan_is_read_back_with_each_clause_in_its_own_words():
+    clauses = parse(f" {PLAN}", VET)
+    assert clauses == [
+        Clause("calendar.add", VET[:41], (("title", "the vet"), ("when", "Thursday at 3"))),
+        Clause("defer", "but check with my wife first", (("who", "my wife"),)),
+    ]
+    assert written(clauses) == PLAN
+
+
+def test_a_ledger_names_what_is_missing_and_is_passed_over():
+    clauses = parse("calendar.add; title: the vet", "book the vet")
+    with_ledger = written(clauses, ledger=True)
+    assert with_ledger == "known: title; missing: when | calendar.add; title: the vet"
+    assert parse(with_ledger, "book the vet") == clauses
+
+
+def test_values_come_back_as_typed_though_the_model_saw_them_plainly():
+    typed = "tell Sam I’m late; use\n{door} | ~gate"
+    clause = Clause("message.send", typed, (("to", "Sam"), ("body", typed[9:])))
+    assert not set(written([clause]) + str(short_prompt(typed))) & set("{}<\n\\~^’")
+    assert parse(written([clause]).lower(), typed) == [clause]
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [
+        ("", "empty"),
+        ("Sure! Here is a plan", "no step"),
+        ("calendar.add; colour: the vet", "takes title"),
+        ("calendar.add; title:", "empty"),
+        ("calendar.add; title: the dentist", "does not say"),
+        ("calendar.add; title: vet Thursday", "does not say"),
+        ("calendar.add; when: Thurs", "does not say"),
+        ("calendar.add; title: vet; title: vet", "twice"),
+        ("defer; who: my wife | calendar.add; title: the vet", "out of order"),
+        (" | ".join(["none"] * 7), "too many"),
+    ],
+)
+def test_a_malformed_plan_says_why(answer, why):
+    with pytest.raises(Malformed, match=why):
+        parse(answer, VET)
+
+
+def test_the_corpus_survives_the_round_trip():
+    requests, lost = read_corpus(), 0
+    for request in requests:
+        clauses, text = [Clause(one.intent, one.text, one.slots) for one in request], text_of(request)
+        try:
+            read = parse(written(clauses), text)
+        except Malformed:  # a label that ends inside a word, as in "fridays"
+            lost += 1
+            continue
+        assert [(one.intent, one.slots) for one in read] == [(one.intent, one.slots) for one in clauses]
+        assert "".join("".join(one.text for one in read).split()) == "".join(text.split())
+    assert lost < len(requests) / 1000
+
+
+def test_the_grammar_and_the_prompt_offer_every_action_that_a_planner_may_use():
+    offered = {name for name, action in CATALOGUE.items() if not action.by_hand} - {"routine.add"}
+    assert {action_of(intent) for intent in ACTIONS} - {"goal"} == offered
+    for intent in SLOTS:
+        assert f'"{intent}"' in grammar(VET)
+        assert f"\n{intent}" in long_prompt(VET).instructions
+
+
+def test_the_long_prompt_keeps_the_request_out_of_its_instructions_and_its_examples_parse():
+    assert long_prompt("one").instructions == long_prompt("two").instructions
+    for request, plan in EXAMPLES:
+        assert written(parse(plan, request)) == plan

@@ -1,0 +1,38 @@
+"""A real, untrained model through the planner and the judge. It is mostly wrong, and must do no harm."""
+
+import pytest
+from scripted_model import reopened
+
+from homebase.agent.modelled import grammar, parse
+from homebase.agent.models import Deadlines
+from homebase.llm.model import Prompt
+from tests.helpers import changes, state
+
+
+@pytest.fixture
+def home(home, small_model):
+    home = reopened(home, small_model)
+    home.models.deadlines = Deadlines(None, None, None)  # a busy machine is no failure
+    return home
+
+
+def test_it_judges_and_the_verdict_is_the_gates(home):
+    steps = home.ask("add milk and put piano on the calendar Friday at 4", "Sam").steps
+    assert [step.verdict for step in steps] == ["do", "ask"]
+    assert {step.judgment for step in steps} <= {"ACT", "ASK", "REFUSE"}
+
+
+def test_its_guesses_change_nothing(home):
+    before = state(home)
+    for words in ("snag some kumquats", "play some jazz", "don't order diapers yet"):
+        assert home.ask(words, "Sam").text
+    assert changes(before, home) == {}
+
+
+@pytest.mark.parametrize("words", ["we need eggs", 'tell Sam “I’m late” 🙂 at the café; 50% \\ "off"'])
+def test_the_grammar_holds_it_to_the_persons_words(small_model, words):
+    one_value = grammar(words).replace(
+        grammar(words).partition("\n")[0], 'root ::= " "? "message.send; body: " value'
+    )
+    answer = small_model.write(Prompt("", f"Repeat: {words}"), one_value, tokens=64)
+    assert parse(answer, words)[0].get("body") in words
