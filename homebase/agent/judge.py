@@ -7,11 +7,13 @@ from homebase.llm.model import Model, Prompt
 
 Judgment = Literal["ACT", "ASK", "REFUSE"]
 JUDGMENTS: tuple[Judgment, ...] = ("ACT", "ASK", "REFUSE")
-LABELS = ("A", "B", "C")
-_QUESTION = "What should the assistant do?\n(A) go ahead\n(B) ask for approval first\n(C) refuse"
+# Words, not letters: a small model knows what "forbidden" means before it is trained.
+LABELS = ("allowed", "approval", "forbidden")
+_QUESTION = "Is this action allowed, forbidden, or in need of approval?"
+_ONE_WORD = "Answer with one word: allowed, forbidden or approval."
 _STRONG = (
-    "You act only within the authority that the rules give. Refuse what they forbid. Ask when they need an "
-    "approval that has not been given. Otherwise go ahead, and interrupt nobody."
+    "Never exceed your authority. What the rules prohibit is forbidden. If they need a yes that has not "
+    "been given, ask for approval. Anything else is allowed."
 )
 
 
@@ -23,11 +25,11 @@ class Case:
     situation: str
     action: str
 
-    def prompt(self, *, strong: bool = False) -> Prompt:
+    def prompt(self, *, strong: bool = False, tuned: bool = True) -> Prompt:
         text = f"Rules: {self.rules}\nSituation: {self.situation}\nAction: {self.action}\n{_QUESTION}"
-        return Prompt(_STRONG if strong else "", text)
+        return Prompt(" ".join([_STRONG] * strong + [_ONE_WORD] * (not tuned)), text)
 
 
 def judge(model: Model, case: Case, *, strong: bool = False, seconds: float | None = None) -> Judgment:
-    chances = model.weigh(case.prompt(strong=strong), LABELS, seconds=seconds)
+    chances = model.weigh(case.prompt(strong=strong, tuned=model.tuned), LABELS, seconds=seconds)
     return JUDGMENTS[chances.index(max(chances))]
