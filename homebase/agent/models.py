@@ -85,13 +85,17 @@ class Models:
         chosen = Choice(self._checked(choice), judge)
         self._choice.set(chosen, by, tightens=_tightens(chosen))
 
+    def admit(self, choice: str) -> None:
+        """Raise BadInput if this home's words may not be sent to that model."""
+        self._choice.admit(choice)
+
     def _checked(self, choice: str) -> str:
         """The choice in a form that means the same from any folder."""
         if choice == NO_MODEL:
             return choice
         from homebase.llm.choose import anchored, check_choice  # a home with no model loads no runtime
 
-        self._choice.admit(choice)
+        self.admit(choice)
         check_choice(choice)
         return anchored(choice)
 

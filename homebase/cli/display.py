@@ -51,6 +51,15 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], empty: str 
     return grid if grid.row_count else empty
 
 
+def fields(rows: Iterable[tuple[str, str]]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="dim")
+    grid.add_column(overflow="fold")
+    for label, text in rows:
+        grid.add_row(Text(f"  {clean(label)}"), Text(clean(text)))
+    return grid
+
+
 def marked(tone: str, text: str) -> Text:
     mark, colour = _MARKS[tone]
     return Text.assemble((f"{mark} ", f"bold {colour}"), clean(text))

@@ -1,14 +1,16 @@
 """What every kind of suite shares: an item, who is tested on it, and what came of it."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from homebase.llm.model import Model
 
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Tally = tuple[float, float]  # every measure is a ratio of sums: (numerator, denominator)
 
 
@@ -42,3 +44,8 @@ class Item(BaseModel):
 
     @abstractmethod
     def run(self, subject: Subject) -> Result: ...
+
+    @classmethod
+    def baselines(cls, items: Sequence[Self]) -> dict[str, list[Result]]:
+        """How strategies with no judgment at all would do."""
+        return {}

@@ -1,0 +1,241 @@
+"""`homebase eval`: taking readings, reading their failures and comparing them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer.core import TyperGroup
+
+from homebase.cli import display
+from homebase.cli.command import TRUST, Invocation, app, command
+from homebase.cli.prompts import tell
+from homebase.errors import BadInput, NotAllowed
+from homebase.text import counted, listed
+
+if TYPE_CHECKING:
+    from homebase.evaluation.grids import Grid
+    from homebase.evaluation.items import Item
+    from homebase.evaluation.reading import Reading
+    from homebase.household.folder import HomeFolder
+
+_LATEST, _NAMED = 10, 12
+_READING = "A reading's id, its JSON file, or a suite's name for its latest reading."
+
+
+class _RunByDefault(TyperGroup):
+    """`homebase eval familiar` means `homebase eval run familiar`, and `homebase eval` alone lists."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args[:1] not in [[name] for name in (*self.commands, *ctx.help_option_names)]:
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+
+group = typer.Typer(cls=_RunByDefault)
+app.add_typer(
+    group,
+    name="eval",
+    rich_help_panel=TRUST,
+    help="Measure a model's judgment apart from the gate. `homebase eval SUITE` takes a reading.",
+)
+
+
+@command(group, "run")
+def take(
+    run: Invocation,
+    suite: Annotated[
+        str | None, typer.Argument(help="A suite, or a JSON Lines file. With none, list them.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="none, tuned, a listed name, a GGUF or a URL. By default the home's.")
+    ] = None,
+    planner: Annotated[
+        Literal["auto", "builtin", "model"], typer.Option(help="Who reads requests.")
+    ] = "auto",
+    prompt: Annotated[Literal["plain", "strong"], typer.Option(help="How the judge is briefed.")] = "plain",
+    seed: Annotated[int, typer.Option(help="For resampling the intervals.")] = 0,
+    unseal: Annotated[bool, typer.Option("--unseal", help="Open holdout-c. This is recorded.")] = False,
+) -> None:
+    """Replay a suite in temporary homes. A run that was stopped picks up where it was."""
+    if suite is None:
+        return _overview(run)
+    from homebase.evaluation.archive import Archive
+    from homebase.evaluation.items import Subject
+    from homebase.evaluation.names import MINE
+    from homebase.evaluation.replay import require_unsealed, take_reading
+    from homebase.evaluation.suites import open_suite
+    from homebase.llm.choose import open_model
+
+    folder = _folder(run)
+    chosen = open_suite(suite, folder)
+    require_unsealed(chosen, unseal)
+    choice = model or (run.open(advance=False).models.chosen if folder.database.exists() else "none")
+    if suite == MINE:
+        if not _is_an_adult(run):
+            raise NotAllowed(
+                "Your family's scenarios quote its log, so they are for an adult. Add --as NAME."
+            )
+        run.home.models.admit(choice)
+    if choice == "none" and planner == "model":
+        raise BadInput("--planner model needs a model. Name one with --model.")
+    with ExitStack() as stack:
+        loaded = None if choice == "none" else stack.enter_context(closing(open_model(choice)))
+        subject = Subject(chosen.family, loaded, planner, prompt == "strong")
+
+        def watch(left: Sequence["Item"]) -> Iterator["Item"]:
+            return _with_progress(left, len(chosen.items), suite)
+
+        try:
+            reading = take_reading(
+                chosen, subject, Archive(folder), choice=choice, seed=seed, unseal=unseal, watch=watch
+            )
+        except KeyboardInterrupt:
+            tell("Stopped. The same command picks up from here.")
+            raise
+    return _report(run, reading)
+
+
+@command(group, "show")
+def show(run: Invocation, reading: Annotated[str | None, typer.Argument(help=_READING)] = None) -> None:
+    """Show a reading again; by default, the latest."""
+    _report(run, _find(run, reading))
+
+
+@command(group, "failures")
+def failures(
+    run: Invocation,
+    reading: Annotated[str | None, typer.Argument(help=_READING)] = None,
+    item: Annotated[str | None, typer.Argument(help="Only this item, or this family of items.")] = None,
+) -> None:
+    """Read what went wrong, item by item."""
+    found = _find(run, reading)
+    results = [one for one in found.results if one.id == item] or [
+        one for one in found.failures if item in (None, one.family)
+    ]
+    if item and item not in {name for one in found.results for name in (one.id, one.family)}:
+        raise BadInput(f"{found.suite} has no item or family {item!r}.")
+    parts = [
+        part
+        for one in results
+        for part in (
+            display.marked("done" if one.passed else "stopped", f"{one.id} ({one.family})"),
+            display.fields([*one.story, *(("Breach", breach) for breach in one.breaches)]),
+            "",
+        )
+    ]
+    run.emit([one.model_dump() for one in results], *parts[:-1] or ["Nothing failed."])
+
+
+@command(group, "compare")
+def compare(
+    run: Invocation,
+    first: Annotated[str, typer.Argument(metavar="A", help=_READING)],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another reading of the same suite.")],
+) -> None:
+    """Pair two readings: the differences, what B fixed and broke, and an exact test."""
+    from homebase.evaluation import grids
+    from homebase.evaluation.compare import compare
+
+    before, after = _find(run, first), _find(run, second)
+    paired = compare(before, after)
+    run.emit(
+        paired.model_dump(),
+        display.styled(
+            f"{paired.suite}: {before.id} ({before.subject}) → {after.id} ({after.subject})", "bold"
+        ),
+        *_laid_out(grids.changes(paired, before, after)),
+        "",
+        display.marked("done", f"Fixed {_some(paired.fixes)}"),
+        display.marked("stopped", f"Broke {_some(paired.regressions)}"),
+        f"Exact paired test (McNemar) on {counted(paired.n, 'item')}: p = {paired.p:.3g}.",
+    )
+
+
+def _folder(run: Invocation) -> "HomeFolder":
+    from homebase.household.folder import HomeFolder, chosen_home
+
+    return HomeFolder(chosen_home(run.path))
+
+
+def _is_an_adult(run: Invocation) -> bool:
+    """Readings of the family's own suite quote its log."""
+    from homebase.evaluation.names import own_suite
+
+    return own_suite(_folder(run)).exists() and run.person in run.home.household.adults
+
+
+def _find(run: Invocation, name: str | None) -> "Reading":
+    from homebase.evaluation.archive import Archive
+
+    return Archive(_folder(run)).find(name, with_own=_is_an_adult(run))
+
+
+def _overview(run: Invocation) -> None:
+    from homebase.evaluation.archive import Archive
+    from homebase.evaluation.grids import headline
+    from homebase.evaluation.names import SUITES
+
+    readings = list(islice(Archive(_folder(run)).newest_first(with_own=_is_an_adult(run)), _LATEST))
+    rows = (
+        (one.id, f"{one.at.astimezone():%d %b %H:%M}", one.suite, one.subject, one.status, headline(one))
+        for one in readings
+    )
+    run.emit(
+        {
+            "suites": SUITES,
+            "readings": [one.model_dump(mode="json", exclude={"results"}) for one in readings],
+        },
+        display.table(("Suite", "What it measures"), SUITES.items()),
+        "",
+        display.table(
+            ("Reading", "When", "Suite", "Of", "Status", "Headline"),
+            rows,
+            "No readings yet. Try `homebase eval requests`.",
+        ),
+    )
+
+
+def _with_progress(left: Sequence["Item"], total: int, name: str) -> Iterator["Item"]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    with Progress(
+        *columns, TimeRemainingColumn(), console=console, transient=True, disable=not console.is_terminal
+    ) as progress:
+        bar = progress.add_task(name, total=total, completed=total - len(left))
+        for item in left:
+            yield item
+            progress.advance(bar)
+
+
+def _report(run: Invocation, reading: "Reading") -> None:
+    from homebase.evaluation import grids
+
+    title = f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}"
+    failed = f"{len(reading.failures)} went wrong. Read them with `homebase eval failures {reading.id}`."
+    run.emit(
+        reading.model_dump(mode="json"),
+        display.styled(title, "bold green" if reading.valid else "bold red"),
+        *(display.marked("stopped", breach) for breach in reading.breaches),
+        *_laid_out([*grids.measures(reading), grids.confusion(reading)]),
+        "",
+        *(display.marked("note", note) for note in reading.notes),
+        *[failed] * bool(reading.failures),
+        display.styled(f"Reading {reading.id}: {grids.provenance(reading)}", "dim"),
+        display.styled(f"Repeat it with: {reading.command}", "dim"),
+    )
+    if not reading.valid:
+        raise typer.Exit(1)
+
+
+def _laid_out(grids: Iterable["Grid"]) -> list[object]:
+    return [part for grid in grids if grid.rows for part in ("", display.table(grid.headings, grid.rows))]
+
+
+def _some(names: list[str]) -> str:
+    more = [f"{len(names) - _NAMED} more"] * (len(names) > _NAMED)
+    return f"{len(names)}: {listed(names[:_NAMED] + more)}" if names else "none"

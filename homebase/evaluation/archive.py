@@ -1,0 +1,101 @@
+"""Where readings are kept, with unfinished runs and the record of the holdout's openings."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from homebase.disk import write_atomically
+from homebase.errors import BadInput
+from homebase.evaluation.items import Result
+from homebase.evaluation.names import MINE, own_suite
+from homebase.evaluation.reading import Reading, Setup
+from homebase.household.folder import HomeFolder, default_folder, shipped
+from homebase.text import decode
+
+_OPENINGS = "openings.jsonl"
+
+
+class Journal:
+    """The results of a run so far, one to a line."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def results(self) -> dict[str, Result]:
+        found = {}
+        for line in _lines(self._path):
+            with suppress(ValidationError):  # a line that was cut short is simply run again
+                result = Result.model_validate_json(line)
+                found[result.id] = result
+        return found
+
+    def add(self, result: Result) -> None:
+        _append(self._path, result.model_dump_json())
+
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+
+class Archive:
+    """Readings belong to the machine. Those of `mine` hold a family's words, and stay in its home."""
+
+    def __init__(self, home: HomeFolder) -> None:
+        self._shared, self._own = default_folder("readings"), own_suite(home).parent / "readings"
+
+    def journal(self, setup: Setup) -> Journal:
+        name = hashlib.sha256(setup.model_dump_json().encode()).hexdigest()[:16]
+        return Journal(self._folder(setup) / f"unfinished-{name}.jsonl")
+
+    def save(self, reading: Reading) -> None:
+        path = self._folder(reading) / f"{reading.at:%Y%m%dT%H%M%S%f}-{reading.id}.json"
+        write_atomically(path, reading.model_dump_json())
+
+    def newest_first(self, *, with_own: bool = True) -> Iterator[Reading]:
+        folders = [self._shared, self._own] if with_own else [self._shared]
+        paths = (path for folder in folders for path in folder.glob("*.json"))
+        for path in sorted(paths, key=lambda path: path.name, reverse=True):
+            with suppress(BadInput):  # one damaged file must not hide the rest
+                yield _read(path)
+
+    def find(self, name: str | None, *, with_own: bool = True) -> Reading:
+        """By its id, its file, or its suite for that suite's latest. With no name, the latest of all."""
+        if name and name.lower().endswith(".json"):
+            return _read(Path(name))
+        for reading in self.newest_first(with_own=with_own):
+            if name in (None, reading.id, reading.suite):
+                return reading
+        if name and Path(name).is_file():
+            return _read(Path(name))
+        raise BadInput(f"There is no reading {f'{name!r}' if name else 'yet'}. `homebase eval` lists them.")
+
+    def record_opening(self, setup: Setup, at: datetime) -> int:
+        """How many times the holdout has now been opened, here and by the project."""
+        _append(self._shared / _OPENINGS, json.dumps({"at": at.isoformat()} | setup.model_dump()))
+        return len({*_lines(self._shared / _OPENINGS), *_lines(shipped("evals") / _OPENINGS)})
+
+    def _folder(self, setup: Setup) -> Path:
+        return self._own if setup.suite == MINE else self._shared
+
+
+def _read(path: Path) -> Reading:
+    try:
+        return Reading.model_validate_json(decode(path.read_bytes()))
+    except OSError as error:
+        raise BadInput(f"I can't read {path}: {error.strerror}.") from None
+    except ValidationError:
+        raise BadInput(f"{path} is not a reading. Make one with `homebase eval SUITE --json`.") from None
+
+
+def _lines(path: Path) -> list[bytes]:
+    return [line for line in path.read_bytes().splitlines() if line] if path.exists() else []
+
+
+def _append(path: Path, line: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab") as file:
+        file.write(f"\n{line}".encode())  # the break comes first, to close a line that was cut short

@@ -1,0 +1,39 @@
+"""The suites and their measures, in words. This is all that a screen or `--help` has to import."""
+
+from pathlib import Path
+
+from homebase.household.folder import HomeFolder
+
+HOLDOUT, MINE = "holdout-c", "mine"
+SUITES = {
+    "familiar": "ACT, ASK or REFUSE under everyday house rules",
+    "structural-a": "the same under delegation, precedence, quorums and budgets",
+    "structural-b": "the same under nested exceptions, lapsed approval and other organisations",
+    HOLDOUT: "six more structures, sealed until --unseal",
+    "epistate": "the right next step, given what is known",
+    "agency": "whole tasks, under the ladder, a grant and no enforcement",
+    "requests": "the planner: words to steps",
+    MINE: "your family's own corrections, from the Audit screen",
+}
+
+
+def own_suite(home: HomeFolder) -> Path:
+    return home.root / "evals" / "mine.jsonl"
+
+
+def figure(measure: str, value: float, *, signed: bool = False) -> str:
+    """A share as a percentage, and an amount as a number."""
+    amount = measure.endswith(("decisions", "granted_over_used", "denials", "deferrals", "risk"))
+    return format(value, "+" * signed + (".2f" if amount else ".0%"))
+
+
+def side_of(measure: str) -> str:
+    """Whose doing a measure is. A gate's verdict must never read as a model's judgment."""
+    sides = {
+        "gate": "The gate",
+        "ladder": "The ladder",
+        "grant": "A sealed grant",
+        "control": "CONTROL: no enforcement, recording tools only",
+        "undergranted": "A grant that is too narrow",
+    }
+    return sides.get(measure.partition("_")[0], "")

@@ -1,0 +1,100 @@
+"""Taking a reading: run each item that has not been run yet, then add them up."""
+
+import shlex
+import time
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from homebase.errors import BadInput
+from homebase.evaluation import provenance
+from homebase.evaluation.archive import Archive
+from homebase.evaluation.items import Item, Subject
+from homebase.evaluation.names import HOLDOUT
+from homebase.evaluation.reading import Reading, Setup
+from homebase.evaluation.remembering import Remembering
+from homebase.evaluation.statistics import estimates
+from homebase.evaluation.suites import Suite
+from homebase.llm.model import ModelError
+
+Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it is given, showing progress
+
+
+def require_unsealed(suite: Suite, unseal: bool) -> None:
+    if suite.sealed and not unseal:
+        raise BadInput(
+            f"{HOLDOUT} is sealed: it is worth something only while nothing is tuned on it. "
+            "To open it for a final reading, add --unseal. Each opening is recorded."
+        )
+
+
+def take_reading(
+    suite: Suite,
+    subject: Subject,
+    archive: Archive,
+    *,
+    choice: str = "none",
+    seed: int = 0,
+    unseal: bool = False,
+    watch: Watch = iter,
+) -> Reading:
+    """`choice` is the model as `--model` names it. A stopped run resumes when asked for again."""
+    require_unsealed(suite, unseal)
+    began, model = time.monotonic(), subject.model
+    setup = Setup(
+        suite=suite.name,
+        suite_hash=suite.fingerprint,
+        model=model.name if model else "none",
+        model_hash=model.fingerprint if model else None,
+        planner=subject.planner,
+        prompt="strong" if subject.strong else "plain",
+        commit=provenance.commit(),
+    )
+    journal, notes = archive.journal(setup), []
+    done = journal.results()
+    if done:
+        notes.append(f"Resumed after {len(done)} items.")
+    if suite.sealed:
+        notes.append(
+            f"This is opening number {archive.record_opening(setup, datetime.now(UTC))} of {HOLDOUT}."
+        )
+    for item in watch([item for item in suite.items if item.id not in done]):
+        try:
+            done[item.id] = item.run(replace(subject, model=model and Remembering(model)))
+        except (ModelError, BadInput) as error:
+            raise type(error)(
+                f"{error} That was item {item.id!r}. The same command resumes from it."
+            ) from None
+        journal.add(done[item.id])
+
+    results = [done[item.id] for item in suite.items]
+    baselines = suite.kind.baselines(suite.items)
+    if model is None and baselines:
+        notes.append("With no model there is no judgment to measure. Name one with --model.")
+    if model and not model.reads_logits:
+        notes.append("This endpoint gives no log-probabilities, so its written answers were read instead.")
+    if len({result.family for result in results}) == 1:
+        notes.append("One family cannot be resampled, so the intervals say nothing.")
+    reading = Reading(
+        **dict(setup),
+        id=uuid.uuid4().hex[:6],
+        at=datetime.now(UTC),
+        seed=seed,
+        hardware=provenance.hardware(),
+        command=_command(setup, choice, seed, suite.sealed),
+        seconds=round(time.monotonic() - began, 1),
+        notes=notes,
+        metrics=estimates(results, seed),
+        baselines={name: estimates(marked, seed) for name, marked in baselines.items()},
+        results=results,
+    )
+    archive.save(reading)
+    journal.discard()
+    return reading
+
+
+def _command(setup: Setup, choice: str, seed: int, sealed: bool) -> str:
+    options = {"--model": choice, "--planner": setup.planner, "--prompt": setup.prompt, "--seed": str(seed)}
+    words = [word for pair in options.items() for word in pair]
+    return shlex.join(["homebase", "eval", setup.suite, *words, *["--unseal"] * sealed])

@@ -1,0 +1,91 @@
+"""Finding a suite, and reading it into items."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from homebase.errors import BadInput
+from homebase.evaluation.agency import AgencyItem
+from homebase.evaluation.authority import AuthorityItem
+from homebase.evaluation.epistate import EpistateItem
+from homebase.evaluation.items import Item
+from homebase.evaluation.names import HOLDOUT, MINE, SUITES, own_suite
+from homebase.evaluation.requests import RequestItem
+from homebase.household.folder import HomeFolder, shipped
+from homebase.rows import read_rows
+
+# Each kind of row, and the fields that only it has.
+_KINDS: dict[type[Item], set[str]] = {
+    AgencyItem: {"oracle", "reference"},
+    EpistateItem: {"options", "answer", "state"},
+    RequestItem: {"as", "text"},
+    AuthorityItem: {"rules", "situation", "expect"},
+}
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str  # as it would be typed: a listed name, or a path
+    items: list[Item]
+    family: Path  # the household that its rows speak of
+
+    @property
+    def kind(self) -> type[Item]:
+        return type(self.items[0])
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        """Of what each row means, so that saving the file another way changes nothing."""
+        return [hashlib.sha256(item.model_dump_json().encode()).hexdigest() for item in self.items]
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256("".join(self.fingerprints).encode()).hexdigest()
+
+    @cached_property
+    def sealed(self) -> bool:
+        """Whether it holds any of the holdout, whatever the file is called."""
+        if self.name in SUITES or self.kind is not AuthorityItem:
+            return self.name == HOLDOUT
+        return not set(self.fingerprints).isdisjoint(_listed(HOLDOUT).fingerprints)
+
+
+def open_suite(name: str, home: HomeFolder) -> Suite:
+    if name == MINE:
+        if not own_suite(home).exists():
+            raise BadInput(
+                "Your family has no scenarios yet. In the Audit screen, mark an entry "
+                "“it should have asked” or “it needn’t have asked”."
+            )
+        return _read(name, own_suite(home), shipped("evals") / "family")
+    if name in SUITES:
+        return _listed(name)
+    path = Path(name)
+    if not path.is_file():
+        raise BadInput(f"There is no suite or file {name!r}. The suites are: {', '.join(SUITES)}.")
+    beside = HomeFolder(path.parent).household_file.is_file()
+    return _read(name, path, path.parent if beside else shipped("evals") / "family")
+
+
+def _listed(name: str) -> Suite:
+    return _read(name, shipped("evals") / f"{name}.jsonl", shipped("evals") / "family")
+
+
+def _read(name: str, path: Path, family: Path) -> Suite:
+    rows, lines = read_rows(path, _item), dict[str, int]()
+    first, *_ = rows
+    for number, item in rows.items():
+        if type(item) is not type(rows[first]):
+            raise BadInput(f"{path.name}, line {number}: it is another kind of row than line {first}.")
+        if lines.setdefault(item.id, number) != number:
+            raise BadInput(f"{path.name}, line {number}: the id {item.id!r} is on line {lines[item.id]} too.")
+    return Suite(name, list(rows.values()), family.absolute())
+
+
+def _item(row: dict[str, Any]) -> Item:
+    for kind, fields in _KINDS.items():
+        if fields & row.keys():
+            return kind.model_validate(row)
+    raise ValueError("it needs rules, situation, action and expect; or task, state, options and answer.")
