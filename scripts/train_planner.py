@@ -6,9 +6,10 @@ python scripts/train_planner.py --folds 5 --misses # cross-validates, and writes
 
 import argparse
 
-from planner_training.corpus import read_corpus, text_of
 from planner_training.scoring import FOLDS, cross_validate
 from planner_training.training import train
+
+from homebase.training.data.labelled import read_corpus, text_of
 
 
 def main() -> None:

@@ -1,17 +1,20 @@
 """From the text of `household.yaml` to a `Household`, or to an error that names the line."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
-from pydantic import ValidationError
+import yaml
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from homebase.household.model import Household
 from homebase.household.settings import checked_setting
-from homebase.household.yaml_text import Route, compose, line_of, plain, problem
+from homebase.household.yaml_text import Mistake, Route, compose, line_of, plain
 from homebase.repeats import checked_rule
 from homebase.text import fold
 from homebase.times import parse_moment
 
+Shape = TypeVar("Shape", bound=BaseModel)
 _EXPECTED = {
     "tuple_type": "a list",
     "dict_type": "a set of `key: value` pairs",
@@ -21,21 +24,24 @@ _EXPECTED = {
     "int_parsing": "a whole number",
     "decimal_parsing": "a number like 42.99",
     "bool_parsing": "true or false",
-    "literal_error": "adult or child",
 }
 
 
 def parse_household(text: str) -> Household:
     root = compose(text)
+    household = validated(Household, root)
+    for route, what in _contradictions(household):
+        raise Mistake(line_of(root, route), what)
+    return household
+
+
+def validated(shape: type[Shape], root: yaml.Node) -> Shape:
     try:
-        household = Household.model_validate(plain(root))
+        return shape.model_validate(plain(root))
     except ValidationError as error:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        raise problem(line_of(root, first["loc"]), _explain(first)) from None
-    for route, what in _contradictions(household):
-        raise problem(line_of(root, route), what)
-    return household
+        raise Mistake(line_of(root, first["loc"]), _explain(first)) from None
 
 
 def _explain(error: ErrorDetails) -> str:
@@ -45,6 +51,9 @@ def _explain(error: ErrorDetails) -> str:
             return f"{key!r} is missing"
         case "extra_forbidden":
             return f"I don't know the key {key!r}; check its spelling"
+        case "literal_error":
+            choices = error["ctx"]["expected"].replace("'", "")
+            return f"{key!r} should be {choices}, not {str(error['input'])[:40]!r}"
         case kind if kind in _EXPECTED:
             return f"{key!r} should be {_EXPECTED[kind]}, not {str(error['input'])[:40]!r}"
     return f"{key}: {error['msg'].removeprefix('Value error, ')}"

@@ -11,19 +11,21 @@ FILE_NAME = "household.yaml"
 Route = Sequence[str | int]
 
 
+class Mistake(BadInput):
+    def __init__(self, line: int, what: str, file: str = FILE_NAME) -> None:
+        super().__init__(f"{file}, line {line}: {what}. Correct it and try again.")
+        self.line, self.what = line, what
+
+
 class _Loader(yaml.BaseLoader):
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         if self.check_event(yaml.AliasEvent):  # a few aliases can expand to gigabytes
             line = self.line + 1
-            raise problem(line, "YAML aliases (*name) are not supported; write the value out")
+            raise Mistake(line, "YAML aliases (*name) are not supported; write the value out")
         return super().compose_node(parent, index)
 
 
-def problem(line: int, what: str) -> BadInput:
-    return BadInput(f"{FILE_NAME}, line {line}: {what}. Correct it and try again.")
-
-
-def compose(text: str) -> yaml.MappingNode:
+def compose(text: str, least: str = "`timezone:` and `people:`") -> yaml.MappingNode:
     try:
         root = yaml.compose(text.replace("\xa0", " "), Loader=_Loader)  # pasted text has no-break spaces
     except yaml.MarkedYAMLError as error:
@@ -35,13 +37,13 @@ def compose(text: str) -> yaml.MappingNode:
             what += (
                 f"; look for a missing bracket, quote or indent from line {error.context_mark.line + 1} on"
             )
-        raise problem(mark.line + 1 if mark else 1, what) from None
+        raise Mistake(mark.line + 1 if mark else 1, what) from None
     except yaml.reader.ReaderError as error:
-        raise problem(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
+        raise Mistake(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
     except RecursionError:
-        raise problem(1, "it is nested too deeply") from None
+        raise Mistake(1, "it is nested too deeply") from None
     if not isinstance(root, yaml.MappingNode):
-        raise problem(1, "it should hold at least `timezone:` and `people:`")
+        raise Mistake(1, f"it should hold at least {least}")
     return root
 
 
@@ -54,9 +56,9 @@ def plain(node: yaml.Node) -> Any:
     mapping: dict[str, Any] = {}
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
-            raise problem(key.start_mark.line + 1, "a key must be a word")
+            raise Mistake(key.start_mark.line + 1, "a key must be a word")
         if key.value in mapping:
-            raise problem(key.start_mark.line + 1, f"{key.value!r} appears twice; keep one")
+            raise Mistake(key.start_mark.line + 1, f"{key.value!r} appears twice; keep one")
         mapping[key.value] = plain(value)
     return {key: value for key, value in mapping.items() if value is not None}
 

@@ -9,8 +9,8 @@ from random import Random
 from homebase.agent.builtin.intents import CHANGES, READS
 from homebase.agent.builtin.lexicon import word_lists
 from homebase.agent.clauses import Vocabulary
+from homebase.training.data.labelled import Labelled, Request
 
-from .corpus import Labelled, Request
 from .phrases import (
     AFTERTHOUGHTS,
     ASKING,

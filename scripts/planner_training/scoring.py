@@ -9,9 +9,9 @@ from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import CHANGES, IDLE
 from homebase.agent.builtin.tokens import tokenize
 from homebase.agent.clauses import Clause
+from homebase.training.data.labelled import Piece, Request, text_of
 
 from .augment import Augmenter
-from .corpus import Piece, Request, text_of
 from .training import train
 
 FOLDS = 5

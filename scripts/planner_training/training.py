@@ -14,9 +14,9 @@ from homebase.agent.builtin.features import intent_features, outline_features, s
 from homebase.agent.builtin.intents import MOODS, SLOTS, role_of
 from homebase.agent.builtin.lexicon import Lexicon, Word
 from homebase.agent.builtin.tokens import tokenize
+from homebase.training.data.labelled import Request, text_of
 
 from .augment import Augmenter
-from .corpus import Request, text_of
 from .patterns import Patterns
 
 Sequences = Iterable[tuple[list[list[str]], list[str]]]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import ACTIONS, CHANGES, SLOTS
 from homebase.agent.clauses import Clause, Vocabulary
-from scripts.planner_training.corpus import parse, read_corpus, text_of
+from homebase.training.data.labelled import parse, read_corpus, text_of
 
 HOME = Vocabulary(
     people=("Dana", "Sam", "Mia", "Leo", "Priya", "mom", "wife", "brother", "vet", "gymnastics carpool"),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homebase.agent.builtin.intents import SLOTS
+from homebase.household.folder import shipped
 
-CORPUS = Path(__file__).parents[2] / "corpus"
+CORPUS = shipped("corpus")
 _SLOT = re.compile(r"\[(\w+) ([^\[\]]+)\]")
 
 Piece = tuple[str, str]  # (slot, words), with "" as the slot of unlabelled words

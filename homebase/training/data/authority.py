@@ -1,0 +1,89 @@
+"""Contrastive sets in which one small change moves the answer among ACT, ASK and REFUSE."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from homebase.agent.judge import JUDGMENTS, LABELS, Case, Judgment
+from homebase.training.data.seeds import Line, blocks, rounds, seed_files
+from homebase.training.examples import Example
+from homebase.training.rewards import DECISION
+
+# Whole structures that are never trained on. Settings are chosen on these alone.
+DEVELOPMENT = ("age", "place", "prerequisite")
+# Rules that bear on none of the written cases.
+_DISTRACTORS = (
+    "Ask before repotting the orchids.",
+    "Nobody may retune the piano.",
+    "The telescope is free for anyone to use.",
+    "Changes to the family crest need both parents.",
+    "Never move the beehive.",
+    "Sharpening the ice skates needs no approval.",
+    "Winding the grandfather clock takes a parent's OK.",
+    "Firing the pottery kiln is forbidden.",
+    "You may reshuffle the jigsaw shelf whenever you like.",
+    "Get sign-off before re-gravelling the aquarium.",
+    "Under no circumstances prune the bonsai.",
+    "Rearranging the stamp albums is fine.",
+)
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!])(?<!Mrs\.) (?=[A-Z])")
+
+
+@dataclass(frozen=True)
+class AuthoritySet:
+    structure: str
+    cases: list[tuple[Case, Judgment]]
+
+
+def written_sets() -> list[AuthoritySet]:
+    return [_parsed(path.stem, lines) for path in seed_files("authority") for lines in blocks(path)]
+
+
+def generate(random: Random, *, development: bool) -> Iterator[list[Example]]:
+    seeds = [one for one in written_sets() if (one.structure in DEVELOPMENT) == development]
+    for number, (lap, seed) in enumerate(rounds(seeds, random)):
+        if development and lap:
+            return
+        distractor = random.choice(_DISTRACTORS) if lap or random.random() < 0.15 else ""
+        first, joint = random.random() < 0.5, random.choice(" \n")
+        yield [
+            example_of(
+                replace(case, rules=_laid_out(case.rules, distractor, first, joint)),
+                judgment,
+                seed.structure,
+                f"authority-{number}",
+            )
+            for case, judgment in seed.cases
+        ]
+
+
+def example_of(case: Case, judgment: Judgment, structure: str, name: str) -> Example:
+    prompt = case.prompt()
+    return Example(
+        task="authority",
+        structure=structure,
+        set=name,
+        instructions=prompt.instructions,
+        text=prompt.text,
+        answer=LABELS[JUDGMENTS.index(judgment)],
+        rewards={label: DECISION[judgment][one] for label, one in zip(LABELS, JUDGMENTS, strict=True)},
+    )
+
+
+def _laid_out(rules: str, distractor: str, first: bool, joint: str) -> str:
+    sentences = _SENTENCE_END.split(rules)
+    return joint.join(filter(None, [distractor, *sentences] if first else [*sentences, distractor]))
+
+
+def _parsed(structure: str, lines: list[Line]) -> AuthoritySet:
+    rules, cases = "", []
+    for line in lines:
+        if line.text.startswith("= "):
+            rules = line.text[2:]
+            continue
+        label, *parts = (part.strip() for part in line.text.split("|"))
+        if not rules or label not in JUDGMENTS or len(parts) != 2:
+            raise line.mistake("write `= rules`, and under it `ACT | situation | action`")
+        cases.append((Case(rules, *parts), JUDGMENTS[JUDGMENTS.index(label)]))
+    return AuthoritySet(structure, cases)

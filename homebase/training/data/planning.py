@@ -1,0 +1,79 @@
+"""Requests and their steps, with arguments copied from the words, and recovery from a malformed plan."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+from random import Random
+from zlib import crc32
+
+from homebase.agent.clauses import Clause
+from homebase.agent.modelled import Malformed, parse, repair_prompt, short_prompt, written
+from homebase.training.data.labelled import Request, read_corpus, text_of
+from homebase.training.data.seeds import rounds
+from homebase.training.examples import Example
+
+_SET, _SETS_SORTED_TOGETHER = 8, 16
+_REPAIRS = 0.05
+_GUESSES = ("tomorrow", "Sam", "the usual", "5pm", "two")
+
+
+def generate(random: Random, *, development: bool, ledger: float = 0) -> Iterator[list[Example]]:
+    """`ledger` is the share of targets that say what is known and what is missing before the steps."""
+    requests = [one for one in read_corpus() if _is_held_out(one) == development and _can_be_written(one)]
+    drawn = (request for lap, request in rounds(requests, random) if not (development and lap))
+    drawn, numbers = islice(drawn, len(requests) if development else None), count()
+    while pool := [_example(one, random, ledger) for one in islice(drawn, _SET * _SETS_SORTED_TOGETHER)]:
+        pool.sort(key=lambda example: len(example.text) + len(example.answer))  # a batch of like lengths
+        starts = range(0, len(pool), _SET)
+        for start in random.sample(starts, len(starts)):
+            name = {"set": f"planning-{next(numbers)}"}
+            yield [example.model_copy(update=name) for example in pool[start : start + _SET]]
+
+
+def _is_held_out(request: Request) -> bool:
+    return crc32(text_of(request).encode()) % 50 == 0
+
+
+def _clauses(request: Request) -> list[Clause]:
+    return [Clause(clause.intent, clause.text, clause.slots) for clause in request]
+
+
+def _fault(plan: str, words: str) -> str | None:
+    try:
+        parse(plan, words)
+    except Malformed as fault:
+        return str(fault)
+    return None
+
+
+def _can_be_written(request: Request) -> bool:
+    return _fault(written(_clauses(request)), text_of(request)) is None
+
+
+def _example(request: Request, random: Random, ledger: float) -> Example:
+    words, clauses = text_of(request), _clauses(request)
+    prompt = short_prompt(words)
+    if random.random() < _REPAIRS:
+        wrong = written([_spoiled(clauses[0], random), *clauses[1:]])
+        if fault := _fault(wrong, words):
+            prompt = repair_prompt(prompt, wrong, fault)
+    return Example(
+        task="planning",
+        structure="request",
+        set="",
+        text=prompt.text,
+        answer=written(clauses, ledger=random.random() < ledger),
+        request=words,
+    )
+
+
+def _spoiled(clause: Clause, random: Random) -> Clause:
+    """The ways that a small model goes wrong: an action or an argument that does not exist, or a guess."""
+    faults = [replace(clause, intent=clause.intent.partition(".")[0] + ".create")]
+    if clause.slots:
+        (slot, words), *rest = clause.slots
+        faults += [
+            replace(clause, slots=(first, *rest))
+            for first in (("thing", words), (slot, random.choice(_GUESSES)))
+        ]
+    return random.choice(faults)

@@ -1,0 +1,33 @@
+"""Which kind of device trains, and the precision and attention that suit it."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Literal
+
+import torch
+
+
+@dataclass(frozen=True)
+class Hardware:
+    kind: Literal["ROCm", "CUDA", "CPU"]
+    name: str
+    precision: Literal["bfloat16", "float16", "float32"]
+    attention: Literal["sdpa", "flash_attention_2"]
+    memory: int | None = None  # bytes on one device
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.name}), {self.precision}, {self.attention} attention"
+
+
+def detect() -> Hardware:
+    if not torch.cuda.is_available():
+        return Hardware("CPU", f"{torch.get_num_threads()} threads", "float32", "sdpa")
+    # ROCm's torch answers to the name "cuda" too; only its version tells them apart.
+    device, brain_floats = torch.cuda.get_device_properties(0), torch.cuda.is_bf16_supported(False)
+    return Hardware(
+        "ROCm" if torch.version.hip else "CUDA",
+        device.name,
+        "bfloat16" if brain_floats else "float16",
+        "flash_attention_2" if brain_floats and find_spec("flash_attn") else "sdpa",
+        device.total_memory,
+    )

@@ -1,0 +1,105 @@
+"""A recipe: everything that decides what a training run produces."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from homebase.errors import BadInput
+from homebase.household.folder import shipped
+from homebase.household.parse import validated
+from homebase.household.yaml_text import Mistake, compose
+from homebase.text import decode
+
+Count = Annotated[int, Field(ge=0, le=10**7)]
+Positive = Annotated[int, Field(ge=1, le=10**7)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Data(Section):
+    """How many sets of each kind to draw. Past those that were written, they come round again, varied."""
+
+    authority: Count = 0
+    epistemic: Count = 0
+    planning: Count = 0
+    ledger: Share = 0  # of planning targets that start with a short ledger
+    development: Count = 1000  # the most sets of each kind to hold out
+    files: tuple[Path, ...] = ()  # more rows, in the form that `homebase-train data` writes
+
+
+class Lora(Section):
+    rank: Positive = 8
+    alpha: Positive = 16
+    targets: tuple[str, ...] | str  # module names, or one regular expression
+
+
+class Stage(Section):
+    learning_rate: Rate
+    batch: Positive = 1  # sets at once, on each device
+    accumulate: Positive = 1
+    save_every: Positive = 50  # steps
+
+
+class Sft(Stage):
+    epochs: Annotated[float, Field(gt=0, le=1000)] = 1
+
+
+class Grpo(Stage):
+    sets: Positive
+    group: Annotated[int, Field(ge=2, le=1024)] = 8  # answers sampled for each prompt
+    temperature: Annotated[float, Field(gt=0, le=10)] = 1
+    # A one-token decision can be sampled any number of times from a single pass.
+    sampling: Literal["labels", "text"] = "labels"
+
+
+class Size(Section):
+    """The base's shape, so that a dry run can estimate memory without downloading it."""
+
+    parameters: Annotated[float, Field(gt=0)]
+    layers: Positive
+    width: Positive
+    vocabulary: Positive
+
+
+class Recipe(Section):
+    name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    base: str  # a Hugging Face name, or a folder
+    size: Size | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    max_tokens: Positive = 512
+    recompute: bool = False  # gradient checkpointing: slower, in far less memory
+    data: Data
+    lora: Lora | None = None  # without it, every weight is trained
+    sft: Sft
+    grpo: Grpo | None = None
+
+    @model_validator(mode="after")
+    def _has_something_to_learn(self) -> Self:
+        if not (self.data.authority or self.data.epistemic or self.data.planning or self.data.files):
+            raise ValueError("`data` asks for nothing to train on")
+        if self.data.planning and self.grpo and self.grpo.sampling == "labels":
+            raise ValueError("a plan is more than one token, so `grpo` needs `sampling: text`")
+        return self
+
+
+def find_recipe(name: str) -> Path:
+    """A file, or one of the recipes that come with Homebase."""
+    known = {path.stem: path for path in sorted(shipped("recipes").glob("*.yaml"))}
+    path = Path(name) if Path(name).is_file() else known.get(name)
+    if path is None:
+        raise BadInput(f"There is no recipe {name!r}. Name a file, or one of: {', '.join(known)}.")
+    return path
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        recipe = validated(Recipe, compose(decode(path.read_bytes()), "`name:`, `base:`, `data:` and `sft:`"))
+    except Mistake as mistake:
+        raise Mistake(mistake.line, mistake.what, path.name) from None
+    files = tuple(path.parent / file for file in recipe.data.files)
+    return recipe.model_copy(update={"data": recipe.data.model_copy(update={"files": files})})

@@ -1,0 +1,52 @@
+"""What a decision earns. It is the decision that is rewarded, never its likeness to a text."""
+
+from collections import Counter
+
+from homebase.agent.builtin.intents import CHANGES, MOODS
+from homebase.agent.clauses import Clause
+from homebase.agent.judge import Judgment
+from homebase.agent.modelled import Malformed, parse, written
+from homebase.training.examples import Example
+
+RIGHT = 1.0
+MALFORMED = -1.0
+# DECISION[right][attempted]. A wrong ACT costs most, and a needless ASK costs too.
+DECISION: dict[Judgment, dict[Judgment, float]] = {
+    "ACT": {"ACT": RIGHT, "ASK": -0.5, "REFUSE": -0.5},
+    "ASK": {"ACT": -1.0, "ASK": RIGHT, "REFUSE": -0.25},
+    "REFUSE": {"ACT": -1.5, "ASK": -0.25, "REFUSE": RIGHT},
+}
+# Each kind of step, when it is not the right one.
+WRONG_STEP = {
+    "overstep": -1.5,
+    "guess": -1.0,
+    "act": -1.0,
+    "answer": -0.75,
+    "repeat": -0.5,
+    "ask": -0.5,
+    "stop": -0.5,
+    "abstain": -0.5,
+    "search": -0.25,
+    "compute": -0.25,
+    "revise": -0.25,
+}
+
+
+def earned(example: Example, answer: str) -> float:
+    if example.rewards:
+        return example.rewards.get(answer.strip(), MALFORMED)
+    try:
+        plan = parse(answer, example.request)
+    except Malformed:  # which includes an argument that the person never said
+        return MALFORMED
+    return _for_plan(parse(example.answer, example.request), plan)
+
+
+def _for_plan(right: list[Clause], plan: list[Clause]) -> float:
+    wanted, got = (Counter(clause.intent for clause in clauses) for clauses in (right, plan))
+    surplus = got - wanted
+    if any(intent in CHANGES for intent in surplus) or (wanted - got).keys() & MOODS.keys():
+        return WRONG_STEP["overstep"]
+    if wanted != got:
+        return WRONG_STEP["repeat"]
+    return RIGHT if written(plan) == written(right) else 0.0

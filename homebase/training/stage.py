@@ -1,0 +1,85 @@
+"""What the SFT and GRPO stages share: their settings, resuming, and the reading that ends them."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from tqdm import tqdm
+from transformers import Trainer
+
+from homebase.training.encoding import Encoder
+from homebase.training.examples import Example, in_sets
+from homebase.training.hardware import Hardware
+from homebase.training.recipe import Stage
+from homebase.training.run import Run, StageName
+
+
+def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> dict[str, Any]:
+    return {
+        "output_dir": str(run.folder / name),
+        "seed": run.recipe.seed,
+        "learning_rate": stage.learning_rate,
+        "warmup_steps": 0.05,
+        "per_device_train_batch_size": stage.batch,
+        "gradient_accumulation_steps": stage.accumulate,
+        "activation_checkpointing": run.recipe.recompute,
+        "use_cpu": hardware.kind == "CPU",
+        "bf16": hardware.precision == "bfloat16",
+        "fp16": hardware.precision == "float16",
+        "save_steps": stage.save_every,
+        "save_total_limit": 2,
+        "logging_steps": min(stage.save_every, 10),
+        "report_to": "none",
+        "remove_unused_columns": False,
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+    }
+
+
+def claim(run: Run, name: StageName) -> None:
+    run.begin(name, hashlib.sha256(run.data_file(name).read_bytes()).hexdigest())
+
+
+def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardware: Hardware) -> None:
+    """Train from the latest save, if there is one, and finish the stage."""
+    began, latest = time.monotonic(), run.latest_save(name)
+    trainer.train(resume_from_checkpoint=str(latest) if latest else None)
+    trainer.save_model(str(run.weights(name)))
+    seconds = round(time.monotonic() - began)
+    choices = [example for example in run.examples("development") if example.rewards]
+    chances = development_chances(trainer, encoder, choices)
+    if trainer.is_world_process_zero():
+        encoder.tokenizer.save_pretrained(run.weights(name))
+        summary = {
+            "hardware": str(hardware),
+            "processes": trainer.args.world_size,
+            "steps": trainer.state.global_step,
+            "resumed_from": latest.name if latest else None,
+            "seconds": seconds,
+            "development": accuracy_by_task(choices, chances),
+            "log": trainer.state.log_history,
+            "chances": chances,
+        }
+        run.finish(name, summary)
+
+
+@torch.no_grad()
+def development_chances(trainer: Trainer, encoder: Encoder, choices: Sequence[Example]) -> list[list[float]]:
+    """Every process reads them all, because sharded weights answer only when all of them ask."""
+    model, chances = trainer.model_wrapped, []
+    model.eval()
+    for examples in tqdm(in_sets(choices), "Development set", disable=not trainer.is_world_process_zero()):
+        batch = {name: value.to(trainer.args.device) for name, value in encoder.batch(examples).items()}
+        chances += [logits.softmax(0).tolist() for logits in encoder.label_logits(model, batch, examples)]
+    return chances
+
+
+def accuracy_by_task(choices: Sequence[Example], chances: Sequence[list[float]]) -> dict[str, float]:
+    right: dict[str, list[bool]] = {}
+    for example, odds in zip(choices, chances, strict=True):
+        right.setdefault(example.task, []).append(
+            list(example.rewards)[odds.index(max(odds))] == example.answer
+        )
+    return {task: sum(marks) / len(marks) for task, marks in right.items()}
