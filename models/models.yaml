@@ -1,5 +1,5 @@
 # The models that `homebase model list` shows. Sizes are in millions of bytes.
-# Without `file`, the repository's safetensors are fetched and converted to Q8_0.
+# Without `file`, the repository's safetensors are fetched and converted to `precision` (Q8_0 unless given).
 # `sha256` pins the weights; without it, they are checked against the hub's own hash.
 
 - name: smollm2-135m
@@ -35,8 +35,9 @@
 - name: flan-t5-large
   repo: google/flan-t5-large
   sha256: a9dd06ce490f139af36e9eb77dd3758b4fd07a08a73d5a1abe5ff2591e2d388e
+  precision: F16
   download_mb: 3135
-  size_mb: 833
+  size_mb: 1567
   licence: Apache-2.0
   about: A larger encoder-decoder; a base for training.
   run: true

@@ -20,6 +20,8 @@ class Checkpoint(BaseModel):
     model: str | None = None
     judge: str | None = None
     planner: str | None = None
+    measured: str | None = None
+    """A sentence of readings, for `homebase model list`."""
 
     @field_validator("model", "judge", "planner")
     @classmethod

@@ -8,7 +8,15 @@ from urllib.parse import urlsplit
 
 from homebase.errors import BadInput
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
-from homebase.llm.listing import TUNED, find_listed, hub_address, installed_path, models_folder, tuned_folder
+from homebase.llm.listing import (
+    TUNED,
+    converted_path,
+    find_listed,
+    hub_address,
+    installed_path,
+    models_folder,
+    tuned_folder,
+)
 from homebase.llm.model import Model, ModelError
 from homebase.llm.weights import Weights, require_gguf
 
@@ -55,18 +63,18 @@ def anchored(choice: str) -> str:
     if is_url(choice) or choice == TUNED:
         return choice
     if parts := _with_adapter(choice):
-        return f"{anchored(parts[0])}+{_path(parts[1])}"
+        return f"{anchored(parts[0])}+{as_path(parts[1])}"
     if listed := find_listed(choice):
         return listed.name
-    return str(_path(choice)) if _exists(_path(choice)) else choice
+    return str(as_path(choice)) if not _installed(choice) and exists(as_path(choice)) else choice
 
 
 def find_weights(choice: str) -> Weights:
     if choice == TUNED:
         return _checkpoint(TUNED, shipped_checkpoint(), TUNED)
     if parts := _with_adapter(choice):
-        base, adapter = find_weights(parts[0]), _path(parts[1])
-        if not _exists(adapter):
+        base, adapter = find_weights(parts[0]), as_path(parts[1])
+        if not exists(adapter):
             raise BadInput(f"There is no adapter at {adapter}. Check the path.")
         return replace(base, name=f"{base.name}+{adapter.stem}", judge=adapter, planner=adapter, plans=True)
     path = _locate(choice)
@@ -87,7 +95,7 @@ def base_of(checkpoint: Checkpoint, folder: Path) -> str:
     """The checkpoint's base as something to install or load. A relative path starts at its folder."""
     base = checkpoint.base or ""
     path = folder / Path(base).expanduser()
-    return str(path.absolute()) if not find_listed(base) and _exists(path) else base
+    return str(path.absolute()) if not find_listed(base) and exists(path) else base
 
 
 def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
@@ -97,32 +105,41 @@ def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
         return Weights(name, folder / checkpoint.model, judge, planner, tuned=True)
     base = base_of(checkpoint, folder)
     path = Path(base)
-    if not (path.is_absolute() and path.is_file()):  # a folder of safetensors is installed under its name
-        path = installed_path(path.name if path.is_absolute() else base)
+    if not path.is_absolute():
+        path = installed_path(base)
+    elif not path.is_file():
+        path = converted_path(path)
     if not path.is_file():
         raise ModelError(f"{name} needs its base model, {checkpoint.base}. Run {_install(choice)}.")
     return Weights(name, path, judge or planner, planner or judge, tuned=True, plans=checkpoint.plans)
 
 
+def _installed(choice: str) -> Path | None:
+    """A name means the same from any folder, so it comes before a path that happens to be spelt alike."""
+    if choice.endswith(".gguf") and exists(as_path(choice)):
+        return None
+    if "/" not in choice and exists(models_folder() / choice / FILE_NAME):
+        return models_folder() / choice
+    return installed_path(choice) if exists(installed_path(choice)) else None
+
+
 def _locate(choice: str) -> Path:
     listed = find_listed(choice)
-    if not listed and choice.strip() and _exists(_path(choice)):
-        return _path(choice)
-    if _exists(installed_path(choice)):
-        return installed_path(choice)
-    if _exists(models_folder() / choice / FILE_NAME):
-        return models_folder() / choice
+    if path := _installed(choice):
+        return path
+    if not listed and choice.strip() and exists(as_path(choice)):
+        return as_path(choice)
     if listed or hub_address(choice):
         raise ModelError(f"{choice} is not installed. Run {_install(choice)}.")
     raise BadInput(f"There is no model or file called {choice!r}. See `homebase model list`.")
 
 
 def _with_adapter(choice: str) -> tuple[str, str] | None:
-    if not choice.endswith(".gguf") or "+" not in choice or _exists(_path(choice)):
+    if not choice.endswith(".gguf") or "+" not in choice or exists(as_path(choice)):
         return None
     # A folder's name may hold a plus too, so prefer the split that leaves a real adapter
     splits = [(choice[:at], choice[at + 1 :]) for at, mark in enumerate(choice) if mark == "+"]
-    return next((split for split in splits if _exists(_path(split[1]))), splits[-1])
+    return next((split for split in splits if exists(as_path(split[1]))), splits[-1])
 
 
 def _check_url(url: str) -> None:
@@ -141,14 +158,14 @@ def _install(choice: str) -> str:
     return f"`homebase model install {shlex.quote(choice)}`"
 
 
-def _path(text: str) -> Path:
+def as_path(text: str) -> Path:
     try:
         return Path(text).expanduser().absolute()
     except RuntimeError:  # ~nobody
         return Path(text).absolute()
 
 
-def _exists(path: Path) -> bool:
+def exists(path: Path) -> bool:
     try:
         return path.exists()
     except OSError:

@@ -23,7 +23,7 @@ class Grammar:
         """The likeliest token that the grammar allows, which then counts as written."""
         logits[self._vocabulary.unwritable] = -np.inf
         # Checking the whole vocabulary can cost more than the model's own step, so try the favourites first
-        token = self._best(logits, logits.argmax(keepdims=True))
+        token = self._best(logits, np.array([logits.argmax()]))
         if token is None:
             token = self._best(logits, np.argsort(-logits)[:256])
         if token is None:

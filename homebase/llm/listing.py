@@ -1,9 +1,11 @@
 """The models that Homebase lists, and the folder where installed ones live."""
 
+import hashlib
 import os
 import re
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict
@@ -24,6 +26,7 @@ class Listed(BaseModel):
     """A ready-made GGUF. Without one, the repository's safetensors are converted."""
     sha256: str | None = None
     """Of that GGUF, or of model.safetensors."""
+    precision: Literal["Q8_0", "Q4_0", "F16", "F32"] = "Q8_0"
     download_mb: int
     size_mb: int
     licence: str
@@ -66,6 +69,12 @@ def installed_path(name: str) -> Path:
     listed = find_listed(name)
     stem = listed.name if listed else name.removesuffix(".gguf").replace("/", "--")
     return models_folder() / f"{stem}.gguf"
+
+
+def converted_path(folder: Path) -> Path:
+    """Where a checkpoint's base goes when it is a folder of safetensors. Many are just called `final`."""
+    place = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
+    return models_folder() / f"{folder.resolve().name}-{place}.gguf"
 
 
 def installed_names() -> list[str]:

@@ -94,7 +94,9 @@ class LocalModel:
     def _context(self, role: str, adapter: Path | None) -> Context:
         if role not in self._contexts:
             kind = EncoderContext if self._encodes else Context
-            self._contexts[role] = kind(self._model, adapter and self._adapters[adapter], self._size, self._stop)
+            self._contexts[role] = kind(
+                self._model, adapter and self._adapters[adapter], self._size, self._stop
+            )
         return self._contexts[role]
 
     def _interrupt(self) -> None:

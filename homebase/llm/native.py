@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from homebase.llm.choose import INSTALL_EXTRA
 from homebase.llm.model import ModelError
@@ -34,7 +34,8 @@ lib.llama_backend_init()
 def load_model(path: Path) -> Pointer:
     _complaints.clear()
     return lib.llama_model_load_from_file(os.fsencode(path), lib.llama_model_default_params()) or _refuse(
-        f"{path} could not be loaded", "It may be damaged: get it again with `homebase model install --again`."
+        f"{path} could not be loaded",
+        "It may be damaged: get it again with `homebase model install --again`.",
     )
 
 
@@ -97,6 +98,6 @@ def _physical_cores() -> int:
         return max(1, (os.cpu_count() or 2) // 2)
 
 
-def _refuse(what: str, advice: str) -> None:
+def _refuse(what: str, advice: str) -> NoReturn:
     reason = f" ({_complaints[0].rpartition(': ')[2][:200]})" if _complaints else ""
     raise ModelError(f"{what}{reason}. {advice}")

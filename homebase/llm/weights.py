@@ -18,7 +18,7 @@ class Weights:
 
     @property
     def files(self) -> list[Path]:
-        return list(dict.fromkeys(path for path in (self.model, self.judge, self.planner) if path))
+        return [self.model, *dict.fromkeys(path for path in (self.judge, self.planner) if path)]
 
     def fingerprint(self) -> str:
         """The file's own SHA-256, or with adapters a hash of each file's in its role."""
