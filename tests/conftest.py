@@ -6,6 +6,8 @@ import pytest
 from homebase import Home
 from homebase.moving_in import create_sample_home
 
+pytest_plugins = ["tests.real_models"]
+
 HOUSEHOLD = """\
 # The test family.
 demo: true
@@ -54,6 +56,7 @@ class Clock:
 @pytest.fixture(autouse=True)
 def no_real_home(tmp_path, monkeypatch):
     monkeypatch.delenv("HOMEBASE_HOME", raising=False)
+    monkeypatch.setenv("HOMEBASE_MODELS", str(tmp_path / "user-models"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
 
 
