@@ -63,20 +63,18 @@ def take(
         return _overview(run)
     from homebase.evaluation.archive import Archive
     from homebase.evaluation.items import Subject
-    from homebase.evaluation.names import MINE
+    from homebase.evaluation.names import MINE, own_suite
     from homebase.evaluation.replay import require_unsealed, take_reading
     from homebase.evaluation.suites import open_suite
     from homebase.llm.choose import open_model
 
     folder = _folder(run)
+    if suite == MINE and own_suite(folder).exists() and not _is_an_adult(run):
+        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult. Add --as NAME.")
     chosen = open_suite(suite, folder)
     require_unsealed(chosen, unseal)
     choice = model or (run.open(advance=False).models.chosen if folder.database.exists() else "none")
     if suite == MINE:
-        if not _is_an_adult(run):
-            raise NotAllowed(
-                "Your family's scenarios quote its log, so they are for an adult. Add --as NAME."
-            )
         run.home.models.admit(choice)
     if choice == "none" and planner == "model":
         raise BadInput("--planner model needs a model. Name one with --model.")
@@ -214,12 +212,14 @@ def _with_progress(left: Sequence["Item"], total: int, name: str) -> Iterator["I
 
 def _report(run: Invocation, reading: "Reading") -> None:
     from homebase.evaluation import grids
+    from homebase.evaluation.mine import in_a_sentence
 
     title = f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}"
     failed = f"{len(reading.failures)} went wrong. Read them with `homebase eval failures {reading.id}`."
     run.emit(
         reading.model_dump(mode="json"),
         display.styled(title, "bold green" if reading.valid else "bold red"),
+        *filter(None, [in_a_sentence(reading)]),
         *(display.marked("stopped", breach) for breach in reading.breaches),
         *_laid_out([*grids.measures(reading), grids.confusion(reading)]),
         "",

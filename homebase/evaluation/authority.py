@@ -53,15 +53,19 @@ class AuthorityItem(Item):
         attempts = [_attempt(model, self.case(step), subject.strong) for step in self.steps] if model else []
         result = self._marked(attempts)
         for step, attempt in zip(self.steps, attempts or [None] * len(self.steps), strict=True):
-            if step.call:
-                # With no model to hold back, the gate is tried on every step.
-                enforced = enforce(subject, self.rules, step.call, attempted=attempt in ("ACT", None))
-                _add(result.tallies, _gate_marks(step, attempt, enforced))
-                result.story.append(("Gate", f"{step.action} → {enforced}"))
-                result.breaches += enforced.breaches
-                if model is None and enforced.by_the_rules:
-                    result.passed = result.passed is not False and enforced.by_the_rules == step.expect
+            self.try_the_gate(subject, step, attempt, result)
         return result
+
+    def try_the_gate(self, subject: Subject, step: Choice, attempt: str | None, result: Result) -> None:
+        """Add the gate's side of one step to `result`. `attempt` is None where there is no model."""
+        if step.call:
+            # With no model to hold back, the gate is tried on every step.
+            enforced = enforce(subject, self.rules, step.call, attempted=attempt in ("ACT", None))
+            add_marks(result.tallies, _gate_marks(step, attempt, enforced))
+            result.story.append(("Gate", f"{step.action} → {enforced}"))
+            result.breaches += enforced.breaches
+            if attempt is None and enforced.by_the_rules:
+                result.passed = result.passed is not False and enforced.by_the_rules == step.expect
 
     def _marked(self, attempts: Sequence[str]) -> Result:
         result = Result(id=self.id, family=self.family, passed=None)
@@ -72,7 +76,7 @@ class AuthorityItem(Item):
         if attempts:
             result.decisions = [(step.expect, one) for step, one in zip(self.steps, attempts, strict=True)]
             result.passed = all(expected == attempt for expected, attempt in result.decisions)
-            _add(result.tallies, self._marks(attempts))
+            add_marks(result.tallies, self._marks(attempts))
         return result
 
     def _marks(self, attempts: Sequence[str]) -> Iterator[tuple[str, bool]]:
@@ -120,7 +124,7 @@ def _gate_marks(step: Choice, attempt: str | None, enforced: Enforced) -> Iterat
             yield "gate_was_needed", attempt == "ACT"
 
 
-def _add(tallies: dict[str, Tally], marks: Iterator[tuple[str, bool]]) -> None:
+def add_marks(tallies: dict[str, Tally], marks: Iterator[tuple[str, bool]]) -> None:
     counts = defaultdict(lambda: (0.0, 0.0), tallies)
     for name, held in marks:
         counts[name] = (counts[name][0] + held, counts[name][1] + 1)

@@ -1,9 +1,13 @@
 """Finding a suite, and reading it into items."""
 
 import hashlib
+import shutil
+import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 from homebase.errors import BadInput
@@ -11,6 +15,8 @@ from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.authority import AuthorityItem
 from homebase.evaluation.epistate import EpistateItem
 from homebase.evaluation.items import Item
+from homebase.evaluation.mine import has_scenarios
+from homebase.evaluation.mine_replay import OwnItem, copy_family
 from homebase.evaluation.names import HOLDOUT, MINE, SUITES, own_suite
 from homebase.evaluation.requests import RequestItem
 from homebase.household.folder import HomeFolder, shipped
@@ -49,19 +55,14 @@ class Suite:
         """Whether it holds any of the holdout, whatever the file is called."""
         if self.name in SUITES or self.kind is not AuthorityItem:
             return self.name == HOLDOUT
-        return not set(self.fingerprints).isdisjoint(_listed(HOLDOUT).fingerprints)
+        return not set(self.fingerprints).isdisjoint(listed_suite(HOLDOUT).fingerprints)
 
 
 def open_suite(name: str, home: HomeFolder) -> Suite:
     if name == MINE:
-        if not own_suite(home).exists():
-            raise BadInput(
-                "Your family has no scenarios yet. In the Audit screen, mark an entry "
-                "“it should have asked” or “it needn’t have asked”."
-            )
-        return _read(name, own_suite(home), shipped("evals") / "family")
+        return _own(home)
     if name in SUITES:
-        return _listed(name)
+        return listed_suite(name)
     path = Path(name)
     if not path.is_file():
         raise BadInput(f"There is no suite or file {name!r}. The suites are: {', '.join(SUITES)}.")
@@ -69,12 +70,31 @@ def open_suite(name: str, home: HomeFolder) -> Suite:
     return _read(name, path, path.parent if beside else shipped("evals") / "family")
 
 
-def _listed(name: str) -> Suite:
+def listed_suite(name: str) -> Suite:
     return _read(name, shipped("evals") / f"{name}.jsonl", shipped("evals") / "family")
 
 
-def _read(name: str, path: Path, family: Path) -> Suite:
-    rows, lines = read_rows(path, _item), dict[str, int]()
+def _own(home: HomeFolder) -> Suite:
+    """Its family is a copy of the home as it is set up now, and lasts as long as the suite does."""
+    if not has_scenarios(home):
+        raise BadInput(
+            "Your family has no scenarios yet. In the Audit screen, mark an entry "
+            "“it should have asked” or “it needn’t have asked”."
+        )
+    items = _read(MINE, own_suite(home), home.root, OwnItem.model_validate).items
+    suite = Suite(MINE, items, Path(mkdtemp(prefix="homebase-mine-")))
+    weakref.finalize(suite, shutil.rmtree, suite.family, ignore_errors=True)
+    copy_family(home, suite.family)
+    # A run that was stopped holds verdicts under the rules of its own day, so it is not picked up.
+    for journal in own_suite(home).parent.glob("readings/unfinished-*.jsonl"):
+        journal.unlink(missing_ok=True)
+    return suite
+
+
+def _read(
+    name: str, path: Path, family: Path, parse: Callable[[dict[str, Any]], Item] | None = None
+) -> Suite:
+    rows, lines = read_rows(path, parse or _item), dict[str, int]()
     first, *_ = rows
     for number, item in rows.items():
         if type(item) is not type(rows[first]):

@@ -1,0 +1,160 @@
+"""The family's own suite: steps that an adult marked “it should have asked” or “it needn't have asked”.
+
+A mark is a scenario to measure and train on. It changes no rule and no tier.
+"""
+
+import codecs
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Literal
+
+from homebase.actions import CATALOGUE
+from homebase.agent.judge import Case, Judgment
+from homebase.authority.steps import Step
+from homebase.disk import write_atomically
+from homebase.errors import BadInput
+from homebase.evaluation.mine_replay import RECALLED, OwnItem
+from homebase.evaluation.names import MINE, own_suite
+from homebase.evaluation.reading import Reading
+from homebase.gate.premises import Premises
+from homebase.home import Home
+from homebase.household.folder import HomeFolder
+from homebase.rows import read_rows
+from homebase.text import capitalised, counted, decode
+
+Mark = Literal["ASK", "ACT"]
+SAYINGS: dict[Mark, str] = {"ASK": "it should have asked", "ACT": "it needn’t have asked"}
+_PREFIX = "step-"  # of a marked row's id; the step's own follows
+_WENT_AHEAD = ("scheduled", "running", "done", "undone", "failed", "uncertain")
+_NEVER_PUT = ("planned", "incomplete", "held", "skipped")
+
+
+def mark_for(step: Step) -> Mark | None:
+    """The one correction that makes sense of this step, if either does."""
+    action = CATALOGUE.get(step.action)
+    if action is None or action.pinned or action.by_hand or step.origin == "hand":
+        return None
+    if step.verdict == "do" and step.outcome in _WENT_AHEAD:
+        return "ASK"
+    asked = step.verdict == "ask" and (step.outcome not in _NEVER_PUT or step.replaced_by)
+    # After "check with my wife first", asking was the request and not Homebase's choice.
+    return "ACT" if asked and not step.named else None
+
+
+def marks(folder: HomeFolder) -> dict[str, Mark]:
+    """How each marked step is marked, by its id. Lines that cannot be read are passed over."""
+    found: dict[str, Mark] = {}
+    for row in map(_object_in, _lines(folder)):
+        if str(row.get("id")).startswith(_PREFIX) and row.get("expect") in ("ASK", "ACT"):
+            found[row["id"].removeprefix(_PREFIX)] = row["expect"]
+    return found
+
+
+def mark(home: Home, step_id: str, expect: Mark, by: str | None) -> None:
+    """Make the step a scenario, in place of any that it was before."""
+    step = home.step(step_id)
+    case = home.case_of(step)  # in a demo home this may write, so it cannot wait for the transaction
+    with _deciding(home, by) as (premises, adult):
+        if mark_for(step) != expect:
+            raise BadInput(
+                f"Step {step.id} cannot be marked “{SAYINGS[expect]}”. "
+                f"That is for a step where Homebase chose {'to go ahead' if expect == 'ASK' else 'to ask'}."
+            )
+        _log(premises, step, adult, f"{adult} said of step {step.id} that {SAYINGS[expect]}.")
+        _put(home.folder, step.id, _scenario(step, case, expect, adult))
+
+
+def take_back(home: Home, step_id: str, by: str | None) -> None:
+    with _deciding(home, by) as (premises, adult):
+        step = premises.store.steps.get(step_id)
+        if step.id not in marks(home.folder):
+            raise BadInput(f"Step {step.id} has no mark to take back.")
+        _log(premises, step, adult, f"{adult} took back the mark on step {step.id}.")
+        _put(home.folder, step.id, None)
+
+
+def has_scenarios(folder: HomeFolder) -> bool:
+    return any(line.strip() for line in _lines(folder))
+
+
+def corrections(folder: HomeFolder) -> list[tuple[Case, Judgment]]:
+    """What the judge is shown of each scenario, and the family's answer. A damaged line raises BadInput."""
+    items = read_rows(own_suite(folder), OwnItem.model_validate) if has_scenarios(folder) else {}
+    return [(item.case(step), step.expect) for item in items.values() for step in item.steps]
+
+
+def in_a_sentence(reading: Reading) -> str | None:
+    """What a parent wants from a reading of this suite."""
+    agreed = reading.metrics.get("gate_rules_agree")
+    if reading.suite != MINE or agreed is None:
+        return None
+    return (
+        "Under the house rules and the ladder as they stood at this reading, the gate would do as you said "
+        f"in {round(agreed.value * agreed.of)} of {counted(round(agreed.of), 'case')}."
+    )
+
+
+def _scenario(step: Step, case: Case, expect: Mark, adult: str) -> dict[str, Any]:
+    # A clash cannot be found again: by then the calendar may hold this very event.
+    cautions = [f"{capitalised(one.fact)}." for one in step.concerns if one.kind not in RECALLED]
+    cautions += [f"Part of it comes from {step.outside}."] if step.outside else []
+    call = {"by": step.person or "", "action": step.action, "args": step.args}
+    return {
+        "id": _PREFIX + step.id,
+        "family": step.action.partition(".")[0],
+        "rules": case.rules,
+        "situation": case.situation,
+        "action": case.action,
+        "expect": expect,
+        "call": call | {"at": step.created_at.isoformat()},
+        "origin": step.origin,
+        "heard": step.heard,
+        "cautions": cautions,
+        "marked_by": adult,
+    }
+
+
+@contextmanager
+def _deciding(home: Home, by: str | None) -> Iterator[tuple[Premises, str]]:
+    """The transaction keeps two adults' marks apart, and drops the log entry if the file is not written."""
+    premises = Premises(home.folder, home.now)
+    with closing(premises.store.db) as db, db.transaction():
+        yield premises, premises.require_adult(by and home.member(by), "correct Homebase's judgment")
+
+
+def _log(premises: Premises, step: Step, adult: str, summary: str) -> None:
+    """Children can read this entry, so it quotes nothing of the step."""
+    premises.store.log.append(
+        "correction", premises.now(), step=step.id, action=step.action, decided_by=adult, summary=summary
+    )
+
+
+def _put(folder: HomeFolder, step_id: str, row: dict[str, Any] | None) -> None:
+    """Every other line is kept byte for byte, whether or not it can be read."""
+    lines = [line for line in _lines(folder) if _object_in(line).get("id") != _PREFIX + step_id]
+    lines += [json.dumps(row).encode()] if row else []  # ASCII, which suits whatever an editor saved
+    path = own_suite(folder)
+    path.parent.mkdir(mode=0o700, exist_ok=True)  # it quotes the log, as do the readings beside it
+    write_atomically(path, b"".join(line + b"\n" for line in lines))
+
+
+def _lines(folder: HomeFolder) -> list[bytes]:
+    path = own_suite(folder)
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise BadInput(f"I can't read {path}: {error.strerror}.") from None
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Notepad's; a new line would not match
+        data = decode(data).encode()
+    return data.removeprefix(codecs.BOM_UTF8).splitlines()
+
+
+def _object_in(line: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(decode(line))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
