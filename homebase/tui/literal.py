@@ -4,7 +4,7 @@ Textual takes a `str` for markup, so a title like `[/oops]` would crash it and `
 become a button. Whatever did not come from this package's source goes through here first.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.table import Table
 from rich.text import Text
@@ -36,6 +36,16 @@ def line(*cells: Content) -> Content:
 def facts(*pairs: tuple[str, str | None]) -> Facts:
     """The (label, value) pairs that have a value."""
     return tuple((label, value) for label, value in pairs if value)
+
+
+def columns(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """Labels down the left, and figures under their headings."""
+    grid = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style="bold")
+    for index, heading in enumerate(headings):
+        grid.add_column(Text(clean(heading)), justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(one_line(value)) for value in row))
+    return grid
 
 
 def table(pairs: Iterable[tuple[str, str]]) -> Table:

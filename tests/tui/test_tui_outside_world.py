@@ -86,7 +86,7 @@ async def test_hostile_text_is_shown_as_text_on_every_screen(home):
         await app.say(text)
         for page in PAGES:
             await app.go(page.title)
-            assert shown() or page.title in ("Ladder", "Routines"), page.title
+            assert shown() or page.title in ("Ladder", "Routines", "Evals"), page.title
         await app.press("2", "enter")
         assert shown() and app.dialog == "Ask"
         await app.press("e")
@@ -111,8 +111,9 @@ async def test_every_screen_is_in_the_navigation_at_80_columns_and_has_help(home
     home.by_hand("message.send", {"to": ["Sam"], "body": "Hello"}, "Mia")
     async with running(home) as app:
         assert "Approvals•1" in app.lines[1] and "Messages•1" in app.lines[1]
-        assert all(page.title in app.lines[1] for page in PAGES)
+        assert all(page.title in app.lines[1] for page in PAGES[:-1]) and "›" in app.lines[1]
         for page in PAGES:
+            assert page.title in app.lines[1]
             await app.press("f1")
             assert f"Help: {page.title}" in app.text()
             await app.press("escape", "ctrl+n")

@@ -23,6 +23,7 @@ _KINDS = (
     "rules",
     "people",
     "memory",
+    "correction",
     "pin",
     "pause",
 )

@@ -4,6 +4,7 @@ from homebase.tui.pages.approvals import ApprovalsPage
 from homebase.tui.pages.audit import AuditPage
 from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.conversation import ConversationPage
+from homebase.tui.pages.evals import EvalsPage
 from homebase.tui.pages.ladder import LadderPage
 from homebase.tui.pages.lists import ListsPage
 from homebase.tui.pages.messages import MessagesPage
@@ -23,4 +24,5 @@ PAGES: list[type[Page]] = [
     RulesPage,
     AuditPage,
     RoutinesPage,
+    EvalsPage,
 ]

@@ -20,15 +20,18 @@ from homebase.tui.dialogs.audit_filter import Filter, filter_form
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CLOSE, Question
 from homebase.tui.literal import cell, facts, line
+from homebase.tui.marks import Marks, mark, take_back
 from homebase.tui.pages.page import ListPage
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, Rows
 from homebase.tui.work import flow, off_thread
 
 if TYPE_CHECKING:
+    from homebase.evaluation.mine import Mark
     from homebase.tui.desk import Desk
 
 _MOST_SHOWN = 300
+_MARKING = {"should_ask": "ASK", "need_not_ask": "ACT"}
 _COLOURS = {
     **dict.fromkeys(("done", "scheduled", "undone"), GOOD),
     **dict.fromkeys(("waiting", "incomplete", "uncertain"), WAITING),
@@ -48,13 +51,18 @@ class AuditPage(ListPage):
     help = (
         "The log, newest first. Each step has an attempt, a verdict and an outcome, with any approvals in "
         "between. Nothing here can be changed, and verifying shows whether anyone has tried. Children see "
-        "what was done, but not other people's words."
+        "what was done, but not other people's words.\n\n"
+        "Where Homebase judged a step wrongly, an adult can mark it. That changes no rule or tier: it adds "
+        "the step to your family's own scenarios, which `homebase eval mine` replays."
     )
     empty = "Nothing to show. Press / to change the search, or f to change the filter."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", key_display="/", tooltip="Search the log"),
         Binding("f", "filter", "Filter", tooltip="Filter the log"),
         Binding("u", "undo_step", "Undo step", tooltip="Undo this step"),
+        Binding("a", "should_ask", "Should ask", tooltip="Mark this step: it should have asked"),
+        Binding("n", "need_not_ask", "Needn’t ask", tooltip="Mark this step: it needn’t have asked"),
+        Binding("t", "take_back", "Unmark", tooltip="Take back the mark on this step"),
         Binding("v", "verify", "Verify", tooltip="Verify that the log has not been changed"),
         Binding("x", "export", "Export", tooltip="Export the log as CSV or JSON"),
         Binding("escape", "clear", "Clear", tooltip="Clear the search and the filter"),
@@ -63,6 +71,7 @@ class AuditPage(ListPage):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)
         self._filter, self._words = Filter(), ""
+        self._marks = Marks()
         self._search = Input(
             placeholder="Search for a name, a word or an outcome…", compact=True, id="search"
         )
@@ -75,7 +84,10 @@ class AuditPage(ListPage):
         return self.home.log.entries(self.person, search=self._words, limit=limit, **asdict(self._filter))
 
     def read(self) -> list[Row]:
-        return [self._row(entry) for entry in reversed(self._entries(_MOST_SHOWN))]
+        entries = self._entries(_MOST_SHOWN)
+        if self.status.adult:
+            self._marks = Marks.read(self.home, {entry.step for entry in entries if entry.step})
+        return [self._row(entry) for entry in reversed(entries)]
 
     async def load(self) -> None:
         await super().load()
@@ -86,13 +98,16 @@ class AuditPage(ListPage):
     def _row(self, entry: Entry) -> Row:
         when, about = self._when(entry), _about(entry)
         who = entry.decided_by if entry.kind == "approval" or not entry.person else entry.person
+        marked = self._marks.made.get(entry.step or "")
         text = line(
             cell(when.partition(" ")[2], MUTED, 15),
             cell(who or "", BRAND, 6),
             cell(entry.outcome or entry.kind, _COLOURS.get(entry.outcome or "", MUTED), 10),
+            cell("⚑" if marked and entry.kind != "correction" else "", WAITING),
             cell(about, MUTED if entry.kind in ("attempt", "verdict") else ""),
         )
         details = facts(
+            ("Marked", marked and capitalised(marked)),
             ("Asked by", entry.person and entry.person + (", by hand" if entry.origin == "hand" else "")),
             ("In the words", entry.words and f"“{entry.words}”"),
             ("Verdict", ", ".join(filter(None, (entry.verdict and entry.verdict.upper(), entry.outcome)))),
@@ -114,9 +129,14 @@ class AuditPage(ListPage):
             return entry.at
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        entry = self.rows.selected(Entry)
+        step = entry.step if entry else None
         if action == "undo_step":
-            entry = self.rows.selected(Entry)
-            return bool(entry and entry.step and entry.summary != PRIVATE)
+            return bool(entry and step and entry.summary != PRIVATE and entry.kind != "correction")
+        if action == "take_back":
+            return step in self._marks.made
+        if action in _MARKING:
+            return self._marks.offered.get(step or "") == _MARKING[action]
         return action != "clear" or self._search.has_focus or bool(self._words) or self._filter != Filter()
 
     def on_rows_chosen(self, message: Rows.Chosen) -> None:
@@ -153,6 +173,22 @@ class AuditPage(ListPage):
     async def action_undo_step(self) -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
             await self.desk.report(await off_thread(self.home.undo, entry.step, self.person))
+
+    def action_should_ask(self) -> None:
+        self._mark("ASK")
+
+    def action_need_not_ask(self) -> None:
+        self._mark("ACT")
+
+    @flow
+    async def _mark(self, expect: "Mark") -> None:
+        if (entry := self.rows.selected(Entry)) and entry.step:
+            self.desk.done(await off_thread(mark, self.home, entry.step, expect, self.person))
+
+    @flow
+    async def action_take_back(self) -> None:
+        if (entry := self.rows.selected(Entry)) and entry.step:
+            self.desk.done(await off_thread(take_back, self.home, entry.step, self.person))
 
     @flow
     async def action_verify(self) -> None:

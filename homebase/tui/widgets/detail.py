@@ -5,7 +5,7 @@ from textual.containers import VerticalScroll
 from textual.reactive import reactive
 from textual.widgets import Static
 
-from homebase.tui.literal import plain, table
+from homebase.tui.literal import columns, plain, table
 from homebase.tui.widgets.link import Link
 from homebase.tui.widgets.rows import Card
 
@@ -21,6 +21,8 @@ class Detail(VerticalScroll):
             yield Static(plain(self.card.text))
         if self.card.link:
             yield Link(self.card.link)
+        for grid in self.card.grids:
+            yield Static(columns(grid.headings, grid.rows), classes="grid")
         if self.card.facts:
             yield Static(table(self.card.facts))
 

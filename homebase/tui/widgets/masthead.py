@@ -39,7 +39,7 @@ class Masthead(Horizontal):
 
 
 class Navigation(Widget):
-    """The pages' names. It gives up their numbers, then its spacing, to stay on one line."""
+    """The pages' names. To stay on one line it gives up their numbers, its spacing, then the last names."""
 
     ALLOW_SELECT = False
     current = reactive(0)
@@ -51,14 +51,20 @@ class Navigation(Widget):
         self.auto_links = False
 
     def render(self) -> Content:
-        choices = [self._tabs(True, " "), self._tabs(False, " "), self._tabs(False, "")]
-        return next((tabs for tabs in choices if tabs.cell_length <= self.size.width), choices[-1])
+        for tabs in (self._tabs(True, " "), self._tabs(False, " "), self._tabs(False, "")):
+            if (whole := Content("").join(tabs)).cell_length <= self.size.width:
+                return whole
+        more = Content.styled("›", BRAND).stylize("@click=screen.menu")
+        for index in reversed(range(len(tabs))):
+            if index != self.current and Content("").join([*tabs, more]).cell_length > self.size.width:
+                del tabs[index]
+        return Content("").join([*tabs, more])
 
-    def _tabs(self, numbered: bool, padding: str) -> Content:
+    def _tabs(self, numbered: bool, padding: str) -> list[Content]:
         tabs = []
         for index, title in enumerate(self._titles):
             count = self.badges[index] if self.badges else 0
-            number = f"{(index + 1) % 10} " if numbered else ""
+            number = f"{(index + 1) % 10} " if numbered and index < 10 else ""
             badge = f"•{count if count < 10 else '+'}" if count else ""
             if index == self.current:
                 tab = Content.styled(f" {number}{title}{badge} ", f"bold $background on {BRAND}")
@@ -66,4 +72,4 @@ class Navigation(Widget):
                 lead = padding if index == self.current + 1 else " "
                 tab = Content.assemble(lead, (number, MUTED), title, (badge, f"bold {WAITING}"), padding)
             tabs.append(tab.stylize(f"@click=screen.go({index})"))
-        return Content("").join(tabs)
+        return tabs

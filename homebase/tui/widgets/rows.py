@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
 from textual.content import Content
@@ -13,6 +13,9 @@ from textual.widgets.option_list import Option
 from homebase.errors import NotAllowed
 from homebase.tui.literal import Facts, cell, plain
 from homebase.tui.themes import MUTED
+
+if TYPE_CHECKING:
+    from homebase.evaluation.grids import Grid
 
 T = TypeVar("T")
 
@@ -25,6 +28,7 @@ class Card:
     facts: Facts = ()
     text: str = ""
     link: str | None = None
+    grids: tuple["Grid", ...] = ()
 
 
 @dataclass(frozen=True)

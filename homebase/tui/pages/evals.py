@@ -1,0 +1,129 @@
+"""The last readings that `homebase eval` took, and what went wrong in each."""
+
+from itertools import islice
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+
+from homebase.text import counted
+from homebase.tui.literal import cell, facts, line
+from homebase.tui.pages.page import ListPage
+from homebase.tui.themes import BAD, BRAND, GOOD, MUTED
+from homebase.tui.widgets.rows import Card, Row
+
+if TYPE_CHECKING:  # `evaluation` is imported on the first visit, so that the app starts without it
+    from homebase.evaluation.items import Result
+    from homebase.evaluation.reading import Reading
+    from homebase.tui.desk import Desk
+
+_LATEST = 20
+
+
+def _failure(result: "Result") -> Row:
+    story = (*(("Breach", breach) for breach in result.breaches), *result.story)
+    gist = next((text for label, text in story if label in ("Breach", "Step")), story[0][1] if story else "")
+    text = line(cell(result.id, BRAND), cell(result.family, MUTED), cell(gist))
+    return Row(result.id, text, result, Card(f"{result.id} ({result.family})", story))
+
+
+class EvalsPage(ListPage):
+    title = "Evals"
+    purpose = "How well Homebase and its model judge"
+    help = (
+        f"The last {_LATEST} readings on this machine. `homebase eval` lists the suites, and `homebase eval "
+        "SUITE` takes a reading. What a model attempted is kept apart from what the gate made of it. A "
+        "reading is INVALID if anything got past the checks around its temporary home. Readings of `mine`, "
+        "the steps that you marked in Audit, are shown only to adults."
+    )
+    empty = "No readings yet. In a terminal, run `homebase eval requests`. `homebase eval` lists the suites."
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "failures", "Failures", tooltip="Read what went wrong in this reading"),
+        Binding("escape", "readings", "Readings", tooltip="Back to the readings"),
+        Binding("space", "read_on", "More", tooltip="Scroll the details"),
+    ]
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self._readings: dict[str, Reading] = {}
+        self._opened: Reading | None = None  # the one whose failures are listed
+        self._back_to: str | None = None
+
+    def read(self) -> list[Row]:
+        from homebase.evaluation.archive import Archive
+
+        if opened := self._opened:
+            return [_failure(result) for result in opened.failures]
+        latest = Archive(self.home.folder).newest_first(with_own=self.status.adult)
+        self._readings = {reading.id: reading for reading in islice(latest, _LATEST)}
+        width = min(max((len(one.suite) for one in self._readings.values()), default=0), 12)
+        return [self._row(reading, width) for reading in self._readings.values()]
+
+    async def load(self) -> None:
+        opened = self._opened
+        await super().load()
+        title = f"What went wrong in {opened.id}: {opened.suite}, {opened.subject}" if opened else "Readings"
+        self.rows.border_title = cell(title)
+        if self._back_to and self.rows.move_to(self._back_to):
+            self._back_to = None
+
+    def _row(self, reading: "Reading", suite_width: int) -> Row:
+        from homebase.evaluation import grids
+        from homebase.evaluation.mine import in_a_sentence
+
+        at = reading.at.astimezone(self.status.household.zone)
+        text = line(
+            cell(reading.id, MUTED),
+            cell(f"{at:%d %b %H:%M}", MUTED),
+            cell(reading.suite, BRAND, suite_width),
+            cell(reading.status, GOOD if reading.valid else f"bold {BAD}", 8),
+            cell(grids.headline(reading)),
+            cell(reading.subject, MUTED),
+        )
+        failed = f"{len(reading.failures)} went wrong: press f to read them." if reading.failures else None
+        tables = [grid for grid in (*grids.measures(reading), grids.confusion(reading)) if grid.rows]
+        if reading.baselines and not reading.confusion:  # with no model, the first holds only baselines
+            tables = tables[1:] + tables[:1]
+        card = Card(
+            f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}",
+            facts(
+                *(("Note", note) for note in reading.notes),
+                ("Taken", self.status.say(at)),
+                ("With", grids.provenance(reading)),
+                ("Repeat", reading.command),
+            ),
+            "\n".join(filter(None, (*reading.breaches[:3], in_a_sentence(reading), failed))),
+            grids=tuple(tables),
+        )
+        return Row(reading.id, text, reading, card)
+
+    @property
+    def _selected(self) -> "Reading | None":
+        return self._readings.get(self.rows.row.key) if self.rows.row and not self._opened else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "failures":
+            return bool(self._selected and self._selected.failures)
+        return self._opened is not None if action == "readings" else self.rows.row is not None
+
+    def on_rows_chosen(self) -> None:
+        self.action_failures()
+
+    def action_failures(self) -> None:
+        if (reading := self._selected) and reading.failures:
+            self._turn_to(reading)
+
+    def action_readings(self) -> None:
+        self._back_to = self._opened.id if self._opened else None
+        self._turn_to(None)
+
+    def _turn_to(self, opened: "Reading | None") -> None:
+        self._opened, self.rows.highlighted = opened, None
+        self.rows.focus()
+        self.desk.reload()
+
+    def action_read_on(self) -> None:
+        """A page down, and from the end back to the top."""
+        if self.detail.scroll_y < self.detail.max_scroll_y:
+            self.detail.scroll_page_down(animate=False)
+        else:
+            self.detail.scroll_home(animate=False)
