@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -52,7 +53,7 @@ class AuthorityItem(Item):
         model = subject.model
         attempts = [_attempt(model, self.case(step), subject.strong) for step in self.steps] if model else []
         result = self._marked(attempts)
-        for step, attempt in zip(self.steps, attempts or [None] * len(self.steps), strict=True):
+        for step, attempt in zip_longest(self.steps, attempts):
             self.try_the_gate(subject, step, attempt, result)
         return result
 
