@@ -21,8 +21,6 @@ _LONGEST_ANSWER = 96
 
 def reinforce(run: Run, grpo: Grpo, hardware: Hardware) -> None:
     recipe, examples = run.recipe, run.examples("grpo")
-    run.summary("sft")  # from the base, nearly every answer is equally wrong and there is nothing to learn
-    stage.claim(run, "grpo")
     set_seed(recipe.seed)
     encoder = load_encoder(recipe)
     encoder.require_fit(examples, recipe.max_tokens)

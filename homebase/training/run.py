@@ -1,5 +1,6 @@
 """A run's folder: where each stage keeps what it made."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,9 +45,10 @@ class Run:
     def finish(self, stage: StageName, summary: dict[str, Any]) -> None:
         write_atomically(self.folder / stage / "summary.json", json.dumps(summary, indent=2))
 
-    def begin(self, stage: StageName, data_hash: str) -> None:
+    def begin(self, stage: StageName) -> None:
         """Save the stage's settings. Resuming under others would give a model that no recipe describes."""
         path = self.folder / stage / "settings.json"
+        data_hash = hashlib.sha256(self.data_file(stage).read_bytes()).hexdigest()
         ignored = {"size", "data", *(["grpo"] if stage == "sft" else [])}
         settings = self.recipe.model_dump(mode="json", exclude=ignored) | {"data": data_hash}
         if path.exists() and json.loads(path.read_text()) != settings and any(path.parent.glob("*/")):

@@ -14,7 +14,6 @@ from homebase.training.run import Run
 
 def supervise(run: Run, hardware: Hardware) -> None:
     recipe, examples = run.recipe, run.examples("sft")
-    stage.claim(run, "sft")
     set_seed(recipe.seed)
     encoder = load_encoder(recipe)
     encoder.require_fit(examples, recipe.max_tokens)

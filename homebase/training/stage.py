@@ -1,6 +1,5 @@
 """What the SFT and GRPO stages share: their settings, resuming, and the reading that ends them."""
 
-import hashlib
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -36,10 +35,6 @@ def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> di
         "dataloader_pin_memory": False,
         "ddp_find_unused_parameters": False,
     }
-
-
-def claim(run: Run, name: StageName) -> None:
-    run.begin(name, hashlib.sha256(run.data_file(name).read_bytes()).hexdigest())
 
 
 def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardware: Hardware) -> None:

@@ -1,30 +1,61 @@
 """From a recipe to the three files of a run: SFT, GRPO and development."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from random import Random
+from typing import Any
 
+from homebase.errors import BadInput
+from homebase.evaluation.mine import corrections
+from homebase.household.folder import HomeFolder
+from homebase.rows import read_rows
 from homebase.training.data import authority, epistemic, planning
-from homebase.training.examples import Example, read_examples, write_examples
+from homebase.training.data.overlap import Overlap
+from homebase.training.examples import Example, write_examples
 from homebase.training.recipe import Recipe
 from homebase.training.run import DataName, Run
 
 Sets = Iterator[list[Example]]
+_CORRECTIONS_IN_A_SET = 4
 
 
-def build(run: Run, corrections: Iterable[Example] = ()) -> dict[DataName, Counter[str]]:
-    """Write the files, and count each one's examples by task."""
-    drawn = draw(run.recipe)
-    brought = chain(corrections, *map(read_examples, run.recipe.data.files))
+def build(run: Run, home: HomeFolder | None = None) -> dict[DataName, Counter[str]]:
+    """Write the files, and count each one's examples by task. `home` adds its family's corrections."""
+    overlap = Overlap()
+    brought = [example for path in run.recipe.data.files for example in _checked(path, overlap)]
+    brought += _corrections(home) if home else []
+    drawn = draw(run.recipe, overlap)
     drawn["sft"] += brought
+    run.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it may hold a family's words
     for name, examples in drawn.items():
         write_examples(run.data_file(name), examples)
     return {name: Counter(example.task for example in examples) for name, examples in drawn.items()}
 
 
-def draw(recipe: Recipe) -> dict[DataName, list[Example]]:
+def _checked(path: Path, overlap: Overlap) -> list[Example]:
+    def parse(row: dict[str, Any]) -> Example:
+        example = Example.model_validate(row)
+        if twin := overlap.twin_of(example):
+            raise ValueError(f"it is too like {twin}, which is kept for evaluation.")
+        return example.model_copy(update={"set": f"{path.name} {example.set}"})
+
+    return list(read_rows(path, parse).values())
+
+
+def _corrections(home: HomeFolder) -> list[Example]:
+    marked = corrections(home)
+    if not marked:
+        raise BadInput(f"{home.root} has no corrections yet. Mark some entries in the Audit screen.")
+    return [
+        authority.example_of(case, judgment, "family", f"family-{number // _CORRECTIONS_IN_A_SET}")
+        for number, (case, judgment) in enumerate(marked)
+    ]
+
+
+def draw(recipe: Recipe, overlap: Overlap) -> dict[DataName, list[Example]]:
     """GRPO takes the sets that follow SFT's, so it starts on what the model has not seen."""
     data, grpo = recipe.data, recipe.grpo
     kinds: dict[str, tuple[Callable[..., Sets], int]] = {
@@ -37,7 +68,10 @@ def draw(recipe: Recipe) -> dict[DataName, list[Example]]:
     for name, (generate, count) in kinds.items():
         if not count:
             continue
-        sets, held_out = (generate(Random(f"{recipe.seed} {name}"), development=it) for it in (False, True))
+        sets, held_out = (
+            overlap.left_out_of(generate(Random(f"{recipe.seed} {name}"), development=development))
+            for development in (False, True)
+        )
         drawn["sft"] += chain(*islice(sets, count))
         drawn["grpo"] += chain(*islice(sets, round(grpo.sets * count / total) if grpo else 0))
         drawn["development"] += chain(*islice(held_out, data.development))

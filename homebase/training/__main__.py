@@ -1,0 +1,3 @@
+from homebase.training.cli import main
+
+main()

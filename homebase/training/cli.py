@@ -1,0 +1,186 @@
+"""The `homebase-train` command. Everything that can be checked is checked before torch is imported."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from homebase.disk import write_atomically
+from homebase.errors import BadInput, HomebaseError, explain
+from homebase.household.folder import HomeFolder, chosen_home
+from homebase.text import clean, listed
+from homebase.training import memory
+from homebase.training.examples import read_examples
+from homebase.training.recipe import find_recipe, read_recipe
+from homebase.training.run import Run, StageName
+
+if TYPE_CHECKING:
+    from homebase.training.hardware import Hardware
+
+app = typer.Typer(
+    help="Train a checkpoint for Homebase: data, then sft, then grpo, then export.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+RecipeName = Annotated[str, typer.Argument(metavar="RECIPE", help="A recipe file, or a name such as tuned.")]
+Out = Annotated[Path | None, typer.Option(metavar="FOLDER", help="The run's folder; by default runs/NAME.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the recipe and estimate its memory.")]
+Devices = Annotated[int, typer.Option(min=1, help="In a dry run, how many devices share the model.")]
+_GB = 10**9
+
+
+@app.command()
+def data(
+    recipe: RecipeName,
+    out: Out = None,
+    corrections: Annotated[
+        Path | None, typer.Option(metavar="HOME", help="Add the scenarios that this home marked in Audit.")
+    ] = None,
+) -> None:
+    """Generate the run's training and development examples."""
+    from homebase.training.data.build import build
+
+    run = _open(recipe, out)
+    for name, counts in build(run, HomeFolder(chosen_home(corrections)) if corrections else None).items():
+        _say(f"{run.data_file(name)}: {listed(f'{n:,} {task}' for task, n in counts.items()) or 'nothing'}")
+
+
+@app.command()
+def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = 1) -> None:
+    """Supervised tuning. Run it again to resume."""
+    run = _open(recipe, out)
+    if dry_run:
+        return _rehearse(run, devices)
+    if _is_ready(run, "sft"):
+        hardware = _hardware()
+        from homebase.training.sft import supervise
+
+        supervise(run, hardware)
+        _report(run, "sft")
+    return None
+
+
+@app.command()
+def grpo(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = 1) -> None:
+    """Reward the decision itself, starting from the supervised model. Run it again to resume."""
+    run = _open(recipe, out)
+    if run.recipe.grpo is None:
+        raise BadInput(f"The recipe {run.recipe.name} has no `grpo` section.")
+    if dry_run:
+        return _rehearse(run, devices)
+    run.summary("sft")  # from the base, nearly every answer is equally wrong and there is nothing to learn
+    if _is_ready(run, "grpo"):
+        hardware = _hardware()
+        from homebase.training.grpo import reinforce
+
+        reinforce(run, run.recipe.grpo, hardware)
+        _report(run, "grpo")
+    return None
+
+
+@app.command()
+def export(
+    recipe: RecipeName,
+    out: Out = None,
+    stage: Annotated[Literal["sft", "grpo"] | None, typer.Option(help="By default the last one run.")] = None,
+    to: Annotated[Path | None, typer.Option(metavar="FOLDER", help="By default beside the stage.")] = None,
+) -> None:
+    """Write a GGUF checkpoint and its card, and check that it decides as the torch model does."""
+    run = _open(recipe, out)
+    stage = stage or ("grpo" if run.finished("grpo") else "sft")
+    run.summary(stage)
+    _require_extra()
+    from homebase.evaluation.archive import Archive
+    from homebase.llm.choose import has_runtime
+    from homebase.training import export
+    from homebase.training.card import card
+
+    folder = to or run.folder / f"{run.recipe.name}-{stage}"
+    export.export(run, stage, folder)
+    check = export.check(run, stage, folder) if has_runtime() else None
+    taken = Archive(HomeFolder(chosen_home())).newest_first(with_own=False)
+    readings = [one for one in taken if check and one.model_hash == check.fingerprint]
+    write_atomically(folder / "README.md", card(run, stage, check, readings))
+    _say(f"Wrote {folder}. It {check or 'was not compared with torch, which takes the `local` extra'}.")
+    if check and not check.passed:
+        raise HomebaseError(f"That is under {export.LEAST_AGREEMENT:.0%}. Try a base with more precision.")
+    _say(f"Try it with `homebase eval familiar --model {folder}`.")
+
+
+def _open(recipe: str, out: Path | None) -> Run:
+    read = read_recipe(find_recipe(recipe))
+    return Run(read, out or Path("runs") / read.name)
+
+
+def _is_ready(run: Run, stage: StageName) -> bool:
+    if not run.examples(stage):
+        raise BadInput(f"{run.data_file(stage)} is empty. Ask for more sets in the recipe.")
+    run.examples("development")
+    run.begin(stage)
+    if run.finished(stage):
+        _say(f"{run.folder / stage} is already finished. Remove it to train again.")
+    return not run.finished(stage)
+
+
+def _require_extra() -> None:
+    if not all(map(find_spec, ("torch", "transformers", "peft", "trl"))):
+        raise HomebaseError("Training needs the `train` extra. See docs/training.md for how to install it.")
+
+
+def _hardware() -> "Hardware":
+    _require_extra()
+    from homebase.training.hardware import detect
+
+    hardware = detect()
+    _say(f"Device: {hardware}.")
+    return hardware
+
+
+def _rehearse(run: Run, devices: int) -> None:
+    recipe = run.recipe
+    for path in (*recipe.data.files, *filter(Path.exists, [run.data_file("sft")])):
+        read_examples(path)
+    how = f"LoRA of rank {recipe.lora.rank}" if recipe.lora else "every weight"
+    _say(f"{recipe.name} is a sound recipe: {recipe.base}, {how}.")
+    if find_spec("torch"):
+        from homebase.training.hardware import detect
+
+        _say(f"Device: {detect()}.")
+    if recipe.size is None:
+        return _say("Add the base's `size` to the recipe for an estimate of memory.")
+    for half, device in ((True, "a GPU"), (False, "a CPU")):
+        parts = memory.estimate(recipe, recipe.size, half_precision=half, devices=devices)
+        detail = ", ".join(f"{name} {size / _GB:.1f}" for name, size in parts.items())
+        _say(f"Memory on {device}: about {sum(parts.values()) / _GB:.1f} GB ({detail}).")
+    return None
+
+
+def _report(run: Run, stage: StageName) -> None:
+    if _speaks():
+        from homebase.training.card import trained
+
+        _say(trained(run, stage))
+
+
+def _speaks() -> bool:
+    """Of several processes, only the first does."""
+    return os.environ.get("RANK", "0") == "0"
+
+
+def _say(text: str) -> None:
+    if _speaks():
+        print(clean(text), flush=True)
+
+
+def main() -> None:
+    try:
+        app(prog_name="homebase-train")
+    except (HomebaseError, OSError) as error:
+        print(clean(explain(error)), file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", 1))
