@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from homebase.actions import CATALOGUE
 from homebase.agent import answers, follow_ups, remarks
+from homebase.agent.addressing import as_addressed
 from homebase.agent.arrange import Arrangement, arrange, changes_things
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Conversation, Offer
@@ -115,7 +116,7 @@ class Agent:
         if remarks.is_about_routines(text):
             return remarks.routines(turn, Clause("routines", text))
         clauses = spotted or self._with_model(text, clauses, turn.context)
-        found = arrange(_looked_over(clauses, turn.context))
+        found = arrange([as_addressed(one, turn.context) for one in _looked_over(clauses, turn.context)])
         if found.drafts:
             self._start_request(turn, found, text)
         for clause in found.talk:

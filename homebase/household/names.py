@@ -61,12 +61,14 @@ def candidates(household: Household, words: str, speaker: str | None, *, typos: 
     # A parent's "my mom" is not the person whom the children call mom.
     own_parent = bool(me and me.is_adult and fold(words).startswith("my "))
     aliased = [entry for entry in everyone if not (own_parent and key in _SAME_MEANING[0] | _SAME_MEANING[1])]
+    # "Coach Mia" is not the child Mia, though "Coach Reyes" is Jo Reyes.
+    titled = [entry for entry in aliased if not (tokens & _TITLES and entry.name in household.children)]
     tiers = (
         [entry.name for entry in everyone if key in (_key(entry.name), _key(entry.email or ""))],
         _relatives(household, me, key) if me else [],
         [entry.name for entry in aliased if key in map(_key, entry.aliases)],
         [entry.name for entry in aliased if _variants(key) & set(map(_key, entry.aliases))],
-        [entry.name for entry in aliased if tokens - _TITLES and tokens - _TITLES <= _words_for(entry)],
+        [entry.name for entry in titled if tokens - _TITLES and tokens - _TITLES <= _words_for(entry)],
         [entry.name for entry in aliased if any(_within(label, tokens) for label in entry.aliases)],
         [entry.name for entry in aliased if key.endswith("s") and key[:-1] in _labels(entry)],  # "mias list"
         [entry.name for entry in everyone if typos and any(_typo(key, label) for label in _labels(entry))],

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from homebase.agent.builtin.intents import CHANGES, SLOTS
+from homebase.agent.builtin.features import gist
+from homebase.agent.builtin.intents import CHANGES, MOODS, SLOTS
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.slots import Slots
 
 _MESSAGES = ("message.send", "message.send_as", "message.draft")
 _RESTOCKING = ("purchase.order", "shopping.add")
+_RESERVING = frozenset({"consent", "consult", "first", "revise", "if"})
+_OWN_THINGS = frozenset({"calendar", "list", "shoplist", "tasklist", "reminder", "setting", "v.remind"})
 
 
 def parted(reading: Reading, part: Part, understand: Callable[[range], Part]) -> list[Part]:
@@ -43,7 +46,9 @@ def _joined(reading: Reading, first: Part, second: Part) -> Part | None:
     span = range(first.span.start, second.span.stop)
     if _is_body(reading, first, second):
         return replace(first, span=span, slots=(*first.slots, ("body", second.span)))
-    if _runs_on(reading, first, second):
+    if _is_next_recipient(reading, first, second):
+        return replace(second, span=span, intent=first.intent, slots=first.slots + second.slots)
+    if _runs_on(reading, first, second) or _is_more_to_say(reading, first, second):
         *before, (_, body) = first.slots
         return replace(first, span=span, slots=(*before, ("body", range(body.start, span.stop))))
     if body := _said_next(reading, first, second):
@@ -92,6 +97,55 @@ def _runs_on(reading: Reading, first: Part, second: Part) -> bool:
         and opening.kind not in ("join", "revise")
         and all(slot != "to" for slot, _ in second.slots)
     )
+
+
+def _is_next_recipient(reading: Reading, first: Part, second: Part) -> bool:
+    """As in "tell Sam | and the vet that we're late": the second has no verb of its own."""
+    if not (first.intent in _MESSAGES and second.intent in _MESSAGES and second.slots):
+        return False
+    slot, names = second.slots[0]
+    between = reading.within(range(second.span.start, names.start))
+    return (
+        {slot for slot, _ in first.slots} - {"when"} == {"to"}
+        and first.slots[-1][1].stop == first.span.stop
+        and slot == "to"
+        and all(word.form in ("and", "also", "plus", "to", "the", "my", "our") for word in between)
+    )
+
+
+def _is_more_to_say(reading: Reading, first: Part, second: Part) -> bool:
+    """As in "text Sam please feed the cat | and cancel piano": both errands are Sam's."""
+    words = reading.within(second.span)
+    if first.intent not in _MESSAGES or not first.slots or len(words) < 2 or words[0].token.pause:
+        return False
+    slot, body = first.slots[-1]
+    if slot != "body" or body.stop != first.span.stop or second.intent in MOODS or second.intent == "amend":
+        return False
+    if reading.words[body.stop - 1].token.quoted:
+        return words[0].token.quoted
+    if any(_RESERVING.intersection(word.kinds) for word in words):  # the backstop does not read bodies
+        return False
+    if words[0].kind in ("because", "prep", "day"):
+        return True
+    for_homebase = second.intent in _MESSAGES or any(
+        _OWN_THINGS.intersection(word.kinds) or word.form == "also" for word in words
+    )
+    if words[0].form != "and" or second.intent not in CHANGES or for_homebase:
+        return False
+    if words[1].verb or words[1].form == "please":
+        return _is_errand(reading, body)
+    states = words[1].kind in ("me", "them", "it") or gist(words[1]) == "PERSON" or words[1].form == "that"
+    return states and not any(word.verb == "v.want" for word in words[:4])  # "and I need..." is a request
+
+
+def _is_errand(reading: Reading, body: range) -> bool:
+    """Whether the body asks its recipient to do something."""
+    words = [word for word in reading.within(body) if word.verb != "v.say"]
+    if not words:
+        return False
+    asks = words[0].kind == "modal" and any(word.form == "you" for word in words[1:2])
+    orders = words[0].verb not in (None, "v.tell", "v.want") or words[0].form in ("to", "please", "dont")
+    return asks or orders or reading.words[body.start - 1].form in ("to", "please")
 
 
 def _said_next(reading: Reading, first: Part, second: Part) -> range:

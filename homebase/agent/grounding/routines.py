@@ -226,11 +226,12 @@ def add_routine(draft: Draft, context: Context) -> list[Proposal]:
 
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
-    from homebase.agent.arrange import arrange  # both import this package's table of grounders
+    from homebase.agent.addressing import as_addressed
+    from homebase.agent.arrange import arrange  # all three import this package's table of grounders
     from homebase.agent.grounding import ground
 
     context = Context(lookup, Ledger(request=request), Focus())
-    found = arrange(_read(request, context))
+    found = arrange([as_addressed(clause, context) for clause in _read(request, context)])
     if _ANSWERING.match(request) or any(clause.intent in _NEVER_UNATTENDED for clause in found.talk):
         raise Gap("request", "A routine can't approve, undo or answer anything. That takes a person.")
     for clause in found.talk:
