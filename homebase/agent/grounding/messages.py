@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, time
 
+from homebase.actions import CATALOGUE
 from homebase.agent.conversation import Draft
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed
@@ -24,6 +25,15 @@ _ABOUT_THE_PLAN = re.compile(
     r"|added|moved|booked|scheduled|rescheduled|cancell?ed|ordered|saved|archived|changed|done)\b"
 )
 _THEN = re.compile(r"\W*(and )?(then|after(wards| that| it)|once|when (it|that))\b")
+_ONCE_DONE = re.compile(r"\W*(and )?(after(wards| that| it)|once|when (it|that))\b")
+_DONE = r"done|sorted|handled|taken care of|took care of|all set|did (it|that)"
+_RESULTS = {
+    "purchase.order": r"(re)?order(ed|ing)|order('s| is| went)|placed|bought|buying|purchased|coming|arriv\w+"
+    r"|on (the|its|their) way|on order|ship\w+|deliver\w+|(be|get) here|got (it|them|some|more|the)",
+    "calendar.cancel": r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)",
+    "file.delete": r"delet\w+|removed|erased|wiped|cleared|gone|got rid",
+    "message.send_as": r"sent|wrote|written|told|texted|emailed|replied",
+}
 
 
 def list_messages(draft: Draft, context: Context) -> list[Proposal]:
@@ -103,10 +113,14 @@ def _delivery(draft: Draft, context: Context) -> datetime | None:
 
 def _depends_on(draft: Draft, context: Context) -> list[int]:
     """The earlier steps that the message talks about. It must not go before they have happened."""
-    changes = [position for position, earlier in enumerate(context.earlier) if earlier.changes_the_home]
+    words = fold(draft.get("body") or draft.get("topic") or "it")
+    changes = [
+        position
+        for position, earlier in enumerate(context.earlier)
+        if earlier.changes_the_home and _may_wait_for(earlier, draft, words)
+    ]
     if not changes or draft.intent == "message.draft":
         return []
-    words = fold(draft.get("body") or draft.get("topic") or "it")
 
     def named(earlier: Proposal) -> bool:
         subject = " ".join(str(earlier.args.get(key, "")) for key in ("title", "event", "item"))
@@ -124,6 +138,14 @@ def _depends_on(draft: Draft, context: Context) -> list[int]:
     return [
         position for position in told if context.earlier[position].action == context.earlier[told[-1]].action
     ]
+
+
+def _may_wait_for(earlier: Proposal, draft: Draft, words: str) -> bool:
+    """Homebase never does a pinned step, so only a message that reports its result waits for one."""
+    if not CATALOGUE[earlier.action].pinned or not draft.get("body") or points_back(words):
+        return True
+    result = "|".join(filter(None, (_DONE, _RESULTS.get(earlier.action))))
+    return bool(_ONCE_DONE.match(fold(draft.text)) or re.search(rf"\b({result})\b", words))
 
 
 def _body(draft: Draft, context: Context, after: list[int]) -> str | None:
