@@ -10,6 +10,13 @@ from homebase.text import capitalised, clean, counted, fold
 
 _TYPED_PATH = re.compile(r"[^\s\"“”]*[/\\][^\s\"“”]*|[^\s\"“”]+\.[A-Za-z][A-Za-z0-9]{1,3}\b")
 _MANY = re.compile(r"\b(all|every\w*|folder|both|those|these|them|\w{3,}[^s']s)\b")
+_WITHIN = r"(?:in|from|inside|under|out of|among)"
+_ONE_FILE = (
+    r"(?:photo|pic|picture|image|shot|screenshot|selfie|video|clip|scan|file|doc|document|pdf|receipt|note"
+    r"|spreadsheet|form|copy|duplicate|one)"
+)
+# "The blurry one in the 2020 photos": the plural says where to look, not how many.
+_ONE_WITHIN = re.compile(rf"(?i)(?!.*\b(?:all|every|each|both)\b).*?\b{_ONE_FILE} {_WITHIN} (.+)")
 _NOT_A_NAME = (
     r"(?i)\b(folder|directory|everything|called|named|whole|entire|taken|permanently|forever|for good)\b"
 )
@@ -51,19 +58,37 @@ def _one_of(paths: list[str]) -> Gap:
     return which("path", [Option(label=path, value=path) for path in paths])
 
 
+def _descriptions(draft: Draft) -> list[str]:
+    """The `path` slots, with a file and the place that it is in as one description."""
+    said: list[str] = []
+    for words in draft.every("path"):
+        place = rf" {_WITHIN} (?:the |my |our )?{re.escape(words)}"
+        if said and (both := re.search(re.escape(said[-1]) + place, draft.text)):
+            said[-1] = both[0]
+        else:
+            untagged = re.search(
+                rf"(?i)\b(?:th(?:e|at|is)|an?|my) (?:\w+ ){{0,2}}{_ONE_FILE}{place}", draft.text
+            )
+            said.append(untagged[0] if untagged else words)
+    return said
+
+
 def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> list[str]:
     if not draft.every("path") and "path" not in draft.chosen:
         raise Gap("path", f"Which file should I {verb}?")
     paths = []
-    for words in draft.every("path") or [""]:
+    for words in _descriptions(draft) or [""]:
+        one = _ONE_WITHIN.fullmatch(words)
         typed = _typed(words, context)
+        if one and typed and typed not in context.paths and _TYPED_PATH.search(one[1]):
+            typed = None  # only its folder was typed
         found = [typed] if typed else _described(draft, words, context)
         if not found:
             raise Gap(
                 "path",
                 f"I can't find a file like “{trimmed(words, 'the|my|our|that')}”. Which one do you mean?",
             )
-        if len(found) > 1 and not (several and _MANY.search(fold(words))):
+        if len(found) > 1 and not (several and not one and _MANY.search(fold(words))):
             raise _one_of(found)
         context.ledger.note(
             f"“{words}”", found[0] if len(found) == 1 else counted(len(found), "file"), "the files"
