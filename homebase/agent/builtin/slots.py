@@ -1,5 +1,6 @@
 """Finding a clause's arguments, once its intent is known."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,6 +17,11 @@ _SUBJECTS = frozenset(
     {"i", "im", "we", "weve", "he", "hes", "she", "shes", "they", "theyre", "its", "theres"}
 )
 _MODIFIERS = frozenset({UNKNOWN, "item", "event", "housework", "pet"})
+# Words that follow an item and are no part of its name.
+_ASIDE = re.compile(
+    r"asap|too|again|tho(ugh)?|lol|haha|ugh|any\w+|already|online|urgent|back|gone|gets|goes|pl[eiaz]+[sz]e?"
+    r"|\w{3,}ly|\w{3,}ed"
+)
 
 
 def find_slots(tagger: Crf, words: Sequence[Word], intent: str, first: int) -> Slots:
@@ -25,6 +31,9 @@ def find_slots(tagger: Crf, words: Sequence[Word], intent: str, first: int) -> S
     labels = _labels(tagger, words, intent)
     _skip_phrasal_verb(words, labels)
     _complete_names(words, labels)
+    if intent in CHANGES:
+        _complete_items(words, labels)
+    _skip_after_all(words, labels)
     if "body" in SLOTS[intent]:
         _complete_errand(words, labels)
         _complete_group(words, labels)
@@ -81,6 +90,35 @@ def _complete_names(words: Sequence[Word], labels: list[str]) -> None:
             labels[at] = f"I-{labels[at - 1][2:]}"
         elif modifies and labels[at - 1] == "O" and labels[at][2:] in _NAMING:
             labels[at - 1], labels[at] = f"B-{labels[at][2:]}", f"I-{labels[at][2:]}"
+
+
+def _complete_items(words: Sequence[Word], labels: list[str]) -> None:
+    """Keep "lime cordial" whole, and "rice cakes" too in a list that has commas to part its items."""
+    items = [word for word, label in zip(words, labels, strict=True) if label[2:] == "item"]
+    has_commas = any(word.token.pause == "," for word in items[1:])
+    for at, word in enumerate(words[1:], 1):
+        if labels[at - 1][2:] != "item" or word.token.pause:
+            continue
+        last = all(
+            one.token.pause or one.kind in ("join", "prep", "polite") or gist(one) == "TIME"
+            for one in words[at + 1 : at + 2]
+        )
+        # Spelling correction takes a word that it does not know ("ale") for one that it does ("able").
+        strange = (word.rare or word.form != word.token.plain) and word.token.plain.isalpha()
+        noun = all(kind.startswith("does.") or kind in ("item", "unit") for kind in word.kinds)
+        left_out = labels[at] == "O" and strange and noun and not _ASIDE.fullmatch(word.token.plain)
+        plural_before = words[at - 1].token.plain.endswith("s")
+        if last and (left_out or (labels[at] == "B-item" and has_commas and not plural_before)):
+            labels[at] = "I-item"
+
+
+def _skip_after_all(words: Sequence[Word], labels: list[str]) -> None:
+    """ "Friday after all" is not "the Friday after"."""
+    for at, (word, following) in enumerate(pairwise(words)):
+        if (word.form, following.form) == ("after", "all") and labels[at][2:] in ("when", "from"):
+            goes_on = any(one.form in ("the", "of") for one in words[at + 2 : at + 3])
+            if not goes_on:
+                labels[at : at + 2] = "O", "O"
 
 
 def _complete_errand(words: Sequence[Word], labels: list[str]) -> None:

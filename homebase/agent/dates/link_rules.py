@@ -11,6 +11,7 @@ _FILLERS = (
     "|like|say|again|instead|just|only|then|all|whole|entire|repeats?|repeating|recurring|from now on"
     "|going forward|(?:later|earlier|sooner)(?: on)?(?= )|different (?:day|time)(?= )"
     "|a(?= [a-z]| [0-9]+ (?:minute|hour))|(?:early|late)(?= tomorrow| tonight)"
+    "|after all(?! the| of)"
 )
 
 

@@ -53,11 +53,7 @@ def change_setting(draft: Draft, context: Context) -> list[Proposal]:
         when = times.read(words, context)
     except UnclearWhen:
         raise unclear from None
-    value = (
-        _quiet(when, draft, context)
-        if key == "quiet_hours"
-        else _clock(when, briefing_time(context.household))
-    )
+    value = _quiet(when, draft, context) if key == "quiet_hours" else _briefing(when, draft, context)
     if value is None:
         raise unclear
     return [context.propose("config.set", value=f"{value:%H:%M}" if isinstance(value, time) else str(value))]
@@ -67,6 +63,15 @@ def _clock(when: When, current: time | None) -> time | None:
     if when.shift and current:
         return (datetime.combine(datetime(2000, 1, 3), current) + when.shift).time()
     return when.time
+
+
+def _briefing(when: When, draft: Draft, context: Context) -> time | None:
+    """Without am or pm, the part of the day that was named last decides."""
+    clock = _clock(when, briefing_time(context.household))
+    parts = re.findall(r"\b(morning|breakfast|afternoon|evening|night|bedtime)(?:s|ly)?\b", fold(draft.text))
+    if not (clock and parts and when.guessed_meridiem) or clock.hour == 12:
+        return clock
+    return clock.replace(hour=clock.hour % 12 + (0 if parts[-1] in ("morning", "breakfast") else 12))
 
 
 def _evening(clock: time, guessed: bool) -> time:

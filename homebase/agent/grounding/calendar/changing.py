@@ -18,6 +18,9 @@ from homebase.times import Moment, day_of, say_day, say_moment
 _DAY = timedelta(days=1)
 _DISPLACING = re.compile(r"\b(postpone|delay|push|bump|slip|slide|shift|move|bring|pull)")
 _EARLIER = re.compile(r"\b(earlier|sooner|(bring|pull|move)\b.* up|(bring|pull)\b.* forwards?)\b")
+_UNTIL = re.compile(r"(?i)\b(?:not )?(?:until|till?)\b")
+_NOT_BEFORE = re.compile(r"\b(not|cannot|\w+n't|cant|wont|isnt|doesnt|postpon\w+|delay\w*|push\w*|put off)\b")
+_ENDING = re.compile(r"\b(end|ends|finish\w*|over|done|out|leave|extend\w*|runs?|lasts?|stay\w*|longer)\b")
 _WHOLE_SERIES = re.compile(
     r"\b(every|all (of )?(the|my|our|future)|whole series|from now on|going forward|for good)\b"
 )
@@ -49,6 +52,7 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
     if not draft.every("when"):
         times.gather_strays(draft, context, day_of(event.start))
     times.mend_cut_phrases(draft, context)
+    _start_at_until(draft)
     its_own_day = not re.search(
         r"\b(next|following|week|after|\d+(st|nd|rd|th))\b|/", fold(draft.get("when") or "week")
     )
@@ -72,6 +76,19 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
     if end:
         context.args["end"] = end
     return [context.propose("calendar.move")]
+
+
+def _start_at_until(draft: Draft) -> None:
+    """ "Can't come until 3" names the new start, unlike "runs until 3" and "from 1 until 3"."""
+    words = draft.get("when") or ""
+    until = _UNTIL.search(words)
+    lead = _UNTIL.split(fold(draft.text))[0]
+    if not until or re.search(r"\d|noon|\bfrom\b", words[: until.start()]) or _ENDING.search(lead):
+        return
+    if _NOT_BEFORE.search(fold(draft.text)):
+        rest = words[until.end() :].strip()
+        link = "at" if re.match(r"\d+(?![\d/]|st|nd|rd|th)", rest) else "to"
+        draft.slots["when"] = [f"{words[: until.start()]}{link} {rest}"]
 
 
 def _new_span(event: Event, when: When, context: Context) -> tuple[Moment, Moment | None]:

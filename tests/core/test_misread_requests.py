@@ -1,0 +1,141 @@
+"""Wordings that a planner cuts in the wrong place, followed through to the steps that they become."""
+
+import pytest
+
+from homebase.agent.addressing import as_addressed
+from homebase.agent.clauses import Clause
+from homebase.agent.conversation import Focus
+from homebase.agent.grounding.context import Context
+from homebase.agent.ledger import Ledger
+from homebase.training.data.labelled import parse_clause
+from tests.helpers import add_event, add_files
+
+
+def steps(home, text):
+    return home.ask(text, "Sam", dry_run=True).steps
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "body"),
+    [
+        ("text the piano teacher Mia has a sore wrist", ["Jo Park"], "Mia has a sore wrist"),
+        ("tell grandma Leo passed his test", ["Ruth"], "Leo passed his test"),
+        ("tell Priya Tom is driving", ["Priya"], "Tom is driving"),
+        ("let Priya know Mia and Leo are ready", ["Priya"], "Mia and Leo are ready"),
+        ("tell Tom and Ruth Mia got the part", ["Tom", "Ruth"], "Mia got the part"),
+        ("text Jo Park thanks for today", ["Jo Park"], "Thanks for today"),
+        ("Tell the piano teacher and the swim coach that we moved", ["Jo Park", "Jo Reyes"], "We moved"),
+        (
+            "text Dana saying please buy stamps and cancel the plumber",
+            ["Dana"],
+            "Please buy stamps and cancel the plumber",
+        ),
+    ],
+)
+def test_a_message_goes_whole_and_now_to_those_addressed(home, text, to, body):
+    assert [step.args for step in steps(home, text)] == [{"to": to, "body": body}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["tell the doctor Leo has a fever", "tell coach Mia that we're late", "tell the nurse Dana is on call"],
+)
+def test_a_stranger_is_asked_about_and_not_replaced_by_the_next_name(home, text):
+    assert [step.missing for step in steps(home, text)] == ["to"]
+
+
+def clause(line):
+    labelled = parse_clause(f"message.send: {line}")
+    return Clause(labelled.intent, labelled.text, labelled.slots)
+
+
+@pytest.mark.parametrize(
+    ("read", "meant"),
+    [
+        ("tell [to Tom], [to Mia] [body is awake]", "tell [to Tom], [body Mia is awake]"),
+        ("tell grandma [to Mia] [body is awake]", "tell [to grandma] [body Mia is awake]"),
+        ("tell [to Tom] [body and Ruth we won]", "tell [to Tom] and [to Ruth] [body we won]"),
+        ("tell Tom and [to Ruth] that [body we won]", "tell [to Tom] and [to Ruth] that [body we won]"),
+        ("tell [to Tom] [body I will fetch] [to Mia]", "tell [to Tom] [body I will fetch Mia]"),
+        ("tell [to Tom] [when Sunday] [body suits us]", "tell [to Tom] [body Sunday suits us]"),
+        (
+            "tell [to Tom] [body we leave] [when on Sunday] because of snow",
+            "tell [to Tom] [body we leave on Sunday because of snow]",
+        ),
+        ("tell [to my brother Tom] [body lunch is ready]", None),
+        ("tell [to grandma dad] [body lunch is ready]", None),
+        ("text [to Tom], [to Ruth] [body can you come?]", None),
+        ("tell [to Tom] [when at 5] [body we left]", None),
+        ('text [to Tom] "[body we left]" [when at 5]', None),
+        ("wish [to Tom] [body happy new year] [when on Friday]", None),
+    ],
+)
+def test_any_planners_edges_are_mended(home, read, meant):
+    context = Context(home.look("Sam"), Ledger(), Focus())
+    assert as_addressed(clause(read), context) == clause(meant or read)
+
+
+def test_a_request_for_homebase_after_a_message_stays_one(home):
+    found = steps(home, "tell Dana to call me and add leeks to the shopping list")
+    assert [step.action for step in found] == ["message.send", "shopping.add"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "waits"),
+    [
+        ("and tell Dana the coffee is nearly finished", False),
+        ("then tell Dana I'm at the gym", False),
+        ("and tell Dana I ordered coffee", True),
+        ("and tell Dana the coffee is on its way", True),
+    ],
+)
+def test_a_message_waits_for_a_pinned_step_only_if_it_reports_it(home, ending, waits):
+    order, message = steps(home, f"order coffee, {ending}")
+    assert message.after == ([order.id] if waits else [])
+
+
+def test_one_file_in_a_folder_is_never_the_whole_folder(home):
+    add_files(home, "photos/2021/lake.jpg", "photos/2021/tent.jpg", "photos/2021/selfie.jpg")
+    for place in ("from the 2021 photos", "in photos/2021"):
+        [step] = steps(home, f"archive the selfie {place}")
+        assert step.args["paths"] == ["photos/2021/selfie.jpg"]
+    assert [step.missing for step in steps(home, "archive that dark picture in the 2021 photos")] == ["path"]
+    assert len(steps(home, "archive the 2021 photos")[0].args["paths"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("set my morning briefing to 5:50", "05:50"),
+        ("change the evening briefing to 9", "21:00"),
+        ("set the morning briefing to 1pm", "13:00"),
+    ],
+)
+def test_the_part_of_the_day_decides_a_bare_hour(home, text, value):
+    assert [step.args["value"] for step in steps(home, text)] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("the electrician can't come until 4, move it", "05T16:00", "05T17:00"),
+        ("extend the electrician until 4", "05T13:00", "05T16:00"),
+        ("move the electrician to Friday after all", "06T13:00", "06T14:00"),
+    ],
+)
+def test_a_move_keeps_the_length_unless_it_names_an_end(home, text, start, end):
+    add_event(home, "Electrician", "2026-03-05T13:00", end="2026-03-05T14:00")
+    [step] = steps(home, text)
+    assert (step.args["start"][8:16], step.args["end"][8:16]) == (start, end)
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("put lime cordial on the shopping list", ["lime cordial"]),
+        ("add corn chips, leeks and jam to the list", ["corn chips", "leeks", "jam"]),
+        ("add jam asap", ["jam"]),
+    ],
+)
+def test_an_item_keeps_all_its_words_and_no_others(home, text, items):
+    assert [step.args["item"] for step in steps(home, text)] == items
