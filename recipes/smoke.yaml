@@ -17,3 +17,5 @@ sft:
 grpo:
   sets: 2
   learning_rate: 1e-4
+  group: 32
+  temperature: 3  # after four steps the model still says one thing, and would explore nothing

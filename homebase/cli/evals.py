@@ -90,7 +90,7 @@ def take(
                 chosen, subject, Archive(folder), choice=choice, seed=seed, unseal=unseal, watch=watch
             )
         except KeyboardInterrupt:
-            tell("Stopped. The same command picks up from here.")
+            tell("Stopped. Run the same command to carry on.")
             raise
     return _report(run, reading)
 

@@ -64,7 +64,7 @@ def take_reading(
             done[item.id] = item.run(replace(subject, model=model and Remembering(model)))
         except (ModelError, BadInput) as error:
             raise type(error)(
-                f"{error} That was item {item.id!r}. The same command resumes from it."
+                f"{error} That was item {item.id!r}. Run the same command to carry on."
             ) from None
         journal.add(done[item.id])
 

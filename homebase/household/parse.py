@@ -56,7 +56,7 @@ def _explain(error: ErrorDetails) -> str:
             return f"{key!r} should be {choices}, not {str(error['input'])[:40]!r}"
         case kind if kind in _EXPECTED:
             return f"{key!r} should be {_EXPECTED[kind]}, not {str(error['input'])[:40]!r}"
-    return f"{key}: {error['msg'].removeprefix('Value error, ')}"
+    return f"{key}: " * bool(error["loc"]) + error["msg"].removeprefix("Value error, ")
 
 
 def _contradictions(household: Household) -> Iterator[tuple[Route, str]]:

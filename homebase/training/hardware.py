@@ -13,7 +13,6 @@ class Hardware:
     name: str
     precision: Literal["bfloat16", "float16", "float32"]
     attention: Literal["sdpa", "flash_attention_2"]
-    memory: int | None = None  # bytes on one device
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.name}), {self.precision}, {self.attention} attention"
@@ -29,5 +28,4 @@ def detect() -> Hardware:
         device.name,
         "bfloat16" if brain_floats else "float16",
         "flash_attention_2" if brain_floats and find_spec("flash_attn") else "sdpa",
-        device.total_memory,
     )

@@ -147,7 +147,7 @@ def test_the_8b_recipe_fits_an_mi300x_and_shards():
         ("learning_rate", "learning_rat", "line 6: I don't know the key 'learning_rat'"),
         ("1e-4", "-1", "line 6: learning_rate"),
         ("  authority", "\tauthority", "line 4: it has a tab"),
-        ("authority: 2", "authority: 0", "line 1: it: `data` asks for nothing"),
+        ("authority: 2", "authority: 0", "line 1: `data` asks for nothing"),
     ],
 )
 def test_a_bad_recipe_is_reported_by_its_line(tmp_path, old, new, complaint):

@@ -182,6 +182,6 @@ def test_a_gpu_is_named_and_suited(monkeypatch, hip, brain_floats, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda emulated: brain_floats)
     monkeypatch.setattr(
-        torch.cuda, "get_device_properties", lambda _: SimpleNamespace(name="A", total_memory=1)
+        torch.cuda, "get_device_properties", lambda _: SimpleNamespace(name="A")
     )
     assert (detect().kind, detect().precision) == expected
