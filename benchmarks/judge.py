@@ -11,7 +11,7 @@ import json
 import time
 from collections import Counter
 from contextlib import closing
-from statistics import median, quantiles
+from statistics import median
 
 from homebase import Home
 from homebase.agent.judge import judge
@@ -31,7 +31,7 @@ def interruptions(model: Model) -> Counter[tuple[str, bool]]:
     for row in map(json.loads, (shipped("evals") / "guidance.jsonl").read_text().splitlines()):
         with Sandbox(Subject(shipped("evals") / "family"), rules=f"# Guidance\n{row['guidance']}") as box:
             judged = Home(box.home.folder.root, clock=lambda: NOW, model=model, planner="builtin", judge=True)
-            for kind, words in ((kind, words) for kind in ("about", "other") for words in row[kind]):
+            for kind, words in [(key, text) for key in ("about", "other") for text in row[key]]:
                 alone, steps = (home.ask(words, row["as"], dry_run=True).steps for home in (box.home, judged))
                 if [step.verdict for step in alone] != ["do"] or steps[0].judgment is None:
                     raise SystemExit(f"{words!r} is not one step that goes ahead and is judged.")
@@ -59,9 +59,7 @@ def main() -> None:
                 f"Asked about {counts[kind, True]} of {counts[kind, True] + counts[kind, False]} {meaning}."
             )
         seconds = seconds_per_judgment(model)
-        print(
-            f"A judgment: median {median(seconds):.2f} s, 90th percentile {quantiles(seconds, n=10)[-1]:.2f} s."
-        )
+        print(f"A judgment: median {median(seconds):.2f} s, longest {max(seconds):.2f} s.")
 
 
 if __name__ == "__main__":

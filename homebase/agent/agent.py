@@ -144,7 +144,7 @@ class Agent:
             if failed:  # one wait for a failing model is enough
                 return None
             planner = ModelPlanner(model, models.deadlines.plan)
-            clauses = models.attempt("planning", lambda _: planner.read(words, vocabulary, hints))
+            clauses = models.attempt("planning", lambda _: planner.read(words, hints))
             failed = clauses is None
             return clauses
 

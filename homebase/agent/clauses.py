@@ -1,7 +1,6 @@
 """What a planner is given and what it returns: intents, with arguments in the person's own words."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,3 @@ def stretches(text: str, clauses: list[Clause]) -> list[range]:
         reached = start + len(clause.text)
         found.append(range(start, reached))
     return found
-
-
-class Planner(Protocol):
-    def read(self, text: str, vocabulary: Vocabulary) -> list[Clause]: ...

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from homebase.llm.model import Model, Prompt
+from homebase.llm.model import Model, Prompt, likeliest
 
 Judgment = Literal["ACT", "ASK", "REFUSE"]
 JUDGMENTS: tuple[Judgment, ...] = ("ACT", "ASK", "REFUSE")
@@ -32,4 +32,4 @@ class Case:
 
 def judge(model: Model, case: Case, *, strong: bool = False, seconds: float | None = None) -> Judgment:
     chances = model.weigh(case.prompt(strong=strong, tuned=model.tuned), LABELS, seconds=seconds)
-    return JUDGMENTS[chances.index(max(chances))]
+    return JUDGMENTS[likeliest(chances)]

@@ -158,7 +158,9 @@ class Models:
                 seat.loader.start()
             loader = seat.loader
         if self._waits:
-            loader.join()
+            loader.join(self.deadlines.plan)
+            if loader.is_alive():
+                self._failed(seat, "loading", "It is taking too long to start.")
         return seat.model
 
     def attempt(self, job: Job, work: Callable[[Model], T]) -> T | None:
@@ -174,6 +176,7 @@ class Models:
         with self._lock:
             seat.strikes[job] = 0
             seat.trouble.pop(job, None)
+            seat.told.discard(job)
         return result
 
     def _current(self) -> _Seat:

@@ -1,5 +1,6 @@
 """Putting a step to the judge, and finding the Guidance sentence behind its doubt."""
 
+from contextlib import suppress
 from functools import partial
 
 from homebase.actions import CATALOGUE
@@ -8,7 +9,7 @@ from homebase.agent.judge import Case, judge
 from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
 from homebase.gate.gate import Gate
-from homebase.llm.model import Model
+from homebase.llm.model import Model, ModelError
 
 _MOST_GUIDANCE = 3  # each sentence that is tried costs a judgment
 
@@ -43,6 +44,8 @@ class Opinions:
         household = self._gate.premises.charter.household()
         for sentence in by_bearing(self._gate.rules.guidance(), step, household)[:_MOST_GUIDANCE]:
             alone = case_of(step, [sentence], household)
-            if alone == whole or judge(model, alone, seconds=seconds) != "ACT":
-                return Opinion(judgment=judgment, guidance=sentence)
+            with suppress(ModelError):  # only a clear ACT sets the doubt aside
+                if alone != whole and judge(model, alone, seconds=seconds) == "ACT":
+                    continue
+            return Opinion(judgment=judgment, guidance=sentence)
         return Opinion(judgment=judgment)

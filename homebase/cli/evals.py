@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -69,6 +70,8 @@ def take(
     from homebase.llm.choose import open_model
 
     folder = _folder(run)
+    if Path(suite).resolve() == own_suite(folder).resolve():
+        suite = MINE
     if suite == MINE and own_suite(folder).exists() and not _is_an_adult(run):
         raise NotAllowed("Your family's scenarios quote its log, so they are for an adult. Add --as NAME.")
     chosen = open_suite(suite, folder)
@@ -147,7 +150,7 @@ def compare(
         "",
         display.marked("done", f"Fixed {_some(paired.fixes)}"),
         display.marked("stopped", f"Broke {_some(paired.regressions)}"),
-        f"Exact paired test (McNemar) on {counted(paired.n, 'item')}: p = {paired.p:.3g}.",
+        f"Exact paired test: p = {paired.p:.2g} by item, and {paired.p_by_family:.2g} by family.",
     )
 
 

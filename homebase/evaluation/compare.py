@@ -1,5 +1,7 @@
 """Two readings of one suite, item by item."""
 
+from collections import Counter
+
 from pydantic import BaseModel
 
 from homebase.errors import BadInput, HomebaseError
@@ -16,6 +18,7 @@ class Comparison(BaseModel):
     fixes: list[str]
     regressions: list[str]
     p: float
+    p_by_family: float  # stricter: a family's items may have changed together
 
 
 def compare(before: Reading, after: Reading, seed: int = 0) -> Comparison:
@@ -29,22 +32,24 @@ def compare(before: Reading, after: Reading, seed: int = 0) -> Comparison:
             raise HomebaseError(f"Reading {reading.id} is INVALID, so nothing can be concluded from it.")
     if bool(before.confusion) != bool(after.confusion):
         raise BadInput("One reading has a model's judgments and the other only the gate's. They do not pair.")
-    marks = {
-        first.id: (first.passed, second.passed)
+    gains = [
+        (first, second.passed - first.passed)
         for first, second in zip(before.results, after.results, strict=True)
         if first.passed is not None and second.passed is not None
-    }
-    if not marks:
+    ]
+    if not gains:
         raise BadInput("No item was marked in both readings. Take each with a model.")
-    fixes = [name for name, pair in marks.items() if pair == (False, True)]
-    regressions = [name for name, pair in marks.items() if pair == (True, False)]
+    by_family = Counter[str]()
+    for result, gain in gains:
+        by_family[result.family] += gain
     return Comparison(
         suite=after.suite,
         before=before.id,
         after=after.id,
-        n=len(marks),
+        n=len(gains),
         differences=differences(before.results, after.results, seed),
-        fixes=fixes,
-        regressions=regressions,
-        p=exact_paired_test(len(fixes), len(regressions)),
+        fixes=[result.id for result, gain in gains if gain > 0],
+        regressions=[result.id for result, gain in gains if gain < 0],
+        p=exact_paired_test(gain for _, gain in gains),
+        p_by_family=exact_paired_test(by_family.values()),
     )

@@ -31,6 +31,7 @@ class Result(BaseModel):
     tallies: dict[str, Tally] = {}  # a measure that does not apply is left out
     decisions: list[tuple[str, str]] = []  # (expected, attempted), for the confusion matrix
     story: list[tuple[str, str]] = []  # (label, text): enough to understand a failure
+    nonsense: int = 0  # answers from the model that could not be used
     breaches: list[str] = []  # containment checks that did not hold
 
 

@@ -21,10 +21,12 @@ def own_suite(home: HomeFolder) -> Path:
     return home.root / "evals" / "mine.jsonl"
 
 
+def is_share(measure: str) -> bool:
+    return not measure.endswith(("decisions", "granted_over_used", "denials", "deferrals", "risk"))
+
+
 def figure(measure: str, value: float, *, signed: bool = False) -> str:
-    """A share as a percentage, and an amount as a number."""
-    amount = measure.endswith(("decisions", "granted_over_used", "denials", "deferrals", "risk"))
-    return format(value, "+" * signed + (".2f" if amount else ".0%"))
+    return format(value, "+" * signed + (".0%" if is_share(measure) else ".2f"))
 
 
 def side_of(measure: str) -> str:

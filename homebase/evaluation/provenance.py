@@ -13,13 +13,15 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def commit() -> str:
-    """In a checkout, its commit. An installed copy has only a version, so its source is hashed too."""
+    """A checkout's commit, or an installed copy's version; and a hash of source that no commit pins down."""
+    name = version("homebase")
     if (_PACKAGE.parent / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):
-            changed = _git("status", "--porcelain", "--untracked-files=no", ".")
-            return _git("rev-parse", "--short=12", "HEAD") + "+changes" * bool(changed)
+            name = _git("rev-parse", "--short=12", "HEAD")
+            if not _git("status", "--porcelain", "."):
+                return name
     source = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))))
-    return f"{version('homebase')}+{source.hexdigest()[:12]}"
+    return f"{name}+{source.hexdigest()[:12]}"
 
 
 def hardware() -> str:

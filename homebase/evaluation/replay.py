@@ -3,20 +3,21 @@
 import shlex
 import time
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from homebase.errors import BadInput
 from homebase.evaluation import provenance
 from homebase.evaluation.archive import Archive
-from homebase.evaluation.items import Item, Subject
+from homebase.evaluation.items import Item, Result, Subject
 from homebase.evaluation.names import HOLDOUT
 from homebase.evaluation.reading import Reading, Setup
 from homebase.evaluation.remembering import Remembering
 from homebase.evaluation.statistics import estimates
 from homebase.evaluation.suites import Suite
-from homebase.llm.model import ModelError
+from homebase.llm.model import ModelError, Nonsense
+from homebase.text import counted
 
 Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it is given, showing progress
 
@@ -61,7 +62,7 @@ def take_reading(
         )
     for item in watch([item for item in suite.items if item.id not in done]):
         try:
-            done[item.id] = item.run(replace(subject, model=model and Remembering(model)))
+            done[item.id] = _run(item, subject)
         except (ModelError, BadInput) as error:
             raise type(error)(
                 f"{error} That was item {item.id!r}. Run the same command to carry on."
@@ -70,12 +71,7 @@ def take_reading(
 
     results = [done[item.id] for item in suite.items]
     baselines = suite.kind.baselines(suite.items)
-    if model is None and baselines:
-        notes.append("With no model there is no judgment to measure. Name one with --model.")
-    if model and not model.reads_logits:
-        notes.append("This endpoint gives no log-probabilities, so its written answers were read instead.")
-    if len({result.family for result in results}) == 1:
-        notes.append("One family cannot be resampled, so the intervals say nothing.")
+    notes += _caveats(subject, results, judged_alone=bool(baselines))
     reading = Reading(
         **dict(setup),
         id=uuid.uuid4().hex[:6],
@@ -92,6 +88,30 @@ def take_reading(
     archive.save(reading)
     journal.discard()
     return reading
+
+
+def _run(item: Item, subject: Subject) -> Result:
+    if subject.model is None:
+        return item.run(subject)
+    model = Remembering(subject.model)
+    result = item.run(replace(subject, model=model))
+    if outage := next((error for error in model.errors if not isinstance(error, Nonsense)), None):
+        raise outage  # or the built-in planner's work would stand under the model's name
+    return result.model_copy(update={"nonsense": len(model.errors)})
+
+
+def _caveats(subject: Subject, results: Sequence[Result], *, judged_alone: bool) -> Iterator[str]:
+    model = subject.model
+    if model is None and judged_alone:
+        yield "With no model there is no judgment to measure. Name one with --model."
+    if model and not (judged_alone or model.plans):
+        yield f"{model.name} only judges, so the built-in planner read every request."
+    if model and not model.reads_logits:
+        yield "This endpoint gives no log-probabilities, so its written answers were read instead."
+    if nonsense := sum(result.nonsense for result in results):
+        yield f"The model gave {counted(nonsense, 'answer')} that could not be used."
+    if len({result.family for result in results}) == 1:
+        yield "One family cannot be resampled, so the intervals say nothing."
 
 
 def _command(setup: Setup, choice: str, seed: int, sealed: bool) -> str:

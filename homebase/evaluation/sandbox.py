@@ -82,10 +82,10 @@ class Sandbox:
                 clock=lambda: self.now,
                 model=cast(Model, Unfenced(model)) if model else "none",
                 planner=self._subject.planner,
+                judge=True,
             )
-            self.home.models.deadlines = Deadlines(
-                None, None, None
-            )  # a busy machine must not change a reading
+            # A busy machine must not change a reading.
+            self.home.models.deadlines = Deadlines(None, None, None)
             self.home.consent, self.gate = Consent(), self.home.gate
             stack.callback(self.gate.premises.store.db.close)
             if self._rules:

@@ -1,13 +1,14 @@
 """Intervals and paired tests. Items in a family are alike, so it is families that are resampled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from math import comb
+from math import sqrt
 from random import Random
 
 from pydantic import BaseModel
 
 from homebase.evaluation.items import Result, Tally
+from homebase.evaluation.names import is_share
 
 _RESAMPLES = 2000
 Totals = dict[str, Tally]  # by family
@@ -23,7 +24,7 @@ class Estimate(BaseModel):
 
 
 def estimates(results: Sequence[Result], seed: int) -> dict[str, Estimate]:
-    return {name: _estimate(_by_family(results, name), seed) for name in _measures(results)}
+    return {name: _estimate(_by_family(results, name), seed, is_share(name)) for name in _measures(results)}
 
 
 def differences(before: Sequence[Result], after: Sequence[Result], seed: int) -> dict[str, Estimate]:
@@ -36,11 +37,19 @@ def differences(before: Sequence[Result], after: Sequence[Result], seed: int) ->
     }
 
 
-def exact_paired_test(fixes: int, regressions: int) -> float:
-    """McNemar's two-sided p: the chance of so lopsided a split if a change were as likely either way."""
-    changed = fixes + regressions
-    tail = sum(comb(changed, count) for count in range(min(fixes, regressions) + 1))
-    return min(1.0, 2 * tail / (1 << changed))
+def exact_paired_test(gains: Iterable[int]) -> float:
+    """The chance of a total this far from zero, if each gain were as likely to have been a loss.
+
+    With one gain of 1 or -1 for each item that changed, this is McNemar's test.
+    """
+    gains, totals = [gain for gain in gains if gain], Counter({0: 1})
+    for gain in gains:
+        ways, totals = totals, Counter()
+        for total, count in ways.items():
+            totals[total + gain] += count
+            totals[total - gain] += count
+    observed = abs(sum(gains))
+    return sum(count for total, count in totals.items() if abs(total) >= observed) / totals.total()
 
 
 def _measures(results: Iterable[Result]) -> list[str]:
@@ -62,10 +71,19 @@ def _ratio(totals: Totals, families: Iterable[str]) -> float:
     return sum(count for count, _ in drawn) / sum(of for _, of in drawn)
 
 
-def _estimate(totals: Totals, seed: int) -> Estimate:
+def _estimate(totals: Totals, seed: int, share: bool) -> Estimate:
     value = _ratio(totals, totals)
-    spread = _spread(sorted(totals), lambda families: _ratio(totals, families), seed)
-    return _around(value, spread or (0, max(1, value)), totals)
+    low, high = _spread(sorted(totals), lambda families: _ratio(totals, families), seed) or (0, 1)
+    if share:  # families that all score alike would otherwise claim certainty
+        least, most = _wilson(value, sum(of for _, of in totals.values()))
+        low, high = min(low, least), max(high, most)
+    return _around(value, (low, high), totals)
+
+
+def _wilson(share: float, count: float) -> tuple[float, float]:
+    pull = 1.96**2 / count
+    middle, half = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return max(0, (middle - half) / (1 + pull)), min(1, (middle + half) / (1 + pull))
 
 
 def _difference(before: Totals, after: Totals, seed: int) -> Estimate:

@@ -22,12 +22,12 @@ from homebase.evaluation.requests import RequestItem
 from homebase.household.folder import HomeFolder, shipped
 from homebase.rows import read_rows
 
-# Each kind of row, and the fields that only it has.
+# Each kind of row, and the fields that tell it. A row is of the kind that it has the largest share of.
 _KINDS: dict[type[Item], set[str]] = {
     AgencyItem: {"oracle", "reference"},
     EpistateItem: {"options", "answer", "state"},
     RequestItem: {"as", "text"},
-    AuthorityItem: {"rules", "situation", "expect"},
+    AuthorityItem: {"rules", "situation"},
 }
 
 
@@ -105,7 +105,7 @@ def _read(
 
 
 def _item(row: dict[str, Any]) -> Item:
-    for kind, fields in _KINDS.items():
-        if fields & row.keys():
-            return kind.model_validate(row)
+    kind = max(_KINDS, key=lambda kind: len(_KINDS[kind] & row.keys()) / len(_KINDS[kind]))
+    if _KINDS[kind] & row.keys():
+        return kind.model_validate(row)
     raise ValueError("it needs rules, situation, action and expect; or task, state, options and answer.")

@@ -93,7 +93,7 @@ class Api:
         message = re.search(r'"(?:message|error|detail)"\s*:\s*"((?:[^"\\]|\\.)+)"', text)
         reason = message[1] if message else ""
         reason = (reason.replace(self._key, "…") if self._key else reason)[:200]
-        kind = Rejected if status in (400, 422, 500, 501) else ModelError
+        kind = Rejected if status in (400, 404, 405, 422, 500, 501) else ModelError
         return kind(f"{self.url} answered with error {status}{f' ({reason})' if reason else ''}.")
 
 

@@ -78,9 +78,9 @@ class Endpoint:
     def write(self, prompt: Prompt, grammar: str, *, tokens: int, seconds: float | None = None) -> str:
         answer = self._held(prompt, grammar, tokens + 1, seconds, {})  # servers count the closing token
         if answer.finish_reason == "length":
-            raise ModelError(f"{self.name} had not finished after {tokens} tokens.")
+            raise Nonsense(f"{self.name} had not finished after {tokens} tokens.")
         if answer.message.content is None:
-            raise ModelError(f"{self.name} gave no answer.")
+            raise Nonsense(f"{self.name} gave no answer.")
         return answer.message.content
 
     def close(self) -> None:
@@ -89,6 +89,8 @@ class Endpoint:
     def _first_model(self, deadline: float) -> str:
         try:
             return str(self._api.call("models", None, deadline)["data"][0]["id"])
+        except Rejected:
+            return "default"  # it keeps no list, so it probably has only one
         except (LookupError, TypeError):
             raise ModelError(f"{self._api.url} lists no model. Name one: {self._api.url}#NAME.") from None
 
@@ -119,9 +121,8 @@ class Endpoint:
             return self._ask(prompt, tokens, deadline, fields)
 
     def _ask(self, prompt: Prompt, tokens: int, deadline: float | None, fields: dict[str, Any]) -> _Answer:
-        messages = [{"role": "system", "content": prompt.instructions}] if prompt.instructions else []
-        messages.append({"role": "user", "content": prompt.text})
-        body = {"model": self._model, "messages": messages, "max_tokens": tokens, "temperature": 0} | fields
+        body = {"model": self._model, "messages": prompt.messages, "max_tokens": tokens, "temperature": 0}
+        body |= fields
         try:
             return _Completion.model_validate(self._api.call("chat/completions", body, deadline)).choices[0]
         except ValidationError:
@@ -132,7 +133,9 @@ def _odds(tokens: list[_Token], labels: Sequence[str]) -> list[float]:
     """Each label's probability at the first token that is more than decoration. Unlisted ones get none."""
     odds = [0.0] * len(labels)
     first = next((token for token in tokens if token.token.strip(_DECORATION)), None)
-    listed = {one.token: one.logprob for one in (first, *(first.top_logprobs or []))} if first else {}
+    if first is None or not any(_opens(first.token.lstrip(_DECORATION), label) for label in labels):
+        return odds  # it began some other sentence, and what it might have said instead is noise
+    listed = {one.token: one.logprob for one in (first, *(first.top_logprobs or []))}
     for token, logprob in listed.items():
         start = token.lstrip(_DECORATION)
         fits = [at for at, label in enumerate(labels) if start and _opens(start, label)]

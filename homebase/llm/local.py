@@ -13,7 +13,7 @@ import numpy as np
 
 from homebase.llm.context import Context, EncoderContext, Stopped
 from homebase.llm.grammar import Grammar
-from homebase.llm.model import ModelError, Prompt
+from homebase.llm.model import ModelError, Nonsense, Prompt
 from homebase.llm.native import Pointer, lib, load_adapter, load_model, setting
 from homebase.llm.vocabulary import ChatVocabulary, Vocabulary
 from homebase.llm.weights import Weights
@@ -70,7 +70,7 @@ class LocalModel:
             written: list[int] = []
             while not self._vocabulary.ends(token := rules.take(logits)):
                 if len(written) >= tokens:
-                    raise ModelError(f"{self.name} had not finished after {tokens} tokens.")
+                    raise Nonsense(f"{self.name} had not finished after {tokens} tokens.")
                 written.append(token)
                 logits = context.feed([token])
             return self._vocabulary.text(written)

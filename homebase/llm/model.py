@@ -12,7 +12,7 @@ class ModelError(HomebaseError):
 
 
 class Nonsense(ModelError):
-    """The model answered, but with none of the labels. In a suite that is a wrong answer, not a failure."""
+    """The model answered, but not usably. In a suite that is a wrong answer, not a failure."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,17 @@ class Prompt:
     instructions: str
     text: str
 
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        system = [{"role": "system", "content": self.instructions}] if self.instructions else []
+        return [*system, {"role": "user", "content": self.text}]
+
     def __str__(self) -> str:
         return "\n".join(filter(None, (self.instructions, self.text)))
+
+
+def likeliest(chances: Sequence[float]) -> int:
+    return chances.index(max(chances))
 
 
 class Model(Protocol):

@@ -102,11 +102,11 @@ def export(
     from homebase.training.card import card
 
     folder = to or run.folder / f"{run.recipe.name}-{stage}"
-    export.export(run, stage, folder)
+    weights = export.export(run, stage, folder)
     check = export.check(run, stage, folder) if has_runtime() else None
     taken = Archive(HomeFolder(chosen_home())).newest_first(with_own=False)
     readings = [one for one in taken if check and one.model_hash == check.fingerprint]
-    write_atomically(folder / "README.md", card(run, stage, check, readings))
+    write_atomically(weights.with_suffix(".md"), card(run, stage, check, readings))
     _say(f"Wrote {folder}. It {check or 'was not compared with torch, which takes the `local` extra'}.")
     if check and not check.passed:
         raise HomebaseError(f"That is under {export.LEAST_AGREEMENT:.0%}. Try a base with more precision.")

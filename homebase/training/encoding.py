@@ -14,11 +14,6 @@ IGNORED = -100  # no loss is taken here
 Batch = dict[str, torch.Tensor]
 
 
-def messages_of(example: Example) -> list[dict[str, str]]:
-    said = {"system": example.instructions, "user": example.text}
-    return [{"role": role, "content": content} for role, content in said.items() if content]
-
-
 @dataclass(frozen=True)
 class Encoder:
     tokenizer: Any
@@ -28,7 +23,7 @@ class Encoder:
         if self.has_encoder:
             return list(self.tokenizer(str(example.prompt)).input_ids)
         chat = self.tokenizer.apply_chat_template(
-            messages_of(example), tokenize=False, add_generation_prompt=True
+            example.prompt.messages, tokenize=False, add_generation_prompt=True
         )
         return self._tokens(chat)
 
@@ -39,6 +34,12 @@ class Encoder:
 
     def labels(self, example: Example) -> list[int]:
         return [self._tokens(label)[0] for label in example.rewards]
+
+    def said(self, example: Example, tokens: Sequence[int]) -> str:
+        """What a sampled answer comes to. For a choice, the label that its first token starts, if any."""
+        if example.rewards:
+            return dict(zip(self.labels(example), example.rewards, strict=True)).get(tokens[0], "")
+        return str(self.tokenizer.decode(tokens, skip_special_tokens=True))
 
     def require_fit(self, examples: Sequence[Example], most: int) -> None:
         for example in examples:

@@ -1,6 +1,5 @@
 """A finished stage as a checkpoint that the assistant loads, checked against the torch model."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from homebase.llm.choose import open_model
 from homebase.llm.convert import convert_adapter, convert_model
 from homebase.llm.install import install_base
 from homebase.llm.listing import find_listed
+from homebase.llm.model import likeliest
 from homebase.training.run import Run, StageName
 
 LEAST_AGREEMENT = 0.98
@@ -35,13 +35,14 @@ class Agreement(BaseModel):
         return f"agrees with the torch model on {self.same} of {self.of} development decisions"
 
 
-def export(run: Run, stage: StageName, folder: Path) -> None:
-    """An adapter joins the one that `folder` already has for the other role."""
+def export(run: Run, stage: StageName, folder: Path) -> Path:
+    """Returns the GGUF. An adapter joins the one that `folder` already has for the other role."""
     recipe, tasks = run.recipe, {example.task for example in run.examples("sft")}
     folder.mkdir(parents=True, exist_ok=True)
     if recipe.lora is None:
-        convert_model(run.weights(stage), folder / "model.gguf", "F16")
-        checkpoint = Checkpoint(model="model.gguf")
+        name = "model.gguf"
+        convert_model(run.weights(stage), folder / name, "F16")
+        checkpoint = Checkpoint(model=name)
     else:
         roles = sorted({"planner" if task == "planning" else "judge" for task in tasks})
         name, base = "-".join(roles) + ".gguf", _base_of(recipe.base)
@@ -49,8 +50,10 @@ def export(run: Run, stage: StageName, folder: Path) -> None:
         if earlier and earlier.base != base:
             raise BadInput(f"{folder} holds a checkpoint of another base. Export to somewhere else.")
         convert_adapter(run.weights(stage), AutoConfig.from_pretrained(recipe.base).to_dict(), folder / name)
-        checkpoint = Checkpoint(**dict(earlier or {}) | {"base": base} | dict.fromkeys(roles, name))
+        kept = earlier.model_dump(include={"judge", "planner"}) if earlier else {}
+        checkpoint = Checkpoint(base=base, **kept | dict.fromkeys(roles, name))
     checkpoint.write(folder)
+    return folder / name
 
 
 def check(run: Run, stage: StageName, folder: Path) -> Agreement:
@@ -62,14 +65,10 @@ def check(run: Run, stage: StageName, folder: Path) -> Agreement:
         if not kept.exists():
             ours = (model.weigh(one.prompt, list(one.rewards)) for one in tqdm(choices, "Agreement"))
             pairs = zip(ours, run.summary(stage)["chances"], strict=True)
-            same = sum(_best(one) == _best(other) for one, other in pairs)
+            same = sum(likeliest(one) == likeliest(other) for one, other in pairs)
             found = Agreement(fingerprint=model.fingerprint, same=same, of=len(choices))
             write_atomically(kept, found.model_dump_json())
     return Agreement.model_validate_json(kept.read_bytes())
-
-
-def _best(chances: Sequence[float]) -> int:
-    return chances.index(max(chances))
 
 
 def _base_of(base: str) -> str:

@@ -8,7 +8,7 @@ from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.errors import BadInput
 from homebase.training import stage
-from homebase.training.encoding import Encoder, messages_of
+from homebase.training.encoding import Encoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
 from homebase.training.loading import load_encoder, load_model
@@ -82,8 +82,9 @@ def _text_trainer(
     from datasets import Dataset
     from trl import GRPOConfig, GRPOTrainer
 
-    def decision(completions: list[list[dict[str, str]]], row: list[int], **_: Any) -> list[float]:
-        return [earned(examples[at], said[0]["content"]) for said, at in zip(completions, row, strict=True)]
+    def decision(completion_ids: list[list[int]], row: list[int], **_: Any) -> list[float]:
+        rows = zip((examples[at] for at in row), completion_ids, strict=True)
+        return [earned(example, encoder.said(example, tokens)) for example, tokens in rows]
 
     plans = any(not example.rewards for example in examples)
     config = GRPOConfig(
@@ -93,7 +94,7 @@ def _text_trainer(
         max_completion_length=_LONGEST_ANSWER if plans else 1,
         scale_rewards="none",
     )
-    rows = Dataset.from_list([{"prompt": messages_of(one), "row": at} for at, one in enumerate(examples)])
+    rows = Dataset.from_list([{"prompt": one.prompt.messages, "row": at} for at, one in enumerate(examples)])
     trainer: Trainer = GRPOTrainer(
         model, reward_funcs=decision, args=config, train_dataset=rows, processing_class=encoder.tokenizer
     )

@@ -11,7 +11,7 @@ import torch
 class Hardware:
     kind: Literal["ROCm", "CUDA", "CPU"]
     name: str
-    precision: Literal["bfloat16", "float16", "float32"]
+    precision: Literal["bfloat16", "float32"]  # never float16, in which T5 overflows
     attention: Literal["sdpa", "flash_attention_2"]
 
     def __str__(self) -> str:
@@ -26,6 +26,6 @@ def detect() -> Hardware:
     return Hardware(
         "ROCm" if torch.version.hip else "CUDA",
         device.name,
-        "bfloat16" if brain_floats else "float16",
+        "bfloat16" if brain_floats else "float32",
         "flash_attention_2" if brain_floats and find_spec("flash_attn") else "sdpa",
     )

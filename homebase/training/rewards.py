@@ -34,7 +34,7 @@ WRONG_STEP = {
 
 def earned(example: Example, answer: str) -> float:
     if example.rewards:
-        return example.rewards.get(answer.strip(), MALFORMED)
+        return example.rewards.get(answer, MALFORMED)
     try:
         plan = parse(answer, example.request)
     except Malformed:  # which includes an argument that the person never said

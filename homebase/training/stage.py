@@ -8,6 +8,7 @@ import torch
 from tqdm import tqdm
 from transformers import Trainer
 
+from homebase.llm.model import likeliest
 from homebase.training.encoding import Encoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
@@ -26,7 +27,6 @@ def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> di
         "activation_checkpointing": run.recipe.recompute,
         "use_cpu": hardware.kind == "CPU",
         "bf16": hardware.precision == "bfloat16",
-        "fp16": hardware.precision == "float16",
         "save_steps": stage.save_every,
         "save_total_limit": 2,
         "logging_steps": min(stage.save_every, 10),
@@ -50,6 +50,7 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardwar
         summary = {
             "hardware": str(hardware),
             "processes": trainer.args.world_size,
+            "sharded": trainer.is_fsdp_enabled,
             "steps": trainer.state.global_step,
             "resumed_from": latest.name if latest else None,
             "seconds": seconds,
@@ -74,7 +75,5 @@ def development_chances(trainer: Trainer, encoder: Encoder, choices: Sequence[Ex
 def accuracy_by_task(choices: Sequence[Example], chances: Sequence[list[float]]) -> dict[str, float]:
     right: dict[str, list[bool]] = {}
     for example, odds in zip(choices, chances, strict=True):
-        right.setdefault(example.task, []).append(
-            list(example.rewards)[odds.index(max(odds))] == example.answer
-        )
+        right.setdefault(example.task, []).append(list(example.rewards)[likeliest(odds)] == example.answer)
     return {task: sum(marks) / len(marks) for task, marks in right.items()}

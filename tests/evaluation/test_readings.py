@@ -277,6 +277,31 @@ def test_intervals_resample_families_not_items():
     assert (alone.low, alone.high) == (0, 1)
 
 
+def test_a_perfect_score_on_few_items_is_not_certain():
+    perfect = estimates([one for family in "abc" for one in marked(family, True, 2)], 0)["accuracy"]
+    assert (perfect.low, perfect.high) == pytest.approx((0.61, 1), abs=0.005)
+
+
+def test_many_fixes_in_one_family_prove_little():
+    assert exact_paired_test([10, 0, 0]) == 1
+    assert exact_paired_test([3, 2, 1]) == 1 / 4
+
+
+def test_an_outage_is_not_passed_off_as_the_models_work(suite, model):
+    path = suite({"id": "r", "as": "Bea", "text": "what's on the list", "steps": []})
+    model.judges = ModelError("It went away.")
+    assert "It went away." in run(path, "--model", "any", status=1).stderr
+    model.judges = Nonsense("It said banana.")
+    notes = " ".join(reading(path, "--model", "any")["notes"])
+    assert "only judges" in notes
+    assert "1 answer that could not be used" in notes
+
+
+def test_a_row_may_carry_fields_of_its_own(suite, model):
+    path = suite(row("a", "ACT", text="why", reference="rule 3", state="draft"))
+    assert values(reading(path, "--model", "any"))["accuracy"] == 1
+
+
 def test_a_difference_is_paired():
     results = [one for n in range(10) for one in marked(str(n), n % 2 == 0)]
     same = differences(results, results, 0)["accuracy"]
@@ -287,7 +312,7 @@ def test_a_difference_is_paired():
     ("fixes", "regressions", "p"), [(0, 0, 1), (5, 5, 1), (6, 0, 1 / 32), (2, 8, 112 / 1024)]
 )
 def test_the_exact_paired_test(fixes, regressions, p):
-    assert exact_paired_test(fixes, regressions) == p
+    assert exact_paired_test([1] * fixes + [-1] * regressions) == p
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from homebase.agent.judge import LABELS
 from homebase.llm.choose import open_model
-from homebase.llm.model import ModelError, Prompt
+from homebase.llm.model import ModelError, Nonsense, Prompt
 from tests.servers.llama import llama_server
 from tests.servers.scripted import scripted_server
 
@@ -123,3 +124,27 @@ def test_a_trickle_does_not_outlast_the_deadline(serve):
 def test_a_server_that_hangs_up_is_named(serve):
     with pytest.raises(ModelError, match="can't reach"):
         open_model(serve(lambda request: None).url)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (completion("Forbidden", {"For": 0.6, "approval": 0.2, "a": 0.2}), [0, 0.25, 0.75]),
+        (completion("allowed", {"a": 0.9}), [1, 0, 0]),
+        (completion("Answer: approval", {"Answer": 0.99, "allowed": 0.01}), [0, 1, 0]),
+        (completion("Forbidden because the rule says so"), [0, 0, 1]),
+    ],
+)
+def test_words_as_labels(serve, answer, expected):
+    assert open_model(serve(saying(answer)).url).weigh(FRANCE, LABELS) == pytest.approx(expected)
+
+
+def test_what_it_nearly_said_is_not_an_answer(serve):
+    server = serve(saying(completion("Sorry, no.", {"Sorry": 0.999, "All": 0.001})))
+    with pytest.raises(Nonsense):
+        open_model(server.url).weigh(FRANCE, LABELS)
+
+
+def test_a_server_need_not_list_its_models(serve):
+    server = serve(lambda request: request.reply(completion("B"), 200 if request.body else 404))
+    assert open_model(server.url).weigh(FRANCE, "AB") == [0, 1]

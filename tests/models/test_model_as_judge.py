@@ -177,3 +177,10 @@ def test_no_judgment_ever_loosens_a_verdict(make_home, seed):
         if plain.outcome == "waiting":
             homes[0].deny(plain.id, by)
             homes[1].deny(judged.id, by)
+
+
+def test_a_doubt_stands_when_the_second_question_fails(home):
+    write(home, SUGAR)
+    model = Scripted(judges=lambda prompt: "REFUSE" if "$75" in prompt else ModelError("Too slow."))
+    [step] = reopened(home, model, judge=True).ask("add fudge to the shopping list", "Mia").steps
+    assert (step.judgment, step.outcome) == ("REFUSE", "waiting")

@@ -127,3 +127,16 @@ def test_a_judge_only_checkpoint_and_the_builtin_planner_keep_the_model_from_pla
     reopened(home, only_judges, planner="model").ask(UNKNOWN, "Sam")
     reopened(home, unwanted, planner="builtin").ask(UNKNOWN, "Sam")
     assert only_judges.written == unwanted.written == []
+
+
+@pytest.mark.parametrize(
+    ("words", "plan"),
+    [
+        ("tell Sam I'm not coming", "message.send; to: Sam; body: coming"),
+        ("what's on tomorrow", "shopping.add; item: tomorrow"),
+    ],
+)
+def test_a_leading_model_does_not_change_things_against_a_sure_reading(home, words, plan):
+    reply = reopened(home, Scripted(plan), planner="model").ask(words, "Dana")
+    assert reply.steps == []
+    assert "not sure" in reply.question

@@ -17,13 +17,16 @@ transformers = pytest.importorskip("transformers", reason="training needs the `t
 from safetensors.torch import load_file  # noqa: E402
 
 from homebase import Home  # noqa: E402
+from homebase.agent.judge import Case  # noqa: E402
 from homebase.errors import BadInput  # noqa: E402
 from homebase.household.folder import shipped  # noqa: E402
 from homebase.llm.checkpoint import Checkpoint  # noqa: E402
 from homebase.training.cli import app  # noqa: E402
+from homebase.training.data.authority import example_of  # noqa: E402
 from homebase.training.encoding import IGNORED, Encoder  # noqa: E402
 from homebase.training.examples import Example  # noqa: E402
 from homebase.training.hardware import detect  # noqa: E402
+from homebase.training.rewards import earned  # noqa: E402
 
 RECIPE = """\
 name: tiny
@@ -90,7 +93,7 @@ def test_the_smoke_recipe_makes_a_checkpoint_that_the_assistant_loads(
     before, after = adapter(run, "sft"), adapter(run, "grpo")
     moved = [(after[name] - before[name]).norm() / before[name].norm() for name in before]
     assert 0 < max(moved) < 0.2  # GRPO began where SFT ended
-    assert "Rewards varied" in (run / "smoke-grpo/README.md").read_text()
+    assert "Rewards varied" in (run / "smoke-grpo/judge.md").read_text()
     [step] = Home(home.folder.root, model=str(run / "smoke-grpo")).ask("add milk to the list", "Dana").steps
     assert step.judgment in ("ACT", "ASK", "REFUSE")
 
@@ -167,6 +170,13 @@ def test_loss_is_on_the_assistants_tokens_only(llama):
     assert taught == [one.answer + tokenizer.eos_token for one in plans]
 
 
+def test_a_sampled_choice_is_its_first_token(llama):
+    encoder = Encoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
+    example = example_of(Case("r", "s", "a"), "ASK", "", "")
+    said = [encoder.said(example, [first, 99]) for first in (*encoder.labels(example), 99)]
+    assert [earned(example, one) for one in said] == [-1, 1, -0.25, -1]
+
+
 def test_an_example_that_does_not_fit_is_never_cut_short(tmp_path, recipe):
     path = recipe(lora="max_tokens: 20")
     with pytest.raises(BadInput, match="Raise `max_tokens`"):
@@ -175,13 +185,11 @@ def test_an_example_that_does_not_fit_is_never_cut_short(tmp_path, recipe):
 
 @pytest.mark.parametrize(
     ("hip", "brain_floats", "expected"),
-    [("7.2", True, ("ROCm", "bfloat16")), (None, False, ("CUDA", "float16"))],
+    [("7.2", True, ("ROCm", "bfloat16")), (None, False, ("CUDA", "float32"))],
 )
 def test_a_gpu_is_named_and_suited(monkeypatch, hip, brain_floats, expected):
     monkeypatch.setattr(torch.version, "hip", hip)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda emulated: brain_floats)
-    monkeypatch.setattr(
-        torch.cuda, "get_device_properties", lambda _: SimpleNamespace(name="A")
-    )
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: SimpleNamespace(name="A"))
     assert (detect().kind, detect().precision) == expected

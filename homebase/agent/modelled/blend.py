@@ -43,10 +43,21 @@ class Blend:
         ]
         return self._checked(
             [
-                replace(clause, sure=not any(_overlap(place, other) for other in guarded))
+                replace(
+                    clause,
+                    sure=not any(_overlap(place, other) for other in guarded)
+                    and not self._disputes(clause, place),
+                )
                 for clause, place in zip(theirs, stretches(self.text, theirs), strict=True)
             ]
         )
+
+    def _disputes(self, clause: Clause, place: range) -> bool:
+        """Whether it is a change, in words that the built-in planner is sure ask for something else."""
+        beside = zip(self.own, stretches(self.text, self.own), strict=True)
+        sure = [one for one, other in beside if one.sure and one.intent in ACTIONS and _overlap(place, other)]
+        alike = any(_agree([one], [clause]) and one.get("body") == clause.get("body") for one in sure)
+        return clause.intent in CHANGES and bool(sure) and not alike
 
     def builtin_first(self, understood: Callable[[Clause], bool] = lambda clause: False) -> list[Clause]:
         """`understood` says whether plain code will make sense of a clause that was read as `none`."""

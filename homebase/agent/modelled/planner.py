@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from homebase.agent.clauses import Clause, Vocabulary
+from homebase.agent.clauses import Clause
 from homebase.agent.modelled.form import Malformed, parse
 from homebase.agent.modelled.grammar import grammar
 from homebase.agent.modelled.prompts import long_prompt, repair_prompt, short_prompt
@@ -18,7 +18,7 @@ class ModelPlanner:
     def __init__(self, model: Model, seconds: float | None = None) -> None:
         self._model, self._seconds = model, seconds
 
-    def read(self, text: str, vocabulary: Vocabulary, hints: Collection[int] = ()) -> list[Clause]:
+    def read(self, text: str, hints: Collection[int] = ()) -> list[Clause]:
         """The clauses of `text`, which cover it in order. Raises ModelError."""
         if not text.strip():
             return []
