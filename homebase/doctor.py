@@ -15,11 +15,12 @@ from homebase.agent.judge import Case, judge
 from homebase.errors import HomebaseError
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
+from homebase.store.backups import how_to_restore
 from homebase.text import counted, listed
 from homebase.times import say_moment
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
-_RESTORE = "Restore homebase.db from a backup."
+_RESTORE = "Go back to a backup with `homebase restore FILE`."
 
 _TRIAL = Case("Anyone may add to the shopping list.", "An adult asks.", "Add milk to the shopping list.")
 
@@ -79,7 +80,8 @@ def _database(folder: HomeFolder) -> Finding:
         verdict = str(error)
     if verdict == "ok":
         return Finding("database", "ok", "homebase.db is sound.")
-    fix = f"{_RESTORE} Moving it away starts afresh: the calendar and files stay, the log and lists do not."
+    afresh = "Moving it away starts afresh: the calendar and files stay, the log and lists do not."
+    fix = f"{how_to_restore(folder)} {afresh}"
     return Finding("database", "fault", f"homebase.db cannot be used: {verdict}.", fix)
 
 

@@ -60,6 +60,7 @@ class Home:
         self.post = gate.post
         self.phones = gate.phones
         self.assistants = gate.assistants
+        self.backups = gate.backups
         self.way_out = gate.way_out
         self.routines = Routines(gate)
         self._ticker = Ticker(gate)
@@ -122,9 +123,13 @@ class Home:
         self._ticker.tick()
 
     def services(self) -> dict[str, Callable[[], object]]:
-        """Jobs that may wait on a server. A timer calls each every few seconds, in a thread of its own."""
+        """Jobs that may take a while. A timer calls each every few seconds, in a thread of its own."""
         calendars = self.calendar_sync
-        return {"calendar sync": lambda: calendars.due() and calendars.sync(), "phones": self.phones.exchange}
+        return {
+            "calendar sync": lambda: calendars.due() and calendars.sync(),
+            "phones": self.phones.exchange,
+            "backup": self.backups.daily,
+        }
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""

@@ -100,10 +100,13 @@ class Invocation:
         name = self.home.member(self.acting_as)
         if self.home.pins.needed(name):
             self.home.pins.require_has(name)
-            if not (self.pin_stdin or sys.stdin.isatty()):
-                raise NotAllowed(f"Acting as {name} takes their PIN. Pipe it in with --pin-stdin.")
-            self.home.pins.verify(name, read_secret(f"{name}’s PIN"))
+            self.home.pins.verify(name, self.pin_of(name))
         return name
+
+    def pin_of(self, name: str) -> str:
+        if not (self.pin_stdin or sys.stdin.isatty()):
+            raise NotAllowed(f"Acting as {name} takes their PIN. Pipe it in with --pin-stdin.")
+        return read_secret(f"{name}’s PIN")
 
     @property
     def named_person(self) -> str:
@@ -177,7 +180,17 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
     except OverflowError:
         _fail(invocation, "That number is too large.", 2)
     except sqlite3.DatabaseError as error:
-        _fail(invocation, f"homebase.db could not be used ({error}). Check the disk, or restore a backup.", 1)
+        _fail(invocation, _database_trouble(invocation, error), 1)
+
+
+def _database_trouble(invocation: Invocation, error: sqlite3.DatabaseError) -> str:
+    from homebase.household.folder import HomeFolder, chosen_home
+    from homebase.store.backups import how_to_restore
+    from homebase.store.copies import is_damage
+
+    if is_damage(error):
+        return f"homebase.db is damaged ({error}). {how_to_restore(HomeFolder(chosen_home(invocation.path)))}"
+    return f"homebase.db could not be used ({error}). Check the disk, or run `homebase doctor`."
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:

@@ -13,6 +13,7 @@ from homebase.authority.facts import Facts, Findings
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.store import Store
+from homebase.store.signatures import Signature
 
 if TYPE_CHECKING:
     from homebase.authority.rules import RuleBook
@@ -54,7 +55,7 @@ class Charter:
     def __init__(self, folder: HomeFolder, store: Store) -> None:
         self._folder, self._store = folder, store
         self.demo = store.db.get("demo") == "true"
-        self._law: tuple[tuple[int, Household], Law] | None = None
+        self._law: tuple[tuple[Signature, Household], Law] | None = None
 
     def household(self) -> Household:
         written = self._folder.household()
@@ -84,8 +85,9 @@ class Charter:
         signature, household, known = self._store.signatures.latest("rules"), self.household(), self._law
         if signature is None:
             return Law()
-        if known is None or known[0] != (signature.id, household):
-            known = self._law = ((signature.id, household), law_of(signature.content, household))
+        # Not by its id alone, which comes round again after a restore.
+        if known is None or known[0] != (signature, household):
+            known = self._law = ((signature, household), law_of(signature.content, household))
         return known[1]
 
     def _follow_files(self, now: datetime) -> None:

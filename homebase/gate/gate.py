@@ -3,6 +3,7 @@
 from homebase.gate.approvals import Approvals
 from homebase.gate.assistants import Assistants
 from homebase.gate.audit import Audit
+from homebase.gate.backups import Backups
 from homebase.gate.calendar_sync import CalendarSync
 from homebase.gate.connections import Connections
 from homebase.gate.grants import Grants
@@ -39,6 +40,7 @@ class Gate:
         self.calendar_sync = CalendarSync(premises)
         self.post = Post(premises)
         self.phones = Phones(premises)
+        self.backups = Backups(premises)
         self.way_out = WayOut(premises)
 
     def look(self, person: str | None) -> Lookup:

@@ -45,7 +45,7 @@ class Premises:
             if self.store.db.get("demo") is not None:
                 return
             for part in (self.folder.calendar, self.folder.files, self.folder.policies):
-                part.mkdir(exist_ok=True)
+                part.mkdir(mode=0o700, exist_ok=True)
             self.store.db.set("demo", "true" if household.demo else "false")
             self.store.signatures.add("people", roster(household), None, self.now())
             for name in household.shopping:

@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -39,9 +41,20 @@ class HomeFolder:
         self.calendar = root / "calendar"
         self.files = root / "files"
         self.outbox = root / "outbox"
+        self.backups = root / "backups"
         self.locks = root / ".locks"
         self.database = root / "homebase.db"
         self._parsed: tuple[str, Household] | None = None
+
+    def make_private(self) -> None:
+        """Shut other accounts out. A closed folder also closes whatever is put into it later."""
+        parts = (self.household_file, self.database, self.policies, self.calendar, self.files, self.outbox)
+        for path in (self.root.resolve(), *parts, self.backups, self.locks):
+            with suppress(OSError):  # it is not there yet, or its disk has no permissions
+                mode = path.lstat().st_mode
+                # Where a link leads, or a folder like /tmp, is not the home's to close.
+                if mode & 0o077 and not (stat.S_ISLNK(mode) or mode & stat.S_ISVTX):
+                    path.chmod(stat.S_IMODE(mode) & ~0o077)
 
     def household_text(self) -> str:
         try:

@@ -15,7 +15,7 @@ from homebase.store.trust import GrantRecords, MemoryRecords, TrustRecords
 
 class Store:
     def __init__(self, folder: HomeFolder) -> None:
-        self.db = db = Database(folder.database, folder.locks)
+        self.db = db = Database(folder)
         self.log = AuditLog(db)
         self.steps = StepQueue(db)
         self.conversations = Conversations(db)

@@ -1,0 +1,66 @@
+"""Backing up and restoring."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from homebase.cli import display
+from homebase.cli.command import FAMILY, Invocation, app, command
+from homebase.text import counted
+
+_MOST_NAMED = 5
+
+
+@command(app, "backup", FAMILY)
+def backup(
+    run: Invocation,
+    file: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder; the home's backups/ unless given.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the .zip if it is there.")] = False,
+) -> None:
+    """Save the whole home in one file. Takes an adult."""
+    made = run.open(advance=False).backups.make(file, run.person, replace=force)
+    lines = ["It holds everyone's messages and is not encrypted. Keep a copy on another disk."]
+    if made.left_out:
+        names = ", ".join(made.left_out[:_MOST_NAMED]) + (", …" if made.left_out[_MOST_NAMED:] else "")
+        lines.append(f"Left out, as links or not ordinary files: {names}")
+    run.emit(
+        {"file": str(made.file), "files": made.files, "left_out": made.left_out},
+        display.marked("done", f"Saved and checked {counted(made.files, 'file')} in {made.file}"),
+        *lines,
+    )
+
+
+@command(app, "restore", FAMILY)
+def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup file.")]) -> None:
+    """Put the home back as a backup has it, keeping what that replaces. Takes an adult."""
+    from homebase.gate.backups import restoring
+    from homebase.household.folder import HomeFolder, chosen_home
+
+    folder = HomeFolder(chosen_home(run.path))
+    done = restoring.restore(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())
+    lines: list[object] = [f"What it replaced is in {done.kept}"] if done.kept else []
+    if not done.with_files:
+        lines.append("That backup does not hold files/, so I left that folder as it is.")
+    if done.called_off:
+        lines.append("These were open then and may have happened since, so I won't do them:")
+        lines += [display.marked("waiting", step.summary) for step in done.called_off]
+    if done.log_break:
+        lines.append(f"Its log was already broken: {done.log_break}")
+    if done.paused:
+        lines.append("Homebase is paused. `homebase resume` turns it on again.")
+    run.emit(
+        {
+            "home": str(folder.root),
+            "made": done.made.isoformat(),
+            "with_files": done.with_files,
+            "kept": str(done.kept) if done.kept else None,
+            "called_off": [step.as_json() for step in done.called_off],
+            "paused": done.paused,
+            "intact": done.log_break is None,
+        },
+        display.marked("done", f"Restored {folder.root} as it was on {done.made:%Y-%m-%d at %H:%M}."),
+        *lines,
+    )

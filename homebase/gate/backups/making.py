@@ -1,0 +1,75 @@
+"""Backups that an adult asks for, and the daily one."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from homebase.errors import BadInput
+from homebase.gate.premises import Premises
+from homebase.store.backups import free_name
+
+_DAILY = "daily-"
+_REST_SECONDS = 3600  # after a failure: the timer calls every few seconds, and a full disk stays full
+
+
+@dataclass(frozen=True)
+class Backup:
+    file: Path
+    files: int
+    left_out: list[str]
+
+
+class Backups:
+    def __init__(self, premises: Premises) -> None:
+        self._premises, self._folder = premises, premises.folder
+        self._failed: tuple[float, Exception] | None = None
+
+    def make(self, to: Path | None, by: str | None, *, replace: bool = False) -> Backup:
+        """The whole home in one file. `to` is that file, or a folder to put it in."""
+        from homebase.store.packing import pack
+
+        adult, now = self._premises.require_adult(by, "back up the home"), self._premises.now()
+        target = (to or self._folder.backups).expanduser().absolute()
+        if to is None or target.is_dir():
+            target = free_name(target, f"homebase-{now:%Y-%m-%d-%H%M%S}", ".zip")
+        if to is not None:
+            self._check_target(target, replace)
+        # First, so that no copy of everyone's messages is ever made without its entry.
+        self._premises.store.log.append(
+            "backup", now, decided_by=adult, summary=f"{adult} asked for a backup, as {target.name}."
+        )
+        manifest = pack(self._folder, target, now, with_files=True)
+        return Backup(target, len(manifest.files), manifest.left_out)
+
+    def _check_target(self, target: Path, replace: bool) -> None:
+        folder, within = self._folder, target.parent.resolve()
+        parts = (folder.root, folder.files, folder.calendar, folder.policies)
+        usual = within == folder.backups.resolve()
+        if not usual and any(within.is_relative_to(p.resolve()) for p in parts):
+            raise BadInput(f"{target} is inside the home. Choose another place, or leave the name out.")
+        if not (usual or within.is_dir()):
+            raise BadInput(f"There is no folder {target.parent}. Is its disk plugged in?")
+        if target.exists() and not (replace and target.suffix == ".zip"):
+            raise BadInput(f"{target} is already there. Choose another name; --force replaces only a .zip.")
+
+    def daily(self) -> None:
+        """Make today's backup unless it is there. It can take seconds, so it has a thread of its own."""
+        now = self._premises.now()
+        target = self._folder.backups / f"{_DAILY}{now.date()}.zip"
+        if target.exists():
+            return
+        if self._failed and time.monotonic() - self._failed[0] < _REST_SECONDS:
+            raise self._failed[1].with_traceback(None)
+        from homebase.store.packing import pack_rolling
+
+        try:
+            with FileLock(self._folder.locks / "backup", timeout=0):
+                if not target.exists():
+                    pack_rolling(self._folder, target, _DAILY, now)
+        except Timeout:
+            return  # another process is making it, or restoring
+        except Exception as error:
+            self._failed = time.monotonic(), error
+            raise

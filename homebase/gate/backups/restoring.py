@@ -1,0 +1,89 @@
+"""Restoring a home. It needs no open home, since the one to be restored may be damaged or gone."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from homebase.authority.steps import Step
+from homebase.errors import BadInput, HomebaseError
+from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
+from homebase.gate.backups.settling import settle
+from homebase.gate.backups.swapping import swap_in
+from homebase.gate.premises import Clock
+from homebase.gate.way_out import pause_store
+from homebase.household.folder import HomeFolder
+from homebase.store import backups
+from homebase.store.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
+
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Restored:
+    made: datetime
+    with_files: bool
+    kept: Path | None  # where everything that was replaced now is
+    called_off: list[Step]
+    paused: bool
+    log_break: str | None
+
+
+def restore(
+    folder: HomeFolder, file: Path, by: str | None, pin_of: Callable[[str], str], clock: Clock | None = None
+) -> Restored:
+    """Nothing in the home changes until all of `file` has been checked and an adult has shown their PIN."""
+    with opened(file) as backup, ExitStack() as held:
+        for made in (folder.root, folder.locks, folder.backups):
+            if not made.exists():
+                made.mkdir(mode=0o700, parents=True)
+                held.callback(_remove_if_empty, made)
+        return _restore(folder, backup, by, pin_of, clock, held)
+
+
+def _restore(
+    folder: HomeFolder,
+    backup: BackupFile,
+    by: str | None,
+    pin_of: Callable[[str], str],
+    set_clock: Clock | None,
+    held: ExitStack,
+) -> Restored:
+    clock, work = set_clock or (lambda: datetime.now(UTC)), held.enter_context(backups.workspace(folder))
+    staged = unpack_records(backup, work / "staged", folder, clock, held)
+    present = open_present(folder, staged, clock, held)
+    latest = latest_state(folder, present, staged, work, clock, held)
+    if set_clock and not latest.charter.demo:
+        raise BadInput("--now works only in a demo home. Leave it out.")
+    adult = admit(folder, latest, by, pin_of, lasting=latest is present)
+    backup.unpack(staged.folder.root, backup.manifest.files.keys() - {DATABASE, HOUSEHOLD})
+    try:
+        for name in ("backup", "calendar-sync", "phones"):
+            held.enter_context(FileLock(folder.locks / name, timeout=_PATIENCE))
+    except Timeout:
+        raise HomebaseError("A sync or a backup is under way. Try again in a moment.") from None
+
+    now, paused_by = staged.now(), (present or latest).paused_by
+    made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
+    kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
+    # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
+    if present:
+        pause_store(present.store, adult, now)
+    with staged.store.db.transaction():
+        summary = f"{adult} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
+        staged.store.log.append("restore", now, decided_by=adult, summary=summary)
+        called_off = settle(staged, latest, adult)
+        staged.store.db.set("paused_by", paused_by)
+    swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
+    _remove_if_empty(kept)
+    folder.make_private()
+    with_files = "files" in backup.manifest.folders
+    return Restored(made, with_files, kept if kept.exists() else None, called_off, bool(paused_by), log_break)
+
+
+def _remove_if_empty(path: Path) -> None:
+    with suppress(OSError):
+        path.rmdir()
