@@ -13,6 +13,12 @@ from homebase.text import decode
 Row = TypeVar("Row")
 _LARGEST = 200 * 2**20
 _SHOWN = 10
+_CULPRITS = {
+    **dict.fromkeys("“”", "a curly quote"),
+    **dict.fromkeys("#/", "a comment"),
+    "\xa0": "a non-breaking space",
+    "`": "a Markdown fence",
+}
 
 
 def read_rows(path: Path, parse: Callable[[dict[str, Any]], Row]) -> dict[int, Row]:
@@ -60,7 +66,7 @@ def _object_in(line: str) -> dict[str, Any]:
         json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         culprit = line[error.pos : error.pos + 1]
-        hint = {"“": "a curly quote", "”": "a curly quote", "\xa0": "a non-breaking space"}.get(culprit)
+        hint = "the start of a list; write one object to a line" if line == "[" else _CULPRITS.get(culprit)
         raise ValueError(f"it is not JSON ({hint or error.msg} at column {error.colno}).") from None
     except RecursionError:
         raise ValueError("it is nested too deeply.") from None

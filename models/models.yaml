@@ -10,7 +10,7 @@
   licence: Apache-2.0
   about: The smallest chat model; for tests.
   run: true
-  measured: Runs here; no readings yet.
+  measured: No judgment untrained; it always says ACT. EpiState at chance.
 
 - name: smollm2-360m
   repo: HuggingFaceTB/SmolLM2-360M-Instruct
@@ -20,7 +20,7 @@
   licence: Apache-2.0
   about: A small chat model; a base for training.
   run: true
-  measured: Runs here; no readings yet.
+  measured: No judgment untrained; it always says REFUSE. EpiState at chance.
 
 - name: flan-t5-base
   repo: google/flan-t5-base
@@ -30,7 +30,7 @@
   licence: Apache-2.0
   about: An encoder-decoder; a base for training.
   run: true
-  measured: Runs here; no readings yet.
+  measured: At chance untrained, on the development set. Not run on the suites.
 
 - name: flan-t5-large
   repo: google/flan-t5-large
