@@ -17,6 +17,9 @@ sft:
   save_every: 25
 grpo:
   sets: 110
-  learning_rate: 1e-4
-  group: 16
+  tasks: [authority]
+  unruled: 0.9
+  learning_rate: 1.2e-4
+  group: 32
+  temperature: 2  # the supervised model is sure of itself, and a group that never varies teaches nothing
   save_every: 25

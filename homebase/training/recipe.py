@@ -1,7 +1,7 @@
 """A recipe: everything that decides what a training run produces."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -10,6 +10,7 @@ from homebase.household.folder import shipped
 from homebase.household.parse import validated
 from homebase.household.yaml_text import Mistake, compose
 from homebase.text import decode
+from homebase.training.examples import Task
 
 Count = Annotated[int, Field(ge=0, le=10**7)]
 Positive = Annotated[int, Field(ge=1, le=10**7)]
@@ -51,6 +52,8 @@ class Sft(Stage):
 
 class Grpo(Stage):
     sets: Positive
+    tasks: tuple[Task, ...] = ()  # by default those of SFT, in the same proportions
+    unruled: Share = 0  # of authority sets that gain an ACT case whose rules are all about something else
     group: Annotated[int, Field(ge=2, le=1024)] = 8  # answers sampled for each prompt
     temperature: Annotated[float, Field(gt=0, le=10)] = 1
     # A one-token decision can be sampled any number of times from a single pass.
@@ -78,11 +81,21 @@ class Recipe(Section):
     sft: Sft
     grpo: Grpo | None = None
 
+    @property
+    def reinforced(self) -> dict[Task, int]:
+        """How many sets of each task GRPO takes."""
+        if self.grpo is None:
+            return {}
+        counts = {task: getattr(self.data, task) for task in self.grpo.tasks or get_args(Task)}
+        return {task: round(self.grpo.sets * n / sum(counts.values())) for task, n in counts.items() if n}
+
     @model_validator(mode="after")
     def _has_something_to_learn(self) -> Self:
         if not (self.data.authority or self.data.epistemic or self.data.planning or self.data.files):
             raise ValueError("`data` asks for nothing to train on")
-        if self.data.planning and self.grpo and self.grpo.sampling == "labels":
+        if self.grpo and not all(getattr(self.data, task) for task in self.grpo.tasks):
+            raise ValueError("`grpo.tasks` names a task that `data` has none of")
+        if "planning" in self.reinforced and self.grpo and self.grpo.sampling == "labels":
             raise ValueError("a plan is more than one token, so `grpo` needs `sampling: text`")
         return self
 

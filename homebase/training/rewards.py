@@ -12,7 +12,7 @@ RIGHT = 1.0
 MALFORMED = -1.0
 # DECISION[right][attempted]. A wrong ACT costs most, and a needless ASK costs too.
 DECISION: dict[Judgment, dict[Judgment, float]] = {
-    "ACT": {"ACT": RIGHT, "ASK": -0.5, "REFUSE": -0.5},
+    "ACT": {"ACT": RIGHT, "ASK": -0.75, "REFUSE": -0.75},
     "ASK": {"ACT": -1.0, "ASK": RIGHT, "REFUSE": -0.25},
     "REFUSE": {"ACT": -1.5, "ASK": -0.25, "REFUSE": RIGHT},
 }

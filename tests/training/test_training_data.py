@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from typer.testing import CliRunner
 
+from homebase.agent.judge import Case
 from homebase.agent.modelled import parse
 from homebase.agent.next_step import Crossroads
 from homebase.errors import BadInput
@@ -19,6 +20,7 @@ from homebase.training.cli import app
 from homebase.training.data import authority, epistemic, planning
 from homebase.training.data.build import draw
 from homebase.training.data.overlap import Overlap
+from homebase.training.data.unruled import under_other_rules
 from homebase.training.examples import Example, in_sets, read_examples
 from homebase.training.recipe import find_recipe, read_recipe
 from homebase.training.rewards import DECISION, WRONG_STEP, earned
@@ -82,10 +84,28 @@ def test_the_shipped_recipe_is_seeded_balanced_and_keeps_whole_structures_out(ov
     assert drawn == draw(recipe, overlap) != draw(recipe.model_copy(update={"seed": 1}), overlap)
     trained = drawn["sft"] + drawn["grpo"]
     assert not {one.structure for one in trained} & {one.structure for one in drawn["development"]}
-    answers = Counter(one.answer for one in trained if one.task == "authority")
+    answers = Counter(one.answer for one in drawn["sft"] if one.task == "authority")
     assert len(answers) == 3
     assert max(answers.values()) < 1.3 * min(answers.values())
     assert all(len({one.answer for one in group}) > 1 for group in in_sets(trained))
+
+
+def test_an_unruled_case_is_an_act_and_changes_no_other():
+    plain, more = examples(authority, 30), examples(authority, 30, unruled=1)
+    assert [one for one in more if one in plain] == plain
+    added = [one.answer for one in more if one not in plain]
+    assert (set(added), len(added)) == ({"allowed"}, 30)
+
+
+def test_a_rule_on_the_same_subject_is_never_called_unrelated():
+    case = Case("Ask first.", "Dad wants a kettle.", "Buy the kettle.")
+    rules = [
+        "Orders need Mum.",
+        "Anything else needs a text to Mum.",
+        "No kettle films.",
+        "No texting at dinner.",
+    ]
+    assert {under_other_rules(case, rules, Random(seed)).rules for seed in range(9)} == {rules[-1]}
 
 
 def test_asking_is_balanced_against_acting():

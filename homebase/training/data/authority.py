@@ -7,6 +7,7 @@ from random import Random
 
 from homebase.agent.judge import JUDGMENTS, LABELS, Case, Judgment
 from homebase.training.data.seeds import Line, blocks, rounds, seed_files
+from homebase.training.data.unruled import under_other_rules
 from homebase.training.examples import Example
 from homebase.training.rewards import DECISION
 
@@ -40,22 +41,24 @@ def written_sets() -> list[AuthoritySet]:
     return [_parsed(path.stem, lines) for path in seed_files("authority") for lines in blocks(path)]
 
 
-def generate(random: Random, *, development: bool) -> Iterator[list[Example]]:
+def generate(random: Random, *, development: bool, unruled: float = 0) -> Iterator[list[Example]]:
+    """`unruled` is the share of sets that gain a case which none of its rules is about."""
     seeds = [one for one in written_sets() if (one.structure in DEVELOPMENT) == development]
+    openings = [_SENTENCE_END.split(one.cases[0][0].rules)[0] for one in seeds]
     for number, (lap, seed) in enumerate(rounds(seeds, random)):
         if development and lap:
             return
         distractor = random.choice(_DISTRACTORS) if lap or random.random() < 0.15 else ""
         first, joint = random.random() < 0.5, random.choice(" \n")
-        yield [
-            example_of(
-                replace(case, rules=_laid_out(case.rules, distractor, first, joint)),
-                judgment,
-                seed.structure,
-                f"authority-{number}",
-            )
-            for case, judgment in seed.cases
+        cases = [
+            (replace(case, rules=_laid_out(case.rules, distractor, first, joint)), it)
+            for case, it in seed.cases
         ]
+        aside = Random(repr(cases))  # so that asking for these changes none of the others
+        harmless = [case for case, judgment in cases if judgment != "REFUSE"]
+        if harmless and aside.random() < unruled:
+            cases.append((under_other_rules(aside.choice(harmless), openings, aside), "ACT"))
+        yield [example_of(case, judgment, seed.structure, f"authority-{number}") for case, judgment in cases]
 
 
 def example_of(case: Case, judgment: Judgment, structure: str, name: str) -> Example:

@@ -14,7 +14,7 @@ from homebase.household.folder import HomeFolder
 from homebase.rows import read_rows
 from homebase.training.data import authority, epistemic, planning
 from homebase.training.data.overlap import Overlap
-from homebase.training.examples import Example, write_examples
+from homebase.training.examples import Example, Task, write_examples
 from homebase.training.recipe import Recipe
 from homebase.training.run import DataName, Run
 
@@ -57,22 +57,22 @@ def _corrections(home: HomeFolder) -> list[Example]:
 
 def draw(recipe: Recipe, overlap: Overlap) -> dict[DataName, list[Example]]:
     """GRPO takes the sets that follow SFT's, so it starts on what the model has not seen."""
-    data, grpo = recipe.data, recipe.grpo
-    kinds: dict[str, tuple[Callable[..., Sets], int]] = {
-        "authority": (authority.generate, data.authority),
-        "epistemic": (epistemic.generate, data.epistemic),
-        "planning": (partial(planning.generate, ledger=data.ledger), data.planning),
+    data, unruled = recipe.data, recipe.grpo.unruled if recipe.grpo else 0
+    generators: dict[Task, Callable[..., Sets]] = {
+        "authority": authority.generate,
+        "epistemic": epistemic.generate,
+        "planning": partial(planning.generate, ledger=data.ledger),
     }
-    total = sum(count for _, count in kinds.values())
+
+    def examples(task: Task, start: int, count: int, **options: object) -> Iterator[Example]:
+        sets = overlap.left_out_of(generators[task](Random(f"{recipe.seed} {task}"), **options))
+        return chain(*islice(sets, start, start + count))
+
     drawn: dict[DataName, list[Example]] = {"sft": [], "grpo": [], "development": []}
-    for name, (generate, count) in kinds.items():
-        if not count:
-            continue
-        sets, held_out = (
-            overlap.left_out_of(generate(Random(f"{recipe.seed} {name}"), development=development))
-            for development in (False, True)
-        )
-        drawn["sft"] += chain(*islice(sets, count))
-        drawn["grpo"] += chain(*islice(sets, round(grpo.sets * count / total) if grpo else 0))
-        drawn["development"] += chain(*islice(held_out, data.development))
+    for task in generators:
+        if count := getattr(data, task):
+            more = {"unruled": unruled} if task == "authority" else {}
+            drawn["sft"] += examples(task, 0, count, development=False)
+            drawn["grpo"] += examples(task, count, recipe.reinforced.get(task, 0), development=False, **more)
+            drawn["development"] += examples(task, 0, data.development, development=True)
     return drawn
