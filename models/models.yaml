@@ -39,9 +39,9 @@
   download_mb: 3135
   size_mb: 1567
   licence: Apache-2.0
-  about: A larger encoder-decoder; a base for training.
+  about: The base of `tuned`.
   run: true
-  measured: Runs here; no readings yet.
+  measured: Untrained it never asks, and is right in about 42%. EpiState 47%.
 
 - name: qwen2.5-1.5b
   repo: Qwen/Qwen2.5-1.5B-Instruct-GGUF

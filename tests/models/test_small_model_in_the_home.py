@@ -1,17 +1,20 @@
 """A real, untrained model through the planner and the judge. It is mostly wrong, and must do no harm."""
 
+from contextlib import closing
+
 import pytest
 from scripted_model import reopened
 
 from homebase.agent.modelled import grammar, parse
 from homebase.agent.models import Deadlines
+from homebase.llm.choose import open_model
 from homebase.llm.model import Prompt
 from tests.helpers import changes, state
 
 
 @pytest.fixture
 def home(home, small_model):
-    home = reopened(home, small_model)
+    home = reopened(home, str(small_model))
     home.models.deadlines = Deadlines(None, None, None)  # a busy machine is no failure
     return home
 
@@ -34,5 +37,6 @@ def test_the_grammar_holds_it_to_the_persons_words(small_model, words):
     one_value = grammar(words).replace(
         grammar(words).partition("\n")[0], 'root ::= " "? "message.send; body: " value'
     )
-    answer = small_model.write(Prompt("", f"Repeat: {words}"), one_value, tokens=64)
+    with closing(open_model(str(small_model))) as model:
+        answer = model.write(Prompt("", f"Repeat: {words}"), one_value, tokens=64)
     assert parse(answer, words)[0].get("body") in words
