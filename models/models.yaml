@@ -41,7 +41,7 @@
   licence: Apache-2.0
   about: The base of `tuned`.
   run: true
-  measured: Untrained it never asks, and is right in about 42%. EpiState 47%.
+  measured: Untrained it never asks, and is right in about 42%. EpiState 48%.
 
 - name: qwen2.5-1.5b
   repo: Qwen/Qwen2.5-1.5B-Instruct-GGUF

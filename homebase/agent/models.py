@@ -20,7 +20,7 @@ State = Literal["none", "loading", "ready", "failed"]
 
 # The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
 # measured to help more than it interrupts.
-TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset()
+TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset({"tuned"})
 
 _STRIKES = 3  # failures in a row at one job, before it is left alone for a while
 _REST_SECONDS = 300
