@@ -1,0 +1,1 @@
+"""A home with ten years behind it, and what `benchmarks/speed.py` measures there."""

@@ -1,0 +1,60 @@
+"""Whole commands, and the first index, beside khal on the same folder."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from ten_years.build import NOW
+from ten_years.lines import Bench, Line
+
+_PROGRAMS = Path(sys.executable).parent
+_KHAL_CONFIG = """\
+[calendars]
+[[home]]
+path = {calendar}
+[sqlite]
+path = {cache}
+[locale]
+local_timezone = {zone}
+default_timezone = {zone}
+timeformat = %H:%M
+dateformat = %Y-%m-%d
+longdateformat = %Y-%m-%d
+datetimeformat = %Y-%m-%d %H:%M
+longdatetimeformat = %Y-%m-%d %H:%M
+"""
+
+
+def _homebase(home: Path, *words: str) -> list[str | Path]:
+    return [_PROGRAMS / "homebase", *words, "--home", home, "--now", NOW.isoformat()]
+
+
+def _khal_list(bench: Bench, cache: Path) -> list[str | Path]:
+    config = bench.scratch / "khal.conf"
+    config.write_text(_KHAL_CONFIG.format(calendar=bench.full / "calendar", cache=cache, zone=NOW.tzinfo))
+    return [_PROGRAMS / "khal", "-c", config, "list", str(NOW.date()), "7d"]
+
+
+def _khal_cache(bench: Bench) -> Path:
+    return bench.full.with_name(f"{bench.full.name}.khal.db")
+
+
+def first_index(bench: Bench) -> Iterator[Line]:
+    """A week's agenda with no cache, once each."""
+    _khal_cache(bench).unlink(missing_ok=True)
+    shutil.rmtree(bench.full / ".cache", ignore_errors=True)
+    ours = bench.seconds(_homebase(bench.full, "agenda"))
+    khal = bench.seconds(_khal_list(bench, _khal_cache(bench)))
+    yield Line("First index of the calendar", "s", ours, limit=1, baseline=("khal", khal))
+
+
+def commands(bench: Bench) -> Iterator[Line]:
+    asked = {
+        "`homebase agenda`, a week": ("agenda",),
+        '`homebase ask "what\'s on tomorrow"`': ("ask", "what's on tomorrow", "--as", "Dana"),
+    }
+    ours = [_homebase(home, *words) for words in asked.values() for home in (bench.full, bench.tenth)]
+    khal, *times = bench.medians(_khal_list(bench, _khal_cache(bench)), *ours)
+    for what, full, tenth in zip(asked, times[::2], times[1::2], strict=True):
+        yield Line(what, "s", full, tenth, limit=1, baseline=("`khal list`", khal))

@@ -1,0 +1,108 @@
+"""The database's past. Some hundred requests are really made in a spare home, then copied over the years."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+from homebase import Home
+from homebase.authority.steps import Step
+from homebase.household.folder import HomeFolder
+from homebase.records import Task
+from homebase.store import Store
+from homebase.store.log import Entry
+from ten_years.events import OUTINGS, PEOPLE
+
+_WORDINGS = (
+    "what's on {day}",
+    "add {person}'s {outing} on {day} at {hour}pm",
+    "tell {adult} that {news}",
+    "add {grocery} to the shopping list",
+    "what's on the shopping list",
+    "take {grocery} off the shopping list",
+    "tell {contact} that {news}",
+    "we have {hour} {staple} left",
+    "add a task for {person} to {chore}",
+    "order {staple}",
+)
+_FILLINGS = {
+    "person": PEOPLE,
+    "outing": OUTINGS,
+    "adult": PEOPLE[:2],
+    "contact": ("Priya", "Tom", "Grandma"),
+    "day": ("Monday", "Tuesday", "Thursday", "Friday", "Saturday", "Sunday"),
+    "hour": tuple("234567"),
+    "news": ("we are running late", "dinner is ready", "practice is off", "the keys are in the car"),
+    "grocery": ("milk", "eggs", "bread", "apples", "rice", "butter", "pasta", "yogurt"),
+    "staple": ("diapers", "vitamins", "paper towels", "coffee"),
+    "chore": ("water the plants", "clean the garage", "return the library books", "walk the dog"),
+}
+_LIVED = 300
+
+
+@dataclass(frozen=True)
+class _Lived:
+    step: Step
+    entries: list[Entry]
+    conversation: str
+
+
+def write_history(folder: HomeFolder, entries: int, now: datetime, past: timedelta, random: Random) -> None:
+    """At least `entries` log entries, ending yesterday, with the rows that their steps left behind."""
+    with tempfile.TemporaryDirectory() as name:
+        shutil.copy(folder.household_file, name)
+        spare = Home(Path(name), clock=lambda: now, model="none")
+        source, store = Store(spare.folder), Store(folder)
+        lived = list(_live(spare, source, random))
+        with store.db.transaction():
+            while (written := len(store.log)) < entries:
+                at = now - timedelta(days=1) - past * (1 - written / entries)
+                _copy(random.choice(lived), source, store, at.replace(microsecond=0))
+        store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _live(home: Home, store: Store, random: Random) -> Iterator[_Lived]:
+    for _, wording in zip(range(_LIVED), cycle(_WORDINGS)):
+        words = wording.format_map({name: random.choice(some) for name, some in _FILLINGS.items()})
+        person = random.choice(PEOPLE)
+        reply = home.ask(words, person)
+        for step in reply.steps:
+            if step.outcome == "waiting":
+                answer = home.approve if random.random() < 0.9 else home.deny
+                step = answer(step.id, step.approvers[0])
+            if step.verdict and step.outcome not in ("waiting", "held", "scheduled"):
+                entries = list(store.log.newest_first(step=step.id))[::-1]
+                yield _Lived(step, entries, store.conversations.get(reply.conversation, person) or "{}")
+
+
+def _copy(lived: _Lived, source: Store, store: Store, at: datetime) -> None:
+    step = lived.step.model_copy(update={"request": f"{at.timestamp():032.0f}", "created_at": at})
+    store.steps.add(step)
+    for entry in lived.entries:
+        own = {"id", "at", "kind", "previous", "hash"}
+        columns = {name: value for name, value in vars(entry).items() if name not in own}
+        store.log.append(entry.kind, at, **columns | {"step": step.id})
+    store.conversations.put(step.request, step.person, lived.conversation)
+    if step.outcome in ("done", "suggested"):
+        _leave_traces(step, source, store, at)
+
+
+def _leave_traces(step: Step, source: Store, store: Store, at: datetime) -> None:
+    args, person = step.args, step.person or ""
+    if step.action == "message.send":
+        letter = person, args["to"], args["body"], at
+        store.mail.file(person, *letter, "sent", step=step.id)
+        for reader in (name for name in args["to"] if name in PEOPLE):
+            store.mail.mark_read(reader, [store.mail.file(reader, *letter, "delivered", step=step.id)])
+    elif step.action == "task.add":
+        store.tasks.put(Task(0, args["title"], args.get("assignee"), done=True))
+    elif step.action == "pantry.set":
+        store.pantry.set(args["item"], args["count"], at)
+    elif step.action == "purchase.order" and step.result:
+        order = source.orders.get(step.result.data.get("order", 0))
+        if order:
+            store.orders.put(replace(order, id=0, state="arrived", prepared_at=at, ordered_at=at))
