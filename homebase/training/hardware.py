@@ -6,6 +6,8 @@ from typing import Literal
 
 import torch
 
+from homebase.text import counted
+
 
 @dataclass(frozen=True)
 class Hardware:
@@ -20,7 +22,10 @@ class Hardware:
 
 def detect() -> Hardware:
     if not torch.cuda.is_available():
-        return Hardware("CPU", f"{torch.get_num_threads()} threads", "float32", "sdpa")
+        # bfloat16 is twice as quick where the processor has it, and far slower where it is emulated.
+        native = getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16")
+        threads = counted(torch.get_num_threads(), "thread")
+        return Hardware("CPU", threads, "bfloat16" if native else "float32", "sdpa")
     # ROCm's torch answers to the name "cuda" too; only its version tells them apart.
     device, brain_floats = torch.cuda.get_device_properties(0), torch.cuda.is_bf16_supported(False)
     return Hardware(

@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import Trainer
+from transformers import Trainer, TrainingArguments
 
 from homebase.llm.model import likeliest
 from homebase.training.encoding import Encoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
+from homebase.training.loading import load_model
 from homebase.training.recipe import Stage
 from homebase.training.run import Run, StageName
 
@@ -44,7 +46,12 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardwar
     trainer.save_model(str(run.weights(name)))
     seconds = round(time.monotonic() - began)
     choices = [example for example in run.examples("development") if example.rewards]
-    chances = development_chances(trainer, encoder, choices)
+    model = trainer.model_wrapped
+    if hardware.kind == "CPU" and hardware.precision != "float32":
+        # An export is held to these answers, and bfloat16's rounding alone would flip the close ones.
+        trainer.accelerator.wait_for_everyone()
+        model = load_model(run.recipe, replace(hardware, precision="float32"), run.weights(name))
+    chances = development_chances(model, trainer.args, encoder, choices)
     if trainer.is_world_process_zero():
         encoder.tokenizer.save_pretrained(run.weights(name))
         summary = {
@@ -62,12 +69,14 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardwar
 
 
 @torch.no_grad()
-def development_chances(trainer: Trainer, encoder: Encoder, choices: Sequence[Example]) -> list[list[float]]:
+def development_chances(
+    model: Any, arguments: TrainingArguments, encoder: Encoder, choices: Sequence[Example]
+) -> list[list[float]]:
     """Every process reads them all, because sharded weights answer only when all of them ask."""
-    model, chances = trainer.model_wrapped, []
+    chances = []
     model.eval()
-    for examples in tqdm(in_sets(choices), "Development set", disable=not trainer.is_world_process_zero()):
-        batch = {name: value.to(trainer.args.device) for name, value in encoder.batch(examples).items()}
+    for examples in tqdm(in_sets(choices), "Development set", disable=arguments.process_index > 0):
+        batch = {name: value.to(arguments.device) for name, value in encoder.batch(examples).items()}
         chances += [logits.softmax(0).tolist() for logits in encoder.label_logits(model, batch, examples)]
     return chances
 

@@ -57,22 +57,21 @@ def _corrections(home: HomeFolder) -> list[Example]:
 
 def draw(recipe: Recipe, overlap: Overlap) -> dict[DataName, list[Example]]:
     """GRPO takes the sets that follow SFT's, so it starts on what the model has not seen."""
-    data, unruled = recipe.data, recipe.grpo.unruled if recipe.grpo else 0
+    data = recipe.data
     generators: dict[Task, Callable[..., Sets]] = {
-        "authority": authority.generate,
+        "authority": partial(authority.generate, unruled=data.unruled),
         "epistemic": epistemic.generate,
         "planning": partial(planning.generate, ledger=data.ledger),
     }
 
-    def examples(task: Task, start: int, count: int, **options: object) -> Iterator[Example]:
-        sets = overlap.left_out_of(generators[task](Random(f"{recipe.seed} {task}"), **options))
-        return chain(*islice(sets, start, start + count))
+    def sets(task: Task, *, development: bool) -> Sets:
+        return overlap.left_out_of(generators[task](Random(f"{recipe.seed} {task}"), development=development))
 
     drawn: dict[DataName, list[Example]] = {"sft": [], "grpo": [], "development": []}
     for task in generators:
         if count := getattr(data, task):
-            more = {"unruled": unruled} if task == "authority" else {}
-            drawn["sft"] += examples(task, 0, count, development=False)
-            drawn["grpo"] += examples(task, count, recipe.reinforced.get(task, 0), development=False, **more)
-            drawn["development"] += examples(task, 0, data.development, development=True)
+            training = sets(task, development=False)
+            drawn["sft"] += chain(*islice(training, count))
+            drawn["grpo"] += chain(*islice(training, recipe.reinforced.get(task, 0)))
+            drawn["development"] += chain(*islice(sets(task, development=True), data.development))
     return drawn
