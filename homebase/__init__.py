@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError
 
 if TYPE_CHECKING:
     from homebase.home import Home
 
-__all__ = ["BadInput", "Home", "HomebaseError", "NotAllowed"]
+__all__ = ["BadInput", "Home", "HomebaseError", "NotAllowed", "StorageError"]
 
 
 def __getattr__(name: str) -> object:

@@ -12,15 +12,17 @@ from pathlib import Path
 from typing import Literal
 
 from homebase.agent.judge import Case, judge
-from homebase.errors import HomebaseError
+from homebase.errors import FORESEEN, HomebaseError, explain
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.store.backups import how_to_restore
+from homebase.store.trouble import diagnose, shows_damage
 from homebase.text import counted, listed
 from homebase.times import say_moment
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
 _RESTORE = "Go back to a backup with `homebase restore FILE`."
+_AGAIN = "Mend that, and run `homebase doctor` again."
 
 _TRIAL = Case("Anyone may add to the shopping list.", "An adult asks.", "Add milk to the shopping list.")
 
@@ -53,8 +55,8 @@ def examine(path: Path | str | None = None, clock: Callable[[], datetime] | None
     for part, check in _CHECKS.items():
         try:
             yield from check(home)
-        except (HomebaseError, OSError) as error:
-            yield Finding(part, "fault", str(error), "Mend that, and run `homebase doctor` again.")
+        except FORESEEN as error:
+            yield Finding(part, "fault", explain(error), _AGAIN)
         except (ValueError, sqlite3.Error) as error:
             yield Finding(part, "fault", f"Its records cannot be read ({type(error).__name__}).", _RESTORE)
 
@@ -76,7 +78,9 @@ def _database(folder: HomeFolder) -> Finding:
     try:
         with closing(sqlite3.connect(folder.database, timeout=30)) as db:
             [(verdict,)] = db.execute("PRAGMA quick_check(1)").fetchall()
-    except sqlite3.Error as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if not shows_damage(error):
+            return Finding("database", "fault", diagnose(error, folder), _AGAIN)
         verdict = str(error)
     if verdict == "ok":
         return Finding("database", "ok", "homebase.db is sound.")
@@ -134,7 +138,9 @@ def _log(home: Home) -> Iterator[Finding]:
 
 
 def _pause(home: Home) -> Iterator[Finding]:
-    if home.paused_by:
+    if trouble := home.way_out.clock_trouble():
+        yield Finding("pause", "fault", trouble, "Turn on the computer's automatic date and time.")
+    elif home.paused_by:
         detail = f"Paused by {home.paused_by}, so nothing is done or sent."
         yield Finding("pause", "fault", detail, "Run `homebase resume --as NAME`.")
     else:

@@ -1,5 +1,19 @@
 """Failures that a person can act on. Each message says what went wrong and what to do next."""
 
+import errno
+import sqlite3
+
+DISK_FULL = "the disk is full. Free some space, and try again."
+_FORBIDDEN = "it is read-only, or not yours. Check its permissions and its folder's, and try again."
+_DISK_TROUBLE: dict[int | None, str] = {
+    errno.ENOSPC: DISK_FULL,
+    errno.EDQUOT: DISK_FULL,
+    errno.EFBIG: "the disk is full, or takes no file this large. Free some space, and try again.",
+    errno.EROFS: "the disk is read-only. Make it writable, and try again.",
+    errno.EACCES: _FORBIDDEN,
+    errno.EPERM: _FORBIDDEN,
+}
+
 
 class HomebaseError(Exception):
     """Something could not be done. Commands print the message and exit with `exit_status`."""
@@ -17,5 +31,23 @@ class NotAllowed(HomebaseError):
     """The person has not shown who they are, or this is not theirs to do."""
 
 
-def explain(error: HomebaseError | OSError) -> str:
-    return f"The disk refused: {error.strerror or error}." if isinstance(error, OSError) else str(error)
+class StorageError(sqlite3.DatabaseError):
+    """The database failed while in use: its disk is full or read-only, or it is damaged.
+
+    It is no HomebaseError, because code that catches one of those records the failure and carries on.
+    Nothing may carry on without the log, so only a front end catches this.
+    """
+
+
+FORESEEN = (HomebaseError, StorageError, OSError)
+
+
+def explain(error: Exception) -> str:
+    """One of the FORESEEN failures, as its cause and what to do."""
+    if not isinstance(error, OSError):
+        return str(error)
+    return f"I can't use {error.filename or 'the disk'}: {why_refused(error)}"
+
+
+def why_refused(error: OSError) -> str:
+    return _DISK_TROUBLE.get(error.errno, f"{error.strerror or error}.")

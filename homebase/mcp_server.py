@@ -11,7 +11,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from homebase.actions import CATALOGUE, Action
-from homebase.errors import HomebaseError
+from homebase.errors import FORESEEN, explain
 from homebase.gate.assistants import Token
 from homebase.home import Home
 from homebase.text import capitalised
@@ -53,9 +53,11 @@ def _call(home: Home, token: Callable[[], Token], name: str, args: dict[str, Any
             if name == STATUS
             else home.assistants.act(name, args, holder)
         )
-    except HomebaseError as error:
-        return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
-    document = step.as_json() | {"reply": str(home.describe(step, holder.person))}
+        said = (str(home.describe(step, holder.person)), home.way_out.clock_trouble())
+    except FORESEEN as error:
+        reason = types.TextContent(type="text", text=explain(error))
+        return types.CallToolResult(content=[reason], is_error=True)
+    document = step.as_json() | {"reply": "\n".join(filter(None, said))}
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=json.dumps(document, ensure_ascii=False))],
         structured_content=document,

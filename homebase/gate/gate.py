@@ -5,6 +5,8 @@ from homebase.gate.assistants import Assistants
 from homebase.gate.audit import Audit
 from homebase.gate.backups import Backups
 from homebase.gate.calendar_sync import CalendarSync
+from homebase.gate.clock import Clock
+from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.connections import Connections
 from homebase.gate.grants import Grants
 from homebase.gate.house_rules import HouseRules
@@ -15,7 +17,7 @@ from homebase.gate.people import People
 from homebase.gate.phones import Phones
 from homebase.gate.pins import Pins
 from homebase.gate.post import Post
-from homebase.gate.premises import Clock, Premises
+from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.gate.trust import Ladder
 from homebase.gate.way_out import WayOut
@@ -48,5 +50,6 @@ class Gate:
 
     def advance(self) -> None:
         """Expire, deliver and run whatever is due."""
+        ClockWatch(self.premises).check()
         self.people.follow_file()
         Runner(self.premises).advance()

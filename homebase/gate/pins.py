@@ -1,17 +1,18 @@
 """PINs and the recovery code. They stop a child at the keyboard, not someone who can edit the database."""
 
+import math
 import secrets
 import time
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
+from filelock import FileLock
 
 from homebase.errors import BadInput, NotAllowed
+from homebase.gate.pin_tries import Tally, Tries
 from homebase.gate.premises import Premises
 
 _RECOVERY = ""  # the recovery code's row, under a name that no person can have
-_FREE_MISSES = 5
-_LONGEST_WAIT = 900
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be misread
 
 
@@ -25,9 +26,17 @@ def _plain_code(code: str) -> str:
     return "".join(filter(str.isalnum, code.upper()))
 
 
+def _matches(hashed: str, secret: str) -> bool:
+    try:
+        return PasswordHasher().verify(hashed, secret.encode(errors="replace"))
+    except (VerificationError, InvalidHashError):
+        return False
+
+
 class Pins:
-    def __init__(self, premises: Premises) -> None:
+    def __init__(self, premises: Premises, tally: Tally | None = None) -> None:
         self._premises, self._db = premises, premises.store.db
+        self._tally = tally or Tally(self._db)
 
     def needed(self, name: str) -> bool:
         return not self._premises.charter.demo and name in self._premises.adults
@@ -43,7 +52,8 @@ class Pins:
         """Raises NotAllowed unless `pin` is this person's, or they need none."""
         if self.needed(name):
             self.require_has(name)
-            self._verify(name, pin, f"{name}’s PIN")
+            with self._one_at_a_time():
+                self._verify(name, pin, f"{name}’s PIN")
 
     def require_has(self, name: str) -> None:
         if not self.has(name):
@@ -74,11 +84,12 @@ class Pins:
     def recover(self, name: str, pin: str, code: str) -> str:
         """Set a PIN with the recovery code. That uses the code up; the new one is returned."""
         check_new_pin(pin)
-        self._verify(_RECOVERY, _plain_code(code), "the recovery code")
-        with self._db.transaction():
-            self._store(self._adult(name), pin)
-            self._log(None, f"{name}’s PIN was reset with the recovery code.")
-            return self._new_code()
+        with self._one_at_a_time():
+            self._verify(_RECOVERY, _plain_code(code), "the recovery code")
+            with self._db.transaction():
+                self._store(self._adult(name), pin)
+                self._log(None, f"{name}’s PIN was reset with the recovery code.")
+                return self._new_code()
 
     def forget(self, name: str) -> None:
         self._db.execute("DELETE FROM pins WHERE person = ?", name)
@@ -98,31 +109,25 @@ class Pins:
             "INSERT OR REPLACE INTO pins VALUES (?, ?, 0, NULL)", name, PasswordHasher().hash(secret)
         )
 
+    def _one_at_a_time(self) -> FileLock:
+        """Across processes, so that guesses made together each meet the wait that the last one earned."""
+        return FileLock(self._premises.folder.locks / "pins")
+
     def _verify(self, name: str, secret: str, what: str) -> None:
-        with self._db.transaction():
-            row = self._db.row("SELECT * FROM pins WHERE person = ?", name)
-            if row is None:
-                raise NotAllowed("This home has no PINs yet. Run `homebase init` to set them.")
-            # The real clock, since `--now` must not shorten the wait.
-            if row["misses"] >= _FREE_MISSES:
-                wait = (
-                    row["missed_at"]
-                    + min(30 * 2 ** (row["misses"] - _FREE_MISSES), _LONGEST_WAIT)
-                    - time.time()
-                )
-                if 0 < wait <= _LONGEST_WAIT:
-                    raise NotAllowed(f"Too many wrong tries. Try again in {int(wait) + 1} seconds.")
-            try:
-                PasswordHasher().verify(row["hash"], secret.encode(errors="replace"))
-            except (VerificationError, InvalidHashError):
-                self._db.execute(
-                    "UPDATE pins SET misses = misses + 1, missed_at = ? WHERE person = ?", time.time(), name
-                )
-                self._log(None, f"A wrong try at {what}.")
-            else:
-                self._db.execute("UPDATE pins SET misses = 0 WHERE person = ?", name)
-                return
-        raise NotAllowed(f"That is not {what}.")
+        row = self._db.row("SELECT hash FROM pins WHERE person = ?", name)
+        if row is None:
+            raise NotAllowed("This home has no PINs yet. Run `homebase init` to set them.")
+        now = time.time()
+        tries = self._tally.of(name).as_of(now)
+        if wait := tries.wait(now):
+            self._tally.keep(name, tries)
+            raise NotAllowed(f"Too many wrong tries. Try again in {math.ceil(wait)} seconds.")
+        # A miss until shown otherwise, so that killing the process or filling the disk buys no free guess.
+        self._tally.keep(name, Tries(tries.misses + 1, now))
+        if not _matches(row["hash"], secret):
+            self._log(None, f"A wrong try at {what}.")
+            raise NotAllowed(f"That is not {what}.")
+        self._tally.keep(name, Tries())
 
     def _log(self, by: str | None, note: str) -> None:
         self._premises.store.log.append("pin", self._premises.now(), decided_by=by, summary=note)

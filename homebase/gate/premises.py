@@ -8,15 +8,16 @@ from zoneinfo import ZoneInfo
 from homebase.authority.steps import Opinion, Step
 from homebase.errors import NotAllowed
 from homebase.gate.charter import Charter, roster
+from homebase.gate.clock import Clock, HomeClock
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.records import ShoppingItem, Task
 from homebase.store import Store
-from homebase.times import instant, parse_moment
+from homebase.times import instant, parse_moment, say_moment
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.shelf import Shelf
 
-Clock = Callable[[], datetime]
+THE_CLOCK = "The clock"  # who has paused a home whose clock went back
 
 
 class Judge(Protocol):
@@ -29,8 +30,8 @@ class Judge(Protocol):
 class Premises:
     def __init__(self, folder: HomeFolder, clock: Clock) -> None:
         written = folder.household()  # a broken file stops here, before anything is created
-        self.folder, self._clock = folder, clock
-        self.store = Store(folder)
+        self.folder, self.store = folder, Store(folder)
+        self.clock = HomeClock(clock, self.store.db)
         self.shelf = Shelf(folder.files)
         # Reading words is beyond the gate, so whatever runs the routines lends it the means.
         self.rehearse_routine: Callable[[str, str, datetime], list[str]] = lambda person, words, at: []
@@ -58,7 +59,7 @@ class Premises:
 
     def now(self) -> datetime:
         """The time on the household's clock."""
-        return instant(self._clock(), self.folder.household().zone).replace(microsecond=0)
+        return instant(self.clock.now(), self.folder.household().zone).replace(microsecond=0)
 
     @property
     def calendar(self) -> CalendarFolder:
@@ -83,4 +84,16 @@ class Premises:
 
     @property
     def paused_by(self) -> str | None:
-        return self.store.db.get("paused_by")
+        return self.store.db.get("paused_by") or (THE_CLOCK if self.clock.went_back_from() else None)
+
+    def clock_trouble(self) -> str | None:
+        """What to tell whoever is here, while the computer's clock is behind."""
+        if (seen := self.clock.went_back_from()) is None:
+            return None
+        now = self.now()
+        then = seen.astimezone(now.tzinfo)
+        return (
+            f"This computer's clock has gone back from {say_moment(then, now.date())} to "
+            f"{say_moment(now, then.date())}, so Homebase has paused. Set the clock right. "
+            "If it is right now, an adult can run `homebase resume --as NAME`."
+        )

@@ -11,6 +11,7 @@ from homebase.authority.steps import OPEN, Step
 from homebase.disk import write_atomically
 from homebase.errors import BadInput
 from homebase.gate.audit import Audit, export, sheet
+from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.records import Order, PantryItem, Routine, ShoppingItem, Task
@@ -50,10 +51,16 @@ class WayOut:
         """Anyone may. Every process checks this before each effect."""
         pause_store(self._store, by, self._premises.now())
 
+    def clock_trouble(self) -> str | None:
+        """Why the home has paused itself, if the computer's clock has gone back."""
+        return self._premises.clock_trouble()
+
     def resume(self, by: str | None) -> None:
+        """It also says that the computer's clock is right."""
         adult = self._premises.require_adult(by, "resume Homebase")
         with self._store.db.transaction():
             if self._premises.paused_by:
+                ClockWatch(self._premises).accept(adult)
                 self._store.db.set("paused_by", None)
                 self._store.db.set("resumed_at", self._premises.now().isoformat())
                 self._log(adult, f"{adult} resumed Homebase.")

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 
-from homebase.errors import HomebaseError
+from homebase.errors import FORESEEN, explain
 from homebase.routines.sweep import logger
 
 
@@ -37,8 +37,8 @@ class Worker:
         try:
             self._job()
         except Exception as error:
-            foreseen = isinstance(error, HomebaseError | OSError | sqlite3.Error)
-            trouble = str(error) if foreseen else repr(error)
+            foreseen = isinstance(error, (*FORESEEN, sqlite3.Error))
+            trouble = explain(error) if foreseen else repr(error)
             if trouble != self._trouble:
                 logger.warning("The %s job failed: %s", self.name, trouble, exc_info=not foreseen)
             self._trouble = trouble

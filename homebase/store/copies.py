@@ -7,10 +7,15 @@ from pathlib import Path
 BUSY_SECONDS = 30
 
 
+def code_of(error: sqlite3.Error) -> int:
+    """SQLite's primary result code; 0 for a complaint of Python's own."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
 def is_damage(error: sqlite3.Error) -> bool:
     """As opposed to a busy database or a full disk."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "unsupported file format" in str(error)
+    corrupt = code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return corrupt or "unsupported file format" in str(error)
 
 
 def damage_in(path: Path) -> str | None:

@@ -1,6 +1,5 @@
 """The audit log: append-only, with each entry's hash covering the one before."""
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -9,10 +8,9 @@ from datetime import datetime
 from typing import Any
 
 from homebase.authority.steps import Step
+from homebase.store.chain import Chain
 from homebase.store.database import Database
 from homebase.text import fold
-
-_START = "0" * 64
 
 
 @dataclass(frozen=True)
@@ -50,11 +48,6 @@ class Entry:
 COLUMNS = [field.name for field in fields(Entry)]
 
 
-def _hash(row: dict[str, Any] | sqlite3.Row) -> str:
-    content = [row[column] for column in COLUMNS if column != "hash"]
-    return hashlib.sha256(json.dumps(content, default=repr).encode()).hexdigest()
-
-
 def _entry(row: sqlite3.Row) -> Entry:
     try:
         args = json.loads(row["args"] or "null")
@@ -65,24 +58,15 @@ def _entry(row: sqlite3.Row) -> Entry:
 
 class AuditLog:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._chain = db, Chain(db, COLUMNS)
 
     def append(
         self, kind: str, now: datetime, *, args: dict[str, Any] | None = None, **columns: str | None
     ) -> None:
+        row = dict.fromkeys(COLUMNS) | columns | {"at": now.isoformat(timespec="seconds"), "kind": kind}
+        row["args"] = None if args is None else json.dumps(args, ensure_ascii=False)
         with self._db.transaction():
-            count, previous = self._head()
-            row: dict[str, Any] = dict.fromkeys(COLUMNS) | columns
-            row |= {
-                "id": count + 1,
-                "at": now.isoformat(timespec="seconds"),
-                "kind": kind,
-                "previous": previous,
-            }
-            row["args"] = None if args is None else json.dumps(args, ensure_ascii=False)
-            row["hash"] = _hash(row)
-            self._db.insert("log", **row)
-            self._db.set("log_head", f"{row['id']} {row['hash']}")
+            self._chain.extend(row)
 
     def record(
         self, kind: str, step: Step, now: datetime, *, by: str | None = None, note: str | None = None
@@ -106,13 +90,8 @@ class AuditLog:
             summary=step.preview.summary if step.preview else None,
         )
 
-    def _head(self) -> tuple[int, str]:
-        """The last entry's number and hash, kept apart so that cutting off the end shows."""
-        count, _, digest = (self._db.get("log_head") or f"0 {_START}").partition(" ")
-        return int(count), digest
-
     def __len__(self) -> int:
-        return self._head()[0]
+        return self._chain.end().number
 
     def newest_first(self, **equal: str | None) -> Iterator[Entry]:
         """The entries whose columns equal the values given."""
@@ -127,13 +106,4 @@ class AuditLog:
 
     def first_break(self) -> str | None:
         """What is wrong with the chain, or None if it is intact."""
-        with self._db.transaction():
-            count, previous = 0, _START
-            for row in self._db.execute("SELECT * FROM log ORDER BY id"):
-                count += 1
-                if row["id"] != count:
-                    return f"Entry {count} is missing."
-                if row["previous"] != previous or row["hash"] != _hash(row):
-                    return f"Entry {count} was changed after it was written."
-                previous = row["hash"]
-            return None if (count, previous) == self._head() else f"The entries after {count} are missing."
+        return self._chain.first_break()

@@ -82,7 +82,8 @@ class HomebaseApp(App[None]):
         self.doorstep.reopen(reason, making_way_for)
 
     def _signed_out_for_idling(self) -> bool:
-        if not (self.desk and self.desk.status.needs_pin and time.time() - self.last_input > IDLE_SECONDS):
+        idle = abs(time.time() - self.last_input)  # setting the clock back must not keep an adult signed in
+        if not (self.desk and self.desk.status.needs_pin and idle > IDLE_SECONDS):
             return False
         self.sign_out(f"{self.desk.person} was signed out after {IDLE_SECONDS // 60} quiet minutes.")
         return True

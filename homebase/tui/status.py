@@ -21,7 +21,7 @@ class Status:
 
     @classmethod
     def read(cls, home: Home, name: str) -> "Status":
-        person, notices = home.member(name), [home.rules.notice()]
+        person, notices = home.member(name), [home.way_out.clock_trouble(), home.rules.notice()]
         if home.people.unsigned():
             notices.append("household.yaml has changed. An adult can review and sign that under People.")
         return cls(

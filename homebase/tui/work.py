@@ -14,7 +14,7 @@ from textual.dom import DOMNode
 from textual.message import Message
 from textual.worker import WorkerCancelled, WorkerFailed, get_current_worker
 
-from homebase.errors import HomebaseError
+from homebase import errors
 
 THREADS = "threads"
 
@@ -34,10 +34,8 @@ class Failed(Message):
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, HomebaseError):
-        return str(error)
-    if isinstance(error, OSError) and error.filename:
-        return f"I can't use {error.filename}: {error.strerror}."
+    if isinstance(error, errors.FORESEEN):
+        return errors.explain(error)
     log.error("Unexpected failure", exc_info=error)
     return f"Something went wrong in Homebase ({type(error).__name__}: {error}). Audit shows what was done."
 

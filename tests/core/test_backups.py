@@ -164,7 +164,7 @@ def test_a_damaged_home_goes_by_its_latest_backup(real_home, tmp_path):
         Home(real_home.folder.root)
     with pytest.raises(NotAllowed, match="not Dana’s PIN"):
         put_back(real_home, old)
-    assert json.loads((real_home.folder.locks / "restore-tries.json").read_text())[0][0] == 1
+    assert json.loads((real_home.folder.locks / "restore-tries.json").read_text())["Dana"][0] == 1
     done = put_back(real_home, old, pin="9999")
     assert "precious" in (done.kept / "homebase.db").read_text()
     with pytest.raises(HomebaseError, match="Start Homebase again"):

@@ -3,6 +3,8 @@
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 
@@ -10,7 +12,7 @@ import pytest
 from sqlite_utils import Migrations
 
 from homebase import BadInput, Home, HomebaseError
-from homebase.store import database
+from homebase.store import format, upgrading
 from tests.fixtures.add_home import HOMES, PRESENT, contents
 
 
@@ -30,9 +32,19 @@ def tables(path):
 @pytest.fixture
 def upgraded(monkeypatch):
     later = Migrations("homebase")
-    later._migrations = list(database.migrations._migrations)
+    later._migrations = list(upgrading.migrations._migrations)
     later(name="999_next")(lambda db: db.execute("CREATE TABLE next (id)"))
-    monkeypatch.setattr(database, "migrations", later)
+    monkeypatch.setattr(upgrading, "migrations", later)
+    monkeypatch.setattr(format, "PRESENT", "999_next")
+
+
+def test_the_present_format_is_the_last_migration():
+    assert upgrading.known_migrations()[-1] == format.PRESENT, "Name the new one in store/format.py."
+
+
+def test_an_up_to_date_home_opens_without_the_migrations(home):
+    code = "import sys, homebase; homebase.Home(sys.argv[1]); sys.exit('sqlite_utils' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, home.folder.root], check=False).returncode == 0
 
 
 def test_the_present_format_has_a_fixture():

@@ -1,6 +1,5 @@
 """Who may restore: an adult of the home as it last was, and not as some old backup remembers it."""
 
-import json
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -10,14 +9,16 @@ from filelock import FileLock
 
 from homebase.disk import write_atomically
 from homebase.errors import BadInput
+from homebase.gate.clock import Clock
+from homebase.gate.pin_tries import TallyInFile
 from homebase.gate.pins import Pins
-from homebase.gate.premises import Clock, Premises
+from homebase.gate.premises import Premises
 from homebase.household.folder import HomeFolder
 from homebase.household.names import find_member
 from homebase.store import backups
 from homebase.store.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
 from homebase.store.copies import damage_in
-from homebase.store.database import TooNew
+from homebase.store.format import TooNew
 
 
 def _open(folder: HomeFolder, clock: Clock, held: ExitStack) -> Premises:
@@ -112,22 +113,14 @@ def admit(
     if by is None and latest.charter.demo:
         return latest.adults[0]
     name = by and find_member(latest.charter.household(), by).name
-    adult, pins, db = latest.require_adult(name, "restore a backup"), Pins(latest), latest.store.db
+    adult, pins = latest.require_adult(name, "restore a backup"), Pins(latest)
     if not pins.needed(adult):
         return adult
     pins.require_has(adult)
     if lasting:
         pins.verify(adult, pin_of(adult))
         return adult
-    # The copy is thrown away, so wrong tries are counted beside it.
-    tries, pin = folder.locks / "restore-tries.json", pin_of(adult)
+    tally, pin = TallyInFile(latest.store.db, folder.locks / "restore-tries.json"), pin_of(adult)
     with FileLock(folder.locks / "restore-tries"):
-        with suppress(FileNotFoundError, ValueError):
-            for row in json.loads(tries.read_bytes()):
-                db.execute("UPDATE pins SET misses = ?, missed_at = ? WHERE person = ?", *row)
-        try:
-            pins.verify(adult, pin)
-        finally:
-            rows = db.rows("SELECT misses, missed_at, person FROM pins WHERE misses")
-            write_atomically(tries, json.dumps([list(row) for row in rows]))
+        Pins(latest, tally).verify(adult, pin)
     return adult

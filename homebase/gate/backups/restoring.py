@@ -13,7 +13,7 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
 from homebase.gate.backups.settling import settle
 from homebase.gate.backups.swapping import swap_in
-from homebase.gate.premises import Clock
+from homebase.gate.clock import Clock
 from homebase.gate.way_out import pause_store
 from homebase.household.folder import HomeFolder
 from homebase.store import backups

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from homebase.authority.steps import OPEN, Step
+from homebase.gate.grant_ending import end_grants
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.store.database import Database
@@ -28,12 +29,7 @@ def settle(staged: Premises, latest: Premises, adult: str) -> list[Step]:
     runner, steps = Runner(staged), store.steps.having(*OPEN)
     for step in steps:
         runner.close(step, "expired" if step.outcome == "incomplete" else "uncertain", _WHY, by=adult)
-    for grant in (*store.grants.having("offered"), *store.grants.having("sealed")):
-        if grant.expires_at > now:  # its uses since then are not counted
-            grant.state = "revoked" if grant.state == "sealed" else "declined"
-            store.grants.save(grant)
-            summary = f"The restore ended grant {grant.id}."
-            store.log.append("grant", now, person=grant.person, decided_by=adult, summary=summary)
+    end_grants(store, now, adult, "The restore")  # their uses since then are not counted
 
     # As after a pause, there is no backlog of routines, briefings or reminders.
     store.db.set("resumed_at", now.isoformat())
