@@ -4,19 +4,16 @@ A real home follows the last signed version of each. A demo home follows the fil
 except that a rules file with a sentence that is not understood keeps its last good version.
 """
 
-from dataclasses import dataclass
 from datetime import date, datetime
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from homebase.authority.facts import Facts, Findings
+from homebase.gate.law import Files, Law, compile_files, kept_law, law_of
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.store import Store
 from homebase.store.signatures import Signature
 
-if TYPE_CHECKING:
-    from homebase.authority.rules import RuleBook
+__all__ = ["Charter", "Law", "compile_files", "law_of", "roster"]
 
 
 def roster(household: Household) -> dict[str, Any]:
@@ -24,52 +21,35 @@ def roster(household: Household) -> dict[str, Any]:
     return household.model_dump(mode="json", include={"people", "contacts"}, exclude_defaults=True)
 
 
-def compile_files(files: dict[str, str], household: Household, today: date) -> "RuleBook":
-    return _compile(tuple(files.items()), household.model_dump_json(), today)
-
-
-@lru_cache(maxsize=64)
-def _compile(files: tuple[tuple[str, str], ...], household: str, today: date) -> "RuleBook":
-    from homebase.authority.rules import compile_rules  # a home with no rules never loads Cedar
-
-    return compile_rules(dict(files), Household.model_validate_json(household), today=today)
-
-
-@dataclass(frozen=True)
-class Law:
-    """The rules in force."""
-
-    books: tuple["RuleBook", ...] = ()
-
-    def evaluate(self, facts: Facts) -> Findings:
-        found = [book.evaluate(facts) for book in self.books]
-        return Findings(
-            prohibitions=tuple(text for each in found for text in each.prohibitions),
-            requirements=tuple(need for each in found for need in each.requirements),
-            allowances=tuple(text for each in found for text in each.allowances),
-            missing=tuple(gap for each in found for gap in each.missing),
-        )
+def _as_signed(written: Household, signed: Signature) -> Household:
+    if signed.content == roster(written):
+        return written
+    return Household.model_validate(written.model_dump(exclude={"people", "contacts"}) | signed.content)
 
 
 class Charter:
     def __init__(self, folder: HomeFolder, store: Store) -> None:
         self._folder, self._store = folder, store
         self.demo = store.db.get("demo") == "true"
+        self._household: tuple[tuple[Signature, Household], Household] | None = None
         self._law: tuple[tuple[Signature, Household], Law] | None = None
 
     def household(self) -> Household:
         written = self._folder.household()
         signed = None if self.demo else self._store.signatures.latest("people")
-        if signed is None or signed.content == roster(written):
+        if signed is None:
             return written
-        return Household.model_validate(written.model_dump(exclude={"people", "contacts"}) | signed.content)
+        known = self._household
+        if known is None or known[0] != (signed, written):
+            known = self._household = ((signed, written), _as_signed(written, signed))
+        return known[1]
 
-    def signed_files(self) -> dict[str, dict[str, Any]]:
+    def signed_files(self) -> Files:
         """Each rules file in force: its `text`, and the `day` and `household` it was written for."""
         signature = self._store.signatures.latest("rules")
         return signature.content if signature else {}
 
-    def versions(self, texts: dict[str, str], now: datetime) -> dict[str, dict[str, Any]]:
+    def versions(self, texts: dict[str, str], now: datetime) -> Files:
         """`texts` as they would be signed. An unchanged file keeps its day, so "this week" stays put."""
         signed, household = self.signed_files(), self.household().model_dump(mode="json")
         return {
@@ -83,11 +63,14 @@ class Charter:
         if self.demo:
             self._follow_files(now)
         signature, household, known = self._store.signatures.latest("rules"), self.household(), self._law
-        if signature is None:
+        if signature is None or not signature.content:
             return Law()
         # Not by its id alone, which comes round again after a restore.
         if known is None or known[0] != (signature, household):
-            known = self._law = ((signature, household), law_of(signature.content, household))
+            known = self._law = (
+                (signature, household),
+                kept_law(signature.content, household, self._store.db),
+            )
         return known[1]
 
     def _follow_files(self, now: datetime) -> None:
@@ -104,15 +87,3 @@ class Charter:
                 adopted[name] = signed[name]
         if adopted != signed:
             self._store.signatures.add("rules", adopted, None, now)
-
-
-def law_of(files: dict[str, dict[str, Any]], household: Household) -> Law:
-    books = []
-    for name, version in files.items():
-        day = date.fromisoformat(version["day"])
-        book = compile_files({name: version["text"]}, household, day)
-        books.append(book)
-        # A rule that names someone who has left must go on holding, so it is read as it was signed.
-        if stale := "\n\n".join(f"- {rule.text}" for rule in book.rules if not rule.understood):
-            books.append(compile_files({name: stale}, Household.model_validate(version["household"]), day))
-    return Law(tuple(books))

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal
 
 from homebase.store.database import Database
@@ -18,18 +19,21 @@ class Signature:
     at: datetime
 
 
+@lru_cache(maxsize=8)
+def _signature(number: int, content: str, signed_by: str | None, at: str) -> Signature:
+    """Every verdict reads the latest ones. They are shared, so `content` is never changed in place."""
+    return Signature(number, json.loads(content), signed_by, datetime.fromisoformat(at))
+
+
 class Signatures:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def latest(self, kind: Kind, *, by_a_person: bool = False) -> Signature | None:
         signed = "AND signed_by IS NOT NULL" if by_a_person else ""
-        row = self._db.row(f"SELECT * FROM signatures WHERE kind = ? {signed} ORDER BY id DESC LIMIT 1", kind)
-        if row is None:
-            return None
-        return Signature(
-            row["id"], json.loads(row["content"]), row["signed_by"], datetime.fromisoformat(row["at"])
-        )
+        query = f"SELECT id, content, signed_by, at FROM signatures WHERE kind = ? {signed} ORDER BY id DESC"
+        row = self._db.row(f"{query} LIMIT 1", kind)
+        return _signature(*row) if row else None
 
     def add(self, kind: Kind, content: dict[str, Any], by: str | None, now: datetime) -> int:
         return self._db.insert(

@@ -6,9 +6,10 @@ from datetime import date
 from functools import cached_property
 
 from homebase.authority.facts import Facts, Findings
-from homebase.authority.rules.engine import Engine, Policy, policies
+from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
 from homebase.authority.rules.meaning import NotUnderstood, UnknownApprover, Vague
+from homebase.authority.rules.policy import Policy, policies
 from homebase.authority.rules.readback import read_back, set_aside
 from homebase.authority.rules.review import Trial, examples, warnings
 from homebase.authority.rules.sketch import likenesses
@@ -20,7 +21,7 @@ from homebase.household.model import Household
 
 @dataclass(frozen=True)
 class Rule:
-    """Every command compiles the rules, so what only a reader needs is worked out when first asked for."""
+    """What only a reader needs is worked out when first asked for."""
 
     file: str
     line: int
@@ -72,7 +73,7 @@ class Rule:
 class RuleBook:
     rules: tuple[Rule, ...]
     guidance: tuple[str, ...]
-    _engine: Engine = field(repr=False, compare=False)
+    engine: Engine = field(repr=False, compare=False)
 
     @property
     def understood(self) -> bool:
@@ -84,7 +85,7 @@ class RuleBook:
 
     def evaluate(self, facts: Facts) -> Findings:
         """What the rules say about one step. Safe to call from any thread."""
-        return self._engine.evaluate(facts)
+        return self.engine.evaluate(facts)
 
 
 def compile_rules(files: Mapping[str, str], household: Household, *, today: date) -> RuleBook:

@@ -8,8 +8,9 @@ from typing import Any
 
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.conditions import Amount
-from homebase.authority.rules.engine import Engine, Policy, policies
+from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.meaning import Clause, Effect
+from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
 from homebase.authority.rules.samples import Grid, grid
 from homebase.authority.rules.timing import Dates, When
@@ -32,7 +33,7 @@ class Trial:
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine([Policy(self.text, self.clause)], self.household)
+        return Engine([policy_of(self.text, self.clause)], self.household)
 
     @cached_property
     def _grid(self) -> Grid:
