@@ -1,6 +1,7 @@
 """Finding the event, task, item or file that a few loose words point to."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TypeVar
 
 from rapidfuzz.distance import OSA
@@ -28,16 +29,16 @@ _SAME = {
 }
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return [_SAME.get(word, word) for word in stems(text) if word not in _FILLER]
 
 
 def keywords(text: str) -> list[str]:
     """The words that must be accounted for."""
-    return [word for word in _words(text) if word not in _GENERIC]
+    return [word for word in words_of(text) if word not in _GENERIC]
 
 
-def _likeness(said: str, written: str) -> float:
+def likeness(said: str, written: str) -> float:
     if said == written:
         return 1
     if said.isdigit() or written.isdigit():
@@ -50,23 +51,32 @@ def _likeness(said: str, written: str) -> float:
     return 0.7 if shorter >= 5 and OSA.distance(said, written) <= 1 + (shorter >= 9) else 0
 
 
+class Query:
+    """Some loose words, and how well each is met by a word of a title."""
+
+    def __init__(self, text: str) -> None:
+        self.wanted = keywords(text) or words_of(text)
+        self.extras = [word for word in words_of(text) if word not in self.wanted]
+        self._likenesses = cache(lambda written: [likeness(word, written) for word in self.wanted])
+
+    def score(self, title: str) -> float:
+        written = words_of(title)
+        found = sum(map(max, zip(*map(self._likenesses, written), strict=True)))
+        return self.total(found, sum(word in written for word in self.extras))
+
+    def total(self, found: float, extras: int) -> float:
+        return found / len(self.wanted) + 0.01 * extras if found else 0
+
+
 def score(query: str, title: str) -> float:
     """From 0 to about 1: how much of `query` is found in `title`."""
-    written = _words(title)
-    wanted = keywords(query) or _words(query)
-    if not wanted or not written:
-        return 0
-    found = sum(max(_likeness(word, other) for other in written) for word in wanted)
-    extras = sum(word in written for word in _words(query) if word not in wanted)
-    return found / len(wanted) + 0.01 * extras if found else 0
+    return Query(query).score(title)
 
 
 def closest(query: str, options: Iterable[T], title: Callable[[T], str], *, at_least: float = 0.5) -> list[T]:
     """The options that match best, in their own order. Several means that the words do not say which."""
-    scores: dict[str, float] = {}
     titled = [(title(option), option) for option in options]
-    for text, _ in titled:
-        if text not in scores:
-            scores[text] = score(query, text)
+    fit = Query(query).score
+    scores = {text: fit(text) for text in {text for text, _ in titled}}
     top = max(scores.values(), default=0)
     return [option for text, option in titled if scores[text] == top] if top >= at_least else []

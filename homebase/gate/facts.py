@@ -1,7 +1,7 @@
 """From a step's arguments to the facts that the house rules look at."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import islice, takewhile
 from typing import Any
 
@@ -85,14 +85,8 @@ def _booked(
 
 
 def _spending(call: Call) -> tuple[Spend, ...]:
-    def recent(at: datetime) -> bool:
-        return call.now - at < _BUDGET_REACH
-
     return tuple(
         Spend(order.ordered_at.astimezone(call.household.zone), order.person, order.item, order.amount)
-        for order in call.store.orders.every()
-        if order.state in ("ordered", "arrived")
-        and order.amount
-        and order.ordered_at
-        and recent(order.ordered_at)
+        for order in call.store.orders.placed_since(call.now - _BUDGET_REACH)
+        if order.state in ("ordered", "arrived") and order.amount and order.ordered_at
     )

@@ -69,9 +69,8 @@ class Premises:
         return self._calendars[zone]
 
     def revision(self) -> object:
-        mail = self.store.db.row("SELECT count(*), total(unread) FROM messages")
         texts = self.folder.household_text(), self.folder.policy_texts()
-        return len(self.store.log), tuple(mail or ()), self.calendar.revision(), texts
+        return len(self.store.log), self.store.mail.revision(), self.calendar.revision(), texts
 
     @property
     def adults(self) -> tuple[str, ...]:

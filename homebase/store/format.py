@@ -4,7 +4,7 @@ import sqlite3
 
 from homebase.errors import BadInput
 
-PRESENT = "007_assistant_tokens"  # the last migration in schema.py
+PRESENT = "008_indexes"  # the last migration in schema.py
 
 
 class TooNew(BadInput):

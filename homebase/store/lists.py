@@ -2,16 +2,18 @@
 
 import sqlite3
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from homebase.household.model import Household
-from homebase.records import Order, PantryItem, ShoppingItem, Task
+from homebase.records import Order, OrderState, PantryItem, ShoppingItem, Task
 from homebase.store.database import Database
 from homebase.text import fold, stems
 from homebase.times import parse_moment
 
 
+@lru_cache(maxsize=1024)
 def item_key(name: str) -> str:
     """ "Bananas" and "banana" are one row."""
     return " ".join(stems(name)) or fold(name)
@@ -145,8 +147,21 @@ class Orders:
         """Newest first."""
         return list(map(_order, self._db.rows("SELECT * FROM orders ORDER BY id DESC")))
 
-    def of_item(self, name: str) -> list[Order]:
-        return [order for order in self.every() if item_key(order.item) == item_key(name)]
+    def having(self, *states: OrderState) -> list[Order]:
+        """Newest first."""
+        query = f"SELECT * FROM orders WHERE state IN ({', '.join('?' * len(states))}) ORDER BY id DESC"
+        return list(map(_order, self._db.rows(query, *states)))
+
+    def placed_since(self, moment: datetime) -> list[Order]:
+        """Newest first. Times are stored in their own zones, so the index is asked for a little more."""
+        day = (moment - timedelta(days=2)).date().isoformat()
+        rows = self._db.rows("SELECT * FROM orders WHERE ordered_at >= ? ORDER BY +id DESC", day)
+        return [order for order in map(_order, rows) if order.ordered_at and order.ordered_at > moment]
+
+    def of_item(self, name: str, *states: OrderState) -> list[Order]:
+        """In any of `states`, or with none given, in any state."""
+        key, orders = item_key(name), self.having(*states) if states else self.every()
+        return [order for order in orders if item_key(order.item) == key]
 
     def get(self, order_id: int) -> Order | None:
         row = self._db.row("SELECT * FROM orders WHERE id = ?", order_id)

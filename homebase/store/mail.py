@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from datetime import datetime
+from typing import get_args
 
 from homebase.records import Message, MessageState
 from homebase.store.database import Database
@@ -59,11 +60,33 @@ class Mail:
         """A notice from Homebase itself."""
         self.file(person, HOMEBASE, [person], body, now, "delivered", link=link)
 
-    def of(self, owner: str) -> list[Message]:
-        """Newest first."""
+    def of(self, owner: str, *states: MessageState, limit: int = -1) -> list[Message]:
+        """Newest first: those in any of `states`, or all. `limit` is for each state."""
+        query = "SELECT * FROM messages WHERE owner = ? AND state = ? ORDER BY id DESC LIMIT ?"
+        rows = [
+            row
+            for state in states or get_args(MessageState)
+            for row in self._db.rows(query, owner, state, limit)
+        ]
+        return sorted(map(_message, rows), key=lambda message: -message.id)
+
+    def count(self, owner: str, *states: MessageState) -> int:
+        query = "SELECT count(*) FROM messages WHERE owner = ? AND state = ?"
+        return sum(self._db.rows(query, owner, state)[0][0] for state in states)
+
+    def unread(self, owner: str, limit: int) -> tuple[list[Message], int]:
+        """The newest unread ones, and how many there are in all."""
+        unread = "FROM messages INDEXED BY messages_unread WHERE owner = ? AND unread"
+        [(count,)] = self._db.rows(f"SELECT count(*) {unread}", owner)
         return list(
-            map(_message, self._db.rows("SELECT * FROM messages WHERE owner = ? ORDER BY id DESC", owner))
-        )
+            map(_message, self._db.rows(f"SELECT * {unread} ORDER BY id DESC LIMIT ?", owner, limit))
+        ), count
+
+    def revision(self) -> tuple[int, int]:
+        """Changes when a message comes or is read. Withdrawing one is logged, so it shows there."""
+        [(latest,)] = self._db.rows("SELECT coalesce(max(id), 0) FROM messages")
+        [(unread,)] = self._db.rows("SELECT count(*) FROM messages WHERE unread")
+        return latest, unread
 
     def unread_after(self, owner: str, message_id: int) -> list[Message]:
         """Oldest first."""

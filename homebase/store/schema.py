@@ -116,3 +116,22 @@ def assistant_tokens(db: Database) -> None:
             id INTEGER PRIMARY KEY AUTOINCREMENT, person TEXT NOT NULL, label TEXT NOT NULL,
             hash TEXT NOT NULL UNIQUE)""",
     )
+
+
+@migrations(name="008_indexes")
+def indexes(db: Database) -> None:
+    _run(
+        db,
+        # The log fills this in as it next grows: see log_index.py.
+        "CREATE VIRTUAL TABLE log_index USING fts5(runs, content='', detail=none, tokenize=ascii)",
+        "CREATE INDEX log_by_time ON log (at)",
+        "CREATE INDEX messages_by_state ON messages (owner, state)",
+        "CREATE INDEX messages_by_step ON messages (step)",
+        "CREATE INDEX messages_unread ON messages (owner) WHERE unread",
+        "CREATE INDEX tasks_open ON tasks (due) WHERE NOT done",
+        "CREATE INDEX pantry_counts_by_key ON pantry_counts (key)",
+        "CREATE INDEX orders_by_state ON orders (state)",
+        "CREATE INDEX orders_by_time ON orders (ordered_at)",
+        "CREATE INDEX grants_by_state ON grants (state)",
+        "CREATE INDEX signatures_by_kind ON signatures (kind)",
+    )

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 from homebase.actions import Search, WriteMessage
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.household.model import Contact
-from homebase.matching import keywords, score
-from homebase.records import Message
+from homebase.matching import Query, keywords
+from homebase.records import Message, MessageState
 from homebase.store import Store
 from homebase.text import clean, counted, listed, shorten
 from homebase.times import say_moment
@@ -14,7 +14,7 @@ from homebase.tools.base import ActingTool, Call, Tool
 from homebase.tools.links import message_link
 
 _MOST_LISTED = 10
-_KINDS = {
+_KINDS: dict[str, MessageState] = {
     "draft": "draft",
     "scheduled": "scheduled",
     "unsent": "unsent",
@@ -24,9 +24,13 @@ _KINDS = {
 W = TypeVar("W", bound=WriteMessage)
 
 
-def messages_of(person: str, store: Store) -> list[Message]:
-    """A person's own messages: those that are scheduled, then the rest, newest first."""
-    scheduled = [
+def messages_of(person: str, store: Store, limit: int = -1) -> list[Message]:
+    """A person's own messages: those that are scheduled, then `limit` of each other kind, newest first."""
+    return [*_scheduled(person, store), *store.mail.of(person, limit=limit)]
+
+
+def _scheduled(person: str, store: Store) -> list[Message]:
+    return [
         Message(
             0,
             person,
@@ -39,7 +43,6 @@ def messages_of(person: str, store: Store) -> list[Message]:
         for s in store.steps.having("scheduled")
         if s.person == person
     ]
-    return [*scheduled, *store.mail.of(person)]
 
 
 def _lines(message: Message, call: Call) -> list[str]:
@@ -64,26 +67,36 @@ class ListMessages(ActingTool[Search]):
         words = (args.query or "").lower().split()
         states = {state for kind, state in _KINDS.items() if kind in words or f"{kind}s" in words}
         about = " ".join(word for word in words if word.removesuffix("s") not in _KINDS)
-        found = [
-            message
-            for message in messages_of(call.sender, call.store)
-            if (message.state in states if states else message.state != "sent")
-            and (
-                not keywords(about)
-                or score(about, f"{message.sender} {listed(message.to)} {message.body}") >= 0.7
-            )
-        ]
+        states = states or {state for state in _KINDS.values() if state != "sent"}
+        found, count = self._about(about, states, call) if keywords(about) else self._latest(states, call)
         if not found:
             return Result(
                 text=f"You have no messages like “{args.query}”." if args.query else "You have no messages."
             )
         shown = sorted(found, key=lambda message: not message.unread)[:_MOST_LISTED]
         call.store.mail.mark_read(call.sender, [message.id for message in shown])
-        latest = f" The latest {len(shown)}:" if len(shown) < len(found) else ""
+        latest = f" The latest {len(shown)}:" if len(shown) < count else ""
         return Result(
-            text=f"You have {counted(len(found), 'message')}.{latest}",
+            text=f"You have {counted(count, 'message')}.{latest}",
             lines=tuple(line for message in shown for line in _lines(message, call)),
         )
+
+    def _about(self, words: str, states: set[MessageState], call: Call) -> tuple[list[Message], int]:
+        fit = Query(words).score
+        found = [
+            message
+            for message in (*_scheduled(call.sender, call.store), *call.store.mail.of(call.sender, *states))
+            if message.state in states and fit(f"{message.sender} {listed(message.to)} {message.body}") >= 0.7
+        ]
+        return found, len(found)
+
+    def _latest(self, states: set[MessageState], call: Call) -> tuple[list[Message], int]:
+        """Enough of them to fill the list, and how many there are."""
+        mail, owner = call.store.mail, call.sender
+        scheduled = _scheduled(owner, call.store) if "scheduled" in states else []
+        unread, _ = mail.unread(owner, _MOST_LISTED if "delivered" in states else 0)
+        read = [message for message in mail.of(owner, *states, limit=_MOST_LISTED) if not message.unread]
+        return [*unread, *scheduled, *read], len(scheduled) + mail.count(owner, *states)
 
 
 class Addressed(Tool[W]):
