@@ -4,7 +4,6 @@ import shlex
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -16,7 +15,8 @@ from homebase.errors import FORESEEN, HomebaseError, explain
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.store.backups import how_to_restore
-from homebase.store.trouble import diagnose, shows_damage
+from homebase.store.copies import damage_in
+from homebase.store.trouble import diagnose
 from homebase.text import counted, listed
 from homebase.times import say_moment
 
@@ -76,17 +76,14 @@ def _database(folder: HomeFolder) -> Finding:
     if not folder.database.exists():
         return Finding("database", "off", "It is made on first use.")
     try:
-        with closing(sqlite3.connect(folder.database, timeout=30)) as db:
-            [(verdict,)] = db.execute("PRAGMA quick_check(1)").fetchall()
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        if not shows_damage(error):
-            return Finding("database", "fault", diagnose(error, folder), _AGAIN)
-        verdict = str(error)
-    if verdict == "ok":
+        damage = damage_in(folder.database) if folder.database.stat().st_size else "it is empty"
+    except sqlite3.DatabaseError as error:
+        return Finding("database", "fault", diagnose(error, folder), _AGAIN)
+    if damage is None:
         return Finding("database", "ok", "homebase.db is sound.")
     afresh = "Moving it away starts afresh: the calendar and files stay, the log and lists do not."
     fix = f"{how_to_restore(folder)} {afresh}"
-    return Finding("database", "fault", f"homebase.db cannot be used: {verdict}.", fix)
+    return Finding("database", "fault", f"homebase.db cannot be used: {damage}.", fix)
 
 
 def _calendar_files(home: Home) -> Iterator[Finding]:

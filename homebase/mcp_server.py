@@ -14,6 +14,7 @@ from homebase.actions import CATALOGUE, Action
 from homebase.errors import FORESEEN, explain
 from homebase.gate.assistants import Token
 from homebase.home import Home
+from homebase.store.trouble import suspecting_damage
 from homebase.text import capitalised
 
 STATUS = "step.status"
@@ -46,14 +47,15 @@ def _tools() -> list[types.Tool]:
 
 def _call(home: Home, token: Callable[[], Token], name: str, args: dict[str, Any]) -> types.CallToolResult:
     try:
-        home.advance()
-        holder = token()  # on every call, so that revoking takes effect at once
-        step = (
-            home.assistants.status(str(args.get("id")), holder)
-            if name == STATUS
-            else home.assistants.act(name, args, holder)
-        )
-        said = (str(home.describe(step, holder.person)), home.way_out.clock_trouble())
+        with suspecting_damage(home.folder):
+            home.advance()
+            holder = token()  # on every call, so that revoking takes effect at once
+            step = (
+                home.assistants.status(str(args.get("id")), holder)
+                if name == STATUS
+                else home.assistants.act(name, args, holder)
+            )
+            said = (str(home.describe(step, holder.person)), home.way_out.clock_trouble())
     except FORESEEN as error:
         reason = types.TextContent(type="text", text=explain(error))
         return types.CallToolResult(content=[reason], is_error=True)

@@ -1,6 +1,5 @@
 """Making a new home: a family's own, or the sample one."""
 
-import shutil
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -93,7 +92,7 @@ def create_sample_home(path: Path, clock: Callable[[], datetime] | None = None) 
     home.by_hand("message.send", {"to": ["Dana", "Sam"], "body": "Can Ava come over on Saturday?"}, "Mia")
     for rules in shipped("policies").glob("*.md"):  # last, so that they cannot refuse the sample week
         if not (folder.policies / rules.name).exists():
-            shutil.copyfile(rules, folder.policies / rules.name)
+            write_atomically(folder.policies / rules.name, rules.read_bytes())
     return home
 
 

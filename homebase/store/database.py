@@ -4,15 +4,17 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from filelock import FileLock
 
 from homebase.errors import BadInput, HomebaseError, StorageError, why_refused
 from homebase.household.folder import HomeFolder
-from homebase.store.copies import BUSY_SECONDS
+from homebase.store.copies import BUSY_SECONDS, is_damage
 from homebase.store.format import applied_migrations, is_up_to_date
-from homebase.store.trouble import damaged, diagnose, shows_damage
+from homebase.store.journal import Journal
+from homebase.store.trouble import damaged, diagnose
 
 _SMALLEST_PAGE = 512
 
@@ -21,16 +23,20 @@ class Database:
     def __init__(self, folder: HomeFolder) -> None:
         self.path = folder.database
         self._folder, self._local = folder, threading.local()
+        self.journal = Journal(folder, self)
         try:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
             with FileLock(folder.locks / "migrate"):
                 self._prepare()
                 self._file = self.path.stat().st_ino
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise (BadInput if shows_damage(error) else HomebaseError)(diagnose(error, folder)) from None
+            raise (BadInput if is_damage(error) else HomebaseError)(diagnose(error, folder)) from None
         except OSError as error:
             raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
         folder.make_private()
+        if self.journal.left_open():  # a transaction first takes back what a killed one did to files
+            with suppress(HomebaseError, StorageError), self.transaction():
+                pass
 
     def _prepare(self) -> None:
         # SQLite takes an emptied file for a new one. This marker tells it from a set-up that was cut off.
@@ -81,8 +87,9 @@ class Database:
         # IMMEDIATE, because in WAL mode a read that becomes a write fails instead of waiting.
         self.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE")
         try:
-            yield
-            self.execute("RELEASE inner" if nested else "COMMIT")
+            commit = partial(self.execute, "RELEASE inner" if nested else "COMMIT")
+            with self.journal.guarding(nested=nested, commit=commit):
+                yield
         except BaseException:
             if self.in_transaction:  # on a full disk, SQLite may have rolled it all back already
                 self.execute("ROLLBACK TO inner" if nested else "ROLLBACK")

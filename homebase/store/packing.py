@@ -15,6 +15,7 @@ from homebase.household.folder import HomeFolder
 from homebase.store import backups
 from homebase.store.backup_file import DATABASE, FOLDERS, HOUSEHOLD, MANIFEST, Manifest, Packed, opened, pour
 from homebase.store.copies import copy_database, damage_in, is_damage
+from homebase.store.trouble import damaged, why_failed
 
 
 def pack(folder: HomeFolder, target: Path, now: datetime, *, with_files: bool) -> Manifest:
@@ -57,10 +58,11 @@ def _snapshot(folder: HomeFolder, copy: Path) -> Path:
         damage = damage_in(copy)
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
-            raise HomebaseError(f"I can't copy {folder.database} into {folder.backups}: {error}.") from None
+            why = why_failed(error, folder)
+            raise HomebaseError(f"I can't copy {folder.database} into {folder.backups}: {why}") from None
         damage = str(error)
     if damage:
-        raise BadInput(f"{folder.database} is damaged ({damage}). {backups.how_to_restore(folder)}")
+        raise BadInput(damaged(folder, damage))
     return copy
 
 

@@ -2,23 +2,15 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
 
-from homebase.errors import DISK_FULL
+from homebase.errors import DISK_FULL, FORESEEN, StorageError
 from homebase.household.folder import HomeFolder
 from homebase.store.backups import how_to_restore
-from homebase.store.copies import BUSY_SECONDS, code_of, is_damage
-
-# When SQLite's complaint quotes damaged bytes, Python fails to decode the complaint itself.
-SqliteFailure = sqlite3.DatabaseError | UnicodeDecodeError
-
-# A statement that is right for a sound database meets these in one that is not.
-_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "no such table", "no such column", "already exists")
-
-
-def shows_damage(error: SqliteFailure) -> bool:
-    if isinstance(error, UnicodeDecodeError):
-        return True
-    return is_damage(error) or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+from homebase.store.copies import BUSY_SECONDS, SqliteFailure, code_of, damage_in, damage_shown_by
 
 
 def damaged(folder: HomeFolder, how: str) -> str:
@@ -26,14 +18,37 @@ def damaged(folder: HomeFolder, how: str) -> str:
 
 
 def diagnose(error: SqliteFailure, folder: HomeFolder) -> str:
-    if isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode"):
-        return damaged(folder, "some of its text cannot be read")  # Python's message would quote that text
-    if shows_damage(error):
-        return damaged(folder, str(error))
-    return f"I can't write to {folder.database}: {_cause(error, folder)}"
+    if damage := damage_shown_by(error):
+        return damaged(folder, damage)
+    return f"I can't write to {folder.database}: {why_failed(error, folder)}"
 
 
-def _cause(error: sqlite3.Error, folder: HomeFolder) -> str:
+@contextmanager
+def suspecting_damage(folder: HomeFolder) -> Iterator[None]:
+    """SQLite can hand back nonsense from a damaged page, which then fails somewhere else, as anything."""
+    try:
+        yield
+    except FORESEEN:
+        raise
+    except Exception as error:
+        if damage := _damage_now(folder.database):
+            raise StorageError(damaged(folder, damage)) from error
+        raise
+
+
+def _damage_now(path: Path) -> str | None:
+    with suppress(OSError, sqlite3.Error):
+        return _damage_as_of(path, path.stat().st_mtime_ns)
+    return None
+
+
+@lru_cache(maxsize=1)
+def _damage_as_of(path: Path, modified: int) -> str | None:
+    """Remembered, since the check reads the whole file and a timer may meet the same failure each second."""
+    return damage_in(path)
+
+
+def why_failed(error: SqliteFailure, folder: HomeFolder) -> str:
     code = code_of(error)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return f"another program has held it for {BUSY_SECONDS} seconds. Close that, and try again."
@@ -42,9 +57,7 @@ def _cause(error: sqlite3.Error, folder: HomeFolder) -> str:
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM) or _is_read_only(folder):
         return f"it or its folder is read-only. Give yourself permission to write to all of {folder.root}."
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):  # a quota or a size limit is reported so
-        return (
-            f"the disk is full, unplugged or failing ({error}). Check it, or free some space."
-        )
+        return f"the disk is full, unplugged or failing ({error}). Check it, or free some space."
     return f"{error}. Run `homebase doctor`."
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import sqlite3
+import tracemalloc
 from contextlib import closing
 
 import pytest
@@ -97,3 +98,42 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path, home):
     with pytest.raises(BadInput, match=r"homebase\.db is damaged"):
         Home(tmp_path)
     assert "precious" in (tmp_path / "homebase.db").read_text()
+
+
+NO_HEAD = "DELETE FROM meta WHERE key = 'log_head'"
+WOUND_BACK = "UPDATE meta SET value = (SELECT '5 ' || hash FROM log WHERE id = 5) WHERE key = 'log_head'"
+SWAP = "UPDATE log SET id = -id WHERE id IN (2, 4); UPDATE log SET id = 6 + id WHERE id < 0"
+
+
+@pytest.mark.parametrize(
+    ("statement", "problem"),
+    [
+        (SWAP, "Entry 2 is out of order: it now stands as entry 4."),
+        ("DELETE FROM log WHERE id = 3", "Entry 3 is missing."),
+        ("DELETE FROM log WHERE id > 4", "The entries from 5 to 6 are missing."),
+        ("DELETE FROM log", "The entries from 1 to 6 are missing."),
+        (f"DELETE FROM log WHERE id > 4; {NO_HEAD}", "entries after 4 may be missing"),
+        ("UPDATE meta SET value = 'junk' WHERE key = 'log_head'", "entries after 6 may be missing"),
+        (f"DELETE FROM log; {NO_HEAD}", "The entries for step 1 are missing."),
+        (f"DELETE FROM log WHERE id = 6; {WOUND_BACK}", "The entries for step 1 are missing."),
+        (WOUND_BACK, "Entry 6 was not written by Homebase."),
+    ],
+)
+def test_the_break_is_named_and_later_entries_do_not_hide_it(used, statement, problem):
+    tamper(used, statement)
+    assert problem in used.log.first_break()
+    assert propose(used, "shopping.add", "Sam", item="milk").outcome == "done"
+    assert used.log.first_break()
+
+
+def test_a_long_log_is_verified_in_little_memory_while_another_process_writes(home):
+    store = home._gate.premises.store
+    with store.db.transaction():
+        for _ in range(3000):
+            store.log.append("note", home.now(), summary="word " * 400)
+    with closing(sqlite3.connect(home.folder.database)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        tracemalloc.start()
+        problem, (_, peak) = home.log.first_break(), tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert problem is None and peak < 3_000_000  # the entries hold twice that

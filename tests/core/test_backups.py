@@ -8,6 +8,7 @@ import sqlite3
 import threading
 import zipfile
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from typer.testing import CliRunner
@@ -255,3 +256,17 @@ def test_the_commands_move_a_real_home_and_keep_it_private(real_home, tmp_path):
     assert "What it replaced" in run("restore", file, "--as", "Dana", home=new)
     parts = [old, *old.iterdir(), new, *new.iterdir(), *(new / "files").rglob("*"), tmp_path / file]
     assert [path for path in parts if path.stat().st_mode & 0o077] == []
+
+
+def test_a_restore_ends_grants_and_offers(home, clock, tmp_path):
+    sealed, offered = (
+        home.grants.offer_for_goal("Sam", f"handle the {topic}", topic, [name], clock.now + timedelta(days=3))
+        for topic, name in (("carpool", "Priya"), ("party", "Tom"))
+    )
+    home.grants.seal(sealed.id, "Sam")
+    assert home.check("message.send", "Sam", {"to": ["Priya"]}).verdict == "do"
+    put_back(home, saved(home, tmp_path), clock)
+    assert home.check("message.send", "Sam", {"to": ["Priya"]}).verdict == "ask"
+    with pytest.raises(HomebaseError, match="nothing left"):
+        home.grants.seal(offered.id, "Sam")
+    assert len(home.log.entries("Dana", search="restore ended grant")) == 2

@@ -1,0 +1,113 @@
+"""A full disk, a read-only folder and a damaged database: a clear message, and nothing done unlogged."""
+
+import json
+import os
+
+import pytest
+from typer.testing import CliRunner
+
+from homebase import Home, StorageError
+from homebase.cli import app
+from homebase.daemon.serve import Daemon
+from homebase.gate.assistants import Token
+from homebase.mcp_server import _call
+from homebase.routines.sweep import logger
+from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table
+from tests.helpers import changes, propose, state
+
+NOVEL = "and then " * 1000  # it needs pages of its own
+
+
+def invoke(home, *words):
+    result = CliRunner().invoke(app, [*words, "--home", str(home.folder.root)], catch_exceptions=False)
+    return result.exit_code, " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize("room", [0, 40_000], ids=["on opening", "on writing"])
+def test_a_full_disk_is_named_and_the_approved_step_does_not_run(home, room):
+    step = propose(home, "file.write", "Dana", path="note.md", text=NOVEL * 2)
+    before = state(home)
+    database(home).close()
+    words = "approve", step.id, "--as", "Dana", "--now", "2026-03-02T10:05", "--json"
+    done = run(home, *words, under=no_file_over(room))
+    assert done.returncode == 1 and "the disk is full" in json.loads(done.stdout)["error"]
+    assert "Traceback" not in done.stderr and changes(before, home) == {}
+    assert home.approve(step.id, "Dana").outcome == "done" and home.log.first_break() is None
+
+
+def test_what_cannot_be_logged_does_not_run(home):
+    before, entries = state(home), len(home.log.entries("Dana"))
+    fill_up(home)
+    with pytest.raises(StorageError, match=r"the disk is full\. Free some space"):
+        home.by_hand("file.write", {"path": "note.md", "text": NOVEL}, "Dana")
+    database(home).close()  # there is room again
+    home.advance()
+    assert changes(before, home) == {} and len(home.log.entries("Dana")) == entries
+
+
+@pytest.mark.parametrize("parts", [["."], ["homebase.db"], [".locks", ".locks/migrate"]], ids=str)
+def test_a_read_only_home_is_named(home, parts):
+    before = state(home)
+    database(home).close()
+    for part in parts:
+        (home.folder.root / part).chmod(0o500)
+    done = run(home, "ask", "add milk to the list", "--as", "Dana", under=obey_permissions)
+    for path in (home.folder.root, *home.folder.root.rglob("*")):
+        path.chmod(0o700)
+    assert done.returncode == 1 and "read-only" in done.stderr and str(home.folder.root) in done.stderr
+    assert "Traceback" not in done.stderr and changes(before, home) == {}
+
+
+def overwrite(home, start, content):
+    with home.folder.database.open("r+b") as file:
+        file.seek(start)
+        file.write(content)
+
+
+def garble(home, text):
+    overwrite(home, home.folder.database.read_bytes().index(text), b"\xff\xfe")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        pytest.param(lambda home: overwrite(home, 0, bytes(100)), id="header"),
+        pytest.param(lambda home: garble(home, b"CREATE TABLE pins"), id="schema"),
+        pytest.param(lambda home: garble(home, b"true"), id="text"),
+        pytest.param(lambda home: spoil_table(home, "meta"), id="a page that opening reads"),
+        pytest.param(lambda home: spoil_table(home, "shopping"), id="a page that only the step reads"),
+        pytest.param(lambda home: spoil_table(home, "log"), id="the log"),
+        pytest.param(lambda home: os.truncate(home.folder.database, 30_000), id="cut short"),
+        pytest.param(lambda home: os.truncate(home.folder.database, 0), id="emptied"),
+    ],
+)
+def test_damage_is_named_with_the_way_back(home, spoil, tmp_path):
+    backup = home.backups.make(tmp_path / "saved.zip", "Dana").file
+    database(home).close()
+    spoil(home)
+    status, said = invoke(home, "ask", "add milk to the shopping list", "--as", "Dana")
+    assert status in (1, 2) and "homebase.db is damaged" in said and "homebase restore" in said
+    assert invoke(home, "doctor")[0] == 1
+    assert invoke(home, "restore", str(backup)) == (0, "")
+    assert state(Home(home.folder.root))["shopping"] == ["rice"]
+
+
+def test_a_set_up_that_was_cut_off_is_not_taken_for_damage(home):
+    database(home).close()
+    os.truncate(home.folder.database, 0)
+    (home.folder.locks / "setting-up").touch()
+    assert state(Home(home.folder.root))["shopping"] == ["rice"]
+
+
+def test_the_daemon_says_so_without_a_traceback(home, caplog, monkeypatch):
+    monkeypatch.setattr(logger, "propagate", True)
+    spoil_table(home, "routines")
+    assert not Daemon(home).once()
+    [said] = [record for record in caplog.records if "routines job" in record.message]
+    assert "is damaged" in said.message and "homebase restore" in said.message and not said.exc_info
+
+
+def test_an_assistant_is_told_why(home):
+    fill_up(home)
+    result = _call(home, lambda: Token(0, "Dana", "test"), "file.write", {"path": "note.md", "text": NOVEL})
+    assert result.is_error and "the disk is full" in result.content[0].text

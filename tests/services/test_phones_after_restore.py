@@ -1,0 +1,24 @@
+"""A button from before a restore approves nothing after it."""
+
+from homebase.gate.backups.restoring import restore
+from homebase.household.folder import HomeFolder
+from tests.helpers import THURSDAY, propose
+
+
+def test_an_old_button_answers_neither_its_own_request_nor_a_new_one(home, ntfy, clock, tmp_path):
+    def exchange():
+        clock.skip(minutes=1)
+        return home.phones.exchange()
+
+    def ask():
+        return propose(home, "calendar.add", "Mia", title="Sleepover", start="2026-03-05T15:00")
+
+    dana, old = ntfy.connect(home, "Dana"), ask()
+    exchange()
+    restore(HomeFolder(home.folder.root), home.backups.make(tmp_path, "Dana").file, "Dana", str, clock)
+    new = ask()
+    dana.tap("Approve")
+    assert exchange() == [] and home.agenda(THURSDAY) == []
+    assert (home.step(old.id).outcome, home.step(new.id).outcome) == ("uncertain", "waiting")
+    dana.tap("Approve")  # the new request's own button
+    assert [step.id for step in exchange()] == [new.id]
