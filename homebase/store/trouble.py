@@ -23,23 +23,29 @@ def diagnose(error: SqliteFailure, folder: HomeFolder) -> str:
     return f"I can't write to {folder.database}: {why_failed(error, folder)}"
 
 
+def trouble_behind(error: Exception, folder: HomeFolder) -> str | None:
+    """The database's part in a failure that nobody foresaw, if it has one.
+
+    SQLite can hand back nonsense from a damaged page, which then fails somewhere else, as anything.
+    """
+    if isinstance(error, sqlite3.DatabaseError):
+        return diagnose(error, folder)
+    with suppress(OSError, sqlite3.Error):
+        if damage := _damage_as_of(folder.database, folder.database.stat().st_mtime_ns):
+            return damaged(folder, damage)
+    return None
+
+
 @contextmanager
 def suspecting_damage(folder: HomeFolder) -> Iterator[None]:
-    """SQLite can hand back nonsense from a damaged page, which then fails somewhere else, as anything."""
     try:
         yield
     except FORESEEN:
         raise
     except Exception as error:
-        if damage := _damage_now(folder.database):
-            raise StorageError(damaged(folder, damage)) from error
+        if trouble := trouble_behind(error, folder):
+            raise StorageError(trouble) from error
         raise
-
-
-def _damage_now(path: Path) -> str | None:
-    with suppress(OSError, sqlite3.Error):
-        return _damage_as_of(path, path.stat().st_mtime_ns)
-    return None
 
 
 @lru_cache(maxsize=1)
