@@ -6,7 +6,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
-from homebase.cli.prompts import read_secret
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.cli.prompts import read_secret, tell
+from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
+from homebase.progress import tracker
 from homebase.text import clean
 
 if TYPE_CHECKING:
@@ -86,6 +87,8 @@ class Invocation:
             raise BadInput("--now works only in a demo home or with --dry-run. Leave it out.")
         if advance and not dry_run:
             home.advance()
+        if trouble := home.way_out.clock_trouble():
+            tell(trouble)
         return home
 
     @cached_property
@@ -168,7 +171,19 @@ def subcommands(name: str, panel: str, text: str, *, own_command: bool = True) -
     return group
 
 
+def _with_a_bar(items: Sequence[Any], doing: str) -> Iterable[Any]:
+    if (
+        sys.stderr is not sys.__stderr__ or not sys.stderr.isatty()
+    ):  # the app has the screen, or a script does
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, doing, console=Console(stderr=True), transient=True)
+
+
 def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
+    tracker.set(_with_a_bar)
     try:
         work()
     except HomebaseError as error:
@@ -176,21 +191,20 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
     except BrokenPipeError:  # the reader has what it wanted, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        _fail(invocation, f"I can't use {error.filename or 'the disk'}: {error.strerror or error}.", 1)
+        _fail(invocation, explain(error), 1)
     except OverflowError:
         _fail(invocation, "That number is too large.", 2)
+    except StorageError as error:
+        _fail(invocation, str(error), 1)
     except sqlite3.DatabaseError as error:
         _fail(invocation, _database_trouble(invocation, error), 1)
 
 
 def _database_trouble(invocation: Invocation, error: sqlite3.DatabaseError) -> str:
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.store.backups import how_to_restore
-    from homebase.store.copies import is_damage
+    from homebase.store.trouble import diagnose
 
-    if is_damage(error):
-        return f"homebase.db is damaged ({error}). {how_to_restore(HomeFolder(chosen_home(invocation.path)))}"
-    return f"homebase.db could not be used ({error}). Check the disk, or run `homebase doctor`."
+    return diagnose(error, HomeFolder(chosen_home(invocation.path)))
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:

@@ -31,13 +31,15 @@ class ListCalendar(ActingTool[ListEvents]):
         start = instant(args.start or today, zone)
         usual = DAY if args.start else YEAR if query else _WEEK
         end = instant(args.end or start.date() + usual, zone)
-        events, period = call.calendar.between(start, end), _period(start, end, call)
+        events, period = call.view.events(start, end), _period(start, end, call)
         if query and args.start:
             events, period = closest(query, events, _searchable), f"like “{query}” {period}"
         elif query:
-            earlier = closest(query, call.calendar.between(start - YEAR, start), _searchable)[-1:]
+            earlier = closest(query, call.view.events(start - YEAR, start), _searchable)[-1:]
             events, period = closest(query, events, _searchable)[:4] or earlier, f"like “{query}”"
-        problems = [f"I couldn't check everything: {problem}" for problem in call.calendar.problems()[:3]]
+        problems = [
+            f"I couldn't check everything: {problem}" for problem in call.view.calendar_problems()[:3]
+        ]
         problems += sync_notices(call.folder.root, call.now)[:3]
         if not events:
             nothing = "I found nothing" if problems else "There is nothing"

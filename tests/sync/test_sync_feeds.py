@@ -22,7 +22,7 @@ from sync_samples import (
 )
 from typer.testing import CliRunner
 
-from homebase.cli.command import app
+from homebase.cli import app
 from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.tools.sync import feeds, network
 from tests.servers.radicale import WebServer

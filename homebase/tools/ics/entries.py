@@ -8,10 +8,11 @@ from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
 import recurring_ical_events
-from icalendar import Calendar, vDDDTypes
+from icalendar import Calendar, vDDDTypes, vRecur
 from icalendar import Event as VEvent
 
 from homebase.records import Attendee, Event
+from homebase.repeats import occurrences
 from homebase.text import one_line
 from homebase.times import Moment, day_of, instant, parse_moment
 from homebase.tools.ics.moments import (
@@ -31,6 +32,16 @@ from homebase.tools.ics.rules import rule_text
 UNTITLED = "(no title)"
 
 _SLACK = timedelta(days=2)  # by which two clocks can disagree about the date
+_MOST_COUNTED = 1000
+
+
+def _last_day(rule: vRecur, start: Moment) -> date:
+    """No occurrence that the rule gives begins after it."""
+    if "UNTIL" in rule:
+        return day_of(rule["UNTIL"][0])
+    if not 0 < rule.get("COUNT", [0])[0] <= _MOST_COUNTED:
+        return date.max
+    return max(map(day_of, occurrences(rule_text(rule), start)), default=day_of(start))
 
 
 def text_of(part: VEvent, name: str) -> str:
@@ -84,6 +95,18 @@ class Entry:
             begins, ends = (instant(edge, self.home).timestamp() for edge in (event.start, event.end))
             if begins < end.timestamp() and (ends > start.timestamp() or begins >= start.timestamp()):
                 yield event
+
+    def days(self) -> tuple[date, date]:
+        """Two days, on its own clock, outside which it has no occurrence."""
+        if any("RDATE" in part or changes_later_ones(part) for part in self.parts):
+            return date.min, date.max
+        edges = [day_of(edge(part)) for part in self.parts for edge in (start_of, end_of)]
+        if self.main:
+            start = start_of(self.main)
+            length = day_of(end_of(self.main)) - day_of(start)
+            lasts = (_last_day(rule, start) for rule in values(self.main, "RRULE"))
+            edges += (last + min(length, date.max - last) for last in lasts)
+        return min(edges), max(edges)
 
     def find(self, occurrence: str | None, now: datetime | None = None) -> VEvent | None:
         """The occurrence that `Event.occurrence` names. With none, the next from `now`, or else the first."""

@@ -13,9 +13,13 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.records import Attendee, Event
 from homebase.text import listed, one_line, shorten
 from homebase.times import Moment, instant
+from homebase.tools.ics.cache import Cache
 from homebase.tools.ics.changes import Change, ImportPlan, Snapshot, write_change
+from homebase.tools.ics.expansions import Occurrence, Window, as_event
 from homebase.tools.ics.feeds import Feeds
-from homebase.tools.ics.index import File, Index, is_calendar_name, new_name, refreshed, signatures
+from homebase.tools.ics.files import File, Outdated, Shared
+from homebase.tools.ics.index import Index, is_calendar_name, new_name
+from homebase.tools.ics.survey import Survey
 
 if TYPE_CHECKING:
     from icalendar import Event as VEvent
@@ -26,23 +30,29 @@ if TYPE_CHECKING:
 class CalendarFolder:
     """Every call looks at the folder afresh, so other programs' edits show at once. Safe across threads."""
 
-    def __init__(self, folder: Path, zone: ZoneInfo) -> None:
+    def __init__(self, folder: Path, zone: ZoneInfo, cache: Path | None = None) -> None:
+        """`cache` is a folder in which the index may be kept for the next process."""
         self.folder, self.zone = folder, zone
-        self.feeds = Feeds(folder, zone)
-        self._known = Index({})
+        self.feeds = Feeds(folder, zone, cache)
+        self._survey = Survey(Shared(folder, zone, Cache(cache, "calendar", zone)))
         self._lock = RLock()
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
         """The occurrences that overlap [start, end), in order, with all-day ones first."""
-        start, end = (edge if edge.tzinfo else instant(edge, self.zone) for edge in (start, end))
-        events = [event for entry in self.index().near(start, end) for event in entry.between(start, end)]
+        own, subscribed = self._within(start, end)
+        events = [as_event(found, self.zone) for found in own]
         # An event that was imported, or is in two feeds, shows once.
         seen = {(event.uid, event.title, event.start) for event in events}
-        for uid, event in self.feeds.between(start, end):
+        for uid, event in subscribed:
             if (uid, event.title, event.start) not in seen:
                 seen.add((uid, event.title, event.start))
                 events.append(event)
         return sorted(events, key=self._order)
+
+    def titles(self, start: datetime, end: datetime) -> set[str]:
+        """Those of `between`, for a fraction of its cost."""
+        own, subscribed = self._within(start, end)
+        return {title for _, _, _, title, _ in own} | {event.title for _, event in subscribed}
 
     def get(self, uid: str, occurrence: str | None = None, *, now: datetime | None = None) -> Event | None:
         """With no `occurrence`, a series gives its first from `now` that was neither cancelled nor moved."""
@@ -53,19 +63,20 @@ class CalendarFolder:
 
     def problems(self) -> list[str]:
         index, found = self.index(), []
-        for name, file in sorted(index.files.items()):
-            path = one_line(f"{self.folder.name}/{name}")
+        for file in index.faulty:
+            path = one_line(f"{self.folder.name}/{file.name}")
             if file.error:
-                found.append(f"{path} cannot be read: {file.error}. Check its permissions.")
-            elif not file.outline.sound:
-                found += [f"{path}, {fault}. Fix it or remove the file." for fault in file.document.faults]
-        for uid in (uid for uid, files in index.holders.items() if len(files) > 1):
+                found.append(f"{path} cannot be read: {file.error}. Check its permissions and size.")
+            found += [f"{path}, {fault}. Fix it or remove the file." for fault in file.faults]
+        for uid in sorted(index.doubled):
             if len(names := [one_line(file.name) for file, _ in index.copies(uid)]) > 1:
                 found.append(f"{listed(names)} hold the same event. The first is shown; remove the rest.")
         return found
 
     def revision(self) -> Hashable:
-        return hash(tuple(frozenset(signatures(path).items()) for path in (self.folder, self.feeds.folder)))
+        with self._lock:
+            self._survey.index()
+            return self._survey.revision, frozenset(self.feeds.signatures().items())
 
     def add(
         self,
@@ -141,17 +152,19 @@ class CalendarFolder:
         entries, skipped = read_export(data, source, self.zone)
         news = self._news(entries)
         new = sum(file is None for file, _ in news)
-        return ImportPlan(new, len(news) - new, len(entries) - len(news), skipped, tuple(entries))
+        changed = {entry.uid for _, entry in news}
+        texts = {entry: _text(entry) for entry in entries if entry.uid in changed}
+        return ImportPlan(new, len(news) - new, len(entries) - len(news), skipped, texts)
 
     def apply_import(self, plan: ImportPlan) -> Change:
         """All or nothing. The folder is compared again, so edits made since the plan survive."""
         with self._lock:
             taken = {name.lower() for name in self.index().files}
             change = Change({}, {})
-            for file, entry in self._news(plan.entries):
+            for file, entry in self._news(plan.texts):
                 name = file.name if file else new_name(entry.uid, taken)
                 change.before[name] = file.text if file else None
-                change.after[name] = _text(entry)
+                change.after[name] = plan.texts.get(entry) or _text(entry)
             return self._write(change)
 
     def export(self) -> bytes:
@@ -161,13 +174,26 @@ class CalendarFolder:
     def index(self) -> Index:
         """The family's own files, as they are now."""
         with self._lock:
-            self._known = refreshed(self._known, self.folder, self.zone)
-            return self._known
+            return self._survey.index()
+
+    def _within(self, start: datetime, end: datetime) -> tuple[list[Occurrence], list[tuple[str, Event]]]:
+        """The family's own occurrences, and those of feeds."""
+        start, end = (edge if edge.tzinfo else instant(edge, self.zone) for edge in (start, end))
+        window = Window.of(start, end, self.zone)
+        with self._lock:
+            try:
+                own = self.index().within(window)
+            except Outdated:  # another program is writing
+                self._survey.doubt(self.index().files)
+                own = self.index().within(window)
+            subscribed = list(self.feeds.within(window))
+            self._survey.save()
+            self.feeds.save()
+        return own, subscribed
 
     def _write(self, change: Change) -> Change:
         with self._lock:
-            # Two quick writes can leave the same signature, so these files are read again regardless.
-            self._known = Index({n: f for n, f in self._known.files.items() if n not in change.after})
+            self._survey.doubt(change.after)
             write_change(self.folder, change)
         return change
 

@@ -6,7 +6,6 @@ Losing a file is safe: with no memory of an event, sync compares the two copies 
 import json
 from collections.abc import Mapping
 from datetime import datetime
-from hashlib import sha256
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 
 from homebase.disk import write_atomically
 from homebase.errors import HomebaseError
+from homebase.tools.ics.files import digest
 
 FORMAT = 1
 FOLDER = ".sync"
@@ -78,10 +78,6 @@ class Links(Saved):
     events: dict[str, Link] = {}  # by UID
     conflicts: dict[str, Conflict] = {}
     others: dict[str, str] = {}  # the ETags of to-dos and notes, so that they are fetched only once
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:32]
 
 
 def fingerprint(digests: Mapping[str, str]) -> str:

@@ -9,10 +9,10 @@ from homebase.times import say_moment, say_span
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.ics.documents import Document, read_document
 from homebase.tools.ics.entries import Entry, text_of
-from homebase.tools.ics.index import File
+from homebase.tools.ics.files import File
 from homebase.tools.ics.moments import on_clock
 from homebase.tools.sync.server import Resource, Server
-from homebase.tools.sync.state import Links, digest
+from homebase.tools.sync.state import Links
 
 
 @dataclass
@@ -65,10 +65,12 @@ def _read_folder(sides: Sides, calendar: CalendarFolder, links: Links) -> None:
     index = calendar.index()
     linked = {link.file: uid for uid, link in links.events.items()}
     for name, file in index.files.items():
-        sides.digests[name], uid = digest(file.data), linked.get(name)
+        sides.digests[name], uid = file.digest, linked.get(name)
         known = uid is not None and links.events[uid].digest == sides.digests[name]
         if (known or only_entry(file.document)) and len(index.holders[file.uids[0]]) == 1:
             sides.files[file.uids[0]] = file
+            if not (known and uid in sides.unchanged):
+                file.held = file.data  # as it is now, so that an edit during the sync is noticed
             continue
         sides.held |= {uid or "", *file.uids}
         if file.document.entries and not file.document.faults:  # the folder reports its own faults

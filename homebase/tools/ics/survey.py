@@ -1,0 +1,130 @@
+"""Keeping the index true to the folder, whoever edits it, while opening as few files as possible."""
+
+import errno
+import math
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from homebase.errors import HomebaseError
+from homebase.limits import LARGEST_CALENDAR
+from homebase.progress import tracked
+from homebase.tools.ics.files import File, Shared, Signature, digest
+from homebase.tools.ics.index import Index, is_calendar_name
+from homebase.watch import Watch
+
+# A disk's clock ticks as seldom as every two seconds, and a second edit within one tick shows in no stamp.
+_TICK_NANOSECONDS = 2 * 10**9
+_WORTH_WATCHING = 500  # files; fewer are looked at sooner than a watch is set up
+_WATCH_TRUSTED_SECONDS = 60  # a write through a memory map, or through a new hard link, is not announced
+
+
+def signature(status: os.stat_result) -> Signature:
+    """What tells a file from its earlier self, without opening it. No program can set its ctime back."""
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def calendar_names(folder: Path) -> list[str]:
+    try:
+        return list(filter(is_calendar_name, os.listdir(folder)))  # noqa: PTH208 (a Path each is slow)
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise HomebaseError(
+            f"Could not read {folder}: {error.strerror}. Check that it is a folder that you can open."
+        ) from error
+
+
+class Survey:
+    """It is for one thread at a time."""
+
+    def __init__(self, shared: Shared) -> None:
+        self._shared, self._prefix = shared, f"{shared.folder}{os.sep}"
+        self._index: Index | None = None
+        self.revision = 0
+        self._watch, self._swept_at = Watch(), -math.inf
+        self._linked: set[str] = set()  # these can change without their folder hearing of it
+        self._doubted: set[str] = set()
+
+    def index(self) -> Index:
+        """The files as they are now."""
+        index = self._index = self._index or self._remembered()
+        changed = self._watch.changes()
+        swept_at, self._swept_at = self._swept_at, -math.inf  # if this look is cut short, the next is whole
+        self.doubt(path.removeprefix(self._prefix) for path in changed or ())
+        if changed is None or time.monotonic() - swept_at > _WATCH_TRUSTED_SECONDS:
+            swept_at, names = time.monotonic(), self._every_name(index)
+        else:
+            names = self._doubted | self._linked
+        if news := dict(self._news(index, names)):
+            index = self._index = index.updated(news)
+            self.revision += 1
+        self._swept_at, self._doubted = swept_at, set()
+        return index
+
+    def doubt(self, names: Iterable[str]) -> None:
+        """These are read at the next look, whatever their stamps say."""
+        self._doubted.update(filter(is_calendar_name, names))
+
+    def save(self) -> None:
+        files = self._index.files if self._index else {}
+        self._shared.cache.save_if_due(lambda: {name: f.row() for name, f in files.items() if not f.error})
+
+    def _remembered(self) -> Index:
+        shared = self._shared
+        return Index().updated({name: File(shared, name, *row) for name, row in shared.cache.load().items()})
+
+    def _every_name(self, index: Index) -> set[str]:
+        if len(index.files) >= _WORTH_WATCHING:
+            self._watch.add(self._shared.folder)
+        return {*calendar_names(self._shared.folder), *index.files}
+
+    def _news(self, index: Index, names: set[str]) -> Iterator[tuple[str, File | None]]:
+        stamps, unsure = dict(self._signatures(names)), []
+        for name in names:
+            known, now = index.files.get(name), stamps.get(name)
+            if known and not now:
+                self._shared.cache.news += 1
+                yield name, None
+            elif now and (not known or known.signature != now or name in self._doubted):
+                unsure.append(name)
+        for name in tracked(unsure, "Indexing the calendar"):
+            known = index.files.get(name)
+            if (file := self._read(name, stamps[name], known)) is not known:
+                yield name, file
+
+    def _signatures(self, names: Iterable[str]) -> Iterator[tuple[str, Signature]]:
+        """Of those that are files. A Path for each would cost more than the system call."""
+        for name in names:
+            try:
+                status = os.lstat(self._prefix + name)
+                if stat.S_ISLNK(status.st_mode) or status.st_nlink > 1:
+                    self._linked.add(name)
+                    status = os.stat(self._prefix + name)  # noqa: PTH116
+            except OSError:
+                continue  # it was removed, or is a link to nothing
+            if stat.S_ISREG(status.st_mode):
+                yield name, signature(status)
+
+    def _read(self, name: str, stamp: Signature, known: File | None) -> File:
+        """`known` itself, with all that was learned about it, if only its stamps have changed."""
+        settled = abs(time.time_ns() - stamp[1]) > _TICK_NANOSECONDS
+        try:
+            data = self._content(name, size=stamp[2])
+        except OSError as error:
+            why = error.strerror or "an error"
+            unread = File(self._shared, name, digest(b""), (), 0, 0, (), error=why, held=b"")
+            return known if known and known.error == why else unread
+        same = known and not known.error and known.digest == digest(data)
+        file = known if known and same else File.of(self._shared, name, data)
+        self._shared.cache.news += bool(same and settled)
+        file.signature = stamp if settled else None
+        return file
+
+    def _content(self, name: str, size: int) -> bytes:
+        if size > LARGEST_CALENDAR:
+            raise OSError(errno.EFBIG, f"it is over {LARGEST_CALENDAR // 2**20} MB")
+        with open(self._prefix + name, "rb", buffering=0) as stream:  # noqa: PTH123
+            return stream.read()
