@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
@@ -35,7 +36,7 @@ class Every(BaseTrigger):  # type: ignore[misc]
 class Daemon:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._routines = Worker("routines", home.tick)
+        self._routines = Worker("routines", partial(home.tick, quickly=True))
         self._services = [Worker(name, job) for name, job in home.services().items()]
         self._heartbeat = Worker("heartbeat", home.heartbeat)
         self._stopping = threading.Event()
@@ -47,7 +48,8 @@ class Daemon:
 
     def once(self) -> bool:
         """Do what is due and return whether every job succeeded. Services go last, to carry what is new."""
-        results = [worker.work() for worker in (self._routines, *self._services, self._heartbeat)]
+        routines = Worker(self._routines.name, self._home.tick)  # with its slow steps: no tick follows
+        results = [worker.work() for worker in (routines, *self._services, self._heartbeat)]
         return all(results)
 
     def serve(self) -> None:
@@ -79,7 +81,11 @@ class Daemon:
         for worker in workers:
             worker.stop()
         for worker in workers:
-            runs_steps = worker.name in ("routines", "phones")  # a tap runs the step that it approves
+            runs_steps = worker.name in (
+                "routines",
+                "queue",
+                "phones",
+            )  # a tap runs the step that it approves
             grace = _GRACE_FOR_STEPS if runs_steps else _GRACE_FOR_SERVICES
             if not worker.join(max(began + grace - time.monotonic(), 0.1)):
                 logger.warning(

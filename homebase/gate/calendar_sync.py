@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.disk import clear_scratch
+from homebase.errors import BadInput, HomebaseError, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
+from homebase.gate.sync_log import SyncLog
 from homebase.gate.sync_run import SyncReport, SyncRun
 from homebase.text import counted, fold, listed, one_line
 from homebase.times import say_moment
 from homebase.tools.sync.health import CALDAV, Health, Source
-from homebase.tools.sync.state import Conflict, Keep, Links, Missing, digest, fingerprint
+from homebase.tools.sync.state import FOLDER, Conflict, Keep, Links, Missing, fingerprint
 
 _PATIENCE = 90  # seconds that a person's command waits for a sync that is under way
 
@@ -33,7 +35,7 @@ class CalendarSync:
 
     def __init__(self, premises: Premises) -> None:
         self._premises, self._home = premises, premises.folder.root
-        self._connections = Connections(premises)
+        self._connections, self._log = Connections(premises), SyncLog(premises)
 
     def discover(self, url: str, username: str, password: str) -> list[str]:
         """The names of the account's calendars."""
@@ -109,6 +111,12 @@ class CalendarSync:
             run.report.skipped = str(error)
         return run.report
 
+    def log_what_was_cut_off(self) -> None:
+        """If a sync was killed, log its last changes now, without waiting for the next."""
+        if self._log.unlogged():
+            with suppress(HomebaseError), self._alone(0):
+                pass
+
     def conflicts(self) -> list[Conflict]:
         return list(Links.load(self._home).conflicts.values()) if CALDAV in self._sources() else []
 
@@ -132,7 +140,7 @@ class CalendarSync:
                 if keep == "mine"
                 else f"the server's version: {conflict.theirs}"
             )
-            run.record([f"{adult} resolved “{conflict.title}” by keeping {kept}."])
+            run.record(f"{adult} resolved “{conflict.title}” by keeping {kept}.")
             settle(self._home, self._premises.calendar, links, conflict, keep)
             run.tell_of(list(links.conflicts.values()))
         return self.sync(everything=True)
@@ -168,13 +176,15 @@ class CalendarSync:
         if source.name != CALDAV or source.failures:
             return False
         files = self._premises.calendar.index().files
-        return source.folder != fingerprint({name: digest(file.data) for name, file in files.items()})
+        return source.folder != fingerprint({name: file.digest for name, file in files.items()})
 
     @contextmanager
     def _alone(self, patience: float) -> Iterator[Health]:
         """Hold the lock that every process takes to sync. Afterwards, forget what is no longer connected."""
         try:
             with FileLock(self._premises.folder.locks / "calendar-sync", timeout=patience):
+                self._log.flush()  # these two clear up after a sync that was killed
+                clear_scratch(self._home / FOLDER)
                 health = Health.load(self._home)
                 before = health.model_copy(deep=True)
                 try:
@@ -190,4 +200,4 @@ class CalendarSync:
         except Timeout:
             raise HomebaseError("Another sync is under way. Try again in a moment.") from None
         except OSError as error:
-            raise HomebaseError(f"The disk refused: {error.strerror}. Check its space.") from None
+            raise HomebaseError(explain(error)) from None

@@ -19,6 +19,7 @@ from homebase.gate.pins import Pins
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
+from homebase.gate.secrets import Secrets
 from homebase.gate.trust import Ladder
 from homebase.gate.way_out import WayOut
 from homebase.household.folder import HomeFolder
@@ -38,6 +39,7 @@ class Gate:
         self.people = People(premises)
         self.pins = Pins(premises)
         self.memories = Memories(premises)
+        self.secrets = Secrets(premises)
         self.connections = Connections(premises)
         self.calendar_sync = CalendarSync(premises)
         self.post = Post(premises)
@@ -48,8 +50,9 @@ class Gate:
     def look(self, person: str | None) -> Lookup:
         return Lookup(self.premises, person)
 
-    def advance(self) -> None:
-        """Expire, deliver and run whatever is due."""
+    def advance(self, *, quickly: bool = False) -> None:
+        """Expire, deliver and run whatever is due. `quickly` leaves mail and other slow steps for later."""
         ClockWatch(self.premises).check()
         self.people.follow_file()
-        Runner(self.premises).advance()
+        Runner(self.premises).advance(quickly=quickly)
+        self.calendar_sync.log_what_was_cut_off()

@@ -16,6 +16,8 @@ from homebase.gate.assessor import Assessor
 from homebase.gate.charter import compile_files, law_of
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
+from homebase.limits import LARGEST_RULES_FILE
+from homebase.saved import too_large
 from homebase.text import counted, listed
 
 if TYPE_CHECKING:
@@ -98,10 +100,13 @@ class HouseRules:
         adult = self._premises.require_adult(by, "write the house rules")
         if not re.fullmatch(r"policies/[^./\\][^/\\]*\.md", file, re.IGNORECASE):
             raise BadInput(f"Rules live in policies/NAME.md, not {file!r}.")
-        write_atomically(self._premises.folder.root / file, text)
-        self._store.log.append(
-            "rules", self._premises.now(), decided_by=adult, summary=f"{adult} edited {file}."
-        )
+        if len(text.encode()) > LARGEST_RULES_FILE:
+            raise too_large(file, LARGEST_RULES_FILE)
+        with self._store.db.transaction():
+            write_atomically(self._premises.folder.root / file, text)
+            self._store.log.append(
+                "rules", self._premises.now(), decided_by=adult, summary=f"{adult} edited {file}."
+            )
 
     def sign(self, by: str | None, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
         """Put the saved files in force. `seen` is what the signer read; `note`, what they said is missing."""

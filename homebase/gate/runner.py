@@ -1,24 +1,26 @@
 """Advancing the queue: the only code that runs a tool."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from homebase.actions import CATALOGUE, Tier
 from homebase.authority.ladder import Trust
-from homebase.authority.steps import OPEN, Outcome, Step
-from homebase.errors import HomebaseError, explain
-from homebase.gate.assessor import Assessment, Assessor
+from homebase.authority.steps import OPEN, Outcome, Result, Step
+from homebase.errors import FORESEEN, HomebaseError, explain
+from homebase.gate.assessor import PAUSED, Assessment, Assessor
+from homebase.gate.claims import claim
 from homebase.gate.endings import tell_asker, tell_later_askers
 from homebase.gate.premises import Premises
 from homebase.gate.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
 from homebase.gate.undo import ALL_TOOLS
 from homebase.times import after, say_time
-from homebase.tools.base import ActingTool, SendingTool
+from homebase.tools.base import ActingTool, Call, SendingTool
+from homebase.tools.slow import SlowTool
 
-_LOCK_FILES = 64
+_PATIENCE = 600  # seconds that a requester waits for their step, when another process got to it first
+_STOPPED = "Homebase was stopped midway, and nothing was changed. Ask again if you still want it."
 
 
 class Runner:
@@ -28,14 +30,18 @@ class Runner:
         self._premises, self._store, self._watched = premises, premises.store, watched
         self._now = premises.now()
 
-    def advance(self) -> None:
-        """Take up every step that is ready, as its original requester, until nothing more can move."""
-        moved = True
+    def advance(self, *, quickly: bool = False) -> None:
+        """Take up every step that is ready, as its original requester, until nothing more can move.
+
+        `quickly` leaves the slow ones for another pass. So does a transaction: a claim must be committed.
+        """
+        moved, quickly = True, quickly or self._store.db.in_transaction
         while moved:
             moved = False
             for step in self._store.steps.having(*OPEN):
                 if self._ripe(step):
-                    moved |= self._take_up(step)
+                    with self._failing_if_faulty(step):
+                        moved |= self._take_up(step, quickly=quickly)
 
     def close(
         self, step: Step, outcome: Outcome, because: str | None = None, *, by: str | None = None
@@ -80,45 +86,71 @@ class Runner:
         return next((other for other in earlier if other.outcome not in (*OPEN, "done")), None)
 
     @contextmanager
-    def _claim(self, step: Step) -> Iterator[bool]:
-        """The system frees this lock when its holder dies, so a free lock on a running step means a crash."""
-        lock = FileLock(self._premises.folder.locks / f"step-{int(step.id) % _LOCK_FILES}")
+    def _failing_if_faulty(self, step: Step) -> Iterator[None]:
+        """A step that trips over a fault in Homebase must not trip every later command too."""
         try:
-            lock.acquire(timeout=0 if step.outcome == "running" else 60)
-        except Timeout:
-            yield False
-            return
-        try:
-            yield True
-        finally:
-            lock.release()
+            yield
+        except FORESEEN:
+            raise
+        except Exception as error:
+            if step.outcome != "running":
+                self._give_up(step, f"Something went wrong in Homebase ({error!r}), and nothing was changed.")
+            raise
 
-    def _take_up(self, seen: Step) -> bool:
-        if self._store.db.in_transaction and self._sender(seen, Assessor(self._premises, self._now)):
-            return False  # a claim must be committed before anything leaves; the next pass takes it
-        with self._claim(seen) as claimed:
-            if not claimed:
-                return False
+    def _take_up(self, seen: Step, *, quickly: bool) -> bool:
+        """A quick step is judged, run and logged in one transaction. A slow one is first claimed in one."""
+        with ExitStack() as held:
+            if seen.outcome == "running":
+                patience = _PATIENCE if seen.request == self._watched and not quickly else 0
+                if not held.enter_context(claim(seen, self._premises.folder, patience)):
+                    return False
             with self._store.db.transaction():
                 step = self._store.steps.get(seen.id)
-                if step.outcome not in OPEN or not self._ripe(step):
-                    return False
+                if (step.outcome, step.retries) != (seen.outcome, seen.retries) or not self._ripe(step):
+                    return True  # another process has moved it on
+                if step.outcome == "running":
+                    self._pick_up_after_crash(step)
+                    return True
                 assessor = Assessor(self._premises, self._now)
+                sender = self._sender(step, assessor)
+                slow = bool(sender) or _takes_long(step)
+                if slow and quickly:
+                    return False
                 self._settle(step, assessor)
-            if step.outcome == "running" and (sender := self._sender(step, assessor)):
+                if not _is_running(step):
+                    return True
+                if not slow:
+                    self._run(step, assessor)
+                    return True
+                held.enter_context(claim(step, self._premises.folder, _PATIENCE))
+            if sender:
                 # If the disk fails midway the step stays running, and so is found to be uncertain.
                 with suppress(HomebaseError, OSError):
                     self._send(step, sender, assessor)
-            elif step.outcome == "running":
+            else:
                 self._run(step, assessor)
             return True
 
+    def _pick_up_after_crash(self, step: Step) -> None:
+        """What was sent cannot be known. Anything else was taken back with its transaction."""
+        if isinstance(ALL_TOOLS[step.action], SendingTool):
+            because = "Homebase stopped midway. It may have happened; I won't try again."
+            return self.close(step, "uncertain", because)
+        if step.retries:  # it may be what stops Homebase
+            return self.close(step, "failed", _STOPPED)
+        step.outcome, step.retries = "held", 1
+        self._count_grant_use(step, -1)  # the next try counts it again
+        return self._store.steps.save(step)
+
+    def _give_up(self, seen: Step, because: str) -> None:
+        """Fail a step that has changed nothing, unless it has been moved on."""
+        with self._store.db.transaction():
+            step = self._store.steps.get(seen.id)
+            if step.outcome == seen.outcome:
+                self.close(step, "failed", because)
+
     def _settle(self, step: Step, assessor: Assessor) -> None:
         """The verdict, the budget, the claim and their log entry, in the caller's one transaction."""
-        if step.outcome == "running":
-            return self.close(
-                step, "uncertain", "Homebase stopped midway. It may have happened; I won't try again."
-            )
         if blocker := self._blocker(step):
             return self.close(
                 step,
@@ -187,17 +219,18 @@ class Runner:
         return self.close(step, "suggested")
 
     def _run(self, step: Step, assessor: Assessor) -> None:
-        tool, args = ALL_TOOLS[step.action], CATALOGUE[step.action].parse(step.args)
+        claimed = step.model_copy()
         try:
-            if not isinstance(tool, ActingTool):
-                raise HomebaseError(f"Homebase has no way to {CATALOGUE[step.action].doing}.")
-            with self._store.db.transaction():
-                step.result = tool.run(args, assessor.call(step.person, step))
+            with _prepared(step, assessor.call(step.person, step)) as finish, self._store.db.transaction():
+                if self._premises.paused_by and not CATALOGUE[step.action].reads:
+                    raise HomebaseError(PAUSED)  # since it was claimed
+                step.result = finish()
                 self.close(step, "done")
         except (HomebaseError, OSError) as error:
-            with self._store.db.transaction():
-                step.result = None
-                self.close(step, "failed", explain(error))
+            self._give_up(claimed, explain(error))
+        except KeyboardInterrupt:  # or the next command would carry on with what was just called off
+            self._give_up(claimed, _STOPPED)
+            raise
 
     def _sender(self, step: Step, assessor: Assessor) -> SendingTool[Any] | None:
         """The step's tool, if running it would use the network."""
@@ -225,3 +258,26 @@ class Runner:
             self._count_grant_use(step, -1)  # the next try counts it again
             self._store.steps.save(step)
             return self._store.log.record("outcome", step, self._now)
+
+
+def _is_running(step: Step) -> bool:
+    return step.outcome == "running"
+
+
+def _takes_long(step: Step) -> bool:
+    """A read may have to look through every file."""
+    return CATALOGUE[step.action].reads or isinstance(ALL_TOOLS[step.action], SlowTool)
+
+
+def _prepared(step: Step, call: Call) -> AbstractContextManager[Callable[[], Result]]:
+    """The part of a run that needs a transaction, with the rest already done."""
+    action, tool = CATALOGUE[step.action], ALL_TOOLS[step.action]
+    args = action.parse(step.args)
+    if isinstance(tool, SlowTool):
+        return tool.prepared(args, call)
+    if not isinstance(tool, ActingTool):
+        raise HomebaseError(f"Homebase has no way to {action.doing}.")
+    if action.reads:
+        found = tool.run(args, call)
+        return nullcontext(lambda: found)
+    return nullcontext(partial(tool.run, args, call))

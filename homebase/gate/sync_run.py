@@ -1,16 +1,17 @@
 """One calendar sync, as the home sees it: the pause, the log and the notices to adults."""
 
 import json
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from homebase.errors import HomebaseError
+from homebase.disk import write_atomically
+from homebase.errors import HomebaseError, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
-from homebase.store.mail import HOMEBASE
-from homebase.text import counted
+from homebase.gate.sync_log import SyncLog
 from homebase.tools.sync.health import CALDAV, Source
 from homebase.tools.sync.state import Conflict, Missing
 
@@ -37,7 +38,7 @@ class SyncRun:
     """No transaction here is open while the network is used."""
 
     def __init__(self, premises: Premises, adult: str | None = None) -> None:
-        self._premises, self._store, self._adult = premises, premises.store, adult
+        self._premises, self._store, self._log = premises, premises.store, SyncLog(premises, adult)
         self._reachable = Connections(premises).require_reachable
         self.report = SyncReport()
 
@@ -57,9 +58,7 @@ class SyncRun:
             raise
         except (HomebaseError, OSError) as error:
             now = self._premises.now()
-            source.fail(
-                now, f"The disk refused: {error.strerror}." if isinstance(error, OSError) else str(error)
-            )
+            source.fail(now, explain(error))
             self.report.errors += filter(None, [source.staleness(now)])
 
     def _mirror(
@@ -98,13 +97,15 @@ class SyncRun:
 
     def keep(self, source: Source, found: "Download | None") -> None:
         """Save what a feed gave. None means that it has not changed."""
-        from homebase.tools.sync.feeds import keep_copy
+        from homebase.tools.sync.feeds import new_copy
 
         warnings = source.warnings
         if found:
             self.proceed()
-            if change := keep_copy(self._premises.calendar, source.name, found.document):
-                self.record([change])
+            if copy := new_copy(self._premises.calendar, source.name, found.document):
+                with self._store.db.transaction():
+                    write_atomically(self._premises.calendar.feeds.path(source.name), copy.text)
+                    self.record(copy.change)
             source.validators = found.validators
             warnings = [
                 f"{fault}, so it was left out. Tell the feed's owner." for fault in found.document.faults
@@ -121,25 +122,38 @@ class SyncRun:
                 "Homebase is paused, so the calendar is not synced. An adult can run `homebase resume`."
             )
 
-    def replace(self, name: str, old: bytes | None, new: str | None) -> bool:
+    def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
         from homebase.tools.sync.mirror import replace_file
 
         # Tools edit the calendar inside a transaction, so this one keeps other processes' edits out.
         with self._store.db.transaction():
-            return replace_file(self._premises.folder.root, self._premises.folder.calendar, name, old, new)
+            replaced = replace_file(
+                self._premises.folder.root, self._premises.folder.calendar, name, old, new
+            )
+            if replaced and change:
+                self._log.note(change)
+        self.report.changes += [change] if replaced and change else []
+        return replaced
 
-    def record(self, changes: list[str]) -> None:
-        several = len(changes) > 1
-        summary = f"Synced {counted(len(changes), 'event')}." if several else changes[0]
-        self._log(summary, {"changes": changes} if several else None)
-        self.report.changes += changes
+    @contextmanager
+    def sending(self, title: str, change: str) -> Iterator[None]:
+        from homebase.tools.sync.server import Refused
 
-    def _log(self, summary: str, args: dict[str, list[str]] | None = None) -> None:
-        # Children may read an entry that names no person, and these hold the titles of events.
-        who = {"person": HOMEBASE, "decided_by": self._adult}
-        self._store.log.append(
-            "sync", self._premises.now(), args=args, action="calendar.sync", summary=summary, **who
-        )
+        self._log.note(f"A change to “{title}” may have reached the server. The next sync will check.")
+        try:
+            yield
+        except Refused:
+            self._log.amend(None)
+            raise
+        self._log.amend(change)
+        self.report.changes.append(change)
+
+    def flush(self) -> None:
+        self._log.flush()
+
+    def record(self, change: str) -> None:
+        self._log.append(change)
+        self.report.changes.append(change)
 
     def tell_of(self, conflicts: list[Conflict]) -> None:
         notices = {
@@ -156,7 +170,7 @@ class SyncRun:
             told = json.loads(db.get(key) or "[]")
             news = [notice for name, notice in notices.items() if name not in told]
             for notice in news:
-                self._log(notice.splitlines()[0])
+                self._log.append(notice.splitlines()[0])
             if len(news) > 3:
                 news = [
                     f"{len(news)} events differ on the shared calendar. See `homebase calendar conflicts`."

@@ -11,13 +11,6 @@ from homebase.routines.runs import run_routines
 from homebase.routines.stock import check_stock
 from homebase.routines.sweep import Sweep
 
-
-def _advance(sweep: Sweep) -> None:
-    sweep.gate.advance()
-
-
-# The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
-_WORK = (_advance, run_routines, check_stock, _advance, tell_news)
 _NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
 
 
@@ -26,7 +19,7 @@ class Ticker:
         self._gate, self._premises, self._store = gate, gate.premises, gate.premises.store
         self._settled: tuple[object, float] = (None, 0)  # the home as last seen, and until when that holds
 
-    def tick(self) -> None:
+    def tick(self, *, quickly: bool = False) -> None:
         """Schedules fall on whole minutes and every change is logged, so most ticks only compare those."""
         now = self._premises.now().timestamp()
         state = now // 60, len(self._store.log), self._premises.folder.household()
@@ -34,17 +27,22 @@ class Ticker:
         if state == seen and now < until:
             return
         sweep = Sweep(self._gate)
-        self._go(sweep)
+        self._go(sweep, quickly=quickly)
         if sweep.errors:
             raise sweep.errors[0]
         self._settled = state, self._next_deadline(now)
 
-    def _go(self, sweep: Sweep) -> None:
+    def _go(self, sweep: Sweep, *, quickly: bool) -> None:
+        def advance(sweep: Sweep) -> None:
+            sweep.gate.advance(quickly=quickly)
+
         if self._premises.paused_by:
-            return self._gate.advance()  # requests still expire
+            return advance(sweep)  # requests still expire
         if sweep.remembered("ticking_since") is None:
             self._store.db.set("ticking_since", sweep.now.isoformat())
-        for duty in (*_WORK, *(() if sweep.is_quiet() else _NOTICES)):
+        # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
+        work = (advance, run_routines, check_stock, advance, tell_news)
+        for duty in (*work, *(() if sweep.is_quiet() else _NOTICES)):
             with sweep.apart():
                 duty(sweep)
         return None

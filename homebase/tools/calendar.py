@@ -1,22 +1,28 @@
 """Adding, moving, removing and importing events."""
 
 import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from homebase.actions import AddEvent, ImportCalendar, MoveEvent, PickEvent
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import BadInput
+from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
 from homebase.repeats import occurrences, say_repeat
+from homebase.saved import read_saved
 from homebase.text import counted, listed
 from homebase.times import Moment, day_of, instant, say_moment, say_span
 from homebase.tools.base import ActingTool, Call
 from homebase.tools.events import DAY, guests, pick, pointer, span
-from homebase.tools.ics import Change
+from homebase.tools.ics import Change, ImportPlan
 from homebase.tools.links import message_link
+from homebase.tools.slow import SlowTool
 
 P = TypeVar("P", bound=PickEvent)
 
@@ -174,13 +180,18 @@ class CancelEvent(_ChangeEvent[PickEvent]):
         )
 
 
-class ImportEvents(_Revertible, ActingTool[ImportCalendar]):
+class ImportEvents(_Revertible, SlowTool[ImportCalendar]):
     def preview(self, args: ImportCalendar, call: Call) -> Preview:
         state = hashlib.sha256(self._read(args)).hexdigest()
         return Preview(summary=f"import {Path(args.file).name}", details=(("File", args.file),), state=state)
 
-    def run(self, args: ImportCalendar, call: Call) -> Result:
+    @contextmanager
+    def prepared(self, args: ImportCalendar, call: Call) -> Iterator[Callable[[], Result]]:
         plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
+        with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
+            yield partial(self._apply, plan, call)
+
+    def _apply(self, plan: ImportPlan, call: Call) -> Result:
         change = call.calendar.apply_import(plan)
         notes = [
             f"{plan.updated} updated" if plan.updated else "",
@@ -198,7 +209,4 @@ class ImportEvents(_Revertible, ActingTool[ImportCalendar]):
         )
 
     def _read(self, args: ImportCalendar) -> bytes:
-        try:
-            return Path(args.file).read_bytes()
-        except OSError as error:
-            raise BadInput(f"I can't read {args.file}: {error.strerror}. Check the path.") from None
+        return read_saved(Path(args.file), LARGEST_CALENDAR)

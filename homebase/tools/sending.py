@@ -7,7 +7,7 @@ from typing import Any
 
 from homebase.actions import SendMessage
 from homebase.authority.steps import Preview, Result, Reversal
-from homebase.disk import write_atomically
+from homebase.disk import remove_file, write_atomically
 from homebase.errors import HomebaseError
 from homebase.household.model import Contact
 from homebase.records import MessageState
@@ -56,7 +56,7 @@ class SendAsHomebase(Addressed[SendMessage], SendingTool[SendMessage]):
             if call.store.pushes.carried(message.id):
                 raise HomebaseError("That message has already reached a phone, so it can't be taken back.")
         call.store.mail.withdraw(memo["step"])
-        _eml(memo["step"], call).unlink(missing_ok=True)
+        remove_file(_eml(memo["step"], call))
 
 
 def _routes(args: SendMessage, call: Call) -> dict[Route | None, list[Contact]]:
@@ -161,8 +161,9 @@ class _Sending:
         letter = self._letter(to)
         mail, link = letter.as_mail(), message_link(to, letter.text)
         mail["X-Unsent"] = "1"  # mail programs then open it as a draft
-        write_atomically(_eml(self._call.step, self._call), mail.as_bytes())
-        self._file(self._call.sender, [contact.name for contact in to], "unsent", link)
+        with self._call.store.db.transaction():
+            write_atomically(_eml(self._call.step, self._call), mail.as_bytes())
+            self._file(self._call.sender, [contact.name for contact in to], "unsent", link)
         return link
 
     def _about_the_outbox(self, left: list[Contact]) -> str:

@@ -6,6 +6,7 @@ from datetime import date
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from homebase.disk import make_folder, move_file
 from homebase.errors import BadInput, HomebaseError
 from homebase.records import FileEntry
 from homebase.text import clean, decode, shorten
@@ -85,19 +86,12 @@ class Shelf:
         return next(str(name) for name in names if not os.path.lexists(self.locate(str(name))))
 
     def move_all(self, moves: list[tuple[str, str]]) -> None:
-        """Make every move or none, and never replace a file."""
-        made: list[tuple[Path, Path]] = []
-        try:
-            for old, new in moves:
-                source, target = self.locate(old), self.locate(new)
-                if not source.is_file():
-                    raise HomebaseError(f"There is no file {old} in files/.")
-                if os.path.lexists(target):
-                    raise HomebaseError(f"There is another file at {new} now. Move that one first.")
-                target.parent.mkdir(parents=True, exist_ok=True)
-                source.rename(target)
-                made.append((source, target))
-        except BaseException:
-            for source, target in reversed(made):
-                target.rename(source)
-            raise
+        """Never replaces a file. If one move fails, the caller's transaction takes back the others."""
+        for old, new in moves:
+            source, target = self.locate(old), self.locate(new)
+            if not source.is_file():
+                raise HomebaseError(f"There is no file {old} in files/.")
+            if os.path.lexists(target):
+                raise HomebaseError(f"There is another file at {new} now. Move that one first.")
+            make_folder(target.parent)
+            move_file(source, target)

@@ -118,7 +118,7 @@ class HomebaseApp(App[None]):
 
     def _advance(self) -> object:
         self.home.models.load_in_background()  # an adult may have chosen another
-        self.home.tick()
+        self.home.tick(quickly=True)
         return self.home.revision(), self.home.models.state, self.home.now().replace(second=0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

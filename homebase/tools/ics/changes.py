@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from homebase.disk import write_atomically
+from homebase.disk import remove_file, write_atomically
 from homebase.errors import HomebaseError
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ class ImportPlan:
     updated: int
     unchanged: int
     skipped: list[str]
-    entries: tuple["Entry", ...] = field(default=(), repr=False, compare=False)
+    # Each event that is news, with the text that it is saved as.
+    texts: dict["Entry", str] = field(default_factory=dict, repr=False, compare=False)
 
 
 def write_change(folder: Path, change: Change) -> None:
@@ -52,6 +53,6 @@ def write_change(folder: Path, change: Change) -> None:
 
 def _put(path: Path, content: str | None) -> None:
     if content is None:
-        path.unlink(missing_ok=True)
+        remove_file(path)
     else:
         write_atomically(path, content)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import httpx
 
-from homebase.disk import write_atomically
 from homebase.text import counted
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.ics.blocks import decode
@@ -28,6 +27,12 @@ for _name in ("httpx", "httpcore"):  # they would log each address
 class Download:
     document: Document
     validators: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Copy:
+    text: str
+    change: str  # how it differs from the last, in words
 
 
 def download(
@@ -81,8 +86,8 @@ def _get(url: str, validators: dict[str, str], reachable: Reachable) -> tuple[by
         return bytes(body), {ask: headers[given] for given, ask in _VALIDATORS.items() if given in headers}
 
 
-def keep_copy(calendar: CalendarFolder, feed: str, document: Document) -> str | None:
-    """Replace the feed's copy if a person would see a difference, and say what that is."""
+def new_copy(calendar: CalendarFolder, feed: str, document: Document) -> Copy | None:
+    """What should replace the feed's copy, if a person would see a difference."""
     index, offered = calendar.feeds.indexes().get(feed), document.by_uid
     old: dict[object, list[Entry]] = defaultdict(list)
     for entry in index.entries() if index else []:
@@ -99,8 +104,7 @@ def keep_copy(calendar: CalendarFolder, feed: str, document: Document) -> str | 
     if index and not (new or gone):
         return None
     text = "".join(write_document([entry], known_zones=False) for entry in entries + new)
-    write_atomically(calendar.feeds.path(feed), text)
     changed = len({entry.uid for entry in new} & {entry.uid for entry in gone})
     counts = {"added": len(new) - changed, "changed": changed, "removed": len(gone) - changed}
     said = ", ".join(f"{counted(count, 'event')} {verb}" for verb, count in counts.items() if count)
-    return f"The feed “{feed}”: {said or 'no events yet'}."
+    return Copy(text, f"The feed “{feed}”: {said or 'no events yet'}.")

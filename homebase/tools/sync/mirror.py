@@ -4,6 +4,7 @@ Each event is judged by its UID, against the link that remembers when both sides
 that say the same are simply linked. So a run that dies before it saves its links is made good by the next.
 """
 
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,10 +18,11 @@ from homebase.tools.ics import CalendarFolder, Change
 from homebase.tools.ics.changes import write_change
 from homebase.tools.ics.documents import read_document, write_document
 from homebase.tools.ics.entries import Entry
-from homebase.tools.ics.index import File, new_name
+from homebase.tools.ics.files import File, digest
+from homebase.tools.ics.index import new_name
 from homebase.tools.ics.moments import changed, values
 from homebase.tools.sync.server import Refused, Resource, Server
-from homebase.tools.sync.state import FOLDER, Conflict, Link, Links, Missing, digest, fingerprint
+from homebase.tools.sync.state import FOLDER, Conflict, Link, Links, Missing, fingerprint
 from homebase.tools.sync.versions import Sides, describe, read_sides
 
 _FEW = 20  # changes that are saved and logged one at a time; the rest of a long run go in batches
@@ -37,10 +39,14 @@ class Host(Protocol):
     def proceed(self) -> None:
         """Raises if Homebase has been paused."""
 
-    def replace(self, name: str, old: bytes | None, new: str | None) -> bool:
-        """`replace_file`, with no other Homebase process writing."""
+    def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
+        """`replace_file`, with no other Homebase process writing. `change` is noted along with it."""
 
-    def record(self, changes: list[str]) -> None: ...
+    def sending(self, title: str, change: str) -> AbstractContextManager[None]:
+        """Goes round a request to the server, so that even one which is cut off has been noted."""
+
+    def flush(self) -> None:
+        """Log what has been noted."""
 
 
 @dataclass
@@ -75,7 +81,7 @@ class Mirror:
         links = Links.load(home)
         self._links = links if links.calendar == server.url else Links(calendar=server.url)
         self._sides, self._taken = Sides(), set[str]()
-        self._outcome, self._changes, self._recorded = Outcome(), list[str](), 0
+        self._outcome, self._changes, self._saved = Outcome(), 0, 0
 
     def run(self, missing: Missing | None = None) -> Outcome:
         """`missing` is an adult's answer to Vanished."""
@@ -88,10 +94,10 @@ class Mirror:
         try:
             for uid in sorted(uids):
                 self._settle(uid)
-                done = len(self._changes)
-                if done > self._recorded and (done <= _FEW or done - self._recorded >= _BATCH):
+                if self._changes - self._saved >= (1 if self._changes <= _FEW else _BATCH):
                     self._save()
         finally:
+            self._host.flush()
             if self._links.model_dump_json() != before:
                 self._save()
         self._outcome.warnings[:0] = sides.warnings
@@ -99,9 +105,8 @@ class Mirror:
         return self._outcome
 
     def _save(self) -> None:
-        if news := self._changes[self._recorded :]:
-            self._host.record(news)
-        self._recorded = len(self._changes)
+        self._host.flush()
+        self._saved = self._changes
         self._links.save(self._home)
 
     def _check_vanished(self, missing: Missing | None) -> None:
@@ -152,11 +157,12 @@ class Mirror:
         entry = file.document.entries[0] if file else None
         title = entry.title if entry else link.title if link else uid
         try:
-            if file and entry:
-                self._upload(file, entry, link)
-            elif link:
-                self._server.delete(link.href, link.etag)
-                del self._links.events[uid]
+            with self._host.sending(title, _said(title, "on the server", was=bool(link), now=bool(file))):
+                if file and entry:
+                    self._upload(file, entry, link)
+                elif link:
+                    self._server.delete(link.href, link.etag)
+                    del self._links.events[uid]
         except Refused as refusal:
             self._outcome.raced |= refusal.status in (404, 412)
             self._outcome.warnings.append(
@@ -164,7 +170,7 @@ class Mirror:
                 "Check that the calendar is not read-only."
             )
         else:
-            self._did("Removed" if not file else "Changed" if link else "Added", title, "on the server")
+            self._changes += 1
 
     def _upload(self, file: File, entry: Entry, link: Link | None) -> None:
         # Only from an event's first upload on: taking invitations away from a server makes it cancel them.
@@ -183,16 +189,18 @@ class Mirror:
         mine = file.document.entries[0] if file else None
         name = file.name if file else new_name(uid, self._taken)
         text = resource.text if resource else None
-        if not self._host.replace(name, file.data if file else None, text):
+        change, shown = None, theirs or mine
+        if shown and not (mine and theirs and mine.meaning() == theirs.meaning()):
+            change = _said(shown.title, "here", was=bool(mine), now=bool(theirs))
+        if not self._host.replace(name, file.data if file else None, text, change):
             self._outcome.raced = True
-        elif resource and theirs:
+            return
+        self._changes += bool(change)
+        if resource and theirs:
             self._sides.digests[name] = digest(resource.text.encode())
             self._link(theirs, resource, name, quiet=False)
-            if not mine or mine.meaning() != theirs.meaning():
-                self._did("Changed" if mine else "Added", theirs.title, "here")
         elif mine:
             del self._sides.digests[name], self._links.events[uid]
-            self._did("Removed", mine.title, "here")
 
     def _link(self, entry: Entry, resource: Resource, name: str, *, quiet: bool) -> None:
         self._links.events[entry.uid] = Link(
@@ -219,8 +227,9 @@ class Mirror:
             text=resource.text if resource else None,
         )
 
-    def _did(self, verb: str, title: str, where: str) -> None:
-        self._changes.append(f"{verb} “{title}” {where}.")
+
+def _said(title: str, where: str, *, was: bool, now: bool) -> str:
+    return f"{'Removed' if not now else 'Changed' if was else 'Added'} “{title}” {where}."
 
 
 def _invites_nobody(entry: Entry) -> bool:
