@@ -1,7 +1,7 @@
 """The one object that front ends and programs open."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from homebase.agent.reply import Passage, Reply
 from homebase.agent.voice import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
+from homebase.gate.clock import system_clock
 from homebase.gate.gate import Gate
 from homebase.gate.intake import Request
 from homebase.gate.lookup import Lookup
@@ -44,7 +45,7 @@ class Home:
         judge: bool | None = None,
     ) -> None:
         self.folder = HomeFolder(chosen_home(path))
-        self._gate = gate = Gate(self.folder, clock or (lambda: datetime.now(UTC)))
+        self._gate = gate = Gate(self.folder, clock or system_clock)
         self.models = Models(gate, model, judge)
         self._agent = Agent(gate, self.models, planner)
         self._opinions = gate.premises.judge = Opinions(gate, self.models)
@@ -118,14 +119,18 @@ class Home:
         """Expire, deliver and run whatever is due. Front ends call this at start-up."""
         self._gate.advance()
 
-    def tick(self) -> None:
-        """`advance`, and the routines, briefing, reminders and stock check too. Cheap when nothing is due."""
-        self._ticker.tick()
+    def tick(self, *, quickly: bool = False) -> None:
+        """`advance`, and the routines, briefing, reminders and stock check too. Cheap when nothing is due.
+
+        `quickly` leaves mail and other slow steps to the "queue" service.
+        """
+        self._ticker.tick(quickly=quickly)
 
     def services(self) -> dict[str, Callable[[], object]]:
         """Jobs that may take a while. A timer calls each every few seconds, in a thread of its own."""
         calendars = self.calendar_sync
         return {
+            "queue": self.advance,
             "calendar sync": lambda: calendars.due() and calendars.sync(),
             "phones": self.phones.exchange,
             "backup": self.backups.daily,
@@ -150,10 +155,15 @@ class Home:
         return self._gate.steps.depending_on(step)
 
     def approvals(self, by: str | None = None) -> list[Step]:
-        """The steps that wait for a yes. A child sees only those that they asked for or must answer."""
+        """The steps that wait for a yes. A child sees only those that they asked for or must answer.
+
+        With no `by`, all of them as they are: `Step.seen_by` makes one fit to show.
+        """
         waiting, name = self._gate.steps.having("waiting"), self._who(by)
-        if name is None or name in self.household.adults:
+        if name is None:
             return waiting
+        if name in self.household.adults:
+            return [step for step in waiting if not step.is_secret_from(name)]
         return [step for step in waiting if name == step.person or step.awaits(name)]
 
     def approve(self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None) -> Step:

@@ -3,11 +3,11 @@
 import uuid
 from collections.abc import Callable, Collection
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from homebase.actions import CATALOGUE
-from homebase.agent import answers, follow_ups, remarks
+from homebase.agent import answers, follow_ups, remarks, secrets
 from homebase.agent.addressing import as_addressed
 from homebase.agent.arrange import Arrangement, arrange, changes_things
 from homebase.agent.clauses import Clause
@@ -81,7 +81,10 @@ class Agent:
             talk = Conversation()
         turn = Turn(self._gate, request, talk, Context(lookup, talk.ledger, talk.focus), dry_run)
         try:
-            self._respond(turn, clean(request.words).strip())
+            text = secrets.hear(turn, clean(request.words).strip(), partial(self._read, turn.context))
+            if text is not None:
+                self._respond(turn, text)
+                secrets.conclude(turn)
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
         if news := self._models.news():
@@ -105,7 +108,7 @@ class Agent:
         if draft is None and (follow_ups.answer_offer(turn, text) or mark_reported(turn, text)):
             return turn.ask_what_is_open()
         spotted = routines.spot(text, turn.context) if text else [Clause("help", "")]
-        clauses = spotted or self.planner.read(text, turn.context.vocabulary())
+        clauses = spotted or self._read(turn.context, text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
         if draft and answers.take_answer(draft, text, clauses, turn.context):
@@ -127,6 +130,9 @@ class Agent:
         if turn.reply.steps or not turn.reply.passages:
             turn.ask_what_is_open()
         return None
+
+    def _read(self, context: Context, text: str) -> list[Clause]:
+        return self.planner.read(text, context.vocabulary())
 
     def _with_model(self, text: str, own: list[Clause], context: Context) -> list[Clause]:
         """The built-in planner's clauses, with as much of a model's reading as the chosen planner takes."""
@@ -158,6 +164,7 @@ class Agent:
         for unanswered in (step for draft in talk.drafts if draft.asking for step in turn.open_steps(draft)):
             self._gate.approvals.abandon(unanswered.id)
         found.drafts = [follow_ups.with_earlier_words(turn, draft) for draft in found.drafts]
+        talk.secret = turn.secret
         talk.ledger = turn.context.ledger = Ledger(request=text)
         doubtful = [draft for draft in found.drafts if not draft.sure and changes_things(draft)]
         talk.drafts, talk.offer = [draft for draft in found.drafts if draft not in doubtful], None

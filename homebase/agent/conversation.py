@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from homebase.agent.clauses import Clause
 from homebase.agent.dates import When
 from homebase.agent.ledger import Ledger
+from homebase.authority.steps import Secrecy
 
 
 class Option(BaseModel):
@@ -71,6 +72,7 @@ class Conversation(BaseModel):
     offer: Offer | None = None
     focus: Focus = Focus()
     ledger: Ledger = Ledger()
+    secret: Secrecy | None = None  # of the latest request, and so of its corrections and additions
 
     @property
     def open_draft(self) -> Draft | None:

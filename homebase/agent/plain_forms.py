@@ -13,6 +13,7 @@ _INTO = re.compile(
     rf"{_LEAD}(?:add|put) (.+?) (?:to|on|onto|in) (?:the|my|our) "
     r"(calendar|(?:shopping |grocery )?list)(?: please)?\W*"
 )
+_ONTO_CALENDAR = re.compile(rf"{_LEAD}(?:add|put) (.+?) (?:to|on|onto|in) (?:the|my|our) calendar\b.*")
 _ADDRESSED = re.compile(
     rf"{_LEAD}(?:draft|text|email|message|tell|write)(?: an? \w+)?(?: to| for)? ([^:\d]+): +(.+)"
 )
@@ -59,7 +60,11 @@ def _put_right(clause: Clause, context: Context) -> Clause:
         return clause
     if clause.intent == "shopping.add" and (order := _WHOLE_ORDER.search(clause.text)):
         return replace(clause, intent="purchase.order", slots=(("item", order[1]),))
-    if clause.intent != "purchase.order" and (into := _INTO.fullmatch(clause.text)):
+    if clause.intent == "purchase.order":
+        return _without_the_occasion(clause)
+    if clause.intent == "calendar.add" and (onto := _ONTO_CALENDAR.fullmatch(clause.text)):
+        return _with_whole_title(clause, onto[1])
+    if into := _INTO.fullmatch(clause.text):
         return _into(clause, into[1], into[2].lower())
     addressed = _ADDRESSED.fullmatch(clause.text)
     if addressed and clause.intent.startswith("message.") and lookup_names(addressed[1], context):
@@ -70,6 +75,22 @@ def _put_right(clause: Clause, context: Context) -> Clause:
     return clause
 
 
+def _without_the_occasion(clause: Clause) -> Clause:
+    """In "a Lego set for Mia's birthday", only the first is something to buy."""
+    first, *others = clause.every("item") or [""]
+    occasions = [("item", words) for words in others if f"{first} for {words}" in clause.text]
+    return replace(clause, slots=tuple(slot for slot in clause.slots if slot not in occasions))
+
+
+def _with_whole_title(clause: Clause, named: str) -> Clause:
+    """In "add pick up Leo's bike to the calendar", Leo is part of the title and no guest."""
+    inside = [(slot, words) for slot, words in clause.slots if words in named]
+    owners = [words for slot, words in inside if slot == "who" and re.search(r"['’]s$", words)]
+    if not owners or any(slot not in ("title", "who") for slot, _ in inside):
+        return clause
+    return replace(clause, slots=(("title", named), *(slot for slot in clause.slots if slot not in inside)))
+
+
 def _into(clause: Clause, thing: str, place: str) -> Clause:
     if place == "calendar" and clause.intent != "calendar.add":
         dates = times.dates_within(thing)
@@ -78,6 +99,7 @@ def _into(clause: Clause, thing: str, place: str) -> Clause:
         return replace(
             clause, intent="calendar.add", slots=(("title", thing), *(("when", one) for one in dates))
         )
-    if place != "calendar" and clause.intent not in ("shopping.add", "task.add"):
+    a_task = clause.intent == "task.add" and place == "list"  # "the list" may be the list of things to do
+    if place != "calendar" and clause.intent != "shopping.add" and not a_task:
         return replace(clause, intent="shopping.add", slots=(("item", thing),))
     return clause

@@ -9,7 +9,7 @@ from homebase.agent.refusals import late_hour_refusal, refusal_of
 from homebase.agent.reply import Passage, Reply
 from homebase.agent.voice import describe_all
 from homebase.authority.grants import GrantCard
-from homebase.authority.steps import OPEN, Proposal, Step
+from homebase.authority.steps import OPEN, Proposal, Secrecy, Step
 from homebase.errors import NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.intake import Request
@@ -23,6 +23,7 @@ class Turn:
     context: Context
     dry_run: bool
     reply: Reply = field(default_factory=Reply)
+    secret: Secrecy | None = None  # asked for in this turn
 
     @property
     def person(self) -> str | None:
@@ -53,6 +54,8 @@ class Turn:
                 continue
             if gap and gap.unknown and self.person in self.context.household.adults:
                 self.reply.unknown_contact = self.reply.unknown_contact or gap.unknown
+            for proposal in proposals:
+                proposal.secret = self.secret or self.talk.secret
             old = self.open_steps(draft)
             for proposal, step in zip(proposals, old, strict=False):
                 proposal.replaces = step.id

@@ -90,6 +90,18 @@ class Approval(Value):
     grant: str | None = None
 
 
+class Secrecy(Value):
+    """Which secret a step belongs to, and from whom that is kept."""
+
+    id: str
+    keeper: str
+    kept_from: tuple[str, ...]
+
+    def hides_from(self, name: str | None) -> bool:
+        """Someone who has not said who they are could be anyone."""
+        return name is None or name in self.kept_from
+
+
 class Proposal(BaseModel):
     """A step as it is handed to the gate."""
 
@@ -104,6 +116,7 @@ class Proposal(BaseModel):
     replaces: str | None = None  # an open step that this one corrects
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
     guidance: str | None = None
+    secret: Secrecy | None = None
 
     @property
     def changes_the_home(self) -> bool:
@@ -128,6 +141,7 @@ class Step(BaseModel):
     heard: list[str] = []
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
     guidance: str | None = None  # the Guidance sentence that the judge found to apply
+    secret: Secrecy | None = None
 
     verdict: Verdict | None = None
     outcome: Outcome = "held"
@@ -191,12 +205,19 @@ class Step(BaseModel):
         """Whether this person's yes is still wanted."""
         return name not in self.approved_by and any(name in need.approvers for need in self.pending)
 
+    def involves(self, name: str | None) -> bool:
+        return name in (self.person, *self.also_asked_by, *self.approved_by) or self.awaits(name)
+
+    def is_secret_from(self, name: str | None) -> bool:
+        """Nobody is asked to agree to what they cannot see."""
+        return bool(self.secret and self.secret.hides_from(name)) and not self.involves(name)
+
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
         """Without its words and contents, for anyone but an adult, its asker or someone who is asked."""
-        if name in (*adults, self.person, *self.also_asked_by, *self.approved_by) or self.awaits(name):
+        if self.involves(name) or (name in adults and not self.is_secret_from(name)):
             return self
         preview = Preview(summary=f"{CATALOGUE[self.action].doing} (private)")
-        hidden = {"words": "", "because": "", "question": None, "widening": None, "result": None}
+        hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}
         return self.model_copy(update=hidden | {"args": {}, "preview": preview, "concerns": []})
 
     def as_json(self) -> dict[str, Any]:
@@ -217,4 +238,5 @@ class Step(BaseModel):
             "expires": self.expires_at.isoformat() if self.expires_at and self.outcome == "waiting" else None,
             "link": self.result.link if self.result else None,
             "declined": self.declined,
+            "kept_from": list(self.secret.kept_from) if self.secret else [],
         }

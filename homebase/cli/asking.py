@@ -10,7 +10,9 @@ from homebase.cli import display
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
 from homebase.errors import BadInput
-from homebase.text import capitalised, decode, listed
+from homebase.limits import LARGEST_BATCH
+from homebase.saved import read_saved
+from homebase.text import capitalised, decode, lines_of, listed
 from homebase.times import say_moment
 
 if TYPE_CHECKING:
@@ -67,11 +69,8 @@ def _warn_of_stale_rules(run: Invocation) -> None:
 
 
 def _lines_of(file: Path) -> list[str]:
-    try:
-        text = decode(file.read_bytes())
-    except OSError as error:
-        raise BadInput(f"I can't read {file}: {error.strerror}.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n") if text else []
+    text = decode(read_saved(file, LARGEST_BATCH))
+    return lines_of(text.removesuffix("\n").removesuffix("\r")) if text else []
 
 
 def _next_commands(reply: "Reply", person: str) -> list[str]:
@@ -128,7 +127,8 @@ def approvals(run: Invocation) -> None:
     from homebase.agent.voice import awaited
 
     adults, now = run.home.household.adults, run.home.now()
-    steps = [step.seen_by(run.person, adults) for step in run.home.approvals()]
+    known = (step for step in run.home.approvals() if not step.is_secret_from(run.person))
+    steps = [step.seen_by(run.person, adults) for step in known]
     rows = (
         (
             s.id,

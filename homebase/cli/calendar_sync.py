@@ -57,7 +57,7 @@ def _show(run: Invocation, report: "SyncReport", *first: str) -> None:
 
 
 def _may_read(run: Invocation) -> bool:
-    return run.home.check("calendar.list", run.person).verdict == "do"
+    return run.home.look(run.person).view.sees_whole_calendar
 
 
 @command(calendar, "sync")
@@ -80,7 +80,7 @@ def sync(
 def conflicts(run: Invocation) -> None:
     """List the events that changed both here and on the server."""
     if not _may_read(run):
-        raise NotAllowed("A house rule keeps the calendar from you. Ask an adult.")
+        raise NotAllowed("Conflicts are for those who see the whole calendar. Ask an adult who does.")
     found = run.home.calendar_sync.conflicts()
     rows = ((each.title, each.mine, each.theirs, each.uid) for each in found)
     run.emit(

@@ -5,11 +5,12 @@ from typing import Any
 from homebase.authority.steps import OPEN, Approval, Proposal, Step
 from homebase.errors import HomebaseError
 from homebase.gate.assessor import PAUSED, Assessor
+from homebase.gate.discretion import may_see_to_undo, step_known_to
 from homebase.gate.intake import Intake, Request
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.gate.trust import Ladder
-from homebase.gate.undo import is_private, why_not_undoable
+from homebase.gate.undo import why_not_undoable
 from homebase.text import listed, shorten
 
 
@@ -36,7 +37,7 @@ class Approvals:
         """
         Runner(self._premises).advance()
         with self._store.db.transaction():
-            step = self._store.steps.get(step_id)
+            step = step_known_to(by, step_id, self._store)
             problem = self.record_yes(step, by, seen=seen, via=via)
             if problem:
                 self._store.log.record(
@@ -93,7 +94,7 @@ class Approvals:
         """One approver's no ends a request. Its asker may also withdraw it."""
         Runner(self._premises).advance()
         with self._store.db.transaction():
-            step, now = self._store.steps.get(step_id), self._premises.now()
+            step, now = step_known_to(by, step_id, self._store), self._premises.now()
             problem = None
             if step.outcome not in OPEN or step.outcome == "running":
                 problem = f"That is no longer waiting: it is {step.outcome}."
@@ -120,7 +121,7 @@ class Approvals:
 
     def take_instead(self, step_id: str, by: str | None, *, args: dict[str, Any] | None = None) -> Step:
         """Do what Homebase offered in the step's place. Taking the offer is also this person's yes to it."""
-        step = self._store.steps.get(step_id)
+        step = step_known_to(by, step_id, self._store)
         if step.instead is None:
             return _declined(step, "Nothing was offered in its place.")
         replaces = step.id if step.outcome in OPEN else None
@@ -133,6 +134,7 @@ class Approvals:
             replaces=replaces,
             heard=heard,
             named=step.named,
+            secret=step.secret,
         )
         [taken] = Intake(self._premises).submit([proposal], Request(by, "planner", step.words))
         as_shown = not (step.changed and replaces)
@@ -144,10 +146,10 @@ class Approvals:
 
     def undo(self, step_id: str, by: str | None) -> Step:
         """Returns the step once it is undone; otherwise the undo itself, waiting, refused or failed."""
-        step = self._store.steps.get(step_id)
+        step = step_known_to(by, step_id, self._store)
         if problem := why_not_undoable(step):
             return _declined(step, problem)
-        if is_private(step) and step.seen_by(by, self._premises.adults) is not step:
+        if not may_see_to_undo(step, Assessor(self._premises).view(by)):
             return _declined(step, f"Only {step.person} or an adult can undo that.")
         plan = [Proposal(action="undo", args={"step": step.id})]
         [undoing] = Intake(self._premises).submit(plan, Request(by, "hand", f"Undo step {step.id}"))

@@ -16,14 +16,18 @@ from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, explain
 from homebase.gate.charter import Law
 from homebase.gate.concerns import concerns_about
+from homebase.gate.discretion import asked_discreetly
 from homebase.gate.facts import facts_of
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
 from homebase.gate.undo import ALL_TOOLS
 from homebase.text import capitalised
 from homebase.tools.base import Call
+from homebase.tools.view import View
 
 PAUSED = "Homebase is paused until an adult resumes it."
+# A rule about some of what these show needs no question: the reader's view leaves those records out.
+_SIFTED = frozenset({"calendar.list", "task.list", "shopping.list", "pantry.list", "file.find"})
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,14 @@ class Assessor:
         self.household = premises.charter.household()
         self._law = law or premises.charter.law(self.now)
         self._trust = self._store.trust.every()
+        self._views: dict[str | None, View] = {}
+
+    def view(self, person: str | None) -> View:
+        if person not in self._views:
+            self._views[person] = View(
+                self._store, self._premises.calendar, self.household, person, self.now, self._law.evaluate
+            )
+        return self._views[person]
 
     def call(self, person: str | None, step: Step | None = None) -> Call:
         premises = self._premises
@@ -62,6 +74,7 @@ class Assessor:
             store=premises.store,
             calendar=premises.calendar,
             shelf=premises.shelf,
+            view=self.view(person),
             household=self.household,
             person=person,
             now=self.now,
@@ -105,7 +118,8 @@ class Assessor:
         concerns = () if action.name == "undo" else tuple(concerns_about(step, facts, call))
         assessment = self._assess(step, facts, concerns)
         decision = assessment.decision
-        step.because, step.pending, step.concerns = decision.because, list(decision.pending), list(concerns)
+        step.because, step.concerns = decision.because, list(concerns)
+        step.pending = asked_discreetly(decision.pending, step.secret)
         step.promotable, step.widening = assessment.promotable, assessment.widening
         step.scopes = [] if step.origin == "hand" else ladder.scopes_of(facts, self.household)
         step.grant = assessment.grant.id if assessment.grant else None
@@ -124,6 +138,8 @@ class Assessor:
     def _assess(self, step: Step, facts: Facts, concerns: tuple[Concern, ...]) -> Assessment:
         action, household = CATALOGUE[step.action], self.household
         findings = self._law.evaluate(facts)
+        if action.name in _SIFTED:
+            findings = replace(findings, missing=())
         if action.name == "undo" and findings.missing:  # it has no arguments that could be asked for
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))
         if bar := self._bar(step, action):

@@ -11,6 +11,7 @@ from homebase.errors import BadInput, NotAllowed
 from homebase.gate.intake import Intake, Request
 from homebase.gate.premises import Premises
 from homebase.household.names import with_proper_names
+from homebase.limits import check_arguments
 from homebase.text import one_line
 
 
@@ -67,6 +68,7 @@ class Assistants:
 
     def act(self, action: str, args: dict[str, Any], token: Token) -> Step:
         """One step, as the token's person, under their rules."""
+        check_arguments(args)
         args = with_proper_names(self._premises.charter.household(), args, token.person)
         request = Request(token.person, "mcp", f"Through {token.label}")
         [step] = Intake(self._premises).submit(

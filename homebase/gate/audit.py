@@ -1,4 +1,7 @@
-"""Reading the audit log: adults see all of it; others see what was done, but not other people's words."""
+"""Reading the audit log: adults see all of it; others see what was done, but not other people's words.
+
+A secret's entries are absent for a child. For an adult they keep their place, without their contents.
+"""
 
 import csv
 import io
@@ -10,6 +13,7 @@ from itertools import islice
 from typing import Literal
 
 from homebase.gate.premises import Premises
+from homebase.store import Store
 from homebase.store.log import COLUMNS, Entry
 
 PRIVATE = "(private)"
@@ -18,6 +22,37 @@ ExportFormat = Literal["csv", "json"]
 
 def _redacted(entry: Entry) -> Entry:
     return replace(entry, args=None, words=PRIVATE, summary=PRIVATE, because=None)
+
+
+def _sealed(entry: Entry) -> Entry:
+    return replace(_redacted(entry), action=None, origin=None, judgment=None)
+
+
+class _Reader:
+    """What one person is shown of each entry."""
+
+    def __init__(self, name: str | None, adults: tuple[str, ...], store: Store) -> None:
+        self._name, self._is_adult, self._steps = name, name in adults, store.steps
+        secrets = [secret for secret in store.secrets.every() if secret.hides_from(name)]
+        self._secret_steps = {step for secret in secrets for step in secret.steps}
+        self._secret_names = [label for secret in secrets for label in secret.things.values()]
+
+    def shown(self, entry: Entry) -> Entry | None:
+        if entry.kind == "secret" and entry.person != self._name and not self._is_adult:
+            return None
+        if self._gives_a_secret_away(entry):
+            return _sealed(entry) if self._is_adult else None
+        return entry if self._is_adult or entry.person in (None, self._name) else _redacted(entry)
+
+    def _gives_a_secret_away(self, entry: Entry) -> bool:
+        if entry.kind == "sync":
+            return any(map(entry.mentions, self._secret_names))
+        args = entry.args or {}
+        if entry.kind == "secret":
+            return self._name in args.get("kept_from", ())
+        effects = args.get("effects", ()) if entry.kind == "grant" else ()
+        about = self._secret_steps.intersection([entry.step, *(effect["step"] for effect in effects)])
+        return any(self._steps.get(step).is_secret_from(self._name) for step in about)
 
 
 def _cell(value: object) -> str:
@@ -67,9 +102,9 @@ class Audit:
         limit: int | None = None,
     ) -> list[Entry]:
         """Oldest first; `limit` keeps the latest. `action` may be a family, like `calendar`."""
-        adult = reader in self._premises.adults
+        shown = _Reader(reader, self._premises.adults, self._premises.store).shown
         found = self._log.newest_first(person=person, kind=kind, verdict=verdict, outcome=outcome, step=step)
-        visible = (entry if adult or entry.person in (None, reader) else _redacted(entry) for entry in found)
+        visible = filter(None, map(shown, found))
         wanted = (
             entry
             for entry in visible
@@ -78,6 +113,10 @@ class Audit:
             and (not search or entry.mentions(search))
         )
         return list(islice(wanted, limit))[::-1]
+
+    def whole(self) -> list[Entry]:
+        """Every entry as it was written, secrets too, for an export that must lose nothing."""
+        return list(self._log.newest_first())[::-1]
 
     def first_break(self) -> str | None:
         """What is wrong with the hash chain, or None if it is intact."""

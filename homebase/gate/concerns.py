@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Followup, Step
+from homebase.gate.discretion import would_give_away
 from homebase.household.model import Household
 from homebase.household.settings import Hours
 from homebase.matching import score
 from homebase.records import Event
 from homebase.store import Store
+from homebase.store.secrets import thing
 from homebase.text import stems
 from homebase.times import instant, say_day, say_moment, say_time
 from homebase.tools.base import Call
@@ -88,21 +90,21 @@ def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
         return _named_in(event.title, going, household) or {call.person or ""}
 
     mine = _named_in(facts.title or "", list(facts.recipients), household) or {call.person or ""}
-    for event in call.calendar.between(min(times)[0], max(times)[1]):
+    for event in call.view.events(min(times)[0], max(times)[1]):
         if event.all_day or event.uid == step.args.get("uid") or not (both := sorted(mine & whose(event))):
             continue
         if any(start < instant(event.end, zone) and instant(event.start, zone) < end for start, end in times):
             who = "you already have" if both[0] in (call.person, "") else f"{both[0]} already has"
-            yield Concern(
-                kind="clash", fact=f"{who} “{event.title}” on {say_moment(event.start, call.asked_on)}"
-            )
+            hush = would_give_away(thing("event", event.uid), step, call.store)
+            what = "something secret" if hush else f"“{event.title}”"
+            yield Concern(kind="clash", fact=f"{who} {what} on {say_moment(event.start, call.asked_on)}")
             return
 
 
 def _reorders(facts: Facts, call: Call) -> Iterator[Concern]:
     if facts.action != "purchase.order" or not facts.item:
         return
-    for order in call.store.orders.of_item(facts.item):
+    for order in filter(call.view.shows_order, call.store.orders.of_item(facts.item)):
         if order.state == "ordered" and order.ordered_at and call.now - order.ordered_at < _RECENT_ORDER:
             day = order.ordered_at.astimezone(call.household.zone).date()
             when = {0: "today", 1: "yesterday"}.get((call.now.date() - day).days, f"on {say_day(day)}")

@@ -46,7 +46,7 @@ class Grants:
 
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
-        asking = [step for step in steps if step.pending and not step.repeated]
+        asking = [step for step in steps if step.pending and not (step.repeated or step.secret)]
         if len(asking) < 2:
             return None
         times = [datetime.fromisoformat(step.args["at"]) + PATIENCE for step in asking if "at" in step.args]
@@ -83,7 +83,7 @@ class Grants:
         until = say_moment(grant.expires_at.astimezone(now.tzinfo), now.date())
         if grant.request is None:
             return self._goal_card(grant, viewer, until)
-        steps = self._store.steps.of_request(grant.request)
+        steps = [s for s in self._store.steps.of_request(grant.request) if not s.is_secret_from(viewer)]
         can = [step for step in steps if _alone_enough(step, viewer)]
         cannot = [
             f"{step.summary}: {deciders(step)} must answer that one by itself."

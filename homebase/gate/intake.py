@@ -14,11 +14,13 @@ from homebase.authority.steps import OPEN, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.errors import BadInput, HomebaseError, NotAllowed, explain
 from homebase.gate.assessor import PAUSED, Assessor
+from homebase.gate.discretion import may_see_to_undo, secrecy_owed, step_known_to
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.gate.timing import PATIENCE
 from homebase.gate.undo import ALL_TOOLS
 from homebase.household.names import with_proper_names
+from homebase.limits import check_arguments
 from homebase.text import clean
 
 _WHEN = re.compile(r"(?i)\d|day\b|noon|tomorrow|tonight")
@@ -40,6 +42,7 @@ class Intake:
 
     def check(self, action_name: str, args: dict[str, Any], person: str | None) -> Decision:
         """The verdict that an action would get. What its arguments name need not exist."""
+        check_arguments(args)
         action, assessor = find_action(action_name), Assessor(self._premises)
         values = action.parse_some(
             with_proper_names(assessor.household, _own_arguments(action, args), person)
@@ -122,6 +125,11 @@ class Intake:
                     action.parse(step.args), assessor.call(step.person, step)
                 )
                 step.args = args.as_json()
+                step.secret = step.secret or secrecy_owed(step, self._store)
+                if action.name == "undo":
+                    undone = self._store.steps.get(step.args["step"])
+                    if not may_see_to_undo(undone, assessor.view(step.person)):
+                        raise NotAllowed("That is not yours to undo.")
                 if missing := assessor.review(step).decision.missing:
                     step.missing, step.question = missing, _question_for(missing)
         except (HomebaseError, OSError) as error:
@@ -133,7 +141,7 @@ class Intake:
         """A correction stays its original's request: the same asker, origin and required approvers."""
         if replaces is None:
             return None
-        old = self._store.steps.get(replaces)
+        old = step_known_to(editor, replaces, self._store)
         if old.outcome not in OPEN or old.outcome == "running":
             raise HomebaseError(f"That can no longer be changed: it is {old.outcome}.")
         if self._premises.paused_by:
@@ -144,7 +152,7 @@ class Intake:
         step.words = old.words if step.words in ("", old.words) else f"{old.words} / {step.words}"
         step.named = list(dict.fromkeys([*old.named, *step.named]))
         step.after = list(dict.fromkeys([*old.after, *step.after]))
-        step.also_asked_by = old.also_asked_by
+        step.also_asked_by, step.secret = old.also_asked_by, old.secret or step.secret
         if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
             step.guidance = old.guidance
         step.heard, step.grant = [*old.heard, *step.heard], old.grant
@@ -180,11 +188,12 @@ class Intake:
                 continue
             if other.person == step.person:
                 other.named = list(dict.fromkeys([*other.named, *step.named]))
-                other.guidance = other.guidance or step.guidance
+                other.guidance, other.secret = other.guidance or step.guidance, other.secret or step.secret
                 runner.ask_afresh(other)
             elif (
                 step.action.startswith("message.")
                 or CATALOGUE[step.action].reads
+                or other.secret != step.secret
                 or not _asks_as_much(other, step)
             ):
                 continue  # a message is signed for its own asker, and an answer goes to them alone
@@ -257,6 +266,7 @@ def _own_arguments(action: Action, args: dict[str, Any]) -> dict[str, Any]:
 def _new_step(
     proposal: Proposal, request: Request, request_id: str, now: datetime, earlier: list[Step]
 ) -> Step:
+    check_arguments(proposal.args)
     return Step(
         **{name: value for name, value in proposal if name not in ("args", "after", "replaces")},
         # Half a surrogate pair cannot be stored.

@@ -17,12 +17,17 @@ from homebase.tools.sync.health import sync_notices
 
 
 class Lookup:
-    """One person's view at one moment. What they may not read raises NotAllowed, never comes back empty."""
+    """One person's view at one moment.
+
+    A list that they may not read raises NotAllowed, and never comes back empty. Single records that are kept
+    from them are left out.
+    """
 
     def __init__(self, premises: Premises, person: str | None) -> None:
         self._premises, self._store = premises, premises.store
         self._assessor = Assessor(premises)
         self.person, self.now, self.household = person, self._assessor.now, self._assessor.household
+        self.view = self._assessor.view(person)
 
     def as_of(self, moment: datetime) -> "Lookup":
         """The same view, for reading a request that will be made at `moment`."""
@@ -38,28 +43,36 @@ class Lookup:
     def events(self, start: Moment, end: Moment) -> list[Event]:
         self._require("calendar.list", "the calendar")
         zone = self.household.zone
-        return self._premises.calendar.between(instant(start, zone), instant(end, zone))
+        return self.view.events(instant(start, zone), instant(end, zone))
 
     def upcoming(self) -> list[Event]:
-        """From the start of today, for a year."""
-        return self.events(self.now.date(), self.now.date() + timedelta(days=366))
+        return self.events(*self._year_ahead())
+
+    def upcoming_titles(self) -> list[str]:
+        self._require("calendar.list", "the calendar")
+        return sorted(self.view.event_titles(*self._year_ahead()))
+
+    def _year_ahead(self) -> tuple[datetime, datetime]:
+        """From the start of today."""
+        start = instant(self.now.date(), self.household.zone)
+        return start, start + timedelta(days=366)
 
     def event(self, uid: str, occurrence: str | None) -> Event | None:
         self._require("calendar.list", "the calendar")
-        return self._premises.calendar.get(uid, occurrence, now=self.now)
+        return self.view.event(uid, occurrence)
 
     def calendar_problems(self) -> list[str]:
         """Copies that are out of date, then files that cannot be read."""
-        return sync_notices(self._premises.folder.root, self.now) + self._premises.calendar.problems()
+        return sync_notices(self._premises.folder.root, self.now) + self.view.calendar_problems()
 
     def calendar_export(self) -> bytes:
         self._require("calendar.list", "the calendar")
-        return self._premises.calendar.export()
+        return self.view.calendar_export()
 
     def files(self) -> list[FileEntry]:
         """Names only. Reading one is a step of its own."""
         self._require("file.find", "the files")
-        return self._premises.shelf.entries()
+        return [entry for entry in self._premises.shelf.entries() if self.view.shows_file(entry.path)]
 
     def settings(self) -> dict[str, Any]:
         self._require("config.read", "the settings")
@@ -67,7 +80,7 @@ class Lookup:
 
     def pantry(self) -> list[PantryItem]:
         self._require("pantry.list", "the pantry")
-        return self._store.pantry.items(self.household)
+        return self.view.pantry()
 
     def forecasts(self) -> dict[str, Forecast | None]:
         """When each pantry item runs out, by name. None where there is too little to tell."""
@@ -77,15 +90,16 @@ class Lookup:
 
     def orders(self) -> list[Order]:
         self._require("pantry.list", "the orders")
-        return [order for order in self._store.orders.every() if order.state != "dropped"]
+        orders = self._store.orders.every()
+        return [order for order in orders if order.state != "dropped" and self.view.shows_order(order)]
 
     def shopping(self) -> list[ShoppingItem]:
         self._require("shopping.list", "the shopping list")
-        return self._store.shopping.items()
+        return self.view.shopping()
 
     def tasks(self) -> list[Task]:
         self._require("task.list", "the tasks")
-        return self._store.tasks.open()
+        return self.view.tasks()
 
     def messages(self) -> list[Message]:
         """The reader's own: scheduled ones, then the rest, newest first."""

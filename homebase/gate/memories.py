@@ -1,6 +1,7 @@
 """What Homebase remembers from remarks. Remembering and forgetting are logged, but are never steps."""
 
 from homebase.errors import BadInput, NotAllowed
+from homebase.gate.assessor import Assessor
 from homebase.gate.premises import Premises
 from homebase.household.settings import Hours
 from homebase.store.trust import Memory, MemoryKind
@@ -20,10 +21,12 @@ class Memories:
         self._premises, self._store = premises, premises.store
 
     def visible_to(self, reader: str | None) -> list[Memory]:
-        """Keepsakes are the family's. A regret is its owner's, and the adults'."""
-        adult = reader in self._premises.adults
+        """A keepsake is for all who may see its files. A regret is its owner's, and the adults'."""
+        adult, view = reader in self._premises.adults, Assessor(self._premises).view(reader)
         return [
-            m for m in self._store.memories.every() if adult or m.kind == "keepsake" or m.person == reader
+            m
+            for m in self._store.memories.every()
+            if m.person == reader or (view.shows_file(m.value) if m.kind == "keepsake" else adult)
         ]
 
     def remember(self, kind: MemoryKind, value: str, words: str, by: str | None) -> None:

@@ -77,12 +77,12 @@ class WayOut:
         self.pause(adult)
         self._log(adult, f"{adult} exported the home and turned Homebase off.")
         pending = self._store.steps.having(*OPEN)
-        contents = self._contents(adult, pending)
+        contents = self._contents(pending)
         for name, content in contents.items():
             write_atomically(folder / name, content)
         return Departure(folder, list(contents), pending)
 
-    def _contents(self, adult: str, pending: list[Step]) -> dict[str, str | bytes]:
+    def _contents(self, pending: list[Step]) -> dict[str, str | bytes]:
         premises, store, household = self._premises, self._store, self._premises.charter.household()
         owners = dict.fromkeys([*(person.name for person in household.people), *store.mail.owners()])
         messages = (
@@ -90,7 +90,7 @@ class WayOut:
             for owner in owners
             for m in reversed(messages_of(owner, store))
         )
-        entries = Audit(premises).entries(adult)
+        entries = Audit(premises).whole()
         waiting = "".join(f"- {s.summary} (asked by {s.person or 'someone'}; {s.outcome})\n" for s in pending)
         in_force = {
             f"in-force/{Path(name).name}": v["text"] for name, v in premises.charter.signed_files().items()

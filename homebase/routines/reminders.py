@@ -29,7 +29,7 @@ def remind_of_tasks(sweep: Sweep) -> None:
         assignee = sweep.household.member(task.assignee)
         for person in (assignee.name,) if assignee else sweep.household.adults:
             job = f"task {task.id} {person}"
-            if not sweep.has_run(job, due.date()):
+            if not sweep.has_run(job, due.date()) and sweep.gate.look(person).view.shows_task(task):
                 owed[person].append((job, due.date(), _task_line(task, due, sweep.now)))
     for person, reminders in owed.items():
         allowed, lines = _may(sweep, person, "task.list"), []
@@ -73,7 +73,7 @@ def remind_of_events(sweep: Sweep) -> None:
             job = f"event {event.uid} {person}"
             if sweep.store.runs.claimed(job, stamp(start)):
                 continue
-            allowed = _may(sweep, person, "calendar.list")
+            allowed = _may(sweep, person, "calendar.list") and sweep.gate.look(person).view.shows_event(event)
             with sweep.claim(job, stamp(start)) as mine:
                 if mine and allowed:
                     sweep.tell(person, f"At {say_time(start)}: {event.title}{place}")

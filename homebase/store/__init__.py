@@ -9,6 +9,7 @@ from homebase.store.mail import Mail
 from homebase.store.pushes import Pushes
 from homebase.store.queue import StepQueue
 from homebase.store.routines import News, RoutineRecords, Runs
+from homebase.store.secrets import Secrets
 from homebase.store.signatures import Signatures
 from homebase.store.trust import GrantRecords, MemoryRecords, TrustRecords
 
@@ -32,3 +33,4 @@ class Store:
         self.routines = RoutineRecords(db)
         self.runs = Runs(db)
         self.news = News(db)
+        self.secrets = Secrets(db)

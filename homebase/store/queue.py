@@ -3,6 +3,7 @@
 from homebase.authority.steps import Outcome, Step
 from homebase.errors import BadInput
 from homebase.store.database import Database
+from homebase.store.secrets import Secrets
 from homebase.text import shorten
 
 _NEARBY = 200
@@ -24,6 +25,7 @@ class StepQueue:
             step.model_dump_json(),
             step.id,
         )
+        Secrets(self._db).follow(step)
 
     def get(self, step_id: str) -> Step:
         for step in self._where("id = ?", str(step_id)):

@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from homebase.actions import Args
 from homebase.authority.steps import Preview, Result
-from homebase.errors import BadInput, HomebaseError
+from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Contact, Household
 from homebase.store import Store
@@ -16,6 +16,7 @@ from homebase.times import Moment, instant
 from homebase.tools.delivery import Route
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.shelf import Shelf
+from homebase.tools.view import View
 
 A = TypeVar("A", bound=Args)
 
@@ -28,6 +29,7 @@ class Call:
     store: Store
     calendar: CalendarFolder
     shelf: Shelf
+    view: View  # what this person may see of the store, the calendar and the shelf
     household: Household
     person: str | None
     now: datetime
@@ -44,7 +46,12 @@ class Call:
         return self.person
 
     def may_read(self, path: str) -> bool:
-        return self.may("file.read", {"path": path})
+        return self.view.shows_file(path) and self.may("file.read", {"path": path})
+
+    def require_reading(self, action: str, what: str) -> None:
+        """Finding a record in order to change it is no way past a rule about reading."""
+        if not self.may(action, {}):
+            raise NotAllowed(f"I couldn't check {what}: a house rule keeps that from you.")
 
     def local(self, moment: Moment) -> Moment:
         return instant(moment, self.household.zone) if isinstance(moment, datetime) else moment

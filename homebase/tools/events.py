@@ -9,6 +9,7 @@ from homebase.matching import closest
 from homebase.records import Attendee, Event
 from homebase.times import Moment, day_of, instant, say_moment
 from homebase.tools.base import Call
+from homebase.tools.view import attendees
 
 USUAL_LENGTH = timedelta(hours=1)
 DAY, YEAR = timedelta(days=1), timedelta(days=366)
@@ -31,21 +32,18 @@ def span(
 
 def guests(event: Event, call: Call) -> list[Attendee]:
     """The attendees besides the person asking, under the names that the household uses."""
-    by_email = {entry.email.lower(): entry.name for entry in call.household.everyone if entry.email}
-    named = (Attendee(by_email.get(one.email.lower(), one.name), one.email) for one in event.attendees)
-    return [guest for guest in dict.fromkeys(named) if guest.name != call.person]
+    return [guest for guest in attendees(event, call.household) if guest.name != call.person]
 
 
 def pick(args: PickEvent, call: Call) -> Event:
     """The event that `args` names; by title alone, its next occurrence."""
+    call.require_reading("calendar.list", "the calendar")
     if args.uid:
-        found = call.calendar.get(args.uid, args.occurrence, now=call.now)
+        found = call.view.event(args.uid, args.occurrence)
         if found is None:
             raise HomebaseError(f"“{args.event}” is no longer on the calendar.")
         return found
-    events = closest(
-        args.event, call.calendar.between(call.now, call.now + YEAR), lambda e: e.title, at_least=0.7
-    )
+    events = closest(args.event, call.view.events(call.now, call.now + YEAR), lambda e: e.title, at_least=0.7)
     if len({event.uid for event in events}) != 1:
         amount = "more than one event" if events else "no event"
         raise BadInput(

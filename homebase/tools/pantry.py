@@ -32,7 +32,7 @@ class ListPantry(ActingTool[ListItems]):
         return Preview(summary=f"check the pantry for {args.item}" if args.item else "check the pantry")
 
     def run(self, args: ListItems, call: Call) -> Result:
-        items = call.store.pantry.items(call.household)
+        items = call.view.pantry()
         if args.item:
             items = closest(args.item, items, lambda item: item.name, at_least=0.7)
             if not items:
@@ -61,7 +61,7 @@ class SetPantryCount(ActingTool[SetCount]):
         pantry.set(args.item, args.count, call.now)
         after = pantry.find(call.household, args.item) or PantryItem(args.item, args.count)
         memo = {"item": args.item, "count": args.count, "old": before.count if before else None}
-        needed = after.is_low and not call.store.shopping.find(args.item)
+        needed = after.is_low and not call.view.on_the_list(args.item)
         restock = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
         return Result(
             text=f"Noted. {capitalised(_stock(after))}.",
@@ -81,7 +81,7 @@ class ListShopping(ActingTool[ListItems]):
         return Preview(summary="read the shopping list")
 
     def run(self, args: ListItems, call: Call) -> Result:
-        items = call.store.shopping.items()
+        items = call.view.shopping()
         if args.item:
             found = closest(args.item, items, lambda item: item.name, at_least=0.7)
             if found:
@@ -95,14 +95,16 @@ class ListShopping(ActingTool[ListItems]):
 
 class _ShoppingEdit(ActingTool[PickItem]):
     def complete(self, args: PickItem, call: Call) -> PickItem:
-        known = call.store.shopping.find(args.item) or call.store.pantry.find(call.household, args.item)
+        known = call.view.on_the_list(args.item) or call.store.pantry.find(call.household, args.item)
         return PickItem(item=known.name if known else args.item, quantity=args.quantity)
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:
         if memo["old"]:
             call.store.shopping.put(ShoppingItem(**memo["old"]))
-        else:
-            call.store.shopping.remove(memo["item"])
+            return
+        call.store.shopping.remove(memo["item"])
+        if memo.get("unseen"):
+            call.store.shopping.put(ShoppingItem(**memo["unseen"]))
 
 
 class AddToShopping(_ShoppingEdit):
@@ -111,12 +113,15 @@ class AddToShopping(_ShoppingEdit):
         return Preview(summary=f"add {args.item}{amount} to the shopping list")
 
     def run(self, args: PickItem, call: Call) -> Result:
-        old = call.store.shopping.find(args.item)
+        old = call.view.on_the_list(args.item)
         item = ShoppingItem(args.item, str(args.quantity) if args.quantity else None, call.person)
         if old and item.quantity in (None, old.quantity):
             return Result(text=f"The shopping list already has {_entry(old)}.")
+        # An entry that is kept from this person gives way to theirs, or the list would give it away.
+        if unseen := None if old else call.store.shopping.find(args.item):
+            call.store.shopping.remove(unseen.name)
         call.store.shopping.put(item)
-        memo = {"item": args.item, "old": old and asdict(old)}
+        memo = {"item": args.item, "old": old and asdict(old), "unseen": unseen and asdict(unseen)}
         return Result(
             text=f"The shopping list now has {_entry(item)}."
             if old
@@ -130,7 +135,7 @@ class RemoveFromShopping(_ShoppingEdit):
         return Preview(summary=f"take {args.item} off the shopping list")
 
     def run(self, args: PickItem, call: Call) -> Result:
-        old = call.store.shopping.find(args.item)
+        old = call.view.on_the_list(args.item)
         if old is None:
             return Result(text=f"The shopping list doesn't have {args.item}, so nothing changed.")
         call.store.shopping.remove(args.item)

@@ -61,6 +61,7 @@ class PrepareOrder(Tool[OrderItem]):
 
 class MarkAnOrder(ActingTool[MarkOrder]):
     def preview(self, args: MarkOrder, call: Call) -> Preview:
+        call.require_reading("pantry.list", "the orders")
         order = self._order(args.order, call)
         paid = (("Paid", call.household.money(args.amount)),) if args.amount is not None else ()
         return Preview(
@@ -95,6 +96,6 @@ class MarkAnOrder(ActingTool[MarkOrder]):
 
     def _order(self, order_id: int, call: Call) -> Order:
         order = call.store.orders.get(order_id)
-        if order is None:
+        if order is None or not call.view.shows_order(order):
             raise BadInput(f"There is no order {order_id}. `homebase orders` lists them.")
         return order

@@ -34,9 +34,7 @@ class ListOpenTasks(ActingTool[ListTasks]):
 
     def run(self, args: ListTasks, call: Call) -> Result:
         tasks = [
-            task
-            for task in call.store.tasks.open()
-            if not args.assignee or task.assignee in (args.assignee, None)
+            task for task in call.view.tasks() if not args.assignee or task.assignee in (args.assignee, None)
         ]
         if args.due:
             tasks = [task for task in tasks if task.due is None or day_of(task.due) <= day_of(args.due)]
@@ -63,7 +61,7 @@ class AddOneTask(ActingTool[AddTask]):
 
     def run(self, args: AddTask, call: Call) -> Result:
         task = self._task(args)
-        for other in call.store.tasks.open():
+        for other in call.view.tasks():
             if (fold(other.title), other.assignee, other.due) == (fold(task.title), task.assignee, task.due):
                 return Result(text=f"That is already a task: {describe(other, call.now.date())}.")
         task_id = call.store.tasks.put(task)
@@ -82,7 +80,8 @@ class AddOneTask(ActingTool[AddTask]):
 class FinishOneTask(ActingTool[FinishTask]):
     def complete(self, args: FinishTask, call: Call) -> FinishTask:
         """Name the task exactly, so that the rules judge the one that will be ticked off."""
-        tasks = call.store.tasks.open()
+        call.require_reading("task.list", "the tasks")
+        tasks = call.view.tasks()
         if args.id is not None:
             found = [task for task in tasks if task.id == args.id]
         else:

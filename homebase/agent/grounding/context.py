@@ -119,7 +119,7 @@ class Context:
         names += [relation for person in household.people for relation in person.relations]
         events, items, tasks = list[str](), list[str](), list[str]()
         with suppress(NotAllowed):
-            events += dict.fromkeys(event.title for event in self.events)
+            events += self.lookup.upcoming_titles()
         with suppress(NotAllowed):
             items += [item.name for item in self.pantry]
         with suppress(NotAllowed):

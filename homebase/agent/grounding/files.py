@@ -73,6 +73,18 @@ def _descriptions(draft: Draft) -> list[str]:
     return said
 
 
+def _out_of_bounds(words: str, draft: Draft, context: Context) -> str:
+    """For words that fit no file in sight: a path made of them, if a rule would refuse to read it.
+
+    The refusal then quotes only the asker, and is the same whether or not there is such a file.
+    """
+    view = context.lookup.view
+    if draft.intent == "file.read" and keywords(words) and view.forbids_file(words):
+        return words
+    limit = " that you may read" if view.files_are_sifted else ""
+    raise Gap("path", f"I can't find a file like “{words}”{limit}. Which one do you mean?")
+
+
 def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> list[str]:
     if not draft.every("path") and "path" not in draft.chosen:
         raise Gap("path", f"Which file should I {verb}?")
@@ -83,11 +95,7 @@ def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> li
         if one and typed and typed not in context.paths and _TYPED_PATH.search(one[1]):
             typed = None  # only its folder was typed
         found = [typed] if typed else _described(draft, words, context)
-        if not found:
-            raise Gap(
-                "path",
-                f"I can't find a file like “{trimmed(words, 'the|my|our|that')}”. Which one do you mean?",
-            )
+        found = found or [_out_of_bounds(trimmed(words, "the|my|our|that"), draft, context)]
         if len(found) > 1 and not (several and not one and _MANY.search(fold(words))):
             raise _one_of(found)
         context.ledger.note(
@@ -145,4 +153,5 @@ def write_file(draft: Draft, context: Context) -> list[Proposal]:
     if not text:
         raise Gap("text", f"What should {path} say?")
     replacing = re.search(r"\b(replace|overwrite|rewrite|start over)\b", fold(draft.text))
-    return [context.propose("file.write", append=True if path in context.paths and not replacing else None)]
+    may_exist = path in context.paths or not context.lookup.view.shows_file(path)
+    return [context.propose("file.write", append=True if may_exist and not replacing else None)]

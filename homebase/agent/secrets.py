@@ -1,0 +1,233 @@
+"""Secrets in a conversation: keeping one, letting it out, and saying how far it holds."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+from homebase.actions import CATALOGUE
+from homebase.agent.clauses import Clause
+from homebase.agent.grounding.context import Context, points_back, trimmed
+from homebase.agent.secrecy import Aside, Wish, aside_in, labels_of, wish_in
+from homebase.agent.turn import Turn
+from homebase.authority.steps import OPEN, Secrecy, Step
+from homebase.errors import BadInput, NotAllowed
+from homebase.household.names import candidates, group_named
+from homebase.matching import closest
+from homebase.store.secrets import Secret, thing, things_made_by
+from homebase.text import capitalised, fold, listed
+
+_STILL_IN_MIND = timedelta(hours=12)
+_MAKING = ("calendar.add", "task.add", "shopping.add", "purchase.order", "file.write")
+_IN_ON_IT = r"\b(?:tell|ask|remind|text|message|email|with|have|let) (?:my |the )?"
+_OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
+
+
+def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | None:
+    """The request that is left once its words about secrecy are heeded. None if that was all it said."""
+    household = turn.context.household
+    wish, aside = wish_in(text, household), aside_in(text, household)
+    if wish and not (aside and _asks_for_more(aside, wish)) and _grant(turn, wish, text):
+        return None
+    if aside is None:
+        return text
+    if not aside.rest:
+        _keep_the_last(turn, aside.whom, text)
+        return None
+    messages = [clause.intent.startswith("message.") for clause in read(aside.rest)]
+    # "Tell Sam it's a surprise" is what to tell him.
+    if all(messages) and not (aside.whom and aside.set_off and turn.person in household.adults):
+        return text
+    turn.secret = _start(turn, aside.whom, aside.rest, text)
+    return text if all(messages) or (messages[-1] and not aside.set_off) else aside.rest
+
+
+def _asks_for_more(aside: Aside, wish: Wish) -> bool:
+    """ "Make it 5, and keep it secret" names no thing to keep, and nor does "keep it secret"."""
+    return wish.kind == "keep" and (aside.set_off or bool(re.search(r"(?i)\b(?:keep|hide)\b", wish.what)))
+
+
+def _grant(turn: Turn, wish: Wish, text: str) -> bool:
+    """False if the words fit nothing here, and could as well be an everyday request."""
+    outright = bool(_OUTRIGHT.search(text))
+    if wish.kind == "list":
+        _list(turn, "Secrets that I keep:")
+        return True
+    if wish.kind == "reveal":
+        return _reveal(turn, wish, outright)
+    steps, things = _named(turn, wish.what)
+    if steps or things:
+        _keep(turn, _start(turn, wish.whom, wish.what, text), steps, things)
+    elif outright:
+        turn.reply.say(f"I found nothing like “{trimmed(wish.what)}”, so nothing is hidden.")
+    return bool(steps or things or outright)
+
+
+def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
+    context, secrets = turn.context, turn.gate.secrets
+    if turn.person not in context.household.adults:
+        if not turn.dry_run:
+            secrets.note_refusal(words, turn.person)
+        raise NotAllowed(
+            "Only an adult can have me keep a secret, and parents see whatever children ask of me. "
+            "I haven't done or hidden anything; ask again without the secret if that is all right."
+        )
+    names = [name for said in whom for name in _people(said, about, context)] or _likely(about, context)
+    secrecy = secrets.start(names, turn.person)
+    if not secrecy.kept_from:
+        raise BadInput("From whom should I keep it? I haven't done anything yet; ask again with a name.")
+    return secrecy
+
+
+def _people(said: str, about: str, context: Context) -> list[str]:
+    household, key = context.household, fold(said)
+    if key in ("him", "her", "them") or re.search(r"^now$|birthday|christmas", key):
+        return _likely(about, context)
+    group = group_named(household, "everyone" if key in ("anyone", "anybody") else said, context.person)
+    if names := group or candidates(household, said, context.person):
+        return names
+    raise BadInput(f"I don't know anyone called “{said}”, so I haven't done anything. Ask again with a name.")
+
+
+def _likely(about: str, context: Context) -> list[str]:
+    """Whomever it seems to be for; and the children, since any of them can pick another's name."""
+    household, text = context.household, fold(about)
+    meant, in_on_it = list(household.children), set[str]()
+    for label in labels_of(household):
+        for match in re.finditer(rf"({_IN_ON_IT})?\b{re.escape(fold(label))}('?s)?\b", text):
+            names = candidates(household, label, context.person, typos=False)
+            if match[1] and not match[2]:
+                in_on_it.update(names)
+            else:
+                meant += names
+    if "our anniversary" in text:
+        meant += candidates(household, "partner", context.person)
+    return [person.name for person in household.people if person.name in set(meant) - in_on_it]
+
+
+def _named(turn: Turn, what: str) -> tuple[list[Step], dict[str, str]]:
+    """What the words name: this person's own steps if any fit, or else things that are in the home."""
+    words, context = re.sub(r"(?i) (?:folder|files?)$", "", trimmed(what, "the|my|our|that")), turn.context
+    own = turn.gate.secrets.recent_changes(turn.person)
+    if steps := closest(words, own, lambda step: step.summary, at_least=0.7):
+        return steps, {}
+    things: dict[str, str] = {}
+    with suppress(NotAllowed):
+        things |= {thing("event", event.uid): event.title for event in context.events}
+        things |= {thing("task", task.id): task.title for task in context.tasks}
+        things |= {thing("file", path): path for path in context.paths}
+    return [], dict(closest(words, things.items(), lambda pair: pair[1], at_least=0.75))
+
+
+def _last_steps(turn: Turn) -> list[Step]:
+    """The latest request's steps; or, in a new conversation, those of this person's latest change."""
+    if turn.talk.drafts:
+        ids = () if turn.dry_run else dict.fromkeys(turn.talk.ledger.steps)
+        return [step for step in map(turn.gate.steps.get, ids) if step.person == turn.person]
+    for step in turn.gate.secrets.recent_changes(turn.person)[:1]:
+        if turn.context.lookup.now - step.created_at < _STILL_IN_MIND:
+            return turn.gate.steps.of_request(step.request)
+    return []
+
+
+def _keep_the_last(turn: Turn, whom: Sequence[str], words: str) -> None:
+    steps = _last_steps(turn)
+    secrecy = _start(turn, whom, " ".join(step.words for step in steps), words)
+    if steps:
+        turn.talk.secret = _keep(turn, secrecy, steps, {})
+    else:
+        turn.reply.say("What should I keep secret? Name it, as in “keep the bike secret from Leo”.")
+
+
+def _keep(turn: Turn, secrecy: Secrecy, steps: list[Step], things: dict[str, str]) -> Secrecy:
+    if not turn.dry_run:
+        secrecy = turn.gate.secrets.keep(secrecy, steps, things).secrecy
+        steps = [turn.gate.steps.get(step.id) for step in steps]
+    shown = [step for step in steps if step.preview and not step.replaced_by]
+    subjects = [*things.values(), *(listed(things_made_by(s).values()) or s.summary for s in shown)]
+    _say_kept(turn, secrecy, shown, *map(capitalised, dict.fromkeys(subjects)))
+    turn.reply.say("I can't take back what they have already seen or been told.")
+    return secrecy
+
+
+def conclude(turn: Turn) -> None:
+    """After a request is carried out, say from whom its steps are kept."""
+    changes = [step for step in turn.reply.steps if not CATALOGUE[step.action].reads]
+    if turn.secret and turn.talk.secret != turn.secret and changes:  # "yes, and keep it secret"
+        turn.talk.secret = _keep(turn, turn.secret, _last_steps(turn), {})
+    elif turn.secret and not turn.reply.steps and not turn.talk.offer:
+        turn.reply.say("There was nothing in that for me to keep secret.")
+    elif secrecy := next((step.secret for step in changes if step.secret), None):
+        _say_kept(turn, secrecy, [step for step in changes if step.secret])
+
+
+def _say_kept(turn: Turn, secrecy: Secrecy, steps: list[Step], *subjects: str) -> None:
+    kept = "Would be kept" if turn.dry_run else "Kept"
+    heading = f"{kept} secret from {listed(secrecy.kept_from)}{':' if subjects else '.'}"
+    turn.reply.say(heading, *subjects)
+    for limit in _limits(turn, secrecy, steps):
+        turn.reply.say(limit)
+
+
+def _limits(turn: Turn, secrecy: Secrecy, steps: list[Step]) -> list[str]:
+    household, names, limits = turn.context.household, secrecy.kept_from, list[str]()
+    open_steps = [step for step in steps if step.outcome in (*OPEN, "planned")]
+    if asked := [name for name in names if any(step.awaits(name) for step in open_steps)]:
+        limits.append(
+            f"But it needs a yes from {listed(asked)}, who must see it to answer. “Never mind” withdraws it."
+        )
+    if turn.secret and (in_view := [step.summary for step in steps if _is_in_view(step, turn)]):
+        limits.append(f"I can hide the request, but not what comes of it: {listed(in_view)}.")
+    if any(step.action == "calendar.add" for step in steps) and turn.gate.connections.get("caldav"):
+        limits.append("It will still show in other apps that share the calendar.")
+    if outsiders := [name for name in names if not household.member(name)]:
+        limits.append(f"{listed(outsiders)} can't see into Homebase in any case.")
+    shut_out = [name for name in household.children if name in names]
+    if turn.secret and shut_out and len(shut_out) < len(household.children):
+        limits.append("Children can pick each other's names, so “keep it from the kids” is safer.")
+    return limits
+
+
+def _is_in_view(step: Step, turn: Turn) -> bool:
+    """Whether the step changes something that was there for all to see."""
+    if step.action.startswith("message.") or CATALOGUE[step.action].reads:
+        return False
+    if step.action in _MAKING:
+        return step.outcome == "done" and not things_made_by(step)
+    return not turn.gate.secrets.covers(step)
+
+
+def _reveal(turn: Turn, wish: Wish, outright: bool) -> bool:
+    secrets, words = turn.gate.secrets, trimmed(wish.what, "the|my|our|all")
+    found = known = secrets.known_to(turn.person)
+    if points_back(words) or words.lower() in ("secret", "surprise"):
+        found = _in_mind(turn, known) or known
+    elif words.lower() not in ("secrets", "everything"):
+        found = closest(words, known, secrets.description_of, at_least=0.7)
+    if not found or (len(found) > 1 and words.lower() not in ("secrets", "everything")):
+        if found or outright:
+            _list(turn, "Say which, as in “reveal the bike”. I keep these:")
+        return bool(found or outright)
+    to = [name for said in wish.whom for name in _people(said, "", turn.context)]
+    for secret in found:
+        subject = capitalised(secrets.subject_of(secret))
+        left = () if turn.dry_run else secrets.reveal(secret.id, turn.person, to)
+        state = f"Now kept only from {listed(left)}" if left else "No longer a secret"
+        turn.reply.say(f"{'Would be revealed' if turn.dry_run else state}: {subject}.")
+    turn.talk.secret = None
+    return True
+
+
+def _in_mind(turn: Turn, known: list[Secret]) -> list[Secret]:
+    latest = {step.id for step in _last_steps(turn)}
+    return [secret for secret in known if latest.intersection(secret.steps)]
+
+
+def _list(turn: Turn, heading: str) -> None:
+    secrets = turn.gate.secrets
+    lines = [
+        f"{capitalised(secrets.subject_of(secret))} (from {listed(secret.kept_from)})"
+        for secret in secrets.known_to(turn.person)
+    ]
+    # The same words whether or not something is kept from this person.
+    turn.reply.say(heading if lines else "I have no secrets to tell you about.", *lines)

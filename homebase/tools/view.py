@@ -1,0 +1,167 @@
+"""The home as one person may see it. Tools, look-ups and reminders all read through here.
+
+Whether someone may read a list at all is the gate's verdict. A view leaves out the single records that a
+house rule or a secret keeps from them, as if those did not exist.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from homebase.authority.facts import Facts, Findings
+from homebase.household.model import Household
+from homebase.records import Attendee, Event, Order, PantryItem, ShoppingItem, Task
+from homebase.store import Store
+from homebase.store.secrets import listed_item, thing
+from homebase.tools.ics import CalendarFolder
+from homebase.tools.shelf import ARCHIVE
+
+_ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
+_SOME_PROBLEM = "Part of the calendar cannot be read. `homebase doctor` tells an adult which."
+
+
+def secret_file(path: str) -> str:
+    """A file's key among the secrets, which its archived versions share."""
+    return thing("file", _ARCHIVED.sub("", path))
+
+
+def attendees(event: Event, household: Household) -> list[Attendee]:
+    """Under the names that the household uses."""
+    by_email = {entry.email.lower(): entry.name for entry in household.everyone if entry.email}
+    named = (Attendee(by_email.get(one.email.lower(), one.name), one.email) for one in event.attendees)
+    return list(dict.fromkeys(named))
+
+
+def _objections(findings: Findings) -> frozenset[object]:
+    return frozenset((*findings.prohibitions, *findings.requirements, *findings.missing))
+
+
+@dataclass(frozen=True)
+class View:
+    store: Store
+    calendar: CalendarFolder
+    household: Household
+    person: str | None
+    now: datetime
+    rules: Callable[[Facts], Findings]
+    _findings: dict[Facts, Findings] = field(default_factory=dict)
+
+    def events(self, start: datetime, end: datetime) -> list[Event]:
+        return list(filter(self.shows_event, self.calendar.between(start, end)))
+
+    def event_titles(self, start: datetime, end: datetime) -> set[str]:
+        if self.sees_whole_calendar:
+            return self.calendar.titles(start, end)
+        return {event.title for event in self.events(start, end)}
+
+    def event(self, uid: str, occurrence: str | None) -> Event | None:
+        event = self.calendar.get(uid, occurrence, now=self.now)
+        return event if event and self.shows_event(event) else None
+
+    def shows_event(self, event: Event) -> bool:
+        if thing("event", event.uid) in self._secret_things:
+            return False
+        if not self._calendar_is_sifted:
+            return True
+        going = tuple(one.name for one in attendees(event, self.household))
+        shared = any(name != self.person for name in going)
+        return not self._singled_out(
+            "calendar.list", title=event.title, recipients=going, shared_event=shared
+        )
+
+    def calendar_problems(self) -> list[str]:
+        """A problem may quote an event's title, so those who see only part are told no more than that."""
+        problems = self.calendar.problems()
+        return [_SOME_PROBLEM] if problems and not self.sees_whole_calendar else problems
+
+    def calendar_export(self) -> bytes:
+        whole = self.calendar.export()
+        if self.sees_whole_calendar:
+            return whole
+        from homebase.tools.ics.documents import read_document, write_document  # icalendar loads slowly
+
+        entries = read_document(whole.decode(), self.household.zone).entries
+        shown = (one for one in entries if all(self.shows_event(one.event(part)) for part in one.parts))
+        return write_document(shown).encode()
+
+    def tasks(self) -> list[Task]:
+        return list(filter(self.shows_task, self.store.tasks.open()))
+
+    def shows_task(self, task: Task) -> bool:
+        return thing("task", task.id) not in self._secret_things and not self._singled_out(
+            "task.list", title=task.title, assignee=task.assignee
+        )
+
+    def shopping(self) -> list[ShoppingItem]:
+        return list(filter(self._shows_item, self.store.shopping.items()))
+
+    def on_the_list(self, name: str) -> ShoppingItem | None:
+        item = self.store.shopping.find(name)
+        return item if item and self._shows_item(item) else None
+
+    def pantry(self) -> list[PantryItem]:
+        items = self.store.pantry.items(self.household)
+        return [item for item in items if not self._singled_out("pantry.list", item=item.name)]
+
+    def shows_order(self, order: Order) -> bool:
+        return thing("order", order.id) not in self._secret_things and not any(
+            self._singled_out(action, item=order.item) for action in ("pantry.list", "shopping.list")
+        )
+
+    def shows_file(self, path: str) -> bool:
+        """Whether they may learn its name. That reading it takes a yes does not hide it."""
+        return not self.is_secret_file(path) and not (self.files_are_sifted and self.forbids_file(path))
+
+    def is_secret_file(self, path: str) -> bool:
+        return bool(self._secret_things) and secret_file(path) in self._secret_things
+
+    def forbids_file(self, path: str) -> bool:
+        """Whether a house rule is against a file of this name, be there one or not."""
+        return any(self._ruled(action, paths=(path,)).prohibitions for action in ("file.read", "file.find"))
+
+    def is_limited(self, action: str) -> bool:
+        """Whether a house rule keeps from them anything that this reading action could show."""
+        members = [person.name for person in self.household.people]
+        everyone = tuple(entry.name for entry in self.household.everyone)
+        samples: list[dict[str, Any]] = [{}, {"recipients": everyone, "shared_event": True}]
+        samples += [{"recipients": (name,), "assignee": name} for name in members]
+        return any(_objections(self._ruled(action, **sample)) for sample in samples)
+
+    def _shows_item(self, item: ShoppingItem) -> bool:
+        return listed_item(item.name, item.added_by) not in self._secret_things and not self._singled_out(
+            "shopping.list", item=item.name
+        )
+
+    @cached_property
+    def _secret_things(self) -> frozenset[str]:
+        secrets = self.store.secrets.every()
+        return frozenset(key for secret in secrets if secret.hides_from(self.person) for key in secret.things)
+
+    def _has_secret(self, kind: str) -> bool:
+        return any(key.startswith(thing(kind, "")) for key in self._secret_things)
+
+    @cached_property
+    def _calendar_is_sifted(self) -> bool:
+        return self.is_limited("calendar.list")
+
+    @cached_property
+    def files_are_sifted(self) -> bool:
+        return any(_objections(self._ruled(action)) for action in ("file.read", "file.find"))
+
+    @property
+    def sees_whole_calendar(self) -> bool:
+        return not (self._calendar_is_sifted or self._has_secret("event"))
+
+    def _singled_out(self, action: str, **record: Any) -> bool:
+        """Whether the rules hold more against this record than against the list that it is on."""
+        against_it = replace(self._ruled(action, **record), missing=())
+        return bool(_objections(against_it) - _objections(self._ruled(action)))
+
+    def _ruled(self, action: str, **record: Any) -> Findings:
+        facts = Facts(action, self.person, self.now, **record)
+        if facts not in self._findings:
+            self._findings[facts] = self.rules(facts)
+        return self._findings[facts]
