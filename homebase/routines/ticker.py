@@ -10,6 +10,7 @@ from homebase.routines.reminders import remind_of_approvals, remind_of_events, r
 from homebase.routines.runs import run_routines
 from homebase.routines.stock import check_stock
 from homebase.routines.sweep import Sweep
+from homebase.store.trouble import suspecting_damage
 
 _NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
 
@@ -20,6 +21,10 @@ class Ticker:
         self._settled: tuple[object, float] = (None, 0)  # the home as last seen, and until when that holds
 
     def tick(self, *, quickly: bool = False) -> None:
+        with suspecting_damage(self._premises.folder):
+            self._tick(quickly=quickly)
+
+    def _tick(self, *, quickly: bool) -> None:
         """Schedules fall on whole minutes and every change is logged, so most ticks only compare those."""
         now = self._premises.now().timestamp()
         state = now // 60, len(self._store.log), self._premises.folder.household()
