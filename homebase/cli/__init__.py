@@ -58,6 +58,7 @@ def __getattr__(name: str) -> object:
 
 def main() -> None:
     os.umask(0o077)  # whatever a command writes is the family's alone
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # the search reads every installed package
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks “ or ✓ still gets the words
     # Starting up makes many objects and little garbage, and there is none worth finding on the way out.

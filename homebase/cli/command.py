@@ -3,7 +3,6 @@
 import inspect
 import json
 import os
-import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -196,15 +195,19 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
         _fail(invocation, "That number is too large.", 2)
     except StorageError as error:
         _fail(invocation, str(error), 1)
-    except sqlite3.DatabaseError as error:
-        _fail(invocation, _database_trouble(invocation, error), 1)
+    except (typer.Exit, typer.Abort):
+        raise
+    except Exception as error:  # a damaged database can surface as almost anything
+        if (trouble := _database_trouble(invocation, error)) is None:
+            raise
+        _fail(invocation, trouble, 1)
 
 
-def _database_trouble(invocation: Invocation, error: sqlite3.DatabaseError) -> str:
+def _database_trouble(invocation: Invocation, error: Exception) -> str | None:
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.store.trouble import diagnose
+    from homebase.store.trouble import trouble_behind
 
-    return diagnose(error, HomeFolder(chosen_home(invocation.path)))
+    return trouble_behind(error, HomeFolder(chosen_home(invocation.path)))
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:

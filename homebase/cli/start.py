@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from importlib.metadata import version as installed_version
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,6 +37,8 @@ def homebase(
 
     run.model, run.planner = model, planner
     if version:
+        from importlib.metadata import version as installed_version
+
         return run.emit(
             {"version": installed_version("homebase")}, f"homebase {installed_version('homebase')}"
         )

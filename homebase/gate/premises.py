@@ -65,7 +65,7 @@ class Premises:
     def calendar(self) -> CalendarFolder:
         zone = self.folder.household().zone
         if zone not in self._calendars:
-            self._calendars[zone] = CalendarFolder(self.folder.calendar, zone)
+            self._calendars[zone] = CalendarFolder(self.folder.calendar, zone, self.folder.root / ".cache")
         return self._calendars[zone]
 
     def revision(self) -> object:
