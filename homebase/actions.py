@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -94,8 +95,11 @@ class MoveEvent(PickEvent):
     end: When | None = None
 
 
-class ImportCalendar(Args):
+class ImportFile(Args):
     file: Path
+
+
+ImportCalendar = ImportFile
 
 
 class Search(Args):
@@ -210,13 +214,9 @@ class Action:
 
     def parse_some(self, args: dict[str, Any]) -> dict[str, Any]:
         """Check the arguments that are there, without asking for the rest."""
-        fields: dict[str, Any] = {
-            name: (field.rebuild_annotation(), None)
-            for name, field in self.args.model_fields.items()
-            if name in args
-        }
+        names = tuple(name for name in self.args.model_fields if name in args)
         try:
-            return dict(create_model("Some", __base__=Args, **fields).model_validate(args))
+            return dict(_only(self.args, names).model_validate(args))
         except ValidationError as error:
             raise BadInput(self._explain(error)) from None
 
@@ -228,6 +228,13 @@ class Action:
         if problem["type"] == "extra_forbidden":
             return f"{self.name} has no argument {field!r}. It takes: {', '.join(self.args.model_fields)}."
         return f"{self.name} cannot use that {field}: {problem['msg'].removeprefix('Value error, ')}."
+
+
+@cache
+def _only(args: type[Args], names: tuple[str, ...]) -> type[Args]:
+    """A model of some of the arguments. Building one takes longer than a whole verdict."""
+    fields: dict[str, Any] = {name: (args.model_fields[name].rebuild_annotation(), None) for name in names}
+    return create_model("Some", __base__=Args, **fields)
 
 
 # No rule, promotion, grant, setting or approval moves these from SUGGEST.
@@ -260,6 +267,8 @@ CATALOGUE: dict[str, Action] = {action.name: action for action in (
     Action("config.set", SetSetting, _ASK, "change settings", "A setting applies to everyone."),
     Action("pantry.list", ListItems, _DO, "check the pantry", _LOOKING, reads=True),
     Action("pantry.set", SetCount, _DO, "change pantry counts", "A count is easy to correct."),
+    Action("pantry.import", ImportFile, _ASK, "import the pantry",
+           "It can change many counts and prices at once.", by_hand=True),
     Action("shopping.list", ListItems, _DO, "read the shopping list", _LOOKING, reads=True),
     Action("shopping.add", PickItem, _DO, "add to the shopping list", "A list buys nothing."),
     Action("shopping.remove", PickItem, _DO, "take things off the shopping list", "It is easy to put back."),

@@ -1,7 +1,9 @@
 """Changing who is in the household and who it knows. No tool reaches this; it takes an adult's signature."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
@@ -13,8 +15,11 @@ from homebase.gate.pins import Pins
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.household.model import Contact, Household, Person
-from homebase.household.yaml_edit import put
+from homebase.household.yaml_edit import put, revise
 from homebase.text import fold
+
+if TYPE_CHECKING:
+    from homebase.imports.report import Report
 
 _SECTIONS = ("people", "contacts")
 
@@ -98,38 +103,68 @@ class People:
         self._edit(edit, by)
         return entry
 
+    def import_contacts(self, file: Path, by: str | None, *, dry_run: bool = False) -> "Report":
+        """Add an address book's contacts in one edit, and sign that."""
+        from homebase.imports.contacts import plan_contacts, read_contacts  # few runs need vobject
+
+        self._premises.require_adult(by, "import contacts")
+        cards, report = read_contacts(file)
+
+        folder = self._premises.folder
+        if dry_run:
+            plan_contacts(cards, folder.household(), report)
+            return report
+        with self._signed_edit(by):
+            if revision := plan_contacts(cards, folder.household(), report):
+                folder.edit_household(lambda text: revise(text, revision))
+        return report
+
     def remove(self, name: str, by: str | None) -> None:
         if [fold(name)] == list(map(fold, self._premises.adults)):
             raise BadInput(f"{name} is the only adult, and a home needs one. Add another first.")
         self._edit(lambda text, household: put(text, _place(household, name), None), by)
 
     def _edit(self, edit: Callable[[str, Household], str], by: str | None) -> None:
-        adult, folder = self._premises.require_adult(by, "change people and contacts"), self._premises.folder
+        folder = self._premises.folder
+        with self._signed_edit(by):
+            folder.edit_household(lambda text: edit(text, folder.household()))
+
+    @contextmanager
+    def _signed_edit(self, by: str | None) -> Iterator[None]:
+        """Goes round an edit of `household.yaml`, which then stands or falls with its signature."""
+        adult = self._premises.require_adult(by, "change people and contacts")
         with self._store.db.transaction():
             if self.unsigned():  # signing this edit would otherwise sign someone else's unseen
                 raise HomebaseError(
                     "household.yaml has unsigned changes. Review them first: `homebase people --sign`."
                 )
-            folder.edit_household(lambda text: edit(text, folder.household()))
-        self._adopt(adult)
+            yield
+            self._record(adult)
+        Runner(self._premises).advance()
 
     def _adopt(self, by: str | None) -> list[str]:
         with self._store.db.transaction():
-            changes, now, household = self._changes(), self._premises.now(), self._premises.folder.household()
-            if not changes:
-                return []
-            self._store.signatures.add("people", roster(household), by, now)
-            self._store.log.append("people", now, decided_by=by, summary=f"{'. '.join(changes.values())}.")
-            for name in changes.keys() - set(household.adults):
-                Pins(self._premises).forget(name)
-            for name in changes:
-                self._store.pushes.void(name)
-                if not household.known(name):
-                    Connections(self._premises).forget_person(name)
-            for name in changes:
-                Assistants(self._premises).forget(name)
-            self._void(set(changes))
-        Runner(self._premises).advance()
+            changes = self._record(by)
+        if changes:
+            Runner(self._premises).advance()
+        return changes
+
+    def _record(self, by: str | None) -> list[str]:
+        """Sign and log what has changed, in the caller's transaction."""
+        changes, now, household = self._changes(), self._premises.now(), self._premises.folder.household()
+        if not changes:
+            return []
+        self._store.signatures.add("people", roster(household), by, now)
+        self._store.log.append("people", now, decided_by=by, summary=f"{'. '.join(changes.values())}.")
+        for name in changes.keys() - set(household.adults):
+            Pins(self._premises).forget(name)
+        known = {fold(entry.name) for entry in household.everyone}
+        for name in changes:
+            self._store.pushes.void(name)
+            if fold(name) not in known:
+                Connections(self._premises).forget_person(name)
+            Assistants(self._premises).forget(name)
+        self._void(set(changes))
         return list(changes.values())
 
     def _void(self, touched: set[str]) -> None:

@@ -1,6 +1,7 @@
 """Who a word like "mom", "my brother" or "the vet" means."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from rapidfuzz.distance import OSA
@@ -23,10 +24,12 @@ _SAME_MEANING = [
 _PARTNERS = {"husband", "wife", "partner", "spouse"}
 _TITLES = {"dr", "doctor", "mr", "mrs", "ms", "miss", "coach", "aunt", "auntie", "uncle"}
 _ADULTS = {"parents", "adults", "grown ups", "grownups", "both of us", "us", "we", "we both"}
+_ONESELF = {"me", "myself", "i", "mine"}
 _CHILDREN = {"kids", "children"}
 _EVERYONE = {"everyone", "everybody", "family", "whole family", "household", "all of us", "all"}
 
 
+@lru_cache(maxsize=1024)
 def _key(words: str) -> str:
     text = re.sub(r"'s?$", "", fold(words).strip(" .,!?:;\"'"))
     return " ".join(word for word in re.findall(r"[\w'@+]+", text) if word not in ("the", "my", "our"))
@@ -34,6 +37,24 @@ def _key(words: str) -> str:
 
 def _variants(key: str) -> set[str]:
     return next((group for group in _SAME_MEANING if key in group), {key})
+
+
+class Meanings:
+    """The words that already mean someone, which a new name or alias would take from them."""
+
+    def __init__(self, household: Household) -> None:
+        self._meanings = dict.fromkeys(_ADULTS | _CHILDREN | _EVERYONE, "the family")
+        self._meanings |= dict.fromkeys(_ONESELF, "whoever is speaking") | {"homebase": "the assistant"}
+        self._meanings |= {word: "a partner" for partner in _PARTNERS for word in _variants(partner)}
+        for person in household.people:
+            for relation, name in person.relations.items():
+                self._meanings |= dict.fromkeys(_variants(_key(relation)), name)
+        for entry in reversed(household.everyone):
+            self._meanings |= {word: entry.name for label in _labels(entry) for word in _variants(label)}
+        self._meanings.pop("", None)
+
+    def of(self, words: str) -> str | None:
+        return self._meanings.get(_key(words))
 
 
 def group_named(household: Household, words: str, speaker: str | None) -> list[str] | None:
@@ -55,7 +76,7 @@ def candidates(household: Household, words: str, speaker: str | None, *, typos: 
     key, me = _key(words), household.member(speaker)
     if not key:
         return []
-    if key in ("me", "myself", "i", "mine") and me:
+    if key in _ONESELF and me:
         return [me.name]
     everyone, tokens = household.everyone, set(key.split())
     # A parent's "my mom" is not the person whom the children call mom.

@@ -1,7 +1,8 @@
-"""Changing one value in YAML text while its comments and layout stay as they are."""
+"""Changing values in YAML text while its comments and layout stay as they are."""
 
 import json
 import re
+from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
@@ -27,8 +28,67 @@ def put(text: str, route: Route, value: Any) -> str:
     raise BadInput(f"I can't change {route[0]!r} without disturbing {FILE_NAME}. Edit that line yourself.")
 
 
+@dataclass
+class Revision:
+    """Many changes to one top-level list of entries."""
+
+    section: str
+    changed: dict[int, dict[str, Any]] = field(default_factory=dict)  # values to set, by the entry's index
+    added: list[dict[str, Any]] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.changed or self.added)
+
+
+def revise(text: str, revision: Revision) -> str:
+    """What a `put` for each change would give, but reading the text only twice."""
+    root, section = compose(text), revision.section
+    entries, before = child(root, section), plain(root)
+    wanted = [old | revision.changed.get(index, {}) for index, old in enumerate(before.get(section, []))]
+    # From the end backwards, so that the positions of what is still to be changed hold.
+    edited = _extend(text, root, section, revision.added) if revision.added else text
+    for index, values in sorted(revision.changed.items(), reverse=True):
+        entry = entries and child(entries, index)
+        edited = edited and entry and _set_all(edited, entry, values)
+    if edited and _reads_as(edited, before | {section: wanted + revision.added}):
+        return edited
+    raise BadInput(
+        f"I can't change {section!r} without disturbing {FILE_NAME}. Give each entry its own line."
+    )
+
+
+def _extend(text: str, root: yaml.Node, section: str, added: list[dict[str, Any]]) -> str | None:
+    entries = child(root, section)
+    if entries is None:
+        return _append(text, root, section, added)
+    if isinstance(entries, yaml.SequenceNode) and entries.value:
+        return _append(text, entries, len(entries.value), *added)
+    # `contacts:` or `contacts: []`, perhaps with a comment after it.
+    start, end = entries.start_mark.index, entries.end_mark.index
+    at = _line_end(text, end)
+    lines = "".join(f"{_newline(text)}  - {render(entry)}" for entry in added)
+    return text[:start].rstrip(" ") + text[end:at] + lines + text[at:]
+
+
+def _set_all(text: str, entry: yaml.Node, values: dict[str, Any]) -> str | None:
+    def position(key: str) -> int:
+        found = child(entry, key)
+        return int(found.start_mark.index if found else entry.end_mark.index)
+
+    edited: str | None = text
+    for key in sorted(values, key=position)[::-1]:
+        edited = edited and _splice(edited, entry, [key], values[key])
+    return edited
+
+
+class Numeral(str):
+    """A number's digits, which need no quotes."""
+
+
 def render(value: Any) -> str:
     """One line of YAML that any reader takes as text, whatever the text looks like."""
+    if isinstance(value, Numeral):
+        return value
     if isinstance(value, dict):
         return "{" + ", ".join(f"{render(key)}: {render(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
@@ -73,18 +133,21 @@ def _splice(text: str, node: yaml.Node, route: Route, value: Any) -> str | None:
     return text[:start] + gap + render(_with(None, rest, value)) + text[end:]
 
 
-def _append(text: str, node: yaml.Node, key: str | int, value: Any) -> str | None:
+def _append(text: str, node: yaml.Node, key: str | int, value: Any, *more: Any) -> str | None:
+    """A list can take `more` values at once."""
     if not isinstance(node, yaml.CollectionNode):
         return None
-    entry = render(value) if isinstance(key, int) else f"{render(key)}: {render(value)}"
+    items = [render(item) for item in (value, *more)]
+    entry = ", ".join(items) if isinstance(key, int) else f"{render(key)}: {items[0]}"
     if node.flow_style:
         at = _end(text, _last(node)) if node.value else node.end_mark.index - 1
         return text[:at] + (", " if node.value else "") + entry + text[at:]
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = _newline(text)
     if isinstance(key, int):
         first = node.value[0].start_mark.index
         dash = text.rfind("-", 0, first)
-        indent, entry = dash - text.rfind("\n", 0, dash) - 1, f"- {entry}"
+        indent = dash - text.rfind("\n", 0, dash) - 1
+        entry = (newline + " " * indent).join(f"- {item}" for item in items)
     else:
         indent = node.value[0][0].start_mark.column
         if indent == 0 and isinstance(value, list):
@@ -93,9 +156,16 @@ def _append(text: str, node: yaml.Node, key: str | int, value: Any) -> str | Non
             entry = f"{render(key)}:" + "".join(
                 f"{newline}  {render(k)}: {render(v)}" for k, v in value.items()
             )
-    end = _end(text, node)
-    at = end + len(re.split(r"\r?\n", text[end:], maxsplit=1)[0])
+    at = _line_end(text, _end(text, node))
     return text[:at] + newline + " " * indent + entry + text[at:]
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
+def _line_end(text: str, start: int) -> int:
+    return start + len(re.split(r"\r?\n", text[start:], maxsplit=1)[0])
 
 
 def _last(node: yaml.Node) -> yaml.Node:

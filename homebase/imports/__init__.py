@@ -1,0 +1,1 @@
+"""Reading the address books and spreadsheets that other programs export. Nothing here changes the home."""
