@@ -193,3 +193,10 @@ def test_a_gpu_is_named_and_suited(monkeypatch, hip, brain_floats, expected):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda emulated: brain_floats)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: SimpleNamespace(name="A"))
     assert (detect().kind, detect().precision) == expected
+
+
+@pytest.mark.parametrize(("native", "precision"), [(True, "bfloat16"), (False, "float32")])
+def test_a_cpu_takes_bfloat16_only_where_it_is_native(monkeypatch, native, precision):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native}, raising=False)
+    assert (detect().kind, detect().precision) == ("CPU", precision)
