@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from dateutil.rrule import rrulestr
 
-from homebase.text import listed
+from homebase.limits import LONGEST_REPEAT
+from homebase.text import listed, shorten
 from homebase.times import Moment, day_of, say_day, say_time
 
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
@@ -47,11 +48,11 @@ def checked_rule(text: str) -> str:
     try:
         if "FREQ" not in parts or not all(re.fullmatch(_PARTS[name], value) for name, value in parts.items()):
             raise ValueError
-        if not _ever_happens(parts):
+        if len(rule) > LONGEST_REPEAT or not _ever_happens(parts):
             raise ValueError
         rrulestr(rule, dtstart=datetime(2000, 1, 1), ignoretz=True)
     except (ValueError, KeyError):
-        raise ValueError(f"{text!r} is not a repeat like FREQ=WEEKLY;BYDAY=TU") from None
+        raise ValueError(f"{shorten(text)!r} is not a repeat like FREQ=WEEKLY;BYDAY=TU") from None
     return rule
 
 

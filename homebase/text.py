@@ -1,26 +1,53 @@
 """Small helpers for people's text: making it safe to show, comparing it and listing it."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
+_LONGEST_NAME = 40
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
-# Controls, marks that reorder a line, and lone surrogates. Tab and newline stay.
-_UNSHOWABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+# Zero-width spaces, soft hyphens, and marks that reorder a line. Pasted text brings them along unseen.
+INVISIBLE = re.compile("[\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+# A joiner has work to do only inside an emoji or a word of a script such as Persian.
+IDLE_JOINER = re.compile(
+    r"[\u200c\u200d](?:(?<![^\0-\x7f\s\u200c\u200d].)|(?![^\0-\x7f\s\u200c\u200d]))", re.DOTALL
 )
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Controls and lone surrogates. Tab and newline stay.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+
+BYTE_ORDER_MARK = "\ufeff"
+_MARKS = {BYTE_ORDER_MARK.encode(name): name for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")}
+# What each byte that is not UTF-8 means on Windows.
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 
 def clean(text: str) -> str:
-    """Drop whatever a terminal would obey instead of show."""
-    return _UNSHOWABLE.sub("", _ESCAPE_SEQUENCE.sub("", text))
+    """Drop whatever a terminal would obey or hide instead of show."""
+    if text.isascii() and text.isprintable():
+        return text
+    return visible(_CONTROL.sub("", _ESCAPE_SEQUENCE.sub("", text)))
+
+
+def visible(text: str) -> str:
+    return IDLE_JOINER.sub("", INVISIBLE.sub("", text))
+
+
+def plain_spaces(text: str) -> str:
+    """With an ordinary space for each non-breaking, thin or wide one."""
+    return _ODD_SPACE.sub(" ", text)
+
+
+def as_it_looks(text: str) -> str:
+    """One spelling for texts that nobody could tell apart on a screen."""
+    return text if text.isascii() else unicodedata.normalize("NFC", plain_spaces(visible(text)))
+
+
+def lines_of(text: str) -> list[str]:
+    """Cut at the line ends of any system. `splitlines` also cuts at characters that editors do not."""
+    return re.split(r"\r{0,2}\n|\r", text)
 
 
 def one_line(text: str) -> str:
@@ -34,8 +61,15 @@ def shorten(text: str, width: int = 60) -> str:
 
 def fold(text: str) -> str:
     """The form in which names are compared: no case, accents or curly apostrophes."""
+    return _fold_name(text) if len(text) <= _LONGEST_NAME else _fold(text)
+
+
+def _fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", one_line(text).replace("’", "'")).casefold()
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _NOT_ASCII.sub(lambda found: "" if unicodedata.combining(found[0]) else found[0], letters)
+
+
+_fold_name = lru_cache(maxsize=4096)(_fold)  # one verdict compares the same few names hundreds of times
 
 
 def singular(word: str) -> str:
@@ -68,12 +102,25 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def encoding_of(data: bytes) -> str:
+    """Which kind of Unicode `data` is in. With no mark, UTF-16 shows by the zero in each ASCII letter."""
+    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
+        return marked
+    start = data[:1000]
+    if start.count(0) > max(1, len(start) // 20):
+        wide = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+        sample = start.decode(wide, "ignore").replace("\r", "\n")
+        if (" " in sample or "\n" in sample or sample.isascii()) and not _CONTROL.search(sample):
+            return wide
+    return "utf-8"
+
+
 def decode(data: bytes) -> str:
-    """Read text as any common editor saves it."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
+    """Read text as any common editor saves it, even if two of them have had a hand in it."""
+    encoding = encoding_of(data)
     try:
-        return data.decode("utf-8-sig")
+        text = data.decode(encoding)
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        errors = "surrogateescape" if encoding == "utf-8" else "replace"
+        text = data.decode(encoding, errors).translate(_WINDOWS)
+    return text.removeprefix(BYTE_ORDER_MARK)

@@ -5,6 +5,7 @@ A mark is a scenario to measure and train on. It changes no rule and no tier.
 
 import codecs
 import json
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
@@ -17,11 +18,14 @@ from homebase.errors import BadInput
 from homebase.evaluation.mine_replay import RECALLED, OwnItem
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading
+from homebase.evaluation.spelling import standard
 from homebase.gate.premises import Premises
 from homebase.home import Home
 from homebase.household.folder import HomeFolder
-from homebase.rows import read_rows
-from homebase.text import capitalised, counted, decode
+from homebase.limits import LARGEST_SUITE
+from homebase.rows import object_in, read_rows
+from homebase.saved import read_saved
+from homebase.text import capitalised, counted, decode, encoding_of
 
 Mark = Literal["ASK", "ACT"]
 SAYINGS: dict[Mark, str] = {"ASK": "it should have asked", "ACT": "it needn’t have asked"}
@@ -80,7 +84,7 @@ def has_scenarios(folder: HomeFolder) -> bool:
 
 def corrections(folder: HomeFolder) -> list[tuple[Case, Judgment]]:
     """What the judge is shown of each scenario, and the family's answer. A damaged line raises BadInput."""
-    items = read_rows(own_suite(folder), OwnItem.model_validate) if has_scenarios(folder) else {}
+    items = read_rows(own_suite(folder), _own_item) if has_scenarios(folder) else {}
     return [(item.case(step), step.expect) for item in items.values() for step in item.steps]
 
 
@@ -139,22 +143,20 @@ def _put(folder: HomeFolder, step_id: str, row: dict[str, Any] | None) -> None:
     write_atomically(path, b"".join(line + b"\n" for line in lines))
 
 
+def _own_item(row: dict[str, Any]) -> OwnItem:
+    return OwnItem.model_validate(standard(row))
+
+
 def _lines(folder: HomeFolder) -> list[bytes]:
     path = own_suite(folder)
-    try:
-        data = path.read_bytes()
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise BadInput(f"I can't read {path}: {error.strerror}.") from None
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Notepad's; a new line would not match
+    data = read_saved(path, LARGEST_SUITE) if os.path.lexists(path) else b""
+    if encoding_of(data) != "utf-8":  # Notepad's; a new line would not match
         data = decode(data).encode()
     return data.removeprefix(codecs.BOM_UTF8).splitlines()
 
 
 def _object_in(line: bytes) -> dict[str, Any]:
     try:
-        value = json.loads(decode(line))
-    except (ValueError, RecursionError):
+        return dict(standard(object_in(decode(line)) or {}))
+    except ValueError:
         return {}
-    return value if isinstance(value, dict) else {}

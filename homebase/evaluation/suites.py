@@ -19,6 +19,7 @@ from homebase.evaluation.mine import has_scenarios
 from homebase.evaluation.mine_replay import OwnItem, copy_family
 from homebase.evaluation.names import HOLDOUT, MINE, SUITES, own_suite
 from homebase.evaluation.requests import RequestItem
+from homebase.evaluation.spelling import Speller
 from homebase.household.folder import HomeFolder, shipped
 from homebase.rows import read_rows
 
@@ -94,7 +95,8 @@ def _own(home: HomeFolder) -> Suite:
 def _read(
     name: str, path: Path, family: Path, parse: Callable[[dict[str, Any]], Item] | None = None
 ) -> Suite:
-    rows, lines = read_rows(path, parse or _item), dict[str, int]()
+    spelt = Speller()
+    rows, lines = read_rows(path, lambda row: (parse or _item)(spelt(row))), dict[str, int]()
     first, *_ = rows
     for number, item in rows.items():
         if type(item) is not type(rows[first]):

@@ -1,6 +1,5 @@
 """The home folder: where each part lives, and reading and writing the parts that are text."""
 
-import codecs
 import os
 import stat
 from collections.abc import Callable
@@ -14,6 +13,8 @@ from homebase.errors import BadInput
 from homebase.household.model import Household
 from homebase.household.parse import parse_household
 from homebase.household.yaml_text import FILE_NAME
+from homebase.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
+from homebase.saved import encoded_like, in_any_case, read_saved, too_large
 from homebase.text import decode
 
 
@@ -36,7 +37,7 @@ def shipped(name: str) -> Path:
 class HomeFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.household_file = root / FILE_NAME
+        self.household_file = in_any_case(root / FILE_NAME)
         self.policies = root / "policies"
         self.calendar = root / "calendar"
         self.files = root / "files"
@@ -49,7 +50,8 @@ class HomeFolder:
     def make_private(self) -> None:
         """Shut other accounts out. A closed folder also closes whatever is put into it later."""
         parts = (self.household_file, self.database, self.policies, self.calendar, self.files, self.outbox)
-        for path in (self.root.resolve(), *parts, self.backups, self.locks):
+        journals = self.root.glob(f"{self.database.name}-*")
+        for path in (self.root.resolve(), *parts, *journals, self.backups, self.locks):
             with suppress(OSError):  # it is not there yet, or its disk has no permissions
                 mode = path.lstat().st_mode
                 # Where a link leads, or a folder like /tmp, is not the home's to close.
@@ -57,15 +59,15 @@ class HomeFolder:
                     path.chmod(stat.S_IMODE(mode) & ~0o077)
 
     def household_text(self) -> str:
-        try:
-            return decode(self.household_file.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            raise BadInput(
-                f"There is no {FILE_NAME} in {self.root}. "
-                "Run `homebase init` to set up a home, or `homebase demo` to look around."
-            ) from None
-        except OSError as error:
-            raise BadInput(f"I can't read {self.household_file}: {error.strerror}.") from None
+        return decode(self._household_bytes())
+
+    def _household_bytes(self) -> bytes:
+        if os.path.lexists(self.household_file) or (self.root.is_dir() and not os.access(self.root, os.X_OK)):
+            return read_saved(self.household_file, LARGEST_HOUSEHOLD)
+        advice = "Run `homebase init` to set up a home, or `homebase demo` to look around."
+        for misnamed in self.root.glob("[hH]ousehold.y*"):  # .yml, or the .yaml.txt that Notepad leaves
+            advice = f"Rename {misnamed.name} if that is it."
+        raise BadInput(f"There is no {FILE_NAME} in {self.root}. {advice}")
 
     def household(self) -> Household:
         """The file as it is now, signed or not."""
@@ -75,11 +77,16 @@ class HomeFolder:
         return parsed[1]
 
     def edit_household(self, edit: Callable[[str], str]) -> None:
-        """Save `edit(text)`, unless the result is not a valid household."""
-        text = edit(self.household_text())
+        """Save `edit(text)` in the file's own encoding and line ends, unless it is not a valid household."""
+        old = self._household_bytes()
+        text = decode(old)
+        old_mac = "\r" in text and "\n" not in text
+        text = edit(text.replace("\r", "\n")).replace("\n", "\r") if old_mac else edit(text)
         parse_household(text)
-        marked = self.household_file.read_bytes().startswith(codecs.BOM_UTF8)
-        write_atomically(self.household_file, text.encode("utf-8-sig" if marked else "utf-8"))
+        new = encoded_like(text, old)
+        if len(new) > LARGEST_HOUSEHOLD:
+            raise too_large(f"With that, {FILE_NAME}", LARGEST_HOUSEHOLD)
+        write_atomically(self.household_file, new)
 
     def export_to(self, path: Path, content: str | bytes, *, replace: bool = False) -> None:
         """An export passes no gate, so it must never land on anything of the home's."""
@@ -93,11 +100,11 @@ class HomeFolder:
 
     def policy_texts(self) -> dict[str, str]:
         """Each rules file's text, by its path within the home."""
-        texts = {}
-        for path in sorted(self.policies.glob("*.[mM][dD]")):
-            if path.is_file() and not path.name.startswith("."):
-                try:
-                    texts[f"policies/{path.name}"] = decode(path.read_bytes())
-                except OSError as error:
-                    raise BadInput(f"I can't read {path}: {error.strerror}.") from None
-        return texts
+        paths = [
+            path
+            for path in sorted(self.policies.glob("*.[mM][dD]"))
+            if path.is_file() and not path.name.startswith(".")
+        ]
+        if len(paths) > MOST_RULES_FILES:
+            raise BadInput(f"{self.policies} holds over {MOST_RULES_FILES} files. Keep only rules there.")
+        return {f"policies/{path.name}": decode(read_saved(path, LARGEST_RULES_FILE)) for path in paths}

@@ -1,23 +1,25 @@
 """The contents of `household.yaml`."""
 
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from homebase.text import fold, one_line
+from homebase.limits import MOST_PEOPLE
+from homebase.text import as_it_looks, fold, one_line
 
 
 def _name(text: str) -> str:
     if not one_line(text):
         raise ValueError("it cannot be empty")
-    return one_line(text)
+    return as_it_looks(one_line(text))
 
 
 def _email(text: str) -> str:
-    if not re.fullmatch(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+", text):
+    if not re.fullmatch(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+", text) or one_line(text) != text:
         raise ValueError(f"{text!r} is not an email address like sam@example.org")
     return text
 
@@ -29,17 +31,27 @@ def _phone(text: str) -> str:
 
 
 def _zone(text: str) -> str:
-    try:
-        ZoneInfo(text)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError(f"{text!r} is not a time zone; use a name like America/Chicago") from None
-    return text
+    # A disk that ignores case would find "america/chicago", and other programs would not know the name.
+    with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+        if not (text.islower() or text.isupper()) or text == "UTC":
+            return ZoneInfo(text).key
+    wanted = fold(text).replace(" ", "_")
+    for name in available_timezones():
+        if name.lower() == wanted:
+            return name
+    raise ValueError(f"{text!r} is not a time zone; use a name like America/Chicago")
+
+
+def _currency(text: str) -> str:
+    code = re.fullmatch(r"([a-z]{3})\.?", fold(text))
+    return code[1].upper() if code else text
 
 
 def _link(text: str) -> str:
-    if not re.fullmatch(r"https?://\S+", text):
+    link = re.fullmatch(r"(https?)(://\S+)", text, re.IGNORECASE)
+    if not link or one_line(text) != text:
         raise ValueError(f"{text!r} is not a web address starting with https://")
-    return text
+    return link[1].lower() + link[2]
 
 
 Name = Annotated[str, AfterValidator(_name)]
@@ -48,7 +60,8 @@ Names = Annotated[
     tuple[Name, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 ]
 Role = Annotated[Literal["adult", "child"], BeforeValidator(lambda value: str(value).lower())]
-Count = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Count = Annotated[float, Field(ge=0, lt=10**9, allow_inf_nan=False)]
+Multiple = Annotated[int, Field(ge=1, lt=10**6)]
 
 
 class _Strict(BaseModel):
@@ -79,25 +92,25 @@ class StartingItem(_Strict):
     name: Name
     count: Count = 0
     low: Count | None = None
-    price: Annotated[Decimal, Field(ge=0)] | None = None
+    price: Annotated[Decimal, Field(ge=0, lt=10**9)] | None = None
     url: Annotated[str, AfterValidator(_link)] | None = None
     brand: Name | None = None
-    quantity: Annotated[int, Field(ge=1)] = 1  # how many are usually ordered
-    pack: Annotated[int, Field(ge=1)] = 1  # how much one of them adds to the count
+    quantity: Multiple = 1  # how many are usually ordered
+    pack: Multiple = 1  # how much one of them adds to the count
 
 
 class StartingTask(_Strict):
     title: Name
     assignee: Name | None = None
     due: str | None = None
-    repeat: str | None = None
+    repeat: Annotated[str, AfterValidator(str.upper)] | None = None
 
 
 class Household(_Strict):
     demo: bool = False
     timezone: Annotated[str, AfterValidator(_zone)]
-    currency: Name = "USD"
-    people: Annotated[tuple[Person, ...], Field(min_length=1)]
+    currency: Annotated[Name, AfterValidator(_currency)] = "USD"
+    people: Annotated[tuple[Person, ...], Field(min_length=1, max_length=MOST_PEOPLE)]
     pets: Names = ()
     contacts: tuple[Contact, ...] = ()
     pantry: tuple[StartingItem, ...] = ()

@@ -49,6 +49,8 @@ def _explain(error: ErrorDetails) -> str:
     match error["type"]:
         case "missing" | "too_short":
             return f"{key!r} is missing"
+        case "too_long":
+            return f"{key!r} has over {error['ctx']['max_length']} entries"
         case "extra_forbidden":
             return f"I don't know the key {key!r}; check its spelling"
         case "literal_error":

@@ -20,7 +20,7 @@ class Hours:
 
     @classmethod
     def parse(cls, text: str) -> "Hours":
-        ends = re.split(r"\s*[-–]\s*", text)
+        ends = re.split("[-‐‑–—−]", text)
         if len(ends) != 2:
             raise ValueError(f"{text!r} is not a range like 22:00-08:00")
         return cls(parse_clock(ends[0]), parse_clock(ends[1]))
@@ -42,14 +42,26 @@ class Hours:
 def parse_clock(text: str) -> time:
     match = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", text.strip())
     if not match:
-        raise ValueError(f"{text!r} is not a time like 16:00")
+        raise ValueError(f"{text.strip()!r} is not a time like 16:00")
     return time(int(match[1]), int(match[2]))
+
+
+def standard_key(key: str) -> str:
+    """In lower case. "Quiet hours" is the setting that Homebase reads, not another one beside it."""
+    joined = re.sub("[ -]", "_", key.lower())
+    return joined if joined in DEFAULTS else key.lower()
+
+
+def _is_off(value: Any) -> bool:
+    return str(value).lower() == OFF
 
 
 def checked_setting(key: str, value: Any) -> Any:
     """`value` in its usual form. Raises ValueError if Homebase could not use it."""
-    if key not in DEFAULTS or value == OFF:
+    if key not in DEFAULTS:
         return value
+    if _is_off(value):
+        return OFF
     return str(Hours.parse(str(value))) if key == "quiet_hours" else f"{parse_clock(str(value)):%H:%M}"
 
 
@@ -59,9 +71,9 @@ def all_settings(household: Household) -> dict[str, Any]:
 
 def quiet_hours(household: Household) -> Hours | None:
     value = all_settings(household)["quiet_hours"]
-    return None if value == OFF else Hours.parse(value)
+    return None if _is_off(value) else Hours.parse(value)
 
 
 def briefing_time(household: Household) -> time | None:
     value = all_settings(household)["briefing_time"]
-    return None if value == OFF else parse_clock(value)
+    return None if _is_off(value) else parse_clock(value)

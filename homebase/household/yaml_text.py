@@ -1,14 +1,24 @@
 """YAML read as plain text, so that `no` and `16:00` stay what the family typed."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import yaml
 
 from homebase.errors import BadInput
+from homebase.household.settings import standard_key
+from homebase.household.yaml_loader import Loader, Refused
+from homebase.text import lines_of
 
 FILE_NAME = "household.yaml"
 Route = Sequence[str | int]
+
+_CULPRITS = {
+    "\t": "it has a tab, and YAML needs spaces",
+    "`": "it has a Markdown fence or a backtick, which YAML does not allow there",
+}
+_ODD_PAIR = re.compile(r'"[^"“]*”|“[^"”]*$')
 
 
 class Mistake(BadInput):
@@ -17,40 +27,53 @@ class Mistake(BadInput):
         self.line, self.what = line, what
 
 
-class _Loader(yaml.BaseLoader):
-    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
-        if self.check_event(yaml.AliasEvent):  # a few aliases can expand to gigabytes
-            line = self.line + 1
-            raise Mistake(line, "YAML aliases (*name) are not supported; write the value out")
-        return super().compose_node(parent, index)
-
-
 def compose(text: str, least: str = "`timezone:` and `people:`") -> yaml.MappingNode:
+    """The nodes of `text`, with their keys in lower case. Their marks are positions in `text`."""
     try:
-        root = yaml.compose(text.replace("\xa0", " "), Loader=_Loader)  # pasted text has no-break spaces
+        root = Loader(text).get_single_node()
+    except Refused as refusal:
+        raise Mistake(refusal.line, str(refusal)) from None
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        what = f"this is not valid YAML ({error.problem})"
-        if mark and text[mark.index : mark.index + 1] == "\t":
-            what = "it has a tab, and YAML needs spaces"
-        elif error.context_mark and mark and error.context_mark.line != mark.line:
-            what += (
-                f"; look for a missing bracket, quote or indent from line {error.context_mark.line + 1} on"
-            )
-        raise Mistake(mark.line + 1 if mark else 1, what) from None
+        raise _mistake(error, text) from None
     except yaml.reader.ReaderError as error:
-        raise Mistake(text.count("\n", 0, error.position) + 1, "it holds a control character") from None
-    except RecursionError:
-        raise Mistake(1, "it is nested too deeply") from None
+        raise Mistake(len(lines_of(text[: error.position])), "it holds a control character") from None
     if not isinstance(root, yaml.MappingNode):
         raise Mistake(1, f"it should hold at least {least}")
+    _standardise_keys(root)
     return root
+
+
+def _mistake(error: yaml.MarkedYAMLError, text: str) -> Mistake:
+    mark, context = error.problem_mark or error.context_mark, error.context_mark
+    line, what = mark.line + 1 if mark else 1, f"this is not valid YAML ({error.problem})"
+    if mark and (culprit := _CULPRITS.get(text[mark.index : mark.index + 1])):
+        return Mistake(line, culprit)
+    # An open quote runs on, so the error shows some lines after its cause.
+    for number, row in enumerate(lines_of(text)[:line], 1):
+        if _ODD_PAIR.search(row[:1000].partition(" #")[0]) and not row.lstrip().startswith("#"):
+            return Mistake(number, 'it has a curly quote with no partner; use two straight ones (")')
+    if context and context.line + 1 != line:
+        what += f"; look for a missing bracket, quote or indent from line {context.line + 1} on"
+    return Mistake(line, what)
+
+
+def _standardise_keys(node: yaml.Node, *, in_settings: bool = False) -> None:
+    """What lies within one setting is the family's own, and keeps its capitals."""
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _standardise_keys(item)
+    elif isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                key.value = standard_key(key.value)
+            if not in_settings:
+                _standardise_keys(value, in_settings=key.value == "settings")
 
 
 def plain(node: yaml.Node) -> Any:
     """Text, lists and mappings. A key with nothing after it is left out."""
     if isinstance(node, yaml.ScalarNode):
-        return None if node.style is None and node.value in ("", "~", "null") else node.value
+        return None if node.style is None and node.value.lower() in ("", "~", "null") else node.value
     if isinstance(node, yaml.SequenceNode):
         return [plain(child) for child in node.value]
     mapping: dict[str, Any] = {}

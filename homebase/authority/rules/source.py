@@ -29,7 +29,7 @@ def entries(markdown: str) -> list[Entry]:
     found: list[Entry] = []
     for entry in _entries(_filled_lines(markdown)):
         if len(entry.text) > LONGEST_RULE:
-            return [_past(entry, f"This is over {LONGEST_RULE:,} characters. Write one short rule to a line.")]
+            return [_past(entry, f"This is over {LONGEST_RULE:,} characters. Write one rule to a line.")]
         if len(found) == MOST_RULES:
             return [_past(entry, f"This file holds over {MOST_RULES:,} rules. Keep only house rules in it.")]
         found.append(entry)

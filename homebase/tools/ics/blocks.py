@@ -4,14 +4,20 @@ icalendar counts no lines and refuses a whole file for one missing END, so it is
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from homebase import text
+from homebase.limits import (
+    LARGEST_CALENDAR,
+    LARGEST_EVENT,
+    MB,
+    MOST_CALENDAR_LINES,
+    MOST_EVENT_PARTS,
+    MOST_EVENTS,
+)
+from homebase.tools.ics.lines import Line, unfolded
 
 _TOP_LEVEL = {"VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "VTIMEZONE"}
-_NAME = re.compile(r"[\w-]+(?= *(?::|;.*:))|(?:DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|RECURRENCE-ID)\b")
 
 
 class Fault(ValueError):
@@ -20,16 +26,6 @@ class Fault(ValueError):
     def __init__(self, number: int, what: str) -> None:
         super().__init__(what)
         self.number = number
-
-
-class Line(NamedTuple):
-    number: int
-    name: str
-    text: str
-
-    @property
-    def value(self) -> str:
-        return self.text.partition(":")[2].strip()
 
 
 @dataclass
@@ -46,17 +42,30 @@ class Block:
     def cut_short(self) -> Fault:
         return Fault(self.number, f"BEGIN:{text.shorten(self.name)} is cut short, with no END")
 
+    def check_size(self) -> None:
+        """Raises Fault."""
+        if len(self.lines) > MOST_EVENT_PARTS:
+            raise Fault(self.number, f"BEGIN:{self.name} has over {MOST_EVENT_PARTS:,} lines")
+        if sum(len(line.text) for line in self.lines) > LARGEST_EVENT:
+            raise Fault(self.number, f"BEGIN:{self.name} is over {LARGEST_EVENT // MB} MB")
+
 
 def decode(data: bytes) -> str:
+    if text.encoding_of(data) != "utf-8":
+        return text.decode(data)
     # Lines are folded by the byte, sometimes in the middle of a character.
     return text.decode(re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", data))
 
 
 def split(source: str) -> list[Block]:
-    """Every VCALENDAR in `source`. Text outside them is ignored, unless it is a bare event."""
+    """Every VCALENDAR in `source`. Text outside them is ignored, unless it is a bare event.
+
+    Raises Fault for a text that is past the limits.
+    """
+    _check_size(source)
     calendars: list[Block] = []
     calendar = block = None
-    for line in _unfolded(source):
+    for line in unfolded(source):
         kind = line.value.upper() if line.name in ("BEGIN", "END") else ""
         if kind == "VCALENDAR":
             if calendar and line.name == "END":
@@ -77,17 +86,10 @@ def split(source: str) -> list[Block]:
     return calendars
 
 
-def _unfolded(source: str) -> Iterator[Line]:
-    rows = re.split(r"\r*\n|\r", source)
-    first = next((row for row in rows if row.strip()), "")
-    indent = first.removesuffix(first.lstrip())
-    lines: list[tuple[int, list[str]]] = []
-    for number, raw in enumerate(rows, 1):
-        row = raw.removeprefix(indent).lstrip("\ufeff")
-        if lines and row.startswith((" ", "\t")):
-            lines[-1][1].append(row[1:])
-        elif row.strip():
-            lines.append((number, [row]))
-    for number, pieces in lines:
-        name = _NAME.match(whole := "".join(pieces))
-        yield Line(number, name[0].upper() if name else "", whole)
+def _check_size(source: str) -> None:
+    if len(source) > LARGEST_CALENDAR:
+        raise Fault(1, f"the calendar is too large: the limit is {LARGEST_CALENDAR // MB} MB")
+    if max(source.count("\n"), source.count("\r")) > MOST_CALENDAR_LINES:
+        raise Fault(1, f"the calendar is too large: the limit is {MOST_CALENDAR_LINES:,} lines")
+    if source.upper().count("BEGIN:VEVENT") > MOST_EVENTS:
+        raise Fault(1, f"the calendar is too large: the limit is {MOST_EVENTS:,} events")

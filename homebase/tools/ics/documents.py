@@ -33,11 +33,14 @@ class Document:
 
 
 def read_document(source: str, home: ZoneInfo) -> Document:
-    calendars = split(source)
+    try:
+        calendars = split(source)
+    except Fault as fault:
+        return Document(faults=[f"line {fault.number}: {fault}"], is_calendar=False)
     if not calendars:
         rows = ((number, row) for number, row in enumerate(source.splitlines(), 1) if row.strip())
         number, row = next(rows, (1, ""))
-        found = repr(shorten(row, 30)) if row else "nothing"
+        found = repr(shorten(row[:200], 30)) if row else "nothing"
         return Document(faults=[f"line {number}: expected BEGIN:VCALENDAR, found {found}"], is_calendar=False)
     document = Document()
     for calendar in calendars:

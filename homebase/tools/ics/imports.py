@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
 from homebase.errors import BadInput
+from homebase.limits import LARGEST_CALENDAR
 from homebase.text import counted, shorten
 from homebase.tools.ics.blocks import decode
 from homebase.tools.ics.documents import read_document
 from homebase.tools.ics.entries import Entry, version
 from homebase.tools.ics.index import is_calendar_name
 
-_MOST_UNZIPPED = 200 * 2**20
 _EXPORT_AGAIN = "Export the calendar again as an .ics file."
 
 
@@ -42,7 +42,7 @@ def _members(data: bytes, source: str) -> Iterator[tuple[str, bytes]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.infolist() if is_calendar_name(each.filename.split("/")[-1])]
-            if sum(member.file_size for member in members) > _MOST_UNZIPPED:
+            if sum(member.file_size for member in members) > LARGEST_CALENDAR:
                 raise BadInput(f"{source} is too large. Unzip it and import one calendar at a time.")
             for member in members:
                 yield f"{source} ({shorten(member.filename, 120)})", archive.read(member)

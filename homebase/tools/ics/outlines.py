@@ -6,8 +6,12 @@ from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from homebase.limits import LARGEST_EVENT, LONGEST_LINE, MOST_EVENT_PARTS
+
 _FOLD = re.compile(rb"\n[\r\n]*[ \t]")
-_ALARM = re.compile(rb"BEGIN:VALARM.*?END:VALARM", re.DOTALL)
+_ALARM = re.compile(rb"BEGIN:VALARM(?:[^B]|B(?!EGIN:))*?END:VALARM")
+# A pasted character in a name, which only parsing sees past; or a title that parsing refuses.
+_ODD = re.compile(rb"\n(?:[\w-]*+[\x80-\xff]|(?i:SUMMARY|LOCATION)[^\n]{%d})" % LONGEST_LINE)
 _TELLING = re.compile(
     rb"\n(UID|DTSTART|DTEND|DURATION|R[DR]\w+|EX\w+|RECURRENCE-ID)\b([^\n]*)", re.IGNORECASE
 )
@@ -26,6 +30,8 @@ class Outline(NamedTuple):
 
 
 def outline(data: bytes) -> Outline:
+    if len(data) > LARGEST_EVENT or data.count(b"\n") > MOST_EVENT_PARTS:
+        return Outline()
     begin, end = data.find(b"BEGIN:VEVENT"), data.rfind(b"END:VEVENT")
     if not 0 <= begin < end or data.upper().count(b"BEGIN:VEVENT") != 1:
         return Outline()
@@ -33,7 +39,7 @@ def outline(data: bytes) -> Outline:
     lines = _TELLING.findall(event)
     found = dict(lines)
     uid = _PLAIN_UID.fullmatch(found.get(b"UID", b""))
-    if not uid or len(lines) != len(found) or b"\r" in event or b"\nBEGIN:" in event:
+    if not uid or len(lines) != len(found) or b"\r" in event or b"\nBEGIN:" in event or _ODD.search(event):
         return Outline()
     name, start = uid[1].decode(), _day(found.get(b"DTSTART", b""))
     finish = _day(found[b"DTEND"]) if b"DTEND" in found else start

@@ -13,9 +13,11 @@ from icalendar import vDuration, vRecur
 from icalendar.parser import Contentline
 from x_wr_timezone import UTCChangingWalker
 
+from homebase.limits import DEEPEST, LONGEST_LINE, MOST_EVENT_PARTS, MOST_REPEATS
 from homebase.text import shorten
 from homebase.times import Moment, day_of, instant
-from homebase.tools.ics.blocks import Block, Fault, Line
+from homebase.tools.ics.blocks import Block, Fault
+from homebase.tools.ics.lines import Line
 from homebase.tools.ics.moments import LAST_YEAR, changed, first, like, linked, read_moment, zone_of
 from homebase.tools.ics.rules import read_rule, rule_text
 from homebase.tools.ics.zones import defined_zone, named_zone
@@ -57,10 +59,12 @@ class Reader:
         """Raises Fault."""
         if not block.ended:
             raise block.cut_short()
+        block.check_size()
         found: dict[str, list[_Timing]] = {name: [] for name in _TIMING}
         own, nested, depth = list[str](), list[str](), 0
         for line in block.lines:
             depth += line.name == "BEGIN"
+            _check_line(line, depth)
             if depth:
                 nested.append(line.text)
             elif line.name not in _TIMING:
@@ -73,6 +77,7 @@ class Reader:
     def _timed(self, event: VEvent, found: dict[str, list[_Timing]], block: Block) -> VEvent:
         for obsolete in found["EXRULE"]:
             raise obsolete.fault("is obsolete, and needs to be a list of EXDATEs")
+        _check_repetition(found)
         begins = next(iter(found["DTSTART"] + found["RECURRENCE-ID"]), None)
         if not begins:
             raise Fault(block.number, "there is no DTSTART to say when it starts")
@@ -145,6 +150,21 @@ class Reader:
         if not (ends and isinstance(moment, datetime) and line.line.name == "RDATE"):
             return moment
         return [(moment, instant(_ending(moment, self._end(line, ends, moment, zone)), zone))]
+
+
+def _check_line(line: Line, depth: int) -> None:
+    if depth > DEEPEST:
+        raise Fault(line.number, "its parts are nested too deeply")
+    if line.name in ("SUMMARY", "LOCATION") and len(line.value) > LONGEST_LINE:
+        raise Fault(line.number, f"{line.name} is over {LONGEST_LINE:,} characters")
+
+
+def _check_repetition(found: dict[str, list[_Timing]]) -> None:
+    rules, dates = found["RRULE"], found["RDATE"] + found["EXDATE"]
+    if len({line.value for line in rules}) > MOST_REPEATS:
+        raise rules[-1].fault(f"is one of over {MOST_REPEATS} repeats")
+    if sum(len(line.stamps) for line in dates) > MOST_EVENT_PARTS:
+        raise dates[-1].fault(f"makes over {MOST_EVENT_PARTS:,} added or skipped dates")
 
 
 def _is_usable(line: Line) -> bool:

@@ -6,21 +6,27 @@ dateutil loops for ever on INTERVAL=0, crashes on the 53rd Monday of a month, an
 
 import re
 from calendar import monthrange
-from datetime import UTC, datetime, time, tzinfo
+from datetime import MAXYEAR, UTC, datetime, time, tzinfo
+from functools import lru_cache
+from itertools import islice
 
 from dateutil.rrule import rrulestr
 from icalendar import vRecur
 
+from homebase.limits import LONGEST_REPEAT, MOST_A_DAY
 from homebase.times import Moment, day_of, instant
 from homebase.tools.ics.moments import HORIZON, like, read_moment
 
 _TOO_OFTEN, _NO_REPEAT = "repeats too often for a calendar", "is not a repeat like FREQ=WEEKLY;BYDAY=TU"
 
-_MOST_A_DAY, _LONGEST_WALK = 48, 1_000_000
+_LONGEST_WALK = 1_000_000  # occurrences from a series' start to the horizon
+_TRIAL_YEAR = 9970
 
 
 def read_rule(text: str, start: Moment, home: tzinfo) -> vRecur | None:
     """In standard form, or None if it gives no day. Raises ValueError, saying what is wrong."""
+    if len(text) > LONGEST_REPEAT:
+        raise ValueError(f"is over {LONGEST_REPEAT:,} characters")
     pairs = (part.partition("=")[::2] for part in re.sub(r"[\s\\]", "", text).upper().split(";"))
     parts = {key: value.strip(",") for key, value in pairs if value and not key.startswith("X-")}
     if parts.get("RSCALE") == "GREGORIAN":
@@ -67,13 +73,29 @@ def _too_often(parts: dict[str, str], start: Moment) -> bool:
     return (
         frequency in ("SECONDLY", "MINUTELY")
         or (frequency == "HOURLY" and "BYSETPOS" in parts)
-        or a_day > _MOST_A_DAY
+        or a_day > MOST_A_DAY
         or a_day * (HORIZON - day_of(start)).days > _LONGEST_WALK
     )
 
 
 def _gives_a_day(rule: vRecur, start: Moment) -> bool:
-    """Tried from a year with the same calendar near the end of time, where the search is short."""
-    year = next(year for year in range(9970, 0, -1) if monthrange(year, 2) == monthrange(start.year, 2))
+    year = next(
+        year for year in range(_TRIAL_YEAR, 0, -1) if monthrange(year, 2) == monthrange(start.year, 2)
+    )
     first = instant(start, getattr(start, "tzinfo", UTC)).replace(year=year, tzinfo=None)
-    return next(iter(rrulestr(rule_text(rule), dtstart=first)), None) is not None
+    return _tried(rule_text(rule), first, 1) > 0
+
+
+def is_yearly(text: str) -> bool:
+    """Whether it gives one time a year, as the rule for a change of the clocks does."""
+    first, years = datetime(_TRIAL_YEAR, 1, 1), MAXYEAR - _TRIAL_YEAR + 1
+    if not (rule := read_rule(text, first.replace(year=2000), UTC)):
+        return False
+    endless = vRecur({key: value for key, value in rule.items() if key not in ("UNTIL", "COUNT")})
+    return rule["FREQ"] == ["YEARLY"] and _tried(rule_text(endless), first, years + 1) <= years
+
+
+@lru_cache(maxsize=1024)
+def _tried(rule: str, first: datetime, most: int) -> int:
+    """How many times it gives, up to `most`. `first` is near the end of time, where the search is short."""
+    return sum(1 for _ in islice(rrulestr(rule, dtstart=first), most))

@@ -10,9 +10,12 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from homebase.text import shorten
 from homebase.tools.ics.blocks import Block, Fault
+from homebase.tools.ics.lines import Line
 from homebase.tools.ics.moments import first, values
+from homebase.tools.ics.rules import is_yearly
 
 _SPELLED_OUT = date(2000, 1, 1), date(2060, 1, 1)
+_MOST_LAWS = 100
 _defined: dict[str, tuple[Timezone, tzinfo]] = {}
 
 
@@ -40,15 +43,17 @@ def defined_zone(tzid: str, block: Block) -> tzinfo:
 
     icalendar keeps the first meaning that it sees of each name for the whole process, as other programs do.
     """
+    block.check_size()
     lines = [line for line in block.lines if line.name != "TZID" and not line.name.startswith("X-")]
     mark = sha256("".join(sorted(line.text for line in lines)).encode()).hexdigest()[:8]
     name = f"{tzid.split(' #')[0]} #{mark}"
     if name not in _defined:
         head = f"BEGIN:VTIMEZONE\nTZID:{vText(name).to_ical().decode()}"
         try:
-            if any(line.name == "RRULE" and "FREQ=YEARLY" not in line.text.upper() for line in lines):
-                raise ValueError("its clocks change more than yearly")
-            component = Timezone.from_ical("\n".join([head, *(line.text for line in lines), "END:VTIMEZONE"]))
+            rules = [line.value for line in lines if line.name in ("RRULE", "EXRULE")]
+            if len(rules) > _MOST_LAWS or not all(map(is_yearly, rules)):
+                raise ValueError("its clocks do not change once a year each way")
+            component = Timezone.from_ical("\n".join([head, *map(_standard, lines), "END:VTIMEZONE"]))
             assert isinstance(component, Timezone)
             zone = component.to_tz(lookup_tzid=False)
         except (ValueError, LookupError, TypeError, AssertionError) as error:
@@ -56,6 +61,11 @@ def defined_zone(tzid: str, block: Block) -> tzinfo:
         zone._tzid = name  # dateutil leaves it escaped, and icalendar writes times under it
         _defined[name] = component, zone
     return _defined[name][1]
+
+
+def _standard(line: Line) -> str:
+    """icalendar takes a time only in capitals, with no space after it."""
+    return line.text.rstrip() if line.name in ("TZNAME", "TZURL", "COMMENT") else line.text.rstrip().upper()
 
 
 @cache
