@@ -99,9 +99,6 @@ class ImportFile(Args):
     file: Path
 
 
-ImportCalendar = ImportFile
-
-
 class Search(Args):
     query: Line | None = None
 
@@ -250,7 +247,7 @@ CATALOGUE: dict[str, Action] = {action.name: action for action in (
     Action("calendar.move", MoveEvent, _ASK, "move events", "People plan around the old time."),
     Action("calendar.cancel", PickEvent, _SUGGEST, "cancel events",
            "Cancelling lets someone down, and a lost slot may not come back."),
-    Action("calendar.import", ImportCalendar, _ASK, "import a calendar",
+    Action("calendar.import", ImportFile, _ASK, "import a calendar",
            "It can add many events at once.", by_hand=True),
     Action("message.list", Search, _DO, "read your own messages", _LOOKING, reads=True),
     Action("message.draft", WriteMessage, _DO, "draft messages", "Nobody else sees a draft."),

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from homebase.actions import AddEvent, ImportCalendar, MoveEvent, PickEvent
+from homebase.actions import AddEvent, ImportFile, MoveEvent, PickEvent
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_CALENDAR
@@ -180,13 +180,13 @@ class CancelEvent(_ChangeEvent[PickEvent]):
         )
 
 
-class ImportEvents(_Revertible, SlowTool[ImportCalendar]):
-    def preview(self, args: ImportCalendar, call: Call) -> Preview:
+class ImportEvents(_Revertible, SlowTool[ImportFile]):
+    def preview(self, args: ImportFile, call: Call) -> Preview:
         state = hashlib.sha256(self._read(args)).hexdigest()
         return Preview(summary=f"import {Path(args.file).name}", details=(("File", args.file),), state=state)
 
     @contextmanager
-    def prepared(self, args: ImportCalendar, call: Call) -> Iterator[Callable[[], Result]]:
+    def prepared(self, args: ImportFile, call: Call) -> Iterator[Callable[[], Result]]:
         plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
         with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
             yield partial(self._apply, plan, call)
@@ -208,5 +208,5 @@ class ImportEvents(_Revertible, SlowTool[ImportCalendar]):
             else None,
         )
 
-    def _read(self, args: ImportCalendar) -> bytes:
+    def _read(self, args: ImportFile) -> bytes:
         return read_saved(Path(args.file), LARGEST_CALENDAR)
