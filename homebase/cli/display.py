@@ -1,16 +1,18 @@
 """Readable output. People's text is always printed as text, never as markup."""
 
+from __future__ import annotations
+
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from homebase.text import clean
 
 if TYPE_CHECKING:
+    from rich.table import Table
+
     from homebase.agent.reply import Passage
 
 _MARKS = {
@@ -24,6 +26,12 @@ _MARKS = {
 
 
 def show(*parts: object) -> None:
+    if not sys.stdout.isatty() and all(isinstance(part, str | Text) for part in parts):
+        for part in parts:  # no colour and no layout, so no need to load the rest of Rich
+            print(clean(str(part)))
+        return
+    from rich.console import Console
+
     console = Console(markup=False, highlight=False, emoji=False)
     for part in parts:
         if isinstance(part, str | Text):  # left to the terminal to wrap, so that links stay whole
@@ -38,6 +46,9 @@ def styled(text: str, style: str) -> Text:
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]], empty: str = "") -> Table | str:
     """Or the `empty` sentence, when there are no rows."""
+    from rich import box
+    from rich.table import Table
+
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
     for heading in headings:
         grid.add_column(heading, overflow="fold")
@@ -52,6 +63,8 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], empty: str 
 
 
 def fields(rows: Iterable[tuple[str, str]]) -> Table:
+    from rich.table import Table
+
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim")
     grid.add_column(overflow="fold")
@@ -65,7 +78,7 @@ def marked(tone: str, text: str) -> Text:
     return Text.assemble((f"{mark} ", f"bold {colour}"), clean(text))
 
 
-def passage(said: "Passage") -> Text:
+def passage(said: Passage) -> Text:
     text = marked(said.tone, said.text)
     for line in said.lines:
         text.append(f"\n    {clean(line)}")

@@ -1,6 +1,5 @@
 """A trained CRFsuite model that several threads can share."""
 
-import gzip
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +44,7 @@ class Models:
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> Self:
         def crf(name: str) -> Crf:
-            return Crf(gzip.decompress((folder / f"{name}.crf.gz").read_bytes()))
+            return Crf((folder / f"{name}.crf").read_bytes())  # not compressed: unpacking took 50 ms
 
         common = (folder / "common-words.txt").read_text(encoding="utf-8").split()
         return cls(Lexicon(common), crf("outline"), crf("intents"), crf("slots"))
@@ -53,4 +52,4 @@ class Models:
     def save(self, folder: Path = SHIPPED) -> None:
         (folder / "common-words.txt").write_text("\n".join(self.lexicon.common) + "\n", encoding="utf-8")
         for name, crf in (("outline", self.outline), ("intents", self.intents), ("slots", self.slots)):
-            (folder / f"{name}.crf.gz").write_bytes(gzip.compress(crf.weights, mtime=0))
+            (folder / f"{name}.crf").write_bytes(crf.weights)

@@ -1,8 +1,7 @@
 """Cutting words into the pieces that the rules know."""
 
-import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from homebase.agent.dates import (
@@ -50,20 +49,14 @@ def pieces_of(text: str) -> Iterator[Piece]:
 
 
 def _longest(line: str, offset: int, word: str) -> tuple[Rule | None, tuple[str, ...], str]:
-    rules = _RULES if _may_start_a_piece(word) else []
-    matches = [(rule, found) for rule in rules if (found := rule.regex.match(line, offset))]
+    matches = [(rule, found) for rule in _rules_for(word) if (found := rule.regex.match(line, offset))]
     if not matches:
         return None, (), word
     rule, found = max(matches, key=lambda match: match[1].end())
     return rule, found.groups(""), found[0]
 
 
-def _may_start_a_piece(word: str) -> bool:
-    """Most words of a sentence are in no rule, and need not be tried against each."""
-    return not word.isalpha() or word.removesuffix("s") in _vocabulary()
-
-
-@cache
-def _vocabulary() -> frozenset[str]:
-    patterns = " ".join(rule.pattern for rule in _RULES)
-    return frozenset(word.removesuffix("s") for word in re.findall("[a-z]+", patterns))
+@lru_cache(maxsize=1024)
+def _rules_for(word: str) -> list[Rule]:
+    """Most words are in few rules or none, and the other rules need not be compiled or tried."""
+    return [rule for rule in _RULES if not word.isalpha() or word.removesuffix("s") in rule.words]

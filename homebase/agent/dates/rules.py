@@ -35,6 +35,11 @@ class Rule:
         """Compiled on first use, to keep start-up quick."""
         return re.compile(f"(?:{self.pattern})(?= |$)")
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those that the pattern spells out, in the singular. It matches no other word of letters."""
+        return frozenset(word.removesuffix("s") for word in re.findall("[a-z]+", self.pattern))
+
 
 class Rules(list[Rule]):
     """A list that is also the decorator that adds to it. Patterns match the spellings of `words_of`."""

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,9 +20,19 @@ _JOINS = frozenset({"and", "but", "so", "because", "since", "then", "although", 
 _RUNS_ON = frozenset({"go", "ahead", "try", "say", "says", "said"})  # "go ahead and", "if he says so"
 
 
-def wording(*choices: str) -> re.Pattern[str]:
+@dataclass(frozen=True)
+class Wording:
+    source: str
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        """Compiled on first use: together they take 60 ms, and most requests need few of them."""
+        return re.compile(self.source)
+
+
+def wording(*choices: str) -> Wording:
     """Matches any of `choices` from the start of a word. In a pattern, a space ends every word."""
-    return re.compile(rf"(?<!\S)(?:{'|'.join(choices)})")
+    return Wording(rf"(?<!\S)(?:{'|'.join(choices)})")
 
 
 class Found(NamedTuple):
@@ -62,14 +74,12 @@ class Speech:
         touched = dict.fromkeys(self._phrase_at[span.start : span.stop])
         return [range(max(phrase.start, span.start), min(phrase.stop, span.stop)) for phrase in touched]
 
-    def find(
-        self, pattern: re.Pattern[str], span: range, hidden: frozenset[int] = frozenset()
-    ) -> list[Found]:
+    def find(self, pattern: Wording, span: range, hidden: frozenset[int] = frozenset()) -> list[Found]:
         """The matches within `span`, whose ends are `^` and `$`. Hidden words read as "_"."""
         found: dict[int, Found] = {}
         for spelling in (self._corrected, self._typed):
             text = "".join("_ " if at in hidden else f"{spelling[at]} " for at in span)
-            for match in pattern.finditer(text):
+            for match in pattern.regex.finditer(text):
                 who = next((match.span(name) for name, said in match.groupdict().items() if said), (0, 0))
                 words, named = (
                     range(*(span.start + text.count(" ", 0, end) for end in ends))
@@ -78,7 +88,7 @@ class Speech:
                 found.setdefault(words.start, Found(words, named))
         return [found[start] for start in sorted(found)]
 
-    def covered(self, pattern: re.Pattern[str], span: range) -> frozenset[int]:
+    def covered(self, pattern: Wording, span: range) -> frozenset[int]:
         """The positions of every word that `pattern` matches, within one phrase at a time."""
         matches = (found for phrase in self.phrases_in(span) for found in self.find(pattern, phrase))
         return frozenset(at for found in matches for at in found.span)
