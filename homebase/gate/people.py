@@ -11,6 +11,7 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.gate.assistants import Assistants
 from homebase.gate.charter import roster
 from homebase.gate.connections import Connections
+from homebase.gate.newcomers import Newcomers
 from homebase.gate.pins import Pins
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
@@ -110,12 +111,12 @@ class People:
         self._premises.require_adult(by, "import contacts")
         cards, report = read_contacts(file)
 
-        folder = self._premises.folder
+        folder, unsettles = self._premises.folder, Newcomers(self._premises).rule_unsettled_by
         if dry_run:
-            plan_contacts(cards, folder.household(), report)
+            plan_contacts(cards, folder.household(), report, unsettles)
             return report
         with self._signed_edit(by):
-            if revision := plan_contacts(cards, folder.household(), report):
+            if revision := plan_contacts(cards, folder.household(), report, unsettles):
                 folder.edit_household(lambda text: revise(text, revision))
         return report
 

@@ -1,6 +1,7 @@
 """Deciding what of an address book is news. It adds contacts and fills their blanks, and does no more."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from homebase.imports.vcard import is_vcard, read_vcards
 from homebase.text import fold, shorten
 
 _ADDRESSES = {"email": "email address", "phone": "phone number"}
+RuleCheck = Callable[[Contact], str | None]  # gives a house rule that the contact's name would change
 
 
 def read_contacts(path: Path) -> tuple[list[Card], Report]:
@@ -23,9 +25,9 @@ def read_contacts(path: Path) -> tuple[list[Card], Report]:
     return (read_vcards if is_vcard(data) else read_contact_sheet)(data, report), report
 
 
-def plan_contacts(cards: list[Card], household: Household, report: Report) -> Revision:
+def plan_contacts(cards: list[Card], household: Household, report: Report, unsettles: RuleCheck) -> Revision:
     """The edit to `contacts`. What becomes of each card goes into `report`."""
-    book = _Book(household, report)
+    book = _Book(household, report, unsettles)
     for card in cards:
         try:
             book.take(card)
@@ -40,6 +42,7 @@ class _Book:
 
     household: Household
     report: Report
+    unsettles: RuleCheck
     _by_name: dict[str, Contact] = field(default_factory=dict)
     _by_address: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -125,7 +128,10 @@ class _Book:
             if 0 < len(name) <= LONGEST_NAME and name != card.name and not self._meanings.of(name)
         )
         best = {kind: addresses[0] for kind, addresses in usable.items() if addresses}
-        return Contact.model_validate({"name": card.name, "aliases": tuple(aliases), **best})
+        contact = Contact.model_validate({"name": card.name, "aliases": tuple(aliases), **best})
+        if rule := self.unsettles(contact):
+            raise Unusable(f"“{card.name}” would change how the rule “{shorten(rule)}” is read; rename it")
+        return contact
 
 
 def _index_key(kind: str, address: str) -> str:

@@ -10,6 +10,7 @@ from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.gate.people import People
 from homebase.imports.source import MOST_BYTES, MOST_ENTRIES
 from tests.conftest import HOUSEHOLD
+from tests.helpers import write_rules
 
 IPHONE = """\
 BEGIN:VCARD
@@ -180,6 +181,13 @@ def test_blanks_are_filled_but_nobody_is_replaced(home, bring):
     known = home.household.known
     assert (known("Priya").phone, known("Tom").phone, known("Mia").email) == ("555-0102", None, None)
     assert home.household.adults == ("Dana", "Sam")
+
+
+def test_no_name_changes_what_a_rule_means(home, bring):
+    write_rules(home, "Leo may not order coffee.", "No events on Sundays.")
+    report = bring("name,phone\nCoffee Shop,555-0100\nMay Chen,555-0101\nLeo Park,555-0102\nAda May,555-0103")
+    assert "“Coffee Shop” would change how the rule" in report.skipped[0] and home.rules.check().understood
+    assert home.household.known("Leo Park") and home.household.known("May Chen")
 
 
 def test_a_footnote_is_not_a_contact(bring):

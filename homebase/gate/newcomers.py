@@ -1,0 +1,35 @@
+"""Rules are read with the household's names in mind, so a contact called Coffee Shop can unsettle one."""
+
+from homebase.gate.charter import compile_files
+from homebase.gate.premises import Premises
+from homebase.household.model import Contact, Household
+from homebase.text import stems
+
+
+class Newcomers:
+    def __init__(self, premises: Premises) -> None:
+        signed = (version["text"] for version in premises.charter.signed_files().values())
+        texts = dict.fromkeys([*signed, *premises.folder.policy_texts().values()])
+        self._files = {f"{number}.md": text for number, text in enumerate(texts)}
+        self._words = set(stems(" ".join(texts)))
+        self._household, self._today = premises.folder.household(), premises.now().date()
+        self._found: dict[tuple[tuple[str, ...], ...], str | None] = {}
+
+    def rule_unsettled_by(self, contact: Contact) -> str | None:
+        """A rule that would be read differently with this contact in the home."""
+        # Compiling is slow, so names that differ only in words which no rule uses share an answer.
+        key = tuple(
+            tuple(word if word in self._words else "" for word in stems(label))
+            for label in (contact.name, *contact.aliases)
+        )
+        if not any(map(any, key)):
+            return None
+        if key not in self._found:
+            larger = self._household.model_copy(update={"contacts": (*self._household.contacts, contact)})
+            before, after = self._readings(self._household), self._readings(larger)
+            self._found[key] = next((text for text in before if after.get(text) != before[text]), None)
+        return self._found[key]
+
+    def _readings(self, household: Household) -> dict[str, str]:
+        rules = compile_files(self._files, household, self._today).rules
+        return {rule.text: rule.reading for rule in rules if rule.understood}
