@@ -8,7 +8,7 @@ from pathlib import Path
 BUSY_SECONDS = 30
 
 # When SQLite's complaint quotes damaged bytes, Python fails to decode the complaint itself.
-SqliteFailure = sqlite3.DatabaseError | UnicodeDecodeError
+SqliteFailure = sqlite3.Error | UnicodeDecodeError
 
 # A statement that is right for a sound database meets these in one that is not.
 _SIGNS_OF_DAMAGE = ("unsupported file format", "no such table", "no such column", "already exists")

@@ -92,6 +92,17 @@ def test_damage_is_named_with_the_way_back(home, spoil, tmp_path):
     assert state(Home(home.folder.root))["shopping"] == ["rice"]
 
 
+def test_damage_that_sqlite_passes_on_as_nonsense_is_named_too(home):
+    database(home).execute("UPDATE tasks SET due = '2031-03-02'")
+    database(home).close()
+    overwrite(home, 0, home.folder.database.read_bytes().replace(b"2031-03-02", b"junk-03-02"))
+    spoil_table(home, "tokens")  # what shows the cause, though the command never reads it
+    status, said = invoke(home, "ask", "show the tasks", "--as", "Dana")
+    assert status == 1 and "homebase.db is damaged" in said
+    with pytest.raises(StorageError, match="is damaged"):
+        home.tick()
+
+
 def test_a_set_up_that_was_cut_off_is_not_taken_for_damage(home):
     database(home).close()
     os.truncate(home.folder.database, 0)
