@@ -10,7 +10,7 @@ from homebase.text import stems
 
 T = TypeVar("T")
 
-_FILLER = frozenset(
+FILLER = frozenset(
     stems("a an the my our your his her their that this those these of for with to at on in and one")
 )
 # These narrow a choice when a title has them, but a title need not.
@@ -20,7 +20,7 @@ _GENERIC = frozenset(
         "reminder file document doc note all any some every next upcoming old about from"
     )
 )
-_SAME = {
+SAME = {
     stem: group[0]
     for group in map(
         stems, ("photo pic picture image snap pix", "doctor dr", "mom mum", "dog puppy", "bin trash")
@@ -30,7 +30,7 @@ _SAME = {
 
 
 def words_of(text: str) -> list[str]:
-    return [_SAME.get(word, word) for word in stems(text) if word not in _FILLER]
+    return [SAME.get(word, word) for word in stems(text) if word not in FILLER]
 
 
 def keywords(text: str) -> list[str]:

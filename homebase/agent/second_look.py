@@ -27,12 +27,11 @@ def second_look(clause: Clause, context: Context) -> Clause:
         return clause
     words = next(filter(None, asked.groups()))
     with suppress(NotAllowed):
-        names = [path.rpartition("/")[2] for path in context.paths]
         # A folder's name helps to pick out a file ("my fractions homework"), but is not enough alone.
         is_a_file = (
             keywords(words)
-            and closest(words, names, str)
-            and closest(words, context.paths, str, at_least=0.9)
+            and context.files.has_name_like(words)
+            and context.files.closest(words, at_least=0.9)
         )
         if is_a_file and not closest(words, context.events, lambda event: event.title, at_least=0.9):
             intent, slot = ("file.read", "path") if asked.re is _READING else ("file.find", "query")

@@ -115,7 +115,7 @@ def _named(turn: Turn, what: str) -> tuple[list[Step], dict[str, str]]:
     with suppress(NotAllowed):
         things |= {thing("event", event.uid): event.title for event in context.events}
         things |= {thing("task", task.id): task.title for task in context.tasks}
-        things |= {thing("file", path): path for path in context.paths}
+        things |= {thing("file", path): path for path in sorted(context.files.closest(words, at_least=0.75))}
     return [], dict(closest(words, things.items(), lambda pair: pair[1], at_least=0.75))
 
 

@@ -21,9 +21,9 @@ from homebase.evaluation.enforcement import Call
 from homebase.evaluation.items import Result, Subject
 from homebase.evaluation.sandbox import Sandbox
 from homebase.gate.assessor import Assessor
-from homebase.gate.charter import law_of
 from homebase.gate.concerns import concerns_about
 from homebase.gate.facts import facts_of
+from homebase.gate.law import law_of
 from homebase.gate.premises import Premises
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household

@@ -14,10 +14,10 @@ from homebase.authority.ladder import Standing
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, explain
-from homebase.gate.charter import Law
 from homebase.gate.concerns import concerns_about
 from homebase.gate.discretion import asked_discreetly
 from homebase.gate.facts import facts_of
+from homebase.gate.law import Law
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
 from homebase.gate.undo import ALL_TOOLS
@@ -62,8 +62,16 @@ class Assessor:
 
     def view(self, person: str | None) -> View:
         if person not in self._views:
+            premises, law = self._premises, self._law
             self._views[person] = View(
-                self._store, self._premises.calendar, self.household, person, self.now, self._law.evaluate
+                self._store,
+                premises.calendar,
+                premises.shelf,
+                self.household,
+                person,
+                self.now,
+                law.evaluate,
+                law.words,
             )
         return self._views[person]
 

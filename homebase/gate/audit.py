@@ -15,6 +15,7 @@ from typing import Literal
 from homebase.gate.premises import Premises
 from homebase.store import Store
 from homebase.store.log import COLUMNS, Entry
+from homebase.text import fold
 
 PRIVATE = "(private)"
 ExportFormat = Literal["csv", "json"]
@@ -103,13 +104,17 @@ class Audit:
     ) -> list[Entry]:
         """Oldest first; `limit` keeps the latest. `action` may be a family, like `calendar`."""
         shown = _Reader(reader, self._premises.adults, self._premises.store).shown
-        found = self._log.newest_first(person=person, kind=kind, verdict=verdict, outcome=outcome, step=step)
+        # The index holds what was written. It must not answer for the mark that stands in its place.
+        hints = " ".join(
+            word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE
+        )
+        equal = {"person": person, "kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
+        found = self._log.newest_first(words=hints, since=since, **equal)
         visible = filter(None, map(shown, found))
         wanted = (
             entry
             for entry in visible
             if (not action or f"{entry.action}.".startswith(f"{action}."))
-            and (not since or entry.at[:10] >= since.isoformat())
             and (not search or entry.mentions(search))
         )
         return list(islice(wanted, limit))[::-1]

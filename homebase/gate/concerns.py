@@ -104,7 +104,7 @@ def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
 def _reorders(facts: Facts, call: Call) -> Iterator[Concern]:
     if facts.action != "purchase.order" or not facts.item:
         return
-    for order in filter(call.view.shows_order, call.store.orders.of_item(facts.item)):
+    for order in filter(call.view.shows_order, call.store.orders.of_item(facts.item, "ordered")):
         if order.state == "ordered" and order.ordered_at and call.now - order.ordered_at < _RECENT_ORDER:
             day = order.ordered_at.astimezone(call.household.zone).date()
             when = {0: "today", 1: "yesterday"}.get((call.now.date() - day).days, f"on {say_day(day)}")

@@ -13,7 +13,7 @@ from homebase.authority.verdict import Decision
 from homebase.disk import write_atomically
 from homebase.errors import BadInput, HomebaseError
 from homebase.gate.assessor import Assessor
-from homebase.gate.charter import compile_files, law_of
+from homebase.gate.law import compile_files, law_of
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.limits import LARGEST_RULES_FILE
@@ -65,12 +65,14 @@ class HouseRules:
         return [line for book in self._charter.law(self._premises.now()).books for line in book.guidance]
 
     def trailing(self) -> bool:
-        """Whether the files differ from what is in force. Much quicker than `notice`."""
+        """Whether the files differ from what is in force."""
         self._charter.law(self._premises.now())
         return self.texts() != self._texts_in_force()
 
     def notice(self) -> str | None:
         """Why the rules in force are not the ones in the files, if they are not."""
+        if not self.trailing() and self._charter.law(self._premises.now()).understood:
+            return None
         texts = self.texts()
         if texts and (misread := [rule for rule in self.check(texts).rules if not rule.understood]):
             where = f"{misread[0].file}, line {misread[0].line}"
@@ -138,7 +140,8 @@ class HouseRules:
         old = law_of(signature.content if signature else {}, household)
         new = law_of(self._charter.versions(self.texts() if texts is None else texts, now), household)
         changes, seen = Counter[str](), set()
-        for entry in self._store.log.newest_first(kind="verdict"):
+        since = (now - _REHEARSAL - timedelta(days=2)).date()  # an entry's day is that of its own zone
+        for entry in self._store.log.newest_first(kind="verdict", since=since):
             at = datetime.fromisoformat(entry.at).astimezone(household.zone)
             action = CATALOGUE.get(entry.action or "")
             if action is None or action.by_hand or entry.step in seen or not now - _REHEARSAL <= at <= now:

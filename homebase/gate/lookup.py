@@ -2,7 +2,7 @@
 
 from copy import copy
 from datetime import datetime, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from homebase.errors import NotAllowed
 from homebase.forecast import Forecast, forecast
@@ -14,6 +14,9 @@ from homebase.records import Event, FileEntry, Message, Order, PantryItem, Shopp
 from homebase.times import Moment, instant
 from homebase.tools.messages import messages_of
 from homebase.tools.sync.health import sync_notices
+
+if TYPE_CHECKING:
+    from homebase.tools.visible_files import VisibleFiles as VisibleFiles  # grounding may not import tools
 
 
 class Lookup:
@@ -69,10 +72,13 @@ class Lookup:
         self._require("calendar.list", "the calendar")
         return self.view.calendar_export()
 
-    def files(self) -> list[FileEntry]:
+    def file_names(self) -> "VisibleFiles":
         """Names only. Reading one is a step of its own."""
         self._require("file.find", "the files")
-        return [entry for entry in self._premises.shelf.entries() if self.view.shows_file(entry.path)]
+        return self.view.files()
+
+    def files(self) -> list[FileEntry]:
+        return list(map(self._premises.shelf.entry, sorted(self.file_names().inside())))
 
     def settings(self) -> dict[str, Any]:
         self._require("config.read", "the settings")
@@ -101,10 +107,15 @@ class Lookup:
         self._require("task.list", "the tasks")
         return self.view.tasks()
 
-    def messages(self) -> list[Message]:
-        """The reader's own: scheduled ones, then the rest, newest first."""
+    def messages(self, limit: int = -1) -> list[Message]:
+        """The reader's own: scheduled ones, then `limit` of each other kind, newest first."""
         self._require("message.list", "your messages")
-        return messages_of(self.person, self._store) if self.person else []
+        return messages_of(self.person, self._store, limit) if self.person else []
+
+    def unread(self, limit: int) -> tuple[list[Message], int]:
+        """The newest of the reader's unread messages, and how many there are."""
+        self._require("message.list", "your messages")
+        return self._store.mail.unread(self.person or "", limit)
 
     def mark_read(self, ids: list[int]) -> None:
         self._store.mail.mark_read(self.person or "", ids)

@@ -1,23 +1,31 @@
 """Finding, reading, writing and archiving the family's files."""
 
-from typing import Any
+from heapq import nsmallest
+from typing import TYPE_CHECKING, Any
 
 from homebase.actions import PickFiles, ReadFile, Search, WriteFile
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.disk import write_atomically
 from homebase.errors import BadInput, HomebaseError
-from homebase.matching import closest, keywords
-from homebase.text import clean, counted, decode, shorten, stems
+from homebase.matching import keywords
+from homebase.text import clean, counted, decode, shorten
 from homebase.tools.base import ActingTool, Call, Tool
 from homebase.tools.shelf import ARCHIVE
 
+if TYPE_CHECKING:
+    from homebase.tools.visible_files import VisibleFiles
+
 _MOST_LISTED = 30
 _MOST_LINES = 200
-_TEXT_FILES = (".txt", ".md", ".csv")
+_MOST_IN_MIND = 5000  # a later "them" can mean this many files, and never only some of those found
 
 
 def name_files(paths: list[str]) -> str:
     return paths[0] if len(paths) == 1 else counted(len(paths), "file")
+
+
+def _within_limits(call: Call) -> str:
+    return " that you may read" if call.view.files_are_sifted else ""
 
 
 class FindFiles(ActingTool[Search]):
@@ -25,31 +33,24 @@ class FindFiles(ActingTool[Search]):
         return Preview(summary=f"look for “{args.query}” in the files" if args.query else "list the files")
 
     def run(self, args: Search, call: Call) -> Result:
-        every = [entry.path for entry in call.shelf.entries()]
-        paths = readable = list(filter(call.may_read, every))
-        if args.query and keywords(args.query):
-            paths = self._matching(args.query, readable, call)
+        files = call.view.files(call.may_read)
+        paths = self._matching(args.query, files) if args.query and keywords(args.query) else files.inside()
         if not paths:
             like = f" like “{args.query}”" if args.query else ""
-            return Result(text=f"I found no file{like}{' that you may read' if readable != every else ''}.")
+            return Result(text=f"I found no file{like}{_within_limits(call)}.")
         more = [f"and {len(paths) - _MOST_LISTED} more"] if len(paths) > _MOST_LISTED else []
         return Result(
             text=f"I found {counted(len(paths), 'file')}:",
-            lines=(*paths[:_MOST_LISTED], *more),
-            data={"paths": paths},
+            lines=(*nsmallest(_MOST_LISTED, paths), *more),
+            data={"paths": sorted(paths) if len(paths) <= _MOST_IN_MIND else []},
         )
 
-    def _matching(self, query: str, readable: list[str], call: Call) -> list[str]:
+    def _matching(self, query: str, files: "VisibleFiles") -> set[str]:
         """By name, then by contents, then by part of the name."""
-        wanted = set(keywords(query))
         return (
-            closest(query, readable, str, at_least=0.75)
-            or [
-                p
-                for p in readable
-                if p.endswith(_TEXT_FILES) and wanted <= set(stems(call.shelf.read(p) or ""))
-            ]
-            or closest(query, readable, str, at_least=0.6)
+            files.closest(query, at_least=0.75)
+            or files.containing(query)
+            or files.closest(query, at_least=0.6)
         )
 
 
@@ -61,6 +62,8 @@ class ReadOneFile(ActingTool[ReadFile]):
         return Preview(summary=f"read {args.path}", state=call.shelf.resolve(args.path))
 
     def run(self, args: ReadFile, call: Call) -> Result:
+        if call.view.is_secret_file(args.path):
+            raise HomebaseError(f"There is no file {args.path} in files/.")
         text = call.shelf.read(args.path)
         if text is None:
             return Result(
@@ -120,10 +123,17 @@ class _FilesTool(Tool[PickFiles]):
     verb: str
 
     def complete(self, args: PickFiles, call: Call) -> PickFiles:
-        paths = list(dict.fromkeys(path for given in args.paths for path in call.shelf.expand(given)))
+        paths = list(dict.fromkeys(path for given in args.paths for path in self._expand(given, call)))
         if not paths:
-            raise BadInput(f"There are no files in {', '.join(args.paths)}.")
+            raise BadInput(f"There are no files in {', '.join(args.paths)}{_within_limits(call)}.")
         return PickFiles(paths=paths)
+
+    def _expand(self, given: str, call: Call) -> list[str]:
+        """The files in a folder, or else the one path."""
+        path = call.shelf.resolve(given)
+        if call.shelf.locate(path).is_dir():
+            return sorted(call.view.files().inside("" if path == "." else f"{path}/"))
+        return [] if call.view.is_secret_file(path) else [path]
 
     def preview(self, args: PickFiles, call: Call) -> Preview:
         return Preview(

@@ -39,11 +39,7 @@ class PrepareOrder(Tool[OrderItem]):
         usual, quantity = call.store.pantry.find(call.household, args.item), args.quantity or 1
         link = order_link(args.item, quantity, usual)
         unplaced = next(
-            (
-                o.id
-                for o in call.store.orders.of_item(args.item)
-                if (o.state, o.person) == ("prepared", call.person)
-            ),
+            (o.id for o in call.store.orders.of_item(args.item, "prepared") if o.person == call.person),
             0,
         )
         order = Order(

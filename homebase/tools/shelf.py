@@ -3,13 +3,18 @@
 import hashlib
 import os
 from datetime import date
+from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from homebase.disk import make_folder, move_file
 from homebase.errors import BadInput, HomebaseError
 from homebase.records import FileEntry
 from homebase.text import clean, decode, shorten
+
+if TYPE_CHECKING:
+    from homebase.tools.file_index import FileIndex
 
 ARCHIVE = "archive"
 _LONGEST_READ = 200_000
@@ -38,38 +43,21 @@ class Shelf:
     def locate(self, path: str) -> Path:
         return self._root.resolve() / self.resolve(path)
 
-    def entries(self) -> list[FileEntry]:
-        """Every file but hidden ones and links. A link's target is listed under its own name."""
-        found = []
-        for folder, folders, names in os.walk(self._root):
-            folders[:] = [name for name in folders if not name.startswith(".")]
-            for name in names:
-                path = Path(folder, name)
-                if (
-                    not name.startswith(".")
-                    and clean(name) == name
-                    and path.is_file()
-                    and not path.is_symlink()
-                ):
-                    status = path.stat()
-                    relative = path.relative_to(self._root).as_posix()
-                    found.append(FileEntry(relative, status.st_size, date.fromtimestamp(status.st_mtime)))
-        return sorted(found, key=lambda entry: entry.path)
+    @cached_property
+    def index(self) -> "FileIndex":
+        from homebase.tools.file_index import FileIndex  # most commands never look for a file
 
-    def expand(self, path: str) -> list[str]:
-        """The files in a folder, or else the one path."""
-        resolved = self.resolve(path)
-        if not self.locate(resolved).is_dir():
-            return [resolved]
-        return [
-            entry.path for entry in self.entries() if resolved == "." or entry.path.startswith(f"{resolved}/")
-        ]
+        return FileIndex(self._root, self._root.parent / ".cache", self.read)
+
+    def entry(self, path: str) -> FileEntry:
+        status = (self._root / path).stat()
+        return FileEntry(path, status.st_size, date.fromtimestamp(status.st_mtime))
 
     def read(self, path: str) -> str | None:
         """The start of the file's text, or None if it is not text."""
-        if not self.locate(path).is_file():
+        if not (place := self.locate(path)).is_file():
             raise HomebaseError(f"There is no file {path} in files/.")
-        with self.locate(path).open("rb") as file:
+        with place.open("rb") as file:
             text = decode(file.read(_LONGEST_READ))
         return None if "\x00" in text else text
 

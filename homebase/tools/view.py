@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from homebase.authority.facts import Facts, Findings
 from homebase.household.model import Household
@@ -17,7 +17,10 @@ from homebase.records import Attendee, Event, Order, PantryItem, ShoppingItem, T
 from homebase.store import Store
 from homebase.store.secrets import listed_item, thing
 from homebase.tools.ics import CalendarFolder
-from homebase.tools.shelf import ARCHIVE
+from homebase.tools.shelf import ARCHIVE, Shelf
+
+if TYPE_CHECKING:
+    from homebase.tools.visible_files import VisibleFiles
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
 _SOME_PROBLEM = "Part of the calendar cannot be read. `homebase doctor` tells an adult which."
@@ -43,10 +46,12 @@ def _objections(findings: Findings) -> frozenset[object]:
 class View:
     store: Store
     calendar: CalendarFolder
+    shelf: Shelf
     household: Household
     person: str | None
     now: datetime
     rules: Callable[[Facts], Findings]
+    rule_words: Callable[..., frozenset[str]]  # the stems that the rules about some actions look for
     _findings: dict[Facts, Findings] = field(default_factory=dict)
 
     def events(self, start: datetime, end: datetime) -> list[Event]:
@@ -110,6 +115,17 @@ class View:
         return thing("order", order.id) not in self._secret_things and not any(
             self._singled_out(action, item=order.item) for action in ("pantry.list", "shopping.list")
         )
+
+    def files(self, may_read: Callable[[str], bool] | None = None) -> "VisibleFiles":
+        from homebase.tools.visible_files import VisibleFiles  # most commands never look for a file
+
+        return VisibleFiles(self, may_read)
+
+    @property
+    def secret_files(self) -> list[str]:
+        """The paths that are kept from them."""
+        kind = thing("file", "")
+        return [key.removeprefix(kind) for key in self._secret_things if key.startswith(kind)]
 
     def shows_file(self, path: str) -> bool:
         """Whether they may learn its name. That reading it takes a yes does not hide it."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
@@ -19,6 +19,9 @@ from homebase.gate.lookup import Lookup
 from homebase.household.model import Household
 from homebase.records import Event, PantryItem, ShoppingItem, Task
 from homebase.text import listed, one_line
+
+if TYPE_CHECKING:
+    from homebase.gate.lookup import VisibleFiles
 
 _MOST_OPTIONS = 4
 _ALSO_WORDS = {
@@ -105,8 +108,8 @@ class Context:
         return self.lookup.tasks()
 
     @cached_property
-    def paths(self) -> list[str]:
-        return [entry.path for entry in self.lookup.files()]
+    def files(self) -> "VisibleFiles":
+        return self.lookup.file_names()
 
     def propose(self, action: str, **more: Any) -> Proposal:
         """A step with the arguments found so far, and `more`."""

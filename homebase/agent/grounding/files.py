@@ -5,7 +5,7 @@ import re
 from homebase.agent.conversation import Draft, Option
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
 from homebase.authority.steps import Proposal
-from homebase.matching import closest, keywords
+from homebase.matching import keywords
 from homebase.text import capitalised, clean, counted, fold
 
 _TYPED_PATH = re.compile(r"[^\s\"“”]*[/\\][^\s\"“”]*|[^\s\"“”]+\.[A-Za-z][A-Za-z0-9]{1,3}\b")
@@ -28,9 +28,9 @@ def _typed(words: str, context: Context) -> str | None:
     match = _TYPED_PATH.search(words)
     if match is None:
         return None
-    path = (whole if whole in context.paths else match[0].rstrip(".,;:!?") or match[0]).removeprefix("files/")
-    same = [known for known in context.paths if fold(path) in (fold(known), fold(known.rpartition("/")[2]))]
-    return same[0] if len(same) == 1 and path not in context.paths else path
+    path = (whole if whole in context.files else match[0].rstrip(".,;:!?") or match[0]).removeprefix("files/")
+    same = list(context.files.spelt_like(path))
+    return same[0] if len(same) == 1 and path not in context.files else path
 
 
 def _described(draft: Draft, words: str, context: Context) -> list[str]:
@@ -38,16 +38,16 @@ def _described(draft: Draft, words: str, context: Context) -> list[str]:
         return list(draft.chosen["path"][-1:])
     if points_back(words):
         return context.focus.paths
-    current = [path for path in context.paths if "archive" in fold(words) or not path.startswith("archive/")]
-    words = re.sub(_NOT_A_NAME, " ", words)
-    if context.person:
-        mine = closest(
-            re.sub(r"(?i)\bmy\b", lambda _: context.person or "", words), current, str, at_least=0.99
-        )
-        if mine:
-            return mine
+    archived, words = "archive" in fold(words), re.sub(_NOT_A_NAME, " ", words)
+
+    def closest(said: str, at_least: float) -> list[str]:
+        return sorted(context.files.closest(said, at_least=at_least, archived=archived))
+
+    personal = re.sub(r"(?i)\bmy\b", lambda my: context.person or my[0], words)
+    if personal != words and (mine := closest(personal, 0.99)):
+        return mine
     # Every word must fit before more than one file is touched: "photos from 2019" is not all photos.
-    return closest(words, current, str, at_least=0.75) or _only(closest(words, current, str, at_least=0.6))
+    return closest(words, 0.75) or _only(closest(words, 0.6))
 
 
 def _only(paths: list[str]) -> list[str]:
@@ -92,7 +92,7 @@ def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> li
     for words in _descriptions(draft) or [""]:
         one = _ONE_WITHIN.fullmatch(words)
         typed = _typed(words, context)
-        if one and typed and typed not in context.paths and _TYPED_PATH.search(one[1]):
+        if one and typed and typed not in context.files and _TYPED_PATH.search(one[1]):
             typed = None  # only its folder was typed
         found = [typed] if typed else _described(draft, words, context)
         found = found or [_out_of_bounds(trimmed(words, "the|my|our|that"), draft, context)]
@@ -113,8 +113,7 @@ def find_files(draft: Draft, context: Context) -> list[Proposal]:
 
 def _in_file_names(text: str, context: Context) -> str:
     """The words that some file is named after, for when the planner found no query."""
-    named = {word for path in context.paths for word in keywords(path.rpartition("/")[2].rpartition(".")[0])}
-    return " ".join(word for word in re.findall(r"\w\w+", text) if named.intersection(keywords(word)))
+    return " ".join(filter(context.files.is_named_after, re.findall(r"\w\w+", text)))
 
 
 def read_file(draft: Draft, context: Context) -> list[Proposal]:
@@ -153,5 +152,5 @@ def write_file(draft: Draft, context: Context) -> list[Proposal]:
     if not text:
         raise Gap("text", f"What should {path} say?")
     replacing = re.search(r"\b(replace|overwrite|rewrite|start over)\b", fold(draft.text))
-    may_exist = path in context.paths or not context.lookup.view.shows_file(path)
+    may_exist = path in context.files or not context.lookup.view.shows_file(path)
     return [context.propose("file.write", append=True if may_exist and not replacing else None)]

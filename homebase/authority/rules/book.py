@@ -104,6 +104,8 @@ class _Compiler:
         self.policies: list[Policy] = []
 
     def add(self, file: str, entry: Entry) -> Rule:
+        if entry.excess:
+            return Rule(file, entry.line, entry.text, understood=False, reading=entry.excess)
         try:
             meaning = self._read(entry.text)
         except NotUnderstood as problem:

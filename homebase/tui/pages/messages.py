@@ -44,12 +44,12 @@ class MessagesPage(ListPage):
     @staticmethod
     def badge(home: Home, person: str) -> int:
         try:
-            return sum(message.unread for message in home.look(person).messages())
+            return home.look(person).unread(0)[1]
         except NotAllowed:
             return 0
 
     def read(self) -> list[Row]:
-        messages = self.home.look(self.person).messages()
+        messages = self.home.look(self.person).messages(_MOST_IN_A_FOLDER)
         folders = ((title, [m for m in messages if m.state == state]) for state, title in _FOLDERS.items())
         return sections(*((title, list(map(self._row, held[:_MOST_IN_A_FOLDER]))) for title, held in folders))
 

@@ -30,7 +30,7 @@ def glance(home: Home, person: str) -> list[Row]:
     today = if_allowed(lambda: _events(look, 0), "Nothing on the calendar.")
     later = sections(
         (heading("Waiting for you", WAITING), _capped(waiting)),
-        (heading("Unread", BRAND), _capped(if_allowed(lambda: _unread(look)))),
+        (heading("Unread", BRAND), if_allowed(lambda: _unread(look))),
         ("To do", _capped(if_allowed(lambda: _tasks(look)))),
         ("Running low", _capped(if_allowed(lambda: _low(look)))),
         ("Tomorrow", _capped(if_allowed(lambda: _events(look, 1)))),
@@ -40,7 +40,11 @@ def glance(home: Home, person: str) -> list[Row]:
 
 def _capped(rows: list[Row]) -> list[Row]:
     more = rows[_MOST_OF_A_KIND:]
-    return rows[:_MOST_OF_A_KIND] + [Row("", cell(f"and {len(more)} more", MUTED), r.value) for r in more[:1]]
+    return rows[:_MOST_OF_A_KIND] + [_more(len(more), row.value) for row in more[:1]]
+
+
+def _more(count: int, page: object) -> Row:
+    return Row("", cell(f"and {count} more", MUTED), page)
 
 
 def _events(look: Lookup, days_ahead: int) -> Iterator[Row]:
@@ -53,9 +57,11 @@ def _events(look: Lookup, days_ahead: int) -> Iterator[Row]:
 
 
 def _unread(look: Lookup) -> Iterator[Row]:
-    for message in look.messages():
-        if message.unread:
-            yield Row("", Content.assemble(cell(message.sender, "bold"), " ", cell(message.body)), "Messages")
+    newest, count = look.unread(_MOST_OF_A_KIND)
+    for message in newest:
+        yield Row("", Content.assemble(cell(message.sender, "bold"), " ", cell(message.body)), "Messages")
+    if count > len(newest):
+        yield _more(count - len(newest), "Messages")
 
 
 def _tasks(look: Lookup) -> Iterator[Row]:
