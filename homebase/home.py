@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from homebase.agent.agent import Agent
 from homebase.agent.judge import Case
-from homebase.agent.models import Models
+from homebase.agent.models import Models, checked_planner
 from homebase.agent.opinions import Opinions
 from homebase.agent.reply import Passage, Reply
 from homebase.agent.voice import describe
@@ -24,6 +24,9 @@ from homebase.llm.model import Model
 from homebase.records import Event
 from homebase.routines import Routines, Ticker
 from homebase.times import Moment, day_of
+
+if TYPE_CHECKING:
+    from homebase.agent.agent import Agent
 
 
 class Home:
@@ -47,7 +50,7 @@ class Home:
         self.folder = HomeFolder(chosen_home(path))
         self._gate = gate = Gate(self.folder, clock or system_clock)
         self.models = Models(gate, model, judge)
-        self._agent = Agent(gate, self.models, planner)
+        self._planner = checked_planner(planner)
         self._opinions = gate.premises.judge = Opinions(gate, self.models)
         self.log = gate.audit
         self.rules = gate.rules
@@ -65,6 +68,12 @@ class Home:
         self.way_out = gate.way_out
         self.routines = Routines(gate)
         self._ticker = Ticker(gate)
+
+    @cached_property
+    def _agent(self) -> "Agent":
+        from homebase.agent.agent import Agent  # commands that read no words never load it
+
+        return Agent(self._gate, self.models, self._planner)
 
     @property
     def household(self) -> Household:

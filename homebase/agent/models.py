@@ -9,10 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
-from homebase.errors import HomebaseError
+from homebase.errors import BadInput, HomebaseError
 from homebase.gate.gate import Gate
 from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
 from homebase.llm.model import Model, ModelError
+from homebase.text import listed, shorten
 
 T = TypeVar("T")
 Job = Literal["loading", "planning", "judging", "judging reads"]
@@ -22,6 +23,7 @@ State = Literal["none", "loading", "ready", "failed"]
 # measured to help more than it interrupts.
 TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset({"tuned"})
 
+_PLANNERS = ("auto", "builtin", "model")
 _STRIKES = 3  # failures in a row at one job, before it is left alone for a while
 _REST_SECONDS = 300
 _MEANWHILE: dict[Job, str] = {
@@ -33,6 +35,12 @@ _MEANWHILE: dict[Job, str] = {
 _FIX = "To check it, run `homebase doctor`; to turn it off, `homebase model use none`."
 
 logger = logging.getLogger("homebase")
+
+
+def checked_planner(name: str) -> str:
+    if name not in _PLANNERS:
+        raise BadInput(f"There is no planner {shorten(name)!r}. Choose {listed(_PLANNERS, 'or')}.")
+    return name
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from datetime import datetime
 
-from homebase.agent.grounding.context import Gap
-from homebase.agent.grounding.routines import plan_run
 from homebase.authority.steps import Proposal, Step
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
@@ -19,6 +17,9 @@ _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
 
 def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[Proposal], list[Step]]:
     """A run's plan and how the gate would take it. Raises BadInput if somebody would have to be asked."""
+    from homebase.agent.grounding.context import Gap  # grounding takes 40 ms to load
+    from homebase.agent.grounding.routines import plan_run
+
     try:
         plan = plan_run(words, gate.look(request.person).as_of(at))
     except (Gap, NotAllowed) as obstacle:

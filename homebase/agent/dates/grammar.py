@@ -59,4 +59,6 @@ def _longest(line: str, offset: int, word: str) -> tuple[Rule | None, tuple[str,
 @lru_cache(maxsize=1024)
 def _rules_for(word: str) -> list[Rule]:
     """Most words are in few rules or none, and the other rules need not be compiled or tried."""
-    return [rule for rule in _RULES if not word.isalpha() or word.removesuffix("s") in rule.words]
+    if word.isalpha():
+        return [rule for rule in _RULES if word.removesuffix("s") in rule.words]
+    return [rule for rule in _RULES if word[0].isdigit() or word[0] in rule.pattern]

@@ -37,7 +37,7 @@ class Rule:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Those that the pattern spells out, in the singular. It matches no other word of letters."""
+        """Those that the pattern spells out, in the singular. No match starts with another word."""
         return frozenset(word.removesuffix("s") for word in re.findall("[a-z]+", self.pattern))
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from homebase.errors import HomebaseError
 from homebase.tools.ics import CalendarFolder
+from homebase.tools.ics.files import digest
 from homebase.tools.ics.index import new_name
 from homebase.tools.sync.mirror import keep_aside, replace_file
-from homebase.tools.sync.state import Conflict, Keep, Link, Links, digest
+from homebase.tools.sync.state import Conflict, Keep, Link, Links
 from homebase.tools.sync.versions import only_entry
 
 

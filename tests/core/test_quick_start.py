@@ -1,0 +1,54 @@
+"""The everyday commands start without loading what they do not need."""
+
+import subprocess
+import sys
+
+import pytest
+from typer.main import get_command
+
+from homebase import cli
+from homebase.moving_in import create_sample_home
+from tests.conftest import Clock
+
+NEVER = {
+    *("apprise", "apscheduler", "caldav", "cedarpy", "httpx", "icalendar", "keyring", "mcp", "numpy"),
+    *("recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
+    *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
+}
+RUN_AND_LIST = """
+import sys
+from homebase.cli import main
+try:
+    main()
+finally:
+    print(*sys.modules, file=sys.stderr)
+"""
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    home = create_sample_home(tmp_path_factory.mktemp("quick") / "home", Clock())
+    home.look("Dana").upcoming()
+    return ["--home", home.folder.root, "--now", home.now().isoformat(), "--as", "Dana"]
+
+
+@pytest.mark.parametrize(
+    ("words", "shown", "needless"),
+    [
+        (["agenda"], "Leo dentist", {"homebase.agent.grounding", "homebase.agent.dates", "pycrfsuite"}),
+        (["ask", "what's on tomorrow"], "Leo dentist", {"rich.console"}),
+        (["approvals", "--json"], "[]", {"homebase.agent.grounding"}),
+    ],
+)
+def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):
+    done = subprocess.run(
+        [sys.executable, "-c", RUN_AND_LIST, *words, *sample], capture_output=True, text=True
+    )
+    assert (done.returncode, shown in done.stdout) == (0, True), done.stderr
+    assert set(done.stderr.split()) & (NEVER | needless) == set()
+
+
+def test_each_quick_command_is_in_the_module_that_is_loaded_for_it():
+    assert set(cli._QUICK) - {None} <= set(get_command(cli.app).commands)
+    for name, module in cli._QUICK.items():
+        assert name is None or callable(getattr(sys.modules[f"homebase.cli.{module}"], name))
