@@ -1,6 +1,9 @@
 """Small things that many tests say."""
 
+from contextlib import suppress
 from datetime import date
+
+from homebase.errors import NotAllowed
 
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = (date(2026, 3, day) for day in range(2, 9))
 
@@ -67,3 +70,19 @@ def edit_household(home, old, new):
     text = home.folder.household_file.read_text()
     assert old in text
     home.folder.household_file.write_text(text.replace(old, new))
+
+
+def everything_shown(home, reader):
+    """All that this person can read, by every way that a front end or an assistant has, in lower case."""
+    look, year = home.look(reader), (MONDAY, date(2027, 3, 1))
+    adults, shown = home.household.adults, []
+    for read in (look.calendar_export, look.orders, look.shopping, look.tasks, look.messages):
+        with suppress(NotAllowed):
+            shown.append(read())
+    with suppress(NotAllowed):
+        shown.append(look.events(*year))
+    for action in ("calendar.list", "task.list", "shopping.list", "file.find"):
+        shown.append(propose(home, action, reader, origin="mcp").result)
+    shown += [step.seen_by(reader, adults) for step in home.approvals(reader)]
+    shown += [home.log.entries(reader), home.memories.visible_to(reader), home.grants.offered(reader)]
+    return str(shown).lower()

@@ -62,6 +62,8 @@ def _put_right(clause: Clause, context: Context) -> Clause:
         return replace(clause, intent="purchase.order", slots=(("item", order[1]),))
     if clause.intent == "purchase.order":
         return _without_the_occasion(clause)
+    if clause.intent == "shopping.add":
+        clause = _without_the_occasion(clause)
     if clause.intent == "calendar.add" and (onto := _ONTO_CALENDAR.fullmatch(clause.text)):
         return _with_whole_title(clause, onto[1])
     if into := _INTO.fullmatch(clause.text):

@@ -13,10 +13,11 @@ from homebase.household.model import Household
 # Most requests have none of these words, and are spared the patterns below.
 _HINT = re.compile(
     r"(?i)secre|surpri[sz]|suprise|hid(?:e|ing|den)|private|wraps|reveal|keep\b.*\b(?:from|quiet|between)"
-    r"|\b(?:see|seeing|show|know|knowing|find(?:ing|s)? out|(?:n'?t|not) tell)\b"
+    r"|\b(?:see|seeing|show|know|knowing|find(?:ing|s)? out|(?:don'?t|not|never) tell)\b"
 )
 _GIFT = re.compile(r"(?i)\b(?:presents?|gifts?|birthday|bday|christmas|xmas|surprise|secret|anniversary)\b")
-_GROUPS = ("kids", "children", "everyone", "everybody", "anyone", "anybody", "family", "him", "her", "them")
+PRONOUNS = ("he", "him", "she", "her", "they", "them")
+_GROUPS = ("kids", "children", "everyone", "everybody", "anyone", "anybody", "family", *PRONOUNS)
 _IT = r"(?:it|this|that|them|those|these|this one|that one|all of it|it all|everything)"
 _SECRET = r"(?:an? |top )?(?:secret|surprise|suprise|surprize)"
 _HIDDEN = rf"(?:{_SECRET}|hidden|private|quiet|under wraps|between us)"
@@ -38,13 +39,16 @@ _ASIDES = (
     rf"(?:secret|hidden) from {_WHO}",
 )
 _DONT_TELL = rf"{_DONT} tell {_WHO}(?: about {_IT})?"
-_JOIN = r"(?P<join>\s*[,;.!(—–]\s*|\s+-+\s+|\s+|^)(?:(?:and|but|oh|also|please|just|shh+|because|since)\W+)*"
+_JOIN = (
+    r"(?P<join>\s*[,;.!(—–]\s*|\s+-+\s+|\s+|^)(?:(?:and|but|oh|also|please|just|shh+|because|since|so)\W+)*"
+)
 _TAIL = r"(?:\s+(?:please|yet|too|though|for now|(?:until|till|because)\b[^,.;:!)]*))*\)?"
-_END = r"(?=\s*(?:[,;:.!—–]|-\s|$)|\s+(?:and|but|then)\b)"
+_END = r"(?=\s*(?:[,;:.!—–]|-\s|$)|\s+(?:and|but|then|so)\b)"
 _OPENER = r"^\W*(?:secretly|(?:a )?(?:secret|surprise):)|\bsecretly\b"
 # "Remind me to keep it secret" and "don't keep it secret" ask for none.
 _EMBEDS = re.compile(r"(?i)(?:\b(?:to|that|if|whether|not|should i|say|saying)|n'?t)$")
 
+_KEEPSAKE = r"\b(?:photo|picture|video|letter|card|drawing|file|note)s?\b"  # "keep the card from Mia"
 _WHAT = r"(?P<what>.+?)"
 _WHOLE: dict[Literal["keep", "reveal", "list"], tuple[str, ...]] = {
     "list": (
@@ -58,13 +62,15 @@ _WHOLE: dict[Literal["keep", "reveal", "list"], tuple[str, ...]] = {
         rf"(?:stop keeping|(?:no need|you {_DONT} (?:need|have)) to keep|{_DONT} keep) {_WHAT} {_HIDDEN}"
         rf"(?: from {_WHO})?",
         rf"stop (?:hiding|keeping(?=.* from )) {_WHAT}(?: from {_WHO})?",
-        rf"(?:let {_WHO}|{_WHO} (?:can|may)(?: now)?) (?:see|know about) {_WHAT}",
+        rf"(?:let {_WHO} see|{_WHO} (?:can|may)(?: now)? (?:see|know about)) {_WHAT}",
         rf"(?P<what>the {_SECRET})(?:'s| is) (?:out|over)",
     ),
     "keep": (
-        rf"(?:keep|make|mark) {_WHAT} (?:as )?{_HIDDEN}(?: from {_ANY_WORD})?",
-        rf"(?:hide|keep) {_WHAT} from {_WHO}",
-        rf"{_DONT} let {_WHO} (?:see|know about|find out about) {_WHAT}",
+        rf"(?:keep|make|mark) {_WHAT} (?:as )?(?:{_SECRET}|hidden)(?: from {_ANY_WORD})?",
+        rf"hide {_WHAT} from {_WHO}",
+        rf"keep (?!.*{_KEEPSAKE}){_WHAT} from {_WHO}",
+        rf"{_DONT} let {_WHO} (?:see|find out about) {_WHAT}",
+        rf"{_DONT} show {_WHO} {_WHAT}",
     ),
 }
 _POLITELY = r"\W*(?:(?:ok|okay|oh|and|actually|please|now|you can|can you|could you)\W+)*"
@@ -78,6 +84,7 @@ class Aside:
     rest: str  # the request without them
     whom: tuple[str, ...]  # as typed; empty if it was not said
     set_off: bool  # by punctuation, or by coming first
+    about_telling: bool  # "don't let Tom know" may instead be about a message to Tom
 
 
 @dataclass(frozen=True)
@@ -122,12 +129,13 @@ def _plain(text: str) -> str:
     return text.replace("’", "'").replace("“", '"').replace("”", '"')
 
 
-def aside_in(text: str, household: Household) -> Aside | None:
+def aside_in(text: str, household: Household, earlier: str = "") -> Aside | None:
+    """`earlier` is the request that the words may follow up."""
     plain = _plain(text)
     if not _HINT.search(plain):
         return None
     # "Don't tell Sam" is usually about a message; only a present makes it a secret.
-    forms = "|".join((*_ASIDES, *([_DONT_TELL] if _GIFT.search(plain) else [])))
+    forms = "|".join((*_ASIDES, *([_DONT_TELL] if _GIFT.search(f"{earlier} {plain}") else [])))
     found = [
         match
         for match in _compiled(rf"{_JOIN}(?:{forms}){_TAIL}{_END}|{_OPENER}", household).finditer(plain)
@@ -140,7 +148,8 @@ def aside_in(text: str, household: Household) -> Aside | None:
     for match in reversed(found):
         rest = rest[: match.start()] + rest[match.end() :]
     rest = re.sub(r"(?i)^\W*(?:(?:and|but|oh|actually|please|can you|could you)\b\W*)*", "", rest)
-    return Aside(rest.strip(" ,;:"), _whom(found), _is_set_off(found[0]))
+    about_telling = all(re.search(r"(?i)\b(?:know|tell|hear)\b", match[0]) for match in found)
+    return Aside(rest.strip(" ,;:"), _whom(found), _is_set_off(found[0]), about_telling)
 
 
 def _is_set_off(match: re.Match[str]) -> bool:

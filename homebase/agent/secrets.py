@@ -8,7 +8,7 @@ from datetime import timedelta
 from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding.context import Context, points_back, trimmed
-from homebase.agent.secrecy import Aside, Wish, aside_in, labels_of, wish_in
+from homebase.agent.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
 from homebase.agent.turn import Turn
 from homebase.authority.steps import OPEN, Secrecy, Step
 from homebase.errors import BadInput, NotAllowed
@@ -26,20 +26,23 @@ _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
 def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | None:
     """The request that is left once its words about secrecy are heeded. None if that was all it said."""
     household = turn.context.household
-    wish, aside = wish_in(text, household), aside_in(text, household)
+    wish, aside = wish_in(text, household), aside_in(text, household, turn.talk.ledger.request)
     if wish and not (aside and _asks_for_more(aside, wish)) and _grant(turn, wish, text):
         return None
     if aside is None:
         return text
     if not aside.rest:
+        if aside.about_telling and any(draft.intent.startswith("message.") for draft in turn.talk.drafts):
+            return text  # it calls that message off
         _keep_the_last(turn, aside.whom, text)
         return None
     messages = [clause.intent.startswith("message.") for clause in read(aside.rest)]
-    # "Tell Sam it's a surprise" is what to tell him.
-    if all(messages) and not (aside.whom and aside.set_off and turn.person in household.adults):
-        return text
+    may_keep = turn.person in household.adults
+    if not messages or (all(messages) and not (aside.whom and aside.set_off and may_keep)):
+        return text  # "tell Sam it's a surprise" is what to tell him
     turn.secret = _start(turn, aside.whom, aside.rest, text)
-    return text if all(messages) or (messages[-1] and not aside.set_off) else aside.rest
+    bears_on_a_message = (messages[-1] and not aside.set_off) or (any(messages) and aside.about_telling)
+    return text if all(messages) or bears_on_a_message else aside.rest
 
 
 def _asks_for_more(aside: Aside, wish: Wish) -> bool:
@@ -81,7 +84,7 @@ def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
 
 def _people(said: str, about: str, context: Context) -> list[str]:
     household, key = context.household, fold(said)
-    if key in ("him", "her", "them") or re.search(r"^now$|birthday|christmas", key):
+    if key in PRONOUNS or re.search(r"^now$|birthday|christmas", key):
         return _likely(about, context)
     group = group_named(household, "everyone" if key in ("anyone", "anybody") else said, context.person)
     if names := group or candidates(household, said, context.person):

@@ -34,19 +34,19 @@ def _secret(kind: str, name: str, question: str) -> str:
 
 def _show(run: Invocation, report: "SyncReport", *first: str) -> None:
     # Titles are calendar content, which a house rule can keep from this person.
-    changes = report.changes if _may_read(run) else []
+    changes, warnings = (report.changes, report.warnings) if _may_read(run) else ([], [])
     more = len(changes) - _MOST_LISTED
     lines: list[object] = [
         *(display.marked("done", text) for text in (*first, *changes[:_MOST_LISTED])),
         *([display.marked("note", f"And {more} more. `homebase log` has them all.")] if more > 0 else []),
-        *(display.marked("note", text) for text in report.warnings),
+        *(display.marked("note", text) for text in warnings),
         *(display.marked("stopped", text) for text in (*report.errors, *filter(None, [report.skipped]))),
     ]
     if report.conflicts:
         lines.append(display.marked("waiting", "Some events differ. See `homebase calendar conflicts`."))
     document = {
         "changes": changes,
-        "warnings": report.warnings,
+        "warnings": warnings,
         "errors": report.errors,
         "conflicts": len(report.conflicts),
         "skipped": report.skipped,

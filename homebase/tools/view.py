@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from homebase.tools.visible_files import VisibleFiles
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
-_SOME_PROBLEM = "Part of the calendar cannot be read. `homebase doctor` tells an adult which."
+_QUOTING = re.compile(r"(line \d+):.*")
 
 
 def secret_file(path: str) -> str:
@@ -78,9 +78,13 @@ class View:
         )
 
     def calendar_problems(self) -> list[str]:
-        """A problem may quote an event's title, so those who see only part are told no more than that."""
+        """A problem may quote an event's title, so those who see only part are told just where it is."""
         problems = self.calendar.problems()
-        return [_SOME_PROBLEM] if problems and not self.sees_whole_calendar else problems
+        if problems and not self.sees_whole_calendar:
+            return [
+                _QUOTING.sub(r"\1: it cannot be read. Fix it or remove the file.", one) for one in problems
+            ]
+        return problems
 
     def calendar_export(self) -> bytes:
         whole = self.calendar.export()

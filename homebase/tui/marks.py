@@ -37,7 +37,8 @@ class Marks:
             made = mine.marks(home.folder)
         for step in steps:
             with suppress(HomebaseError, ValidationError):
-                if (fitting := mine.mark_for(home.step(step))) and fitting != made.get(step):
+                asked = home.step(step)  # a scenario quotes its step to every adult, so a secret makes none
+                if not asked.secret and (fitting := mine.mark_for(asked)) and fitting != made.get(step):
                     offered[step] = fitting
         return cls({step: mine.SAYINGS[one] for step, one in made.items()}, offered)
 

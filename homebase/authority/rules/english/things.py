@@ -183,7 +183,8 @@ def _thing(before: Tokens, run: Tokens, after: Tokens, household: Household) -> 
     topics = frozenset(topic for topic, known in _TOPICS.items() if plain <= known | own.get(topic, set()))
     if phrase in nouns.MEMBERS:
         return Thing(phrase, frozenset({"item"}))
-    if words[-1] in nouns.KINDS and (len(words) == 1 or not topics):
+    is_a_kind = words[-1] in nouns.KINDS and (len(words) == 1 or not topics)
+    if is_a_kind and not has(after, "^NOUN:folder"):  # "the presents folder" is a name
         raise NotUnderstood(
             f"“{wording(run)}” is a kind of thing, and I only see names. "
             "List the things themselves, or put the sentence under a “Guidance” heading."

@@ -1,0 +1,105 @@
+"""What a house rule keeps from a child stays out of everything that the child can read."""
+
+import pytest
+
+from tests.helpers import add_event, add_files, everything_shown, propose, write_rules
+
+
+@pytest.fixture
+def full_home(home):
+    add_event(home, "Therapy with Dr Voss", "2026-03-02T17:00", people=["Dana"])
+    add_event(home, "Soccer", "2026-03-03T17:00")
+    add_files(home, "medical/biopsy.txt", "presents/unicorn.md", "notes/chores.md")
+    home.ask("add whiskey to the shopping list", "Dana")
+    home.ask("order whiskey", "Dana")
+    propose(home, "task.add", "Dana", title="Call the lawyer", assignee="Dana")
+    home.memories.remember("keepsake", "medical/biopsy.txt", "keep it", "Dana")
+    return home
+
+
+@pytest.mark.parametrize(
+    ("rule", "hidden", "still_shown"),
+    [
+        ("The kids can't see the calendar.", "voss", "rice"),
+        ("The kids can't see events that mention therapy.", "voss", "soccer"),
+        ("The kids can't see Dana's appointments.", "voss", "soccer"),
+        ("Kids may not open anything in the medical folder.", "biopsy", "chores.md"),
+        ("Keep the presents folder secret from the kids.", "unicorn", "chores.md"),
+        ("Kids can only see their own tasks.", "lawyer", "biscuit"),
+        ("The kids can't see alcohol on the shopping list.", "whiskey", "rice"),
+    ],
+)
+def test_it_is_nowhere_that_a_child_can_look(full_home, clock, rule, hidden, still_shown):
+    assert hidden in everything_shown(full_home, "Leo")
+    write_rules(full_home, rule)
+    clock.set("2026-03-02T16:35")
+    full_home.tick()
+    for reader in ("Mia", None):
+        assert hidden not in everything_shown(full_home, reader).replace(rule.lower(), "")
+    assert still_shown in everything_shown(full_home, "Mia")
+    assert hidden in everything_shown(full_home, "Sam")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "read the medical file",
+        "read the txt file",
+        "delete everything in medical/",
+        "archive the medical folder",
+        "add hello to the medical note",
+        "find anything about medical",
+    ],
+)
+def test_no_reply_names_a_hidden_file(full_home, text):
+    write_rules(full_home, "Kids may not open anything in the medical folder.")
+    reply = full_home.ask(text, "Mia")
+    why = full_home.ask("why?", "Mia", conversation=reply.conversation)
+    assert "biopsy" not in str(reply.as_json()) + why.text + everything_shown(full_home, "Mia")
+
+
+def test_a_refusal_is_the_same_whether_or_not_there_is_such_a_file(home):
+    write_rules(home, "The kids can't read the tax records.")
+    without = home.ask("read the tax return", "Mia")
+    add_files(home, "taxes/2025-return-audited.txt")
+    assert home.ask("read the tax return", "Mia").text == without.text
+    assert without.steps[0].verdict == "refuse" and "tax records" in without.text
+
+
+def test_adding_to_a_file_that_one_cannot_see_does_not_replace_it(full_home):
+    write_rules(full_home, "Kids may not open anything in the medical folder.")
+    [step] = full_home.ask("add hello to medical/biopsy.txt", "Mia").steps
+    assert step.args["append"] and step.verdict == "ask"
+
+
+@pytest.mark.parametrize(
+    "rule", ["The kids can't see the calendar.", "The kids can't see Dana's appointments."]
+)
+def test_changing_an_event_is_no_way_to_read_it(full_home, rule):
+    write_rules(full_home, rule)
+    token, _ = full_home.assistants.issue("Mia", "helper", "Dana")
+    tries = [
+        full_home.assistants.act("calendar.move", {"event": "therapy", "start": "2026-03-04T10:00"}, token),
+        full_home.assistants.act("calendar.cancel", {"event": "therapy"}, token),
+        full_home.assistants.act("calendar.add", {"title": "Walk Dana", "start": "2026-03-02T17:00"}, token),
+        full_home.assistants.act("undo", {"step": "1"}, token),
+        full_home.undo("1", "Mia").seen_by("Mia", full_home.household.adults),
+    ]
+    assert not any("Voss" in step.model_dump_json() for step in tries)
+    assert full_home.step("1").outcome == "done"
+
+
+def test_ticking_off_is_no_way_to_read_a_task(full_home):
+    write_rules(full_home, "The kids can't see the tasks.")
+    step = propose(full_home, "task.done", "Mia", origin="mcp", title="call")
+    assert step.outcome == "refused" and "lawyer" not in step.model_dump_json()
+
+
+def test_a_broken_event_is_reported_without_its_title(home):
+    broken = (
+        "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nSUMMARY:Therapy\nDTSTART:soon\nEND:VEVENT\nEND:VCALENDAR\n"
+    )
+    (home.folder.calendar / "a.ics").write_text(broken)
+    write_rules(home, "The kids can't see events that mention therapy.")
+    [for_mia], [for_dana] = (home.look(name).calendar_problems() for name in ("Mia", "Dana"))
+    assert "a.ics" in for_mia and "Therapy" not in for_mia and "Therapy" in for_dana
