@@ -178,13 +178,18 @@ class CalendarSync:
         files = self._premises.calendar.index().files
         return source.folder != fingerprint({name: file.digest for name, file in files.items()})
 
+    def _clear_up(self) -> None:
+        """After a sync that was killed. The transaction takes back its last file, before that can be read."""
+        with self._premises.store.db.transaction():
+            self._log.flush()
+        clear_scratch(self._home / FOLDER)
+
     @contextmanager
     def _alone(self, patience: float) -> Iterator[Health]:
         """Hold the lock that every process takes to sync. Afterwards, forget what is no longer connected."""
         try:
             with FileLock(self._premises.folder.locks / "calendar-sync", timeout=patience):
-                self._log.flush()  # these two clear up after a sync that was killed
-                clear_scratch(self._home / FOLDER)
+                self._clear_up()
                 health = Health.load(self._home)
                 before = health.model_copy(deep=True)
                 try:

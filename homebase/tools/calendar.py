@@ -193,16 +193,14 @@ class ImportEvents(_Revertible, SlowTool[ImportFile]):
 
     def _apply(self, plan: ImportPlan, call: Call) -> Result:
         change = call.calendar.apply_import(plan)
-        notes = [
-            f"{plan.updated} updated" if plan.updated else "",
-            f"{plan.unchanged} already here" if plan.unchanged else "",
-        ]
+        # Counted now, because another import may have added some since the plan was made.
+        new = sum(text is None for text in change.before.values())
+        updated, unchanged = len(change.after) - new, plan.unchanged + len(plan.texts) - len(change.after)
+        notes = [f"{updated} updated" if updated else "", f"{unchanged} already here" if unchanged else ""]
         return Result(
-            text=f"Imported {counted(plan.new, 'event')}"
-            + "".join(f", {note}" for note in notes if note)
-            + ".",
+            text=f"Imported {counted(new, 'event')}" + "".join(f", {note}" for note in notes if note) + ".",
             lines=tuple(plan.skipped),
-            data={"imported": plan.new, "updated": plan.updated, "skipped": list(plan.skipped)},
+            data={"imported": new, "updated": updated, "skipped": list(plan.skipped)},
             reversal=Reversal(action="calendar.cancel", args={}, memo=asdict(change))
             if change.after
             else None,

@@ -283,7 +283,7 @@ def test_a_message_that_was_read_cannot_be_taken_back(home):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_step_whose_process_died_is_uncertain_and_not_retried(home, clock):
+def test_a_step_whose_process_died_with_nothing_sent_is_done_once(home, clock):
     step = propose(home, "message.send", "Sam", to=["Tom"], body="Hi")
     dying = (
         "import os, sys, datetime, homebase; "
@@ -293,8 +293,8 @@ def test_a_step_whose_process_died_is_uncertain_and_not_retried(home, clock):
     )
     assert subprocess.run([sys.executable, "-c", dying, home.folder.root, step.id]).returncode == -9
     home.advance()
-    assert home.step(step.id).outcome == "uncertain" and state(home)["outbox"] == 0
-    assert "check" in notices(home, "Sam")[0]
+    assert home.step(step.id).outcome == "done" and state(home)["outbox"] == 1
+    assert "Done" in notices(home, "Sam")[0]
 
 
 def test_an_approver_who_left_makes_the_rule_refuse(home):

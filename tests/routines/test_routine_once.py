@@ -150,7 +150,7 @@ def killed_at_write(number):
     execute, writes = Database.execute, iter(range(number, -1, -1))
 
     def dying(db, sql, *values):
-        if not sql.startswith("SELECT") and next(writes, 0) == 0:
+        if not sql.startswith(("SELECT", "BEGIN", "SAVEPOINT", "RELEASE", "ROLLBACK")) and next(writes, 0) == 0:
             raise Killed
         return execute(db, sql, *values)
 
@@ -167,10 +167,7 @@ def test_a_kill_at_any_write_neither_loses_nor_repeats(home, clock):
             restarted(home, clock).tick()
             finished = True
         home.tick()
-        sent, *notices = (len(inbox(home, "Sam", words)) for words in every)
-        # A step that was cut off while it ran is never tried again; its author is told instead.
-        assert sent + len(inbox(home, "Dana", "Please check this one")) == survived + 1
-        assert [len(runs(home)), *notices] == [survived + 1] * 4
+        assert [len(runs(home)), *(len(inbox(home, "Sam", words)) for words in every)] == [survived + 1] * 5
         if finished:
             break
         clock.skip(days=1)
