@@ -39,7 +39,9 @@ _QUICK: dict[str | None, str] = {
     "agenda": "calendar",
     "log": "log",
 }
-_YOUNG_OBJECTS = 100_000
+_APP_OPTIONS = {"--home", "--as", "--now", "--model", "--planner"}
+# Starting up makes many objects and little garbage, so a command that soon ends seldom looks for any.
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 
 def _app_with(*modules: str) -> "Typer":
@@ -56,15 +58,20 @@ def __getattr__(name: str) -> object:
     raise AttributeError(name)
 
 
+def _command_in(words: list[str]) -> str | None:
+    """None if the words only say how to open the app, as `--home FOLDER --as Sam` does."""
+    return None if len(words) % 2 == 0 and set(words[::2]) <= _APP_OPTIONS else words[0]
+
+
 def main() -> None:
     os.umask(0o077)  # whatever a command writes is the family's alone
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # the search reads every installed package
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks “ or ✓ still gets the words
-    # Starting up makes many objects and little garbage, and there is none worth finding on the way out.
-    gc.set_threshold(_YOUNG_OBJECTS)
-    quick = _QUICK.get(sys.argv[1] if sys.argv[1:] else None)
+    quick = _QUICK.get(_command_in(sys.argv[1:]))
+    if quick not in (None, "start"):
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         _app_with(*(("start", quick) if quick else _MODULES))(prog_name="homebase")
     finally:
-        gc.freeze()
+        gc.freeze()  # nor on the way out

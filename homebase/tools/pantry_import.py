@@ -8,7 +8,6 @@ from homebase.actions import ImportFile
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.household.yaml_edit import revise
-from homebase.imports.pantry import plan_pantry
 from homebase.imports.source import read_source
 from homebase.store.lists import item_key
 from homebase.tools.base import ActingTool, Call
@@ -32,6 +31,8 @@ class ImportPantry(ActingTool[ImportFile]):
         )
 
     def run(self, args: ImportFile, call: Call) -> Result:
+        from homebase.imports.pantry import plan_pantry  # every command loads the tools
+
         path, pantry, before = Path(args.file), call.store.pantry, _counts(call)
         plan = plan_pantry(
             read_source(path),

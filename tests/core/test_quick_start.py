@@ -6,7 +6,7 @@ import sys
 import pytest
 from typer.main import get_command
 
-from homebase import cli
+from homebase import Home, cli
 from homebase.moving_in import create_sample_home
 from tests.conftest import Clock
 
@@ -28,7 +28,7 @@ finally:
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     home = create_sample_home(tmp_path_factory.mktemp("quick") / "home", Clock())
-    home.look("Dana").upcoming()
+    Home(home.folder.root, clock=Clock()).look("Dana").upcoming()  # any earlier command
     return ["--home", home.folder.root, "--now", home.now().isoformat(), "--as", "Dana"]
 
 

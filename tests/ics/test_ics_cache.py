@@ -130,7 +130,7 @@ def test_a_folder_that_is_swapped_for_another_shows(later, tmp_path):
 
 def test_two_edits_within_one_tick_of_the_disk_both_show(opened, monkeypatch):
     monkeypatch.setattr(survey, "_TICK_NANOSECONDS", 10**30)
-    monkeypatch.setattr(survey, "signature", lambda status: (0, 0, status.st_size, 0))
+    monkeypatch.setattr(survey, "signature", lambda status: status.st_size)
     assert starts(opened(), *SPRING) == STARTS
     edit_in_place(opened().folder / "birthday.ics", b"0315", b"0316")
     assert "03-16" in starts(opened(), *SPRING)

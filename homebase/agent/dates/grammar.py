@@ -61,4 +61,4 @@ def _rules_for(word: str) -> list[Rule]:
     """Most words are in few rules or none, and the other rules need not be compiled or tried."""
     if word.isalpha():
         return [rule for rule in _RULES if word.removesuffix("s") in rule.words]
-    return [rule for rule in _RULES if word[0].isdigit() or word[0] in rule.pattern]
+    return [rule for rule in _RULES if word[0].isdigit() or word[0] in rule.words]

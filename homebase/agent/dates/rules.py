@@ -37,8 +37,8 @@ class Rule:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Those that the pattern spells out, in the singular. No match starts with another word."""
-        return frozenset(word.removesuffix("s") for word in re.findall("[a-z]+", self.pattern))
+        """The words, in the singular, and the marks that it spells out. No match starts with another."""
+        return frozenset(word.removesuffix("s") for word in re.findall("[a-z]+|[^a-z|]", self.pattern))
 
 
 class Rules(list[Rule]):

@@ -22,7 +22,7 @@ from homebase.tools.ics.outlines import outline
 if TYPE_CHECKING:
     from homebase.tools.ics.documents import Document
 
-Signature = tuple[int, int, int, int]
+Signature = int
 
 _SLACK_DAYS = 4  # by which two clocks can disagree, and one for an event that runs overnight
 _LAST_DAY = date.max.toordinal() - _SLACK_DAYS

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -36,23 +37,18 @@ class CalendarFolder:
         self.feeds = Feeds(folder, zone, cache)
         self._survey = Survey(Shared(folder, zone, Cache(cache, "calendar", zone)))
         self._lock = RLock()
+        # Every request asks about the same year ahead.
+        self._events, self._titles = lru_cache(4)(self._find_events), lru_cache(2)(self._find_titles)
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
         """The occurrences that overlap [start, end), in order, with all-day ones first."""
-        own, subscribed = self._within(start, end)
-        events = [as_event(found, self.zone) for found in own]
-        # An event that was imported, or is in two feeds, shows once.
-        seen = {(event.uid, event.title, event.start) for event in events}
-        for uid, event in subscribed:
-            if (uid, event.title, event.start) not in seen:
-                seen.add((uid, event.title, event.start))
-                events.append(event)
-        return sorted(events, key=self._order)
+        with self._lock:
+            return list(self._events(self._window(start, end), self.revision()))
 
     def titles(self, start: datetime, end: datetime) -> set[str]:
         """Those of `between`, for a fraction of its cost."""
-        own, subscribed = self._within(start, end)
-        return {title for _, _, _, title, _ in own} | {event.title for _, event in subscribed}
+        with self._lock:
+            return set(self._titles(self._window(start, end), self.revision()))
 
     def get(self, uid: str, occurrence: str | None = None, *, now: datetime | None = None) -> Event | None:
         """With no `occurrence`, a series gives its first from `now` that was neither cancelled nor moved."""
@@ -176,19 +172,35 @@ class CalendarFolder:
         with self._lock:
             return self._survey.index()
 
-    def _within(self, start: datetime, end: datetime) -> tuple[list[Occurrence], list[tuple[str, Event]]]:
-        """The family's own occurrences, and those of feeds."""
+    def _window(self, start: datetime, end: datetime) -> Window:
         start, end = (edge if edge.tzinfo else instant(edge, self.zone) for edge in (start, end))
-        window = Window.of(start, end, self.zone)
-        with self._lock:
-            try:
-                own = self.index().within(window)
-            except Outdated:  # another program is writing
-                self._survey.doubt(self.index().files)
-                own = self.index().within(window)
-            subscribed = list(self.feeds.within(window))
-            self._survey.save()
-            self.feeds.save()
+        return Window.of(start, end, self.zone)
+
+    def _find_events(self, window: Window, _revision: Hashable) -> list[Event]:
+        own, subscribed = self._within(window)
+        events = [as_event(found, self.zone) for found in own]
+        # An event that was imported, or is in two feeds, shows once.
+        seen = {(event.uid, event.title, event.start) for event in events} if subscribed else set()
+        for uid, event in subscribed:
+            if (uid, event.title, event.start) not in seen:
+                seen.add((uid, event.title, event.start))
+                events.append(event)
+        return sorted(events, key=self._order)
+
+    def _find_titles(self, window: Window, _revision: Hashable) -> set[str]:
+        own, subscribed = self._within(window)
+        return {title for _, _, _, title, _ in own} | {event.title for _, event in subscribed}
+
+    def _within(self, window: Window) -> tuple[list[Occurrence], list[tuple[str, Event]]]:
+        """The family's own occurrences as of the last look, and those of feeds."""
+        try:
+            own = self._survey.latest.within(window)
+        except Outdated:  # another program is writing
+            self._survey.doubt(self._survey.latest.files)
+            own = self.index().within(window)
+        subscribed = list(self.feeds.within(window))
+        self._survey.save()
+        self.feeds.save()
         return own, subscribed
 
     def _write(self, change: Change) -> Change:

@@ -6,6 +6,7 @@ import os
 import stat
 import time
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from homebase.errors import HomebaseError
@@ -23,7 +24,7 @@ _WATCH_TRUSTED_SECONDS = 60  # a write through a memory map, or through a new ha
 
 def signature(status: os.stat_result) -> Signature:
     """What tells a file from its earlier self, without opening it. No program can set its ctime back."""
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
 def calendar_names(folder: Path) -> list[str]:
@@ -42,15 +43,20 @@ class Survey:
 
     def __init__(self, shared: Shared) -> None:
         self._shared, self._prefix = shared, f"{shared.folder}{os.sep}"
-        self._index: Index | None = None
         self.revision = 0
         self._watch, self._swept_at = Watch(), -math.inf
         self._linked: set[str] = set()  # these can change without their folder hearing of it
         self._doubted: set[str] = set()
 
+    @cached_property
+    def latest(self) -> Index:
+        """The files at the last look, which at first is another process's."""
+        shared = self._shared
+        return Index().updated({name: File(shared, name, *row) for name, row in shared.cache.load().items()})
+
     def index(self) -> Index:
         """The files as they are now."""
-        index = self._index = self._index or self._remembered()
+        index = self.latest
         changed = self._watch.changes()
         swept_at, self._swept_at = self._swept_at, -math.inf  # if this look is cut short, the next is whole
         self.doubt(path.removeprefix(self._prefix) for path in changed or ())
@@ -59,7 +65,7 @@ class Survey:
         else:
             names = self._doubted | self._linked
         if news := dict(self._news(index, names)):
-            index = self._index = index.updated(news)
+            index = self.latest = index.updated(news)
             self.revision += 1
         self._swept_at, self._doubted = swept_at, set()
         return index
@@ -69,12 +75,8 @@ class Survey:
         self._doubted.update(filter(is_calendar_name, names))
 
     def save(self) -> None:
-        files = self._index.files if self._index else {}
+        files = self.latest.files
         self._shared.cache.save_if_due(lambda: {name: f.row() for name, f in files.items() if not f.error})
-
-    def _remembered(self) -> Index:
-        shared = self._shared
-        return Index().updated({name: File(shared, name, *row) for name, row in shared.cache.load().items()})
 
     def _every_name(self, index: Index) -> set[str]:
         if len(index.files) >= _WORTH_WATCHING:
@@ -82,37 +84,35 @@ class Survey:
         return {*calendar_names(self._shared.folder), *index.files}
 
     def _news(self, index: Index, names: set[str]) -> Iterator[tuple[str, File | None]]:
-        stamps, unsure = dict(self._signatures(names)), []
+        unsure = []
         for name in names:
-            known, now = index.files.get(name), stamps.get(name)
-            if known and not now:
+            known, status = index.files.get(name), self._status(name)
+            if known and not status:
                 self._shared.cache.news += 1
                 yield name, None
-            elif now and (not known or known.signature != now or name in self._doubted):
-                unsure.append(name)
-        for name in tracked(unsure, "Indexing the calendar"):
+            elif status and (not known or known.signature != signature(status) or name in self._doubted):
+                unsure.append((name, status))
+        for name, status in tracked(unsure, "Indexing the calendar"):
             known = index.files.get(name)
-            if (file := self._read(name, stamps[name], known)) is not known:
+            if (file := self._read(name, status, known)) is not known:
                 yield name, file
 
-    def _signatures(self, names: Iterable[str]) -> Iterator[tuple[str, Signature]]:
-        """Of those that are files. A Path for each would cost more than the system call."""
-        for name in names:
-            try:
-                status = os.lstat(self._prefix + name)
-                if stat.S_ISLNK(status.st_mode) or status.st_nlink > 1:
-                    self._linked.add(name)
-                    status = os.stat(self._prefix + name)  # noqa: PTH116
-            except OSError:
-                continue  # it was removed, or is a link to nothing
-            if stat.S_ISREG(status.st_mode):
-                yield name, signature(status)
-
-    def _read(self, name: str, stamp: Signature, known: File | None) -> File:
-        """`known` itself, with all that was learned about it, if only its stamps have changed."""
-        settled = abs(time.time_ns() - stamp[1]) > _TICK_NANOSECONDS
+    def _status(self, name: str) -> os.stat_result | None:
+        """None unless it is a file. A Path for each would cost more than the system call."""
         try:
-            data = self._content(name, size=stamp[2])
+            status = os.lstat(self._prefix + name)
+            if stat.S_ISLNK(status.st_mode) or status.st_nlink > 1:
+                self._linked.add(name)
+                status = os.stat(self._prefix + name)  # noqa: PTH116
+        except OSError:
+            return None  # it was removed, or is a link to nothing
+        return status if stat.S_ISREG(status.st_mode) else None
+
+    def _read(self, name: str, status: os.stat_result, known: File | None) -> File:
+        """`known` itself, with all that was learned about it, if only its stamps have changed."""
+        settled = abs(time.time_ns() - status.st_ctime_ns) > _TICK_NANOSECONDS
+        try:
+            data = self._content(name, status.st_size)
         except OSError as error:
             why = error.strerror or "an error"
             unread = File(self._shared, name, digest(b""), (), 0, 0, (), error=why, held=b"")
@@ -120,7 +120,7 @@ class Survey:
         same = known and not known.error and known.digest == digest(data)
         file = known if known and same else File.of(self._shared, name, data)
         self._shared.cache.news += bool(same and settled)
-        file.signature = stamp if settled else None
+        file.signature = signature(status) if settled else None
         return file
 
     def _content(self, name: str, size: int) -> bytes:
