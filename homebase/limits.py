@@ -25,6 +25,7 @@ LARGEST_RULES_FILE = 5 * MB
 MOST_RULES_FILES = 100
 MOST_RULES = 2000  # to a file
 LONGEST_RULE = 1000  # characters
+MOST_MISREAD = 15_000  # characters of one file that are not understood
 
 LARGEST_CALENDAR = 50 * MB
 MOST_CALENDAR_LINES = 2_000_000

@@ -9,6 +9,9 @@ import yaml
 
 from homebase.errors import BadInput
 from homebase.household.yaml_text import FILE_NAME, Route, child, compose, plain
+from homebase.text import visible
+
+_LINE_END = re.compile(r"\r?\n|\r")
 
 
 def put(text: str, route: Route, value: Any) -> str:
@@ -20,7 +23,8 @@ def put(text: str, route: Route, value: Any) -> str:
     edited = _splice(text, root, route, value)
     if edited is not None and _reads_as(edited, wanted):
         return edited
-    if len(route) > 1:  # an unusual layout: rewrite just the part that holds the value
+    # An unusual layout: rewrite just the part that holds the value, if that would lose no comment.
+    if len(route) > 1 and not _holds_a_comment(text, root, route[:-1]):
         holder = wanted
         for key in route[:-1]:
             holder = holder[key]
@@ -98,6 +102,14 @@ def render(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _holds_a_comment(text: str, node: yaml.Node, route: Route) -> bool:
+    for key in route:
+        if (inner := child(node, key)) is None:
+            return False
+        node = inner
+    return text.count("#", node.start_mark.index, _end(text, node)) > repr(plain(node)).count("#")
+
+
 def _reads_as(text: str, wanted: Any) -> bool:
     try:
         return bool(plain(compose(text)) == wanted)
@@ -127,8 +139,7 @@ def _splice(text: str, node: yaml.Node, route: Route, value: Any) -> str | None:
         return _splice(text, found, rest, value)
     start, end = found.start_mark.index, _end(text, found)
     if value is None:
-        first, last = text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1 or len(text)
-        return text[:first] + text[last:]
+        return text[: _line_start(text, start)] + _LINE_END.sub("", text[_line_end(text, end) :], count=1)
     gap = " " if text[start - 1] == ":" else ""
     return text[:start] + gap + render(_with(None, rest, value)) + text[end:]
 
@@ -146,7 +157,7 @@ def _append(text: str, node: yaml.Node, key: str | int, value: Any, *more: Any) 
     if isinstance(key, int):
         first = node.value[0].start_mark.index
         dash = text.rfind("-", 0, first)
-        indent = dash - text.rfind("\n", 0, dash) - 1
+        indent = len(visible(text[_line_start(text, dash) : dash]))
         entry = (newline + " " * indent).join(f"- {item}" for item in items)
     else:
         indent = node.value[0][0].start_mark.column
@@ -161,11 +172,15 @@ def _append(text: str, node: yaml.Node, key: str | int, value: Any, *more: Any) 
 
 
 def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    return found[0] if (found := _LINE_END.search(text)) else "\n"
+
+
+def _line_start(text: str, within: int) -> int:
+    return max(text.rfind("\n", 0, within), text.rfind("\r", 0, within)) + 1
 
 
 def _line_end(text: str, start: int) -> int:
-    return start + len(re.split(r"\r?\n", text[start:], maxsplit=1)[0])
+    return found.start() if (found := _LINE_END.search(text, start)) else len(text)
 
 
 def _last(node: yaml.Node) -> yaml.Node:

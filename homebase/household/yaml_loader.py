@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_right
+from contextlib import suppress
 
 import yaml
+from yaml.composer import Composer
 
 from homebase.limits import DEEPEST, LONGEST_LINE, MOST_YAML_VALUES
 from homebase.text import IDLE_JOINER, INVISIBLE, plain_spaces, shorten
@@ -13,6 +15,7 @@ _CURLY = r"""(?:[“”„]([^“”„"\r\n]*)[“”"]|[‘’‚]((?:[^‘’
 # Only quotes around a whole value are YAML's. Those in `title: “Wicked” tickets` are the family's.
 _QUOTED = re.compile(_CURLY + r"(?= *(?:[#\r\n\0]|:[\s\0]))")
 _QUOTED_IN_BRACKETS = re.compile(_CURLY + r"(?= *[#\r\n\0:,\]}])")
+_PASTED = re.compile(rf"{_UNSEEN.pattern}|(?<!\w)[“”„‘’‚]|\t", re.DOTALL)
 
 
 class Refused(Exception):
@@ -21,26 +24,20 @@ class Refused(Exception):
         self.line = mark.line + 1
 
 
-class Loader(yaml.BaseLoader):
+def load(text: str) -> yaml.Node | None:
+    """Raises Refused or a YAMLError."""
+    if yaml.__with_libyaml__ and not _PASTED.search(text):
+        with suppress(yaml.YAMLError):  # the other reader says better what is wrong
+            return _Quick(text).get_single_node()
+    return _Forgiving(text).get_single_node()
+
+
+class _Careful(Composer):
+    """Makes nodes of a parser's events, within the limits."""
+
     def __init__(self, text: str) -> None:
-        self._gaps = [unseen.start() - before for before, unseen in enumerate(_UNSEEN.finditer(text))]
-        self._depth = self._values = 0
-        super().__init__(plain_spaces(_UNSEEN.sub("", text)))
-
-    def get_mark(self) -> yaml.Mark:
-        """With its index in the text as it was saved, which is what an edit changes."""
-        mark: yaml.Mark = super().get_mark()
-        mark.index += bisect_right(self._gaps, mark.index)
-        return mark
-
-    def scan_plain(self) -> yaml.ScalarToken:
-        quoted = (_QUOTED_IN_BRACKETS if self.flow_level else _QUOTED).match(self.buffer, self.pointer)
-        if not quoted:
-            token: yaml.ScalarToken = super().scan_plain()
-            return token
-        start = self.get_mark()
-        self.forward(len(quoted[0]))
-        return yaml.ScalarToken(quoted[1] or quoted[2] or "", False, start, self.get_mark(), '"')
+        Composer.__init__(self)
+        self._text, self._depth, self._values = text, 0, 0
 
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         event = self.peek_event()
@@ -66,9 +63,39 @@ class Loader(yaml.BaseLoader):
         """YAML reads `{price: 42,99}` as a price of 42, and a key `99` that has no colon."""
         if not (isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarEvent)) or value.value:
             return None
-        if ":" in self.buffer[key.end_mark.pointer : value.start_mark.pointer]:
+        if ":" in self._text[key.end_mark.index : value.start_mark.index]:
             return None
         return (
             f"{shorten(key.value, 30)!r} is not a `key: value` pair; put a space after a colon, "
             "quotes around text that holds a comma, and a point in a number like 42.99"
         )
+
+
+class _Quick(_Careful, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """libyaml reads a long list of contacts several times as fast, and every command reads it."""
+
+    def __init__(self, text: str) -> None:
+        _Careful.__init__(self, text)
+        yaml.CBaseLoader.__init__(self, plain_spaces(text))
+
+
+class _Forgiving(_Careful, yaml.BaseLoader):
+    def __init__(self, text: str) -> None:
+        self._gaps = [unseen.start() - before for before, unseen in enumerate(_UNSEEN.finditer(text))]
+        _Careful.__init__(self, text)
+        yaml.BaseLoader.__init__(self, plain_spaces(_UNSEEN.sub("", text)))
+
+    def get_mark(self) -> yaml.Mark:
+        """With its index in the text as it was saved, which is what an edit changes."""
+        mark: yaml.Mark = super().get_mark()
+        mark.index += bisect_right(self._gaps, mark.index)
+        return mark
+
+    def scan_plain(self) -> yaml.ScalarToken:
+        quoted = (_QUOTED_IN_BRACKETS if self.flow_level else _QUOTED).match(self.buffer, self.pointer)
+        if not quoted:
+            token: yaml.ScalarToken = super().scan_plain()
+            return token
+        start = self.get_mark()
+        self.forward(len(quoted[0]))
+        return yaml.ScalarToken(quoted[1] or quoted[2] or "", False, start, self.get_mark(), '"')

@@ -8,7 +8,7 @@ import yaml
 
 from homebase.errors import BadInput
 from homebase.household.settings import standard_key
-from homebase.household.yaml_loader import Loader, Refused
+from homebase.household.yaml_loader import Refused, load
 from homebase.text import lines_of
 
 FILE_NAME = "household.yaml"
@@ -30,7 +30,7 @@ class Mistake(BadInput):
 def compose(text: str, least: str = "`timezone:` and `people:`") -> yaml.MappingNode:
     """The nodes of `text`, with their keys in lower case. Their marks are positions in `text`."""
     try:
-        root = Loader(text).get_single_node()
+        root = load(text)
     except Refused as refusal:
         raise Mistake(refusal.line, str(refusal)) from None
     except yaml.MarkedYAMLError as error:
@@ -73,7 +73,7 @@ def _standardise_keys(node: yaml.Node, *, in_settings: bool = False) -> None:
 def plain(node: yaml.Node) -> Any:
     """Text, lists and mappings. A key with nothing after it is left out."""
     if isinstance(node, yaml.ScalarNode):
-        return None if node.style is None and node.value.lower() in ("", "~", "null") else node.value
+        return None if not node.style and node.value.lower() in ("", "~", "null") else node.value
     if isinstance(node, yaml.SequenceNode):
         return [plain(child) for child in node.value]
     mapping: dict[str, Any] = {}

@@ -32,11 +32,11 @@ def runner():
 
 @pytest.fixture
 def capped(runner, home):
-    def run(*words):
+    def run(*words, longest=5000):
         words = [*words, "--home", home.folder.root, "--now", "2026-03-02T10:00:00-06:00"]
         print(json.dumps([str(word) for word in words]), file=runner.stdin, flush=True)
         status, said = json.loads(runner.stdout.readline())
-        assert len(said) < 5000, said[:500]
+        assert len(said) < longest, said[:500]
         return status, " ".join(said.split())
 
     return run
@@ -102,6 +102,12 @@ def test_the_last_good_rules_outlast_a_huge_file(capped, home, make, refusal):
     assert "REFUSE" in capped("check", "purchase.order", "--as", "Sam")[1]
 
 
+def test_prose_within_the_limits_is_not_explained_line_by_line(capped, home):
+    (home.folder.policies / "rules.md").write_text(f"{PROSE * 15}\n" * 1000)
+    status, said = capped("rules", "--check", "--json", longest=2 * MB)
+    assert status == 2 and said.count("I did not read this") > 950
+
+
 @cases(
     every_second=(lambda: event(START, "RRULE:FREQ=SECONDLY"), "too often"),
     every_minute_in_disguise=(lambda: event(START, f"RRULE:FREQ=DAILY;BYMINUTE={EVERY_MINUTE}"), "too often"),
@@ -114,10 +120,8 @@ def test_the_last_good_rules_outlast_a_huge_file(capped, home, make, refusal):
     nested=(lambda: event(START, *["BEGIN:VALARM"] * 3000, *["END:VALARM"] * 3000), "nested too deeply"),
     novel_as_title=(lambda: event(START, f"SUMMARY:{PROSE * 1000}"), "over 4,000 characters"),
     novel_within=(lambda: event(START, "DESCRIPTION:", *[PROSE] * 50_000), "over 2 MB"),
-    zone_every_minute=(
-        lambda: in_zone(f"FREQ=YEARLY;BYDAY=MO,TU;BYMINUTE={EVERY_MINUTE[:99]}"),
-        "once a year",
-    ),
+    zone_every_minute=(lambda: in_zone(f"FREQ=YEARLY;BYMINUTE={EVERY_MINUTE}"), "too often"),
+    zone_weekly=(lambda: in_zone("FREQ=YEARLY;BYDAY=MO"), "once a year"),
     zone_never=(lambda: in_zone("FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30"), "once a year"),
     many_events=(lambda: event(START) * 60_000, "50,000 events"),
     blank_lines=(lambda: "\r" * 3_000_000, "2,000,000 lines"),
@@ -128,7 +132,7 @@ def test_a_calendar(capped, tmp_path, make, refusal):
     content = make()
     (tmp_path / "a.ics").write_bytes(content.encode() if isinstance(content, str) else content)
     status, said = capped("calendar", "import", tmp_path / "a.ics")
-    assert status in (0, 1, 2) and refusal in said
+    assert refusal in said and (status != 0 or "Imported 0 events" in said)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +201,7 @@ def nested(depth):
     many=(lambda: dict.fromkeys(map(str, range(101))), "over 100 arguments"),
 )
 def test_an_oversized_step_from_an_assistant_or_a_screen_is_not_stored(home, make, refusal):
-    token = home.assistants.holder(home.assistants.issue("Dana", "Test")[-1])
+    token = home.assistants.holder(home.assistants.issue("Dana", "Test", "Dana")[-1])
     before = home.log.entries("Dana")
     with pytest.raises(BadInput, match=refusal):
         home.assistants.act("message.send", make(), token)

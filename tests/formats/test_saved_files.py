@@ -74,6 +74,7 @@ PASTED = {
     "no last line end": str.rstrip,
     "curly quotes": lambda text: re.sub(r'(?<!\\)"(.*?)(?<!\\)"', r"“\1”", text).replace('\\"', "\\”"),
     "non-breaking spaces": lambda text: text.replace(" ", "\xa0"),
+    "spaces at line ends": at_each(r"(?<=.)$", " "),
     "narrow spaces": at_each(r"(?<=[^\s\"])$", "\u202f"),
     "zero-width line starts": at_each(r"^.", "\u200b"),
     "zero-width in words": at_each(r"(?<=[A-Za-z])[aeR]", "\u200b"),
@@ -259,3 +260,9 @@ def test_a_sample_of_wordings_in_another_case_or_with_curly_apostrophes(change):
     assert [rule.reading.lower().replace("’", "'") for rule in theirs] == [
         rule.reading.lower().replace("’", "'") for rule in ours
     ]
+
+
+def test_an_edit_that_would_lose_a_comment_is_refused():
+    text = FAMILY.replace("[Biscuit]", "[Biscuit, Goldie,  # the fish\n  Rex]")
+    with pytest.raises(BadInput, match="Edit that line yourself"):
+        put(text, ["pets", 0], None)

@@ -1,5 +1,6 @@
 """A message on its way out, the way it takes, and what became of it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,6 +15,7 @@ from homebase.household.model import Contact
 from homebase.text import shorten
 
 _NOBODY = "homebase@homebase.invalid"
+_ADDRESS = re.compile(r"[!-?A-~]+@[\w-]+(?:\.[\w-]+)*")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Letter:
             mail["To"] = addressed
         if asker and asker != sender:
             mail["Reply-To"] = _mailbox(self.asker.name, asker)
-        mail["Subject"] = shorten(self.body)
+        mail["Subject"] = _literal(shorten(self.body))
         mail["Date"] = format_datetime(self.at)
         mail["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
         mail.set_content(self.text)
@@ -56,14 +58,20 @@ def plain_address(email: str | None) -> str | None:
     """The address in the ASCII that every mail server takes, if it has such a form."""
     name, _, domain = (email or "").rpartition("@")
     try:
-        return f"{name}@{domain.encode('idna').decode()}" if name and name.isascii() else None
+        address = f"{name}@{domain.encode('idna').decode()}"
     except UnicodeError:
         return None
+    return address if _ADDRESS.fullmatch(address) and address == _literal(address) else None
 
 
 def _mailbox(name: str, address: str) -> Address:
     user, _, domain = address.rpartition("@")
-    return Address(name, user, domain)
+    return Address(_literal(name), user, domain)
+
+
+def _literal(text: str) -> str:
+    """Python decodes `=?utf-8?q?=0A?=` in a header, and would send the line break and whatever follows it."""
+    return text.replace("=?", "= ?")
 
 
 class Carrier(Protocol):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from homebase.text import lines_of, plain_spaces, visible
+from homebase.text import as_it_looks, lines_of
 
 _NAME = re.compile(r"[\w-]+(?= *(?::|;.*:))|(?:DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|RECURRENCE-ID)\b")
 _CURLY_PARAMETER = re.compile(r'=[“”„]([^“”„"]*)[“”]')
 _HEAD = re.compile(rf'(?:"[^"]*"|{_CURLY_PARAMETER.pattern}|[^:])*+')  # the name and its parameters
 # Any other value may be someone's own words, which an edit must write back as they were.
-_MEANT_FOR_PROGRAMS = re.compile(
-    r"\W*(?:BEGIN|END|UID|STATUS|SEQUENCE|DT|DURATION|R[DR]|EX|RECURRENCE|TZ|LAST-MOD|X-WR-TIMEZONE)",
-    re.IGNORECASE,
+_MEANT_FOR_PROGRAMS = (
+    *("BEGIN", "END", "UID", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "ACTION", "TRIGGER"),
+    *("DT", "DURATION", "RRULE", "RDATE", "EX", "RECURRENCE-ID", "TZ", "X-WR-TIMEZONE"),
 )
 
 
@@ -40,9 +40,11 @@ def unfolded(source: str) -> Iterator[Line]:
 def _lines(source: str) -> Iterator[Line]:
     for number, pieces in _folded(lines_of(source)):
         whole = "".join(pieces)
-        whole = whole if whole.isascii() else _tidied(whole)
-        name = _NAME.match(whole)
-        yield Line(number, name[0].upper() if name else "", whole)
+        whole = whole if whole.isascii() else _with_tidy_head(whole)
+        name = found[0].upper() if (found := _NAME.match(whole)) else ""
+        yield Line(
+            number, name, as_it_looks(whole).rstrip() if name.startswith(_MEANT_FOR_PROGRAMS) else whole
+        )
 
 
 def _folded(rows: list[str]) -> Iterator[tuple[int, list[str]]]:
@@ -62,10 +64,8 @@ def _folded(rows: list[str]) -> Iterator[tuple[int, list[str]]]:
         yield begins, pieces
 
 
-def _tidied(line: str) -> str:
+def _with_tidy_head(line: str) -> str:
     head = next(_HEAD.finditer(line))[0]
-    value = line[len(head) :]
-    if not value:
+    if head == line:  # no colon: the rest of a line that was wrapped
         return line
-    head = _CURLY_PARAMETER.sub(r'="\1"', plain_spaces(visible(head)))
-    return head + (plain_spaces(visible(value)) if _MEANT_FOR_PROGRAMS.match(head) else value)
+    return _CURLY_PARAMETER.sub(r'="\1"', as_it_looks(head)) + line[len(head) :]

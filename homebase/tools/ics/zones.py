@@ -64,8 +64,8 @@ def defined_zone(tzid: str, block: Block) -> tzinfo:
 
 
 def _standard(line: Line) -> str:
-    """icalendar takes a time only in capitals, with no space after it."""
-    return line.text.rstrip() if line.name in ("TZNAME", "TZURL", "COMMENT") else line.text.rstrip().upper()
+    """icalendar takes a zone's times only in capitals."""
+    return line.text.upper() if line.name in ("DTSTART", "RDATE", "RRULE") else line.text
 
 
 @cache

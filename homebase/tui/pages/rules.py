@@ -9,7 +9,7 @@ from textual.widgets import TextArea
 
 from homebase.errors import BadInput
 from homebase.gate.house_rules import MAIN_FILE
-from homebase.text import clean, counted
+from homebase.text import clean, counted, lines_of
 from homebase.tui.belongings import Draft
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.menu import Menu
@@ -63,7 +63,7 @@ class RulesPage(Page):
 
     def _saved_text(self) -> str:
         """The open file as the editor would hold it."""
-        return clean(self._saved.get(self._file, ""))
+        return clean("\n".join(lines_of(self._saved.get(self._file, ""))))
 
     async def load(self) -> None:
         self._saved, signed = await off_thread(lambda: (self.home.rules.texts(), self.home.rules.signed()))
