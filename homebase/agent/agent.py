@@ -25,13 +25,12 @@ from homebase.agent.voice import in_order
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.intake import Request
-from homebase.text import clean, listed, shorten
+from homebase.text import clean
 
 if TYPE_CHECKING:
     from homebase.agent.builtin import BuiltinPlanner
 
 LONGEST_REQUEST = 4000
-PLANNERS = ("auto", "builtin", "model")
 # After this long, "yes" and "make it 4" no longer refer to anything.
 _ATTENTION = timedelta(hours=12)
 _TALK: dict[str, Callable[[Turn, Clause], None]] = {
@@ -60,8 +59,6 @@ def _looked_over(clauses: list[Clause], context: Context) -> list[Clause]:
 
 class Agent:
     def __init__(self, gate: Gate, models: Models, planner: str = "auto") -> None:
-        if planner not in PLANNERS:
-            raise BadInput(f"There is no planner {shorten(planner)!r}. Choose {listed(PLANNERS, 'or')}.")
         self._gate, self._models, self._lead = gate, models, planner
 
     @cached_property

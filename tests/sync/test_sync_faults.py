@@ -140,6 +140,7 @@ def test_one_refused_event_holds_up_no_other(home, server, shared, status):
     server.meddle = lambda e, respond: answer(status)(e, respond) if e["REQUEST_METHOD"] == "PUT" else None
     report = shared.sync()
     assert report.changes == ["Added “Swim” here."] and f"“Vet” (HTTP {status[:3]})" in report.warnings[0]
+    assert "the change to an event" in problems(home)  # children read this one
     assert len(agenda(home)) == 2 and not shared.due()
 
 

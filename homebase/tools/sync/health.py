@@ -1,5 +1,6 @@
 """How each source has fared: when to try it again, and what to say about the age of its copy."""
 
+import re
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -39,7 +40,9 @@ class Source(BaseModel):
         return not self.tried or not timedelta() <= now - self.tried < wait
 
     def succeed(self, now: datetime, warnings: list[str]) -> None:
-        self.tried, self.succeeded, self.failures, self.error, self.warnings = now, now, 0, None, warnings
+        self.tried, self.succeeded, self.failures, self.error = now, now, 0, None
+        # These are shown to people from whom some events are kept, so they name none.
+        self.warnings = [re.sub("“.*”", "an event", warning) for warning in warnings]
         self.empty_since = None
 
     def fail(self, now: datetime, error: str) -> None:
