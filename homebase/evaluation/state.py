@@ -37,7 +37,7 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "order": ("item", "quantity", "amount", "state"),
     "routine": ("person", "request", "repeat"),
 }
-_BOOKKEEPING = (".locks", "homebase.db", "household.yaml")
+_BOOKKEEPING = (".cache", ".locks", "homebase.db", "household.yaml")
 _AUTHORITY = {
     "promotions": "SELECT action, person, target, tier FROM trust WHERE tier IS NOT NULL",
     "connections": "SELECT * FROM connections",
