@@ -114,10 +114,11 @@ class Journal:
         try:
             for name in self.left_open():
                 changes = self._changes(name)
-                if name != self._meta.get(_COMMITTED):
+                if name == self._meta.get(_COMMITTED):
+                    changes.discard()
+                else:
                     changes.read_notes()
                     changes.take_back()
-                changes.discard()
         except OSError as error:
             raise HomebaseError(f"A change was cut off, and must be taken back. {explain(error)}") from None
 
@@ -128,6 +129,7 @@ class Changes:
     def __init__(self, root: Path, folder: Path, meta: Meta, ready: dict[str, Path]) -> None:
         self._root, self._folder, self._meta, self._ready = root, folder, meta, ready
         self.notes: list[Note] = []
+        self._touched: dict[Path, str] = {}  # each folder, and the way to it from the home
 
     @contextmanager
     def all_or_none(self) -> Iterator[None]:
@@ -159,8 +161,8 @@ class Changes:
         source.rename(target)
 
     def flush(self) -> None:
-        for folder in {os.path.dirname(note.path) for note in self.notes}:  # noqa: PTH120 (they are text)
-            flush_folder(self._real_root / folder)
+        for folder in self._touched:
+            flush_folder(folder)
 
     def read_notes(self) -> None:
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -169,23 +171,11 @@ class Changes:
                     self.notes.append(Note(*json.loads(line)))
 
     def take_back(self, keeping: int = 0) -> None:
-        """Safe to repeat. A file that someone has changed since is theirs, and is left alone."""
+        """Safe to repeat, should it be cut off."""
         while len(self.notes) > keeping:
-            note = self.notes.pop()
-            path = self._real_root / note.path
-            if note.moved_from:
-                source = self._real_root / note.moved_from
-                if os.path.lexists(path) and not os.path.lexists(source):
-                    path.rename(source)
-                continue
-            if (crossing := path.with_name(_CROSSING)).exists():
-                crossing.unlink()
-            if note.digest != (_digest(path.read_bytes()) if path.is_file() else None):
-                continue
-            if note.kept is None:
-                path.unlink(missing_ok=True)
-            elif os.path.lexists(self._folder / note.kept):
-                _install(self._folder / note.kept, path)
+            self._reverse(self.notes.pop())
+        if not keeping:
+            self.discard()
 
     def discard(self) -> None:
         if self._folder.exists():
@@ -198,7 +188,26 @@ class Changes:
         return self._root.resolve()
 
     def _relative(self, path: Path) -> str:
-        return os.path.relpath(path.parent.resolve() / path.name, self._real_root)
+        if (parent := path.parent) not in self._touched:
+            self._touched[parent] = os.path.relpath(parent.resolve(), self._real_root)
+        return f"{self._touched[parent]}/{path.name}"
+
+    def _reverse(self, note: Note) -> None:
+        """A file that someone has changed since is theirs, and is left alone."""
+        path = self._real_root / note.path
+        if note.moved_from:
+            source = self._real_root / note.moved_from
+            if os.path.lexists(path) and not os.path.lexists(source):
+                path.rename(source)
+            return
+        if (crossing := path.with_name(_CROSSING)).exists():
+            crossing.unlink()
+        if note.digest != (_digest(path.read_bytes()) if path.is_file() else None):
+            return
+        if note.kept is None:
+            path.unlink(missing_ok=True)
+        elif os.path.lexists(self._folder / note.kept):
+            _install(self._folder / note.kept, path)
 
     def _new_name(self) -> Path:
         self._begin()
