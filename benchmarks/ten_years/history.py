@@ -57,7 +57,7 @@ def write_history(folder: HomeFolder, entries: int, now: datetime, past: timedel
         shutil.copy(folder.household_file, name)
         spare = Home(Path(name), clock=lambda: now, model="none")
         source, store = Store(spare.folder), Store(folder)
-        lived = list(_live(spare, source, random))
+        lived = list(_live(spare, source, min(_LIVED, entries // 20), random))
         with store.db.transaction():
             while (written := len(store.log)) < entries:
                 at = now - timedelta(days=1) - past * (1 - written / entries)
@@ -65,8 +65,8 @@ def write_history(folder: HomeFolder, entries: int, now: datetime, past: timedel
         store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _live(home: Home, store: Store, random: Random) -> Iterator[_Lived]:
-    for _, wording in zip(range(_LIVED), cycle(_WORDINGS)):
+def _live(home: Home, store: Store, requests: int, random: Random) -> Iterator[_Lived]:
+    for _, wording in zip(range(requests), cycle(_WORDINGS)):
         words = wording.format_map({name: random.choice(some) for name, some in _FILLINGS.items()})
         person = random.choice(PEOPLE)
         reply = home.ask(words, person)

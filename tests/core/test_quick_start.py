@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 import pytest
-from typer.main import get_command
 
 from homebase import Home, cli
 from homebase.moving_in import create_sample_home
@@ -48,7 +47,11 @@ def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):
     assert set(done.stderr.split()) & (NEVER | needless) == set()
 
 
-def test_each_quick_command_is_in_the_module_that_is_loaded_for_it():
-    assert set(cli._QUICK) - {None} <= set(get_command(cli.app).commands)
-    for name, module in cli._QUICK.items():
-        assert name is None or callable(getattr(sys.modules[f"homebase.cli.{module}"], name))
+@pytest.mark.parametrize("module", sorted(set(cli._QUICK.values())))
+def test_a_quick_command_is_in_the_module_that_is_loaded_for_it(module):
+    script = (
+        "import sys; from homebase import cli;"
+        "print(*(command.name for command in cli._app_with(sys.argv[1]).registered_commands))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script, module], text=True).split()
+    assert {name for name, its in cli._QUICK.items() if name and its == module} <= set(loaded)

@@ -164,7 +164,7 @@ def test_a_feed_that_stays_empty_for_a_day_is_believed(home, feed, school, clock
 def test_one_bad_event_in_a_feed_hides_no_other(home, feed, school):
     feed.give(ics(event("9", "0230T15", title="Bad"), *EVENTS))
     school.sync()
-    assert len(events(home)) == 4 and "line 7: in “Bad”" in problems(home)
+    assert len(events(home)) == 4 and "line 7: in an event" in problems(home)
 
 
 def test_feeds_may_share_uids_but_one_event_shows_once(home, feed, school):

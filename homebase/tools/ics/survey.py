@@ -78,12 +78,12 @@ class Survey:
         files = self.latest.files
         self._shared.cache.save_if_due(lambda: {name: f.row() for name, f in files.items() if not f.error})
 
-    def _every_name(self, index: Index) -> set[str]:
+    def _every_name(self, index: Index) -> Iterable[str]:
         if len(index.files) >= _WORTH_WATCHING:
             self._watch.add(self._shared.folder)
-        return {*calendar_names(self._shared.folder), *index.files}
+        return index.files | dict.fromkeys(calendar_names(self._shared.folder))
 
-    def _news(self, index: Index, names: set[str]) -> Iterator[tuple[str, File | None]]:
+    def _news(self, index: Index, names: Iterable[str]) -> Iterator[tuple[str, File | None]]:
         unsure = []
         for name in names:
             known, status = index.files.get(name), self._status(name)
