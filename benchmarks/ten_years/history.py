@@ -85,7 +85,8 @@ def _copy(lived: _Lived, source: Store, store: Store, at: datetime) -> None:
     for entry in lived.entries:
         own = {"id", "at", "kind", "previous", "hash"}
         columns = {name: value for name, value in vars(entry).items() if name not in own}
-        store.log.append(entry.kind, at, **columns | {"step": step.id})
+        columns["step"] = step.id
+        store.log.append(entry.kind, at, **columns)
     store.conversations.put(step.request, step.person, lived.conversation)
     if step.outcome in ("done", "suggested"):
         _leave_traces(step, source, store, at)

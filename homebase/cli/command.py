@@ -88,6 +88,8 @@ class Invocation:
             home.advance()
         if trouble := home.way_out.clock_trouble():
             tell(trouble)
+        for problem in home.people.unknown_names():
+            tell(problem)
         return home
 
     @cached_property
@@ -171,9 +173,7 @@ def subcommands(name: str, panel: str, text: str, *, own_command: bool = True) -
 
 
 def _with_a_bar(items: Sequence[Any], doing: str) -> Iterable[Any]:
-    if (
-        sys.stderr is not sys.__stderr__ or not sys.stderr.isatty()
-    ):  # the app has the screen, or a script does
+    if not sys.stderr.isatty() or sys.stderr is not sys.__stderr__:  # the app replaces it while it is open
         return items
     from rich.console import Console
     from rich.progress import track

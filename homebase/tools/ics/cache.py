@@ -25,9 +25,9 @@ def _software() -> str:
     """Changes with any code or zone table that could read the same file differently."""
     libraries = (spec.origin for spec in map(find_spec, _READERS) if spec and spec.origin)
     stamps = []
-    for path in (*sorted(Path(__file__).parent.glob("*.py")), *libraries, *zoneinfo.TZPATH):
+    for path in (*sorted(Path(__file__).parent.glob("*.py")), *map(Path, (*libraries, *zoneinfo.TZPATH))):
         with suppress(OSError):
-            stamps.append(Path(path).stat().st_mtime_ns)
+            stamps.append(path.stat().st_mtime_ns)
     return f"{sys.version} {stamps}"
 
 
