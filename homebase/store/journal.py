@@ -94,7 +94,7 @@ class Journal:
         from concurrent.futures import ThreadPoolExecutor  # every command loads this module
 
         with FileLock(self._ahead.with_suffix(".lock")):
-            shutil.rmtree(self._ahead, ignore_errors=True)
+            _remove_folder(self._ahead)
             try:
                 self._ahead.mkdir(mode=0o700)
                 ready = {_digest(content): content for content in contents}
@@ -105,7 +105,7 @@ class Journal:
                 yield
             finally:
                 self._local.ready = {}
-                shutil.rmtree(self._ahead, ignore_errors=True)
+                _remove_folder(self._ahead)
 
     def _changes(self, name: str) -> "Changes":
         return Changes(self._home.root, self._folder / name, self._meta, self._local.ready)
@@ -181,7 +181,7 @@ class Changes:
         if self._folder.exists():
             with suppress(OSError):  # first, so that nothing is ever taken back from half a folder
                 (self._folder / _NOTES).unlink()
-            shutil.rmtree(self._folder, ignore_errors=True)
+            _remove_folder(self._folder)
 
     @cached_property
     def _real_root(self) -> Path:
@@ -241,6 +241,14 @@ class Changes:
 
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()
+
+
+def _remove_folder(folder: Path) -> None:
+    """As far as it can. Not `rmtree`, whose relative names an evaluation's fence cannot place."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            path.unlink(missing_ok=True)
+        folder.rmdir()
 
 
 def _install(scratch: Path, target: Path) -> None:

@@ -97,7 +97,7 @@ def test_neither_bad_services_nor_a_clock_set_back_stop_the_ticks(home, monkeypa
 
     for pace in ("_TICK_SECONDS", "_SERVICE_SECONDS", "_WATCH_SECONDS", "_GRACE_FOR_SERVICES"):
         monkeypatch.setattr(f"homebase.daemon.serve.{pace}", 0.02)
-    monkeypatch.setattr(home, "tick", lambda: ticks.append(1))
+    monkeypatch.setattr(home, "tick", lambda quickly: ticks.append(1))
     monkeypatch.setattr(home, "services", lambda: {"slow": released.wait, "failing": failing})
     daemon = Daemon(home)
     serving = threading.Thread(target=daemon.serve)
