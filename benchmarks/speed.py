@@ -9,13 +9,19 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from ten_years.app import first_frame, sittings
 from ten_years.build import built
 from ten_years.commands import commands, first_index
+from ten_years.gate import ask, verdict
 from ten_years.lines import HEADINGS, Bench, Measurement
 
 MEASUREMENTS: dict[str, Measurement] = {
     "index": first_index,
     "commands": commands,
+    "verdict": verdict,
+    "ask": ask,
+    "frame": first_frame,
+    "app": sittings,
 }
 
 

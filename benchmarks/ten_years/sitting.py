@@ -1,0 +1,143 @@
+"""One sitting at the real app, with no terminal. It is a process of its own, so that its memory is its own.
+
+python -m ten_years.sitting HOME ROUNDS [--cpu]      prints its timings as JSON
+"""
+
+import asyncio
+import json
+import resource
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+from textual import events
+from textual.message import Message
+from textual.widgets import Input
+from textual.worker import Worker
+
+from homebase.agent.reply import Passage
+from homebase.tui import HomebaseApp
+from homebase.tui.desk import Desk
+from homebase.tui.dialogs.ask import Ask
+from homebase.tui.pages import PAGES
+from homebase.tui.pages.audit import AuditPage
+from homebase.tui.pages.conversation import ConversationPage
+from ten_years.build import opened
+from ten_years.everyday import requests
+
+_SEARCHES = ("milk", "denied", "priya keys", "flu shot nora", "zeppelin", "qz")
+_PERSON = "Dana"
+_GLANCE_SECONDS = 0.05
+
+
+class Sitting:
+    def __init__(self, app: HomebaseApp, clock: Callable[[], float]) -> None:
+        self._app, self._clock = app, clock
+        self.seconds = defaultdict[str, list[float]](list)
+        self._stirred = asyncio.Event()
+
+    def hear(self, message: Message) -> None:
+        """The app has handled a message. Looking only then costs less than looking all the time."""
+        if isinstance(message, (events.Mount, Worker.StateChanged)):
+            self._stirred.set()
+
+    @property
+    def _desk(self) -> Desk:
+        assert self._app.desk
+        return self._app.desk
+
+    def _press(self, key: str) -> None:
+        self._app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async def _until(self, done: Callable[[], object]) -> None:
+        """And until the screen has been drawn after that."""
+        async with asyncio.timeout(60):
+            while not done():
+                self._stirred.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._stirred.wait(), _GLANCE_SECONDS)
+            drawn = asyncio.Event()
+            self._app.screen.call_after_refresh(drawn.set)
+            await drawn.wait()
+
+    async def at_rest(self) -> None:
+        for _ in range(3):
+            await self._until(lambda: self._app.desk and (not self._app.workers or self._asking()))
+
+    def _asking(self) -> bool:
+        return isinstance(self._app.screen, Ask) and self._app.screen.is_mounted
+
+    async def say(self, words: str) -> None:
+        """Then approve whatever asks, and take it all back, so that the home stays as it was."""
+        page = await self._desk.open(ConversationPage)
+        page.prompt.put(words)
+        await self.at_rest()
+        log = page.query_one("#log")
+        last, began = log.children[-1], self._clock()
+        self._press("enter")
+        await self._until(lambda: (new := log.children[-1]) is not last and not new.has_class("request"))
+        self.seconds["reply"].append(self._clock() - began)
+        if isinstance(said := self._desk.belongings.transcript[-1], Passage) and said.tone == "stopped":
+            raise SystemExit(f"“{words}” was not served: {said.text}")
+        await self.at_rest()
+        while self._asking():
+            await asyncio.sleep(Ask.QUIET_SECONDS)
+            self._press("y")
+            await self._until(lambda: not self._asking())
+            await self.at_rest()
+        while self._desk.check_action("undo", ()):
+            self._desk.action_undo()
+            await self.at_rest()
+
+    async def open_audit(self) -> None:
+        """As if for the first time."""
+        self._desk.action_leave(_PERSON)
+        old = self._desk
+        await self._until(lambda: self._app.desk not in (None, old))
+        await self.at_rest()
+        began = self._clock()
+        page = await self._desk.open(AuditPage)
+        await self._until(lambda: page.rows.rows)
+        self.seconds["open"].append(self._clock() - began)
+        await self.at_rest()
+
+    async def search(self, words: str) -> None:
+        page = await self._desk.open(AuditPage)
+        await self.at_rest()
+        before, began = page.rows.rows, self._clock()
+        page.query_one(Input).value = words
+        await self._until(lambda: page.rows.rows is not before)
+        self.seconds["search"].append(self._clock() - began)
+
+    async def visit_every_page(self) -> None:
+        for page in PAGES:
+            await self._desk.open(page)
+            await self.at_rest()
+
+
+async def _sit(path: Path, rounds: int, clock: Callable[[], float]) -> dict[str, list[float]]:
+    app, random = HomebaseApp(opened(path), _PERSON), Random(7)
+    sitting = Sitting(app, clock)
+    async with app.run_test(size=(120, 36), message_hook=sitting.hear):
+        await sitting.at_rest()
+        for number in range(1 + rounds):
+            for words in requests(app.home.folder.files, random):
+                await sitting.say(words)
+            if number == 0:
+                sitting.seconds["first"] = sitting.seconds.pop("reply")
+        await sitting.visit_every_page()
+        for _ in range(rounds):
+            await sitting.open_audit()
+            for words in _SEARCHES:
+                await sitting.search(words)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return sitting.seconds | {"bytes": [peak if sys.platform == "darwin" else peak * 1024]}
+
+
+if __name__ == "__main__":
+    timer = time.process_time if "--cpu" in sys.argv else time.perf_counter
+    print(json.dumps(asyncio.run(_sit(Path(sys.argv[1]), int(sys.argv[2]), timer))))
