@@ -94,10 +94,12 @@ class Lookup:
             item.name: forecast(self._store.pantry.history(item.name), self.now) for item in self.pantry()
         }
 
-    def orders(self) -> list[Order]:
+    def orders(self, limit: int = -1) -> list[Order]:
+        """Newest first: every open one, and `limit` of those that have arrived."""
         self._require("pantry.list", "the orders")
-        orders = self._store.orders.every()
-        return [order for order in orders if order.state != "dropped" and self.view.shows_order(order)]
+        stored = self._store.orders
+        orders = stored.having("prepared", "ordered") + stored.having("arrived", limit=limit)
+        return sorted(filter(self.view.shows_order, orders), key=lambda order: -order.id)
 
     def shopping(self) -> list[ShoppingItem]:
         self._require("shopping.list", "the shopping list")

@@ -16,6 +16,7 @@ from homebase.household.yaml_text import FILE_NAME
 from homebase.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.saved import encoded_like, in_any_case, read_saved, too_large
 from homebase.text import decode
+from homebase.watch import stamp_of
 
 
 def default_folder(name: str) -> Path:
@@ -34,6 +35,13 @@ def shipped(name: str) -> Path:
     return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
 
 
+def _stamp(path: Path) -> str:
+    try:
+        return stamp_of(path.stat())
+    except OSError:
+        return ""
+
+
 class HomeFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -45,7 +53,8 @@ class HomeFolder:
         self.backups = root / "backups"
         self.locks = root / ".locks"
         self.database = root / "homebase.db"
-        self._parsed: tuple[str, Household] | None = None
+        self._parsed: tuple[str, str, Household] | None = None  # with the file's stamp and text
+        self._policies: tuple[dict[Path, str], dict[str, str]] | None = None  # likewise
 
     def make_private(self) -> None:
         """Shut other accounts out. A closed folder also closes whatever is put into it later."""
@@ -71,17 +80,19 @@ class HomeFolder:
 
     def household(self) -> Household:
         """The file as it is now, signed or not."""
-        text, parsed = self.household_text(), self._parsed
-        if parsed is None or parsed[0] != text:
-            parsed = self._parsed = (text, parse_household(text))
-        return parsed[1]
+        stamp, known = _stamp(self.household_file), self._parsed
+        if known and stamp and known[0] == stamp:
+            return known[2]
+        text = self.household_text()
+        household = known[2] if known and known[1] == text else parse_household(text)
+        self._parsed = stamp, text, household
+        return household
 
     def edit_household(self, edit: Callable[[str], str]) -> None:
         """Save `edit(text)` in the file's own encoding and line ends, unless it is not a valid household."""
         old = self._household_bytes()
         text = decode(old)
-        old_mac = "\r" in text and "\n" not in text
-        text = edit(text.replace("\r", "\n")).replace("\n", "\r") if old_mac else edit(text)
+        text = edit(text)
         parse_household(text)
         new = encoded_like(text, old)
         if len(new) > LARGEST_HOUSEHOLD:
@@ -100,6 +111,16 @@ class HomeFolder:
 
     def policy_texts(self) -> dict[str, str]:
         """Each rules file's text, by its path within the home."""
+        known = self._policies
+        if known and all(stamp and stamp == _stamp(path) for path, stamp in known[0].items()):
+            return dict(known[1])
+        stamps = {self.policies: _stamp(self.policies)}
+        stamps |= {path: _stamp(path) for path in self.policies.glob("*.[mM][dD]")}
+        texts = self._read_policies()
+        self._policies = stamps, texts
+        return dict(texts)
+
+    def _read_policies(self) -> dict[str, str]:
         paths = [
             path
             for path in sorted(self.policies.glob("*.[mM][dD]"))

@@ -26,8 +26,9 @@ def check_stock(sweep: Sweep) -> None:
 
 
 def _check(item: PantryItem, sweep: Sweep) -> None:
-    history, orders = sweep.store.pantry.history(item.name), sweep.store.orders.of_item(item.name)
-    restocks, arrivals = _restocks(item, history), sum(order.state == "arrived" for order in orders)
+    history = sweep.store.pantry.history(item.name)
+    orders = sweep.store.orders.of_item(item.name, "prepared", "ordered")
+    restocks, arrivals = _restocks(item, history), sweep.store.orders.arrivals(item.name)
     job, shortage = f"stock {item_key(item.name)}", f"after {len(restocks)} restocks, {arrivals} arrivals"
     if sweep.store.runs.claimed(job, shortage) or not sweep.household.adults:
         return
@@ -77,7 +78,7 @@ def _is_on_its_way(order: Order, restocked: float, now: datetime) -> bool:
 
 def _is_in_hand(item: PantryItem, restocked: float, sweep: Sweep) -> bool:
     """Whether somebody has already asked for an order during this shortage."""
-    prepared = (order for order in sweep.store.orders.of_item(item.name) if order.state == "prepared")
+    prepared = sweep.store.orders.of_item(item.name, "prepared")
     asked_for = (step for step in sweep.store.steps.having(*OPEN) if step.action == "purchase.order")
     return any(order.prepared_at.timestamp() > restocked for order in prepared) or any(
         item_key(step.args.get("item", "")) == item_key(item.name) for step in asked_for

@@ -147,10 +147,15 @@ class Orders:
         """Newest first."""
         return list(map(_order, self._db.rows("SELECT * FROM orders ORDER BY id DESC")))
 
-    def having(self, *states: OrderState) -> list[Order]:
-        """Newest first."""
-        query = f"SELECT * FROM orders WHERE state IN ({', '.join('?' * len(states))}) ORDER BY id DESC"
-        return list(map(_order, self._db.rows(query, *states)))
+    def having(self, *states: OrderState, limit: int = -1) -> list[Order]:
+        """Newest first. `limit` is for each state."""
+        query = "SELECT * FROM orders WHERE state = ? ORDER BY id DESC LIMIT ?"
+        rows = [row for state in states for row in self._db.rows(query, state, limit)]
+        return sorted(map(_order, rows), key=lambda order: -order.id)
+
+    def arrivals(self, name: str) -> int:
+        counts = self._db.rows("SELECT item, count(*) FROM orders WHERE state = 'arrived' GROUP BY item")
+        return sum(count for item, count in counts if item_key(item) == item_key(name))
 
     def placed_since(self, moment: datetime) -> list[Order]:
         """Newest first. Times are stored in their own zones, so the index is asked for a little more."""

@@ -20,6 +20,12 @@ ARCHIVE = "archive"
 _LONGEST_READ = 200_000
 
 
+def start_of_text(path: Path) -> str | None:
+    with path.open("rb") as file:
+        text = decode(file.read(_LONGEST_READ))
+    return None if "\x00" in text else text
+
+
 class Shelf:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -47,7 +53,7 @@ class Shelf:
     def index(self) -> "FileIndex":
         from homebase.tools.file_index import FileIndex  # most commands never look for a file
 
-        return FileIndex(self._root, self._root.parent / ".cache", self.read)
+        return FileIndex(self._root, self._root.parent / ".cache")
 
     def entry(self, path: str) -> FileEntry:
         status = (self._root / path).stat()
@@ -57,9 +63,7 @@ class Shelf:
         """The start of the file's text, or None if it is not text."""
         if not (place := self.locate(path)).is_file():
             raise HomebaseError(f"There is no file {path} in files/.")
-        with place.open("rb") as file:
-            text = decode(file.read(_LONGEST_READ))
-        return None if "\x00" in text else text
+        return start_of_text(place)
 
     def fingerprint(self, path: str) -> str:
         if not self.locate(path).is_file():

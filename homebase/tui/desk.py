@@ -17,14 +17,14 @@ from homebase.tui.belongings import Belongings
 from homebase.tui.dialogs.dialog import Dialog
 from homebase.tui.dialogs.help import Help
 from homebase.tui.dialogs.menu import Menu
-from homebase.tui.literal import plain
+from homebase.tui.literal import plain, show
 from homebase.tui.pages import PAGES
 from homebase.tui.pages.page import Page
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, WAITING
 from homebase.tui.widgets.keys import Keys
 from homebase.tui.widgets.masthead import Masthead, Navigation
-from homebase.tui.widgets.passage import PassageView
+from homebase.tui.widgets.passage import views_of
 from homebase.tui.work import Failed, explain, flow, off_thread, refresher
 
 P = TypeVar("P", bound=Page)
@@ -98,7 +98,7 @@ class Desk(Screen[None]):
         if self.status.paused_by:
             paused = f"‖ {self.status.paused_by} paused Homebase. An adult can resume it: ctrl+p, Resume."
             notices.insert(0, plain(paused, f"bold {WAITING}"))
-        self._banner.update(Content("\n").join(notices))
+        show(self._banner, Content("\n").join(notices))
         self._banner.display = bool(notices)
 
     def show_trouble(self, reason: str) -> None:
@@ -110,7 +110,7 @@ class Desk(Screen[None]):
         """Say something where the person is looking: in the conversation, or under the page."""
         if not self.page.hear(passages):
             self._strip.remove_children()
-            self._strip.mount_all(map(PassageView, passages))
+            self._strip.mount_all(view for passage in passages for view in views_of(passage))
             self._strip.display = bool(passages)
 
     async def report(self, *steps: Step) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from rich.table import Table
 from rich.text import Text
 from textual.content import Content
+from textual.widgets import Static
 
 from homebase.text import clean, one_line
 
@@ -31,6 +32,12 @@ def cell(text: str, style: str = "", width: int | None = None) -> Content:
 
 def line(*cells: Content) -> Content:
     return Content("  ").join(part for part in cells if part.plain)
+
+
+def show(widget: Static, content: Content) -> None:
+    """`Static.update` lays the whole screen out again, even for the text that is already there."""
+    if not (isinstance(widget.content, Content) and content.is_same(widget.content)):
+        widget.update(content)
 
 
 def facts(*pairs: tuple[str, str | None]) -> Facts:

@@ -1,5 +1,6 @@
 """A family's rule files, compiled."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -17,6 +18,9 @@ from homebase.authority.rules.source import Entry, entries
 from homebase.authority.rules.suggest import rewordings
 from homebase.authority.rules.trouble import explained
 from homebase.household.model import Household
+from homebase.limits import MOST_MISREAD
+
+_NOT_RULES = "I did not read this, because so much above it is not a rule."
 
 
 @dataclass(frozen=True)
@@ -101,14 +105,16 @@ class _Compiler:
     def __init__(self, household: Household, today: date) -> None:
         self._household, self._today = household, today
         self._lexer = Lexer(household)
+        self._misread = Counter[str]()  # characters, by file; explaining each line of a novel takes minutes
         self.policies: list[Policy] = []
 
     def add(self, file: str, entry: Entry) -> Rule:
-        if entry.excess:
-            return Rule(file, entry.line, entry.text, understood=False, reading=entry.excess)
+        if excess := entry.excess or (_NOT_RULES if self._misread[file] > MOST_MISREAD else None):
+            return Rule(file, entry.line, entry.text, understood=False, reading=excess)
         try:
             meaning = self._read(entry.text)
         except NotUnderstood as problem:
+            self._misread[file] += len(entry.text)
             return self._declined(file, entry, problem)
         compiled = list(policies(entry.text, meaning.clauses))
         self.policies += compiled

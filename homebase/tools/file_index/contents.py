@@ -1,14 +1,16 @@
 """The words inside text files. They are too many for memory, so they have a database of their own."""
 
+import os
 import sqlite3
+import stat
 from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from homebase.errors import HomebaseError
 from homebase.store.copies import BUSY_SECONDS, is_damage
 from homebase.text import stems
-from homebase.tools.file_index.folders import stamp_of
+from homebase.tools.shelf import start_of_text
+from homebase.watch import stamp_of
 
 TEXT_FILES = (".txt", ".md", ".csv")
 _TABLES = (
@@ -19,8 +21,8 @@ _HOLDING = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MA
 
 
 class Contents:
-    def __init__(self, root: Path, cache: Path, read: Callable[[str], str | None]) -> None:
-        self._root, self._cache, self._read = root, cache, read
+    def __init__(self, root: Path, cache: Path) -> None:
+        self._root, self._cache = root, cache
         self._doubted: set[str] | None = None  # None: every file
         self._linked: set[str] = set()  # these can be changed under another name, unheard
 
@@ -79,14 +81,14 @@ class Contents:
 
     def _stamp(self, path: str) -> str | None:
         try:
-            status = (self._root / path).lstat()
+            status = os.lstat(f"{self._root}/{path}")  # a Path costs more than the call
         except OSError:
             return None
         if status.st_nlink > 1:
             self._linked.add(path)
-        return stamp_of(status)
+        return stamp_of(status) if stat.S_ISREG(status.st_mode) else None
 
     def _stems_in(self, path: str) -> set[str]:
-        with suppress(OSError, HomebaseError):
-            return set(stems(self._read(path) or ""))
+        with suppress(OSError):
+            return set(stems(start_of_text(self._root / path) or ""))
         return set()

@@ -1,24 +1,15 @@
 """Which files there are, kept up to date by listing only the folders that have changed."""
 
 import os
-import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from homebase.text import clean
-from homebase.watch import Watch
+from homebase.watch import Watch, stamp_of
 
-_COARSEST_CLOCK_NS = 2 * 10**9  # some disks keep time in steps of two seconds
 _WORTH_WATCHING = 500  # files; fewer are looked over in less time than a watch takes to set up
-
-
-def stamp_of(status: os.stat_result) -> str:
-    """What tells a file or folder from its earlier self. Empty while a change could still leave no trace."""
-    if abs(time.time_ns() - status.st_ctime_ns) < _COARSEST_CLOCK_NS:
-        return ""
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def split(path: str) -> tuple[str, str]:
@@ -27,19 +18,18 @@ def split(path: str) -> tuple[str, str]:
     return path[:cut], path[cut:]
 
 
-@dataclass
-class Listing:
+class Listing(NamedTuple):
     stamp: str = ""
-    files: set[str] = field(default_factory=set)
-    folders: set[str] = field(default_factory=set)
+    files: tuple[str, ...] = ()
+    folders: frozenset[str] = frozenset()
 
 
 class Folders:
-    """Every file but hidden ones and links. `changed` is told which files have come, and which have gone."""
+    """Every file but hidden ones and links. `changed` is told of each folder whose files are now others."""
 
-    def __init__(self, root: Path, changed: Callable[[Collection[str], Collection[str]], None]) -> None:
+    def __init__(self, root: Path, changed: Callable[[str, tuple[str, ...]], None]) -> None:
         self._root, self._changed = f"{root}{os.sep}", changed
-        self.listings: dict[str, Listing] = {}
+        self._listings: dict[str, Listing] = {}
         self._watch: Watch | None = None
         self._top: tuple[int, int] | None = None
 
@@ -48,13 +38,13 @@ class Folders:
         heard = self._watch.changes() if self._watch else None
         top, self._top = self._top, self._identity()
         if heard is not None and top == self._top:
-            touched = {path.removeprefix(self._root).lstrip(os.sep).replace("//", "/") for path in heard}
-            self._look_at({split(path)[0] for path in touched} & self.listings.keys())
+            touched = {path.removeprefix(self._root).replace("//", "/").lstrip("/") for path in heard}
+            self._look_at({split(path)[0] for path in touched} & self._listings.keys())
             return touched
-        if self._watch is None and sum(len(one.files) for one in self.listings.values()) > _WORTH_WATCHING:
+        if self._watch is None and sum(len(one.files) for one in self._listings.values()) > _WORTH_WATCHING:
             self._watch = Watch()
             self._watch.changes()  # a new watch cannot tell, and everything is about to be looked at
-        self._look_at(self.listings.keys() | {""})
+        self._look_at(self._listings.keys() | {""})
         return None
 
     def _identity(self) -> tuple[int, int] | None:
@@ -68,21 +58,21 @@ class Folders:
         waiting = sorted(folders, reverse=True)  # parents come off first
         while waiting:
             folder = waiting.pop()
-            if folder and folder not in self.listings:
+            if folder and folder not in self._listings:
                 continue  # it went with its parent
-            old = self.listings.get(folder, Listing())
-            new = self.listings[folder] = self._listing(folder, old)
+            old = self._listings.get(folder, Listing())
+            new = self._listings[folder] = self._listing(folder, old)
             if new is not old:
-                self._changed(new.files - old.files, old.files - new.files)
+                self._changed(folder, new.files)
                 for gone in old.folders - new.folders:
                     self._forget(gone)
                 for come in new.folders - old.folders:
-                    self.listings[come] = Listing()
+                    self._listings[come] = Listing()
                     waiting.append(come)
 
     def _forget(self, folder: str) -> None:
-        listing = self.listings.pop(folder)
-        self._changed((), listing.files)
+        listing = self._listings.pop(folder)
+        self._changed(folder, ())
         for inner in listing.folders:
             self._forget(inner)
 
@@ -91,21 +81,19 @@ class Folders:
         if self._watch:
             self._watch.add(place)
         try:
-            new = Listing(stamp_of(os.stat(place)))  # noqa: PTH116 (a Path costs more than the call)
-            if new.stamp and new.stamp == old.stamp:
+            stamp = stamp_of(os.stat(place))  # noqa: PTH116 (a Path costs more than the call)
+            if stamp and stamp == old.stamp:
                 return old
-            with os.scandir(place) as entries:
-                for entry in entries:
-                    path = folder + entry.name
-                    if entry.is_file(follow_symlinks=False) and (path in old.files or _is_shown(entry.name)):
-                        new.files.add(path)
-                    elif entry.is_dir(follow_symlinks=False) and _is_shown(entry.name):
-                        new.folders.add(f"{path}/")
+            with os.scandir(place) as listing:
+                entries = {folder + entry.name: entry for entry in listing if _is_shown(entry.name)}
+            files = {path for path, entry in entries.items() if entry.is_file(follow_symlinks=False)}
+            folders = (f"{path}/" for path, entry in entries.items() if entry.is_dir(follow_symlinks=False))
+            kept = [path for path in old.files if path in files]  # the very strings that the index holds
+            return Listing(stamp, (*kept, *files.difference(kept)), frozenset(folders))
         except OSError:
             return Listing()
-        return new
 
 
 def _is_shown(name: str) -> bool:
     """No path that a person or a rule could give leads to the others."""
-    return not name.startswith(".") and "\\" not in name and clean(name) == name
+    return not name.startswith(".") and "\\" not in name and (name.isprintable() or clean(name) == name)

@@ -1,6 +1,6 @@
 """The parts of the index, behind one lock."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
@@ -11,18 +11,17 @@ from homebase.tools.file_index.names import Names
 
 
 class FileIndex:
-    def __init__(self, root: Path, cache: Path, read: Callable[[str], str | None]) -> None:
+    def __init__(self, root: Path, cache: Path) -> None:
         self._root, self._lock = root, RLock()
-        self._contents = Contents(root, cache / "files.db", read)
+        self._contents = Contents(root, cache / "files.db")
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         self._names = Names()
         self._folders = Folders(self._root, self._take_in)
 
-    def _take_in(self, come: Collection[str], gone: Collection[str]) -> None:
-        self._names.update(come, gone)
-        self._contents.doubt([*come, *gone])
+    def _take_in(self, folder: str, files: tuple[str, ...]) -> None:
+        self._contents.doubt(self._names.update(folder, files))
 
     def refresh(self) -> None:
         """Take in whatever has changed on the disk."""
@@ -43,4 +42,4 @@ class FileIndex:
         """The text files that hold every one of these."""
         with self._lock:
             found = self._contents.holding(stems, lambda: self._names.inside(""))
-            return {path for path in found if path in self._names}
+            return self._names.among(found)

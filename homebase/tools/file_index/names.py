@@ -1,7 +1,6 @@
 """The words in the names of files and folders."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
 
 from homebase.ranking import Vocabulary
 from homebase.text import stems
@@ -13,43 +12,57 @@ class Names:
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
-        self._named: dict[str, list[str]] = {}  # lists, as most stems are a number that one file has
+        self._named: dict[str, str | list[str]] = {}  # most stems are a number that just one file has
         self._within: dict[str, set[str]] = defaultdict(set)
-        self._files: dict[str, set[str]] = defaultdict(set)
+        self._files: dict[str, tuple[str, ...]] = {}
 
-    def update(self, come: Iterable[str], gone: Collection[str]) -> None:
-        for stem in {stem for path in gone for stem in stems(split(path)[1])}:
-            self._named[stem] = [path for path in self._named[stem] if path not in gone]
-        for path in gone:
-            self._files[split(path)[0]].discard(path)
+    def update(self, folder: str, files: tuple[str, ...]) -> set[str]:
+        """Take these for the folder's files. Returns those that have come or gone."""
+        for stem in stems(folder):
+            self._within[stem].add(folder)
+            self.vocabulary.add(stem)
+        before, self._files[folder] = set(self._files.get(folder, ())), files
+        come, gone = set(files) - before, before.difference(files)
+        for stem in {stem for path in gone for stem in stems(path.removeprefix(folder))}:
+            self._named[stem] = [path for path in self._paths(stem) if path not in gone]
         for path in come:
-            folder, name = split(path)
-            if folder not in self._files:
-                for stem in stems(folder):
-                    self._within[stem].add(folder)
-                    self.vocabulary.add(stem)
-            self._files[folder].add(path)
-            for stem in set(stems(name)):
-                if stem in self._named:
-                    self._named[stem].append(path)
-                else:
-                    self._named[stem] = [path]
-                    self.vocabulary.add(stem)
+            for stem in stems(path.removeprefix(folder)):
+                self._add(stem, path)
+        return come | gone
+
+    def _add(self, stem: str, path: str) -> None:
+        known = self._named.get(stem)
+        if known is None:
+            self._named[stem] = path
+            self.vocabulary.add(stem)
+        elif isinstance(known, str):
+            self._named[stem] = [known, path]
+        else:
+            known.append(path)
+
+    def _paths(self, stem: str) -> list[str]:
+        known = self._named.get(stem, [])
+        return [known] if isinstance(known, str) else known
 
     def __contains__(self, path: str) -> bool:
         return path in self._files.get(split(path)[0], ())
 
     def named(self, stem: str) -> set[str]:
-        return set(self._named.get(stem, ()))
+        return set(self._paths(stem))
 
     def filed_under(self, stem: str) -> set[str]:
         return set[str]().union(*(self._files[folder] for folder in self._within.get(stem, ())))
 
     def holding(self, stem: str) -> set[str]:
         paths = self.filed_under(stem)
-        paths.update(self._named.get(stem, ()))
+        paths.update(self._paths(stem))
         return paths
 
     def inside(self, folder: str) -> set[str]:
         """At any depth."""
         return set[str]().union(*(paths for inner, paths in self._files.items() if inner.startswith(folder)))
+
+    def among(self, paths: set[str]) -> set[str]:
+        """Those of `paths` that are there."""
+        folders = {split(path)[0] for path in paths}
+        return set[str]().union(*(paths.intersection(self._files.get(folder, ())) for folder in folders))

@@ -1,28 +1,27 @@
 """The conversation, beside Today."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalGroup, VerticalScroll
+from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
-from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from homebase.agent.reply import Passage, Reply
 from homebase.text import clean, shorten
 from homebase.tui.decisions import consider, decide_each
 from homebase.tui.dialogs.dialog import Choice
-from homebase.tui.literal import cell, plain
+from homebase.tui.literal import cell
 from homebase.tui.offers import Offer, offers_in
 from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
 from homebase.tui.themes import BRAND, MUTED
-from homebase.tui.widgets.link import Link
-from homebase.tui.widgets.passage import PassageView
 from homebase.tui.widgets.prompt import Prompt
 from homebase.tui.widgets.today import Today, glance
+from homebase.tui.widgets.transcript import Transcript
 from homebase.tui.work import explain, flow, off_thread, refresher
 
 if TYPE_CHECKING:
@@ -35,11 +34,7 @@ EXAMPLES = (
     "Remind me to water the plants tomorrow",
     "What can you do?",
 )
-_MOST_SHOWN = 200  # of the transcript; laying out more than this slows every key
-
-
-def _view(said: str | Passage) -> Widget:
-    return Static(plain(said), classes="request") if isinstance(said, str) else PassageView(said)
+_PATIENCE_SECONDS = 0.08  # a reply that comes sooner is drawn together with its request, in one go
 
 
 class ConversationPage(Page):
@@ -64,16 +59,14 @@ class ConversationPage(Page):
         self._kept = desk.belongings
         self._typed_ahead: list[str] = []
         self._offers: list[Offer] = []
-        self._log = VerticalScroll(id="log", can_focus=False)
         self._offer_bar = VerticalGroup(id="offers")
         self.prompt, self._today = Prompt(lambda: self._kept.requests), Today()
+        self._log = Transcript(self._kept.transcript, self._welcome())
+        self._unshown: list[str] = []
 
     def compose(self) -> ComposeResult:
         with Vertical(id="talk"):
-            with self._log:
-                yield from map(_view, self._kept.transcript[-_MOST_SHOWN:])
-                if not self._kept.transcript:
-                    yield self._welcome()
+            yield self._log
             yield self._offer_bar
             yield self.prompt
         yield self._today
@@ -109,9 +102,8 @@ class ConversationPage(Page):
         return True
 
     def _append(self, *said: str | Passage) -> None:
-        self._log.remove_children([*self.query(Welcome), *self._log.children[:-_MOST_SHOWN]])
-        self._log.mount_all(map(_view, said))
-        self._log.scroll_end(animate=False)
+        self._log.add(*self._unshown, *said)
+        self._unshown = []
         self.call_after_refresh(self.refresh_bindings)
 
     def on_input_submitted(self, message: Prompt.Submitted) -> None:
@@ -126,23 +118,37 @@ class ConversationPage(Page):
 
     async def _say(self, text: str) -> None:
         self._kept.transcript.append(text)
-        self._append(text)
+        self._unshown.append(text)
         self._offer([])
-        self.prompt.border_subtitle = "thinking…"
+        slow = self.set_timer(_PATIENCE_SECONDS, self._show_thinking)
         try:
             reply = await off_thread(self._ask, text)
         except Exception as error:  # said here, so that what was typed ahead still has its turn
             self.hear([Passage("stopped", explain(error))])
             return
         finally:
-            self.prompt.border_subtitle = ""
+            slow.stop()
+            if self.prompt.border_subtitle:
+                self.prompt.border_subtitle = ""
         self._append(*reply.passages)
         self._offer(list(offers_in(reply, self.desk, self._say)))
         self.desk.remember(*reply.steps)
+        await self._drawn()  # the reply comes before Today is read again, or a dialog is built
         self.desk.reload()
         if not (reply.grant and reply.grant.worth_asking) or await consider(self.desk, reply.grant):
             await decide_each(self.desk, reply.steps)
         await self._show_what_to_cancel(reply)
+
+    def _show_thinking(self) -> None:
+        if self._unshown:
+            self._append()
+            self.prompt.border_subtitle = "thinking…"
+
+    async def _drawn(self) -> None:
+        if self.is_in_front:
+            drawn = asyncio.Event()
+            self.call_after_refresh(drawn.set)
+            await drawn.wait()
 
     def _ask(self, text: str) -> Reply:
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
@@ -159,6 +165,8 @@ class ConversationPage(Page):
                 return
 
     def _offer(self, offers: list[Offer]) -> None:
+        if not offers and not self._offers:
+            return
         self._offers = offers
         self._offer_bar.remove_children()
         for index, offer in enumerate(offers):
@@ -177,19 +185,16 @@ class ConversationPage(Page):
         self.prompt.focus()
         await offer.take()
 
-    def _latest_link(self) -> Link | None:
-        return next((link for link in reversed(self._log.query(Link)) if link.can_focus), None)
-
     def action_link(self, how: str) -> None:
-        if link := self._latest_link():
+        if link := self._log.latest_link:
             link.action_follow(how)
 
     def action_turn(self, pages: int) -> None:
-        self._log.scroll_relative(y=pages * (self._log.size.height - 1), animate=False)
+        self._log.turn(pages)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "link":
-            return self._latest_link() is not None
+            return self._log.latest_link is not None
         return action != "take" or bool(self._offers)
 
 

@@ -21,6 +21,7 @@ from homebase.tui.work import flow, off_thread
 if TYPE_CHECKING:
     from homebase.tui.desk import Desk
 
+_MOST_ARRIVED = 50  # `homebase orders` lists them all
 _ORDER_STATES = {"prepared": ("to pay", YOURS), "ordered": ("ordered", WAITING), "arrived": ("arrived", GOOD)}
 _BOX = cell("○", MUTED, 2)
 
@@ -49,7 +50,7 @@ def _pantry(look: Lookup) -> Iterator[Row]:
 
 
 def _orders(look: Lookup) -> Iterator[Row]:
-    for order in sorted(look.orders(), key=lambda order: (order.state == "arrived", -order.id)):
+    for order in sorted(look.orders(_MOST_ARRIVED), key=lambda order: (order.state == "arrived", -order.id)):
         total = look.household.money(order.amount) if order.amount is not None else ""
         state, what = cell(*_ORDER_STATES[order.state], 7), cell(f"{order.quantity} × {order.item}")
         yield Row(str(order.id), line(state, what, cell(total, MUTED)), order)

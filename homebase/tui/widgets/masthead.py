@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from homebase.text import shorten
-from homebase.tui.literal import cell, line
+from homebase.tui.literal import cell, line, show
 from homebase.tui.status import Status
 from homebase.tui.themes import BRAND, MUTED, WAITING
 
@@ -29,13 +29,13 @@ class Masthead(Horizontal):
 
     def show(self, status: Status, *, demo: bool) -> None:
         when = status.say(status.now) + (" · demo" if demo else "") + _MODEL[status.model]
-        self.query_one("#place", Static).update(line(cell("⌂ Homebase", f"bold {BRAND}"), cell(when, MUTED)))
+        show(self.query_one("#place", Static), line(cell("⌂ Homebase", f"bold {BRAND}"), cell(when, MUTED)))
         keys = (
             _key("F1", cell("Help", MUTED), "screen.help"),
             _key("^p", cell("Commands", MUTED), "app.command_palette"),
             _key("^o", cell(shorten(status.person, 14), "bold"), "screen.leave"),
         )
-        self.query_one("#who", Static).update(line(*keys))
+        show(self.query_one("#who", Static), line(*keys))
 
 
 class Navigation(Widget):

@@ -1,6 +1,9 @@
 """One thing that Homebase says, marked by its tone."""
 
-from textual.containers import HorizontalGroup, VerticalGroup
+from collections.abc import Iterator
+
+from textual.content import Content
+from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -20,14 +23,33 @@ MARKS: dict[Tone, tuple[str, str]] = {
 }
 
 
-class PassageView(HorizontalGroup):
+class PassageView(Widget):
+    """The text hangs beside its mark. It is one widget, since each costs a reply some milliseconds."""
+
     def __init__(self, passage: Passage) -> None:
-        mark, colour = MARKS[passage.tone]
-        parts: list[Widget] = [Static(plain(passage.text))]
-        if passage.lines:
-            parts.append(Static(plain("\n".join(passage.lines)), classes="lines"))
-        if passage.link:
-            parts.append(Link(passage.link))
-        if passage.closing:
-            parts.append(Static(plain(passage.closing, colour)))
-        super().__init__(Static(plain(mark, f"bold {colour}"), classes="mark"), VerticalGroup(*parts))
+        super().__init__()
+        self._passage = passage
+
+    def _wrapped(self, width: int) -> list[Content]:
+        (mark, colour), listed = MARKS[self._passage.tone], self._passage.lines
+        first, *rest = plain(self._passage.text).wrap(max(width - 2, 1)) or [Content()]
+        lines = plain("\n".join(listed)).wrap(max(width - 4, 1)) if listed else []
+        return [
+            plain(f"{mark} ", f"bold {colour}") + first,
+            *(Content("  ") + line for line in rest),
+            *(plain("  │ ", "$border-blurred") + line for line in lines),
+        ]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._wrapped(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._wrapped(self.content_size.width))
+
+
+def views_of(passage: Passage) -> Iterator[Widget]:
+    yield PassageView(passage)
+    if passage.link:
+        yield Link(passage.link).add_class("hanging")
+    if passage.closing:
+        yield Static(plain(passage.closing, MARKS[passage.tone][1]), classes="hanging")

@@ -12,7 +12,7 @@ from homebase.gate.lookup import Lookup
 from homebase.home import Home
 from homebase.text import capitalised
 from homebase.times import day_of, instant, say_time
-from homebase.tui.literal import cell
+from homebase.tui.literal import cell, show
 from homebase.tui.themes import BAD, BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, sections
 
@@ -94,4 +94,4 @@ class Today(VerticalScroll):
         lines = (
             row.line.stylize(f"@click=screen.visit({row.value!r})") if row.value else row.line for row in rows
         )
-        self.query_one(Static).update(Content("\n").join(lines))
+        show(self.query_one(Static), Content("\n").join(lines))

@@ -1,0 +1,82 @@
+"""What was asked and answered."""
+
+from collections.abc import Sequence
+
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Static
+
+from homebase.agent.reply import Passage
+from homebase.tui.literal import plain
+from homebase.tui.widgets.link import Link
+from homebase.tui.widgets.passage import views_of
+
+Said = str | Passage
+
+_MOST_SHOWN = 200
+
+
+def _views(said: Said) -> list[Widget]:
+    return [Static(plain(said), classes="request")] if isinstance(said, str) else list(views_of(said))
+
+
+class Transcript(VerticalScroll, can_focus=False):
+    """Each reply lays out every widget here, so it holds only a screenful until someone scrolls back."""
+
+    def __init__(self, earlier: Sequence[Said], welcome: Widget) -> None:
+        self._said = list(earlier[-_MOST_SHOWN:])
+        self._shown = list(map(_views, self._said))  # for the last so many of `_said`
+        self._welcome = [] if earlier else [welcome]
+        super().__init__(*self._welcome, *(view for views in self._shown for view in views), id="log")
+
+    @property
+    def latest_link(self) -> Link | None:
+        links = (view for views in reversed(self._shown) for view in views if isinstance(view, Link))
+        return next((link for link in links if link.can_focus), None)
+
+    def add(self, *said: Said) -> None:
+        new, kept = list(map(_views, said)), self._screenful()
+        old = [view for views in self._shown[:-kept] for view in views]
+        self.remove_children([*self._welcome, *old])
+        self._said = [*self._said, *said][-_MOST_SHOWN:]
+        self._shown, self._welcome = [*self._shown[-kept:], *new], []
+        self.mount_all(view for views in new for view in views)
+        self.scroll_end(animate=False)
+
+    def _screenful(self) -> int:
+        """How many of the last things said it takes to overflow the screen, and to keep the latest link."""
+        height, link = 0, self.latest_link
+        for count, views in enumerate(reversed(self._shown[-_MOST_SHOWN:]), start=1):
+            height += 1 + sum(view.outer_size.height for view in views)
+            link = None if link in views else link
+            if height > self.app.size.height and link is None:
+                return count
+        return _MOST_SHOWN
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if new_value < min(old_value, self.max_scroll_y) and len(self._shown) < len(self._said):
+            self._show_earlier()
+
+    def turn(self, pages: int) -> None:
+        lines = pages * (self.size.height - 1)
+        if lines < 0 and len(self._shown) < len(self._said):
+            self._show_earlier(lines)
+        else:
+            self.scroll_relative(y=lines, animate=False)
+
+    def _show_earlier(self, then_scroll: int = 0) -> None:
+        """Mount the rest above, without moving what is in sight."""
+        from_the_end = self.max_scroll_y - self.scroll_y - then_scroll
+        earlier = list(map(_views, self._said[: -len(self._shown)]))
+        self._shown = earlier + self._shown
+        mounting = self.mount_all((view for views in earlier for view in views), before=0)
+
+        def keep_place() -> None:
+            self.scroll_to(y=self.max_scroll_y - from_the_end, animate=False, immediate=True)
+
+        async def once_mounted() -> None:
+            await mounting
+            self.call_after_refresh(keep_place)
+
+        self.call_later(once_mounted)
