@@ -33,6 +33,7 @@ MOST_EVENTS = 50_000  # to a file
 LARGEST_EVENT = 2 * MB
 MOST_EVENT_PARTS = 10_000  # lines, and added or skipped dates
 MOST_REPEATS = 5  # RRULEs to an event
+LONGEST_OCCURRENCE = 1000  # days; each one overlaps all those that start within it
 MOST_A_DAY = 48  # occurrences of one series
 
 LARGEST_SUITE = 200 * MB
@@ -42,7 +43,7 @@ LARGEST_BATCH = 5 * MB
 MOST_LISTED = 100  # values in one argument, or arguments in one step
 MOST_PATHS = 100_000
 
-_PROSE = ("body", "text")
+_PROSE = ("body", "text", "path")  # the disk says better what is wrong with a long path
 
 
 def check_arguments(args: Mapping[str, Any]) -> None:

@@ -115,6 +115,7 @@ def test_prose_within_the_limits_is_not_explained_line_by_line(capped, home):
         lambda: event(START, *(f"RRULE:FREQ=DAILY;COUNT={n}" for n in range(999))),
         "over 5 repeats",
     ),
+    overlapping=(lambda: event(START, "DURATION:P70000D", "RRULE:FREQ=DAILY"), "over 1,000 days"),
     many_dates=(lambda: event(START, "RDATE:" + "20260304," * 100_000), "added or skipped dates"),
     many_lines=(lambda: event(START, *["COMMENT:a"] * 20_000), "over 10,000 lines"),
     nested=(lambda: event(START, *["BEGIN:VALARM"] * 3000, *["END:VALARM"] * 3000), "nested too deeply"),

@@ -13,7 +13,7 @@ from icalendar import vDuration, vRecur
 from icalendar.parser import Contentline
 from x_wr_timezone import UTCChangingWalker
 
-from homebase.limits import DEEPEST, LONGEST_LINE, MOST_EVENT_PARTS, MOST_REPEATS
+from homebase.limits import DEEPEST, LONGEST_LINE, LONGEST_OCCURRENCE, MOST_EVENT_PARTS, MOST_REPEATS
 from homebase.text import shorten
 from homebase.times import Moment, day_of, instant
 from homebase.tools.ics.blocks import Block, Fault
@@ -88,6 +88,8 @@ class Reader:
         end = _ending(start, end)
         rules: dict[str, vRecur] = {}
         for line in found["RRULE"]:
+            if (day_of(end) - day_of(start)).days > LONGEST_OCCURRENCE:
+                raise line.fault(f"repeats something that lasts over {LONGEST_OCCURRENCE:,} days")
             try:
                 rules |= {rule_text(rule): rule for rule in [read_rule(line.value, start, self.home)] if rule}
             except ValueError as error:
