@@ -53,7 +53,7 @@ def revise(text: str, revision: Revision) -> str:
     edited = _extend(text, root, section, revision.added) if revision.added else text
     for index, values in sorted(revision.changed.items(), reverse=True):
         entry = entries and child(entries, index)
-        edited = edited and entry and _set_all(edited, entry, values)
+        edited = _set_all(edited, entry, values) if edited and entry else None
     if edited and _reads_as(edited, before | {section: wanted + revision.added}):
         return edited
     raise BadInput(

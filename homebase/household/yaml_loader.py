@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import yaml
 from yaml.composer import Composer
@@ -35,6 +37,8 @@ def load(text: str) -> yaml.Node | None:
 class _Careful(Composer):
     """Makes nodes of a parser's events, within the limits."""
 
+    peek_event: Callable[[], Any]  # the parser's
+
     def __init__(self, text: str) -> None:
         Composer.__init__(self)
         self._text, self._depth, self._values = text, 0, 0
@@ -63,7 +67,7 @@ class _Careful(Composer):
         """YAML reads `{price: 42,99}` as a price of 42, and a key `99` that has no colon."""
         if not (isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarEvent)) or value.value:
             return None
-        if ":" in self._text[key.end_mark.index : value.start_mark.index]:
+        if not value.start_mark or ":" in self._text[key.end_mark.index : value.start_mark.index]:
             return None
         return (
             f"{shorten(key.value, 30)!r} is not a `key: value` pair; put a space after a colon, "
