@@ -1,11 +1,13 @@
 """The one object that front ends and programs open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions import CATALOGUE
+from homebase.agent.clauses import Vocabulary
 from homebase.agent.judge import Case
 from homebase.agent.models import Models, checked_planner
 from homebase.agent.opinions import Opinions
@@ -23,7 +25,7 @@ from homebase.household.names import find_member
 from homebase.llm.model import Model
 from homebase.records import Event
 from homebase.routines import Routines, Ticker
-from homebase.times import Moment, day_of
+from homebase.times import Moment, day_of, instant
 
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
@@ -144,6 +146,20 @@ class Home:
             "phones": self.phones.exchange,
             "backup": self.backups.daily,
         }
+
+    def warm_up(self) -> Iterator[None]:
+        """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
+        premises, today = self._gate.premises, instant(self.now().date(), self.household.zone)
+        self._agent.planner.read("what's on today", Vocabulary((), (), (), (), ()))
+        yield
+        premises.calendar.titles(today, today + timedelta(days=366))
+        yield
+        for action in CATALOGUE:
+            self.check(action, None)
+        yield
+        premises.shelf.index.refresh()
+        yield
+        premises.shelf.index.containing(())
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""

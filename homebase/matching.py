@@ -1,7 +1,7 @@
 """Finding the event, task, item or file that a few loose words point to."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from rapidfuzz.distance import OSA
@@ -33,6 +33,9 @@ def words_of(text: str) -> list[str]:
     return [SAME.get(word, word) for word in stems(text) if word not in FILLER]
 
 
+_title_words = lru_cache(maxsize=2048)(words_of)  # each search reads the same year of titles
+
+
 def keywords(text: str) -> list[str]:
     """The words that must be accounted for."""
     return [word for word in words_of(text) if word not in _GENERIC]
@@ -60,7 +63,7 @@ class Query:
         self._likenesses = cache(lambda written: [likeness(word, written) for word in self.wanted])
 
     def score(self, title: str) -> float:
-        written = words_of(title)
+        written = _title_words(title)
         found = sum(map(max, zip(*map(self._likenesses, written), strict=True)))
         return self.total(found, sum(word in written for word in self.extras))
 

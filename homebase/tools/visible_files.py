@@ -88,10 +88,10 @@ class VisibleFiles:
         return [trait for trait in traits if trait]
 
     def _ruled_traits(self, names: Names) -> Iterator[set[str]]:
-        for stem in self._view.rule_words(*_READING):
-            yield names.filed_under(stem)
-            yield (named := names.named(stem))
-            yield {path for path in named if "." not in split(path)[1]}  # a rule takes these for folders
+        if self._view.files_are_sifted:
+            yield names.bare  # a rule takes these for folders
+            for stem in self._view.rule_words(*_READING):
+                yield from (names.filed_under(stem), names.named(stem))
 
     def _moved_folders(self, names: Names) -> Iterator[set[str]]:
         for scope in self._view.store.trust.every():

@@ -2,6 +2,8 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -42,6 +44,7 @@ class HomebaseApp(App[None]):
         self._belongings = defaultdict[str, Belongings](Belongings)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
+        self._services.append(Worker("warm-up", partial(self._warm_up, home.warm_up())))
         home.models.load_in_background()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -102,6 +105,11 @@ class HomebaseApp(App[None]):
         self._catch_up()
         for service in self._services:
             service.wake()
+
+    def _warm_up(self, pieces: Iterator[None]) -> None:
+        """One piece at each tick, and none while someone types: it slows whatever else the process does."""
+        if time.time() - self.last_input > TICK_SECONDS:
+            next(pieces, None)
 
     @refresher
     async def _catch_up(self) -> None:

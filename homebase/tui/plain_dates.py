@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from homebase.agent.dates import UnclearWhen, When, read_when
-from homebase.agent.grounding.times import nearest_to, writes_day_first
 from homebase.repeats import say_repeat
 from homebase.times import Moment, day_of, say_span
 from homebase.tui.status import Status
@@ -27,6 +26,8 @@ def with_repeat(words: str, repeat: str | None) -> str:
 
 
 def read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
+    from homebase.agent.grounding.times import writes_day_first  # the first frame needs no grounding
+
     return read_when(
         words, status.now, anchor=anchor, past=past, day_first=writes_day_first(status.household)
     )
@@ -34,6 +35,8 @@ def read(words: str, status: Status, *, anchor: date | None = None, past: bool =
 
 def read_span(words: str, status: Status, was: Span | None = None) -> Span:
     """ "At 4" keeps the day of `was`, "Friday" keeps its time, and both keep its length."""
+    from homebase.agent.grounding.times import nearest_to
+
     anchor = day_of(was.start) if was else None
     when = read(words, status, anchor=anchor, past=anchor is not None and anchor < status.today)
     if when.period:

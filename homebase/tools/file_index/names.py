@@ -15,6 +15,7 @@ class Names:
         self._named: dict[str, str | list[str]] = {}  # most stems are a number that just one file has
         self._within: dict[str, set[str]] = defaultdict(set)
         self._files: dict[str, tuple[str, ...]] = {}
+        self.bare: set[str] = set()  # the files that have no extension
 
     def update(self, folder: str, files: tuple[str, ...]) -> set[str]:
         """Take these for the folder's files. Returns those that have come or gone."""
@@ -28,6 +29,7 @@ class Names:
         for path in come:
             for stem in stems(path.removeprefix(folder)):
                 self._add(stem, path)
+        self.bare = self.bare - gone | {path for path in come if "." not in path.removeprefix(folder)}
         return come | gone
 
     def _add(self, stem: str, path: str) -> None:

@@ -1,0 +1,48 @@
+"""A long conversation stays light, and all of it can still be scrolled back to."""
+
+import threading
+
+from tui_driver import running
+
+from homebase.agent.reply import Passage
+
+
+async def test_earlier_replies_come_back_when_scrolled_to(home):
+    async with running(home) as app:
+        for number in range(40):
+            app.app.desk.tell(Passage("note", f"Remark {number}."))
+            await app.settle()
+        log = app.app.screen.query_one("#log")
+        assert len(log.children) < 20 and app.text("#log").endswith("Remark 39.")
+        await app.press("pageup")
+        assert "Remark 28." in app.text("#log") and "Remark 39." not in app.text("#log")
+        await app.press(*["pageup"] * 5)
+        assert app.text("#log").startswith("· Remark 0.")
+        app.app.desk.tell(Passage("note", "The last."))
+        await app.settle()
+        assert len(log.children) < 20 and app.text("#log").endswith("Remark 39. · The last.")
+        log.scroll_up(animate=False)
+        await app.settle()
+        assert len(log.children) == 41 and "Remark 39." in app.text("#log") and "The last" not in app.text()
+
+
+async def test_long_lines_wrap_beside_their_mark_and_lose_nothing(home):
+    words = " ".join(f"word{number}" for number in range(30))
+    async with running(home) as app:
+        app.app.desk.tell(Passage("done", words, lines=("[b]one", words)))
+        await app.settle()
+        assert app.text("#log").replace("│ ", "") == f"✓ {words} [b]one {words}"
+
+
+async def test_a_slow_reply_shows_the_request_meanwhile(home, monkeypatch):
+    go_on, ask = threading.Event(), home.ask
+    monkeypatch.setattr(home, "ask", lambda *words, **more: go_on.wait(30) and ask(*words, **more))
+    async with running(home) as app:
+        app.page.prompt.value = "add milk to the shopping list"
+        await app.pilot.press("enter")
+        while "thinking…" not in app.text() or "add milk" not in app.text("#log"):
+            assert not go_on.is_set() and any(app.app.workers)
+            await app.pilot.pause(0.02)
+        go_on.set()
+        await app.settle()
+        assert "Added milk" in app.text("#log") and "thinking…" not in app.text()
