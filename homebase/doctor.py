@@ -95,6 +95,8 @@ def _calendar_files(home: Home) -> Iterator[Finding]:
 
 
 def _people(home: Home) -> Iterator[Finding]:
+    for problem in home.people.unknown_names():
+        yield Finding("people", "fault", problem, _AGAIN)
     if changes := home.people.unsigned():
         fix = "If that is right, run `homebase people --sign --as NAME`. If not, change household.yaml back."
         yield Finding("people", "fault", f"Not signed, so not in force: {'; '.join(changes)}.", fix)

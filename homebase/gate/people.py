@@ -16,6 +16,7 @@ from homebase.gate.pins import Pins
 from homebase.gate.premises import Premises
 from homebase.gate.runner import Runner
 from homebase.household.model import Contact, Household, Person
+from homebase.household.strangers import unknown_names
 from homebase.household.yaml_edit import put, revise
 from homebase.text import fold
 
@@ -61,6 +62,10 @@ class People:
     def unsigned(self) -> list[str]:
         """Changes in `household.yaml` that are not in force yet."""
         return [] if self._premises.charter.demo else list(self._changes().values())
+
+    def unknown_names(self) -> list[str]:
+        """Relations and starting tasks in `household.yaml` that name nobody there."""
+        return unknown_names(self._premises.folder.household())
 
     def _changes(self) -> dict[str, str]:
         signed = self._store.signatures.latest("people")

@@ -11,6 +11,7 @@ from homebase.gate.charter import Charter, roster
 from homebase.gate.clock import Clock, HomeClock
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
+from homebase.household.names import called
 from homebase.records import ShoppingItem, Task
 from homebase.store import Store
 from homebase.times import instant, parse_moment, say_moment
@@ -52,10 +53,10 @@ class Premises:
             for name in household.shopping:
                 self.store.shopping.put(ShoppingItem(name))
             for task in household.tasks:
-                member, due = household.member(task.assignee), parse_moment(task.due) if task.due else None
-                self.store.tasks.put(
-                    Task(0, task.title, member.name if member else task.assignee, due, task.repeat)
-                )
+                members = called(task.assignee or "", household.people)
+                assignee = members[0] if len(members) == 1 else task.assignee
+                due = parse_moment(task.due) if task.due else None
+                self.store.tasks.put(Task(0, task.title, assignee, due, task.repeat))
 
     def now(self) -> datetime:
         """The time on the household's clock."""

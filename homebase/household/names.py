@@ -1,6 +1,7 @@
 """Who a word like "mom", "my brother" or "the vet" means."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -29,7 +30,7 @@ _CHILDREN = {"kids", "children"}
 _EVERYONE = {"everyone", "everybody", "family", "whole family", "household", "all of us", "all"}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=50_000)  # room for an imported address book
 def _key(words: str) -> str:
     text = re.sub(r"'s?$", "", fold(words).strip(" .,!?:;\"'"))
     return " ".join(word for word in re.findall(r"[\w'@+]+", text) if word not in ("the", "my", "our"))
@@ -78,33 +79,44 @@ def candidates(household: Household, words: str, speaker: str | None, *, typos: 
         return []
     if key in _ONESELF and me:
         return [me.name]
-    everyone, tokens = household.everyone, set(key.split())
+    return next(filter(None, _matches(household, words, me, typos=typos)), [])
+
+
+def _matches(household: Household, words: str, me: Person | None, *, typos: bool) -> Iterator[list[str]]:
+    """Whom the words fit in each way that they can, the closest way first."""
+    key, everyone = _key(words), household.everyone
+    tokens = set(key.split())
+    yield [entry.name for entry in everyone if key in (_key(entry.name), _key(entry.email or ""))]
+    yield [person.name for person in household.people if key == _key(person.name.split()[0])]
+    yield _relatives(household, me, key) if me else []
     # A parent's "my mom" is not the person whom the children call mom.
     own_parent = bool(me and me.is_adult and fold(words).startswith("my "))
-    aliased = [entry for entry in everyone if not (own_parent and key in _SAME_MEANING[0] | _SAME_MEANING[1])]
+    aliased = () if own_parent and key in _SAME_MEANING[0] | _SAME_MEANING[1] else everyone
+    yield [entry.name for entry in aliased if key in map(_key, entry.aliases)]
+    yield [entry.name for entry in aliased if _variants(key) & set(map(_key, entry.aliases))]
     # "Coach Mia" is not the child Mia, though "Coach Reyes" is Jo Reyes.
     titled = [entry for entry in aliased if not (tokens & _TITLES and entry.name in household.children)]
-    tiers = (
-        [entry.name for entry in everyone if key in (_key(entry.name), _key(entry.email or ""))],
-        _relatives(household, me, key) if me else [],
-        [entry.name for entry in aliased if key in map(_key, entry.aliases)],
-        [entry.name for entry in aliased if _variants(key) & set(map(_key, entry.aliases))],
-        [entry.name for entry in titled if tokens - _TITLES and tokens - _TITLES <= _words_for(entry)],
-        [entry.name for entry in aliased if any(_within(label, tokens) for label in entry.aliases)],
-        [entry.name for entry in aliased if key.endswith("s") and key[:-1] in _labels(entry)],  # "mias list"
-        [entry.name for entry in everyone if typos and any(_typo(key, label) for label in _labels(entry))],
-    )
-    return next((tier for tier in tiers if tier), [])
+    yield [entry.name for entry in titled if tokens - _TITLES and tokens - _TITLES <= _words_for(entry)]
+    yield [entry.name for entry in aliased if any(_within(label, tokens) for label in entry.aliases)]
+    yield [entry.name for entry in aliased if key.endswith("s") and key[:-1] in _labels(entry)]  # "mias list"
+    yield [entry.name for entry in everyone if typos and any(_typo(key, label) for label in _labels(entry))]
+
+
+def called(name: str, entries: Sequence[Contact]) -> list[str]:
+    """Whom a name in `household.yaml` refers to: by their name, or else their first name or an alias."""
+    key = _key(name)
+    exact = [entry.name for entry in entries if _key(entry.name) == key]
+    return exact or [entry.name for entry in entries if key in _labels(entry)]
 
 
 def _relatives(household: Household, me: Person, key: str) -> list[str]:
     wanted = _PARTNERS if key in ("partner", "spouse", "other half") else _variants(key)
-    named = [household.known(name) for relation, name in me.relations.items() if _key(relation) in wanted]
+    named = [name for relation, name in me.relations.items() if _key(relation) in wanted]
     if not named and me.is_adult and (wanted & _PARTNERS or key == "other parent"):
         said_otherwise = _PARTNERS & set(map(_key, me.relations)) and key != "other parent"
         others = [name for name in household.adults if name != me.name]
         return others if len(others) == 1 and not said_otherwise else []
-    return [entry.name for entry in named if entry]
+    return [match for name in named for match in called(name, household.everyone)]
 
 
 def _labels(entry: Contact) -> list[str]:

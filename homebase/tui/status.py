@@ -24,6 +24,8 @@ class Status:
         person, notices = home.member(name), [home.way_out.clock_trouble(), home.rules.notice()]
         if home.people.unsigned():
             notices.append("household.yaml has changed. An adult can review and sign that under People.")
+        if person in home.household.adults:
+            notices += home.people.unknown_names()[:1]
         return cls(
             person=person,
             now=home.now(),

@@ -1,0 +1,41 @@
+"""Whose an event is. The house rules, clashes and reminders must all agree on that."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from homebase.household.model import Contact, Household, Person
+from homebase.records import Event
+from homebase.text import fold, stems
+
+
+def named_in(title: str, entries: Iterable[Contact]) -> list[str]:
+    """Those whose name or alias stands in the title. A member's first name is enough."""
+    words = set(stems(title))
+    return [entry.name for entry in entries if any(_stands_in(label, words) for label in _labels(entry))]
+
+
+def members_at(title: str, guests: Iterable[str], household: Household) -> list[str]:
+    """The members whom an event names, in its title or among its guests' names and addresses."""
+    named, invited = named_in(title, household.people), set(map(fold, filter(None, guests)))
+    return [
+        person.name
+        for person in household.people
+        if person.name in named or invited & {fold(person.name), fold(person.email or "")}
+    ]
+
+
+def guest_labels(event: Event) -> list[str]:
+    return [label for guest in event.attendees for label in (guest.name, guest.email)]
+
+
+def _stands_in(label: str, words: set[str]) -> bool:
+    return bool(_stems_of(label)) and words >= _stems_of(label)
+
+
+@lru_cache(maxsize=50_000)  # every calendar verdict looks through the whole address book
+def _stems_of(label: str) -> frozenset[str]:
+    return frozenset(stems(label))
+
+
+def _labels(entry: Contact) -> tuple[str, ...]:
+    return (entry.name.split()[0] if isinstance(entry, Person) else entry.name, *entry.aliases)
