@@ -1,21 +1,19 @@
 """Things that Homebase knows and the person may have forgotten."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Followup, Step
 from homebase.gate.discretion import would_give_away
-from homebase.household.model import Household
+from homebase.household.mentions import guest_labels, members_at
 from homebase.household.settings import Hours
 from homebase.matching import score
-from homebase.records import Event
 from homebase.store import Store
 from homebase.store.secrets import thing
 from homebase.text import stems
 from homebase.times import instant, say_day, say_moment, say_time
 from homebase.tools.base import Call
-from homebase.tools.events import guests
 
 _RECENT_ORDER = timedelta(days=7)
 _CLASH_REACH = timedelta(days=90)
@@ -68,15 +66,14 @@ def _lateness(step: Step, call: Call) -> Iterator[Concern]:
         )
 
 
-def _named_in(title: str, names: list[str], household: Household) -> set[str]:
-    words = set(stems(title))
-    everyone = [*(person.name for person in household.people), *household.pets]
-    return {name for name in everyone if name in names or set(stems(name)[:1]) <= words}
+def _whose(title: str, going: Iterable[str], call: Call) -> set[str]:
+    """The members and pets at an event. One that names nobody is taken to be the asker's."""
+    pets = [pet for pet in call.household.pets if set(stems(pet)[:1]) <= set(stems(title))]
+    return {*members_at(title, going, call.household), *pets} or {call.person or ""}
 
 
 def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
-    """An event that names nobody is taken to be the asker's."""
-    zone, household = call.household.zone, call.household
+    zone = call.household.zone
     times = [
         (start, instant(end, zone))
         for start, end in facts.occurrences
@@ -84,14 +81,10 @@ def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
     ]
     if facts.action == "calendar.cancel" or not times or not call.may("calendar.list", {}):
         return
-
-    def whose(event: Event) -> set[str]:
-        going = [guest.name for guest in guests(event, call)] + [one.name for one in event.attendees]
-        return _named_in(event.title, going, household) or {call.person or ""}
-
-    mine = _named_in(facts.title or "", list(facts.recipients), household) or {call.person or ""}
+    mine = _whose(facts.title or "", facts.recipients, call)
     for event in call.view.events(min(times)[0], max(times)[1]):
-        if event.all_day or event.uid == step.args.get("uid") or not (both := sorted(mine & whose(event))):
+        both = sorted(mine & _whose(event.title, guest_labels(event), call))
+        if event.all_day or event.uid == step.args.get("uid") or not both:
             continue
         if any(start < instant(event.end, zone) and instant(event.start, zone) < end for start, end in times):
             who = "you already have" if both[0] in (call.person, "") else f"{both[0]} already has"

@@ -4,10 +4,11 @@ from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
 
 from homebase.authority.steps import Step
+from homebase.household.mentions import guest_labels, members_at
 from homebase.records import Event, Task
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
-from homebase.text import capitalised, stems
+from homebase.text import capitalised
 from homebase.times import instant, say_day, say_moment, say_time, stamp
 
 _UNTIMED_TASK_HOUR = time(9)
@@ -82,14 +83,8 @@ def remind_of_events(sweep: Sweep) -> None:
 
 def _going(event: Event, sweep: Sweep) -> list[str]:
     """The members whom the event names. If none is an adult, the adults too: somebody has to drive."""
-    household, words = sweep.household, set(stems(event.title))
-    guests = {label.lower() for guest in event.attendees for label in (guest.name, guest.email) if label}
-    named = [
-        person.name
-        for person in household.people
-        if {person.name.lower(), (person.email or "").lower()} & guests
-        or any(words.intersection(stems(label)[:1]) for label in (person.name, *person.aliases))
-    ]
+    household = sweep.household
+    named = members_at(event.title, guest_labels(event), household)
     return named if set(named) & set(household.adults) else [*named, *household.adults]
 
 

@@ -13,6 +13,7 @@ from homebase.authority.facts import Facts, Spend
 from homebase.authority.rules.conditions import Tally
 from homebase.authority.rules.meaning import BOOKING
 from homebase.authority.rules.timing import DAY, DAY_CODES, day_number
+from homebase.household.mentions import named_in
 from homebase.household.model import Household
 from homebase.text import fold, stems
 from homebase.times import Moment, instant
@@ -38,7 +39,7 @@ def contexts(facts: Facts, household: Household) -> list[Context]:
     """The cases of a step, as far as they are the same whoever asks."""
     texts = {"item": facts.item, "title": facts.title, "key": facts.key}
     common: Context = {name: stems(text) for name, text in texts.items() if text}
-    common |= {"assignee": fold(_assignee(facts, household) or ""), "shared": facts.shared_event}
+    common |= {"assignee": fold(facts.assignee or ""), "shared": facts.shared_event}
     if facts.amount is not None:
         common["amount"] = _cents(facts.amount)
     recipients: list[Context] = []
@@ -61,16 +62,7 @@ def personal(facts: Facts, person: str, tallies: Iterable[Tally], household: Hou
         tally.key: sum(_cents(s.amount) for s in facts.spending if _counts(s, tally, person, today, zone))
         for tally in tallies
     }
-    return {"spent": spent, "own_task": fold(_assignee(facts, household) or person) == fold(person)}
-
-
-def _assignee(facts: Facts, household: Household) -> str | None:
-    """Whose task it is. Ticking one off may name only its title."""
-    if facts.assignee or facts.action != "task.done":
-        return facts.assignee
-    return next(
-        (task.assignee for task in household.tasks if fold(task.title) == fold(facts.title or "")), None
-    )
+    return {"spent": spent, "own_task": fold(facts.assignee or person) == fold(person)}
 
 
 def _counts(spend: Spend, tally: Tally, person: str, today: date, zone: tzinfo) -> bool:
@@ -95,13 +87,7 @@ def _cents(amount: Decimal) -> int:
 
 
 def _attendees(facts: Facts, household: Household) -> list[str]:
-    words = set(stems(facts.title or ""))
-    named = [
-        entry.name
-        for entry in household.everyone
-        if any(stems(name) and words.issuperset(stems(name)) for name in (entry.name, *entry.aliases))
-    ]
-    return [fold(name) for name in (*facts.recipients, *named)]
+    return [fold(name) for name in (*facts.recipients, *named_in(facts.title or "", household.everyone))]
 
 
 def _path(path: str) -> Context:
