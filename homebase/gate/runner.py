@@ -12,6 +12,7 @@ from homebase.errors import FORESEEN, HomebaseError, explain
 from homebase.gate.assessor import PAUSED, Assessment, Assessor
 from homebase.gate.claims import claim
 from homebase.gate.endings import tell_asker, tell_later_askers
+from homebase.gate.moot import Moot
 from homebase.gate.premises import Premises
 from homebase.gate.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
 from homebase.gate.undo import ALL_TOOLS
@@ -29,6 +30,7 @@ class Runner:
     def __init__(self, premises: Premises, watched: str | None = None) -> None:
         self._premises, self._store, self._watched = premises, premises.store, watched
         self._now = premises.now()
+        self._moot = Moot(premises, self._now, self.close)
 
     def advance(self, *, quickly: bool = False) -> None:
         """Take up every step that is ready, as its original requester, until nothing more can move.
@@ -38,6 +40,7 @@ class Runner:
         moved, quickly = True, quickly or self._store.db.in_transaction
         while moved:
             moved = False
+            self._moot.sweep()
             for step in self._store.steps.having(*OPEN):
                 if self._ripe(step):
                     with self._failing_if_faulty(step):
@@ -226,6 +229,7 @@ class Runner:
                     raise HomebaseError(PAUSED)  # since it was claimed
                 step.result = finish()
                 self.close(step, "done")
+                self._moot.after(step)
         except (HomebaseError, OSError) as error:
             self._give_up(claimed, explain(error))
         except KeyboardInterrupt:  # or the next command would carry on with what was just called off
