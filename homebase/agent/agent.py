@@ -84,6 +84,8 @@ class Agent:
                 secrets.conclude(turn)
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
+        if self._lead == "model" and (model := self._models.loaded()) and not model.plans:
+            turn.reply.say(f"The model {model.name} only judges, so I used my built-in planner.")
         if news := self._models.news():
             turn.reply.say(news)
         turn.reply.passages, turn.reply.conversation, talk.at = (

@@ -111,7 +111,7 @@ def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
         path = converted_path(path)
     if not path.is_file():
         raise ModelError(f"{name} needs its base model, {checkpoint.base}. Run {_install(choice)}.")
-    return Weights(name, path, judge or planner, planner or judge, tuned=True, plans=checkpoint.plans)
+    return Weights(name, path, judge, planner or judge, tuned=True, plans=checkpoint.plans)
 
 
 def _installed(choice: str) -> Path | None:

@@ -92,6 +92,13 @@ def test_a_checkpoint_plans_only_if_it_was_trained_to(tuned):
         assert find_weights(str(tuned)).plans
 
 
+def test_a_checkpoint_that_only_plans_judges_with_its_bare_base(tuned):
+    base, planner = gguf(installed_path("flan-t5-base")), gguf(tuned / "planner.gguf")
+    Checkpoint(base="flan-t5-base", planner=planner.name).write(tuned)
+    weights = find_weights("tuned")
+    assert (weights.model, weights.judge, weights.planner) == (base, None, planner)
+
+
 @pytest.mark.parametrize(
     "text", ["{", "{}", '{"base": "x"}', '{"model": "../x.gguf"}', '{"model": "gone.gguf"}', '{"jugde": "x"}']
 )

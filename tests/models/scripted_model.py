@@ -34,4 +34,4 @@ def _given(answer):
 
 
 def reopened(home, model, **options):
-    return Home(home.folder.root, clock=home._gate.premises._clock, model=model, **options)
+    return Home(home.folder.root, clock=home.now, model=model, **options)

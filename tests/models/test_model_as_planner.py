@@ -140,3 +140,10 @@ def test_a_leading_model_does_not_change_things_against_a_sure_reading(home, wor
     reply = reopened(home, Scripted(plan), planner="model").ask(words, "Dana")
     assert reply.steps == []
     assert "not sure" in reply.question
+
+
+@pytest.mark.parametrize(("planner", "says_so"), [("model", True), ("auto", False)])
+def test_asking_a_model_that_only_judges_to_plan_is_remarked_on(home, planner, says_so):
+    reply = reopened(home, Scripted(), planner=planner).ask("add milk", "Sam")
+    assert reply.steps[0].outcome == "done"
+    assert ("only judges, so I used my built-in planner" in reply.text) == says_so
