@@ -12,6 +12,7 @@ class Vocabulary:
     events: tuple[str, ...] = ()
     items: tuple[str, ...] = ()  # the pantry and the shopping list
     tasks: tuple[str, ...] = ()
+    contacts: tuple[str, ...] = ()  # the names of those outside the household, who may be thousands
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from homebase.agent.conversation import Draft
 from homebase.agent.dates import UnclearWhen
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Gap, points_back, trimmed
-from homebase.agent.grounding.people import lookup_names, mentioned
+from homebase.agent.grounding.people import is_ambiguous, lookup_names, mentioned
 from homebase.agent.turn import Turn
 from homebase.agent.voice import ABILITIES, awaited
 from homebase.gate.memories import describe
 from homebase.household.settings import Hours, quiet_hours
 from homebase.matching import closest, keywords
 from homebase.repeats import say_repeat
-from homebase.text import capitalised, fold
+from homebase.text import capitalised, fold, listed
 from homebase.times import say_time
 
 _NIGHT = Hours(time(22), time(8))
@@ -97,6 +97,9 @@ def forget(turn: Turn, clause: Clause) -> None:
 def goal(turn: Turn, clause: Clause) -> None:
     context, now = turn.context, turn.context.lookup.now
     said = clause.every("to")
+    if shared := next((words for words in said if is_ambiguous(words, context)), None):
+        choices = listed(lookup_names(shared, context), "or")
+        return turn.reply.ask(f"Do you mean {choices}? Ask again with the whole name.")
     names = [name for words in said for name in lookup_names(words, context) or mentioned(words, context)]
     names = list(dict.fromkeys(names or mentioned(clause.text, context)))
     if not names:

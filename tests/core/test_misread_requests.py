@@ -8,7 +8,7 @@ from homebase.agent.conversation import Focus
 from homebase.agent.grounding.context import Context
 from homebase.agent.ledger import Ledger
 from homebase.training.data.labelled import parse_clause
-from tests.helpers import add_event, add_files
+from tests.helpers import add_event, add_files, edit_household
 
 
 def steps(home, text):
@@ -139,3 +139,109 @@ def test_a_move_keeps_the_length_unless_it_names_an_end(home, text, start, end):
 )
 def test_an_item_keeps_all_its_words_and_no_others(home, text, items):
     assert [step.args["item"] for step in steps(home, text)] == items
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "body"),
+    [
+        ("Mia's got a fever. Tell Priya she's staying home", ["Priya"], "She's staying home"),
+        ("Leo has a fever, tell the swim coach that he is out", ["Jo Reyes"], "He is out"),
+        ("Leo is sick so let grandma know we can't come", ["Ruth"], "We can't come"),
+        ("Mia and Leo are sick. Tell Priya they're staying home", ["Priya"], "They're staying home"),
+        (
+            "Dana is stuck at work. Tell Mia and Leo to start homework",
+            ["Mia", "Leo"],
+            "Please start homework",
+        ),
+        ("Mia has a cold. Tell her to stay in bed", ["Mia"], "Please stay in bed"),
+        ("Tom is coming for dinner, let Dana know", ["Dana"], "Tom is coming for dinner"),
+        (
+            "text Priya asking what time the game starts",
+            ["Priya"],
+            "Sam would like to know what time the game starts",
+        ),
+        ("write to Priya asking her to bring the cones", ["Priya"], "Please bring the cones"),
+    ],
+)
+def test_news_before_a_message_and_its_framing_are_not_sent(home, text, to, body):
+    assert [step.args for step in steps(home, text)] == [{"to": to, "body": body}]
+
+
+@pytest.fixture
+def school_home(home):
+    edit_household(home, "contacts:\n", "contacts:\n  - {name: Oak Elementary, aliases: [school]}\n")
+    return home
+
+
+def test_the_school_is_told_who_she_is(school_home):
+    [step] = steps(school_home, "Mia's got a fever. Tell the school she's staying home")
+    assert step.args == {"to": ["Oak Elementary"], "body": "Mia's staying home"}
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "question"),
+    [
+        ("write something to Priya asking if she can drive on Friday", "Priya", "if she can drive on Friday"),
+        (
+            "write something to the school asking if there is class tomorrow",
+            "Oak Elementary",
+            "if there is class tomorrow",
+        ),
+        ("write Tom something asking whether he has the drill", "Tom", "whether he has the drill"),
+    ],
+)
+def test_writing_something_makes_a_draft_that_asks(school_home, text, to, question):
+    [step] = steps(school_home, text)
+    assert step.action == "message.draft"
+    assert step.args == {"to": [to], "body": f"Sam would like to know {question}"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["pull it up for me", "can you bring that up", "let me see it", "what does it say?", "read it to me"],
+)
+def test_it_is_the_file_just_mentioned(home, text):
+    add_files(home, "school/permission-slip.txt", "notes/sitter.md")
+    assert home.ask(text, "Sam").question == "Which file should I read?"
+    found = home.ask("find the permission slip", "Sam")
+    [step] = home.ask(text, "Sam", conversation=found.conversation).steps
+    assert (step.action, step.args) == ("file.read", {"path": "school/permission-slip.txt"})
+
+
+def test_with_no_file_mentioned_it_is_the_event(home):
+    add_event(home, "Dentist", "2026-03-05T15:00")
+    found = home.ask("when is the dentist", "Sam")
+    [step] = home.ask("pull it up for me", "Sam", conversation=found.conversation).steps
+    assert (step.action, step.args) == ("calendar.list", {"query": "Dentist"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mia is practicing clarinet right now",
+        "Mia is feeding Biscuit",
+        "Leo's still doing the dishes",
+        "Mia was practicing clarinet yesterday",
+        "Leo usually mows the lawn",
+        "Mia hates broccoli",
+        "soccer was fun on Sunday",
+        "the dishwasher is running",
+    ],
+)
+def test_a_statement_asks_for_nothing(home, text):
+    add_event(home, "Soccer", "2026-03-08T10:00")
+    reply = home.ask(text, "Sam")
+    assert (reply.steps, reply.question) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "action"),
+    [
+        ("Leo needs to practice clarinet", "task.add"),
+        ("Leo is mowing the lawn on Saturday", "task.add"),
+        ("Mia is done feeding Biscuit", "task.done"),
+        ("tell Dana we're leaving", "message.send"),
+    ],
+)
+def test_a_request_worded_like_a_statement_stays_one(home, text, action):
+    assert [step.action for step in steps(home, text)] == [action]

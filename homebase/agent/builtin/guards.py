@@ -10,6 +10,8 @@ from homebase.agent.builtin.intents import ACTIONS, CHANGES, IDLE, READS
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.mending import mended, parted
 from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.builtin.statements import as_remark, without_news
+from homebase.agent.builtin.wordings import as_worded
 
 _CAUTION = 2  # an action has to be this many times as likely as "out of scope"
 _CAUTION_ELSEWHERE = 6  # or this many, when nothing in the clause is about the home
@@ -31,7 +33,9 @@ _POLITE_ORDER = wording(r"(?:can|could|would|will|able|possible|mind|way|chance|
 def careful_parts(reading: Reading) -> list[Part]:
     understand = partial(_understand, reading)
     parts = (half for span in reading.spans() for half in parted(reading, understand(span), understand))
-    return held_back(reading, mended(reading, parts), understand)
+    whole = mended(reading, (without_news(reading, part, understand) for part in parts))
+    speech = Speech(reading.words)
+    return held_back(reading, [as_remark(reading, as_worded(speech, part)) for part in whole], understand)
 
 
 def backstopped(reading: Reading, parts: list[Part]) -> list[Part]:

@@ -50,6 +50,7 @@ IDLE = ("none", "remark", "withhold", "retract")
 
 ACTIONS = READS | CHANGES
 SLOTS = ACTIONS | TALK | dict.fromkeys(IDLE, ())
+MESSAGES = ("message.send", "message.send_as", "message.draft")
 FREE_TEXT = ("body", "text")  # slots whose words may read like a request and are not one
 
 # Intents that hold an action back. The outline marks every word of theirs, so any can give them away.

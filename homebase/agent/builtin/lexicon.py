@@ -211,6 +211,7 @@ def _home_words(vocabulary: Vocabulary) -> dict[str, tuple[str, ...]]:
     home: dict[str, tuple[str, ...]] = {}
     parts = {
         "people": vocabulary.people,
+        "contacts": vocabulary.contacts,  # namesakes.py settles which of these are people
         "events": vocabulary.events,
         "items": vocabulary.items,
         "tasks": vocabulary.tasks,

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from homebase.agent.builtin.features import gist
-from homebase.agent.builtin.intents import CHANGES, MOODS, SLOTS
+from homebase.agent.builtin.intents import CHANGES, MESSAGES, MOODS, SLOTS
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.slots import Slots
+from homebase.agent.builtin.statements import is_news_for, with_news
 
-_MESSAGES = ("message.send", "message.send_as", "message.draft")
 _RESTOCKING = ("purchase.order", "shopping.add")
 _RESERVING = frozenset({"consent", "consult", "first", "revise", "if"})
 _OWN_THINGS = frozenset({"calendar", "list", "shoplist", "tasklist", "reminder", "setting", "v.remind"})
@@ -55,8 +55,10 @@ def _joined(reading: Reading, first: Part, second: Part) -> Part | None:
         return replace(first, span=span, slots=(*first.slots, ("body", body)))
     if _completes_message(first, second):
         return replace(first, span=span, slots=first.slots + second.slots)
-    if first.intent == "message.send" and second.intent in _MESSAGES[1:] and not _named(reading, second):
+    if first.intent == "message.send" and second.intent in MESSAGES[1:] and not _named(reading, second):
         return replace(reading.part(first.span, second.intent), span=span)  # "... Only a draft, though."
+    if is_news_for(reading, first, second):
+        return replace(with_news(reading, first.span, second), span=span)
     if _is_heading(reading, first, second):
         return replace(second, span=span)
     if _is_background(reading, first, second):
@@ -78,7 +80,7 @@ def _is_body(reading: Reading, first: Part, second: Part) -> bool:
     """As in "text Sam | don't order anything": words that run straight on from the recipient."""
     opening = reading.words[second.span.start]
     return (
-        first.intent in _MESSAGES
+        first.intent in MESSAGES
         and second.intent != "defer"
         and {slot for slot, _ in first.slots} - {"when"} == {"to"}
         and first.slots[-1][1].stop >= first.span.stop - 1
@@ -91,7 +93,7 @@ def _runs_on(reading: Reading, first: Part, second: Part) -> bool:
     """As in "tell Sam I left a | message on the fridge": half a body must never be sent."""
     opening = reading.words[second.span.start]
     return (
-        {first.intent, second.intent} <= {*_MESSAGES, "message.list"}
+        {first.intent, second.intent} <= {*MESSAGES, "message.list"}
         and any(slot == "body" and span.stop == first.span.stop for slot, span in first.slots[-1:])
         and not opening.token.pause
         and opening.kind not in ("join", "revise")
@@ -101,7 +103,7 @@ def _runs_on(reading: Reading, first: Part, second: Part) -> bool:
 
 def _is_next_recipient(reading: Reading, first: Part, second: Part) -> bool:
     """As in "tell Sam | and the vet that we're late": the second has no verb of its own."""
-    if not (first.intent in _MESSAGES and second.intent in _MESSAGES and second.slots):
+    if not (first.intent in MESSAGES and second.intent in MESSAGES and second.slots):
         return False
     slot, names = second.slots[0]
     between = reading.within(range(second.span.start, names.start))
@@ -116,7 +118,7 @@ def _is_next_recipient(reading: Reading, first: Part, second: Part) -> bool:
 def _is_more_to_say(reading: Reading, first: Part, second: Part) -> bool:
     """As in "text Sam please feed the cat | and cancel piano": both errands are Sam's."""
     words = reading.within(second.span)
-    if first.intent not in _MESSAGES or not first.slots or len(words) < 2 or words[0].token.pause:
+    if first.intent not in MESSAGES or not first.slots or len(words) < 2 or words[0].token.pause:
         return False
     slot, body = first.slots[-1]
     if slot != "body" or body.stop != first.span.stop or second.intent in MOODS or second.intent == "amend":
@@ -127,7 +129,7 @@ def _is_more_to_say(reading: Reading, first: Part, second: Part) -> bool:
         return False
     if words[0].kind in ("because", "prep", "day"):
         return True
-    for_homebase = second.intent in _MESSAGES or any(
+    for_homebase = second.intent in MESSAGES or any(
         _OWN_THINGS.intersection(word.kinds) or word.form == "also" for word in words
     )
     if words[0].form != "and" or second.intent not in CHANGES or for_homebase:
@@ -151,14 +153,14 @@ def _is_errand(reading: Reading, body: range) -> bool:
 def _said_next(reading: Reading, first: Part, second: Part) -> range:
     """The body in "email Sam | and say Friday works", or nothing."""
     opening = [word.form for word in reading.within(second.span)[:2]]
-    unsaid = first.intent in _MESSAGES and {slot for slot, _ in first.slots} == {"to"}
+    unsaid = first.intent in MESSAGES and {slot for slot, _ in first.slots} == {"to"}
     return second.span[2:] if unsaid and opening == ["and", "say"] else range(0)
 
 
 def _completes_message(first: Part, second: Part) -> bool:
     """As in "reply to Sam as me, | say that we're in"."""
     said = [{slot for slot, _ in part.slots} - {"when"} for part in (first, second)]
-    return first.intent in _MESSAGES and second.intent in _MESSAGES and said == [{"to"}, {"body"}]
+    return first.intent in MESSAGES and second.intent in MESSAGES and said == [{"to"}, {"body"}]
 
 
 def _is_heading(reading: Reading, first: Part, second: Part) -> bool:
@@ -180,4 +182,4 @@ def _is_background(reading: Reading, first: Part, second: Part) -> bool:
     # A second time for something that has one already is another request: "and again on Friday".
     missing = {"when", "location"} - {slot for slot, _ in first.slots}
     only_details = all(slot in missing for slot, _ in _named(reading, second))
-    return repeats and only_details and first.intent not in _MESSAGES
+    return repeats and only_details and first.intent not in MESSAGES

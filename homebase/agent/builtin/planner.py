@@ -8,6 +8,7 @@ from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.guards import backstopped, careful_parts
 from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.lexicon import Word
+from homebase.agent.builtin.namesakes import as_meant
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.clauses import Clause, Vocabulary, stretches
 
@@ -22,7 +23,7 @@ class BuiltinPlanner:
 
     def read(self, text: str, vocabulary: Vocabulary) -> list[Clause]:
         """The clauses of `text`, which cover it in order. Blank text has none."""
-        words = self._models.lexicon.words(text, vocabulary)
+        words = self._words(text, vocabulary)
         if not words:
             return [Clause("none", text.strip())] if text.strip() else []
         reading = Reading(self._models, words)
@@ -30,7 +31,7 @@ class BuiltinPlanner:
 
     def held_back(self, text: str, vocabulary: Vocabulary, clauses: list[Clause]) -> list[Clause] | None:
         """Another planner's clauses, as the backstop leaves them. None if they cannot be checked."""
-        words = self._models.lexicon.words(text, vocabulary)
+        words = self._words(text, vocabulary)
         places = stretches(text, clauses)
         parts = [_part(words, clause, place) for clause, place in zip(clauses, places, strict=True)]
         if [at for part in parts for at in part.span] != list(range(len(words))) or not all(
@@ -39,6 +40,9 @@ class BuiltinPlanner:
             return None
         reading = Reading(self._models, words)
         return _clauses(text, reading, backstopped(reading, parts))
+
+    def _words(self, text: str, vocabulary: Vocabulary) -> list[Word]:
+        return as_meant(self._models.lexicon.words(text, vocabulary), vocabulary)
 
 
 def _clauses(text: str, reading: Reading, parts: list[Part]) -> list[Clause]:

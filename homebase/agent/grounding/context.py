@@ -24,21 +24,11 @@ if TYPE_CHECKING:
     from homebase.gate.lookup import VisibleFiles
 
 _MOST_OPTIONS = 4
-_ALSO_WORDS = {
-    "will",
-    "may",
-    "mark",
-    "bill",
-    "grace",
-    "hope",
-    "rose",
-    "pat",
-    "max",
-    "sue",
-    "art",
-    "drew",
-    "chase",
-}
+# Names that are taken for ordinary words unless they are typed with a capital.
+ALSO_WORDS = frozenset(
+    {"will", "may", "mark", "bill", "grace", "hope", "rose", "pat", "max", "sue", "art", "drew", "chase"}
+    | {"joy", "dawn", "penny", "home", "work"}
+)
 _POINTS_BACK = re.compile(r"(it|that|this|them|those|these|some|more|that one|this one|the same|some more)")
 
 
@@ -118,7 +108,8 @@ class Context:
 
     def vocabulary(self) -> Vocabulary:
         household = self.household
-        names = [label for entry in household.everyone for label in (entry.name, *entry.aliases)]
+        names = [person.name for person in household.people]
+        names += [alias for entry in household.everyone for alias in entry.aliases]
         names += [relation for person in household.people for relation in person.relations]
         events, items, tasks = list[str](), list[str](), list[str]()
         with suppress(NotAllowed):
@@ -129,12 +120,13 @@ class Context:
             items += [item.name for item in self.shopping]
         with suppress(NotAllowed):
             tasks += [task.title for task in self.tasks]
-        return Vocabulary(tuple(names), household.pets, tuple(events), tuple(items), tuple(tasks))
+        contacts = tuple(contact.name for contact in household.contacts)
+        return Vocabulary(tuple(names), household.pets, tuple(events), tuple(items), tuple(tasks), contacts)
 
     def proper_names(self, text: str) -> str:
         """ "feed biscuit" becomes "feed Biscuit"."""
         for name in (*(person.name for person in self.household.people), *self.household.pets, *day_name):
-            if name.lower() not in _ALSO_WORDS:
+            if name.lower() not in ALSO_WORDS:
                 parts = re.split(rf"\b{re.escape(name.lower())}\b", text)
                 text = name.join(parts)
         return text

@@ -3,6 +3,7 @@
 import re
 
 from homebase.agent.conversation import Draft, Option
+from homebase.agent.grounding.calendar import list_events
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
 from homebase.authority.steps import Proposal
 from homebase.matching import keywords
@@ -86,7 +87,8 @@ def _out_of_bounds(words: str, draft: Draft, context: Context) -> str:
 
 
 def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> list[str]:
-    if not draft.every("path") and "path" not in draft.chosen:
+    unsaid = not draft.every("path") or (points_back(draft.get("path")) and not context.focus.paths)
+    if unsaid and "path" not in draft.chosen:
         raise Gap("path", f"Which file should I {verb}?")
     paths = []
     for words in _descriptions(draft) or [""]:
@@ -117,6 +119,9 @@ def _in_file_names(text: str, context: Context) -> str:
 
 
 def read_file(draft: Draft, context: Context) -> list[Proposal]:
+    if points_back(draft.get("path")) and not context.focus.paths and context.focus.event:
+        draft.intent, draft.slots = "calendar.list", {"query": ["it"]}  # "pull it up", of an event
+        return list_events(draft, context)
     return [
         context.propose("file.read", path=path) for path in _existing(draft, context, "read", several=False)
     ]

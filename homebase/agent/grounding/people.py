@@ -3,7 +3,8 @@
 import re
 
 from homebase.agent.conversation import Draft, Option
-from homebase.agent.grounding.context import Context, Gap, trimmed, which
+from homebase.agent.grounding import times
+from homebase.agent.grounding.context import ALSO_WORDS, Context, Gap, trimmed, which
 from homebase.authority.facts import Requirement
 from homebase.household.names import candidates, group_named
 from homebase.text import fold, listed
@@ -38,10 +39,18 @@ def lookup_names(words: str, context: Context) -> list[str]:
     return group_named(household, words, person) or candidates(household, words, person)
 
 
+def is_ambiguous(words: str, context: Context) -> bool:
+    """Whether the words are for one person, and fit several."""
+    several = fold(words) in _PRONOUNS or group_named(context.household, words, context.person)
+    return not several and len(lookup_names(words, context)) > 1
+
+
 def as_named(words: str, context: Context) -> str:
-    """One other person's name, or a stranger's as typed. Empty for the asker or a group."""
+    """One other person's name; as typed if it fits nobody, or several. Empty for the asker or a group."""
     names = lookup_names(words, context)
-    return "" if context.person in names or len(names) > 1 else names[0] if names else words
+    if not names or is_ambiguous(words, context):
+        return words
+    return "" if context.person in names or len(names) > 1 else names[0]
 
 
 def _phrases(draft_words: list[str], context: Context) -> list[str]:
@@ -59,11 +68,8 @@ def people_in(
     names: list[str] = []
     for words in _phrases(said, context):
         found = lookup_names(words, context)
-        several = fold(words) in _PRONOUNS or group_named(context.household, words, context.person)
-        if len(found) > 1 and not several:
-            found = [name for name in found if name in draft.chosen.get(slot, [])] or found
-            if len(found) > 1:
-                raise which(slot, _options(found, context))
+        if is_ambiguous(words, context):
+            found = choose_one(draft, slot, found, context)
         if not found and not strangers:
             draft.chosen[f"{slot}_known"] = [other for other in _phrases(said, context) if other != words]
             if fold(words) in _PRONOUNS:
@@ -79,7 +85,9 @@ def people_in(
 
 def mentioned(text: str, context: Context) -> list[str]:
     """The contacts whose name or alias stands in `text`; failing that, those who share a word with it."""
-    words = set(re.findall(r"\w+", fold(text)))
+    for date in times.dates_within(text):
+        text = text.replace(date, " ")
+    words = {fold(word) for word in re.findall(r"\w+", text) if word not in ALSO_WORDS}
     labels = [
         (entry.name, set(re.findall(r"\w+", fold(label))) - {"the", "of"})
         for entry in context.household.contacts

@@ -7,6 +7,7 @@ HARMLESS = wording(
     r"(?:dont|do not|never|not to|mustnt|cant|wont) (?:\S+ ){0,2}?forget ",
     r"(?:before|so|or|in case) (?:i|we|ill) forget |(?:almost|nearly) forgot |(?:dont|do not) hesitate ",
     r"why (?:dont (?:you|we)|not) |cant wait |(?:may|might) as well |by mistake ",
+    r"\S+ (?:has|have) (?:got )?an? (?:\S+ )?(?:fever|temperature|cold|cough|rash|bug|\S*ache) ",
     r"when you (?:can|(?:get|have) a \S+) ",
     r"if (?:you|u) (?:can|could|would|will|please|dont mind|wouldnt mind|(?:get|have) a \S+) ",
     r"if (?:possible|so|not|(?:thats|its) (?:ok|alright|possible|not too much trouble)(?= $| with you)) ",

@@ -10,13 +10,22 @@ from homebase.agent.grounding.context import Context, points_back, trimmed
 from homebase.agent.grounding.people import as_named
 from homebase.authority.steps import Proposal
 from homebase.matching import keywords
+from homebase.text import fold
 
 _DAY = timedelta(days=1)
 
 
+def _as_in_a_title(words: str, context: Context) -> str:
+    """ "April" finds "Lunch with April", which her whole name would not."""
+    name = as_named(words, context)
+    return next((part for part in name.split()[:1] if fold(part) == fold(words)), name)
+
+
 def list_events(draft: Draft, context: Context) -> list[Proposal]:
     args, zone = context.args, context.household.zone
-    query = " ".join([*draft.every("query"), *(as_named(words, context) for words in draft.every("who"))])
+    query = " ".join(
+        [*draft.every("query"), *(_as_in_a_title(words, context) for words in draft.every("who"))]
+    )
     if points_back(query):
         query = context.focus.event["event"] if context.focus.event else ""
     if set(keywords(query)) - ANY_EVENT:
