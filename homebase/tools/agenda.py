@@ -35,8 +35,8 @@ class ListCalendar(ActingTool[ListEvents]):
         if query and args.start:
             events, period = closest(query, events, _searchable), f"like “{query}” {period}"
         elif query:
-            earlier = closest(query, call.view.events(start - YEAR, start), _searchable)[-1:]
-            events, period = closest(query, events, _searchable)[:4] or earlier, f"like “{query}”"
+            events, period = closest(query, events, _searchable)[:4], f"like “{query}”"
+            events = events or closest(query, call.view.events(start - YEAR, start), _searchable)[-1:]
         problems = [
             f"I couldn't check everything: {problem}" for problem in call.view.calendar_problems()[:3]
         ]
