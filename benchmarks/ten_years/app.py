@@ -82,4 +82,6 @@ def sittings(bench: Bench) -> Iterator[Line]:
     for what, part in (("Opening Audit, mean", "open"), ("Searching Audit, mean", "search")):
         full, tenth = (1000 * mean(one[part]) for one in both)
         yield Line(what, "ms", full, tenth)
-    yield Line("The app's peak memory", "MB", both[0]["bytes"][0] / 10**6, limit=150)
+    talking, touring = (peak / 2**20 for peak in both[0]["bytes"])
+    yield Line("The app's peak memory, after the requests", "MB", talking, limit=150)
+    yield Line("The same, after every screen too", "MB", touring, limit=150)

@@ -31,13 +31,21 @@ from ten_years.everyday import requests
 
 _SEARCHES = ("milk", "denied", "priya keys", "flu shot nora", "zeppelin", "qz")
 _PERSON = "Dana"
-_GLANCE_SECONDS = 0.05
+_GLANCE_SECONDS, _GIVE_UP_SECONDS = 0.05, 90
+
+
+class WatchedApp(HomebaseApp):
+    drawn: Callable[[], None] | None = None
+
+    def post_display_hook(self) -> None:
+        if self.drawn:
+            self.drawn()
 
 
 class Sitting:
-    def __init__(self, app: HomebaseApp, clock: Callable[[], float]) -> None:
+    def __init__(self, app: WatchedApp, clock: Callable[[], float]) -> None:
         self._app, self._clock = app, clock
-        self.seconds = defaultdict[str, list[float]](list)
+        self.measured = defaultdict[str, list[float]](list)
         self._stirred = asyncio.Event()
 
     def hear(self, message: Message) -> None:
@@ -53,9 +61,9 @@ class Sitting:
     def _press(self, key: str) -> None:
         self._app.post_message(events.Key(key, key if len(key) == 1 else None))
 
-    async def _until(self, done: Callable[[], object]) -> None:
+    async def until(self, done: Callable[[], object]) -> None:
         """And until the screen has been drawn after that."""
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(_GIVE_UP_SECONDS):
             while not done():
                 self._stirred.clear()
                 with suppress(TimeoutError):
@@ -64,9 +72,23 @@ class Sitting:
             self._app.screen.call_after_refresh(drawn.set)
             await drawn.wait()
 
+    async def _time(self, what: str, start: Callable[[], object], shown: Callable[[], object]) -> None:
+        """From `start` to the end of the first frame of which `shown` is true."""
+        ended = asyncio.get_running_loop().create_future()
+
+        def look() -> None:
+            now = self._clock()
+            if not ended.done() and shown():
+                ended.set_result(now)
+
+        self._app.drawn, began = look, self._clock()
+        start()
+        self.measured[what].append(await asyncio.wait_for(ended, _GIVE_UP_SECONDS) - began)
+        self._app.drawn = None
+
     async def at_rest(self) -> None:
         for _ in range(3):
-            await self._until(lambda: self._app.desk and (not self._app.workers or self._asking()))
+            await self.until(lambda: self._app.desk and (not self._app.workers or self._asking()))
 
     def _asking(self) -> bool:
         return isinstance(self._app.screen, Ask) and self._app.screen.is_mounted
@@ -77,17 +99,24 @@ class Sitting:
         page.prompt.put(words)
         await self.at_rest()
         log = page.query_one("#log")
-        last, began = log.children[-1], self._clock()
-        self._press("enter")
-        await self._until(lambda: (new := log.children[-1]) is not last and not new.has_class("request"))
-        self.seconds["reply"].append(self._clock() - began)
+        last = log.children[-1]
+
+        def in_sight() -> bool:
+            new = log.children[-1]
+            return (
+                new is not last
+                and not new.has_class("request")
+                and 0 < new.region.bottom <= log.region.bottom
+            )
+
+        await self._time("reply", lambda: self._press("enter"), lambda: in_sight() or self._asking())
         if isinstance(said := self._desk.belongings.transcript[-1], Passage) and said.tone == "stopped":
             raise SystemExit(f"“{words}” was not served: {said.text}")
         await self.at_rest()
         while self._asking():
             await asyncio.sleep(Ask.QUIET_SECONDS)
             self._press("y")
-            await self._until(lambda: not self._asking())
+            await self.until(lambda: not self._asking())
             await self.at_rest()
         while self._desk.check_action("undo", ()):
             self._desk.action_undo()
@@ -95,14 +124,14 @@ class Sitting:
 
     async def open_audit(self) -> None:
         """As if for the first time."""
-        self._desk.action_leave(_PERSON)
         old = self._desk
-        await self._until(lambda: self._app.desk not in (None, old))
+        old.action_leave(_PERSON)
+        await self.until(lambda: self._app.desk not in (None, old))
         await self.at_rest()
         began = self._clock()
         page = await self._desk.open(AuditPage)
-        await self._until(lambda: page.rows.rows)
-        self.seconds["open"].append(self._clock() - began)
+        await self.until(lambda: page.rows.rows)
+        self.measured["open"].append(self._clock() - began)
         await self.at_rest()
 
     async def search(self, words: str) -> None:
@@ -110,8 +139,8 @@ class Sitting:
         await self.at_rest()
         before, began = page.rows.rows, self._clock()
         page.query_one(Input).value = words
-        await self._until(lambda: page.rows.rows is not before)
-        self.seconds["search"].append(self._clock() - began)
+        await self.until(lambda: page.rows.rows is not before)
+        self.measured["search"].append(self._clock() - began)
 
     async def visit_every_page(self) -> None:
         for page in PAGES:
@@ -119,23 +148,29 @@ class Sitting:
             await self.at_rest()
 
 
+def _peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 async def _sit(path: Path, rounds: int, clock: Callable[[], float]) -> dict[str, list[float]]:
-    app, random = HomebaseApp(opened(path), _PERSON), Random(7)
+    app, random = WatchedApp(opened(path), _PERSON), Random(7)
     sitting = Sitting(app, clock)
     async with app.run_test(size=(120, 36), message_hook=sitting.hear):
+        await sitting.until(lambda: app.warm_up.done)
         await sitting.at_rest()
         for number in range(1 + rounds):
             for words in requests(app.home.folder.files, random):
                 await sitting.say(words)
             if number == 0:
-                sitting.seconds["first"] = sitting.seconds.pop("reply")
+                sitting.measured["first"] = sitting.measured.pop("reply")
+        sitting.measured["bytes"].append(_peak_bytes())
         await sitting.visit_every_page()
         for _ in range(rounds):
             await sitting.open_audit()
             for words in _SEARCHES:
                 await sitting.search(words)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return sitting.seconds | {"bytes": [peak if sys.platform == "darwin" else peak * 1024]}
+    sitting.measured["bytes"].append(_peak_bytes())
+    return sitting.measured
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ class Database:
         if not hasattr(self._local, "connection"):
             with self._explained():
                 connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+                connection.execute("PRAGMA cache_size = -256")  # KiB; every thread has a connection
             connection.row_factory = sqlite3.Row
             self._local.connection = connection
         opened: sqlite3.Connection = self._local.connection

@@ -2,8 +2,6 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -18,6 +16,7 @@ from homebase.tui.commands import Commands
 from homebase.tui.desk import Desk
 from homebase.tui.doorstep import Doorstep
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
+from homebase.tui.warm_up import WarmUp
 from homebase.tui.work import explain, off_thread, refresher
 
 TICK_SECONDS = 1.5
@@ -44,7 +43,8 @@ class HomebaseApp(App[None]):
         self._belongings = defaultdict[str, Belongings](Belongings)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
-        self._services.append(Worker("warm-up", partial(self._warm_up, home.warm_up())))
+        self.warm_up = WarmUp(home.warm_up(), lambda: time.time() - self.last_input > TICK_SECONDS)
+        self._services.append(Worker("warm-up", self.warm_up.go_on))
         home.models.load_in_background()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -55,10 +55,12 @@ class HomebaseApp(App[None]):
 
     def on_mount(self) -> None:
         self.set_interval(TICK_SECONDS, self.tick)
+        self.warm_up.start()
         for service in self._services:
             service.start()
 
     def on_unmount(self) -> None:
+        self.warm_up.stop()
         for service in self._services:
             service.stop()
 
@@ -105,11 +107,6 @@ class HomebaseApp(App[None]):
         self._catch_up()
         for service in self._services:
             service.wake()
-
-    def _warm_up(self, pieces: Iterator[None]) -> None:
-        """One piece at each tick, and none while someone types: it slows whatever else the process does."""
-        if time.time() - self.last_input > TICK_SECONDS:
-            next(pieces, None)
 
     @refresher
     async def _catch_up(self) -> None:

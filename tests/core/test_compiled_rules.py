@@ -60,7 +60,7 @@ def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock,
     quick = list(map(kept.evaluate, steps))
 
     def in_full(bundle, person, cases):
-        return [bundle._ask_cedar(person, json.dumps(case)) for case in cases]
+        return [bundle.ask_cedar(person, json.dumps(case)) for case in cases]
 
     monkeypatch.setattr(Bundle, "matches", in_full)
     assert quick == list(map(law_of(charter.signed_files(), home.household).evaluate, steps))

@@ -30,7 +30,7 @@ WORDS = [
     "tax",
     "taxes",
     "2019",
-    "2020",
+    "20201",
     "7",
     "beach",
     "beaches",

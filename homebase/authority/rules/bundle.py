@@ -16,7 +16,6 @@ _HOME = {"type": "Home", "id": "home"}
 _NO_ENTITIES = cedarpy.Entities.from_json_str("[]")
 _ATTRIBUTE = re.compile(r"context(?:\.| has )(\w+)")
 _TEXTS = frozenset(get_args(Field))
-_REMEMBERED = 512
 
 
 class Bundle:
@@ -33,11 +32,10 @@ class Bundle:
         self.tallies = {tally for policy in members for tally in policy.tallies}
         self._attributes = sorted(frozenset().union(*self.reads))
         self._words = frozenset(word for policy in members for word in policy.words)
-        self._matching = lru_cache(maxsize=_REMEMBERED)(self._ask_cedar)
 
     def matches(self, person: str, cases: Iterable[Context]) -> list[frozenset[int]]:
         """For each distinct case, the members that match it. Raises ValueError if Cedar fails."""
-        return [self._matching(person, context) for context in set(map(self._as_read, cases))]
+        return [_remembered(self, person, context) for context in set(map(self._as_read, cases))]
 
     def _as_read(self, case: Context) -> str:
         """Without what no policy reads, a year of weekly lessons is one case. So is a folder of photos."""
@@ -47,7 +45,7 @@ class Bundle:
                 read[key] = sorted(self._words.intersection(value))
         return json.dumps(read)
 
-    def _ask_cedar(self, person: str, context: str) -> frozenset[int]:
+    def ask_cedar(self, person: str, context: str) -> frozenset[int]:
         request = {
             "principal": {"type": "Person", "id": person},
             "action": {"type": "Action", "id": self._action},
@@ -59,3 +57,6 @@ class Bundle:
         if result.diagnostics.errors or result.decision is cedarpy.Decision.NoDecision:
             raise ValueError("; ".join(result.diagnostics.errors))
         return frozenset(map(int, result.diagnostics.id_annotations_by_reason.values()))
+
+
+_remembered = lru_cache(maxsize=1024)(Bundle.ask_cedar)

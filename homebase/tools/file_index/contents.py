@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import stat
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,12 +12,16 @@ from homebase.text import stems
 from homebase.tools.shelf import start_of_text
 from homebase.watch import stamp_of
 
-TEXT_FILES = (".txt", ".md", ".csv")
+_TEXT_FILES = (".txt", ".md", ".csv")
 _TABLES = (
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL)",
     "CREATE VIRTUAL TABLE words USING fts5(stems, detail=none, tokenize=ascii)",
 )
 _HOLDING = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
+
+
+def _texts(paths: Iterable[str]) -> Iterator[str]:
+    return (path for path in paths if path.endswith(_TEXT_FILES))
 
 
 class Contents:
@@ -31,22 +35,18 @@ class Contents:
         if paths is None or self._doubted is None:
             self._doubted = None
         else:
-            self._doubted.update(path for path in paths if path.endswith(TEXT_FILES))
+            self._doubted.update(_texts(paths))
 
-    def holding(self, wanted: Collection[str], every: Callable[[], Iterable[str]]) -> set[str]:
-        """The text files that hold each of these stems. `every` lists the files that there are."""
-
-        def texts() -> list[str]:
-            return [path for path in every() if path.endswith(TEXT_FILES)]
-
+    def holding(self, wanted: Collection[str], every: Iterable[str]) -> set[str]:
+        """Of `every` file, the text files that hold each of these stems."""
         try:
-            return self._search(wanted, texts)
+            return self._search(wanted, every)
         except (sqlite3.Error, OSError) as error:
             if isinstance(error, sqlite3.Error) and is_damage(error):
                 self._cache.unlink(missing_ok=True)
-            return {path for path in texts() if self._stems_in(path).issuperset(wanted)}
+            return {path for path in _texts(every) if self._stems_in(path).issuperset(wanted)}
 
-    def _search(self, wanted: Collection[str], texts: Callable[[], list[str]]) -> set[str]:
+    def _search(self, wanted: Collection[str], every: Iterable[str]) -> set[str]:
         self._cache.parent.mkdir(mode=0o700, exist_ok=True)
         self._cache.touch(mode=0o600)
         with closing(sqlite3.connect(self._cache, timeout=BUSY_SECONDS, isolation_level=None)) as db:
@@ -55,17 +55,18 @@ class Contents:
                 self._doubted = None
                 for statement in _TABLES:
                     db.execute(statement)
-            self._catch_up(db, texts)
+            self._catch_up(db, every)
             query = " ".join(f'"{stem}"' for stem in wanted)
             found = {path for (path,) in db.execute(_HOLDING, [query])} if query else set()
             db.execute("COMMIT")
         self._doubted = set(self._linked)
         return found
 
-    def _catch_up(self, db: sqlite3.Connection, texts: Callable[[], list[str]]) -> None:
+    def _catch_up(self, db: sqlite3.Connection, every: Iterable[str]) -> None:
         doubted = self._doubted
         if doubted is None:
-            doubted = {path for (path,) in db.execute("SELECT path FROM files")}.union(texts())
+            doubted = set(_texts(every))
+            doubted.update(path for (path,) in db.execute("SELECT path FROM files"))
         for path in doubted:
             stamp = self._stamp(path)
             known = db.execute("SELECT id, stamp FROM files WHERE path = ?", [path]).fetchone()

@@ -39,7 +39,8 @@ class FileIndex:
             yield self._names
 
     def containing(self, stems: Collection[str]) -> set[str]:
-        """The text files that hold every one of these."""
+        """The text files that now hold every one of these."""
         with self._lock:
-            found = self._contents.holding(stems, lambda: self._names.inside(""))
+            self.refresh()
+            found = self._contents.holding(stems, self._names)
             return self._names.among(found)

@@ -1,10 +1,21 @@
 """The words in the names of files and folders."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
 
 from homebase.ranking import Vocabulary
 from homebase.text import stems
 from homebase.tools.file_index.folders import split
+
+
+def _is_serial(stem: str) -> bool:
+    return stem.isdigit() and len(stem) > len("2027")
+
+
+def _indexed(name: str) -> list[str]:
+    """A camera gives each file a number of its own. Those are looked for, to save the memory."""
+    return [stem for stem in stems(name) if not (_is_serial(stem) and stem in name)]
 
 
 class Names:
@@ -12,7 +23,7 @@ class Names:
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
-        self._named: dict[str, str | list[str]] = {}  # most stems are a number that just one file has
+        self._named: dict[str, list[str]] = {}
         self._within: dict[str, set[str]] = defaultdict(set)
         self._files: dict[str, tuple[str, ...]] = {}
         self.bare: set[str] = set()  # the files that have no extension
@@ -24,27 +35,23 @@ class Names:
             self.vocabulary.add(stem)
         before, self._files[folder] = set(self._files.get(folder, ())), files
         come, gone = set(files) - before, before.difference(files)
-        for stem in {stem for path in gone for stem in stems(path.removeprefix(folder))}:
-            self._named[stem] = [path for path in self._paths(stem) if path not in gone]
+        for stem in {stem for path in gone for stem in _indexed(path.removeprefix(folder))}:
+            self._named[stem] = [path for path in self._named[stem] if path not in gone]
         for path in come:
-            for stem in stems(path.removeprefix(folder)):
-                self._add(stem, path)
+            for stem in _indexed(path.removeprefix(folder)):
+                self._named.setdefault(stem, []).append(path)
+                self.vocabulary.add(stem)
         self.bare = self.bare - gone | {path for path in come if "." not in path.removeprefix(folder)}
         return come | gone
 
-    def _add(self, stem: str, path: str) -> None:
-        known = self._named.get(stem)
-        if known is None:
-            self._named[stem] = path
-            self.vocabulary.add(stem)
-        elif isinstance(known, str):
-            self._named[stem] = [known, path]
-        else:
-            known.append(path)
-
     def _paths(self, stem: str) -> list[str]:
-        known = self._named.get(stem, [])
-        return [known] if isinstance(known, str) else known
+        indexed = self._named.get(stem, [])
+        if not _is_serial(stem):
+            return indexed
+        return indexed + [path for path in self if stem in path and stem in stems(split(path)[1])]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._files.values())
 
     def __contains__(self, path: str) -> bool:
         return path in self._files.get(split(path)[0], ())

@@ -132,8 +132,8 @@ class ConversationPage(Page):
                 self.prompt.border_subtitle = ""
         self._append(*reply.passages)
         self._offer(list(offers_in(reply, self.desk, self._say)))
+        await self._drawn()  # the reply comes before the footer, Today or a dialog is built
         self.desk.remember(*reply.steps)
-        await self._drawn()  # the reply comes before Today is read again, or a dialog is built
         self.desk.reload()
         if not (reply.grant and reply.grant.worth_asking) or await consider(self.desk, reply.grant):
             await decide_each(self.desk, reply.steps)

@@ -105,7 +105,7 @@ class RulesPage(Page):
         self._rules = [rule for rule in book.rules if rule.file == file]
         trouble = sum(not rule.understood for rule in book.rules)
         self.editor.border_subtitle = f"{counted(trouble, 'rule')} not understood" if trouble else ""
-        self.rows.show(read_back(book, file))
+        self.rows.show(await off_thread(read_back, book, file))  # seconds of work, with hundreds of rules
         self.on_text_area_selection_changed()
 
     def on_text_area_selection_changed(self) -> None:

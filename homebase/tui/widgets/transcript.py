@@ -42,6 +42,9 @@ class Transcript(VerticalScroll, can_focus=False):
         self._shown, self._welcome = [*self._shown[-kept:], *new], []
         self.mount_all(view for views in new for view in views)
         self.scroll_end(animate=False)
+        if self.max_scroll_y:  # scroll in the frame that lays them out, and not in another after it
+            self.anchor()
+            self.call_after_refresh(self.anchor, False)
 
     def _screenful(self) -> int:
         """How many of the last things said it takes to overflow the screen, and to keep the latest link."""

@@ -1,0 +1,35 @@
+"""Using the moments when nobody types to make the next replies quick."""
+
+import gc
+from collections.abc import Callable, Iterator
+
+_YOUNG_OBJECTS = 5000
+
+
+class WarmUp:
+    """Loads what requests will need, then hides it all from the garbage collector.
+
+    A full collection would otherwise walk ten years of indexes, and stop a reply for a tenth of a second.
+    """
+
+    def __init__(self, pieces: Iterator[None], is_quiet: Callable[[], bool]) -> None:
+        self._pieces, self._is_quiet = pieces, is_quiet
+        self._thresholds = gc.get_threshold()
+        self.done = False
+
+    def start(self) -> None:
+        gc.freeze()
+
+    def go_on(self) -> None:
+        """Called in a thread, which slows the rest of the process. So it gives way at the first key."""
+        while not self.done and self._is_quiet():
+            if next(self._pieces, True):
+                gc.collect()
+                gc.freeze()
+                gc.set_threshold(_YOUNG_OBJECTS)
+                self.done = True
+
+    def stop(self) -> None:
+        self.done = True
+        gc.unfreeze()
+        gc.set_threshold(*self._thresholds)
