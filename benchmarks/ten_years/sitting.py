@@ -149,7 +149,10 @@ class Sitting:
 
 
 def _peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    """On Linux `ru_maxrss` starts from the peak of the process that ran this one."""
+    if sys.platform == "linux":
+        return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 async def _sit(path: Path, rounds: int, clock: Callable[[], float]) -> dict[str, list[float]]:

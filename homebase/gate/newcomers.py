@@ -1,6 +1,6 @@
 """Rules are read with the household's names in mind, so a contact called Coffee Shop can unsettle one."""
 
-from homebase.gate.charter import compile_files
+from homebase.gate.law import compile_files
 from homebase.gate.premises import Premises
 from homebase.household.model import Contact, Household
 from homebase.text import stems

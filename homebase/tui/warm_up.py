@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 
-_YOUNG_OBJECTS = 5000
+_YOUNG_OBJECTS = 1500  # a command starts with far more, which would let a long sitting's garbage pile up
 
 
 class WarmUp:
