@@ -168,11 +168,11 @@ async def _sit(path: Path, rounds: int, clock: Callable[[], float]) -> dict[str,
                 sitting.measured["first"] = sitting.measured.pop("reply")
         sitting.measured["bytes"].append(_peak_bytes())
         await sitting.visit_every_page()
+        sitting.measured["bytes"].append(_peak_bytes())
         for _ in range(rounds):
             await sitting.open_audit()
             for words in _SEARCHES:
                 await sitting.search(words)
-    sitting.measured["bytes"].append(_peak_bytes())
     return sitting.measured
 
 

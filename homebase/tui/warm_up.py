@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator
 
-_YOUNG_OBJECTS = 1500  # a command starts with far more, which would let a long sitting's garbage pile up
+_YOUNG_OBJECTS = 2500  # a command starts with far more, which would let a long sitting's garbage pile up
 
 
 class WarmUp:
@@ -15,21 +15,28 @@ class WarmUp:
     def __init__(self, pieces: Iterator[None], is_quiet: Callable[[], bool]) -> None:
         self._pieces, self._is_quiet = pieces, is_quiet
         self._thresholds = gc.get_threshold()
-        self.done = False
+        self.done = self._stopped = False
 
     def start(self) -> None:
         gc.freeze()
 
     def go_on(self) -> None:
         """Called in a thread, which slows the rest of the process. So it gives way at the first key."""
-        while not self.done and self._is_quiet():
+        if not self._is_quiet():
+            self.done = False
+        while not (self.done or self._stopped) and self._is_quiet():
             if next(self._pieces, True):
-                gc.collect()
-                gc.freeze()
-                gc.set_threshold(_YOUNG_OBJECTS)
-                self.done = True
+                self._tidy()
+
+    def _tidy(self) -> None:
+        """Again after each spell of typing, or a screen that has since closed would never be freed."""
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
+        self.done = True
 
     def stop(self) -> None:
-        self.done = True
+        self._stopped = True
         gc.unfreeze()
         gc.set_threshold(*self._thresholds)

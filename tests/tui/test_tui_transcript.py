@@ -1,5 +1,6 @@
 """A long conversation stays light, and all of it can still be scrolled back to."""
 
+import gc
 import threading
 
 from tui_driver import running
@@ -46,3 +47,15 @@ async def test_a_slow_reply_shows_the_request_meanwhile(home, monkeypatch):
         go_on.set()
         await app.settle()
         assert "Added milk" in app.text("#log") and "thinking…" not in app.text()
+
+
+async def test_warming_up_changes_nothing_and_gives_the_collector_back(sample_home):
+    before, logged = gc.get_threshold(), len(sample_home.log.entries("Dana"))
+    async with running(sample_home) as app:
+        app.app.warm_up.go_on()
+        assert not app.app.warm_up.done  # someone has only just sat down
+        app.app.last_input = 0
+        app.app.warm_up.go_on()
+        assert app.app.warm_up.done and (sample_home.folder.root / ".cache/files.db").exists()
+    assert (gc.get_threshold(), gc.get_freeze_count()) == (before, 0)
+    assert len(sample_home.log.entries("Dana")) == logged
