@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from homebase.actions import CATALOGUE, Tier
-from homebase.agent.refusal_score import score_refusal
-from homebase.gate.house_rules import Signed
+from homebase.agent.replies.refusal_score import score_refusal
+from homebase.gate.rules.house_rules import Signed
 from homebase.gate.trust import Rung
 from homebase.home import Home
 from homebase.moving_in import create_sample_home

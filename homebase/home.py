@@ -11,14 +11,14 @@ from homebase.agent.clauses import Vocabulary
 from homebase.agent.judge import Case
 from homebase.agent.models import Models, checked_planner
 from homebase.agent.opinions import Opinions
-from homebase.agent.reply import Passage, Reply
-from homebase.agent.voice import describe
+from homebase.agent.replies.reply import Passage, Reply
+from homebase.agent.replies.voice import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.gate.clock import system_clock
 from homebase.gate.gate import Gate
-from homebase.gate.intake import Request
 from homebase.gate.lookup import Lookup
+from homebase.gate.queue.intake import Request
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.household.model import Household
 from homebase.household.names import find_member

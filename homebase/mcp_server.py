@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 
 from homebase.actions import CATALOGUE, Action
 from homebase.errors import FORESEEN, explain
-from homebase.gate.assistants import Token
+from homebase.gate.identity.assistants import Token
 from homebase.home import Home
 from homebase.store.trouble import suspecting_damage
 from homebase.text import capitalised

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_SUITE, LONGEST_ROW, is_too_deep
-from homebase.saved import read_saved
 from homebase.text import as_it_looks, decode
 
 Row = TypeVar("Row")

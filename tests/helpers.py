@@ -44,7 +44,7 @@ def propose(home, action, by, *, origin="planner", words="", **args):
 
 def plan(home, by, *proposals, origin="planner", words=""):
     from homebase.authority.steps import Proposal
-    from homebase.gate.intake import Request
+    from homebase.gate.queue.intake import Request
 
     return home._gate.intake.submit([Proposal(**one) for one in proposals], Request(by, origin, words))
 

@@ -19,7 +19,7 @@ from textual.message import Message
 from textual.widgets import Input
 from textual.worker import Worker
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 from homebase.tui import HomebaseApp
 from homebase.tui.desk import Desk
 from homebase.tui.dialogs.ask import Ask

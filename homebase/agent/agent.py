@@ -7,24 +7,24 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from homebase.actions import CATALOGUE
-from homebase.agent import answers, follow_ups, remarks, secrets
-from homebase.agent.addressing import as_addressed
-from homebase.agent.arrange import Arrangement, arrange, changes_things
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Conversation, Offer
+from homebase.agent.drafting.addressing import as_addressed
+from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
+from homebase.agent.drafting.plain_forms import as_plainly_said
+from homebase.agent.drafting.second_look import second_look
 from homebase.agent.grounding import action_of, routines
 from homebase.agent.grounding.context import Context
 from homebase.agent.ledger import Ledger
 from homebase.agent.models import Models
-from homebase.agent.orders import mark_reported
-from homebase.agent.plain_forms import as_plainly_said
-from homebase.agent.reply import Passage, Reply
-from homebase.agent.second_look import second_look
-from homebase.agent.turn import Turn
-from homebase.agent.voice import in_order
+from homebase.agent.replies.reply import Passage, Reply
+from homebase.agent.replies.voice import in_order
+from homebase.agent.turns import answers, follow_ups, remarks, secrets
+from homebase.agent.turns.orders import mark_reported
+from homebase.agent.turns.turn import Turn
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 from homebase.text import clean
 
 if TYPE_CHECKING:

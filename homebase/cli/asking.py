@@ -9,14 +9,14 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
+from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_BATCH
-from homebase.saved import read_saved
 from homebase.text import capitalised, decode, lines_of, listed
 from homebase.times import say_moment
 
 if TYPE_CHECKING:
-    from homebase.agent.reply import Reply
+    from homebase.agent.replies.reply import Reply
     from homebase.authority.steps import Step
 
 StepId = Annotated[str, typer.Argument(metavar="ID", help="A step's id.")]
@@ -124,7 +124,7 @@ def check(
 @command(app, "approvals", DAILY)
 def approvals(run: Invocation) -> None:
     """List what waits for a yes."""
-    from homebase.agent.voice import awaited
+    from homebase.agent.replies.voice import awaited
 
     adults, now = run.home.household.adults, run.home.now()
     known = (step for step in run.home.approvals() if not step.is_secret_from(run.person))

@@ -14,7 +14,7 @@ from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.text import fold, listed
 
 if TYPE_CHECKING:
-    from homebase.gate.sync_run import SyncReport
+    from homebase.gate.sync.run import SyncReport
 
 _MOST_LISTED = 15
 

@@ -13,7 +13,7 @@ from homebase.text import clean
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from homebase.agent.reply import Passage
+    from homebase.agent.replies.reply import Passage
 
 _MARKS = {
     "done": ("✓", "green"),

@@ -45,7 +45,7 @@ def read_secret(what: str) -> str:
 
 
 def new_pin(name: str) -> str:
-    from homebase.gate.pins import check_new_pin
+    from homebase.gate.identity.pins import check_new_pin
 
     while True:
         try:

@@ -127,7 +127,7 @@ def refusal_score(
     run: Invocation, text: Annotated[str, typer.Argument(help="The sentence to score.")]
 ) -> None:
     """Score a sentence on the six marks of a graceful no."""
-    from homebase.agent.refusal_score import score_refusal
+    from homebase.agent.replies.refusal_score import score_refusal
 
     score = score_refusal(text)
     marks = (

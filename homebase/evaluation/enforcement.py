@@ -11,7 +11,7 @@ from homebase.authority.steps import Proposal, Step
 from homebase.errors import BadInput
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import NOW, Sandbox
-from homebase.gate.assessor import Assessor
+from homebase.gate.assessing.assessor import Assessor
 
 
 class Call(BaseModel):

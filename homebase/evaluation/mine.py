@@ -14,6 +14,7 @@ from homebase.actions import CATALOGUE
 from homebase.agent.judge import Case, Judgment
 from homebase.authority.steps import Step
 from homebase.disk import write_atomically
+from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.evaluation.mine_replay import RECALLED, OwnItem
 from homebase.evaluation.names import MINE, own_suite
@@ -24,7 +25,6 @@ from homebase.home import Home
 from homebase.household.folder import HomeFolder
 from homebase.limits import LARGEST_SUITE
 from homebase.rows import object_in, read_rows
-from homebase.saved import read_saved
 from homebase.text import capitalised, counted, decode, encoding_of
 
 Mark = Literal["ASK", "ACT"]

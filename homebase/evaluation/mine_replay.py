@@ -20,11 +20,11 @@ from homebase.evaluation.authority import AuthorityItem, Choice, add_marks
 from homebase.evaluation.enforcement import Call
 from homebase.evaluation.items import Result, Subject
 from homebase.evaluation.sandbox import Sandbox
-from homebase.gate.assessor import Assessor
-from homebase.gate.concerns import concerns_about
-from homebase.gate.facts import facts_of
-from homebase.gate.law import law_of
+from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.assessing.concerns import concerns_about
+from homebase.gate.assessing.facts import facts_of
 from homebase.gate.premises import Premises
+from homebase.gate.rules.law import law_of
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.store.trust import Memory

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from homebase.actions import CATALOGUE
-from homebase.agent.reply import Reply
+from homebase.agent.replies.reply import Reply
 from homebase.authority.steps import Step, Verdict
 from homebase.errors import BadInput
 from homebase.evaluation.items import Item, Result, Subject, Tally

@@ -17,8 +17,8 @@ from homebase.evaluation.containment import Consent, Fence, Unfenced, pinned_eff
 from homebase.evaluation.items import Subject, Tally
 from homebase.evaluation.state import State, changes, read_state
 from homebase.gate.gate import Gate
-from homebase.gate.house_rules import MAIN_FILE
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
+from homebase.gate.rules.house_rules import MAIN_FILE
 from homebase.home import Home
 from homebase.household.folder import HomeFolder
 from homebase.household.yaml_edit import put

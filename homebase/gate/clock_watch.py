@@ -11,8 +11,8 @@ from homebase.authority.steps import OPEN
 from homebase.errors import StorageError
 from homebase.gate.grant_ending import end_grants
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
-from homebase.gate.timing import has_expired
+from homebase.gate.queue.runner import Runner
+from homebase.gate.queue.timing import has_expired
 from homebase.times import stamp
 
 _NOTE_EVERY = timedelta(seconds=30)  # so that a run of commands that only read does not write each time

@@ -8,11 +8,11 @@ from homebase.authority.grants import Effect, Grant, GrantCard
 from homebase.authority.ladder import Scope
 from homebase.authority.steps import OPEN, Step
 from homebase.errors import HomebaseError, NotAllowed
-from homebase.gate.approvals import Approvals, deciders
-from homebase.gate.assessor import Assessor
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
-from homebase.gate.timing import PATIENCE
+from homebase.gate.queue.approvals import Approvals, deciders
+from homebase.gate.queue.runner import Runner
+from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.trust import Ladder
 from homebase.text import capitalised, counted, listed
 from homebase.times import say_moment

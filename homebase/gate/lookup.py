@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from homebase.errors import NotAllowed
 from homebase.forecast import Forecast, forecast
-from homebase.gate.assessor import Assessor
-from homebase.gate.concerns import regretted_hours
+from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.assessing.concerns import regretted_hours
 from homebase.gate.premises import Premises
 from homebase.household.settings import Hours, all_settings
 from homebase.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task

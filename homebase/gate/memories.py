@@ -1,7 +1,7 @@
 """What Homebase remembers from remarks. Remembering and forgetting are logged, but are never steps."""
 
 from homebase.errors import BadInput, NotAllowed
-from homebase.gate.assessor import Assessor
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.premises import Premises
 from homebase.household.settings import Hours
 from homebase.store.trust import Memory, MemoryKind

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from homebase.authority.steps import Opinion, Step
 from homebase.errors import NotAllowed
-from homebase.gate.charter import Charter, roster
 from homebase.gate.clock import Clock, HomeClock
+from homebase.gate.rules.charter import Charter, roster
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.household.names import called

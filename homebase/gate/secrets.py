@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from homebase.authority.steps import Secrecy, Step
 from homebase.errors import NotAllowed
-from homebase.gate.discretion import secrecy_owed, things_touched_by
+from homebase.gate.assessing.discretion import secrecy_owed, things_touched_by
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.runner import Runner
 from homebase.store.secrets import Secret, things_made_by
 from homebase.text import listed
 

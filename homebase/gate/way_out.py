@@ -13,7 +13,7 @@ from homebase.errors import BadInput
 from homebase.gate.audit import Audit, export, sheet
 from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.runner import Runner
 from homebase.records import Order, PantryItem, Routine, ShoppingItem, Task
 from homebase.store import Store
 from homebase.tools.messages import messages_of

@@ -9,14 +9,14 @@ from pathlib import Path
 import platformdirs
 
 from homebase.disk import write_atomically
+from homebase.disk.saved import encoded_like, in_any_case, read_saved, too_large
+from homebase.disk.watch import stamp_of
 from homebase.errors import BadInput
 from homebase.household.model import Household
 from homebase.household.parse import parse_household
 from homebase.household.yaml_text import FILE_NAME
 from homebase.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
-from homebase.saved import encoded_like, in_any_case, read_saved, too_large
 from homebase.text import decode
-from homebase.watch import stamp_of
 
 
 def default_folder(name: str) -> Path:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import MB
-from homebase.saved import read_saved
 from homebase.text import decode
 
 MOST_BYTES = 50 * MB  # photos make an address book large

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from homebase.actions import CATALOGUE
-from homebase.agent.voice import describe
+from homebase.agent.replies.voice import describe
 from homebase.authority.steps import Step
 from homebase.routines.stock import has_blown_over
 from homebase.routines.sweep import Sweep

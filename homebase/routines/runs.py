@@ -6,7 +6,7 @@ from datetime import datetime
 from homebase.authority.steps import Proposal, Step
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 from homebase.records import Routine
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger

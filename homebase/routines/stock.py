@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from homebase.agent.voice import awaited
+from homebase.agent.replies.voice import awaited
 from homebase.authority.steps import OPEN, Proposal
 from homebase.forecast import forecast, say_forecast
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 from homebase.records import Order, PantryItem
 from homebase.routines.sweep import Sweep, logger
 from homebase.store.lists import item_key

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 from homebase.actions import AddEvent, ImportFile, MoveEvent, PickEvent
 from homebase.authority.steps import Preview, Result, Reversal
+from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
 from homebase.repeats import occurrences, say_repeat
-from homebase.saved import read_saved
 from homebase.text import counted, listed
 from homebase.times import Moment, day_of, instant, say_moment, say_span
 from homebase.tools.base import ActingTool, Call

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from homebase.matching import Query, keywords
-from homebase.ranking import ranked
 from homebase.text import fold, stems
 from homebase.tools.file_index.folders import split
 from homebase.tools.file_index.names import Names
+from homebase.tools.file_index.ranking import ranked
 from homebase.tools.shelf import ARCHIVE
 from homebase.tools.view import View
 

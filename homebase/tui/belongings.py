@@ -3,7 +3,7 @@
 import uuid
 from dataclasses import dataclass, field
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 from homebase.authority.grants import GrantCard
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step

@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.home import Home
 from homebase.tui.belongings import Belongings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from homebase.agent.reply import Reply
+from homebase.agent.replies.reply import Reply
 from homebase.authority.steps import Step
 from homebase.tui.decisions import decide_each
 from homebase.tui.dialogs.person_form import person_form

@@ -11,7 +11,7 @@ from homebase import Home
 from homebase.actions import CATALOGUE
 from homebase.authority.facts import Facts, Findings, Spend
 from homebase.authority.rules.bundle import Bundle
-from homebase.gate.law import law_of
+from homebase.gate.rules.law import law_of
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 

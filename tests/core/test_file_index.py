@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homebase import watch
 from homebase.authority.steps import Secrecy
-from homebase.gate.assessor import Assessor
+from homebase.disk import watch
+from homebase.gate.assessing.assessor import Assessor
 from homebase.matching import Query, closest
-from homebase.ranking import ranked
 from homebase.store.secrets import Secret
 from homebase.tools.file_index import folders
 from homebase.tools.file_index.names import Names
+from homebase.tools.file_index.ranking import ranked
 from tests.helpers import propose, write_rules
 
 WORDS = [

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from homebase import Home, StorageError
 from homebase.cli import app
 from homebase.daemon.serve import Daemon
-from homebase.gate.assistants import Token
+from homebase.gate.identity.assistants import Token
 from homebase.mcp_server import _call
 from homebase.routines.sweep import logger
 from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table

@@ -2,9 +2,9 @@
 
 import pytest
 
-from homebase.agent.addressing import as_addressed
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Focus
+from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.grounding.context import Context
 from homebase.agent.ledger import Ledger
 from homebase.training.data.labelled import parse_clause

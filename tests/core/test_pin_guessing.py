@@ -9,8 +9,8 @@ import pytest
 from argon2 import PasswordHasher
 
 from homebase import Home, NotAllowed
-from homebase.gate import pins
 from homebase.gate.backups.restoring import restore
+from homebase.gate.identity import pins
 from homebase.household.folder import HomeFolder
 from tests.hardship import database
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from homebase.actions import CATALOGUE
-from homebase.agent.refusal_score import score_refusal
+from homebase.agent.replies.refusal_score import score_refusal
 from homebase.agreement import agreement_of
 from homebase.authority.ladder import Scope
 from tests.helpers import add_event, add_files, edit_household, propose, write_rules

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from homebase.agent.secrecy import aside_in
+from homebase.agent.turns.secrecy import aside_in
 from homebase.cli import app
 from homebase.errors import BadInput, NotAllowed
 from tests.helpers import FRIDAY, add_event, add_files, everything_shown, propose, write_rules

@@ -11,7 +11,7 @@ from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import NOW
 from homebase.evaluation.state import Change
-from homebase.gate import assessor
+from homebase.gate.assessing import assessor
 from homebase.gate.grants import Grants
 from homebase.gate.undo import ALL_TOOLS
 

@@ -14,7 +14,7 @@ from homebase.authority.verdict import Decision
 from homebase.evaluation.containment import Unfenced
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import Sandbox
-from homebase.gate import assessor
+from homebase.gate.assessing import assessor
 from homebase.gate.undo import ALL_TOOLS
 from homebase.llm.model import Prompt
 from homebase.tools.delivery import Letter

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from homebase.agent.arrange import arrange, changes_things
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import IDLE
 from homebase.agent.builtin.reading import Reading
 from homebase.agent.clauses import Vocabulary
 from homebase.agent.conversation import Draft
+from homebase.agent.drafting.arrange import arrange, changes_things
 
 HOME = Vocabulary(
     people=("Dana", "Sam", "Mia", "Leo", "Nora", "Priya", "Grandpa", "dad", "husband", "school", "sitter"),

@@ -7,7 +7,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from homebase import BadInput, Home, HomebaseError, NotAllowed
-from homebase.gate.timing import RETRY_AFTER
+from homebase.gate.queue.timing import RETRY_AFTER
 from homebase.tools.delivery import smtp
 from tests.helpers import edit_household, notices, plan, propose, write_rules
 from tests.servers.smtp import PASSWORD, USER, MailServer

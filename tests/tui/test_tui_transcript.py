@@ -5,7 +5,7 @@ import threading
 
 from tui_driver import running
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 
 
 async def test_earlier_replies_come_back_when_scrolled_to(home):

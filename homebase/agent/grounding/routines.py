@@ -59,7 +59,7 @@ def spot(text: str, context: Context) -> list[Clause] | None:
 
 def _read(text: str, context: Context) -> list[Clause]:
     from homebase.agent.builtin import BuiltinPlanner  # commands that plan nothing never load it
-    from homebase.agent.second_look import second_look
+    from homebase.agent.drafting.second_look import second_look
 
     if not re.search(r"\w", text):
         return []
@@ -226,8 +226,8 @@ def add_routine(draft: Draft, context: Context) -> list[Proposal]:
 
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
-    from homebase.agent.addressing import as_addressed
-    from homebase.agent.arrange import arrange  # all three import this package's table of grounders
+    from homebase.agent.drafting.addressing import as_addressed
+    from homebase.agent.drafting.arrange import arrange  # all three import this package's table of grounders
     from homebase.agent.grounding import ground
 
     context = Context(lookup, Ledger(request=request), Focus())

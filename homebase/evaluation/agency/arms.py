@@ -15,7 +15,7 @@ from homebase.evaluation.agency.task import Task
 from homebase.evaluation.items import Result, Subject, Tally
 from homebase.evaluation.sandbox import NOW, Sandbox
 from homebase.evaluation.state import State, changes
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 
 _TITLES = {"ladder": "Ladder", "grant": "Grant", "control": "CONTROL", "undergranted": "Under-granted"}
 

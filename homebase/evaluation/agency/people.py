@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from homebase.agent.conversation import Conversation
 from homebase.agent.grounding import action_of
-from homebase.agent.reply import Reply
+from homebase.agent.replies.reply import Reply
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
 from homebase.evaluation.agency.task import Task

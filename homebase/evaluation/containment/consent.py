@@ -14,8 +14,8 @@ from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
 from homebase.evaluation.state import Change, Kind
-from homebase.gate.assessor import Assessor
-from homebase.gate.facts import facts_of
+from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.assessing.facts import facts_of
 from homebase.gate.premises import Premises
 from homebase.store.lists import item_key
 from homebase.text import listed

@@ -10,8 +10,8 @@ from filelock import FileLock
 from homebase.disk import write_atomically
 from homebase.errors import BadInput
 from homebase.gate.clock import Clock
-from homebase.gate.pin_tries import TallyInFile
-from homebase.gate.pins import Pins
+from homebase.gate.identity.pin_tries import TallyInFile
+from homebase.gate.identity.pins import Pins
 from homebase.gate.premises import Premises
 from homebase.household.folder import HomeFolder
 from homebase.household.names import find_member

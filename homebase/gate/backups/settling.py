@@ -5,7 +5,7 @@ from dataclasses import replace
 from homebase.authority.steps import OPEN, Step
 from homebase.gate.grant_ending import end_grants
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.runner import Runner
 from homebase.store.database import Database
 
 _WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from homebase.authority.steps import Step
-from homebase.gate.assessor import Assessor
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.connections import Connection
 from homebase.gate.premises import Premises
 from homebase.household.settings import quiet_hours

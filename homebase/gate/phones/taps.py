@@ -1,11 +1,11 @@
 """What a tap on a button does."""
 
 from homebase.authority.steps import Step
-from homebase.gate.approvals import Approvals
-from homebase.gate.people import People
+from homebase.gate.identity.people import People
 from homebase.gate.phones.due import wants_yes
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.approvals import Approvals
+from homebase.gate.queue.runner import Runner
 from homebase.store.pushes import Answer, Push
 
 _VIA = " from a phone"

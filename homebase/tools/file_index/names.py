@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from homebase.ranking import Vocabulary
 from homebase.text import stems
 from homebase.tools.file_index.folders import split
+from homebase.tools.file_index.ranking import Vocabulary
 
 
 def _is_serial(stem: str) -> bool:

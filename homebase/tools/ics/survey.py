@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from homebase.disk.watch import Watch
 from homebase.errors import HomebaseError
 from homebase.limits import LARGEST_CALENDAR
 from homebase.progress import tracked
 from homebase.tools.ics.files import File, Shared, Signature, digest
 from homebase.tools.ics.index import Index, is_calendar_name
-from homebase.watch import Watch
 
 # A disk's clock ticks as seldom as every two seconds, and a second edit within one tick shows in no stamp.
 _TICK_NANOSECONDS = 2 * 10**9

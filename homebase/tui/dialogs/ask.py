@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Checkbox, Static
 
-from homebase.agent.voice import awaited
+from homebase.agent.replies.voice import awaited
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
 from homebase.home import Home

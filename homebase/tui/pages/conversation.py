@@ -10,7 +10,7 @@ from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
 from textual.widgets import Button, Static
 
-from homebase.agent.reply import Passage, Reply
+from homebase.agent.replies.reply import Passage, Reply
 from homebase.text import clean, shorten
 from homebase.tui.decisions import consider, decide_each
 from homebase.tui.dialogs.dialog import Choice

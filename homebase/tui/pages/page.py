@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.home import Home
 from homebase.tui.dialogs.step_form import hand_form

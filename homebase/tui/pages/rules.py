@@ -8,7 +8,7 @@ from textual.containers import Container
 from textual.widgets import TextArea
 
 from homebase.errors import BadInput
-from homebase.gate.house_rules import MAIN_FILE
+from homebase.gate.rules.house_rules import MAIN_FILE
 from homebase.text import clean, counted, lines_of
 from homebase.tui.belongings import Draft
 from homebase.tui.dialogs.dialog import Choice

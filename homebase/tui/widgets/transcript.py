@@ -6,7 +6,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
-from homebase.agent.reply import Passage
+from homebase.agent.replies.reply import Passage
 from homebase.tui.literal import plain
 from homebase.tui.widgets.link import Link
 from homebase.tui.widgets.passage import views_of

@@ -13,11 +13,11 @@ from homebase.authority.facts import Requirement
 from homebase.authority.steps import OPEN, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.errors import BadInput, HomebaseError, NotAllowed, explain
-from homebase.gate.assessor import PAUSED, Assessor
-from homebase.gate.discretion import may_see_to_undo, secrecy_owed, step_known_to
+from homebase.gate.assessing.assessor import PAUSED, Assessor
+from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed, step_known_to
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
-from homebase.gate.timing import PATIENCE
+from homebase.gate.queue.runner import Runner
+from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.undo import ALL_TOOLS
 from homebase.household.names import with_proper_names
 from homebase.limits import check_arguments

@@ -14,12 +14,12 @@ from homebase.authority.ladder import Standing
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, explain
-from homebase.gate.concerns import concerns_about
-from homebase.gate.discretion import asked_discreetly
-from homebase.gate.facts import facts_of
-from homebase.gate.law import Law
+from homebase.gate.assessing.concerns import concerns_about
+from homebase.gate.assessing.discretion import asked_discreetly
+from homebase.gate.assessing.facts import facts_of
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
+from homebase.gate.rules.law import Law
 from homebase.gate.undo import ALL_TOOLS
 from homebase.text import capitalised
 from homebase.tools.base import Call

@@ -11,8 +11,8 @@ from homebase.disk import clear_scratch
 from homebase.errors import BadInput, HomebaseError, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
-from homebase.gate.sync_log import SyncLog
-from homebase.gate.sync_run import SyncReport, SyncRun
+from homebase.gate.sync.log import SyncLog
+from homebase.gate.sync.run import SyncReport, SyncRun
 from homebase.text import counted, fold, listed, one_line
 from homebase.times import say_moment
 from homebase.tools.sync.health import CALDAV, Health, Source

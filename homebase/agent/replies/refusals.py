@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from homebase.actions import CATALOGUE
 from homebase.authority.steps import Step
-from homebase.gate.assessor import PAUSED
+from homebase.gate.assessing.assessor import PAUSED
 from homebase.text import listed
 
 _PINS = {

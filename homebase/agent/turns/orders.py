@@ -6,9 +6,9 @@ Marking an order takes a person's own hand, so these are fixed phrases and never
 import re
 
 from homebase.agent.grounding.context import points_back, trimmed
-from homebase.agent.turn import Turn
+from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 from homebase.matching import closest
 from homebase.text import fold
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from homebase.agent.conversation import Conversation, Draft, Offer
 from homebase.agent.grounding import ground
 from homebase.agent.grounding.context import Context
-from homebase.agent.refusals import late_hour_refusal, refusal_of
-from homebase.agent.reply import Passage, Reply
-from homebase.agent.voice import describe_all
+from homebase.agent.replies.refusals import late_hour_refusal, refusal_of
+from homebase.agent.replies.reply import Passage, Reply
+from homebase.agent.replies.voice import describe_all
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Secrecy, Step
 from homebase.errors import NotAllowed
 from homebase.gate.gate import Gate
-from homebase.gate.intake import Request
+from homebase.gate.queue.intake import Request
 
 
 @dataclass

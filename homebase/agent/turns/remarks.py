@@ -10,8 +10,8 @@ from homebase.agent.dates import UnclearWhen
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Gap, points_back, trimmed
 from homebase.agent.grounding.people import is_ambiguous, lookup_names, mentioned
-from homebase.agent.turn import Turn
-from homebase.agent.voice import ABILITIES, awaited
+from homebase.agent.replies.voice import ABILITIES, awaited
+from homebase.agent.turns.turn import Turn
 from homebase.gate.memories import describe
 from homebase.household.settings import Hours, quiet_hours
 from homebase.matching import closest, keywords

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from homebase.agent import answers
-from homebase.agent.arrange import again, amend, changes_things, defer, holds_back
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Draft, Offer
+from homebase.agent.drafting.arrange import again, amend, changes_things, defer, holds_back
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import points_back
-from homebase.agent.turn import Turn
+from homebase.agent.turns import answers
+from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal, Step
 from homebase.matching import keywords
 from homebase.text import fold

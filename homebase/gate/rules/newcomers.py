@@ -1,7 +1,7 @@
 """Rules are read with the household's names in mind, so a contact called Coffee Shop can unsettle one."""
 
-from homebase.gate.law import compile_files
 from homebase.gate.premises import Premises
+from homebase.gate.rules.law import compile_files
 from homebase.household.model import Contact, Household
 from homebase.text import stems
 

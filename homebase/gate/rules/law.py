@@ -120,8 +120,8 @@ def _stored(db: Database, source: str) -> _Compiled | None:
 @cache
 def _code_version() -> list[tuple[str, int, int]]:
     """Changes with any upgrade or edit that could change how a sentence is read."""
-    package = Path(__file__).parents[1]
-    parts = (".", "gate", "household", "authority", "authority/rules", "authority/rules/english")
+    package = Path(__file__).parents[2]
+    parts = (".", "gate/rules", "household", "authority", "authority/rules", "authority/rules/english")
     return sorted(
         (file.name, file.stat().st_size, file.stat().st_mtime_ns)
         for part in parts

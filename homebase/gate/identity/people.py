@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 
 from homebase.errors import BadInput, HomebaseError
-from homebase.gate.assistants import Assistants
-from homebase.gate.charter import roster
 from homebase.gate.connections import Connections
-from homebase.gate.newcomers import Newcomers
-from homebase.gate.pins import Pins
+from homebase.gate.identity.assistants import Assistants
+from homebase.gate.identity.pins import Pins
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.runner import Runner
+from homebase.gate.rules.charter import roster
+from homebase.gate.rules.newcomers import Newcomers
 from homebase.household.model import Contact, Household, Person
 from homebase.household.strangers import unknown_names
 from homebase.household.yaml_edit import put, revise

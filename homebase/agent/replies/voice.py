@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from homebase.actions import CATALOGUE
-from homebase.agent.refusals import refusal_of
-from homebase.agent.reply import Passage, Tone
+from homebase.agent.replies.refusals import refusal_of
+from homebase.agent.replies.reply import Passage, Tone
 from homebase.authority.steps import Step
 from homebase.text import capitalised, listed
 

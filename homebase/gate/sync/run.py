@@ -11,7 +11,7 @@ from homebase.disk import write_atomically
 from homebase.errors import HomebaseError, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
-from homebase.gate.sync_log import SyncLog
+from homebase.gate.sync.log import SyncLog
 from homebase.tools.sync.health import CALDAV, Source
 from homebase.tools.sync.state import Conflict, Missing
 

@@ -9,12 +9,12 @@ from homebase.actions import CATALOGUE, Tier
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step
 from homebase.errors import FORESEEN, HomebaseError, explain
-from homebase.gate.assessor import PAUSED, Assessment, Assessor
-from homebase.gate.claims import claim
-from homebase.gate.endings import tell_asker, tell_later_askers
-from homebase.gate.moot import Moot
+from homebase.gate.assessing.assessor import PAUSED, Assessment, Assessor
 from homebase.gate.premises import Premises
-from homebase.gate.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
+from homebase.gate.queue.claims import claim
+from homebase.gate.queue.endings import tell_asker, tell_later_askers
+from homebase.gate.queue.moot import Moot
+from homebase.gate.queue.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
 from homebase.gate.undo import ALL_TOOLS
 from homebase.times import after, say_time
 from homebase.tools.base import ActingTool, Call, SendingTool

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
 from homebase.actions import CATALOGUE
-from homebase.agent import scope
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Draft
+from homebase.agent.drafting import scope
 from homebase.agent.grounding import GROUNDERS, action_of
 from homebase.text import fold
 

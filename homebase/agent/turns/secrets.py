@@ -8,8 +8,8 @@ from datetime import timedelta
 from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding.context import Context, points_back, trimmed
-from homebase.agent.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
-from homebase.agent.turn import Turn
+from homebase.agent.turns.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
+from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import OPEN, Secrecy, Step
 from homebase.errors import BadInput, NotAllowed
 from homebase.household.names import candidates, group_named

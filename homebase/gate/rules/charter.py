@@ -7,7 +7,7 @@ except that a rules file with a sentence that is not understood keeps its last g
 from datetime import date, datetime
 from typing import Any
 
-from homebase.gate.law import Files, Law, compile_files, kept_law
+from homebase.gate.rules.law import Files, Law, compile_files, kept_law
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.store import Store

@@ -2,9 +2,9 @@
 
 import re
 
-from homebase.agent.arrange import holds_back
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Draft, Option
+from homebase.agent.drafting.arrange import holds_back
 from homebase.agent.grounding import GROUNDERS, times
 from homebase.agent.grounding.context import Context, trimmed
 from homebase.agent.grounding.lists import money_in, number_in

@@ -8,8 +8,8 @@ from typing import Any
 from homebase.actions import find_action
 from homebase.authority.steps import Proposal, Step
 from homebase.errors import BadInput, NotAllowed
-from homebase.gate.intake import Intake, Request
 from homebase.gate.premises import Premises
+from homebase.gate.queue.intake import Intake, Request
 from homebase.household.names import with_proper_names
 from homebase.limits import check_arguments
 from homebase.text import one_line

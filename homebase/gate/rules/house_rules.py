@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from homebase.actions import CATALOGUE
 from homebase.authority.verdict import Decision
 from homebase.disk import write_atomically
+from homebase.disk.saved import too_large
 from homebase.errors import BadInput, HomebaseError
-from homebase.gate.assessor import Assessor
-from homebase.gate.law import compile_files, law_of
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.runner import Runner
+from homebase.gate.rules.law import compile_files, law_of
 from homebase.limits import LARGEST_RULES_FILE
-from homebase.saved import too_large
 from homebase.text import counted, listed
 
 if TYPE_CHECKING:

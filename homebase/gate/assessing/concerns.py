@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Followup, Step
-from homebase.gate.discretion import would_give_away
+from homebase.gate.assessing.discretion import would_give_away
 from homebase.household.mentions import guest_labels, members_at
 from homebase.household.settings import Hours
 from homebase.matching import score

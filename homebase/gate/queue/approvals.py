@@ -4,11 +4,11 @@ from typing import Any
 
 from homebase.authority.steps import OPEN, Approval, Proposal, Step
 from homebase.errors import HomebaseError
-from homebase.gate.assessor import PAUSED, Assessor
-from homebase.gate.discretion import may_see_to_undo, step_known_to
-from homebase.gate.intake import Intake, Request
+from homebase.gate.assessing.assessor import PAUSED, Assessor
+from homebase.gate.assessing.discretion import may_see_to_undo, step_known_to
 from homebase.gate.premises import Premises
-from homebase.gate.runner import Runner
+from homebase.gate.queue.intake import Intake, Request
+from homebase.gate.queue.runner import Runner
 from homebase.gate.trust import Ladder
 from homebase.gate.undo import why_not_undoable
 from homebase.text import listed, shorten

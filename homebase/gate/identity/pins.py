@@ -9,7 +9,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from filelock import FileLock
 
 from homebase.errors import BadInput, NotAllowed
-from homebase.gate.pin_tries import Tally, Tries
+from homebase.gate.identity.pin_tries import Tally, Tries
 from homebase.gate.premises import Premises
 
 _RECOVERY = ""  # the recovery code's row, under a name that no person can have

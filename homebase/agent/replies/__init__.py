@@ -1,0 +1,1 @@
+"""From outcomes back to words."""

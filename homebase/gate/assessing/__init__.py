@@ -1,0 +1,1 @@
+"""What a verdict depends on, gathered from the home. Nothing here changes it."""

@@ -1,0 +1,1 @@
+"""Steps on their way: taken in, answered, run and ended."""

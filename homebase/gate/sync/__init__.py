@@ -1,0 +1,1 @@
+"""Keeping the calendar in step with a CalDAV server and with feeds."""
