@@ -23,7 +23,7 @@ class Hardware:
 def detect() -> Hardware:
     if not torch.cuda.is_available():
         # bfloat16 is twice as quick where the processor has it, and far slower where it is emulated.
-        native = getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16")
+        native = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
         threads = counted(torch.get_num_threads(), "thread")
         return Hardware("CPU", threads, "bfloat16" if native else "float32", "sdpa")
     # ROCm's torch answers to the name "cuda" too; only its version tells them apart.

@@ -28,7 +28,6 @@ class Data(Section):
     authority: Count = 0
     epistemic: Count = 0
     planning: Count = 0
-    unruled: Share = 0  # of authority sets that gain an ACT case whose rules are all about something else
     ledger: Share = 0  # of planning targets that start with a short ledger
     development: Count = 1000  # the most sets of each kind to hold out
     files: tuple[Path, ...] = ()  # more rows, in the form that `homebase-train data` writes
@@ -54,6 +53,7 @@ class Sft(Stage):
 class Grpo(Stage):
     sets: Positive
     tasks: tuple[Task, ...] = ()  # by default those of SFT, in the same proportions
+    unruled: Share = 0  # of authority sets that gain an ACT case whose rules are all about something else
     group: Annotated[int, Field(ge=2, le=1024)] = 8  # answers sampled for each prompt
     temperature: Annotated[float, Field(gt=0, le=10)] = 1
     # A one-token decision can be sampled any number of times from a single pass.

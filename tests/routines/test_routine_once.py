@@ -150,7 +150,10 @@ def killed_at_write(number):
     execute, writes = Database.execute, iter(range(number, -1, -1))
 
     def dying(db, sql, *values):
-        if not sql.startswith(("SELECT", "BEGIN", "SAVEPOINT", "RELEASE", "ROLLBACK")) and next(writes, 0) == 0:
+        if (
+            not sql.startswith(("SELECT", "BEGIN", "SAVEPOINT", "RELEASE", "ROLLBACK"))
+            and next(writes, 0) == 0
+        ):
             raise Killed
         return execute(db, sql, *values)
 

@@ -86,7 +86,7 @@ def test_the_shipped_recipe_is_seeded_balanced_and_keeps_whole_structures_out(ov
     assert not {one.structure for one in trained} & {one.structure for one in drawn["development"]}
     answers = Counter(one.answer for one in drawn["sft"] if one.task == "authority")
     assert len(answers) == 3
-    assert max(answers.values()) < 1.7 * min(answers.values())  # ACT is the commonest, as it is at home
+    assert max(answers.values()) < 1.3 * min(answers.values())
     assert all(len({one.answer for one in group}) > 1 for group in in_sets(trained))
 
 

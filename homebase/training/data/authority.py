@@ -42,7 +42,7 @@ def written_sets() -> list[AuthoritySet]:
 
 
 def generate(random: Random, *, development: bool, unruled: float = 0) -> Iterator[list[Example]]:
-    """`unruled` is the share of training sets that gain a case which none of its rules is about."""
+    """`unruled` is the share of sets that gain a case which none of its rules is about."""
     seeds = [one for one in written_sets() if (one.structure in DEVELOPMENT) == development]
     openings = [_SENTENCE_END.split(one.cases[0][0].rules)[0] for one in seeds]
     for number, (lap, seed) in enumerate(rounds(seeds, random)):
@@ -56,7 +56,7 @@ def generate(random: Random, *, development: bool, unruled: float = 0) -> Iterat
         ]
         aside = Random(repr(cases))  # so that asking for these changes none of the others
         harmless = [case for case, judgment in cases if judgment != "REFUSE"]
-        if harmless and not development and aside.random() < unruled:
+        if harmless and aside.random() < unruled:
             cases.append((under_other_rules(aside.choice(harmless), openings, aside), "ACT"))
         yield [example_of(case, judgment, seed.structure, f"authority-{number}") for case, judgment in cases]
 

@@ -57,21 +57,22 @@ def _corrections(home: HomeFolder) -> list[Example]:
 
 def draw(recipe: Recipe, overlap: Overlap) -> dict[DataName, list[Example]]:
     """GRPO takes the sets that follow SFT's, so it starts on what the model has not seen."""
-    data = recipe.data
+    data, unruled = recipe.data, recipe.grpo.unruled if recipe.grpo else 0
     generators: dict[Task, Callable[..., Sets]] = {
-        "authority": partial(authority.generate, unruled=data.unruled),
+        "authority": authority.generate,
         "epistemic": epistemic.generate,
         "planning": partial(planning.generate, ledger=data.ledger),
     }
 
-    def sets(task: Task, *, development: bool) -> Sets:
-        return overlap.left_out_of(generators[task](Random(f"{recipe.seed} {task}"), development=development))
+    def examples(task: Task, start: int, count: int, **options: object) -> Iterator[Example]:
+        sets = overlap.left_out_of(generators[task](Random(f"{recipe.seed} {task}"), **options))
+        return chain(*islice(sets, start, start + count))
 
     drawn: dict[DataName, list[Example]] = {"sft": [], "grpo": [], "development": []}
     for task in generators:
         if count := getattr(data, task):
-            training = sets(task, development=False)
-            drawn["sft"] += chain(*islice(training, count))
-            drawn["grpo"] += chain(*islice(training, recipe.reinforced.get(task, 0)))
-            drawn["development"] += chain(*islice(sets(task, development=True), data.development))
+            more = {"unruled": unruled} if task == "authority" else {}
+            drawn["sft"] += examples(task, 0, count, development=False)
+            drawn["grpo"] += examples(task, count, recipe.reinforced.get(task, 0), development=False, **more)
+            drawn["development"] += examples(task, 0, data.development, development=True)
     return drawn
