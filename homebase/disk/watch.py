@@ -7,7 +7,6 @@ asking, so nothing is ever late. Watching libraries read it from a thread, which
 import os
 import struct
 import sys
-import time
 import weakref
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,20 +14,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_COARSEST_CLOCK_NS = 2 * 10**9  # some disks keep time in steps of two seconds
 # From inotify(7).
 _CHANGED = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200  # written, touched, closed, moved, made, removed
 _FOLDER_GONE = 0x400 | 0x800
 _EVENT = struct.Struct("iIII")
 # Any other kind of disk may be changed from another machine, which this one's kernel never hears of.
 _LOCAL_DISKS = frozenset({"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "tmpfs", "overlay"})
-
-
-def stamp_of(status: os.stat_result) -> str:
-    """What tells a file or folder from its earlier self. Empty while a change could still leave no trace."""
-    if abs(time.time_ns() - status.st_ctime_ns) < _COARSEST_CLOCK_NS:
-        return ""
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 @cache

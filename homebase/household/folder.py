@@ -10,7 +10,7 @@ import platformdirs
 
 from homebase.disk import write_atomically
 from homebase.disk.saved import encoded_like, in_any_case, read_saved, too_large
-from homebase.disk.watch import stamp_of
+from homebase.disk.stamps import stamp_of
 from homebase.errors import BadInput
 from homebase.household.model import Household
 from homebase.household.parse import parse_household

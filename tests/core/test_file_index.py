@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homebase.authority.steps import Secrecy
-from homebase.disk import watch
+from homebase.disk import stamps
 from homebase.gate.assessing.assessor import Assessor
 from homebase.matching import Query, closest
 from homebase.store.secrets import Secret
@@ -126,7 +126,7 @@ def test_a_better_match_that_is_hidden_does_not_hide_the_next(home):
 @pytest.fixture(params=["watched", "looked over"])
 def settled(request, home, monkeypatch):
     """A home whose index is built, and trusts the stamps of files made a moment ago."""
-    monkeypatch.setattr(watch, "_COARSEST_CLOCK_NS", 0)
+    monkeypatch.setattr(stamps, "_COARSEST_CLOCK_NS", 0)
     monkeypatch.setattr(folders, "_WORTH_WATCHING", 0 if request.param == "watched" else 10**9)
     for path in ("notes/wifi.txt", "notes/old/boiler.txt"):
         put(home, path, "the password is otter")

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from ics_samples import CHICAGO, agenda, at, event, files, ics, starts
 
+from homebase.disk import stamps
 from homebase.progress import tracker
 from homebase.tools.ics import CalendarFolder, documents, survey
 from homebase.tools.ics import files as calendar_files
@@ -28,7 +29,7 @@ STARTS = ["02-25", "03-02 09:00", "03-03 16:00", "03-15", "03-20 09:00"]
 @pytest.fixture
 def opened(tmp_path, monkeypatch):
     """Opens the samples afresh, as a new process would. Their stamps are trusted from the start."""
-    monkeypatch.setattr(survey, "_TICK_NANOSECONDS", -1)
+    monkeypatch.setattr(stamps, "_COARSEST_CLOCK_NS", -1)
     (tmp_path / "calendar").mkdir()
     for name, blocks in SAMPLES.items():
         (tmp_path / "calendar" / f"{name}.ics").write_text(ics(*blocks))
@@ -129,7 +130,7 @@ def test_a_folder_that_is_swapped_for_another_shows(later, tmp_path):
 
 
 def test_two_edits_within_one_tick_of_the_disk_both_show(opened, monkeypatch):
-    monkeypatch.setattr(survey, "_TICK_NANOSECONDS", 10**30)
+    monkeypatch.setattr(stamps, "_COARSEST_CLOCK_NS", 10**30)
     monkeypatch.setattr(survey, "signature", lambda status: status.st_size)
     assert starts(opened(), *SPRING) == STARTS
     edit_in_place(opened().folder / "birthday.ics", b"0315", b"0316")

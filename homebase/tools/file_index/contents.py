@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from homebase.disk.watch import stamp_of
+from homebase.disk.stamps import stamp_of
 from homebase.store.copies import BUSY_SECONDS, is_damage
 from homebase.text import stems
 from homebase.tools.shelf import start_of_text

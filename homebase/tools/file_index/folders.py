@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from homebase.disk.watch import Watch, stamp_of
+from homebase.disk.stamps import stamp_of
+from homebase.disk.watch import Watch
 from homebase.text import clean
 
 _WORTH_WATCHING = 500  # files; fewer are looked over in less time than a watch takes to set up

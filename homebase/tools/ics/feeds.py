@@ -11,12 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from homebase.disk.stamps import signature
 from homebase.records import Event
 from homebase.tools.ics.cache import Cache, Rows
 from homebase.tools.ics.expansions import Window, as_event
 from homebase.tools.ics.files import File, Shared, Signature, digest
 from homebase.tools.ics.index import Index
-from homebase.tools.ics.survey import calendar_names, signature
+from homebase.tools.ics.survey import calendar_names
 
 _BEGIN = b"BEGIN:VCALENDAR\r\nVERSION:"
 _UID = re.compile(r"feed/([^/]+)/(.*)", re.DOTALL)

@@ -9,22 +9,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from homebase.disk.stamps import is_settled, signature
 from homebase.disk.watch import Watch
 from homebase.errors import HomebaseError
 from homebase.limits import LARGEST_CALENDAR
 from homebase.progress import tracked
-from homebase.tools.ics.files import File, Shared, Signature, digest
+from homebase.tools.ics.files import File, Shared, digest
 from homebase.tools.ics.index import Index, is_calendar_name
 
-# A disk's clock ticks as seldom as every two seconds, and a second edit within one tick shows in no stamp.
-_TICK_NANOSECONDS = 2 * 10**9
 _WORTH_WATCHING = 500  # files; fewer are looked at sooner than a watch is set up
 _WATCH_TRUSTED_SECONDS = 60  # a write through a memory map, or through a new hard link, is not announced
-
-
-def signature(status: os.stat_result) -> Signature:
-    """What tells a file from its earlier self, without opening it. No program can set its ctime back."""
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
 def calendar_names(folder: Path) -> list[str]:
@@ -110,7 +104,7 @@ class Survey:
 
     def _read(self, name: str, status: os.stat_result, known: File | None) -> File:
         """`known` itself, with all that was learned about it, if only its stamps have changed."""
-        settled = abs(time.time_ns() - status.st_ctime_ns) > _TICK_NANOSECONDS
+        settled = is_settled(status)
         try:
             data = self._content(name, status.st_size)
         except OSError as error:
