@@ -7,9 +7,6 @@ import typer
 
 from homebase.cli import display
 from homebase.cli.command import FAMILY, Invocation, app, command
-from homebase.text import counted
-
-_MOST_NAMED = 5
 
 
 @command(app, "backup", FAMILY)
@@ -22,14 +19,10 @@ def backup(
 ) -> None:
     """Save the whole home in one file. Takes an adult."""
     made = run.open(advance=False).backups.make(file, run.person, replace=force)
-    lines = ["It holds everyone's messages and is not encrypted. Keep a copy on another disk."]
-    if made.left_out:
-        names = ", ".join(made.left_out[:_MOST_NAMED]) + (", …" if made.left_out[_MOST_NAMED:] else "")
-        lines.append(f"Left out, as links or not ordinary files: {names}")
     run.emit(
         {"file": str(made.file), "files": made.files, "left_out": made.left_out},
-        display.marked("done", f"Saved and checked {counted(made.files, 'file')} in {made.file}"),
-        *lines,
+        display.marked("done", made.headline),
+        *made.cautions,
     )
 
 

@@ -23,6 +23,8 @@ def _commands(desk: Desk) -> Iterator[tuple[str, str, DOMNode]]:
         yield "Resume Homebase", "resume", desk
     else:
         yield "Pause Homebase: stop every effect at once", "pause", desk
+    if desk.status.adult:
+        yield "Back up the home", "back_up", desk
     for index, page in enumerate(PAGES):
         if page is not type(desk.page):
             yield f"Go to {page.title}", f"go({index})", desk

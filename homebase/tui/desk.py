@@ -22,6 +22,7 @@ from homebase.tui.pages import PAGES
 from homebase.tui.pages.page import Page
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, WAITING
+from homebase.tui.transfers import back_up
 from homebase.tui.widgets.keys import Keys
 from homebase.tui.widgets.masthead import Masthead, Navigation
 from homebase.tui.widgets.passage import views_of
@@ -179,6 +180,10 @@ class Desk(Screen[None]):
     @flow
     async def action_undo(self) -> None:
         await self.report(await off_thread(self.home.undo, self._undoable.pop(), self.person))
+
+    @flow
+    async def action_back_up(self) -> None:
+        await back_up(self)
 
     @flow
     async def action_pause(self) -> None:

@@ -9,8 +9,10 @@ from filelock import FileLock, Timeout
 from homebase.errors import BadInput
 from homebase.gate.premises import Premises
 from homebase.store.backups import free_name
+from homebase.text import counted
 
 _DAILY = "daily-"
+_MOST_NAMED = 5
 _REST_SECONDS = 3600  # after a failure: the timer calls every few seconds, and a full disk stays full
 
 
@@ -19,6 +21,18 @@ class Backup:
     file: Path
     files: int
     left_out: list[str]
+
+    @property
+    def headline(self) -> str:
+        return f"Saved and checked {counted(self.files, 'file')} in {self.file}"
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        lines = ["It holds everyone's messages and is not encrypted. Keep a copy on another disk."]
+        if self.left_out:
+            names = ", ".join(self.left_out[:_MOST_NAMED]) + (", …" if self.left_out[_MOST_NAMED:] else "")
+            lines.append(f"Left out, as links or not ordinary files: {names}")
+        return tuple(lines)
 
 
 class Backups:

@@ -20,6 +20,8 @@ from homebase.tui.work import flow, off_thread
 T = TypeVar("T")
 Values = dict[str, str]
 
+_PATIENCE_SECONDS = 0.3
+
 
 @dataclass(frozen=True)
 class Field:
@@ -132,8 +134,10 @@ class Form(Dialog[T]):
             blank.editor.focus()
             raise BadInput(f"Fill in “{blank.field.label}” first.")
         self._submitting = True
+        slow = self.set_timer(_PATIENCE_SECONDS, lambda: setattr(self.frame, "border_subtitle", "working…"))
         try:
             values = {view.field.key: view.value.strip() for view in self._views}
             self.close(await off_thread(self._submit, values))
         finally:
-            self._submitting = False
+            slow.stop()
+            self._submitting, self.frame.border_subtitle = False, ""

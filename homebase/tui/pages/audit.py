@@ -1,10 +1,8 @@
 """The audit log: everything that was asked, decided and done."""
 
 import json
-import os
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -22,6 +20,7 @@ from homebase.tui.dialogs.question import CLOSE, Question
 from homebase.tui.literal import cell, facts, line
 from homebase.tui.marks import Marks, mark, take_back
 from homebase.tui.pages.page import ListPage
+from homebase.tui.paths import typed_path
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, Rows
 from homebase.tui.work import flow, off_thread
@@ -206,7 +205,7 @@ class AuditPage(ListPage):
             self.desk.done(said)
 
     def _export(self, values: Values) -> str:
-        path = Path(os.path.expanduser(values["file"])).absolute()  # noqa: PTH111 - Path's raises for ~nobody
+        path = typed_path(values["file"])
         if path.suffix.lower() not in (".csv", ".json"):
             raise BadInput("End the name with .csv or .json.")
         entries = self._entries()

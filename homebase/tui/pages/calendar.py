@@ -23,6 +23,7 @@ from homebase.tui.literal import cell, facts, line
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_dates import read
 from homebase.tui.themes import BRAND, MUTED
+from homebase.tui.transfers import import_calendar
 from homebase.tui.widgets.rows import GAP, Card, Row
 from homebase.tui.work import flow, off_thread, refresher
 
@@ -61,6 +62,7 @@ class CalendarPage(ListPage):
         Binding("right", "turn(1)", "Later", priority=True, tooltip="The week after"),
         Binding("t", "today", "Today", tooltip="Back to today"),
         Binding("g", "jump", "Date", tooltip="Go to a date"),
+        Binding("i", "import", "Import", tooltip="Import a calendar from a file"),
         Binding("p", "problems", show=False, tooltip="Show the calendar files that I could not read"),
     ]
 
@@ -147,7 +149,7 @@ class CalendarPage(ListPage):
         if action in ("move", "remove"):
             event = self.rows.selected(Event)
             return event is not None and not event.feed
-        return action != "problems" or bool(self._problems)
+        return {"problems": bool(self._problems), "import": self.status.adult}.get(action, True)
 
     def _turn_to(self, first: date | None) -> None:
         self._first = first
@@ -176,6 +178,10 @@ class CalendarPage(ListPage):
         if day := await self.app.push_screen_wait(form):
             self.rows.action_first()
             self._turn_to(day)
+
+    @flow
+    async def action_import(self) -> None:
+        await import_calendar(self.desk)
 
     def action_problems(self) -> None:
         lead = "The rest of the calendar is shown as usual."

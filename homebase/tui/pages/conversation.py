@@ -34,6 +34,7 @@ EXAMPLES = (
     "Remind me to water the plants tomorrow",
     "What can you do?",
 )
+_MOVING_IN = "Moving in? Go to Calendar, People or Lists (ctrl+g) and press i to import what you have."
 _PATIENCE_SECONDS = 0.08  # a reply that comes sooner is drawn together with its request, in one go
 
 
@@ -86,8 +87,14 @@ class ConversationPage(Page):
                 "I ask before anything that matters, and I never spend, cancel, delete or speak as you.",
                 MUTED,
             ),
+            *self._moving_in(),
         )
         return Welcome(Content("\n").join(lines), self.prompt)
+
+    def _moving_in(self) -> tuple[Content, ...]:
+        household = self.status.household
+        is_new = self.status.adult and not (household.contacts or household.pantry)
+        return (Content(), cell(_MOVING_IN)) if is_new else ()
 
     def enter(self) -> None:
         self.prompt.focus()

@@ -14,6 +14,7 @@ from homebase.times import day_of, say_moment
 from homebase.tui.literal import cell, line
 from homebase.tui.pages.page import Page
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
+from homebase.tui.transfers import import_pantry
 from homebase.tui.widgets.link import follow, openable
 from homebase.tui.widgets.rows import Row, Rows, if_allowed
 from homebase.tui.work import flow, off_thread
@@ -60,7 +61,10 @@ def _orders(look: Lookup) -> Iterator[Row]:
 _LISTS: dict[str, tuple[Callable[[Lookup], Iterator[Row]], str]] = {
     "shopping": (_shopping, "Nothing to buy. Press a here to add something."),
     "tasks": (_tasks, "Nothing to do. Press a here to add a task."),
-    "pantry": (_pantry, "Nothing is counted yet. Press a here to start."),
+    "pantry": (
+        _pantry,
+        "Nothing is counted yet. Press a here to start. An adult can press i to import a spreadsheet.",
+    ),
     "orders": (_orders, "No orders. Press o on anything in the pantry and I'll prepare one."),
 }
 
@@ -84,6 +88,7 @@ class ListsPage(Page):
         Binding("m", "ordered", "Ordered", tooltip="Mark this order as placed"),
         Binding("r", "arrived", "Arrived", tooltip="Mark this order as arrived"),
         Binding("x", "drop", "Drop", tooltip="Drop this order"),
+        Binding("i", "import", "Import", tooltip="Import the pantry from a spreadsheet"),
         Binding("left", "app.focus_previous", show=False, priority=True),
         Binding("right", "app.focus_next", show=False, priority=True),
     ]
@@ -120,6 +125,8 @@ class ListsPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "add":
             return self.rows.id != "orders"
+        if action == "import":
+            return self.status.adult
         match self.rows.selected(object):
             case ShoppingItem():
                 return action in ("tick", "order")
@@ -153,6 +160,10 @@ class ListsPage(Page):
             "pantry": ("Count something in the pantry", "pantry.set"),
         }[self.rows.id or ""]
         await self.fill_in(title, action, {})
+
+    @flow
+    async def action_import(self) -> None:
+        await import_pantry(self.desk)
 
     @flow
     async def action_tick(self) -> None:

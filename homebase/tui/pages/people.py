@@ -16,9 +16,11 @@ from homebase.tui.dialogs.question import CANCEL, Question
 from homebase.tui.literal import cell, facts, line
 from homebase.tui.pages.page import ListPage
 from homebase.tui.themes import BRAND, MUTED, WAITING
+from homebase.tui.transfers import import_contacts
 from homebase.tui.widgets.rows import Card, Row, heading, remark, sections
 from homebase.tui.work import flow, off_thread
 
+_NO_CONTACTS = "None yet. Press a to add one, or i to import your address book."
 _NOTHING_REMEMBERED = "Nothing yet. Tell me things like “we want to keep the Tahoe photos”."
 
 
@@ -37,6 +39,7 @@ class PeoplePage(ListPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "sign", "Sign", tooltip="Review and sign the changes to people"),
         Binding("a", "add", "Add", tooltip="Add a contact or a member of the household"),
+        Binding("i", "import", "Import", tooltip="Import contacts from a file"),
         Binding("e", "edit", "Edit", tooltip="Edit this person"),
         Binding("p", "pin", "PIN", tooltip="Set this adult's PIN"),
         Binding("x", "remove", "Remove", tooltip="Remove this person"),
@@ -53,7 +56,7 @@ class PeoplePage(ListPage):
             Row(f"memory {m.id}", cell(describe(m)), m, Card(describe(m), facts(("Told me", f"“{m.words}”"))))
             for m in self.home.memories.visible_to(self.person)
         ]
-        no_contacts = remark("None yet. Press a to add one." if self.status.adult else "None yet.")
+        no_contacts = remark(_NO_CONTACTS if self.status.adult else "None yet.")
         return sections(
             (heading("Changes that wait for an adult's signature", WAITING), unsigned),
             ("Household", list(map(self._row, household.people))),
@@ -89,6 +92,7 @@ class PeoplePage(ListPage):
             "sign": any(isinstance(row.value, Unsigned) for row in self.rows.rows),
             "pin": isinstance(entry, Person) and entry.is_adult and self.status.needs_pin,
             "add": True,
+            "import": True,
         }.get(action, entry is not None)
 
     async def on_rows_chosen(self) -> None:
@@ -125,6 +129,10 @@ class PeoplePage(ListPage):
         )
         if (kind := await self.app.push_screen_wait(question)) in ("contact", "member"):
             await self._save(member=kind == "member")
+
+    @flow
+    async def action_import(self) -> None:
+        await import_contacts(self.desk)
 
     @flow
     async def action_edit(self) -> None:
