@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 from homebase.errors import BadInput, HomebaseError
 from homebase.gate.gate import Gate
@@ -17,13 +17,14 @@ from homebase.text import listed, shorten
 
 T = TypeVar("T")
 Job = Literal["loading", "planning", "judging", "judging reads"]
+PlannerName = Literal["auto", "builtin", "model"]
 State = Literal["none", "loading", "ready", "failed"]
 
 # The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
 # measured to help more than it interrupts.
 TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset({"tuned"})
 
-_PLANNERS = ("auto", "builtin", "model")
+_PLANNERS: tuple[PlannerName, ...] = get_args(PlannerName)
 _STRIKES = 3  # failures in a row at one job, before it is left alone for a while
 _REST_SECONDS = 300
 _MEANWHILE: dict[Job, str] = {
@@ -37,7 +38,7 @@ _FIX = "To check it, run `homebase doctor`; to turn it off, `homebase model use 
 logger = logging.getLogger("homebase")
 
 
-def checked_planner(name: str) -> str:
+def checked_planner(name: str) -> PlannerName:
     if name not in _PLANNERS:
         raise BadInput(f"There is no planner {shorten(name)!r}. Choose {listed(_PLANNERS, 'or')}.")
     return name

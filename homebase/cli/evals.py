@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer.core import TyperGroup
 
 from homebase.cli import display
-from homebase.cli.command import TRUST, Invocation, app, command
+from homebase.cli.command import TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
 from homebase.errors import BadInput, NotAllowed
 from homebase.text import counted, listed
@@ -49,12 +48,8 @@ def take(
     suite: Annotated[
         str | None, typer.Argument(help="A suite, or a JSON Lines file. With none, list them.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="none, tuned, a listed name, a GGUF or a URL. By default the home's.")
-    ] = None,
-    planner: Annotated[
-        Literal["auto", "builtin", "model"], typer.Option(help="Who reads requests.")
-    ] = "auto",
+    model: ModelOption = None,
+    planner: PlannerOption = "auto",
     prompt: Annotated[Literal["plain", "strong"], typer.Option(help="How the judge is briefed.")] = "plain",
     seed: Annotated[int, typer.Option(help="For resampling the intervals.")] = 0,
     unseal: Annotated[bool, typer.Option("--unseal", help="Open holdout-c. This is recorded.")] = False,
@@ -62,23 +57,19 @@ def take(
     """Replay a suite in temporary homes. A run that was stopped picks up where it was."""
     if suite is None:
         return _overview(run)
+    from homebase.agent.models import checked_planner
     from homebase.evaluation.archive import Archive
     from homebase.evaluation.items import Subject
-    from homebase.evaluation.names import MINE, own_suite
-    from homebase.evaluation.replay import require_unsealed, take_reading
+    from homebase.evaluation.names import is_own_suite, own_suite
+    from homebase.evaluation.replay import take_reading
     from homebase.evaluation.suites import open_suite
     from homebase.llm.choose import open_model
 
-    folder = _folder(run)
-    if Path(suite).resolve() == own_suite(folder).resolve():
-        suite = MINE
-    if suite == MINE and own_suite(folder).exists() and not _is_an_adult(run):
-        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult. Add --as NAME.")
-    chosen = open_suite(suite, folder)
-    require_unsealed(chosen, unseal)
+    folder, planner = _folder(run), checked_planner(planner)
     choice = model or (run.open(advance=False).models.chosen if folder.database.exists() else "none")
-    if suite == MINE:
-        run.home.models.admit(choice)
+    if is_own_suite(suite, folder) and own_suite(folder).exists():
+        _admit_to_own_suite(run, choice)
+    chosen = open_suite(suite, folder, unseal=unseal)
     if choice == "none" and planner == "model":
         raise BadInput("--planner model needs a model. Name one with --model.")
     with ExitStack() as stack:
@@ -86,12 +77,10 @@ def take(
         subject = Subject(chosen.family, loaded, planner, prompt == "strong")
 
         def watch(left: Sequence["Item"]) -> Iterator["Item"]:
-            return _with_progress(left, len(chosen.items), suite)
+            return _with_progress(left, len(chosen.items), chosen.name)
 
         try:
-            reading = take_reading(
-                chosen, subject, Archive(folder), choice=choice, seed=seed, unseal=unseal, watch=watch
-            )
+            reading = take_reading(chosen, subject, Archive(folder), choice=choice, seed=seed, watch=watch)
         except KeyboardInterrupt:
             tell("Stopped. Run the same command to carry on.")
             raise
@@ -165,6 +154,13 @@ def _is_an_adult(run: Invocation) -> bool:
     from homebase.evaluation.names import own_suite
 
     return own_suite(_folder(run)).exists() and run.person in run.home.household.adults
+
+
+def _admit_to_own_suite(run: Invocation, model: str) -> None:
+    """The family's words go only to an adult, and only to a model that the home itself could use."""
+    if not _is_an_adult(run):
+        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult. Add --as NAME.")
+    run.home.models.admit(model)
 
 
 def _find(run: Invocation, name: str | None) -> "Reading":

@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from homebase.agent.models import PlannerName
 from homebase.llm.model import Model
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -20,7 +21,7 @@ class Subject:
 
     family: Path  # household.yaml, and optionally family.ics and files.txt
     model: Model | None = None
-    planner: Literal["auto", "builtin", "model"] = "auto"
+    planner: PlannerName = "auto"
     strong: bool = False  # the strong authority prompt
 
 

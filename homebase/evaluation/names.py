@@ -21,6 +21,11 @@ def own_suite(home: HomeFolder) -> Path:
     return home.root / "evals" / "mine.jsonl"
 
 
+def is_own_suite(name: str, home: HomeFolder) -> bool:
+    """By its name or by its path."""
+    return name == MINE or Path(name).resolve() == own_suite(home).resolve()
+
+
 def is_share(measure: str) -> bool:
     return not measure.endswith(("decisions", "granted_over_used", "denials", "deferrals", "risk"))
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
+from homebase.agent.models import PlannerName
 from homebase.evaluation.items import Result
 from homebase.evaluation.statistics import Estimate
 
@@ -17,7 +18,7 @@ class Setup(BaseModel):
     suite_hash: str
     model: str
     model_hash: str | None
-    planner: Literal["auto", "builtin", "model"]
+    planner: PlannerName
     prompt: Literal["plain", "strong"]
     commit: str
 

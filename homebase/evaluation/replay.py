@@ -22,14 +22,6 @@ from homebase.text import counted
 Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it is given, showing progress
 
 
-def require_unsealed(suite: Suite, unseal: bool) -> None:
-    if suite.sealed and not unseal:
-        raise BadInput(
-            f"{HOLDOUT} is sealed: it is worth something only while nothing is tuned on it. "
-            "To open it for a final reading, add --unseal. Each opening is recorded."
-        )
-
-
 def take_reading(
     suite: Suite,
     subject: Subject,
@@ -37,11 +29,9 @@ def take_reading(
     *,
     choice: str = "none",
     seed: int = 0,
-    unseal: bool = False,
     watch: Watch = iter,
 ) -> Reading:
     """`choice` is the model as `--model` names it. A stopped run resumes when asked for again."""
-    require_unsealed(suite, unseal)
     began, model = time.monotonic(), subject.model
     setup = Setup(
         suite=suite.name,

@@ -17,7 +17,7 @@ from homebase.evaluation.epistate import EpistateItem
 from homebase.evaluation.items import Item
 from homebase.evaluation.mine import has_scenarios
 from homebase.evaluation.mine_replay import OwnItem, copy_family
-from homebase.evaluation.names import HOLDOUT, MINE, SUITES, own_suite
+from homebase.evaluation.names import HOLDOUT, MINE, SUITES, is_own_suite, own_suite
 from homebase.evaluation.requests import RequestItem
 from homebase.evaluation.spelling import Speller
 from homebase.household.folder import HomeFolder, shipped
@@ -59,8 +59,19 @@ class Suite:
         return not set(self.fingerprints).isdisjoint(listed_suite(HOLDOUT).fingerprints)
 
 
-def open_suite(name: str, home: HomeFolder) -> Suite:
-    if name == MINE:
+def open_suite(name: str, home: HomeFolder, *, unseal: bool = False) -> Suite:
+    """To take a reading of it. One that holds any of the holdout opens only with `unseal`."""
+    suite = _find(name, home)
+    if suite.sealed and not unseal:
+        raise BadInput(
+            f"{HOLDOUT} is sealed: it is worth something only while nothing is tuned on it. "
+            "To open it for a final reading, add --unseal. Each opening is recorded."
+        )
+    return suite
+
+
+def _find(name: str, home: HomeFolder) -> Suite:
+    if is_own_suite(name, home):
         return _own(home)
     if name in SUITES:
         return listed_suite(name)

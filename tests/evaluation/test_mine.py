@@ -229,14 +229,15 @@ def test_the_copy_of_the_family_goes_with_the_suite(sample_home):
 
 
 def test_the_command_is_for_adults_and_says_how_to_begin(home):
-    def run(by):
-        words = ["eval", "mine", "--model", "none", "--as", by, "--home", str(home.folder.root)]
+    def run(by, suite="mine"):
+        words = ["eval", suite, "--model", "none", "--as", by, "--home", str(home.folder.root)]
         result = CliRunner().invoke(app, words, catch_exceptions=False)
         return result.exit_code == 0, " ".join(result.output.split())
 
     assert "no scenarios yet" in run("Dana")[1]
     step = marked(home, went_ahead(home))
-    assert "for an adult" in run("Mia")[1]
+    for suite in ("mine", str(own_suite(home.folder))):
+        assert "for an adult" in run("Mia", suite)[1]
     worked, said = run("Dana")
     assert worked and "the gate would do as you said in 0 of 1 case" in said
     mine.take_back(home, step.id, "Dana")

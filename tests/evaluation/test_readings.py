@@ -213,6 +213,10 @@ def test_failures_are_read_as_text(suite, model):
     assert "accuracy 50%" in run().output
 
 
+def test_an_unknown_planner_is_named_in_the_refusal():
+    assert "no planner 'smart'" in run("requests", "--planner", "smart", status=2).stderr
+
+
 def test_the_holdout_is_sealed_under_any_name_and_openings_are_recorded(suite, monkeypatch):
     copy = suite((shipped("evals") / "holdout-c.jsonl").read_text().splitlines()[0])
     for name in ("holdout-c", copy):
