@@ -80,12 +80,12 @@ def doing(rung: Rung) -> str:
     return str(scope) if scope.person else CATALOGUE[scope.action].doing
 
 
-def agreement_of(home: Home) -> Agreement:
+def agreement_of(home: Home, reader: str | None = None) -> Agreement:
     """With the rules as they are saved, since those are what a signature would put in force."""
     book = home.rules.check()
     rules = [(rule.text, rule.reading) for rule in book.rules]
     return Agreement(
-        home.ladder.rungs(),
+        home.ladder.rungs_seen_by(reader),
         rules,
         list(book.guidance),
         _disagreements(),

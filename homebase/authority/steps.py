@@ -212,6 +212,10 @@ class Step(BaseModel):
         """Nobody is asked to agree to what they cannot see."""
         return bool(self.secret and self.secret.hides_from(name)) and not self.involves(name)
 
+    def kept_from_besides(self, name: str | None) -> list[str]:
+        """Those to whom this approver must not mention it."""
+        return [other for other in self.secret.kept_from if other != name] if self.secret else []
+
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
         """Without its words and contents, for anyone but an adult, its asker or someone who is asked."""
         if self.involves(name) or (name in adults and not self.is_secret_from(name)):

@@ -41,7 +41,7 @@ def rules(
         return run.emit(
             document, *rehearsal, display.marked("done", f"{signed.by} signed version {signed.version}.")
         )
-    adult, agreement = run.person in home.household.adults, agreement_of(home)
+    adult, agreement = run.person in home.household.adults, agreement_of(home, run.person)
     run.emit(agreement.as_json(), *_read_aloud(agreement))
     if run.json:
         return None

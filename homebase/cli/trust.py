@@ -48,7 +48,7 @@ def _scope(run: Invocation, action: str, person: str, target: str) -> "Scope":
 @command(ladder, None)
 def show_ladder(run: Invocation) -> None:
     """Show each action's tier, its reason and its progress towards promotion."""
-    _show_rungs(run, run.home.ladder.rungs())
+    _show_rungs(run, run.home.ladder.rungs_seen_by(run.person))
 
 
 @command(ladder, "demote")

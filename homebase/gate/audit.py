@@ -43,7 +43,12 @@ class _Reader:
             return None
         if self._gives_a_secret_away(entry):
             return _sealed(entry) if self._is_adult else None
-        return entry if self._is_adult or entry.person in (None, self._name) else _redacted(entry)
+        if self._is_adult:
+            return entry
+        # Trust names other people's contacts and folders. A refused secret may be a parent's words, typed
+        # under a child's name.
+        theirs = entry.person in (None, self._name) and entry.kind not in ("trust", "secret")
+        return entry if theirs else _redacted(entry)
 
     def _gives_a_secret_away(self, entry: Entry) -> bool:
         if entry.kind == "sync":

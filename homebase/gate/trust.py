@@ -39,6 +39,11 @@ class Ladder:
             if not scope.person or records[scope].tier or records[scope].streak
         ]
 
+    def rungs_seen_by(self, reader: str | None) -> list[Rung]:
+        """A narrow scope names a contact or a folder, so only adults see other people's."""
+        adult = reader in self._premises.adults
+        return [rung for rung in self.rungs() if adult or rung.scope.person in ("", reader)]
+
     def _rung(self, action: Action, scope: Scope, records: dict[Scope, Trust]) -> Rung:
         if action.pinned:
             return Rung(

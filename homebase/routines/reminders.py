@@ -8,7 +8,7 @@ from homebase.household.mentions import guest_labels, members_at
 from homebase.records import Event, Task
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
-from homebase.text import capitalised
+from homebase.text import capitalised, listed
 from homebase.times import instant, say_day, say_moment, say_time, stamp
 
 _UNTIMED_TASK_HOUR = time(9)
@@ -101,13 +101,14 @@ def remind_of_approvals(sweep: Sweep) -> None:
                 continue
             with sweep.claim(f"approval {step.id}", person) as mine:
                 if mine and sweep.gate.steps.get(step.id).awaits(person):
-                    sweep.tell(person, _nudge(step, step.expires_at, sweep))
+                    sweep.tell(person, _nudge(step, person, step.expires_at, sweep))
                     logger.info("Reminded %s of step %s.", person, step.id)
 
 
-def _nudge(step: Step, expiry: datetime, sweep: Sweep) -> str:
+def _nudge(step: Step, person: str, expiry: datetime, sweep: Sweep) -> str:
     until = say_moment(instant(expiry, sweep.household.zone), sweep.now.date())
+    hush = f"Keep this secret from {listed(names)}.\n" if (names := step.kept_from_besides(person)) else ""
     return (
-        f"Still waiting for your yes or no: {step.summary}\n"
+        f"{hush}Still waiting for your yes or no: {step.summary}\n"
         f"{capitalised(step.person or 'someone')} asked. It is step {step.id}, and expires {until}."
     )

@@ -9,6 +9,12 @@ from homebase.text import shorten
 _NEARBY = 200
 
 
+def no_such_step(step_id: str) -> BadInput:
+    return BadInput(
+        f"There is no step {shorten(str(step_id))!r}. `homebase approvals` and `homebase log` list them."
+    )
+
+
 class StepQueue:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -30,9 +36,7 @@ class StepQueue:
     def get(self, step_id: str) -> Step:
         for step in self._where("id = ?", str(step_id)):
             return step
-        raise BadInput(
-            f"There is no step {shorten(str(step_id))!r}. `homebase approvals` and `homebase log` list them."
-        )
+        raise no_such_step(step_id)
 
     def current(self, step_id: str) -> Step:
         """The step, or whichever has since taken its place."""

@@ -77,6 +77,10 @@ class View:
             "calendar.list", title=event.title, recipients=going, shared_event=shared
         )
 
+    def may_learn_of(self, event: Event) -> bool:
+        """For an event that is named to them outside any look-up, and so with no verdict on the list."""
+        return self.shows_event(event) and not _objections(replace(self._ruled("calendar.list"), missing=()))
+
     def calendar_problems(self) -> list[str]:
         """A problem may quote an event's title, so those who see only part are told just where it is."""
         problems = self.calendar.problems()

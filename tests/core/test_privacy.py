@@ -1,7 +1,9 @@
 """What a house rule keeps from a child stays out of everything that the child can read."""
 
 import pytest
+from typer.testing import CliRunner
 
+from homebase.cli import app
 from tests.helpers import add_event, add_files, everything_shown, propose, write_rules
 
 
@@ -103,3 +105,38 @@ def test_a_broken_event_is_reported_without_its_title(home):
     write_rules(home, "The kids can't see events that mention therapy.")
     [for_mia], [for_dana] = (home.look(name).calendar_problems() for name in ("Mia", "Dana"))
     assert "a.ics" in for_mia and "Therapy" not in for_mia and "Therapy" in for_dana
+
+
+@pytest.mark.parametrize(
+    "rule", ["The kids can't see events that mention therapy.", "The kids can't see the calendar."]
+)
+def test_a_clash_does_not_name_a_hidden_event_to_a_child_who_is_asked(full_home, rule):
+    write_rules(full_home, rule)
+    reply = full_home.ask("add a park trip today at 5pm but check with Mia first", "Dana")
+    assert "you already have something private" in reply.text
+    assert full_home.approvals("Mia") and "voss" not in everything_shown(full_home, "Mia")
+    assert "“Therapy with Dr Voss”" in full_home.ask("add yoga today at 5pm if Sam agrees", "Dana").text
+
+
+def test_the_ladder_shows_a_child_only_their_own_trust(home):
+    write_rules(home, "Keep the medical folder secret from the kids.")
+    for by, path in (("Dana", "medical/scan.txt"), ("Mia", "poems/cat.txt")):
+        home.approve(propose(home, "file.write", by, path=path, text="x").id, "Dana", trust=True)
+
+    def shown(reader):
+        listings = (
+            CliRunner().invoke(app, [command, "--json", "--home", str(home.folder.root), "--as", reader])
+            for command in ("ladder", "rules", "log")
+        )
+        return " ".join(listing.stdout for listing in listings)
+
+    assert "medical/" in shown("Sam")
+    seen = shown("Mia")
+    assert "poems/" in seen and "medical/" not in seen
+    assert not any(rung.scope.person for rung in home.ladder.rungs_seen_by(None))
+
+
+def test_only_an_adult_is_named_as_able_to_undo_an_adults_step(home):
+    for by, who in (("Dana", "an adult"), ("Leo", "Leo or an adult")):
+        step = propose(home, "message.send", by, to=["Sam"], body="Hello")
+        assert home.undo(step.id, "Mia").declined == f"Only {who} can undo that."

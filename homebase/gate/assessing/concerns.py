@@ -1,6 +1,7 @@
 """Things that Homebase knows and the person may have forgotten."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from homebase.authority.facts import Facts
@@ -9,6 +10,7 @@ from homebase.gate.assessing.discretion import would_give_away
 from homebase.household.mentions import guest_labels, members_at
 from homebase.household.settings import Hours
 from homebase.matching import score
+from homebase.records import Event
 from homebase.store import Store
 from homebase.store.secrets import thing
 from homebase.text import stems
@@ -88,10 +90,18 @@ def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
             continue
         if any(start < instant(event.end, zone) and instant(event.start, zone) < end for start, end in times):
             who = "you already have" if both[0] in (call.person, "") else f"{both[0]} already has"
-            hush = would_give_away(thing("event", event.uid), step, call.store)
-            what = "something secret" if hush else f"“{event.title}”"
+            what = _name_for(event, step, facts, call)
             yield Concern(kind="clash", fact=f"{who} {what} on {say_moment(event.start, call.asked_on)}")
             return
+
+
+def _name_for(event: Event, step: Step, facts: Facts, call: Call) -> str:
+    """Whoever is asked to approve the step reads its concerns, so the title must be fit for all of them."""
+    if would_give_away(thing("event", event.uid), step, call.store):
+        return "something secret"
+    asked = {name for need in (*step.named, *call.view.rules(facts).requirements) for name in need.approvers}
+    views = (replace(call.view, person=name) for name in asked)
+    return f"“{event.title}”" if all(view.may_learn_of(event) for view in views) else "something private"
 
 
 def _reorders(facts: Facts, call: Call) -> Iterator[Concern]:

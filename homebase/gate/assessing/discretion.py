@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Secrecy, Step
-from homebase.errors import BadInput
 from homebase.gate.undo import is_private
 from homebase.store import Store
+from homebase.store.queue import no_such_step
 from homebase.store.secrets import listed_item, thing
 from homebase.tools.view import View, secret_file
 
@@ -48,7 +48,7 @@ def step_known_to(person: str | None, step_id: str, store: Store) -> Step:
     """The step, unless it is a secret from this person: then its number leads nowhere."""
     step = store.steps.get(step_id)
     if step.is_secret_from(person):
-        raise BadInput(f"There is no step {step.id} for you. `homebase approvals` lists what waits.")
+        raise no_such_step(step_id)
     return step
 
 

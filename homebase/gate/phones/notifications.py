@@ -7,7 +7,7 @@ from typing import Any
 from homebase.authority.steps import Step
 from homebase.records import Message
 from homebase.store.pushes import Answer
-from homebase.text import capitalised, clean, shorten
+from homebase.text import capitalised, clean, listed, shorten
 from homebase.times import say_moment
 
 # ntfy takes 4,096 bytes, but cuts the text to fit Firebase's 4,000, which the buttons and title share.
@@ -25,14 +25,17 @@ def request(step: Step, person: str, reply_to: str, token_for: Callable[[Answer]
     """Nobody can approve what they cannot read in full, so a long action gets only Deny."""
     details = step.preview.details if step.preview else ()
     reasons = dict.fromkeys(need.because for need in step.pending if person in need.approvers)
-    lines = [capitalised(step.summary), "", *(f"{label}: {value}" for label, value in details), "", *reasons]
+    # It comes first, since the first line is what a locked phone shows.
+    hush = f"Keep this secret from {listed(names)}.\n\n" if (names := step.kept_from_besides(person)) else ""
+    facts = (f"{label}: {value}" for label, value in details)
+    lines = [hush + capitalised(step.summary), "", *facts, "", *reasons]
     if step.expires_at:
         lines.append(f"Answer by {say_moment(step.expires_at)}.")
     text, answers = clean("\n".join(lines)), list(_LABELS)
     if not _fits(text):
         answers.remove("approve")
         text = (
-            f"{shorten(capitalised(step.summary), 200)}\n\n"
+            f"{hush}{shorten(capitalised(step.summary), 200)}\n\n"
             f"This is too long to show here in full. To approve it, open Homebase (step {step.id})."
         )
     asker = shorten(step.person or "Someone", 40)

@@ -150,7 +150,8 @@ class Approvals:
         if problem := why_not_undoable(step):
             return _declined(step, problem)
         if not may_see_to_undo(step, Assessor(self._premises).view(by)):
-            return _declined(step, f"Only {step.person} or an adult can undo that.")
+            asker = "" if step.person in (None, *self._premises.adults) else f"{step.person} or "
+            return _declined(step, f"Only {asker}an adult can undo that.")
         plan = [Proposal(action="undo", args={"step": step.id})]
         [undoing] = Intake(self._premises).submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing

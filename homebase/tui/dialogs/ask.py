@@ -28,6 +28,7 @@ def particulars(step: Step) -> Facts:
 def background(step: Step, status: Status) -> Facts:
     asked = (step.person or "Someone", _DOORS.get(step.origin), status.say(step.created_at))
     return facts(
+        ("Secret from", listed(step.kept_from_besides(status.person))),
         ("Asked by", ", ".join(filter(None, asked))),
         ("Their words" if step.person != status.person else "Your words", step.words and f"“{step.words}”"),
         ("Why I ask", step.because),

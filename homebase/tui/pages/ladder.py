@@ -73,7 +73,7 @@ class LadderPage(ListPage):
     ]
 
     def read(self) -> list[Row]:
-        rungs = self.home.ladder.rungs()
+        rungs = self.home.ladder.rungs_seen_by(self.person)
 
         def starting_at(tier: Tier, *, reads: bool = False) -> list[Row]:
             """Grouped by where each action starts, so that a row stays put when it moves."""

@@ -1,0 +1,75 @@
+"""What phones are owed for a secret step. No server is needed to decide that."""
+
+import pytest
+
+from homebase.authority.steps import Step
+from homebase.gate.connections import Connection
+from homebase.gate.phones import notifications
+from homebase.gate.phones.due import owed
+from homebase.gate.phones.line import PHONE
+from homebase.gate.phones.taps import take_tap
+from tests.helpers import write_rules
+
+EVERYONE = ("Dana", "Sam", "Mia", "Leo")
+CIRCUS = "add the circus to the calendar tomorrow at 4pm"
+
+
+def pushed(home):
+    """The text that each phone would get now, for those that would get any."""
+    phones, texts = [Connection(PHONE, name, {"after": "0"}, "") for name in EVERYONE], {}
+    for due in owed(home._gate.premises, phones, home.now()):
+        name = due.phone.name
+        if isinstance(due.about, Step):
+            shown = notifications.request(due.about, name, "", str)
+        else:
+            shown = notifications.news(due.about)
+        texts[name] = texts.get(name, "") + shown["message"]
+    return texts
+
+
+def told_of_the_circus(home):
+    return {name for name, text in pushed(home).items() if "circus" in text.lower()}
+
+
+@pytest.mark.parametrize(("whom", "asked"), [("the kids", {"Dana", "Sam"}), ("Sam and the kids", {"Dana"})])
+def test_no_request_reminder_briefing_or_ending_reaches_those_it_is_kept_from(home, clock, whom, asked):
+    [step] = home.ask(f"{CIRCUS}, keep it secret from {whom}", "Dana").steps
+    assert told_of_the_circus(home) == asked
+    clock.set("2026-03-02T16:00")  # the approvers are nudged, and everyone is briefed
+    home.tick()
+    assert told_of_the_circus(home) == asked and "Feed Biscuit" in pushed(home)["Mia"]
+    home.approve(step.id, "Dana")
+    for moment in ("2026-03-03T15:35", "2026-03-03T16:00"):
+        clock.set(moment)
+        home.tick()
+        assert told_of_the_circus(home) == asked
+
+
+def test_an_approver_is_told_first_that_it_is_a_secret(home, clock):
+    home.ask(f"{CIRCUS}, keep it secret", "Dana")
+    assert pushed(home)["Sam"].startswith("Keep this secret from Mia and Leo.\n\nAdd “Circus”")
+    clock.skip(hours=4)
+    home.tick()
+    assert "Keep this secret from Mia and Leo.\nStill waiting" in pushed(home)["Sam"]
+
+
+def test_a_yes_that_must_be_theirs_is_asked_for_in_full(home):
+    write_rules(home, "Adding events needs Sam's approval.")
+    home.ask(f"{CIRCUS}, keep it secret from Sam", "Dana")
+    assert told_of_the_circus(home) == {"Sam"} and pushed(home)["Sam"].startswith("Add “Circus”")
+
+
+def test_a_button_that_went_out_before_the_secret_no_longer_works(home):
+    reply, premises = home.ask(CIRCUS, "Dana"), home._gate.premises
+    [step] = reply.steps
+    push = premises.store.pushes.add("Sam", home.now(), step=step.id, digest=step.digest)
+    token = premises.store.pushes.new_token(push, "approve")
+    home.ask("keep that secret from Sam", "Dana", conversation=reply.conversation)
+    assert told_of_the_circus(home) == {"Dana"}
+    assert take_tap(premises, token) is None and home.step(step.id).outcome == "waiting"
+
+
+def test_revealing_it_asks_those_who_were_left_out(home):
+    home.ask(f"{CIRCUS}, keep it secret from Sam", "Dana")
+    home.ask("reveal the circus", "Dana")
+    assert told_of_the_circus(home) == {"Dana", "Sam"} and "secret" not in pushed(home)["Sam"]
