@@ -1,18 +1,17 @@
 """The HTTP side of an OpenAI-compatible server: its address, its key, deadlines and failures."""
 
-import ipaddress
 import json
 import os
 import re
-import threading
 import time
-from concurrent.futures import Future
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 
 from homebase.llm.model import ModelError
+from homebase.network import is_at_home, within
 
 _LONGEST_ANSWER = 8_000_000
 _LONGEST_WAIT = 600  # for a caller with no deadline
@@ -39,18 +38,8 @@ class Api:
     def call(self, route: str, body: object, deadline: float | None) -> Any:
         """POST `body`, or GET without one. `deadline` is on the monotonic clock."""
         deadline = deadline or time.monotonic() + _LONGEST_WAIT
-        answer: Future[Any] = Future()
-
-        def work() -> None:
-            try:
-                answer.set_result(self._exchange(route, body, deadline))
-            except Exception as error:
-                answer.set_exception(error)
-
-        # httpx times each read, so on its own it would wait for ever on a server that trickles
-        threading.Thread(target=work, daemon=True).start()
         try:
-            return answer.result(deadline - time.monotonic())
+            return within(deadline - time.monotonic(), partial(self._exchange, route, body, deadline))
         except (TimeoutError, httpx.TimeoutException):
             raise ModelError(f"The model at {self.url} took too long. A smaller one is quicker.") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, RuntimeError) as error:
@@ -98,7 +87,4 @@ class Api:
 
 
 def _is_nearby(host: str) -> bool:
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".localhost", ".local", ".lan", ".home.arpa"))
+    return is_at_home(host) or host.endswith(".localhost")

@@ -1,13 +1,11 @@
 """What the CalDAV and feed clients share. No message here holds an address, because a feed's is a secret."""
 
-import ipaddress
 from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from homebase.errors import BadInput, HomebaseError
+from homebase.network import is_at_home, within
 
 T = TypeVar("T")
 Reachable = Callable[[str], None]  # raises for an address that this home may not send to
@@ -44,12 +42,7 @@ def web_address(text: str) -> str:
 
 
 def is_nearby(url: str) -> bool:
-    """Whether the host is this machine or on the home's own network."""
-    host = urlsplit(url).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith((".local", ".lan", ".home.arpa"))
+    return is_at_home(urlsplit(url).hostname or "")
 
 
 def unreachable(error: Exception) -> ServerFault:
@@ -57,17 +50,7 @@ def unreachable(error: Exception) -> ServerFault:
 
 
 def in_time(work: Callable[[], T]) -> T:
-    """HTTP clients time each read, so a server that drips bytes could hold one for ever."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
     try:
-        return outcome.result(DEADLINE)
+        return within(DEADLINE, work)
     except TimeoutError:
         raise ServerFault(TOO_SLOW) from None
