@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from homebase.times import Moment
 
@@ -31,6 +31,14 @@ class Event:
     @property
     def all_day(self) -> bool:
         return not isinstance(self.start, datetime)
+
+    def searchable(self) -> str:
+        """The words that it can be found by."""
+        return " ".join((self.title, self.location, *(attendee.name for attendee in self.attendees)))
+
+    def as_args(self) -> dict[str, Any]:
+        """The arguments by which an action picks this occurrence."""
+        return {"event": self.title, "uid": self.uid, "occurrence": self.occurrence}
 
 
 MessageState = Literal["delivered", "draft", "scheduled", "unsent", "sent"]

@@ -15,10 +15,6 @@ _WEEK = timedelta(days=7)
 _MOST_LISTED = 25
 
 
-def _searchable(event: Event) -> str:
-    return " ".join((event.title, event.location, *(attendee.name for attendee in event.attendees)))
-
-
 class ListCalendar(ActingTool[ListEvents]):
     def preview(self, args: ListEvents, call: Call) -> Preview:
         return Preview(
@@ -33,10 +29,10 @@ class ListCalendar(ActingTool[ListEvents]):
         end = instant(args.end or start.date() + usual, zone)
         events, period = call.view.events(start, end), _period(start, end, call)
         if query and args.start:
-            events, period = closest(query, events, _searchable), f"like “{query}” {period}"
+            events, period = closest(query, events, Event.searchable), f"like “{query}” {period}"
         elif query:
-            events, period = closest(query, events, _searchable)[:4], f"like “{query}”"
-            events = events or closest(query, call.view.events(start - YEAR, start), _searchable)[-1:]
+            events, period = closest(query, events, Event.searchable)[:4], f"like “{query}”"
+            events = events or closest(query, call.view.events(start - YEAR, start), Event.searchable)[-1:]
         problems = [
             f"I couldn't check everything: {problem}" for problem in call.view.calendar_problems()[:3]
         ]

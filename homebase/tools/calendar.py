@@ -90,7 +90,7 @@ def _deadline(start: Moment, call: Call) -> datetime:
 class _ChangeEvent(_Revertible, ActingTool[P]):
     def _pinned_down(self, args: P, event: Event) -> P:
         occurrence = args.occurrence if args.uid else event.occurrence
-        return args.model_copy(update={"event": event.title, "uid": event.uid, "occurrence": occurrence})
+        return args.model_copy(update=event.as_args() | {"occurrence": occurrence})
 
     def _details(self, args: P, event: Event, call: Call) -> list[tuple[str, str]]:
         if event.feed:

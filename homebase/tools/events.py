@@ -54,9 +54,4 @@ def pick(args: PickEvent, call: Call) -> Event:
 
 def pointer(event: Event) -> dict[str, Any]:
     """Enough for a later "move it", or a screen, to find the event again."""
-    return {
-        "event": event.title,
-        "uid": event.uid,
-        "occurrence": event.occurrence,
-        "day": str(day_of(event.start)),
-    }
+    return event.as_args() | {"day": str(day_of(event.start))}

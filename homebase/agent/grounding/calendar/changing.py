@@ -8,7 +8,7 @@ from typing import Any
 from homebase.agent.conversation import Draft
 from homebase.agent.dates import When
 from homebase.agent.grounding import times
-from homebase.agent.grounding.calendar.finding import find_events, pointer
+from homebase.agent.grounding.calendar.finding import find_events
 from homebase.agent.grounding.context import Context, Gap
 from homebase.authority.steps import Proposal
 from homebase.records import Event
@@ -30,11 +30,11 @@ def _target(event: Event, draft: Draft, context: Context) -> dict[str, Any]:
     whole = bool(event.repeat and _WHOLE_SERIES.search(fold(draft.text)))
     if event.repeat and not whole:
         context.ledger.assume("Series", "this occurrence only", "saying “every one”")
-    context.focus.event = pointer(event)
+    context.focus.event = event.as_args()
     context.focus.people = [
         one.name for one in event.attendees if one.name != context.person
     ] or context.focus.people
-    return pointer(event) | ({"occurrence": None} if whole else {})
+    return event.as_args() | ({"occurrence": None} if whole else {})
 
 
 def move_event(draft: Draft, context: Context) -> list[Proposal]:
@@ -42,7 +42,7 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
         draft.slots["from"].remove(words)
         draft.slots.setdefault("when", []).append(words)
     [event] = find_events(draft, context, "moved")
-    draft.chosen["event"] = [pointer(event)]
+    draft.chosen["event"] = [event.as_args()]
     context.args |= _target(event, draft, context)
     if context.args["occurrence"] is None:  # a series moves from an occurrence that keeps its usual time
         event = context.lookup.event(event.uid, None) or event

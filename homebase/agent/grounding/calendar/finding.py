@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from typing import Any
 
 from homebase.agent.conversation import Draft, Option
 from homebase.agent.dates import UnclearWhen, When
@@ -14,10 +13,6 @@ from homebase.text import fold
 from homebase.times import instant, say_day, say_moment
 
 ANY_EVENT = {"everything", "anything", "calendar", "schedul", "agenda", "day", "plan", "upcoming"}
-
-
-def pointer(event: Event) -> dict[str, Any]:
-    return {"event": event.title, "uid": event.uid, "occurrence": event.occurrence}
 
 
 def _described(draft: Draft, context: Context) -> tuple[str, When]:
@@ -65,7 +60,7 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     if named:
         context.args["event"] = trimmed(words, "the|my|our")
         pool = closest(words, pool, lambda event: event.title) or closest(
-            words, pool, _with_people, at_least=0.7
+            words, pool, Event.searchable, at_least=0.7
         )
     firsts = list({event.uid: event for event in reversed(pool)}.values())[::-1]
     if not firsts:
@@ -94,12 +89,8 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     return found
 
 
-def _with_people(event: Event) -> str:
-    return " ".join((event.title, event.location, *(attendee.name for attendee in event.attendees)))
-
-
 def _option(event: Event, today: date) -> Option:
     label = f"{event.title} ({say_moment(event.start, today)})"
     return Option(
-        label=label, value=pointer(event), hints=f"{event.start:%A %B} {event.start.day}th {event.location}"
+        label=label, value=event.as_args(), hints=f"{event.start:%A %B} {event.start.day}th {event.location}"
     )
