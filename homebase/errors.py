@@ -31,15 +31,14 @@ class NotAllowed(HomebaseError):
     """The person has not shown who they are, or this is not theirs to do."""
 
 
-class StorageError(sqlite3.DatabaseError):
-    """The database failed while in use: its disk is full or read-only, or it is damaged.
+class StorageError(HomebaseError, sqlite3.DatabaseError):
+    """The database failed while in use: its disk is full or read-only, or it is damaged or held.
 
-    It is no HomebaseError, because code that catches one of those records the failure and carries on.
-    Nothing may carry on without the log, so only a front end catches this.
+    Catching one cannot save its transaction, so nothing carries on without the log.
     """
 
 
-FORESEEN = (HomebaseError, StorageError, OSError)
+FORESEEN = (HomebaseError, OSError)
 
 
 def explain(error: Exception) -> str:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from homebase.cli.prompts import read_secret, tell
-from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
+from homebase.errors import BadInput, HomebaseError, NotAllowed, explain
 from homebase.progress import tracker
 from homebase.text import clean
 
@@ -193,8 +193,6 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
         _fail(invocation, explain(error), 1)
     except OverflowError:
         _fail(invocation, "That number is too large.", 2)
-    except StorageError as error:
-        _fail(invocation, str(error), 1)
     except (typer.Exit, typer.Abort):
         raise
     except Exception as error:  # a damaged database can surface as almost anything

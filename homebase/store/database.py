@@ -9,20 +9,27 @@ from typing import Any
 
 from filelock import FileLock
 
-from homebase.errors import BadInput, HomebaseError, StorageError, why_refused
+from homebase.errors import BadInput, HomebaseError, StorageError, explain, why_refused
 from homebase.household.folder import HomeFolder
 from homebase.store.copies import BUSY_SECONDS, is_damage
 from homebase.store.format import applied_migrations, is_up_to_date
 from homebase.store.journal import Journal
 from homebase.store.trouble import damaged, diagnose
+from homebase.store.turns import TRY_SECONDS, Turns
 
 _SMALLEST_PAGE = 512
+
+
+class _InThisThread(threading.local):
+    connection: sqlite3.Connection | None = None
+    writing = False
+    failure: StorageError | None = None  # what has doomed the transaction that it is in
 
 
 class Database:
     def __init__(self, folder: HomeFolder) -> None:
         self.path = folder.database
-        self._folder, self._local = folder, threading.local()
+        self._folder, self._local, self._turns = folder, _InThisThread(), Turns(folder)
         self.journal = Journal(folder, self)
         try:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
@@ -35,7 +42,7 @@ class Database:
             raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
         folder.make_private()
         if self.journal.left_open():  # a transaction first takes back what a killed one did to files
-            with suppress(HomebaseError, StorageError), self.transaction():
+            with suppress(HomebaseError), self.transaction():
                 pass
 
     def _prepare(self) -> None:
@@ -56,23 +63,27 @@ class Database:
 
     @property
     def _connection(self) -> sqlite3.Connection:
-        if not hasattr(self._local, "connection"):
+        if self._local.connection is None:
             with self._explained():
-                connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
-                connection.execute("PRAGMA cache_size = -256")  # KiB; every thread has a connection
+                connection = sqlite3.connect(self.path, timeout=TRY_SECONDS, isolation_level=None)
+                # In KiB; every thread has a connection.
+                self._turns.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
             connection.row_factory = sqlite3.Row
             self._local.connection = connection
-        opened: sqlite3.Connection = self._local.connection
-        return opened
+        return self._local.connection
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        if self._local.failure:  # SQLite may have rolled back, and would now commit each statement alone
+            raise self._local.failure
         try:
             yield
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError, StorageError):
             raise  # the first two are the statement's fault
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise StorageError(diagnose(error, self._folder)) from error
+            failure = StorageError(diagnose(error, self._folder))
+            self._local.failure = failure if self._local.writing else None
+            raise failure from error
 
     @property
     def in_transaction(self) -> bool:
@@ -87,15 +98,31 @@ class Database:
             raise HomebaseError(f"{self.path} was replaced. Start Homebase again.")
         # IMMEDIATE, because in WAL mode a read that becomes a write fails instead of waiting.
         self.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE")
+        commit = partial(self.execute, "RELEASE inner" if nested else "COMMIT")
+        with self._inner() if nested else self._outer(), self.journal.guarding(nested=nested, commit=commit):
+            yield
+
+    @contextmanager
+    def _outer(self) -> Iterator[None]:
         try:
-            commit = partial(self.execute, "RELEASE inner" if nested else "COMMIT")
-            with self.journal.guarding(nested=nested, commit=commit):
+            self._local.writing = True
+            with self._turns.mine():
                 yield
-        except BaseException:
+        except OSError as error:
+            raise HomebaseError(explain(error)) from error
+        finally:
+            self._local.writing, self._local.failure = False, None
             if self.in_transaction:  # on a full disk, SQLite may have rolled it all back already
-                self.execute("ROLLBACK TO inner" if nested else "ROLLBACK")
-                if nested:
-                    self.execute("RELEASE inner")
+                self.execute("ROLLBACK")
+
+    @contextmanager
+    def _inner(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if self.in_transaction:
+                self.execute("ROLLBACK TO inner")
+                self.execute("RELEASE inner")
             raise
 
     @contextmanager
@@ -110,11 +137,11 @@ class Database:
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         with self._explained():
-            return self._connection.execute(sql, values)
+            return self._turns.waiting(partial(self._connection.execute, sql, values))
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         with self._explained():
-            return self._connection.execute(sql, values).fetchall()
+            return self._turns.waiting(partial(self._connection.execute, sql, values)).fetchall()
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, *values)), None)
@@ -137,6 +164,7 @@ class Database:
             self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
 
     def close(self) -> None:
-        """Close this thread's connection."""
-        self._connection.close()
-        del self._local.connection
+        """Close this thread's connection, if it has one."""
+        if self._local.connection:
+            self._local.connection.close()
+        self._local.connection = None

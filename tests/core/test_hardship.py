@@ -2,16 +2,22 @@
 
 import json
 import os
+import sqlite3
+import threading
+from contextlib import closing, suppress
 
 import pytest
 from typer.testing import CliRunner
 
-from homebase import Home, StorageError
+from homebase import Home, HomebaseError, StorageError
 from homebase.cli import app
 from homebase.daemon.serve import Daemon
+from homebase.disk import write_atomically
 from homebase.gate.identity.assistants import Token
 from homebase.mcp_server import _call
 from homebase.routines.sweep import logger
+from homebase.store import database as database_module
+from homebase.store import turns
 from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table
 from tests.helpers import changes, propose, state
 
@@ -43,6 +49,70 @@ def test_what_cannot_be_logged_does_not_run(home):
     database(home).close()  # there is room again
     home.advance()
     assert changes(before, home) == {} and len(home.log.entries("Dana")) == entries
+
+
+def test_a_program_needs_to_catch_only_homebase_error(home):
+    home.folder.policies.rmdir()
+    home.folder.policies.touch()
+    with pytest.raises(HomebaseError, match=r"I can't use .*policies"):
+        home.rules.save("- No purchases on Fridays.", "Dana")
+    fill_up(home)
+    with pytest.raises(HomebaseError, match="the disk is full"):
+        home.by_hand("file.write", {"path": "note.md", "text": NOVEL}, "Dana")
+
+
+def test_a_failure_that_is_caught_still_ends_its_transaction(home):
+    db, note = database(home), home.folder.files / "note.md"
+    fill_up(home)
+    with pytest.raises(StorageError, match="the disk is full"), db.transaction():
+        write_atomically(note, "never logged")
+        with suppress(HomebaseError), db.transaction():
+            db.set("large", NOVEL)
+        with suppress(HomebaseError):
+            db.set("small", "fits")
+    assert not note.exists() and db.get("small") is None
+    db.set("small", "fits")
+
+
+@pytest.fixture
+def impatient(home, monkeypatch):
+    monkeypatch.setattr(database_module, "TRY_SECONDS", 0.001)
+    monkeypatch.setattr(turns, "_TRIES_FOR_OTHERS", 2)
+    database(home).close()
+    return home
+
+
+def test_another_programs_hold_is_named(impatient):
+    with closing(sqlite3.connect(impatient.folder.database)) as browser:
+        browser.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StorageError, match="another program has held it"):
+            impatient.heartbeat()
+
+
+def test_a_long_change_of_homebases_own_is_waited_out(impatient, monkeypatch):
+    began, outlasted, answers = threading.Event(), threading.Event(), []
+    other, asking = Home(impatient.folder.root), turns.Turns._is_homebase_writing
+
+    def change_at_length():
+        with database(other).transaction():
+            began.set()
+            outlasted.wait()
+
+    def ask(self):
+        answers.append(asking(self))
+        if len(answers) == 10:
+            outlasted.set()
+            writer.join()
+        return answers[-1]
+
+    monkeypatch.setattr(turns.Turns, "_is_homebase_writing", ask)
+    (writer := threading.Thread(target=change_at_length)).start()
+    began.wait()
+    try:
+        assert propose(impatient, "shopping.add", "Dana", item="milk").outcome == "done"
+    finally:
+        outlasted.set()
+    assert answers == [True] * 10
 
 
 @pytest.mark.parametrize("parts", [["."], ["homebase.db"], [".locks", ".locks/migrate"]], ids=str)

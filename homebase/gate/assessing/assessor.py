@@ -13,7 +13,7 @@ from homebase.authority.grants import Grant
 from homebase.authority.ladder import Standing
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
-from homebase.errors import HomebaseError, explain
+from homebase.errors import HomebaseError, StorageError, explain
 from homebase.gate.assessing.concerns import concerns_about
 from homebase.gate.assessing.discretion import asked_discreetly
 from homebase.gate.assessing.facts import facts_of
@@ -98,6 +98,8 @@ class Assessor:
         step = Step(action=action, args={}, person=person, origin="planner", created_at=self.now)
         try:
             facts = facts_of(action, values, self.call(person))
+        except StorageError:
+            raise  # it is no verdict
         except HomebaseError as error:
             return Decision("refuse", str(error))
         return self._assess(step, facts, ()).decision

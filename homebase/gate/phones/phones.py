@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.phones.exchange import CURSOR, Exchange
 from homebase.gate.phones.line import (
@@ -139,6 +139,8 @@ class Phones:
         if saved is None or saved.settings != settings:
             try:
                 self._connections.put(SERVER, "", settings, line.key, adult)
+            except StorageError:
+                raise
             except HomebaseError:
                 raise HomebaseError(
                     f"This machine has no keyring for the phones’ key. {_MAKE_A_KEY}, and connect again."

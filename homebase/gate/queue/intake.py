@@ -12,7 +12,7 @@ from homebase.actions import CATALOGUE, Action, find_action
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import OPEN, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
-from homebase.errors import BadInput, HomebaseError, NotAllowed, explain
+from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
 from homebase.gate.assessing.assessor import PAUSED, Assessor
 from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed, step_known_to
 from homebase.gate.premises import Premises
@@ -132,6 +132,8 @@ class Intake:
                         raise NotAllowed("That is not yours to undo.")
                 if missing := assessor.review(step).decision.missing:
                     step.missing, step.question = missing, _question_for(missing)
+        except StorageError:
+            raise  # it is no verdict
         except (HomebaseError, OSError) as error:
             step.verdict, step.outcome, step.because = "refuse", "refused", explain(error)
         if step.missing:

@@ -8,7 +8,7 @@ from typing import Any
 from homebase.actions import CATALOGUE, Tier
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step
-from homebase.errors import FORESEEN, HomebaseError, explain
+from homebase.errors import FORESEEN, HomebaseError, StorageError, explain
 from homebase.gate.assessing.assessor import PAUSED, Assessment, Assessor
 from homebase.gate.premises import Premises
 from homebase.gate.queue.claims import claim
@@ -232,6 +232,8 @@ class Runner:
                 self._moot.after(step)
         except (HomebaseError, OSError) as error:
             self._give_up(claimed, explain(error))
+            if isinstance(error, StorageError):  # the whole home's trouble, and not only this step's
+                raise
         except KeyboardInterrupt:  # or the next command would carry on with what was just called off
             self._give_up(claimed, _STOPPED)
             raise
