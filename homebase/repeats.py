@@ -22,8 +22,9 @@ _DAYS = {
     "SA": "Saturday",
     "SU": "Sunday",
 }
+WEEKDAY_CODES = tuple(_DAYS)  # in the order of `date.weekday`
 _ORDINALS = {"": "", "1": "first ", "2": "second ", "3": "third ", "4": "fourth ", "-1": "last "}
-_DAY = "(?:MO|TU|WE|TH|FR|SA|SU)"
+_DAY = f"(?:{'|'.join(WEEKDAY_CODES)})"
 _PARTS = {
     "FREQ": "|".join(_PERIODS),
     "INTERVAL": r"[1-9]\d{0,2}",

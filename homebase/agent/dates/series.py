@@ -9,10 +9,10 @@ from homebase.agent.dates.almanac import DAY, WEEK, add, month_of, ordinal
 from homebase.agent.dates.days import settle_range
 from homebase.agent.dates.reading import DayNotes, Reading
 from homebase.agent.dates.when import UnclearWhen
+from homebase.repeats import WEEKDAY_CODES
 from homebase.times import day_of, say_day
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
-_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _LONGEST_RUN = 3660 * DAY
 
 
@@ -98,7 +98,7 @@ def _rule(reading: Reading, first: date) -> str:
     if reading.every == "year" and reading.nths:
         parts.append(f"BYMONTH={first.month}")
     if reading.weekdays or reading.every == "week":
-        codes = [_CODES[weekday] for weekday in sorted(set(reading.weekdays or [first.weekday()]))]
+        codes = [WEEKDAY_CODES[weekday] for weekday in sorted(set(reading.weekdays or [first.weekday()]))]
         nths = [str(nth) for nth in reading.nths] or [""]
         parts.append("BYDAY=" + ",".join(nth + code for nth in nths for code in codes))
     elif reading.every == "month":

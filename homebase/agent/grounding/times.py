@@ -9,6 +9,7 @@ from homebase.agent.conversation import Draft
 from homebase.agent.dates import UnclearWhen, When, find_when, read_when
 from homebase.agent.grounding.context import Context, Gap
 from homebase.household.model import Household
+from homebase.repeats import WEEKDAY_CODES
 from homebase.times import Moment
 
 _MONTH_FIRST = ("America/", "US/", "Canada/", "Pacific/Honolulu", "Asia/Manila", "UTC", "Etc/")
@@ -125,7 +126,7 @@ def _merged(old: When | None, new: When) -> When:
 
 def _following(repeat: str | None, day: date) -> str | None:
     """ "Every Tuesday", corrected to a Wednesday, is every Wednesday."""
-    weekday = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")[day.weekday()]
+    weekday = WEEKDAY_CODES[day.weekday()]
     return repeat and re.sub(r"BYDAY=[A-Z]{2}(?=;|$)", f"BYDAY={weekday}", repeat)
 
 

@@ -8,12 +8,11 @@ from dateutil.relativedelta import relativedelta, weekday
 from icalendar import Event as VEvent
 from icalendar import vRecur
 
-from homebase.repeats import occurrences
+from homebase.repeats import WEEKDAY_CODES, occurrences
 from homebase.times import Moment, day_of
 from homebase.tools.ics.moments import on_clock, start_of, values, zone_of
 from homebase.tools.ics.rules import last_start, rule_text
 
-_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _CLOCK_PARTS = ("BYHOUR", "BYMINUTE", "BYSECOND")
 
 
@@ -50,7 +49,7 @@ class Shift:
 
     def _by_days(self, rule: vRecur, days: int) -> None:
         def later(day: str) -> str:
-            return _WEEKDAYS[(_WEEKDAYS.index(day[-2:]) + days) % 7]
+            return WEEKDAY_CODES[(WEEKDAY_CODES.index(day[-2:]) + days) % 7]
 
         if "BYMONTHDAY" in rule or "BYSETPOS" in rule:
             raise ValueError(rule)
@@ -74,7 +73,7 @@ class Shift:
             if not which:
                 raise ValueError(rule)
             which = -1 if days_left < 7 and (which < 0 or new.day > 28) else (new.day + 6) // 7
-            self._parts |= {"BYDAY": [f"{which}{_WEEKDAYS[new.weekday()]}"], "BYSETPOS": []}
+            self._parts |= {"BYDAY": [f"{which}{WEEKDAY_CODES[new.weekday()]}"], "BYSETPOS": []}
             nth = weekday(new.weekday(), which)
             self._step = relativedelta(months=step, day=1 if which > 0 else 31, weekday=nth)
         else:
