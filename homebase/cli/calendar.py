@@ -3,14 +3,14 @@
 import sys
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from homebase.cli import display
 from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcommands
 from homebase.cli.prompts import tell
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.errors import BadInput, NotAllowed
 from homebase.times import Moment, day_of, instant, parse_moment, say_span
 
 calendar = subcommands("calendar", FAMILY, "Import, export and share the calendar.", own_command=False)
@@ -69,12 +69,7 @@ def import_file(
     """Add a calendar's events. Importing it again adds nothing."""
     if run.person is None:
         raise NotAllowed("Only an adult can import a calendar. Add --as NAME.")
-    step = run.home.by_hand("calendar.import", {"file": str(file.absolute())}, run.person)
-    if step.outcome == "failed" or step.preview is None:
-        raise BadInput(step.because)
-    if step.outcome == "uncertain":
-        raise HomebaseError(step.because)
-    found: dict[str, Any] = step.result.data if step.result else {"imported": 0, "step": step.as_json()}
+    step, found = run.import_file("calendar.import", file)
     for skipped in found.get("skipped", []) if run.json else []:
         tell(skipped)
     document = {key: value for key, value in found.items() if value or key == "imported"}

@@ -1,6 +1,5 @@
 """Sharing the calendar with a CalDAV server, and following feeds."""
 
-import os
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -19,17 +18,10 @@ if TYPE_CHECKING:
 _MOST_LISTED = 15
 
 
-def _adult(run: Invocation, doing: str) -> str:
-    """Checked before any question, so that nobody types a password in vain."""
-    if run.person is None or run.person not in run.home.household.adults:
-        raise NotAllowed(f"Only an adult can {doing}. Add --as NAME.")
-    return run.person
-
-
 def _secret(kind: str, name: str, question: str) -> str:
-    from homebase.gate.connections import Connection
+    from homebase.gate.connections import secret_in_environment
 
-    return os.environ.get(Connection(kind, name, {}, "").variable) or read_secret(question)
+    return secret_in_environment(kind, name) or read_secret(question)
 
 
 def _show(run: Invocation, report: "SyncReport", *first: str) -> None:
@@ -99,7 +91,7 @@ def resolve(
     keep: Annotated[Literal["mine", "theirs"], typer.Argument(help="This home's version, or the server's.")],
 ) -> None:
     """Keep one version of an event that is in conflict."""
-    adult = _adult(run, "resolve a calendar conflict")
+    adult = run.adult("resolve a calendar conflict")
     titled = [each.uid for each in run.home.calendar_sync.conflicts() if fold(each.title) == fold(event)]
     if len(titled) > 1:
         raise BadInput(f"Several are called “{event}”. Give the UID: {listed(titled, 'or')}.")
@@ -114,7 +106,7 @@ def subscribe(
     url: Annotated[str | None, typer.Argument(help="Leave a private one out, and it is asked for.")] = None,
 ) -> None:
     """Follow a read-only .ics or webcal feed."""
-    adult = _adult(run, "subscribe to a feed")
+    adult = run.adult("subscribe to a feed")
     address = url or _secret("feed", name, "The feed's address")
     _show(run, run.home.calendar_sync.subscribe(name, address, adult), f"Subscribed to {name}.")
 
@@ -135,7 +127,7 @@ def connect_caldav(
     remove: Annotated[bool, typer.Option("--remove", help="Stop syncing. Every event stays.")] = False,
 ) -> None:
     """Sync both ways with a calendar on iCloud, Fastmail, Nextcloud or another CalDAV server."""
-    adult, shared = _adult(run, "connect a calendar"), run.home.calendar_sync
+    adult, shared = run.adult("connect a calendar"), run.home.calendar_sync
     if remove:
         shared.disconnect_caldav(adult)
         run.emit({"disconnected": "caldav"}, "Disconnected. The events stay, here and on the server.")

@@ -20,11 +20,13 @@ from homebase.progress import tracker
 from homebase.text import clean
 
 if TYPE_CHECKING:
+    from homebase.authority.steps import Step
     from homebase.home import Home
 
 app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
 
 DAILY, FAMILY, TRUST, SERVICES = "Every day", "The home", "Rules and trust", "Working unattended"
+NEEDS_A_MODEL = "--planner model needs a model. Name one with --model; see `homebase model list`."
 
 
 ModelOption = Annotated[
@@ -79,9 +81,9 @@ class Invocation:
         clock = self.clock(running=running)
         home = self.__dict__["home"] = Home(self.path, clock=clock, model=self.model, planner=self.planner)
         if self.planner == "model" and home.models.state == "none":
-            raise BadInput("--planner model needs a model. Name one with --model; see `homebase model list`.")
-        if home.models.takes_an_adult and self.person not in home.household.adults:
-            raise NotAllowed("Only an adult can set the home's choice of model aside. Add --as NAME.")
+            raise BadInput(NEEDS_A_MODEL)
+        if home.models.takes_an_adult:
+            self.adult("set the home's choice of model aside")
         if self.now and not (home.demo or dry_run):
             raise BadInput("--now works only in a demo home or with --dry-run. Leave it out.")
         if advance and not dry_run:
@@ -118,6 +120,21 @@ class Invocation:
             members = ", ".join(person.name for person in self.home.household.people)
             raise BadInput(f"Say who you are with --as NAME: {members}.")
         return self.person
+
+    def adult(self, doing: str) -> str:
+        """Who is acting, if an adult. Call it before any question, so that nobody answers one in vain."""
+        if self.person is None or self.person not in self.home.household.adults:
+            raise NotAllowed(f"Only an adult can {doing}. Add --as NAME.")
+        return self.person
+
+    def import_file(self, action: str, file: Path) -> tuple["Step", dict[str, Any]]:
+        """Its step, and the JSON of what came of it. A file that cannot be read fails the command."""
+        step = self.home.by_hand(action, {"file": str(file.absolute())}, self.person)
+        if step.outcome == "failed" or step.preview is None:
+            raise BadInput(step.because)
+        if step.outcome == "uncertain":
+            raise HomebaseError(step.because)
+        return step, step.result.data if step.result else {"imported": 0, "step": step.as_json()}
 
     def emit(self, document: object, *readable: object) -> None:
         """Print `document` for a script, or `readable` (plain text or Rich renderables) for a person."""

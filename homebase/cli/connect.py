@@ -8,7 +8,7 @@ import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import SERVICES, Invocation, app, command, subcommands
-from homebase.errors import BadInput, NotAllowed
+from homebase.errors import BadInput
 
 connect = subcommands("connect", SERVICES, "Connect mail, phones, calendars and other services.")
 Disconnect = Annotated[bool, typer.Option("--disconnect", help="Stop using it, and forget its secret.")]
@@ -20,6 +20,7 @@ _MAIL_SERVERS = {
     "fastmail.com": "smtp.fastmail.com",
     "yahoo.com": "smtp.mail.yahoo.com",
 }
+_CONNECTING = "change what is connected"
 _SHOWN_SETTINGS = ("sender", "host", "service")
 
 
@@ -66,13 +67,6 @@ def _offer(run: Invocation, choices: list[str]) -> None:
         app(["connect", choice, *(f"{name}={value}" for name, value in shared.items() if value)], "homebase")
 
 
-def _adult(run: Invocation) -> str:
-    """Checked before the questions, so that nobody answers them all for nothing."""
-    if run.person is None or run.person not in run.home.household.adults:
-        raise NotAllowed("Only an adult can change what is connected. Add --as NAME.")
-    return run.person
-
-
 def _filled(answer: str) -> str:
     if not answer:
         raise BadInput("I need an answer here.")
@@ -105,9 +99,10 @@ def connect_mail(
 
     The password is asked for, or read from standard input or HOMEBASE_MAIL_SECRET.
     """
-    from homebase.gate.post import MAIL, secret_in_environment
+    from homebase.gate.connections import secret_in_environment
+    from homebase.gate.post import MAIL
 
-    adult = _adult(run)
+    adult = run.adult(_CONNECTING)
     if disconnect:
         run.home.connections.remove(MAIL, "", adult)
         return _disconnected(run, MAIL)
@@ -145,7 +140,7 @@ def connect_phone(
     """
     from homebase.gate.phones.line import PHONE, PUBLIC_SERVER
 
-    adult, phones = _adult(run), run.home.phones
+    adult, phones = run.adult(_CONNECTING), run.home.phones
     person = run.home.member(name) if name else adult
     if disconnect:
         phones.disconnect(person, adult)
@@ -175,9 +170,10 @@ def connect_apprise(
 
     The URL is asked for, or read from standard input or HOMEBASE_APPRISE_NAME_SECRET.
     """
-    from homebase.gate.post import APPRISE, secret_in_environment
+    from homebase.gate.connections import secret_in_environment
+    from homebase.gate.post import APPRISE
 
-    adult, post = _adult(run), run.home.post
+    adult, post = run.adult(_CONNECTING), run.home.post
     contact = post.contact(name) if name else prompts.ask_until("Which contact?", post.contact)
     if disconnect:
         run.home.connections.remove(APPRISE, contact, adult)

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from homebase.cli import display
-from homebase.cli.command import TRUST, Invocation, ModelOption, PlannerOption, app, command
+from homebase.cli.command import NEEDS_A_MODEL, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
 from homebase.errors import BadInput, NotAllowed
 from homebase.text import counted, listed
@@ -71,7 +71,7 @@ def take(
         _admit_to_own_suite(run, choice)
     chosen = open_suite(suite, folder, unseal=unseal)
     if choice == "none" and planner == "model":
-        raise BadInput("--planner model needs a model. Name one with --model.")
+        raise BadInput(NEEDS_A_MODEL)
     with ExitStack() as stack:
         loaded = None if choice == "none" else stack.enter_context(closing(open_model(choice)))
         subject = Subject(chosen.family, loaded, planner, prompt == "strong")

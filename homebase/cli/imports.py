@@ -8,7 +8,6 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import FAMILY, Invocation, command, subcommands
 from homebase.cli.household import people
-from homebase.errors import BadInput, HomebaseError, NotAllowed
 
 if TYPE_CHECKING:
     from homebase.imports.report import Report
@@ -34,16 +33,10 @@ def import_pantry(
 ) -> None:
     """Set items, counts and prices from a spreadsheet. Importing it again changes nothing."""
     home = run.open(dry_run=dry_run)
-    if run.person not in home.household.adults:
-        raise NotAllowed("Only an adult can import the pantry. Add --as NAME.")
+    run.adult("import the pantry")
     if dry_run:
         return _show(run, _rehearse_pantry(run, file), dry_run=True)
-    step = home.by_hand("pantry.import", {"file": str(file.absolute())}, run.person)
-    if step.outcome == "failed" or step.preview is None:
-        raise BadInput(step.because)
-    if step.outcome == "uncertain":
-        raise HomebaseError(step.because)
-    document = step.result.data if step.result else {"imported": 0, "step": step.as_json()}
+    step, document = run.import_file("pantry.import", file)
     return run.emit(document, display.passage(home.describe(step, run.person)))
 
 

@@ -66,6 +66,10 @@ class Connection:
             keyring.delete_password(self.vault, self._entry)
 
 
+def secret_in_environment(kind: str, name: str = "") -> str | None:
+    return os.environ.get(Connection(kind, name, {}, "").variable) or None
+
+
 def is_loopback(host_or_url: str) -> bool:
     try:
         host = urlsplit(host_or_url).hostname if "://" in host_or_url else host_or_url

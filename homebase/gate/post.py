@@ -1,6 +1,5 @@
 """Connecting mail and Apprise, and choosing which of them carries a message to a contact."""
 
-import os
 import secrets
 from functools import partial
 from typing import TYPE_CHECKING
@@ -19,10 +18,6 @@ if TYPE_CHECKING:
 
 MAIL, APPRISE = "mail", "apprise"
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
-
-
-def secret_in_environment(kind: str, name: str = "") -> str | None:
-    return os.environ.get(Connection(kind, name, {}, "").variable) or None
 
 
 class Post:
