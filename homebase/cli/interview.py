@@ -1,29 +1,20 @@
 """The questions that set up a family's home."""
 
-import zoneinfo
-from contextlib import suppress
+from datetime import datetime
 from typing import Any
-
-import tzlocal
-from rapidfuzz import process
+from zoneinfo import ZoneInfo
 
 from homebase.cli.prompts import ask, ask_until, tell
+from homebase.cli.zones import local_zone, usual_currency, zone_called
 from homebase.errors import BadInput
 from homebase.moving_in import household_text
 from homebase.text import fold
-
-_CURRENCIES = {
-    "Europe/London": "GBP",
-    "Europe/Zurich": "CHF",
-    "Europe/": "EUR",
-    "Australia/": "AUD",
-    "Asia/Kolkata": "INR",
-}
+from homebase.times import say_time
 
 
 def interview() -> str:
     """The text of the new `household.yaml`."""
-    tell("Let's set up your home. Everything can be changed later, on the People screen.\n")
+    tell("Let's set up your home. You can add and change people later, on the People screen.\n")
     people: list[dict[str, Any]] = []
     while name := ask_until(
         "Another adult's name (Enter if none)" if people else "Your name", lambda said: _name(said, people)
@@ -45,9 +36,17 @@ def interview() -> str:
             }
         )
     pets = _several(ask("Any pets? Their names, with commas (Enter to skip)"))
-    zone = ask_until("Time zone, or a big city in it", _zone, _local_zone())
-    usual = next((code for place, code in _CURRENCIES.items() if zone.startswith(place)), "USD")
-    return household_text(zone, ask("Currency", usual).upper(), people, pets)
+    zone = ask_until("Time zone, or a big city in it", zone_called, local_zone())
+    tell(f"  {zone}, where it is {say_time(datetime.now(ZoneInfo(zone)))} now.")
+    currency = ask_until("Currency", _currency, usual_currency(zone))
+    return household_text(zone, currency, people, pets)
+
+
+def _currency(answer: str) -> str:
+    code = {"$": "USD", "€": "EUR", "£": "GBP"}.get(answer, answer.upper())
+    if not (len(code) == 3 and code.isascii() and code.isalpha()):
+        raise BadInput("Give its three letters, like USD, EUR or GBP.")
+    return code
 
 
 def _several(answer: str) -> list[str]:
@@ -60,23 +59,3 @@ def _name(answer: str, people: list[dict[str, Any]]) -> str:
     if fold(answer) in ("homebase", *(fold(person["name"]) for person in people)):
         raise BadInput(f"The name {answer} is taken. Add a surname or an initial.")
     return answer
-
-
-def _local_zone() -> str:
-    with suppress(LookupError, ValueError, OSError):
-        return tzlocal.get_localzone_name() or "UTC"
-    return "UTC"
-
-
-def _zone(answer: str) -> str:
-    zones = sorted(zoneinfo.available_timezones())
-    wanted = answer.lower().replace(" ", "_")
-    exact = [zone for zone in zones if zone.lower() == wanted] or [
-        z for z in zones if z.lower().endswith(f"/{wanted}")
-    ]
-    if exact:
-        return exact[0]
-    nearest = process.extractOne(wanted, zones, processor=str.lower)
-    raise BadInput(
-        f"I don't know the zone {answer!r}. Give one like {nearest[0] if nearest else 'America/Chicago'}."
-    )
