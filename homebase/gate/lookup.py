@@ -2,6 +2,7 @@
 
 from copy import copy
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from homebase.errors import NotAllowed
@@ -11,6 +12,7 @@ from homebase.gate.assessing.concerns import regretted_hours
 from homebase.gate.premises import Premises
 from homebase.household.settings import Hours, all_settings
 from homebase.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
+from homebase.store.secrets import Secret, key_of
 from homebase.times import Moment, instant
 from homebase.tools.messages import messages_of
 from homebase.tools.sync.health import sync_notices
@@ -108,6 +110,18 @@ class Lookup:
     def tasks(self) -> list[Task]:
         self._require("task.list", "the tasks")
         return self.view.tasks()
+
+    def kept_from(self, record: Event | Task | ShoppingItem | Order) -> tuple[str, ...]:
+        """Those from whom this is a secret. Only an adult who is in on it is told."""
+        if self.person not in self.household.adults:
+            return ()
+        known = (secret for secret in self._secrets if not secret.hides_from(self.person))
+        names = (name for secret in known if key_of(record) in secret.things for name in secret.kept_from)
+        return tuple(dict.fromkeys(names))
+
+    @cached_property
+    def _secrets(self) -> tuple[Secret, ...]:
+        return self._store.secrets.every()
 
     def messages(self, limit: int = -1) -> list[Message]:
         """The reader's own: scheduled ones, then `limit` of each other kind, newest first."""

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pydantic import Field, TypeAdapter
 
 from homebase.authority.steps import Secrecy, Step
+from homebase.records import Event, Order, ShoppingItem, Task
 from homebase.store.database import Database
 from homebase.store.lists import item_key
 
@@ -31,6 +32,18 @@ def thing(kind: str, name: object) -> str:
 def listed_item(name: str, added_by: str | None) -> str:
     """The key of an entry on the shopping list. The same words from someone else are another entry."""
     return thing("item", f"{item_key(name)}, from {added_by}")
+
+
+def key_of(record: Event | Task | ShoppingItem | Order) -> str:
+    match record:
+        case Event():
+            return thing("event", record.uid)
+        case Task():
+            return thing("task", record.id)
+        case Order():
+            return thing("order", record.id)
+        case ShoppingItem():
+            return listed_item(record.name, record.added_by)
 
 
 def things_made_by(step: Step) -> dict[str, str]:

@@ -24,7 +24,7 @@ from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_dates import read
 from homebase.tui.themes import BRAND, MUTED
 from homebase.tui.transfers import import_calendar
-from homebase.tui.widgets.rows import GAP, Card, Row
+from homebase.tui.widgets.rows import GAP, Card, Row, secret_mark
 from homebase.tui.work import flow, off_thread, refresher
 
 if TYPE_CHECKING:
@@ -109,7 +109,8 @@ class CalendarPage(ListPage):
 
     def read(self) -> list[Row]:
         first, zone, rows = self.first, self.status.household.zone, list[Row]()
-        events = self.home.agenda(first, first + _WEEK, self.person)
+        look = self.home.look(self.person)
+        events = look.events(first, first + _WEEK)
         roomy = self.desk.has_class("-wide")
         for day in (first + _DAY * ahead for ahead in range(7)):
             midnight, today = instant(day, zone), day == self.status.today
@@ -126,7 +127,8 @@ class CalendarPage(ListPage):
                 rows.append(Row(str(day), line(name, cell("·", MUTED)), day, card))
             for event in on_it:
                 notes = " ".join(filter(None, ("↻" if event.repeat else "", event.location)))
-                text = line(name, cell(_hours(event, day), MUTED, 15), cell(event.title), cell(notes, MUTED))
+                title = line(cell(event.title), secret_mark(look.kept_from(event)))
+                text = line(name, cell(_hours(event, day), MUTED, 15), title, cell(notes, MUTED))
                 rows.append(Row(_key(event.uid, day), text, event, self._card(event)))
                 name = cell("", width=10)
         return rows

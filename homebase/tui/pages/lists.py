@@ -16,7 +16,7 @@ from homebase.tui.pages.page import Page
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.transfers import import_pantry
 from homebase.tui.widgets.link import follow, openable
-from homebase.tui.widgets.rows import Row, Rows, if_allowed
+from homebase.tui.widgets.rows import Row, Rows, if_allowed, secret_mark
 from homebase.tui.work import flow, off_thread
 
 if TYPE_CHECKING:
@@ -29,7 +29,8 @@ _BOX = cell("○", MUTED, 2)
 
 def _shopping(look: Lookup) -> Iterator[Row]:
     for item in look.shopping():
-        yield Row(item.name, _BOX + line(cell(item.name), cell(item.quantity or "", MUTED)), item)
+        text = line(cell(item.name), cell(item.quantity or "", MUTED), secret_mark(look.kept_from(item)))
+        yield Row(item.name, _BOX + text, item)
 
 
 def _tasks(look: Lookup) -> Iterator[Row]:
@@ -38,7 +39,7 @@ def _tasks(look: Lookup) -> Iterator[Row]:
         late = task.due is not None and day_of(task.due) < today
         due = (say_moment(task.due, today) if task.due else "") + (" ↻" if task.repeat else "")
         text = line(cell(task.title), cell(task.assignee or "", BRAND), cell(due, BAD if late else MUTED))
-        yield Row(str(task.id), _BOX + text, task)
+        yield Row(str(task.id), _BOX + line(text, secret_mark(look.kept_from(task))), task)
 
 
 def _pantry(look: Lookup) -> Iterator[Row]:
@@ -54,7 +55,9 @@ def _orders(look: Lookup) -> Iterator[Row]:
     for order in sorted(look.orders(_MOST_ARRIVED), key=lambda order: (order.state == "arrived", -order.id)):
         total = look.household.money(order.amount) if order.amount is not None else ""
         state, what = cell(*_ORDER_STATES[order.state], 7), cell(f"{order.quantity} × {order.item}")
-        yield Row(str(order.id), line(state, what, cell(total, MUTED)), order)
+        yield Row(
+            str(order.id), line(state, what, cell(total, MUTED), secret_mark(look.kept_from(order))), order
+        )
 
 
 # Each list's rows, and what to say when it has none.

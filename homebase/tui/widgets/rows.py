@@ -11,8 +11,9 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from homebase.errors import NotAllowed
+from homebase.text import listed
 from homebase.tui.literal import Facts, cell, plain
-from homebase.tui.themes import MUTED
+from homebase.tui.themes import MUTED, YOURS
 
 if TYPE_CHECKING:
     from homebase.evaluation.grids import Grid
@@ -49,6 +50,11 @@ def heading(text: str, style: str = MUTED) -> Row:
 def remark(text: str) -> Row:
     """An empty state, or why there is nothing to see."""
     return Row("remark", plain(text, f"italic {MUTED}"))
+
+
+def secret_mark(kept_from: tuple[str, ...]) -> Content:
+    """So that nobody mentions a present, or leaves it on the screen, for want of knowing."""
+    return cell(f"secret from {listed(kept_from)}" if kept_from else "", f"italic {YOURS}")
 
 
 def sections(*parts: tuple[str | Row, list[Row]]) -> list[Row]:
