@@ -67,7 +67,7 @@ def test_an_ask_waits_for_any_adult_and_runs_once(home):
     assert home.agenda(THURSDAY) == []
     assert home.approve(step.id, "Sam").outcome == "done"
     assert home.approve(step.id, "Dana").declined
-    assert len(home.agenda(THURSDAY)) == 1 and notices(home, "Mia")[0].startswith("Done")
+    assert len(home.agenda(THURSDAY)) == 1 and notices(home, "Mia")[0].startswith("Sam said yes. Added")
 
 
 def test_simultaneous_approvals_run_the_step_once(home, clock):
@@ -294,7 +294,7 @@ def test_a_step_whose_process_died_with_nothing_sent_is_done_once(home, clock):
     assert subprocess.run([sys.executable, "-c", dying, home.folder.root, step.id]).returncode == -9
     home.advance()
     assert home.step(step.id).outcome == "done" and state(home)["outbox"] == 1
-    assert "Done" in notices(home, "Sam")[0]
+    assert notices(home, "Sam")[0].startswith("Dana said yes.")
 
 
 def test_an_approver_who_left_makes_the_rule_refuse(home):

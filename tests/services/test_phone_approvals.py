@@ -201,7 +201,8 @@ def test_messages_and_notices_are_pushed_once_to_their_owner(home, ntfy, dana, e
     propose(home, "message.send", "Dana", to=["Mia"], body="long " * 2000)
     exchange(), exchange()
     dinner, notice, long = mia.news
-    assert dinner == "Dinner" and notice.startswith("Done") and long.endswith("(the rest is in Homebase)")
+    assert dinner == "Dinner" and notice.startswith("Sam said yes.")
+    assert long.endswith("(the rest is in Homebase)")
     assert buttons(mia.everything[2])["Open"]["url"].startswith("mailto:priya") and dana.news == []
     assert "already reached a phone" in home.undo(told.id, "Dana").because
 

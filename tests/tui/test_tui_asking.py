@@ -34,6 +34,27 @@ async def test_approving_does_exactly_what_was_shown_and_one_key_undoes_it(home)
         assert "Undone" in app.text("#log")
 
 
+async def test_an_answer_replaces_waiting_and_what_was_put_off_stays(home):
+    async with running(home) as app:
+        await app.say("Put swimming on the calendar Thursday at 4")
+        await app.press("escape")
+        await app.say(PIANO)
+        await app.press("y")
+        for _ in range(2):  # as it is first drawn, and as it is drawn again on coming back
+            assert app.text("#log").count("Waiting for") == 1
+            assert "approve: add “Swimming”" in app.text("#log") and "✓ Added “Piano”" in app.text("#log")
+            await app.press("ctrl+o", "2")
+
+
+async def test_the_asker_is_told_who_said_yes(home):
+    for request in (PIANO, "order coffee"):
+        [step] = home.ask(f"{request} but check with Dana first", "Sam").steps
+        home.approve(step.id, "Dana")
+    order, event = (message.body for message in home.look("Sam").messages())
+    assert event.startswith("Dana said yes. Added “Piano”")
+    assert order.startswith("Dana said yes. It is left to you to order 1 × coffee ($14.50).")
+
+
 async def test_enter_denies(home):
     async with running(home) as app:
         await app.say(PIANO)

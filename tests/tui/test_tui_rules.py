@@ -39,6 +39,8 @@ async def test_what_is_not_understood_cannot_be_signed_and_the_draft_outlasts_a_
         await app.press("ctrl+s")
         assert "Nothing was signed" in app.text("#strip")
         assert home.rules.texts() == {}
+        await app.press("e", "s", "backspace")
+        assert "Nothing was signed" not in app.text()
 
         await app.press("ctrl+o", "3", "ctrl+g", "8", "shift+tab", "x", "ctrl+s")
         assert (app.page.editor.text, app.dialog) == ("", None)

@@ -5,7 +5,7 @@ from datetime import datetime
 from homebase.authority.steps import Outcome, Step
 from homebase.gate.premises import Premises
 from homebase.household.settings import quiet_hours
-from homebase.text import capitalised
+from homebase.text import capitalised, listed
 
 _HEADINGS: dict[Outcome, str] = {
     "done": "Done",
@@ -20,11 +20,14 @@ _HEADINGS: dict[Outcome, str] = {
 
 
 def _notice(step: Step) -> str:
-    result = step.result if step.outcome in ("done", "suggested") else None
-    detail = (
-        "\n".join((result.text, *result.lines)) if result else f"{capitalised(step.summary)}. {step.because}"
-    )
-    return f"{_HEADINGS[step.outcome]}: {detail}"
+    heading, result = _HEADINGS[step.outcome], step.result
+    if result is None or step.outcome not in ("done", "suggested"):
+        return f"{heading}: {capitalised(step.summary)}. {step.because}"
+    detail, agreed = "\n".join((result.text, *result.lines)), sorted(step.approved_by - {step.person})
+    if not agreed:
+        return f"{heading}: {detail}"
+    rest = f" It is left to you to {step.summary}." if step.outcome == "suggested" else ""
+    return f"{listed(agreed)} said yes.{rest} {detail}"
 
 
 def tell_later_askers(step: Step, premises: Premises, now: datetime) -> None:

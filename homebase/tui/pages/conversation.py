@@ -108,6 +108,11 @@ class ConversationPage(Page):
         self._append(*passages)
         return True
 
+    def unsay(self, passage: Passage) -> None:
+        if self._log.take_back(passage):
+            said = self._kept.transcript
+            del said[max(index for index, one in enumerate(said) if one == passage)]
+
     def _append(self, *said: str | Passage) -> None:
         self._log.add(*self._unshown, *said)
         self._unshown = []

@@ -55,6 +55,9 @@ class Page(Container):
         """Whether the page has shown these itself. If not, the desk shows them beneath it."""
         return False
 
+    def unsay(self, passage: Passage) -> None:
+        """Take away something that was said here and is no longer so."""
+
     async def do(self, action: str, args: dict[str, Any]) -> None:
         """Make a change as the person's own, and say how it went."""
         await self.desk.report(await off_thread(self.home.by_hand, action, args, self.person))

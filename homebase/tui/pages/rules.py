@@ -94,6 +94,8 @@ class RulesPage(Page):
         self._shown = text
 
     def on_text_area_changed(self) -> None:
+        if self.editor.has_focus:
+            self.desk.tell()  # what was said about the old wording no longer holds
         self._keep_draft()
         self._read_back()
 

@@ -46,6 +46,17 @@ class Transcript(VerticalScroll, can_focus=False):
             self.anchor()
             self.call_after_refresh(self.anchor, False)
 
+    def take_back(self, passage: Passage) -> bool:
+        """Remove it if it is part of the latest reply. What was said before that stays as it was."""
+        for back in range(-1, -len(self._shown) - 1, -1):
+            if isinstance(self._said[back], str):
+                break
+            if self._said[back] == passage:
+                del self._said[back]
+                self.remove_children(self._shown.pop(back))
+                return True
+        return False
+
     def _screenful(self) -> int:
         """How many of the last things said it takes to overflow the screen, and to keep the latest link."""
         height, link = 0, self.latest_link
