@@ -70,6 +70,10 @@ class Tool(ABC, Generic[A]):
         """Fill in defaults and spell names properly, once, before the step is stored."""
         return args
 
+    def edited(self, args: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+        """An edit's arguments, less any that `complete` must work out again."""
+        return args
+
     @abstractmethod
     def preview(self, args: A, call: Call) -> Preview:
         """Say what would happen. Changes nothing."""

@@ -22,6 +22,12 @@ class PrepareOrder(Tool[OrderItem]):
             amount = usual.price * quantity
         return OrderItem(item=usual.name if usual else args.item, quantity=quantity, amount=amount)
 
+    def edited(self, args: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+        """A total that was left as it stood, while the rest changed, is the total of something else."""
+        if args != old and args.get("amount") == old.get("amount"):
+            return {name: value for name, value in args.items() if name != "amount"}
+        return args
+
     def preview(self, args: OrderItem, call: Call) -> Preview:
         total = call.household.money(args.amount) if args.amount is not None else "not known"
         details = (

@@ -1,7 +1,6 @@
 """Taking a plan in: the whole of it is stored and logged before any of it runs."""
 
 import json
-import re
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,21 +8,19 @@ from datetime import datetime
 from typing import Any
 
 from homebase.actions import CATALOGUE, Action, find_action
-from homebase.authority.facts import Requirement
-from homebase.authority.steps import OPEN, Origin, Proposal, Step
+from homebase.authority.steps import Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
-from homebase.gate.assessing.assessor import PAUSED, Assessor
-from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed, step_known_to
+from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed
 from homebase.gate.premises import Premises
+from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, retire
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.undo import ALL_TOOLS
 from homebase.household.names import with_proper_names
 from homebase.limits import check_arguments
 from homebase.text import clean
-
-_WHEN = re.compile(r"(?i)\d|day\b|noon|tomorrow|tonight")
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class Intake:
         assessor, steps, failed_at = Assessor(self._premises), list[Step](), set[bool]()
         for position, proposal in enumerate(plan):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
-            self._inherit(step, proposal.replaces, request.person)
+            inherit(step, proposal.replaces, request.person, self._premises)
             self._prepare(step, assessor)
             steps.append(step)
             changes = proposal.changes_the_home
@@ -91,16 +88,16 @@ class Intake:
             assessor = Assessor(self._premises)
             for proposal in plan:
                 step = _new_step(proposal, request, request_id, assessor.now, steps)
-                old = self._inherit(step, proposal.replaces, request.person)
+                old = inherit(step, proposal.replaces, request.person, self._premises)
                 self._prepare(step, assessor)
                 if old and request.person != old.person and step.preview:
-                    self._hold_editor_to_their_own_rules(step, old, request.person, assessor)
+                    hold_editor_to_their_own_rules(step, old, request.person, assessor)
                 if step.verdict == "refuse" and old and old.outcome != "incomplete" and step.preview is None:
                     raise BadInput(step.because)  # a mistyped edit must not cost the original
                 twin = None if old and old.outcome != "incomplete" else self._twin(step, runner)
                 steps.append(twin or self._enqueue(step, old, request.person, runner))
                 if old:
-                    self._retire(old, steps[-1])
+                    retire(old, steps[-1], self._premises)
         runner.advance()
         return [
             self._store.steps.get(step.id).model_copy(update={"repeated": step.repeated}) for step in steps
@@ -138,47 +135,6 @@ class Intake:
             step.verdict, step.outcome, step.because = "refuse", "refused", explain(error)
         if step.missing:
             step.outcome, step.expires_at = "incomplete", assessor.now + PATIENCE
-
-    def _inherit(self, step: Step, replaces: str | None, editor: str | None) -> Step | None:
-        """A correction stays its original's request: the same asker, origin and required approvers."""
-        if replaces is None:
-            return None
-        old = step_known_to(editor, replaces, self._store)
-        if old.outcome not in OPEN or old.outcome == "running":
-            raise HomebaseError(f"That can no longer be changed: it is {old.outcome}.")
-        if self._premises.paused_by:
-            raise NotAllowed(PAUSED)
-        if editor != old.person and not old.awaits(editor):
-            raise NotAllowed(f"Only {old.person or 'whoever asked'} or an approver can change that.")
-        step.person, step.origin, step.outside = old.person, old.origin, old.outside or step.outside
-        step.words = old.words if step.words in ("", old.words) else f"{old.words} / {step.words}"
-        step.named = list(dict.fromkeys([*old.named, *step.named]))
-        step.after = list(dict.fromkeys([*old.after, *step.after]))
-        step.also_asked_by, step.secret = old.also_asked_by, old.secret or step.secret
-        if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
-            step.guidance = old.guidance
-        step.heard, step.grant = [*old.heard, *step.heard], old.grant
-        if (
-            step.action == "purchase.order"
-            and step.args != old.args
-            and step.args.get("amount") == old.args.get("amount")
-        ):
-            step.args.pop("amount", None)  # that was the total of something else
-        return old
-
-    def _hold_editor_to_their_own_rules(
-        self, step: Step, old: Step, editor: str | None, assessor: Assessor
-    ) -> None:
-        """An approver's edit runs in the asker's name, but must not borrow the asker's authority."""
-        findings = assessor.findings(step.action, dict(find_action(step.action).parse(step.args)), editor)
-        if findings.prohibitions:
-            raise NotAllowed(f"That change is not yours to make. {findings.prohibitions[0]}")
-        # The editor is still asked, or a promotion or a grant would let the edit run unseen.
-        needs = [*findings.requirements, *(need for need in old.pending if editor in need.approvers)]
-        if old.person and editor not in assessor.household.adults:
-            needs.append(Requirement((old.person,), "any", f"{editor} changed it."))
-        step.named = list(dict.fromkeys([*step.named, *needs]))
-        assessor.review(step)
 
     def _twin(self, step: Step, runner: Runner) -> Step | None:
         """The same thing, already waiting. It takes on any approver that its asker now names."""
@@ -219,23 +175,6 @@ class Intake:
         elif step.outcome == "incomplete":
             self._store.log.record("outcome", step, step.created_at, note=step.question)
         return step
-
-    def _retire(self, old: Step, new: Step) -> None:
-        for other in self._store.steps.having(*OPEN):
-            if old.id in other.after:
-                other.after = [new.id if earlier == old.id else earlier for earlier in other.after]
-                if (
-                    other.person
-                    and old.preview
-                    and old.args != new.args
-                    and _WHEN.search(other.args.get("body", ""))
-                ):
-                    because = "What it speaks of was changed, so check that it still holds."
-                    other.approvals = []
-                    other.named.append(Requirement((other.person,), "any", because))
-                self._store.steps.save(other)
-        old.replaced_by = new.id
-        Runner(self._premises, watched=old.request).close(old, "skipped", f"Step {new.id} took its place.")
 
 
 def _question_for(argument: str) -> str:

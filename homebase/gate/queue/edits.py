@@ -1,0 +1,69 @@
+"""Changing a step that is still open. A new one takes its place, and can shed nothing that it owed."""
+
+import re
+
+from homebase.actions import find_action
+from homebase.authority.facts import Requirement
+from homebase.authority.steps import OPEN, Step
+from homebase.errors import HomebaseError, NotAllowed
+from homebase.gate.assessing.assessor import PAUSED, Assessor
+from homebase.gate.assessing.discretion import step_known_to
+from homebase.gate.premises import Premises
+from homebase.gate.queue.runner import Runner
+from homebase.gate.undo import ALL_TOOLS
+
+_WHEN = re.compile(r"(?i)\d|day\b|noon|tomorrow|tonight")
+
+
+def inherit(step: Step, replaces: str | None, editor: str | None, premises: Premises) -> Step | None:
+    """A correction stays its original's request: the same asker, origin and required approvers."""
+    if replaces is None:
+        return None
+    old = step_known_to(editor, replaces, premises.store)
+    if old.outcome not in OPEN or old.outcome == "running":
+        raise HomebaseError(f"That can no longer be changed: it is {old.outcome}.")
+    if premises.paused_by:
+        raise NotAllowed(PAUSED)
+    if editor != old.person and not old.awaits(editor):
+        raise NotAllowed(f"Only {old.person or 'whoever asked'} or an approver can change that.")
+    step.person, step.origin, step.outside = old.person, old.origin, old.outside or step.outside
+    step.words = old.words if step.words in ("", old.words) else f"{old.words} / {step.words}"
+    step.named = list(dict.fromkeys([*old.named, *step.named]))
+    step.after = list(dict.fromkeys([*old.after, *step.after]))
+    step.also_asked_by, step.secret = old.also_asked_by, old.secret or step.secret
+    if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
+        step.guidance = old.guidance
+    step.heard, step.grant = [*old.heard, *step.heard], old.grant
+    step.args = ALL_TOOLS[find_action(step.action).name].edited(step.args, old.args)
+    return old
+
+
+def hold_editor_to_their_own_rules(step: Step, old: Step, editor: str | None, assessor: Assessor) -> None:
+    """An approver's edit runs in the asker's name, but must not borrow the asker's authority."""
+    findings = assessor.findings(step.action, dict(find_action(step.action).parse(step.args)), editor)
+    if findings.prohibitions:
+        raise NotAllowed(f"That change is not yours to make. {findings.prohibitions[0]}")
+    # The editor is still asked, or a promotion or a grant would let the edit run unseen.
+    needs = [*findings.requirements, *(need for need in old.pending if editor in need.approvers)]
+    if old.person and editor not in assessor.household.adults:
+        needs.append(Requirement((old.person,), "any", f"{editor} changed it."))
+    step.named = list(dict.fromkeys([*step.named, *needs]))
+    assessor.review(step)
+
+
+def retire(old: Step, new: Step, premises: Premises) -> None:
+    for other in premises.store.steps.having(*OPEN):
+        if old.id in other.after:
+            other.after = [new.id if earlier == old.id else earlier for earlier in other.after]
+            if (
+                other.person
+                and old.preview
+                and old.args != new.args
+                and _WHEN.search(other.args.get("body", ""))
+            ):
+                because = "What it speaks of was changed, so check that it still holds."
+                other.approvals = []
+                other.named.append(Requirement((other.person,), "any", because))
+            premises.store.steps.save(other)
+    old.replaced_by = new.id
+    Runner(premises, watched=old.request).close(old, "skipped", f"Step {new.id} took its place.")
