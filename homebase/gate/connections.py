@@ -126,6 +126,10 @@ class Connections:
             self._db.execute("DELETE FROM connections WHERE kind = ? AND name = ?", connection.kind, name)
             connection.drop_secret()
 
+    def require_may_test(self) -> None:
+        if self._premises.paused_by:
+            raise HomebaseError("Homebase is paused, so it can't send a test. Run `homebase resume` first.")
+
     def require_reachable(self, host_or_url: str) -> None:
         if self._premises.charter.demo and not is_loopback(host_or_url):
             raise BadInput(

@@ -64,10 +64,7 @@ class Post:
         adult, contact = self._premises.require_adult(by, "connect Apprise"), self.contact(name)
         messenger = self._messenger(url)
         if test:
-            if self._premises.paused_by:
-                raise HomebaseError(
-                    "Homebase is paused, so it can't send a test. Run `homebase resume` first."
-                )
+            self._connections.require_may_test()
             receipt = messenger.send(f"A test from Homebase: {adult}’s household can now reach you here.")
             if receipt.fate != "sent":
                 raise HomebaseError(f"The test failed, so nothing was saved: {receipt.reason}.")

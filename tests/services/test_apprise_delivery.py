@@ -30,6 +30,13 @@ def test_a_contacts_own_url_comes_before_mail(home, hook, mail):
     assert (step.outcome, [arrival.to for arrival in mail.arrived]) == ("done", [["tom@example.org"]])
 
 
+def test_a_paused_home_sends_no_test(home, hook):
+    home.way_out.pause("Dana")
+    with pytest.raises(HomebaseError, match="paused, so it can't send a test"):
+        home.post.connect_apprise("Tom", hook.url, "Dana")
+    assert hook.received == []
+
+
 def test_others_still_get_a_draft(home, hook):
     step = send(home, "Priya", "Tom")
     assert "Sent Priya" in step.result.text and step.result.link.startswith("mailto:tom@example.org?")

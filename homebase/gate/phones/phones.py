@@ -96,8 +96,7 @@ class Phones:
             raise NotAllowed(
                 f"Whoever sees the topic can answer as {person.name}, so only they can connect it."
             )
-        if self._premises.paused_by:
-            raise HomebaseError("Homebase is paused, so it can't send a test. Run `homebase resume` first.")
+        self._connections.require_may_test()
         line, salt = self._line_for(person.name, server, token), secrets.token_hex(8)
         line.try_out()
         hello = f"This phone now hears from Homebase as {person.name}."
