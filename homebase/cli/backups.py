@@ -40,6 +40,7 @@ def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup
     if done.called_off:
         lines.append("These were open then and may have happened since, so I won't do them:")
         lines += [display.marked("waiting", step.summary) for step in done.called_off]
+    lines += done.notes
     if done.log_break:
         lines.append(f"Its log was already broken: {done.log_break}")
     if done.paused:
@@ -53,6 +54,7 @@ def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup
             "called_off": [step.as_json() for step in done.called_off],
             "paused": done.paused,
             "intact": done.log_break is None,
+            "notes": done.notes,
         },
         display.marked("done", f"Restored {folder.root} as it was on {done.made:%Y-%m-%d at %H:%M}."),
         *lines,

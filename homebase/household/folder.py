@@ -52,6 +52,7 @@ class HomeFolder:
         self.outbox = root / "outbox"
         self.backups = root / "backups"
         self.locks = root / ".locks"
+        self.journal = root / ".journal"
         self.database = root / "homebase.db"
         self._parsed: tuple[str, str, Household] | None = None  # with the file's stamp and text
         self._policies: tuple[dict[Path, str], dict[str, str]] | None = None  # likewise

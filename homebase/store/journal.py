@@ -55,7 +55,7 @@ class _InThisThread(threading.local):
 class Journal:
     def __init__(self, folder: HomeFolder, meta: Meta) -> None:
         self._home, self._meta, self._local = folder, meta, _InThisThread()
-        self._folder, self._ahead = folder.root / ".journal", folder.locks / "written-ahead"
+        self._folder, self._ahead = folder.journal, folder.locks / "written-ahead"
 
     def left_open(self) -> list[str]:
         """The transactions that are changing files now, or died doing so."""

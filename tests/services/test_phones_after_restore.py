@@ -22,3 +22,16 @@ def test_an_old_button_answers_neither_its_own_request_nor_a_new_one(home, ntfy,
     assert (home.step(old.id).outcome, home.step(new.id).outcome) == ("uncertain", "waiting")
     dana.tap("Approve")  # the new request's own button
     assert [step.id for step in exchange()] == [new.id]
+
+
+def test_a_phone_that_was_replaced_stays_cut_off(home, ntfy, clock, tmp_path):
+    ntfy.connect(home, "Dana")
+    file, lost = home.backups.make(tmp_path, "Dana").file, home.connections.get("phone", "Dana")
+    new = ntfy.connect(home, "Dana")
+    restore(HomeFolder(home.folder.root), file, "Dana", str, clock)
+    assert home.connections.get("phone", "Dana").settings["salt"] != lost.settings["salt"]
+    step = propose(home, "calendar.add", "Mia", title="Sleepover", start="2026-03-05T15:00")
+    home.phones.exchange()
+    new.tap("Approve")
+    clock.skip(minutes=1)
+    assert [answered.id for answered in home.phones.exchange()] == [step.id]

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
 from homebase.errors import BadInput, HomebaseError
+from homebase.gate.backups.carrying import carry_over
 from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
 from homebase.gate.backups.settling import settle
 from homebase.gate.backups.swapping import swap_in
@@ -30,6 +31,7 @@ class Restored:
     called_off: list[Step]
     paused: bool
     log_break: str | None
+    notes: list[str]  # who and what has authority again, or has lost it
 
 
 def restore(
@@ -73,15 +75,16 @@ def _restore(
     if present:
         pause_store(present.store, adult, now)
     with staged.store.db.transaction():
+        notes = carry_over(latest, staged)
         summary = f"{adult} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
-        staged.store.log.append("restore", now, decided_by=adult, summary=summary)
-        called_off = settle(staged, latest, adult)
+        staged.store.log.append("restore", now, decided_by=adult, summary=" ".join([summary, *notes]))
+        called_off = settle(staged, adult)
         staged.store.db.set("paused_by", paused_by)
     swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
     _remove_if_empty(kept)
     folder.make_private()
-    with_files = "files" in backup.manifest.folders
-    return Restored(made, with_files, kept if kept.exists() else None, called_off, bool(paused_by), log_break)
+    with_files, replaced = "files" in backup.manifest.folders, kept if kept.exists() else None
+    return Restored(made, with_files, replaced, called_off, bool(paused_by), log_break, notes)
 
 
 def _remove_if_empty(path: Path) -> None:

@@ -55,4 +55,6 @@ def _replace_damaged(staged: HomeFolder, home: HomeFolder, kept: Path) -> None:
     for suffix in ("-wal", "-shm", "-journal"):  # SQLite would apply these to the new file
         if (beside := home.database.with_name(home.database.name + suffix)).exists():
             beside.rename(kept / beside.name)
+    if home.journal.exists():  # only the damaged database knew whether its changes were committed
+        home.journal.rename(HomeFolder(kept).journal)
     whole.replace(home.database)

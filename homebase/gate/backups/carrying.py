@@ -1,0 +1,103 @@
+"""What a restore does not take back: whatever was revoked, hidden or used up since the backup was made."""
+
+from homebase.gate.connections import Connections
+from homebase.gate.phones.line import PHONE
+from homebase.gate.premises import Premises
+from homebase.store import Store
+from homebase.store.database import Database
+from homebase.text import listed
+
+
+def carry_over(latest: Premises, staged: Premises) -> list[str]:
+    """`latest` is the last that is known of the home. Returns what the adult needs to be told."""
+    if latest is staged:
+        staged.store.db.execute("DELETE FROM tokens")  # any of them may have been revoked since
+        return _cut_off_phones(staged)
+    _carry_keys(latest.store.db, staged.store.db)
+    _carry_counts(latest.store.db, staged.store.db)
+    if not _share_a_past(latest.store.db, staged.store.db):  # it was set up afresh, and knows nothing of this
+        return _cut_off_phones(staged)
+    _carry_connections(latest, staged)
+    _carry_distrust(latest.store.db, staged.store.db)
+    _carry_secrets(latest.store, staged.store)
+    return _what_went_back(latest, staged)
+
+
+def _share_a_past(one: Database, other: Database) -> bool:
+    first = one.row("SELECT hash FROM log WHERE id = 1")
+    return bool(first and other.row("SELECT 1 FROM log WHERE id = 1 AND hash = ?", *first))
+
+
+def _cut_off_phones(staged: Premises) -> list[str]:
+    """A phone approves without a PIN, and one may have been lost since."""
+    names = [phone.name for phone in Connections(staged).every(PHONE)]
+    staged.store.db.execute("DELETE FROM connections WHERE kind = ?", PHONE)
+    return [f"Run `homebase connect phone` again for {listed(names)}."] if names else []
+
+
+def _carry_keys(latest: Database, staged: Database) -> None:
+    """PINs, the recovery code, and which tokens were revoked."""
+    staged.execute("DELETE FROM pins")
+    for row in latest.rows("SELECT * FROM pins"):
+        staged.insert("pins", **row)
+    valid = {row["hash"] for row in latest.rows("SELECT hash FROM tokens")}
+    for row in staged.rows("SELECT hash FROM tokens"):
+        if row["hash"] not in valid:
+            staged.execute("DELETE FROM tokens WHERE hash = ?", row["hash"])
+
+
+def _carry_counts(latest: Database, staged: Database) -> None:
+    """Runs, and numbers already given out."""
+    for row in latest.rows("SELECT job, occasion, at FROM runs"):
+        staged.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)", *row)
+    for name, last in latest.rows("SELECT name, seq FROM sqlite_sequence"):
+        raised = staged.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", last, name)
+        if not raised.rowcount:
+            staged.insert("sqlite_sequence", name=name, seq=last)
+
+
+def _carry_connections(latest: Premises, staged: Premises) -> None:
+    """The keyring does not go back, so old settings would send today's password to yesterday's server."""
+    now, then, db = latest.charter.household(), staged.charter.household(), staged.store.db
+    db.execute("DELETE FROM connections")
+    db.set("vault", latest.store.db.get("vault"))
+    for row in latest.store.db.rows("SELECT * FROM connections"):
+        name = row["name"]
+        same_standing = then.known(name) and (name in now.adults) == (name in then.adults)
+        if same_standing or row["kind"] not in (PHONE, "apprise"):
+            db.insert("connections", **row)
+
+
+def _carry_distrust(latest: Database, staged: Database) -> None:
+    """A promotion must hold in both, and a demotion in either."""
+    promoted = "SELECT action, person, target FROM trust WHERE tier = 'DO'"
+    for scope in set(map(tuple, staged.rows(promoted))) - set(map(tuple, latest.rows(promoted))):
+        staged.execute("DELETE FROM trust WHERE action = ? AND person = ? AND target = ?", *scope)
+    for row in latest.rows("SELECT * FROM trust WHERE tier != 'DO'"):
+        staged.execute(f"INSERT OR REPLACE INTO trust VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def _carry_secrets(latest: Store, staged: Store) -> None:
+    """What a later secret hides may stay in `files/`, or come back with the next sync."""
+    for secret in latest.secrets.every():
+        steps = tuple(id_ for id_ in secret.steps if staged.db.row("SELECT 1 FROM steps WHERE id = ?", id_))
+        if steps or secret.things:
+            staged.secrets.put(secret.model_copy(update={"steps": steps}))
+        for step in map(staged.steps.get, steps):
+            step.secret = secret.secrecy
+            staged.steps.save(step)
+
+
+def _what_went_back(latest: Premises, staged: Premises) -> list[str]:
+    now, then = (
+        {f"{person.name} ({person.role})" for person in one.charter.household().people}
+        for one in (latest, staged)
+    )
+    rules = [
+        {name: file["text"] for name, file in one.charter.signed_files().items()} for one in (latest, staged)
+    ]
+    notes = [f"In the household again: {listed(sorted(then - now))}."] if then - now else []
+    notes += [f"No longer in the household: {listed(sorted(now - then))}."] if now - then else []
+    if rules[0] != rules[1]:
+        notes.append("The house rules went back too. Read them with `homebase rules`.")
+    return notes

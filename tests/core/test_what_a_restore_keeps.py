@@ -1,0 +1,80 @@
+"""A restore brings back no authority that was taken away, and lets no secret out."""
+
+from homebase import Home
+from homebase.authority.ladder import Scope
+from homebase.gate.backups.restoring import restore
+from homebase.household.folder import HomeFolder
+from tests.hardship import database
+from tests.helpers import add_event, everything_shown, propose, state, write_rules
+
+
+def put_back(home, file, clock):
+    return restore(HomeFolder(home.folder.root), file, "Dana", str, clock)
+
+
+def test_trust_that_was_taken_back_stays_taken(home, clock):
+    for name in ("Priya", "Tom"):
+        for number in range(3):
+            step = propose(home, "message.send", "Sam", to=[name], body=f"Note {number}")
+            home.approve(step.id, "Dana", trust=True)
+    file = home.backups.make(None, "Dana").file
+    home.ladder.reset(Scope("message.send", "Sam", "Priya"), "Dana")
+    home.ladder.demote(Scope("task.add"), "Dana")
+    put_back(home, file, clock)
+    verdicts = [home.check("message.send", "Sam", {"to": [name]}).verdict for name in ("Priya", "Tom")]
+    assert verdicts == ["ask", "do"] and home.check("task.add", "Sam").verdict == "ask"
+
+
+def test_secrets_made_since_stay_secret(home, clock):
+    add_event(home, "Pick up the bike", "2026-03-06T16:00:00-06:00")
+    home.backups.daily()
+    home.ask("hide the bike from Leo", "Dana")
+    reply = home.ask("save a note called puppy saying collect her Sunday, keep it secret", "Dana")
+    home.ask("yes", "Dana", conversation=reply.conversation)
+    put_back(home, next(home.folder.backups.glob("daily-*")), clock)
+    for word in ("bike", "puppy"):
+        assert word in everything_shown(home, "Dana") and word not in everything_shown(home, "Leo")
+
+
+def test_services_stay_as_they_are_now(home, clock):
+    home.connections.put("mail", "", {"host": "old"}, None, "Dana")
+    file = home.backups.make(None, "Dana").file
+    home.connections.put("mail", "", {"host": "new"}, None, "Dana")
+    home.people.save({"name": "Lee", "role": "adult"}, "Dana")
+    for name in ("Lee", "Sam"):
+        home.connections.put("phone", name, {"salt": name}, None, "Dana")
+    put_back(home, file, clock)
+    assert [(one.kind, one.name) for one in home.connections.every()] == [("mail", ""), ("phone", "Sam")]
+    assert home.connections.get("mail").settings == {"host": "new"}
+
+
+def test_with_only_the_file_to_go_by_phones_are_cut_off(home, clock, tmp_path):
+    home.connections.put("mail", "", {"host": "old"}, None, "Dana")
+    home.connections.put("phone", "Sam", {"salt": "a"}, None, "Dana")
+    done = restore(HomeFolder(tmp_path / "new"), home.backups.make(None, "Dana").file, "Dana", str, clock)
+    assert [one.kind for one in Home(tmp_path / "new").connections.every()] == ["mail"]
+    assert done.notes == ["Run `homebase connect phone` again for Sam."]
+
+
+def test_signatures_that_go_back_are_named(home, clock):
+    file = home.backups.make(None, "Dana").file
+    assert put_back(home, file, clock).notes == []
+    home.people.remove("Leo", "Dana")
+    home.people.save({"name": "Lee", "role": "adult"}, "Dana")
+    write_rules(home, "Only adults can message Tom.")
+    assert put_back(home, file, clock).notes == [
+        "In the household again: Leo (child).",
+        "No longer in the household: Lee (adult).",
+        "The house rules went back too. Read them with `homebase rules`.",
+    ]
+
+
+def test_a_damaged_homes_journal_is_not_played_against_the_restored_one(home, clock, monkeypatch):
+    home.backups.daily()
+    with monkeypatch.context() as killed_after_its_commit:
+        killed_after_its_commit.setattr("homebase.store.journal.Changes.discard", lambda self: None)
+        home.by_hand("file.write", {"path": "note.md", "text": "Keep me"}, "Dana")
+    database(home).close()
+    home.folder.database.write_text("junk" * 999)
+    put_back(home, next(home.folder.backups.glob("daily-*")), clock)
+    assert state(Home(home.folder.root, clock=clock))["files"] == {"note.md": "Keep me\n"}
