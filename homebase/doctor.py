@@ -116,6 +116,8 @@ def _pins(home: Home) -> Iterator[Finding]:
 
 
 def _rules(home: Home) -> Iterator[Finding]:
+    for problem in home.rules.unread():
+        yield Finding("rules", "fault", problem, _AGAIN)
     misread = [rule for rule in home.rules.check().rules if not rule.understood] if home.rules.texts() else []
     for rule in misread:
         fix = "Reword it until `homebase rules --check` passes. The last good rules stay in force."

@@ -90,7 +90,7 @@ class Invocation:
             home.advance()
         if trouble := home.way_out.clock_trouble():
             tell(trouble)
-        for problem in home.people.unknown_names():
+        for problem in (*home.people.unknown_names(), *home.rules.unread()):
             tell(problem)
         return home
 

@@ -111,7 +111,7 @@ def _check(run: Invocation) -> None:
     document = {
         "rules": [rule.as_json() for rule in book.rules],
         "guidance": book.guidance,
-        "warnings": book.warnings,
+        "warnings": [*book.warnings, *house.unread()],
     }
     run.emit(
         document | {"notice": notice, "rehearsal": rehearsal},

@@ -18,6 +18,9 @@ from homebase.household.yaml_text import FILE_NAME
 from homebase.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.text import decode
 
+# What an editor may save rules as, unasked. Its backups and a system's own files end otherwise.
+_DOCUMENTS = ("", ".txt", ".text", ".markdown", ".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")
+
 
 def default_folder(name: str) -> Path:
     return platformdirs.user_data_path("homebase") / name
@@ -120,6 +123,14 @@ class HomeFolder:
         texts = self._read_policies()
         self._policies = stamps, texts
         return dict(texts)
+
+    def misnamed_policies(self) -> list[str]:
+        """The documents in `policies/` that are not read, though someone may count on them."""
+        return sorted(
+            f"policies/{path.name}"
+            for path in self.policies.glob("[!.~]*")
+            if path.suffix.lower() in _DOCUMENTS and path.is_file()
+        )
 
     def _read_policies(self) -> dict[str, str]:
         paths = [

@@ -25,7 +25,7 @@ class Status:
         if home.people.unsigned():
             notices.append("household.yaml has changed. An adult can review and sign that under People.")
         if person in home.household.adults:
-            notices += home.people.unknown_names()[:1]
+            notices += home.people.unknown_names()[:1] + home.rules.unread()[:1]
         return cls(
             person=person,
             now=home.now(),

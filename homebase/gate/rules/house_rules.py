@@ -17,8 +17,8 @@ from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 from homebase.gate.rules.law import compile_files, law_of
-from homebase.limits import LARGEST_RULES_FILE
-from homebase.text import counted, listed
+from homebase.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
+from homebase.text import counted, listed, one_line
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
@@ -46,6 +46,14 @@ class HouseRules:
     def texts(self) -> dict[str, str]:
         """The files as they are saved, in force or not."""
         return self._premises.folder.policy_texts()
+
+    def unread(self) -> list[str]:
+        """A sentence about each file that looks meant for rules, and is not read."""
+        return [
+            f"{one_line(name)} is not read as rules. Save it as plain text with a name that ends in .md, "
+            "or move it out."
+            for name in self._premises.folder.misnamed_policies()
+        ]
 
     def check(self, texts: dict[str, str] | None = None) -> "RuleBook":
         """How Homebase reads `texts`, or the saved files."""
@@ -104,6 +112,8 @@ class HouseRules:
             raise BadInput(f"Rules live in policies/NAME.md, not {file!r}.")
         if len(text.encode()) > LARGEST_RULES_FILE:
             raise too_large(file, LARGEST_RULES_FILE)
+        if not (self._premises.folder.root / file).exists() and len(self.texts()) >= MOST_RULES_FILES:
+            raise BadInput(f"policies/ is full: the limit is {MOST_RULES_FILES} files. Add to one of them.")
         with self._store.db.transaction():
             write_atomically(self._premises.folder.root / file, text)
             self._store.log.append(

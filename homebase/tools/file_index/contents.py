@@ -21,7 +21,7 @@ _HOLDING = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MA
 
 
 def _texts(paths: Iterable[str]) -> Iterator[str]:
-    return (path for path in paths if path.endswith(_TEXT_FILES))
+    return (path for path in paths if path.lower().endswith(_TEXT_FILES))
 
 
 class Contents:

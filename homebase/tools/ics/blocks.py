@@ -62,7 +62,7 @@ def split(source: str) -> list[Block]:
 
     Raises Fault for a text that is past the limits.
     """
-    _check_size(source)
+    check_size(source)
     calendars: list[Block] = []
     calendar = block = None
     for line in unfolded(source):
@@ -86,7 +86,8 @@ def split(source: str) -> list[Block]:
     return calendars
 
 
-def _check_size(source: str) -> None:
+def check_size(source: str) -> None:
+    """Raises Fault."""
     if len(source) > LARGEST_CALENDAR:
         raise Fault(1, f"the calendar is too large: the limit is {LARGEST_CALENDAR // MB} MB")
     if max(source.count("\n"), source.count("\r")) > MOST_CALENDAR_LINES:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
 from homebase.errors import BadInput
-from homebase.limits import LARGEST_CALENDAR
+from homebase.limits import LARGEST_CALENDAR, MB
 from homebase.text import counted, shorten
 from homebase.tools.ics.blocks import decode
 from homebase.tools.ics.documents import read_document
@@ -43,7 +43,10 @@ def _members(data: bytes, source: str) -> Iterator[tuple[str, bytes]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.infolist() if is_calendar_name(each.filename.split("/")[-1])]
             if sum(member.file_size for member in members) > LARGEST_CALENDAR:
-                raise BadInput(f"{source} is too large. Unzip it and import one calendar at a time.")
+                raise BadInput(
+                    f"{source} is too large: the limit is {LARGEST_CALENDAR // MB} MB, unzipped. "
+                    "Unzip it and import one calendar at a time."
+                )
             for member in members:
                 yield f"{source} ({shorten(member.filename, 120)})", archive.read(member)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):

@@ -12,7 +12,7 @@ from pathlib import Path
 from homebase.disk.stamps import is_settled, signature
 from homebase.disk.watch import Watch
 from homebase.errors import HomebaseError
-from homebase.limits import LARGEST_CALENDAR
+from homebase.limits import LARGEST_CALENDAR, MB
 from homebase.progress import tracked
 from homebase.tools.ics.files import File, Shared, digest
 from homebase.tools.ics.index import Index, is_calendar_name
@@ -119,6 +119,6 @@ class Survey:
 
     def _content(self, name: str, size: int) -> bytes:
         if size > LARGEST_CALENDAR:
-            raise OSError(errno.EFBIG, f"it is over {LARGEST_CALENDAR // 2**20} MB")
+            raise OSError(errno.EFBIG, f"it is too large: the limit is {LARGEST_CALENDAR // MB} MB")
         with open(self._prefix + name, "rb", buffering=0) as stream:  # noqa: PTH123
             return stream.read()

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import httpx
 
-from homebase.text import counted
+from homebase.text import capitalised, counted
 from homebase.tools.ics import CalendarFolder
-from homebase.tools.ics.blocks import decode
+from homebase.tools.ics.blocks import Fault, check_size, decode
 from homebase.tools.ics.documents import Document, read_document, write_document
 from homebase.tools.ics.entries import Entry
 from homebase.tools.sync import network
@@ -50,6 +50,10 @@ def download(
     if answer is None:
         return None
     text = decode(answer[0])
+    try:
+        check_size(text)
+    except Fault as fault:
+        raise ServerFault(f"{capitalised(str(fault))}.") from None
     document = read_document(text, calendar.zone)
     if not document.is_calendar:
         raise ServerFault("What came was not a calendar. Check that the address is the one for iCal or .ics.")

@@ -12,7 +12,9 @@ Reachable = Callable[[str], None]  # raises for an address that this home may no
 
 SILENCE, DEADLINE = 15.0, 60.0  # seconds with no byte, and for one whole answer
 
-TOO_SLOW = "The server took too long to answer."
+TOO_SLOW = (
+    f"The server took too long to answer: the limit is {DEADLINE:.0f} seconds, or {SILENCE:.0f} of silence."
+)
 UNREACHABLE = "The server can't be reached. Check the address and the network."
 UNTRUSTED = "The server's certificate can't be trusted. Check the address."
 
