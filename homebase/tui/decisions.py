@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from homebase.agent.replies.reply import Passage
-from homebase.agent.replies.voice import describe
 from homebase.authority.grants import GrantCard
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
@@ -56,7 +55,7 @@ async def _answer(desk: "Desk", step: Step) -> Step | None:
                 after = await off_thread(home.step, step.id)
             case _:
                 return None
-        _unsay_waiting(desk, step)
+        await _unsay_waiting(desk, step)
         await desk.report(after, *await off_thread(home.dependants, after))
         if ask.trusting and person in after.approved_by:
             await _tell_progress(desk, step)
@@ -65,10 +64,10 @@ async def _answer(desk: "Desk", step: Step) -> Step | None:
         step = after  # what waits now is not what was shown, so it needs a look of its own
 
 
-def _unsay_waiting(desk: "Desk", *steps: Step) -> None:
+async def _unsay_waiting(desk: "Desk", *steps: Step) -> None:
     """The answer takes the place of "Waiting for you", which would otherwise look still open."""
     for step in steps:
-        if (said := describe(step, desk.person)).tone == "waiting":
+        if (said := await off_thread(desk.home.describe, step, desk.person)).tone == "waiting":
             desk.page.unsay(said)
 
 
@@ -83,7 +82,7 @@ async def consider(desk: "Desk", card: GrantCard) -> bool:
     match await desk.app.push_screen_wait(GrantOffer(home, card, desk.status)):
         case "seal":
             if steps := await off_thread(home.grants.seal, grant.id, desk.person):
-                _unsay_waiting(desk, *card.steps)
+                await _unsay_waiting(desk, *card.steps)
                 await desk.report(*steps)
             else:
                 desk.done(f"Granted, {card.limits.partition(';')[0]}. The Ladder screen can end it sooner.")

@@ -49,9 +49,12 @@ async def test_the_latest_calendar_in_downloads_is_offered_imported_and_undone(r
     (downloads / "family.ics").write_text(RECITAL)
     async with running(real_home, "Dana") as app:
         await app.go("Calendar")
+        assert "i to import a calendar" in app.text()
         await app.press("i", "enter")
         assert "Imported 1 event." in app.text("#strip")
         assert "Recital" in app.text("Rows")
+        await app.point_at("Recital")
+        assert "x Remove" in app.lines[-1] and "^g Go to" in app.lines[-1]
         await app.press("ctrl+z")
     assert real_home.agenda(date(2026, 3, 4)) == []
 

@@ -62,7 +62,7 @@ class CalendarPage(ListPage):
         Binding("right", "turn(1)", "Later", priority=True, tooltip="The week after"),
         Binding("t", "today", "Today", tooltip="Back to today"),
         Binding("g", "jump", "Date", tooltip="Go to a date"),
-        Binding("i", "import", "Import", tooltip="Import a calendar from a file"),
+        Binding("i", "import", show=False, tooltip="Import a calendar from a file"),
         Binding("p", "problems", show=False, tooltip="Show the calendar files that I could not read"),
     ]
 
@@ -111,6 +111,7 @@ class CalendarPage(ListPage):
         first, zone, rows = self.first, self.status.household.zone, list[Row]()
         look = self.home.look(self.person)
         events = look.events(first, first + _WEEK)
+        free = f"Nothing planned. Press a to add an event{', or i to import a calendar' * self.status.adult}."
         roomy = self.desk.has_class("-wide")
         for day in (first + _DAY * ahead for ahead in range(7)):
             midnight, today = instant(day, zone), day == self.status.today
@@ -123,7 +124,7 @@ class CalendarPage(ListPage):
             ]
             rows += [GAP] if rows and roomy else []
             if not on_it:
-                card = Card(say_day(day, self.status.today), text="Nothing planned. Press a to add an event.")
+                card = Card(say_day(day, self.status.today), text=free)
                 rows.append(Row(str(day), line(name, cell("·", MUTED)), day, card))
             for event in on_it:
                 notes = " ".join(filter(None, ("↻" if event.repeat else "", event.location)))
