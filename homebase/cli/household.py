@@ -106,12 +106,11 @@ def list_orders(run: Invocation) -> None:
     from pydantic_core import to_jsonable_python
 
     found, money = run.home.look(run.person).orders(), run.home.household.money
-    rows = (
-        (o.id, f"{o.quantity} × {o.item}", money(o.amount) if o.amount else "", o.state, o.link)
-        for o in found
-    )
+    rows = ((o.id, f"{o.quantity} × {o.item}", money(o.amount) if o.amount else "", o.state) for o in found)
+    # Beneath the table, which would fold a link into pieces that cannot be clicked.
+    links = (f"To pay for {o.id}: {o.link}" for o in found if o.state == "prepared")
     empty = 'No order has been prepared. Try `homebase ask "order diapers"`.'
-    run.emit(to_jsonable_python(found), display.table(("ID", "What", "Total", "State", "Link"), rows, empty))
+    run.emit(to_jsonable_python(found), display.table(("ID", "What", "Total", "State"), rows, empty), *links)
 
 
 @command(orders, "mark")

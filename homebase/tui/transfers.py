@@ -115,7 +115,7 @@ async def back_up(desk: "Desk") -> None:
         made = desk.home.backups.make(folder, desk.person)
         return Passage("done", made.headline, made.cautions)
 
-    field = Field("folder", "Folder", hint="a USB stick's; blank for the home's own")
+    field = Field("folder", "Folder", hint="on a USB stick, or blank to keep it here")
     intro = "The whole home goes into one file. A backup on another disk outlasts this computer."
     if said := await desk.app.push_screen_wait(
         Form("Back up the home", [field], save, verb="Back up", intro=intro)

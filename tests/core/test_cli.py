@@ -251,6 +251,19 @@ def test_init_sets_up_a_family_by_asking(tmp_path):
     run("init", "--home", tmp_path / "ours", status=2)
 
 
+def test_an_order_that_is_still_to_pay_is_listed_with_its_whole_link(home):
+    propose(home, "purchase.order", "Dana", item="a very long name for a rather small birthday candle")
+    [order] = home.look("Dana").orders()
+    assert len(order.link) > 80 and order.link in run("orders", "--home", home.folder.root).stdout
+
+
+def test_a_mistyped_currency_is_asked_for_again(tmp_path):
+    answers = ["Ana", "", "", "", "", "Eastern", "euros", "€", "1234"]
+    said = run("init", "--home", tmp_path / "ours", typed="\n".join(answers) + "\n")
+    assert "America/New_York, where it is" in said.stderr
+    assert Home(tmp_path / "ours").household.currency == "EUR"
+
+
 def test_an_unfinished_init_writes_nothing(tmp_path):
     run("init", "--home", tmp_path / "ours", typed="Ana\nmom\n", status=1)
     assert not (tmp_path / "ours").exists()
