@@ -32,4 +32,6 @@ def standard(value: Any, key: str = "") -> Any:
         return without_repeats((name, standard(item, name)) for name, item in named)
     if isinstance(value, str) and (key in _KEYWORDS or (key == "action" and value.lower() in CATALOGUE)):
         return value.strip().lower()
+    if key == "answer" and isinstance(value, float) and value.is_integer():
+        return int(value)  # a data frame writes 2 as 2.0
     return value

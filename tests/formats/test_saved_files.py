@@ -266,3 +266,11 @@ def test_an_edit_that_would_lose_a_comment_is_refused():
     text = FAMILY.replace("[Biscuit]", "[Biscuit, Goldie,  # the fish\n  Rex]")
     with pytest.raises(BadInput, match="Edit that line yourself"):
         put(text, ["pets", 0], None)
+
+
+def test_a_whole_answer_may_have_a_decimal_point(tmp_path):
+    row = {"id": "e", "family": "f", "task": "t", "state": "s", "options": list("abcde")}
+    [item] = suite_in(tmp_path, json.dumps(row | {"answer": 2.0}).encode()).items
+    assert item.answer == 2
+    with pytest.raises(BadInput, match="line 1: 'answer'"):
+        suite_in(tmp_path, json.dumps(row | {"answer": 2.5}).encode())
