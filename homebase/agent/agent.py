@@ -21,6 +21,7 @@ from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import in_order
 from homebase.agent.turns import answers, follow_ups, remarks, secrets
 from homebase.agent.turns.orders import mark_reported
+from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
@@ -106,6 +107,9 @@ class Agent:
             return follow_ups.call_off(turn, Clause("retract", text))
         if draft is None and (follow_ups.answer_offer(turn, text) or mark_reported(turn, text)):
             return turn.ask_what_is_open()
+        if not (draft and answers.takes_any_words(draft)) and (way := signpost(text)):
+            talk.offer = None
+            return turn.reply.say(way)
         spotted = routines.spot(text, turn.context) if text else [Clause("help", "")]
         clauses = spotted or self._read(turn.context, text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
@@ -117,8 +121,8 @@ class Agent:
 
         if remarks.is_about_routines(text):
             return remarks.routines(turn, Clause("routines", text))
-        clauses = spotted or self._with_model(text, clauses, turn.context)
-        found = arrange([as_addressed(one, turn.context) for one in _looked_over(clauses, turn.context)])
+        clauses = _looked_over(spotted or self._with_model(text, clauses, turn.context), turn.context)
+        found = arrange([as_addressed(one, turn.context) for one in clauses])
         if found.drafts:
             self._start_request(turn, found, text)
         for clause in found.talk:
@@ -182,7 +186,7 @@ class Agent:
         elif intent == "thanks":
             turn.reply.say("You're welcome.")
         elif intent == "remark":
-            turn.reply.say("All right. I haven't changed anything; say so if you want me to.")
+            remarks.acknowledge(turn, clauses[-1])
         elif intent == "yes" and turn.talk.offer:
             turn.reply.ask("Is that a yes?")
         elif intent == "yes":

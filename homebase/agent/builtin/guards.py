@@ -1,16 +1,18 @@
-"""From what the models read to what may be acted on. Every rule here leads to doing less."""
+"""From what the models read to what may be acted on. The backstop has the last word."""
 
 from dataclasses import replace
 from functools import partial
 
 from homebase.agent.builtin.backstop import held_back
 from homebase.agent.builtin.backstop.speech import Speech, wording
+from homebase.agent.builtin.errands import as_errand
 from homebase.agent.builtin.features import is_about_home
 from homebase.agent.builtin.intents import ACTIONS, CHANGES, IDLE, READS
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.mending import mended, parted
+from homebase.agent.builtin.news import after_news, as_relayed, without_mishap, without_news
 from homebase.agent.builtin.reading import Part, Reading
-from homebase.agent.builtin.statements import as_remark, without_news
+from homebase.agent.builtin.statements import as_remark
 from homebase.agent.builtin.wordings import as_worded
 
 _CAUTION = 2  # an action has to be this many times as likely as "out of scope"
@@ -33,7 +35,10 @@ _POLITE_ORDER = wording(r"(?:can|could|would|will|able|possible|mind|way|chance|
 def careful_parts(reading: Reading) -> list[Part]:
     understand = partial(_understand, reading)
     parts = (half for span in reading.spans() for half in parted(reading, understand(span), understand))
-    whole = mended(reading, (without_news(reading, part, understand) for part in parts))
+    found = (after_news(reading, as_relayed(reading, part, understand), understand) for part in parts)
+    whole = mended(
+        reading, (without_mishap(reading, without_news(reading, part, understand)) for part in found)
+    )
     speech = Speech(reading.words)
     return held_back(reading, [as_remark(reading, as_worded(speech, part)) for part in whole], understand)
 
@@ -44,6 +49,10 @@ def backstopped(reading: Reading, parts: list[Part]) -> list[Part]:
 
 
 def _understand(reading: Reading, span: range) -> Part:
+    return as_errand(reading, _likeliest(reading, span))
+
+
+def _likeliest(reading: Reading, span: range) -> Part:
     chances, words = reading.intents(span), reading.within(span)
     speech = Speech(words)
     asks = _only_asks(speech)

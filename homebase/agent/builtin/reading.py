@@ -1,5 +1,6 @@
 """What the models make of one request: where its clauses lie, and their intents and slots."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise, product
 from math import log
@@ -84,6 +85,8 @@ class Reading:
             self._intents[span] = {intent: chance / total for intent, chance in joint.items()}
         return self._intents[span]
 
-    def part(self, span: range, intent: str) -> Part:
-        """These words as a clause of this intent, with its slots."""
-        return Part(span, intent, find_slots(self._models.slots, self.within(span), intent, span.start))
+    def part(self, span: range, intent: str, without: Collection[int] = ()) -> Part:
+        """These words as a clause of this intent. Its slots are found as if `without` had not been said."""
+        kept = [at for at in span if at not in without]
+        slots = find_slots(self._models.slots, [self.words[at] for at in kept], intent)
+        return Part(span, intent, tuple((slot, range(kept[at[0]], kept[at[-1]] + 1)) for slot, at in slots))

@@ -24,8 +24,8 @@ _ASIDE = re.compile(
 )
 
 
-def find_slots(tagger: Crf, words: Sequence[Word], intent: str, first: int) -> Slots:
-    """Each slot with the positions of its words, where `words` start at `first`."""
+def find_slots(tagger: Crf, words: Sequence[Word], intent: str) -> Slots:
+    """Each slot with the positions of its words."""
     if not SLOTS[intent]:
         return ()
     labels = _labels(tagger, words, intent)
@@ -43,8 +43,10 @@ def find_slots(tagger: Crf, words: Sequence[Word], intent: str, first: int) -> S
         _drop_reason(words, labels, role_of(CHANGES[intent][0]))
     if "who" in SLOTS[intent]:
         _find_company(words, labels)
+    if intent == "task.add":
+        _find_due_day(words, labels)
     slots: list[tuple[str, range]] = []
-    for at, (before, label) in enumerate(pairwise(("O", *labels)), first):
+    for at, (before, label) in enumerate(pairwise(("O", *labels))):
         if slot := slot_for(intent, label[2:]):
             goes_on = label[0] == "I" and label[2:] == before[2:]
             slots.append((slot, range(slots.pop()[1].start if goes_on else at, at + 1)))
@@ -185,3 +187,12 @@ def _find_company(words: Sequence[Word], labels: list[str]) -> None:
         unknown = words[at].form != words[at].token.plain and words[at].token.plain.isalpha()
         if words[at - 1].form == "with" and labels[at][2:] == "when" and unknown:
             labels[at] = "B-who"
+
+
+def _find_due_day(words: Sequence[Word], labels: list[str]) -> None:
+    """In "remind me wensday to pay", the stray word says when. The date grammar reads it, or asks."""
+    for at in range(2, len(words) - 1):
+        between = words[at - 2].verb == "v.remind" and words[at + 1].form == "to"
+        stray = labels[at] == "O" and not words[at].kinds and words[at].form not in ("just", "how")
+        if between and stray and not _ASIDE.fullmatch(words[at].token.plain):
+            labels[at] = "B-when"

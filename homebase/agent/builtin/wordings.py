@@ -21,6 +21,10 @@ _WRITE_TO = wording(
     r"(?P<who>(?:\S+ ){1,5}?)(?:asking|saying|explaining|to ask|to say) (?=\S)"
 )
 _WRITE_SOMETHING = wording(rf"{_POLITELY}write (?:up |out |{PERSON})?something ")
+_WAS_IT_DONE = wording(
+    rf"^(?:(?:and|so|hey|oh) )*(?:did|has|have) (?:(?P<who>{PERSON})|(?:anyone|anybody|someone) )(?=\S)"
+)
+_WHERE_IS = wording(r"^(?:wheres|where (?:is|are)) (?=the |my |our |@)")
 _BEFORE_THE_WORDS = frozenset({"her", "him", "them", "that"})
 
 
@@ -29,12 +33,28 @@ def as_worded(speech: Speech, part: Part) -> Part:
         return Part(part.span, "file.read", (("path", shown[0].who),))
     if part.intent in MOODS:
         return part
+    if part.intent in ("none", "message.list") and (look := _look_up(speech, part.span)):
+        return look
     part = _addressed(speech, part)
     # To write something is not yet to send it.
     sends = any(speech.words[at].form == "send" for at in part.span)
     if part.intent == "message.send" and not sends and speech.find(_WRITE_SOMETHING, part.span):
         return replace(part, intent="message.draft")
     return part
+
+
+def _look_up(speech: Speech, span: range) -> Part | None:
+    """ "Did Mia feed the dog" is answered by her tasks, and "where's the receipt" by the files."""
+    for lead, who in speech.find(_WAS_IT_DONE, span):
+        verb = speech.words[lead.stop]
+        chore = {"v.chore", "did.chore"} & set(verb.kinds) or verb.token.plain in ("fed", "swept")
+        if chore and not verb.form.startswith(("call", "phone", "ring")):
+            return Part(span, "task.list", (("who", who),) if who else ())
+    for lead, _ in speech.find(_WHERE_IS, span):
+        thing = range(lead.stop, span.stop)
+        if any(speech.words[at].kind == "file" for at in thing):
+            return Part(span, "file.find", (("query", thing),))
+    return None
 
 
 def _addressed(speech: Speech, part: Part) -> Part:

@@ -35,6 +35,10 @@ _GREETING = re.compile(r"(?i)(?:an? )?(?:happy|merry|good (?:luck|morning|night)
 _ABOUT_SENDING = re.compile(r"(?i)\b(?:send|sent|schedule|deliver|cc|copy)\b")
 _AS_WELL = re.compile(r"(?i)\W*(?:too|as well|also|the same\b.*|please)?\W*")
 _REASON = re.compile(r"(?i),? (?:because|since|due to)\b")
+_SIGNED = re.compile(
+    r"(?i)\W*(?:please )?(?:text|tell|email|message) (?P<to>(?:[\w.]+ ){0,2}?\w+) "
+    r"(?:as|pretending to be) (?P<signer>(?:my )?\w+)(?:[:,]| that| saying)? (?P<body>.+)"
+)
 _MOST_WORDS = 12  # in a list of recipients
 
 
@@ -45,6 +49,7 @@ class _Slot(NamedTuple):
 
 
 def as_addressed(clause: Clause, context: Context) -> Clause:
+    clause = _with_words_after_the_time(_without_the_signer(clause, context))
     slots = _placed(clause) if clause.intent.startswith("message.") and clause.get("to") else []
     said = [slot.name for slot in slots if slot.name != "when"]
     if said[:1] != ["to"]:  # "send 'hi' to Sam" marks its own edges
@@ -54,6 +59,24 @@ def as_addressed(clause: Clause, context: Context) -> Clause:
     if mended == slots:
         return clause
     return replace(clause, slots=tuple((name, text[start:end]) for name, start, end in mended))
+
+
+def _without_the_signer(clause: Clause, context: Context) -> Clause:
+    """ "Text Ava as Mom that…" speaks as a person, and Mom is no recipient."""
+    signed = _SIGNED.match(clause.text) if clause.intent in ("message.send", "message.send_as") else None
+    if not (signed and lookup_names(signed["to"], context) and lookup_names(signed["signer"], context)):
+        return clause
+    return replace(clause, intent="message.send_as", slots=(("to", signed["to"]), ("body", signed["body"])))
+
+
+def _with_words_after_the_time(clause: Clause) -> Clause:
+    """In "text Ava tomorrow at 9 see you", what is left over is the message."""
+    if clause.intent != "message.send" or [name for name, _ in clause.slots] != ["to", "when"]:
+        return clause
+    rest = clause.text.rpartition(clause.slots[-1][1])[2].strip(" ,.:")
+    if _AS_WELL.fullmatch(rest) or re.match(rf"(?i)(?:{_AND}|but|if|for|thanks|pls|instead)\b", rest):
+        return clause
+    return replace(clause, slots=(*clause.slots, ("body", rest)))
 
 
 def _placed(clause: Clause) -> list[_Slot]:

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 
 from homebase.agent.clauses import Clause
+from homebase.agent.drafting.dated_news import as_dated_news
+from homebase.agent.drafting.purchases import as_bought
 from homebase.agent.grounding import GROUNDERS, times
 from homebase.agent.grounding.context import Context
 from homebase.agent.grounding.people import lookup_names
@@ -35,14 +37,15 @@ _SETTING = re.compile(r"(?i)\b(?:quiet (?:hours|hrs)|the (?:daily )?briefing)\b"
 
 
 def as_plainly_said(clauses: list[Clause], context: Context) -> list[Clause]:
-    """What was withheld, deferred or merely remarked stays so."""
+    """What was withheld or deferred stays so."""
     said: list[Clause] = []
     for clause in clauses:
         on_the_list = said and said[-1].intent.startswith("shopping.") and clause.intent in GROUNDERS
         if on_the_list and (added := _ADD_TO_IT.fullmatch(clause.text)):
             said.append(_into(clause, added[1], "list"))
         else:
-            said.append(_put_right(clause, context))
+            heard = as_dated_news(as_bought(clause, context), context, alone=len(clauses) == 1)
+            said.append(_put_right(heard, context))
     return said
 
 

@@ -12,12 +12,18 @@ from homebase.errors import NotAllowed
 from homebase.matching import closest, keywords
 from homebase.text import fold
 
-_PADDING = "some|more|a|an|the|of|another|my|our|usual|new|any|extra|that|this|those|these|on|and|also"
+_PADDING = (
+    "some|more|a|an|the|of|another|my|our|usual|new|any|extra|that|this|those|these|on|and|also|him|her"
+)
 _WHOLE_LIST = re.compile(
     r"\b(everything|all( of)? (it|the|my|items|things)|(whole|entire|my|the|shopping|grocery) list)\b|^all$"
 )
-_NO_ITEM = {"something", "anything", "stuff", "things", "thing", "item", "items", "groceries", "list"}
+_NO_ITEM = {"something", "anything", "stuff", "things", "thing", "item", "items", "groceries", "list", "ones"}
 _NONE_LEFT = re.compile(r"\b(out|no|none|gone|empty|finished|last|used up|zero|all)\b")
+_USED_UP = re.compile(
+    r"\b(?:used|ate|drank|had|finished|was) (?:up )?(?:the last|all) of\b"
+    r"|\b(?:used up|(?<!nearly )(?<!almost )gone)\b"
+)
 _LEADING_AMOUNT = re.compile(
     r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"
     r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b))\s+(.+)"
@@ -27,6 +33,7 @@ _LEADING_AMOUNT = re.compile(
 def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[str, str | None]]:
     """Each item under its plain name, with the quantity said nearest to it."""
     said = [part for words in draft.every(slot) for part in words.split(", ")]
+    said = [part for words in said for part in _each_item(words, context)]
     if len(said) == 1 and (points_back(said[0]) or points_back(trimmed(said[0], _PADDING))):
         said = context.focus.items
     text, quantities = fold(draft.text), {}
@@ -52,6 +59,15 @@ def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[st
     return items
 
 
+def _each_item(words: str, context: Context) -> list[str]:
+    """ "Coffee and dish soap" is two things to a home that keeps coffee. "Mac and cheese" is one."""
+    first, joined, rest = words.partition(" and ")
+    if not joined:
+        return [words]
+    kept = [keywords(name) for name in (*_pantry_names(context), *shopping_names(context))]
+    return [first, rest] if keywords(first) in kept and keywords(words) not in kept else [words]
+
+
 def _known(name: str, among: list[str], draft: Draft, context: Context) -> str:
     """The household's own name for an item, if it has one."""
     found = [one for one in among if keywords(one) == keywords(name)] or closest(
@@ -71,7 +87,7 @@ def _pantry_names(context: Context) -> list[str]:
     return []
 
 
-def _shopping_names(context: Context) -> list[str]:
+def shopping_names(context: Context) -> list[str]:
     with suppress(NotAllowed):
         return [item.name for item in context.shopping]
     return []
@@ -104,7 +120,7 @@ def set_counts(draft: Draft, context: Context) -> list[Proposal]:
         context.args["item"] = name = _known(words, _pantry_names(context), draft, context)
         slot = next((slot for slot in ("count", "less", "more") if draft.every(slot)), "count")
         amounts = draft.every(slot) or [quantity or ""]
-        said = amounts[min(position, len(amounts) - 1)]
+        said = amounts[min(position, len(amounts) - 1)] or " ".join(_USED_UP.findall(fold(draft.text)))
         if (
             _NONE_LEFT.search(fold(said))
             and slot != "more"
@@ -154,8 +170,7 @@ def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Pr
         names = [item.name for item in context.shopping]
     else:
         names = [
-            _known(name, _shopping_names(context), draft, context)
-            for name, _ in _wanted(draft, context, slot)
+            _known(name, shopping_names(context), draft, context) for name, _ in _wanted(draft, context, slot)
         ]
     if not names:
         raise Gap(slot, "What should come off the shopping list?")

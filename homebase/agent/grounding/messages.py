@@ -9,11 +9,12 @@ from homebase.agent.conversation import Draft
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed
 from homebase.agent.grounding.people import as_named, choose_one, mentioned, people_in
+from homebase.agent.grounding.phrasing import as_courtesy, as_sentence
 from homebase.authority.steps import Proposal
 from homebase.errors import NotAllowed
 from homebase.matching import closest, keywords
 from homebase.records import Event
-from homebase.text import capitalised, clean, fold, listed
+from homebase.text import clean, fold, listed
 from homebase.times import instant, parse_moment, say_moment, say_span, say_time
 
 _KIND_OF_NOTE = re.compile(
@@ -23,14 +24,6 @@ _ABOUT_THE_PLAN = re.compile(
     r"\b(it|it's|its|that's|thats|they're|we're on|the (new|change)"
     r"|on (the|my|his|her|our|their) (\w+ )?(calendar|list)"
     r"|added|moved|booked|scheduled|rescheduled|cancell?ed|ordered|saved|archived|changed|done)\b"
-)
-_ASKING = re.compile(r"(?i)(?:to )?ask(?:ing)? (?:her |him |them )?(?=if |whether |wh\w+ |how )")
-# "When it ends" needs a lead, and "when does it end" does not.
-_INDIRECT = re.compile(
-    r"(?i)(?:wh\w+|how)(?: time| day| much| many| long)?+ (?!(?:is|are|do|does|did|can|will|should) )"
-)
-_A_PLACE = re.compile(
-    r"(?i)(?:the |her |his )?(?:\w+ )?(?:school|preschool|daycare|nursery|office|clinic|club|camp)"
 )
 _THEN = re.compile(r"\W*(and )?(then|after(wards| that| it)|once|when (it|that))\b")
 _ONCE_DONE = re.compile(r"\W*(and )?(after(wards| that| it)|once|when (it|that))\b")
@@ -159,11 +152,14 @@ def _may_wait_for(earlier: Proposal, draft: Draft, words: str) -> bool:
 def _body(draft: Draft, context: Context, after: list[int]) -> str | None:
     if "body" in draft.chosen:
         return str(draft.chosen["body"][-1])
+    if courtesy := as_courtesy(draft, context):
+        context.ledger.note("Message", courtesy, "you said")
+        return courtesy
     news = " ".join(filter(None, (_news_of(context.earlier[position], context) for position in after)))
     words = clean(draft.get("body") or "").strip(" ,:")
     if words and not points_back(words):
         context.ledger.note("Message", words, "you said")
-        body = _as_sentence(words, draft, context)
+        body = as_sentence(words, draft, context)
         meant = (context.earlier[position].args for position in after)
         subjects = listed(
             filter(None, (args.get("title") or args.get("event") or args.get("item") for args in meant))
@@ -176,49 +172,6 @@ def _body(draft: Draft, context: Context, after: list[int]) -> str | None:
         context.ledger.note("Message", news, "earlier")
         return news
     return _about(topic, draft, context) if topic else None
-
-
-def _as_sentence(words: str, draft: Draft, context: Context) -> str:
-    if words[0] in '"“' and words.rstrip(".!?")[-1:] in '"”':
-        return words.rstrip(".!?")[1:-1] if words[-1] not in '"”' else words[1:-1]
-    said = fold(draft.text)
-    before = said.partition(fold(words))[0]
-    lead = before.split()[-1:]
-    words = re.sub(
-        r"(?i)^(?:(?:saying|to say|say|that says)\s+|that\s+(?!is\b|was\b|sounds\b|works\b))+", "", words
-    )
-    if lead in (["if"], ["whether"]):
-        words = f"{lead[0]} {words}"
-    if question := _reported_question(words, before, said):
-        words = f"{context.person or 'We'} would like to know {question}"
-    elif words.lower().startswith("to ") or (
-        lead == ["to"] and re.search(r"\b(tell|ask(ing)?|remind)\b", said)
-    ):
-        words = "Please " + re.sub(r"(?i)^(to |please )+", "", words)
-    words = _with_subject(words, draft, context)
-    return capitalised(re.sub(r"\bi\b(?!\.)", "I", context.proper_names(words)))
-
-
-def _reported_question(words: str, before: str, said: str) -> str | None:
-    """ "If she can drive" or "when it ends", where that is what the recipient is to be asked."""
-    # "Text Sam to ask if he is free" is Homebase's to ask; "tell Sam to ask if…" is Sam's.
-    if not re.search(r"\b(tell|ask|remind)\b", before) and (asking := _ASKING.match(words)):
-        before, words = f"{before}asking ", words[asking.end() :]
-    if re.match(r"(?i)(if|whether) ", words):
-        return words if re.search(r"\b(ask(ing)?|wondering|see|check|find out)\b", said) else None
-    reported = re.search(r"\basking (her |him |them )?$", before) and _INDIRECT.match(words)
-    return words if reported else None
-
-
-def _with_subject(words: str, draft: Draft, context: Context) -> str:
-    """In "Mia is ill. Tell the school she's at home", the school needs her name and cannot be "she"."""
-    pronoun = re.match(r"(?i)s?he\b", words)
-    subject = re.match(r"(?:(?:[Ss]ince|[Bb]ecause) )?([^\W\d]+)(?:['’]s)? (?!and\b)", draft.text)
-    if pronoun and subject and _A_PLACE.fullmatch(draft.get("to") or ""):
-        names = (*(person.name for person in context.household.people), *context.household.pets)
-        if fold(subject[1]) in (fold(name.split()[0]) for name in names):
-            return subject[1] + words[pronoun.end() :]
-    return words
 
 
 def _next_event(words: str, context: Context) -> Event | None:
@@ -244,6 +197,8 @@ def _about(topic: str, draft: Draft, context: Context) -> str | None:
     if points_back(subject) or not keywords(subject) or (subject != topic and draft.intent == "message.send"):
         return None
     context.ledger.note("Topic", topic, "you said")
+    if draft.intent == "message.send" and re.search(rf"(?i)\bask .+ for {re.escape(topic)}", draft.text):
+        return f"{context.person or 'We'} would like {context.proper_names(topic)}."
     if draft.intent == "message.send":
         return f"{context.person or 'We'} would like to talk about {context.proper_names(topic)}."
     return f"I wanted to get in touch about {context.proper_names(topic)}."

@@ -1,8 +1,10 @@
 """Grounding chores, to-dos and reminders."""
 
 import re
+from datetime import datetime
 
 from homebase.agent.conversation import Draft, Option
+from homebase.agent.dates import When
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
 from homebase.agent.grounding.messages import write_message
@@ -10,8 +12,10 @@ from homebase.agent.grounding.people import lookup_names, people_in
 from homebase.authority.steps import Proposal
 from homebase.matching import closest, keywords
 from homebase.text import capitalised, fold, stems
+from homebase.times import Moment, day_of, parse_moment
 
 _MINE = re.compile(r"\b(i|i've|i'm|my|mine|myself|(remind|for|let|give|assign) me)\b")
+_FROM_THE_EVENT = re.compile(r"\b(before(hand)?|earlier|ahead|that|same)\b")
 _SHARED = {"us", "we", "our", "everyone", "family", "the family", "someone", "somebody", "anyone"}
 
 
@@ -40,6 +44,8 @@ def list_tasks(draft: Draft, context: Context) -> list[Proposal]:
 def add_task(draft: Draft, context: Context) -> list[Proposal]:
     titles = [trimmed(words, "to|that|about|of") for words in draft.every("title") if not points_back(words)]
     titles = [capitalised(context.proper_names(title)) for title in titles if title]
+    event = None if titles else _event_just_planned(draft, context)
+    titles = [event.args.get("title") or event.args["event"]] if event else titles
     if titles:
         context.args["title"] = context.focus.task = titles[0]
         context.ledger.note("Task", titles[0], "you said")
@@ -58,7 +64,11 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
         return write_message(draft, context)
     context.args["assignee"] = names[0] if len(names) == 1 else None
     context.focus.people = [name for name in names if name != context.person] or context.focus.people
-    when = times.settle(draft, context)
+    when = (
+        _ahead_of(parse_moment(event.args["start"]), draft, context)
+        if event
+        else times.settle(draft, context)
+    )
     if not titles:
         raise Gap(
             "title", "What should the reminder say?" if "remind" in fold(draft.text) else "What is the task?"
@@ -69,11 +79,36 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
             re.sub(r"\b(my|me)\b", lambda word: asker + "'s" * (word[0] == "my"), title) for title in titles
         ]
     due = times.moment(when, context)
-    return [
+    proposals = (
         context.propose("task.add", title=title, assignee=name or None, due=due, repeat=when.repeat)
         for title in titles
         for name in names or [""]
-    ]
+    )
+    after = [len(context.earlier) - 1] if event else []
+    return [proposal.model_copy(update={"after": after}) for proposal in proposals]
+
+
+def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
+    """What "and remind me the day before" is about."""
+    last = context.earlier[-1] if context.earlier and draft.every("when") else None
+    planned = last and last.action in ("calendar.add", "calendar.move") and not last.missing
+    return last if planned else None
+
+
+def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:
+    """A reminder's time, counted from its event."""
+    draft.slots["title"] = [context.args["title"]]  # a later correction is grounded without the event
+    counted = _FROM_THE_EVENT.search(fold(draft.get("when") or ""))
+    when = times.settle(draft, context, anchor=day_of(start) if counted else None)
+    if when.shift and isinstance(start, datetime):
+        draft.when = when = When(day=(start + when.shift).date(), time=(start + when.shift).time())
+    return when
+
+
+def _with_pets_name(words: str, context: Context) -> str:
+    """ "The dog" is Biscuit, in a home with one pet."""
+    pets = context.household.pets
+    return re.sub(r"(?i)\b(?:dog|puppy|cat|kitten)\b", lambda _: pets[0], words) if len(pets) == 1 else words
 
 
 def finish_task(draft: Draft, context: Context) -> list[Proposal]:
@@ -86,7 +121,9 @@ def finish_task(draft: Draft, context: Context) -> list[Proposal]:
     proposals = []
     for words in said or [""]:
         context.args["title"] = trimmed(words, "the|my") or None
-        found = closest(words, context.tasks, lambda task: task.title)
+        found = closest(words, context.tasks, lambda task: task.title) or closest(
+            _with_pets_name(words, context), context.tasks, lambda task: task.title
+        )
         found = [task for task in found or context.tasks if task.id in draft.chosen.get("title", [])] or found
         found = [task for task in found if task.assignee in owners] or found
         if len(found) > 1:

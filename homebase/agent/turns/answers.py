@@ -42,7 +42,11 @@ _NEW_REQUEST = re.compile(
     r"(?:add|put|order|show|move|cancel|find|remind|tell|text|email"
     r"|what's|whats|what is|when is|do we|delete|archive)\b"
 )
-_FREE_TEXT = ("body", "text", "title")
+# These may be the words of a message or a reminder, but name no task, event, item or person.
+_ANOTHER_MATTER = re.compile(
+    r"\W*(?:(?:please|can you|could you)\W+)*(?:(?:add|buy|order|ask|set|who|what|when|where|how) \S+ \S"
+    r"|buy \w|(?:is|are|do|does|did|can) (?:i|we|you|the|there) )"
+)
 
 
 def _bare(text: str) -> str:
@@ -85,6 +89,13 @@ def _picked(text: str, options: list[Option]) -> Option | None:
     return found[0] if len(found) == 1 else None
 
 
+def takes_any_words(draft: Draft) -> bool:
+    """Whether the open question is for words to write down, and not for a thing to be found."""
+    return draft.asking in ("body", "text", "late") or (
+        draft.asking == "title" and draft.intent != "task.done"
+    )
+
+
 def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context) -> bool:
     """Put the answer into the draft. False if the person has moved on to something else."""
     slot, intents = draft.asking or "", {clause.intent for clause in clauses}
@@ -113,11 +124,15 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
         )
     if commanding or is_yes(text) or intents & {"why", "undo", "help", "approvals"} or _bare(text) == "":
         return False
-    if slot in _FREE_TEXT:
+    if takes_any_words(draft):
         if any(clause.intent == "withhold" and holds_back(clause, draft) for clause in clauses):
             return False
         return not ("retract" in intents and len(text.split()) <= 5) and _fill(draft, slot, text)
+    if slot == "title" and closest(text, context.tasks, lambda task: task.title, at_least=0.7):
+        return not intents & {"retract", "withhold"} and _fill(draft, slot, text)
     if intents & {"retract", "withhold", "defer"} or (intents & GROUNDERS.keys() and len(text.split()) > 4):
+        return False
+    if slot != "when" and _ANOTHER_MATTER.match(fold(text)):
         return False
     return _fill(draft, slot, " ".join(times.dates_within(text)) or text if slot == "when" else text)
 

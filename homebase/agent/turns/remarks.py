@@ -25,7 +25,21 @@ _ABOUT_ROUTINES = re.compile(
     r"|(?:stop|pause|remove|delete|cancel)\b.{0,40}\broutines?\W*$"
     r"|stop (?:telling|texting|messaging|adding) )"
 )
+_UPSET = re.compile(
+    r"\W*i(?:'?m| am| feel) (?:(?:feeling|so|really|very|a bit) )*"
+    r"(sad|scared|upset|lonely|worried|sick|hurt)\b"
+)
 _GOAL_LASTS = timedelta(days=7)
+
+
+def acknowledge(turn: Turn, clause: Clause) -> None:
+    """A child who is upset needs a parent, and is shown how to reach one."""
+    adults = turn.context.household.adults
+    upset = _UPSET.match(fold(clause.text))
+    if upset and adults and turn.person in turn.context.household.children:
+        turn.reply.say(f"I'm sorry. I can let a parent know: say “tell {adults[0]} I'm {upset[1]}”.")
+    else:
+        turn.reply.say("All right. I haven't changed anything; say so if you want me to.")
 
 
 def keep(turn: Turn, clause: Clause) -> None:

@@ -8,6 +8,8 @@ HARMLESS = wording(
     r"(?:before|so|or|in case) (?:i|we|ill) forget |(?:almost|nearly) forgot |(?:dont|do not) hesitate ",
     r"why (?:dont (?:you|we)|not) |cant wait |(?:may|might) as well |by mistake ",
     r"\S+ (?:has|have) (?:got )?an? (?:\S+ )?(?:fever|temperature|cold|cough|rash|bug|\S*ache) ",
+    r"(?:is|are|am|im|was|were|feels?|feeling|fell|hes|shes|been|still) ill ",  # and not "I'll"
+    r"(?:dont|doesnt|do not|not) feel(?:ing)? (?:so |very )?(?:good|well) ",
     r"when you (?:can|(?:get|have) a \S+) ",
     r"if (?:you|u) (?:can|could|would|will|please|dont mind|wouldnt mind|(?:get|have) a \S+) ",
     r"if (?:possible|so|not|(?:thats|its) (?:ok|alright|possible|not too much trouble)(?= $| with you)) ",

@@ -18,6 +18,10 @@ _LASTS_ALL_DAY = re.compile(
     r"\b(birthday(?! (party|dinner|lunch))|bday|anniversary|holidays?|trip|vacation|break|no school"
     r"|day|week|weekend|due|deadline|camp(ing)?|off|closed|away|out of town|in town|festival|expires?)\b"
 )
+# These go on for as long as was said. A trip "next week" is on some day of it.
+_FILLS_A_PERIOD = re.compile(
+    r"(?i)^no (school|daycare|work)$|\b(is|are) (away|off|out of town|in \w|on )|'(s|re) away"
+)
 _IN_THE_EVENING = re.compile(
     r"\b(dinner|supper|night|evening|drinks|movies?|concert|party|sleepover|bedtime|poker"
     r"|book club|pta|show)\b"
@@ -34,6 +38,7 @@ def _title(draft: Draft, context: Context) -> str | None:
     )
     if context.person:
         title = re.sub(r"(?i)^my\s+", lambda _: f"{context.person}'s ", title)
+        title = re.sub(r"(?i)^i(?:['’]?m| am) ", lambda _: f"{context.person} is ", title)
     accompanied = [
         w for w in guests if re.search(rf"(?i)\b(with|w/?|and) ?{re.escape(w)}", draft.text) or not title
     ]
@@ -55,7 +60,8 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
         args["people"] = people
     if title is None:
         raise Gap("title", "What is the event called?")
-    if when.day is None or when.period:
+    lasting = bool(_FILLS_A_PERIOD.search(title)) and not when.time
+    if when.day is None or (when.period and not lasting):
         raise Gap("when", f"Which day is “{title}”?" if when.time else f"When is “{title}”?")
     if when.day < now.date() and not when.repeat:
         raise Gap("when", f"{say_day(when.day, now.date())} has passed. Which day do you mean?")
@@ -64,9 +70,8 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
 
     if when.time is None:
         days = when.duration.days if when.duration else 0
-        if not (
-            when.all_day or when.last_day or days or (_LASTS_ALL_DAY.search(fold(title)) and not when.part)
-        ):
+        usually = (lasting or _LASTS_ALL_DAY.search(fold(title))) and not when.part
+        if not (when.all_day or when.last_day or days or usually):
             raise Gap("when", f"What time on {say_day(when.day, now.date())}, or is it all day?")
         args["start"], args["end"] = (
             when.day,

@@ -13,6 +13,7 @@ from homebase.matching import keywords
 from homebase.text import fold
 
 _DAY = timedelta(days=1)
+_OPEN_ENDED = re.compile(r"(?<![\d:] )(?<!quarter )\b(?:(?P<before>before)|after) (?=\d|noon)")
 
 
 def _as_in_a_title(words: str, context: Context) -> str:
@@ -35,10 +36,13 @@ def list_events(draft: Draft, context: Context) -> list[Proposal]:
         r"\d", draft.get("when") or ""
     ):
         draft.slots["when"] = times.dates_within(draft.get("when") or "")  # "soon" need not stop a look
+    open_ended = _OPEN_ENDED.search(fold(draft.get("when") or ""))
     when = times.settle(draft, context, past=True)
     day = when.day or (context.lookup.now.date() if when.time or when.part else None)
     if day and (when.time or when.part) and not when.last_day:
         first, last = (when.time, when.end_time) if when.time else when.part or (None, None)
+        if open_ended and when.time and not last:
+            first, last = (time(), when.time) if open_ended["before"] else (when.time, time())
         args["start"] = start = datetime.combine(day, first or time(), zone)
         end = datetime.combine(day, last, zone) if last else start + timedelta(hours=1)
         args["end"] = end if end > start else end + _DAY
