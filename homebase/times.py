@@ -4,6 +4,8 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 Moment = datetime | date
 
+HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
+
 
 def instant(moment: Moment, zone: tzinfo) -> datetime:
     """`moment` on the household's clock. A date is its midnight; a time with no zone is local."""

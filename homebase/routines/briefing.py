@@ -9,9 +9,8 @@ from homebase.household.settings import briefing_time
 from homebase.records import Event, Task
 from homebase.routines.sweep import Sweep, logger
 from homebase.text import capitalised
-from homebase.times import day_of, instant, say_day, say_moment, say_time
+from homebase.times import DAY, day_of, instant, say_day, say_moment, say_time
 
-_DAY = timedelta(days=1)
 _NEXT_IS_NEAR = timedelta(hours=4)
 _MOST_LINES = 10
 
@@ -39,20 +38,20 @@ def _owed_day(sweep: Sweep) -> date | None:
     if not sweep.has_come(due):
         # Yesterday's was missed only if anything was ticking by then, and is of no use just before today's.
         started = sweep.remembered("ticking_since")
-        if due - sweep.now < _NEXT_IS_NEAR or started is None or started > due - _DAY:
+        if due - sweep.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
             return None
-        due -= _DAY
+        due -= DAY
     return due.date() if sweep.owes(due) else None
 
 
 def compose(sweep: Sweep, person: str) -> str | None:
     """The rest of today, and from noon on tomorrow too. None if there is nothing to say."""
     look, today = sweep.gate.look(person), sweep.now.date()
-    days = [today, today + _DAY] if sweep.now.time() >= time(12) else [today]
+    days = [today, today + DAY] if sweep.now.time() >= time(12) else [today]
     sections: dict[str, list[str]] = {}
     with suppress(NotAllowed):
         for name, day in zip(("Today", "Tomorrow"), days, strict=False):
-            events = look.events(max(sweep.now, instant(day, look.household.zone)), day + _DAY)
+            events = look.events(max(sweep.now, instant(day, look.household.zone)), day + DAY)
             sections[name] = [_event(event, day) for event in events]
         sections["The calendar may be missing something"] = look.calendar_problems()[:2]
     with suppress(NotAllowed):

@@ -6,12 +6,11 @@ from homebase.actions import ListEvents
 from homebase.authority.steps import Preview, Result
 from homebase.matching import closest, keywords
 from homebase.records import Event
-from homebase.times import instant, say_day, say_span
+from homebase.times import DAY, WEEK, instant, say_day, say_span
 from homebase.tools.base import ActingTool, Call
-from homebase.tools.events import DAY, YEAR, pointer
+from homebase.tools.events import YEAR, pointer
 from homebase.tools.sync.health import sync_notices
 
-_WEEK = timedelta(days=7)
 _MOST_LISTED = 25
 
 
@@ -25,7 +24,7 @@ class ListCalendar(ActingTool[ListEvents]):
         zone, today = call.household.zone, call.now.date()
         query = args.query if args.query and keywords(args.query) else None
         start = instant(args.start or today, zone)
-        usual = DAY if args.start else YEAR if query else _WEEK
+        usual = DAY if args.start else YEAR if query else WEEK
         end = instant(args.end or start.date() + usual, zone)
         events, period = call.view.events(start, end), _period(start, end, call)
         if query and args.start:

@@ -17,9 +17,9 @@ from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
 from homebase.repeats import occurrences, say_repeat
 from homebase.text import counted, listed
-from homebase.times import Moment, day_of, instant, say_moment, say_span
+from homebase.times import DAY, Moment, day_of, instant, say_moment, say_span
 from homebase.tools.base import ActingTool, Call
-from homebase.tools.events import DAY, guests, pick, pointer, span
+from homebase.tools.events import guests, pick, pointer, span
 from homebase.tools.ics import Change, ImportPlan
 from homebase.tools.links import message_link
 from homebase.tools.slow import SlowTool

@@ -7,12 +7,12 @@ from homebase.actions import PickEvent
 from homebase.errors import BadInput, HomebaseError
 from homebase.matching import closest
 from homebase.records import Attendee, Event
-from homebase.times import Moment, day_of, instant, say_moment
+from homebase.times import DAY, Moment, day_of, instant, say_moment
 from homebase.tools.base import Call
 from homebase.tools.view import attendees
 
 USUAL_LENGTH = timedelta(hours=1)
-DAY, YEAR = timedelta(days=1), timedelta(days=366)
+YEAR = timedelta(days=366)
 
 
 def span(

@@ -1,14 +1,12 @@
 """Days and times typed into a form. What the words leave out stays as it was."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from homebase.agent.dates import UnclearWhen, When, read_when
 from homebase.repeats import say_repeat
-from homebase.times import Moment, day_of, say_span
+from homebase.times import DAY, HOUR, Moment, day_of, say_span
 from homebase.tui.status import Status
-
-_DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -46,18 +44,18 @@ def read_span(words: str, status: Status, was: Span | None = None) -> Span:
             raise UnclearWhen("Say a day or a time, like “Friday at 3”.")
         return replace(was, start=was.start + when.shift, end=was.end + when.shift)
     day, repeat = when.day or anchor or status.today, when.repeat
-    clock, length = when.time or (when.part[0] if when.part else None), _HOUR
+    clock, length = when.time or (when.part[0] if when.part else None), HOUR
     whole_days = when.all_day or (when.last_day is not None and clock is None)
     if was and isinstance(was.start, datetime) and isinstance(was.end, datetime) and not whole_days:
         when = nearest_to(when, was.start.time())
         clock, length = when.time or clock or was.start.time(), was.end - was.start
     if clock is None:
-        days = day_of(was.end) - was.start if was and not isinstance(was.start, datetime) else _DAY
+        days = day_of(was.end) - was.start if was and not isinstance(was.start, datetime) else DAY
         return Span(
-            day, when.last_day + _DAY if when.last_day else day + max(when.duration or days, _DAY), repeat
+            day, when.last_day + DAY if when.last_day else day + max(when.duration or days, DAY), repeat
         )
     start = datetime.combine(day, clock, status.household.zone)
     if when.end_time is None and when.last_day is None:
         return Span(start, start + (when.duration or length), repeat)
     end = datetime.combine(when.last_day or day, when.end_time or (start + length).time(), start.tzinfo)
-    return Span(start, end if end > start else end + _DAY, repeat)
+    return Span(start, end if end > start else end + DAY, repeat)

@@ -1,12 +1,11 @@
 """Calendar arithmetic. Weeks run from Monday to Sunday."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from homebase.agent.dates.when import UnclearWhen
+from homebase.times import DAY, WEEK
 
-DAY = timedelta(days=1)
-WEEK = timedelta(weeks=1)
 SATURDAY, SUNDAY = 5, 6
 
 

@@ -3,10 +3,11 @@
 import re
 from datetime import time
 
-from homebase.agent.dates.almanac import DAY, Days
+from homebase.agent.dates.almanac import Days
 from homebase.agent.dates.reading import Clock, Part, Reading
 from homebase.agent.dates.rules import MONTH, NO_UNIT, TO, Rules
 from homebase.agent.dates.when import UnclearWhen
+from homebase.times import DAY
 
 rule = Rules()
 

@@ -1,8 +1,9 @@
 """Pieces that name a holiday. Those that differ by country fall as they do in the United States."""
 
-from homebase.agent.dates.almanac import DAY, Days
+from homebase.agent.dates.almanac import Days
 from homebase.agent.dates.reading import Reading
 from homebase.agent.dates.rules import Rules
+from homebase.times import DAY
 
 rule = Rules()
 

@@ -2,11 +2,12 @@
 
 from datetime import date
 
-from homebase.agent.dates.almanac import DAY, SATURDAY, WEEK, Days, add, on_or_after, week_of, weekend_of
+from homebase.agent.dates.almanac import SATURDAY, Days, add, on_or_after, week_of, weekend_of
 from homebase.agent.dates.day_rules import PERIOD, PERIODS, period, weekday
 from homebase.agent.dates.reading import Reading
 from homebase.agent.dates.rules import COUNT, MONTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
 from homebase.agent.dates.words import WEEKDAYS
+from homebase.times import DAY, WEEK
 
 rule = Rules()
 

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from homebase.agent.dates.almanac import DAY, WEEK, Days, add, day_in, in_week_of
+from homebase.agent.dates.almanac import Days, add, day_in, in_week_of
 from homebase.agent.dates.days import settle_range
 from homebase.agent.dates.grammar import pieces_of
 from homebase.agent.dates.hours import settle_hours
@@ -10,6 +10,7 @@ from homebase.agent.dates.reading import Reading
 from homebase.agent.dates.series import settle_series
 from homebase.agent.dates.when import UnclearWhen, When
 from homebase.text import shorten
+from homebase.times import DAY, WEEK
 
 _LONGEST_PHRASE = 300
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date
 from itertools import count, takewhile
 
-from homebase.agent.dates.almanac import DAY, WEEK, add, month_of, ordinal
+from homebase.agent.dates.almanac import add, month_of, ordinal
 from homebase.agent.dates.days import settle_range
 from homebase.agent.dates.reading import DayNotes, Reading
 from homebase.agent.dates.when import UnclearWhen
 from homebase.repeats import WEEKDAY_CODES
-from homebase.times import day_of, say_day
+from homebase.times import DAY, WEEK, day_of, say_day
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
 _LONGEST_RUN = 3660 * DAY

@@ -1,7 +1,7 @@
 """Which notifications are owed now. It is worked out afresh each time, so a crash loses none."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from homebase.authority.steps import Step
 from homebase.gate.assessing.assessor import Assessor
@@ -11,8 +11,8 @@ from homebase.household.settings import quiet_hours
 from homebase.records import Message
 from homebase.store.mail import HOMEBASE
 from homebase.store.pushes import Push
+from homebase.times import DAY
 
-_DAY = timedelta(days=1)
 # ntfy.sh takes 250 messages a day, taps included. News stops first, so that requests still get through.
 MOST_NEWS, MOST_IN_ALL = 180, 220
 
@@ -33,7 +33,7 @@ def wants_yes(step: Step, person: str, now: datetime) -> bool:
 def owed(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
     """Requests first. Those already sent that no longer stand are marked stale on the way."""
     store, hours = premises.store, quiet_hours(premises.charter.household())
-    quiet, today = hours is not None and now in hours, store.pushes.sent_since(now - _DAY)
+    quiet, today = hours is not None and now in hours, store.pushes.sent_since(now - DAY)
     requests = _requests(premises, phones, now)
     news = [due for phone in phones for due in _news(premises, phone, now, quiet)]
     due = [] if quiet else requests[: max(0, MOST_IN_ALL - today)]
@@ -62,7 +62,7 @@ def _news(premises: Premises, phone: Connection, now: datetime, quiet: bool) -> 
     due = [
         Due(phone, message, push)
         for message in store.mail.unread_after(phone.name, int(phone.settings["after"]))
-        if now - message.at < _DAY and not (quiet and message.sender == HOMEBASE)
+        if now - message.at < DAY and not (quiet and message.sender == HOMEBASE)
         if (push := known.get(message.id)) is None or not push.sent
     ]
     # A phone is no side door past a rule about reading messages.

@@ -1,6 +1,6 @@
 """The calendar, a week at a time."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on
@@ -15,7 +15,7 @@ from homebase.errors import HomebaseError
 from homebase.records import Event
 from homebase.repeats import say_repeat
 from homebase.text import counted, listed
-from homebase.times import day_of, instant, say_day, say_span, say_time
+from homebase.times import DAY, WEEK, day_of, instant, say_day, say_span, say_time
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question
@@ -29,8 +29,6 @@ from homebase.tui.work import flow, off_thread, refresher
 
 if TYPE_CHECKING:
     from homebase.tui.desk import Desk
-
-_DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 
 
 def _key(uid: str, day: date) -> str:
@@ -85,14 +83,14 @@ class CalendarPage(ListPage):
         """Turn to the event that a step's result names."""
         day = date.fromisoformat(pointer["day"])
         self._wanted = _key(pointer["uid"], day)
-        if not self.first <= day < self.first + _WEEK:
+        if not self.first <= day < self.first + WEEK:
             self._first = day
         self.desk.reload()
 
     async def load(self) -> None:
         first, today, wanted, self._wanted = self.first, self.status.today, self._wanted, None
         await super().load()
-        self.rows.border_title = f"{say_day(first, today)} to {say_day(first + _WEEK - _DAY, today)}"
+        self.rows.border_title = f"{say_day(first, today)} to {say_day(first + WEEK - DAY, today)}"
         if wanted:
             self.rows.move_to(wanted)
         self._check_files()
@@ -110,10 +108,10 @@ class CalendarPage(ListPage):
     def read(self) -> list[Row]:
         first, zone, rows = self.first, self.status.household.zone, list[Row]()
         look = self.home.look(self.person)
-        events = look.events(first, first + _WEEK)
+        events = look.events(first, first + WEEK)
         free = f"Nothing planned. Press a to add an event{', or i to import a calendar' * self.status.adult}."
         roomy = self.desk.has_class("-wide")
-        for day in (first + _DAY * ahead for ahead in range(7)):
+        for day in (first + DAY * ahead for ahead in range(7)):
             midnight, today = instant(day, zone), day == self.status.today
             name = cell("Today" if today else say_day(day), f"bold {BRAND}" if today else "bold", 10)
             on_it = [
@@ -159,7 +157,7 @@ class CalendarPage(ListPage):
         self.desk.reload()
 
     def action_turn(self, weeks: int) -> None:
-        self._turn_to(self.first + _WEEK * weeks)
+        self._turn_to(self.first + WEEK * weeks)
 
     def action_today(self) -> None:
         self.rows.action_first()
@@ -200,7 +198,7 @@ class CalendarPage(ListPage):
     @flow
     async def action_add(self) -> None:
         day = self.rows.selected(date)
-        args = {"start": day.isoformat(), "end": (day + _DAY).isoformat()} if day else {}
+        args = {"start": day.isoformat(), "end": (day + DAY).isoformat()} if day else {}
         self._follow(await self.fill_in("Add an event", "calendar.add", args))
 
     @flow

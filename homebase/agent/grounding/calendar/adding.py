@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import time, timedelta
+from datetime import time
 
 from homebase.agent.conversation import Draft
 from homebase.agent.dates import When
@@ -11,9 +11,8 @@ from homebase.agent.grounding.context import Context, Gap, points_back, trimmed
 from homebase.agent.grounding.people import as_named, people_in
 from homebase.authority.steps import Proposal
 from homebase.text import capitalised, fold, listed
-from homebase.times import say_day
+from homebase.times import DAY, say_day
 
-_DAY = timedelta(days=1)
 _LASTS_ALL_DAY = re.compile(
     r"\b(birthday(?! (party|dinner|lunch))|bday|anniversary|holidays?|trip|vacation|break|no school"
     r"|day|week|weekend|due|deadline|camp(ing)?|off|closed|away|out of town|in town|festival|expires?)\b"
@@ -75,7 +74,7 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
             raise Gap("when", f"What time on {say_day(when.day, now.date())}, or is it all day?")
         args["start"], args["end"] = (
             when.day,
-            when.last_day + _DAY if when.last_day else when.day + _DAY * (days or 1),
+            when.last_day + DAY if when.last_day else when.day + DAY * (days or 1),
         )
     else:
         draft.when = when = _likeliest(when, fold(draft.text), context)

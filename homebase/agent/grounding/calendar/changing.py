@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from homebase.agent.conversation import Draft
@@ -13,9 +13,8 @@ from homebase.agent.grounding.context import Context, Gap
 from homebase.authority.steps import Proposal
 from homebase.records import Event
 from homebase.text import fold
-from homebase.times import Moment, day_of, say_day, say_moment
+from homebase.times import DAY, Moment, day_of, say_day, say_moment
 
-_DAY = timedelta(days=1)
 _DISPLACING = re.compile(r"\b(postpone|delay|push|bump|slip|slide|shift|move|bring|pull)")
 _EARLIER = re.compile(r"\b(earlier|sooner|(bring|pull|move)\b.* up|(bring|pull)\b.* forwards?)\b")
 _UNTIL = re.compile(r"(?i)\b(?:not )?(?:until|till?)\b")
@@ -59,7 +58,7 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
     its_own_day = its_own_day and f"{event.start:%a}".lower() in fold(draft.get("when") or "")
     when = times.settle(draft, context, anchor=day_of(event.start))
     if (
-        its_own_day and when.time and when.day == day_of(event.start) + 7 * _DAY
+        its_own_day and when.time and when.day == day_of(event.start) + 7 * DAY
     ):  # Monday's visit, "to 3pm Monday"
         draft.when = when = replace(when, day=day_of(event.start))
     if when == When(duration=when.duration) and _DISPLACING.search(fold(draft.text)):
@@ -98,8 +97,8 @@ def _new_span(event: Event, when: When, context: Context) -> tuple[Moment, Momen
             (old + when.shift, None) if when.day is None else (old + (day - day_of(old)) + when.shift, None)
         )
     if when.period and when.day and when.last_day and (when.last_day - when.day).days == 6:
-        day = when.day + _DAY * ((old.weekday() - when.day.weekday()) % 7)
-        day += 7 * _DAY * (day == day_of(old))  # it is in that week already, so the one after
+        day = when.day + DAY * ((old.weekday() - when.day.weekday()) % 7)
+        day += 7 * DAY * (day == day_of(old))  # it is in that week already, so the one after
         context.ledger.assume("Day", "the same weekday", "naming a day")
     elif when.period or not (
         when.day or when.time or when.all_day or when.end_time or when.duration or when.part

@@ -11,8 +11,8 @@ from homebase.agent.grounding.people import as_named
 from homebase.authority.steps import Proposal
 from homebase.matching import keywords
 from homebase.text import fold
+from homebase.times import DAY
 
-_DAY = timedelta(days=1)
 _OPEN_ENDED = re.compile(r"(?<![\d:] )(?<!quarter )\b(?:(?P<before>before)|after) (?=\d|noon)")
 
 
@@ -45,7 +45,7 @@ def list_events(draft: Draft, context: Context) -> list[Proposal]:
             first, last = (time(), when.time) if open_ended["before"] else (when.time, time())
         args["start"] = start = datetime.combine(day, first or time(), zone)
         end = datetime.combine(day, last, zone) if last else start + timedelta(hours=1)
-        args["end"] = end if end > start else end + _DAY
+        args["end"] = end if end > start else end + DAY
     elif day:
-        args["start"], args["end"] = day, (when.last_day or day) + _DAY
+        args["start"], args["end"] = day, (when.last_day or day) + DAY
     return [context.propose("calendar.list")]

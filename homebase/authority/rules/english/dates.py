@@ -17,8 +17,8 @@ from homebase.authority.rules.english.tokens import (
 )
 from homebase.authority.rules.meaning import NotUnderstood
 from homebase.authority.rules.timing import Dates
+from homebase.times import DAY
 
-_ONE_DAY = timedelta(days=1)
 # A date that passed this recently means the one just gone: a lapsed rule must not come back for a year.
 _RECENT = timedelta(days=60)
 _DAY = "NUMBER:digits/ordinal"
@@ -118,12 +118,12 @@ def _relative(name: str, today: date) -> _Stretch:
     month_end = _month_end(today)
     first, last = {
         "today": (today, today),
-        "tomorrow": (today + _ONE_DAY, today + _ONE_DAY),
+        "tomorrow": (today + DAY, today + DAY),
         "week": (today, sunday),
-        "weekend": (sunday - _ONE_DAY, sunday),
-        "nextweek": (sunday + _ONE_DAY, sunday + 7 * _ONE_DAY),
+        "weekend": (sunday - DAY, sunday),
+        "nextweek": (sunday + DAY, sunday + 7 * DAY),
         "month": (today, month_end),
-        "nextmonth": (month_end + _ONE_DAY, _month_end(month_end + _ONE_DAY)),
+        "nextmonth": (month_end + DAY, _month_end(month_end + DAY)),
         "year": (today, date(today.year, 12, 31)),
     }[name]
     return _Stretch(first, last)
@@ -137,7 +137,7 @@ def _widened(run: Tokens) -> Token:
     stretch = run[-1].value
     if run[0].kind == "WEEKOF":
         monday = stretch.first - timedelta(days=stretch.first.weekday())
-        stretch = _Stretch(monday, monday + 6 * _ONE_DAY)
+        stretch = _Stretch(monday, monday + 6 * DAY)
     return merged(run, "DATE", value=stretch)
 
 
@@ -159,9 +159,9 @@ def _range(run: Tokens) -> Token:
 def _ending(run: Tokens) -> Token:
     """The 20th is free after "until March 20", but not after "through March 20"."""
     included = has(run, "THROUGH|UPTO|AFTER") or "end of" in run[-1].text.lower()
-    return _dates(run, None, run[-1].value.last if included else run[-1].value.first - _ONE_DAY)
+    return _dates(run, None, run[-1].value.last if included else run[-1].value.first - DAY)
 
 
 def _beginning(run: Tokens) -> Token:
     [stretch] = values(run, "DATE")
-    return _dates(run, stretch.last + _ONE_DAY if of(run, "AFTER") else stretch.first, None)
+    return _dates(run, stretch.last + DAY if of(run, "AFTER") else stretch.first, None)
