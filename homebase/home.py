@@ -216,7 +216,7 @@ class Home:
 
     def describe(self, step: Step, to: str | None) -> Passage:
         """How a step stands, in the words that Homebase would use to this person."""
-        return describe(step, self._who(to))
+        return describe(step, self._who(to), self.household.adults)
 
     def look(self, by: str | None) -> Lookup:
         """What this person may read, as of now."""

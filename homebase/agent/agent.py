@@ -19,7 +19,7 @@ from homebase.agent.ledger import Ledger
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import in_order
-from homebase.agent.turns import answers, follow_ups, remarks, secrets
+from homebase.agent.turns import answers, follow_ups, remarks, secrets, standing, switching
 from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
@@ -46,8 +46,8 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
     "recall": remarks.recall,
     "forget": remarks.forget,
     "goal": remarks.goal,
-    "why": remarks.why,
-    "approvals": remarks.waiting,
+    "why": standing.why,
+    "approvals": standing.waiting,
     "help": remarks.show_abilities,
     "none": remarks.show_abilities,
 }
@@ -79,10 +79,7 @@ class Agent:
             talk = Conversation()
         turn = Turn(self._gate, request, talk, Context(lookup, talk.ledger, talk.focus), dry_run)
         try:
-            text = secrets.hear(turn, clean(request.words).strip(), partial(self._read, turn.context))
-            if text is not None:
-                self._respond(turn, text)
-                secrets.conclude(turn)
+            self._hear(turn, clean(request.words).strip())
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
         if self._lead == "model" and (model := self._models.loaded()) and not model.plans:
@@ -97,6 +94,14 @@ class Agent:
         if conversation or not dry_run:
             saved.put(key, request.person, talk.model_dump_json())
         return turn.reply
+
+    def _hear(self, turn: Turn, words: str) -> None:
+        if switching.heed(turn, words):
+            return
+        text = secrets.hear(turn, words, partial(self._read, turn.context))
+        if text is not None:
+            self._respond(turn, text)
+            secrets.conclude(turn)
 
     def _respond(self, turn: Turn, text: str) -> None:
         talk = turn.talk
@@ -190,6 +195,6 @@ class Agent:
         elif intent == "yes" and turn.talk.offer:
             turn.reply.ask("Is that a yes?")
         elif intent == "yes":
-            remarks.waiting(turn, clauses[-1])
+            standing.waiting(turn, clauses[-1])
         else:
             remarks.show_abilities(turn, Clause(intent, ""))

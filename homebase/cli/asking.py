@@ -80,6 +80,7 @@ def _next_commands(reply: "Reply", person: str) -> list[str]:
         for step in reply.steps
         if step.outcome == "waiting"
     ]
+    hints += [f'homebase ask "YOUR REQUEST" --as {shlex.quote(name)}' for name in reply.speakers]
     if reply.unknown_contact:
         hints.append(f"homebase people add {shlex.quote(reply.unknown_contact)} --email ADDRESS {me}")
     if reply.grant and reply.grant.worth_asking:

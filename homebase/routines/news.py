@@ -15,7 +15,7 @@ def tell_news(sweep: Sweep) -> None:
         # The answer to "every day at 7 tell me what's on" is wanted at 7, quiet or not.
         if sweep.is_quiet() and not (step and _is_answer(step)):
             continue
-        body, link = _report(step) if step else (item.text, None)
+        body, link = _report(step, sweep) if step else (item.text, None)
         with sweep.store.db.transaction():
             if sweep.store.news.take(item) and body and not has_blown_over(body, sweep):
                 sweep.tell(item.person, body, link)
@@ -25,9 +25,9 @@ def _is_answer(step: Step) -> bool:
     return step.outcome == "done" and CATALOGUE[step.action].reads
 
 
-def _report(step: Step) -> tuple[str | None, str | None]:
+def _report(step: Step, sweep: Sweep) -> tuple[str | None, str | None]:
     """The notice and its link. A routine that simply did its job is no news."""
-    passage = describe(step, step.person)
+    passage = describe(step, step.person, sweep.household.adults)
     if step.outcome in ("done", "undone") and not (_is_answer(step) or passage.link):
         return None, None
     said = str(replace(passage, link=None, closing=None))  # nobody can answer a question from the inbox

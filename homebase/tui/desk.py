@@ -122,8 +122,12 @@ class Desk(Screen[None]):
         self.reload()
 
     def remember(self, *steps: Step) -> None:
-        """Put what can be undone within reach of the undo key."""
+        """Put what can be undone within reach of the undo key, and note what others have yet to answer."""
         for step in steps:
+            if step.person == self.person and step.outcome == "waiting" and not step.awaits(self.person):
+                self.belongings.unanswered.add(step.id)
+            else:
+                self.belongings.unanswered.discard(step.id)
             if step.id in self._undoable:
                 self._undoable.remove(step.id)
             if step.can_undo and not step.declined:

@@ -27,14 +27,22 @@ def offers_in(reply: Reply, desk: "Desk", say: Say) -> Iterator[Offer]:
     """`say` carries on the conversation, as if the person had typed the words."""
     if name := reply.unknown_contact:
         yield Offer(f"Save {name} as a contact", partial(_save_contact, desk, name, say))
+    for speaker in reply.speakers:
+        yield Offer(f"Switch to {speaker}", partial(_switch, desk, speaker))
     for step in reply.steps:
         if step.outcome == "refused" and step.widening and desk.status.adult:
             yield Offer(f"Widen the grant: add {step.widening}", partial(_widen, desk, step))
         elif step.instead and step.outcome in ("done", "suggested"):
             yield Offer(step.instead.label, partial(_take_instead, desk, step))
-        elif step.outcome == "suggested" and step.result and "order" in step.result.data:
+        elif (
+            step.outcome == "suggested" and desk.status.adult and step.result and "order" in step.result.data
+        ):
             order = step.result.data["order"]
             yield Offer(f"I have ordered the {step.args['item']}", partial(_mark_ordered, desk, order))
+
+
+async def _switch(desk: "Desk", name: str) -> None:
+    desk.action_leave(name)
 
 
 async def _save_contact(desk: "Desk", name: str, say: Say) -> None:

@@ -230,7 +230,8 @@ def test_a_denied_event_takes_its_message_with_it_but_not_the_milk(talk):
     ).steps
     talk.home.deny(event.id, "Dana")
     assert talk.changed == {"shopping": ["rice", "milk"]}
-    assert [notice.split(":")[0] for notice in notices(talk.home, "Mia")] == ["Skipped", "Denied"]
+    skipped, denied = notices(talk.home, "Mia")
+    assert skipped.startswith("Skipped:") and " said no. I didn't add" in denied
 
 
 def test_undo_that(talk):

@@ -212,3 +212,20 @@ def test_not_telling_is_a_secret_after_a_present_but_calls_off_a_message(home):
     assert "Kept secret from Mia" in say(home, "order a doll for Mia's birthday, don't tell her").text
     assert "Kept secret" not in say(home, "text Tom the party is on", "don't let Tom know yet").text
     assert home.approvals() == []
+
+
+def test_a_secret_step_earns_no_trust_that_would_show_on_the_ladder(home):
+    [step] = say(home, "text Tom that I bought Sam a watch, keep it secret from Sam").steps
+    assert home.approve(step.id, "Dana", trust=True).outcome == "done"
+    assert not any(rung.scope.person for rung in home.ladder.rungs_seen_by("Sam"))
+
+
+def test_a_secret_steps_number_reads_like_one_that_was_never_given(home):
+    def complaint():
+        with pytest.raises(BadInput) as refused:
+            home.undo("1", "Mia")
+        return str(refused.value)
+
+    before = complaint()
+    say(home, "add a kite to the shopping list, it's a surprise")
+    assert complaint() == before

@@ -113,4 +113,4 @@ def test_a_request_expires_in_quiet_hours_but_the_news_waits(home, clock):
     tick_at(home, clock, "03-04 23:00")
     assert home.step(step.id).outcome == "expired"
     tick_at(home, clock, "03-05 08:00")
-    assert arrivals(home, "Mia", "Silence is not a yes") == ["03-05 08:00"]
+    assert arrivals(home, "Mia", "didn't come in time") == ["03-05 08:00"]

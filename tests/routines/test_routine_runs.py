@@ -37,7 +37,7 @@ def test_it_is_grounded_afresh_and_still_asks(home, clock):
         ("03-13T19:00", "expired"),
     ]
     [notice] = inbox(home, "Dana", "Routine 1")
-    assert "Silence is not a yes" in notice.body
+    assert "didn't come in time" in notice.body
 
 
 def test_what_it_reads_reaches_the_author_at_the_hour_they_chose(home, clock):

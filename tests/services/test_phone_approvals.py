@@ -216,7 +216,7 @@ def test_quiet_hours_delay_only_homebases_own_notifications(home, dana, clock, e
     assert (dana.requests, dana.news) == ([], ["Pick me up"])
     clock.set("2026-03-03T08:00")
     exchange()
-    assert len(dana.requests) == 1 and dana.news[1].startswith("Denied")
+    assert len(dana.requests) == 1 and dana.news[1].startswith("Sam said no.")
     clock.set("2026-03-03T23:00")
     dana.tap("Approve")
     assert exchange()

@@ -111,7 +111,7 @@ async def test_someone_elses_decision_only_waits_in_their_approvals(home):
         assert friday(home) == [("Piano", 16)]
 
 
-async def test_a_childs_yes_is_declined_in_plain_words(home):
+async def test_a_child_sees_whose_yes_it_takes_and_cannot_give_it(home):
     async with running(home, "Mia") as app:
         await app.say(PIANO)
         assert app.dialog is None
@@ -119,7 +119,7 @@ async def test_a_childs_yes_is_declined_in_plain_words(home):
         await app.press("enter")
         assert "next time" not in app.text()
         await app.press("y")
-        assert "That waits for Dana or Sam." in app.text("#strip")
+        assert "Waiting for Dana or Sam" in app.text()
         assert [step.outcome for step in home.approvals()] == ["waiting"]
         assert friday(home) == []
 
@@ -154,7 +154,7 @@ async def test_it_closes_when_the_step_is_settled_elsewhere(home, clock, elsewhe
             clock.skip(days=3)
         await app.tick()
         assert app.dialog is None
-        assert ("Added “Piano”" if elsewhere == "approved" else "Silence is not a yes") in app.text("#log")
+        assert ("Added “Piano”" if elsewhere == "approved" else "didn't come in time") in app.text("#log")
 
 
 async def test_long_details_scroll_above_buttons_that_stay_in_sight(home):

@@ -1,6 +1,7 @@
 """Saying no well: what Homebase won't do, one clause of why, the smallest alternative, and a question."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from homebase.actions import CATALOGUE
@@ -45,22 +46,27 @@ def _clause(because: str) -> tuple[str, str]:
     return first[0].lower() + first[1:] if _ORDINARY_OPENING.match(first) else first, rest
 
 
-def refusal_of(step: Step) -> Refusal | None:
-    """How Homebase declines or pauses this step, if it does."""
+def refusal_of(step: Step, elders: Sequence[str] = ()) -> Refusal | None:
+    """How Homebase declines or pauses this step, if it does. A child is pointed to their `elders`."""
     if step.outcome == "suggested" and step.result:
         why, question = _PINS.get(step.action) or (_clause(step.because)[0], "Does that work for you?")
         for concern in step.concerns[:1]:
             why, question = concern.fact, "Do you still need more?" if concern.kind == "ordered" else question
         wont = f"order the {step.args['item']}" if step.action == "purchase.order" else step.summary
-        return Refusal(wont, why, step.result.text, question, step.result.link)
+        alternative, an_elder = step.result.text, listed(elders, "or")
+        if elders and step.action == "purchase.order":
+            why, question = "paying is for an adult to do", f"Will you ask {an_elder}?"
+        elif elders and step.action == "calendar.cancel":
+            alternative += f" That takes a yes from {an_elder}."
+        return Refusal(wont, why, alternative, question, step.result.link)
     if step.outcome == "refused":
-        return _prohibited(step)
+        return _prohibited(step, elders)
     if step.outcome == "waiting" and step.concerns and not step.approvals:
         return _paused_over(step)
     return None
 
 
-def _prohibited(step: Step) -> Refusal:
+def _prohibited(step: Step, elders: Sequence[str]) -> Refusal:
     why, rest = _clause(step.because)
     if step.preview is None:
         wont = f"{CATALOGUE[step.action].doing} that way"
@@ -78,12 +84,12 @@ def _prohibited(step: Step) -> Refusal:
         return Refusal(
             step.summary, why, f"{beyond}We could try another time instead.", "Would one suit you?"
         )
-    return Refusal(
-        step.summary,
-        why,
-        f"{beyond}An adult can change that if it no longer fits.",
-        "Is there another way I can help?",
+    recourse = (
+        f"You could ask {listed(elders, 'or')} about it."
+        if elders
+        else "An adult can change that if it no longer fits."
     )
+    return Refusal(step.summary, why, f"{beyond}{recourse}", "Is there another way I can help?")
 
 
 def _paused_over(step: Step) -> Refusal:

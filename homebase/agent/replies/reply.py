@@ -30,6 +30,8 @@ class Reply:
     steps: list[Step] = field(default_factory=list)
     grant: GrantCard | None = None
     unknown_contact: str | None = None  # a name that an adult could save, and then answer with
+    speakers: tuple[str, ...] = ()  # who may really be typing, and should switch to their own name
+    unkept: bool = False  # the request's words must not stay where the next person could read them
     conversation: str = ""
 
     @property

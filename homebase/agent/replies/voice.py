@@ -43,12 +43,13 @@ def _stop(text: str) -> str:
     return text if text.endswith((".", "?", "!", ".”", "?”", "!”")) else f"{text}."
 
 
-def describe(step: Step, listener: str | None) -> Passage:
+def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage:
     if step.declined:
         return Passage("stopped", step.declined)
     if step.outcome == "planned":
         return _rehearsed(step, listener)
-    refusal = refusal_of(step) if step.outcome != "waiting" or step.awaits(listener) else None
+    elders = adults if listener and listener not in adults else ()
+    refusal = refusal_of(step, elders) if step.outcome != "waiting" or step.awaits(listener) else None
     if refusal:
         tone = _REFUSAL_TONES.get(step.outcome, "question")
         return Passage(tone, refusal.statement, link=refusal.link, closing=refusal.question)
@@ -112,11 +113,14 @@ def _rehearsed(step: Step, listener: str | None) -> Passage:
     )
 
 
-def describe_all(steps: Sequence[Step], listener: str | None) -> list[Passage]:
+def describe_all(steps: Sequence[Step], listener: str | None, adults: Sequence[str]) -> list[Passage]:
     """Done first, then waiting, then what is left to the person. A repeated refusal is explained once."""
     passages = []
+    out_of_their_hands = [step for step in steps if step.outcome == "waiting" and not step.awaits(listener)]
     for position, step in enumerate(steps):
-        passage = describe(step, listener)
+        passage = describe(step, listener, adults)
+        if step in out_of_their_hands[-1:] and listener and listener == step.person and not step.declined:
+            passage = replace(passage, lines=(*passage.lines, "I'll tell you when there is an answer."))
         alike = [
             n for n, other in enumerate(steps) if other.outcome == "suggested" and other.action == step.action
         ]

@@ -10,13 +10,13 @@ from homebase.agent.dates import UnclearWhen
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Gap, points_back, trimmed
 from homebase.agent.grounding.people import is_ambiguous, lookup_names, mentioned
-from homebase.agent.replies.voice import ABILITIES, awaited
+from homebase.agent.replies.voice import ABILITIES
 from homebase.agent.turns.turn import Turn
 from homebase.gate.memories import describe
 from homebase.household.settings import Hours, quiet_hours
 from homebase.matching import closest, keywords
 from homebase.repeats import say_repeat
-from homebase.text import capitalised, fold, listed
+from homebase.text import fold, listed
 from homebase.times import say_time
 
 _NIGHT = Hours(time(22), time(8))
@@ -140,30 +140,6 @@ def goal(turn: Turn, clause: Clause) -> None:
     turn.show_grant(grants.card(grant, turn.person))
     turn.reply.question = turn.reply.passages[-1].closing
     return None
-
-
-def why(turn: Turn, clause: Clause) -> None:
-    ledger = turn.talk.ledger
-    if not ledger.request:
-        return turn.reply.say("Ask me for something first, and then “why?” shows what I knew and where from.")
-    steps = [] if turn.dry_run else [turn.gate.steps.get(step_id) for step_id in dict.fromkeys(ledger.steps)]
-    verdicts = [f"{capitalised(s.summary)}: {s.verdict.upper()}. {s.because}" for s in steps if s.verdict]
-    return turn.reply.say(f"For “{ledger.request}”:", *ledger.lines(), *verdicts)
-
-
-def waiting(turn: Turn, clause: Clause) -> None:
-    steps = [
-        step
-        for step in turn.gate.steps.having("waiting")
-        if step.awaits(turn.person) or step.person == turn.person
-    ]
-    lines = [f"{step.id}. {capitalised(step.summary)} (for {awaited(step, turn.person)})" for step in steps]
-    if clause.intent == "yes":
-        turn.reply.say(
-            "A yes here answers nothing. These wait in Approvals:" if steps else "All right.", *lines
-        )
-    else:
-        turn.reply.say("Waiting for a yes:" if steps else "Nothing is waiting.", *lines)
 
 
 def is_about_routines(text: str) -> bool:

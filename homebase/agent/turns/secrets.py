@@ -71,9 +71,11 @@ def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
     if turn.person not in context.household.adults:
         if not turn.dry_run:
             secrets.note_refusal(words, turn.person)
+        turn.reply.speakers, turn.reply.unkept = context.household.adults, True
+        switch = f" If you aren't {turn.person}, switch person first." if turn.person else ""
         raise NotAllowed(
             "Only an adult can have me keep a secret, and parents see whatever children ask of me. "
-            "I haven't done or hidden anything; ask again without the secret if that is all right."
+            f"I haven't done anything; ask again without the secret if that is all right.{switch}"
         )
     names = [name for said in whom for name in _people(said, about, context)] or _likely(about, context)
     secrecy = secrets.start(names, turn.person)

@@ -80,9 +80,8 @@ class Turn:
         """Say what came of the steps, and remember what "it" and "yes" would now mean."""
         self.reply.steps += steps
         self.talk.ledger.steps += [step.id for step in steps]
-        self.reply.passages += describe_all(
-            [step for step in steps if step.outcome != "incomplete"], self.person
-        )
+        whole = [step for step in steps if step.outcome != "incomplete"]
+        self.reply.passages += describe_all(whole, self.person, self.context.household.adults)
         for step in steps:
             found = step.result.data if step.result else {}
             if "uid" in found:

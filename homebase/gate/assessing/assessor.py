@@ -130,7 +130,8 @@ class Assessor:
         decision = assessment.decision
         step.because, step.concerns = decision.because, list(concerns)
         step.pending = asked_discreetly(decision.pending, step.secret)
-        step.promotable, step.widening = assessment.promotable, assessment.widening
+        # The ladder would show whom a secret step was to, or which folder it was in.
+        step.promotable, step.widening = assessment.promotable and not step.secret, assessment.widening
         step.scopes = [] if step.origin == "hand" else ladder.scopes_of(facts, self.household)
         step.grant = assessment.grant.id if assessment.grant else None
         # What went ahead on someone's yes was still an ASK.

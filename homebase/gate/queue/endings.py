@@ -11,7 +11,6 @@ _HEADINGS: dict[Outcome, str] = {
     "done": "Done",
     "suggested": "Left to you",
     "refused": "Refused",
-    "denied": "Denied",
     "expired": "Expired",
     "skipped": "Skipped",
     "failed": "Failed",
@@ -19,20 +18,23 @@ _HEADINGS: dict[Outcome, str] = {
 }
 
 
-def _notice(step: Step) -> str:
+def _notice(step: Step, reader: str, premises: Premises) -> str:
+    if step.outcome == "denied":
+        return f"{step.because} I didn't {step.summary}."
     heading, result = _HEADINGS[step.outcome], step.result
     if result is None or step.outcome not in ("done", "suggested"):
         return f"{heading}: {capitalised(step.summary)}. {step.because}"
     detail, agreed = "\n".join((result.text, *result.lines)), sorted(step.approved_by - {step.person})
     if not agreed:
         return f"{heading}: {detail}"
-    rest = f" It is left to you to {step.summary}." if step.outcome == "suggested" else ""
+    whom = "an adult" if step.action == "purchase.order" and reader not in premises.adults else "you"
+    rest = f" It is left to {whom} to {step.summary}." if step.outcome == "suggested" else ""
     return f"{listed(agreed)} said yes.{rest} {detail}"
 
 
 def tell_later_askers(step: Step, premises: Premises, now: datetime) -> None:
     for person in [] if step.replaced_by else step.also_asked_by:
-        premises.store.mail.tell(person, _notice(step), now)
+        premises.store.mail.tell(person, _notice(step, person, premises), now)
 
 
 def tell_asker(step: Step, premises: Premises, now: datetime) -> None:
@@ -42,7 +44,8 @@ def tell_asker(step: Step, premises: Premises, now: datetime) -> None:
         return
     adults = premises.adults if step.outcome == "uncertain" else ()
     for person in [step.person] if step.person else adults:
-        premises.store.mail.tell(person, _notice(step), now, link=step.result.link if step.result else None)
+        link = step.result.link if step.result else None
+        premises.store.mail.tell(person, _notice(step, person, premises), now, link=link)
 
 
 def _is_left_to_the_timer(step: Step, premises: Premises, now: datetime) -> bool:

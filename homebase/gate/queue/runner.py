@@ -161,7 +161,7 @@ class Runner:
                 f"It depended on “{blocker.summary}”, which was not done ({blocker.outcome}).",
             )
         if has_expired(step, self._now):
-            why = "Silence is not a yes." if step.outcome == "waiting" else "Its time has passed."
+            why = "The answer didn't come in time." if step.outcome == "waiting" else "Its time has passed."
             return self.close(step, "expired", f"{why} Ask again if you still want it.")
         was_approved = bool(step.approvals)
         try:

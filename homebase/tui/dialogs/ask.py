@@ -12,7 +12,7 @@ from homebase.authority.steps import Step
 from homebase.home import Home
 from homebase.text import capitalised, listed
 from homebase.tui.dialogs.dialog import Choice
-from homebase.tui.dialogs.question import LATER, Question
+from homebase.tui.dialogs.question import CLOSE, LATER, Question
 from homebase.tui.dialogs.step_form import FIELDS
 from homebase.tui.literal import Facts, facts, plain, table
 from homebase.tui.status import Status
@@ -27,10 +27,12 @@ def particulars(step: Step) -> Facts:
 
 def background(step: Step, status: Status) -> Facts:
     asked = (step.person or "Someone", _DOORS.get(step.origin), status.say(step.created_at))
+    # The rest of someone else's sentence may ask for things that are kept from a child.
+    words = step.words if status.adult or step.person == status.person else ""
     return facts(
         ("Secret from", listed(step.kept_from_besides(status.person))),
         ("Asked by", ", ".join(filter(None, asked))),
-        ("Their words" if step.person != status.person else "Your words", step.words and f"“{step.words}”"),
+        ("Their words" if step.person != status.person else "Your words", words and f"“{words}”"),
         ("Why I ask", step.because),
         ("Comes from", step.outside),
         ("Said yes", listed(sorted(step.approved_by))),
@@ -41,13 +43,14 @@ def background(step: Step, status: Status) -> Facts:
 
 def _choices(step: Step, person: str) -> list[Choice]:
     theirs, asker = step.awaits(person), person == step.person
-    choices = [Choice("approve", "Approve", "y", "success")]
+    choices = [Choice("approve", "Approve", "y", "success")] if theirs else []
     if step.instead and (theirs or asker):
         choices.append(Choice("instead", step.instead.label, "i", "primary"))
-    choices.append(Choice("deny", "Withdraw" if asker and not theirs else "Deny", "n", "error"))
+    if theirs or asker or person in step.approved_by:
+        choices.append(Choice("deny", "Withdraw" if asker and not theirs else "Deny", "n", "error"))
     if step.action in FIELDS and (theirs or asker):
         choices.append(Choice("edit", "Edit", "e"))
-    return [*choices, LATER]
+    return [*choices, LATER if theirs else CLOSE]
 
 
 class Tick(Checkbox):
@@ -66,7 +69,9 @@ class Ask(Question):
     def __init__(self, home: Home, step: Step, status: Status, progress: int) -> None:
         theirs = step.awaits(status.person)
         title = "May I?" if theirs else f"Waiting for {awaited(step, status.person)}"
-        super().__init__(title, capitalised(step.summary), *_choices(step, status.person), safe="deny")
+        # Enter opened it, and a second one must not withdraw the request of someone who is only looking.
+        safe = "deny" if theirs else CLOSE.id
+        super().__init__(title, capitalised(step.summary), *_choices(step, status.person), safe=safe)
         self._home, self.step, self._status, self._progress = home, step, status, progress
         self._offers_trust = step.promotable and theirs and status.adult
         self.trusting = False

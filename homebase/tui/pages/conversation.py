@@ -14,6 +14,7 @@ from homebase.agent.replies.reply import Passage, Reply
 from homebase.text import clean, shorten
 from homebase.tui.decisions import consider, decide_each
 from homebase.tui.dialogs.dialog import Choice
+from homebase.tui.late_answers import late_answers
 from homebase.tui.literal import cell
 from homebase.tui.offers import Offer, offers_in
 from homebase.tui.pages.calendar import CalendarPage
@@ -62,6 +63,7 @@ class ConversationPage(Page):
         self._offers: list[Offer] = []
         self._offer_bar = VerticalGroup(id="offers")
         self.prompt, self._today = Prompt(lambda: self._kept.requests), Today()
+        self.prompt.border_title = cell(self.person)  # where the next person will look before they type
         self._log = Transcript(self._kept.transcript, self._welcome())
         self._unshown: list[str] = []
 
@@ -102,6 +104,11 @@ class ConversationPage(Page):
 
     async def load(self) -> None:
         self._today.show(await off_thread(glance, self.home, self.person))
+        if waited := self._kept.unanswered:
+            answers = await off_thread(late_answers, self.home, self.person, tuple(waited))
+            if passages := [passage for step, said in answers.items() if step in waited for passage in said]:
+                self.hear(passages)
+            waited.difference_update(answers)
 
     def hear(self, passages: Sequence[Passage]) -> bool:
         self._kept.transcript += passages
@@ -110,8 +117,7 @@ class ConversationPage(Page):
 
     def unsay(self, passage: Passage) -> None:
         if self._log.take_back(passage):
-            said = self._kept.transcript
-            del said[max(index for index, one in enumerate(said) if one == passage)]
+            self._kept.strike(passage)
 
     def _append(self, *said: str | Passage) -> None:
         self._log.add(*self._unshown, *said)
@@ -142,6 +148,8 @@ class ConversationPage(Page):
             slow.stop()
             if self.prompt.border_subtitle:
                 self.prompt.border_subtitle = ""
+        if reply.unkept:
+            self._take_off_the_screen(text)
         self._append(*reply.passages)
         self._offer(list(offers_in(reply, self.desk, self._say)))
         await self._drawn()  # the reply comes before the footer, Today or a dialog is built
@@ -150,6 +158,12 @@ class ConversationPage(Page):
         if not (reply.grant and reply.grant.worth_asking) or await consider(self.desk, reply.grant):
             await decide_each(self.desk, reply.steps)
         await self._show_what_to_cancel(reply)
+
+    def _take_off_the_screen(self, request: str) -> None:
+        if request in self._unshown:
+            self._unshown.remove(request)
+        else:
+            self._log.take_back(request)
 
     def _show_thinking(self) -> None:
         if self._unshown:
@@ -165,6 +179,8 @@ class ConversationPage(Page):
     def _ask(self, text: str) -> Reply:
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
         reply = self.home.ask(text, self.person, conversation=self._kept.conversation)
+        if reply.unkept:
+            self._kept.strike(text)
         self._kept.transcript += reply.passages
         return reply
 

@@ -46,15 +46,15 @@ class Transcript(VerticalScroll, can_focus=False):
             self.anchor()
             self.call_after_refresh(self.anchor, False)
 
-    def take_back(self, passage: Passage) -> bool:
-        """Remove it if it is part of the latest reply. What was said before that stays as it was."""
+    def take_back(self, said: Said) -> bool:
+        """Remove it if it is the latest request or part of its reply. What came before stays as it was."""
         for back in range(-1, -len(self._shown) - 1, -1):
-            if isinstance(self._said[back], str):
-                break
-            if self._said[back] == passage:
+            if self._said[back] == said:
                 del self._said[back]
                 self.remove_children(self._shown.pop(back))
                 return True
+            if isinstance(self._said[back], str):
+                break
         return False
 
     def _screenful(self) -> int:
