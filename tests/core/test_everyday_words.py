@@ -166,6 +166,7 @@ def test_news_of_a_finished_task_ticks_it_off(sample_home, text, title):
         ("Tom's visiting the 15th through the 18th", "Tom's visiting", "03-15", "03-19"),
         ("Leo is off tomorrow", "Leo is off", "03-03", "03-04"),
         ("we're away this weekend", "We're away", "03-07", "03-09"),
+        ("Grandma is staying with us march 8 to march 11", "Grandma is staying with us", "03-08", "03-12"),
         ("no school friday", "No school", "03-06", "03-07"),
         ("my science project is due march 20", "Sam's science project is due", "03-20", "03-21"),
         ("oil change sat 9am", "Oil change", "03-07", "03-07"),
@@ -233,6 +234,7 @@ def test_a_reminder_is_for_the_event_before_it_and_waits_for_it(home, when, due)
             "shopping.add",
             ["upholstery cleaner"],
         ),
+        ("how much puppy food is left", "pantry.list", ["puppy food"]),
         ("bought milk", "shopping.remove", ["milk"]),
         ("i got apples and milk", "shopping.remove", ["apples", "milk"]),
         ("picked up 2 bags of puppy food", "pantry.set", ["puppy food"]),
@@ -242,8 +244,11 @@ def test_news_of_the_shopping_reaches_the_right_list(sample_home, text, action, 
     assert values(sample_home, text, "item") == [(action, item) for item in items]
 
 
-def test_the_last_of_something_leaves_none(home):
-    assert steps(home, "used the last of the coffee") == [("pantry.set", {"item": "coffee", "count": 0})]
+@pytest.mark.parametrize(
+    ("text", "count"), [("used the last of the coffee", 0), ("we got more coffee, 2 bags", 5)]
+)
+def test_a_count_follows_the_news(home, text, count):
+    assert steps(home, text) == [("pantry.set", {"item": "coffee", "count": count})]
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,8 @@ def as_dated_news(clause: Clause, context: Context, *, alone: bool) -> Clause:
 
 def _read(clause: Clause, context: Context) -> Clause:
     """ "Sam is away next week" is an event, "swim is off Monday" a cancellation, and "Mia is sick" news."""
-    if clause.intent not in _MISTAKEN_FOR or "?" in clause.text:
+    unaddressed = clause.intent == "message.send" and not clause.get("to")
+    if not (clause.intent in _MISTAKEN_FOR or unaddressed) or "?" in clause.text:
         return clause
     text = clause.text.strip(" .,!")
     entry, statement = _ENTRY.match(text), _STATEMENT.fullmatch(text)
@@ -50,7 +51,7 @@ def _read(clause: Clause, context: Context) -> Clause:
         return clause
     subject, state = statement["subject"], statement["state"]
     someone = subject.lower() in ("i", "we") or bool(lookup_names(subject, context))
-    if clause.intent in ("task.add", "remark") and not _AWAY_OR_HERE.fullmatch(
+    if clause.intent in ("task.add", "message.send", "remark") and not _AWAY_OR_HERE.fullmatch(
         state
     ):  # "Leo is mowing on Saturday"
         return clause

@@ -16,12 +16,15 @@ _SEEKING = re.compile(
 _READING = re.compile(
     r"(?:what (?:does|did) (.+?) say|(?:read|open)(?: me| up| out)? (.+?)|what'?s in (.+?))\W*"
 )
+_HOW_MUCH = re.compile(r"how (?:much|many) (.+?) (?:is|are|do we have|have we got)(?: left| there)*\W*")
 _MISTAKEN_FOR = ("none", "remark", "calendar.list", "pantry.list", "message.list", "task.list")
 
 
 def second_look(clause: Clause, context: Context) -> Clause:
     """ "Where's my W-2?" is about a file when there is such a file. Only ever a look, never a change."""
     text = fold(clause.text)
+    if clause.intent == "none" and (left := _HOW_MUCH.fullmatch(text)) and _is_stocked(left[1], context):
+        return Clause("pantry.list", clause.text, (("item", left[1]),))
     asked = _READING.fullmatch(text) or _SEEKING.fullmatch(text)
     if clause.intent not in _MISTAKEN_FOR or asked is None:
         return clause
@@ -37,3 +40,9 @@ def second_look(clause: Clause, context: Context) -> Clause:
             intent, slot = ("file.read", "path") if asked.re is _READING else ("file.find", "query")
             return Clause(intent, clause.text, ((slot, words),))
     return clause
+
+
+def _is_stocked(words: str, context: Context) -> bool:
+    with suppress(NotAllowed):
+        return bool(closest(words, context.pantry, lambda item: item.name, at_least=0.9))
+    return False

@@ -24,6 +24,10 @@ _USED_UP = re.compile(
     r"\b(?:used|ate|drank|had|finished|was) (?:up )?(?:the last|all) of\b"
     r"|\b(?:used up|(?<!nearly )(?<!almost )gone)\b"
 )
+# "We got more coffee, 3 bags" adds to the count, unless it goes on to give the total.
+_RESTOCKED = re.compile(
+    r"\b(?:got|bought|picked up) more\b(?!.*\b(?:now|have|total|all|left|makes|to|are)\b)"
+)
 _LEADING_AMOUNT = re.compile(
     r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"
     r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b))\s+(.+)"
@@ -115,6 +119,8 @@ def set_counts(draft: Draft, context: Context) -> list[Proposal]:
     items = _wanted(draft, context)
     if not items:
         raise Gap("item", "Which item is that?")
+    if _RESTOCKED.search(fold(draft.text)) and "count" in draft.slots and draft.asking is None:
+        draft.slots["more"] = draft.slots.pop("count")
     proposals = []
     for position, (words, quantity) in enumerate(items):
         context.args["item"] = name = _known(words, _pantry_names(context), draft, context)
