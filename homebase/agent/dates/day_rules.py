@@ -4,8 +4,6 @@ import re
 from datetime import date
 
 from homebase.agent.dates.almanac import (
-    DAY,
-    WEEK,
     Days,
     add,
     in_week_of,
@@ -29,6 +27,7 @@ from homebase.agent.dates.rules import (
 )
 from homebase.agent.dates.when import UnclearWhen
 from homebase.agent.dates.words import MONTHS, WEEKDAYS
+from homebase.times import DAY, WEEK
 
 rule = Rules()
 

@@ -6,8 +6,6 @@ from datetime import date
 from dateutil.easter import easter
 
 from homebase.agent.dates.almanac import (
-    DAY,
-    WEEK,
     Days,
     add,
     day_in,
@@ -21,7 +19,7 @@ from homebase.agent.dates.almanac import (
 from homebase.agent.dates.reading import DayNotes, Reading
 from homebase.agent.dates.when import UnclearWhen
 from homebase.agent.dates.words import WEEKDAYS
-from homebase.times import say_day
+from homebase.times import DAY, WEEK, say_day
 
 
 def settle_range(reading: Reading, earliest: date) -> tuple[Days | None, Days | None]:
