@@ -27,6 +27,19 @@ async def test_earlier_replies_come_back_when_scrolled_to(home):
         assert len(log.children) == 41 and "Remark 39." in app.text("#log") and "The last" not in app.text()
 
 
+async def test_the_latest_reply_stays_in_sight_when_its_room_shrinks(home):
+    async with running(home, size=(80, 30)) as app:
+        app.app.desk.tell(*(Passage("note", f"Remark {number}.") for number in range(11)))
+        await app.settle()
+        await app.pilot.resize_terminal(80, 24)
+        await app.settle()
+        assert app.text("#log").endswith("Remark 10.")
+        await app.press("pageup")
+        await app.pilot.resize_terminal(80, 22)
+        await app.settle()
+        assert app.text("#log").startswith("· Remark 0.")
+
+
 async def test_long_lines_wrap_beside_their_mark_and_lose_nothing(home):
     words = " ".join(f"word{number}" for number in range(30))
     async with running(home) as app:

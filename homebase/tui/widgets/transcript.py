@@ -27,6 +27,7 @@ class Transcript(VerticalScroll, can_focus=False):
         self._said = list(earlier[-_MOST_SHOWN:])
         self._shown = list(map(_views, self._said))  # for the last so many of `_said`
         self._welcome = [] if earlier else [welcome]
+        self._at_the_end = bool(earlier)
         super().__init__(*self._welcome, *(view for views in self._shown for view in views), id="log")
 
     @property
@@ -41,10 +42,16 @@ class Transcript(VerticalScroll, can_focus=False):
         self._said = [*self._said, *said][-_MOST_SHOWN:]
         self._shown, self._welcome = [*self._shown[-kept:], *new], []
         self.mount_all(view for views in new for view in views)
+        self._at_the_end = True
         self.scroll_end(animate=False)
         if self.max_scroll_y:  # scroll in the frame that lays them out, and not in another after it
             self.anchor()
             self.call_after_refresh(self.anchor, False)
+
+    def on_resize(self) -> None:
+        """An offer can take its room a frame after the reply, and must not push that reply out of sight."""
+        if self._at_the_end and self.scroll_y < self.max_scroll_y:
+            self.scroll_end(animate=False, immediate=True)
 
     def take_back(self, said: Said) -> bool:
         """Remove it if it is the latest request or part of its reply. What came before stays as it was."""
@@ -69,8 +76,10 @@ class Transcript(VerticalScroll, can_focus=False):
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        if new_value < min(old_value, self.max_scroll_y) and len(self._shown) < len(self._said):
-            self._show_earlier()
+        if new_value < min(old_value, self.max_scroll_y):
+            self._at_the_end = False
+            if len(self._shown) < len(self._said):
+                self._show_earlier()
 
     def turn(self, pages: int) -> None:
         lines = pages * (self.size.height - 1)
@@ -81,6 +90,7 @@ class Transcript(VerticalScroll, can_focus=False):
 
     def _show_earlier(self, then_scroll: int = 0) -> None:
         """Mount the rest above, without moving what is in sight."""
+        self._at_the_end = False
         from_the_end = self.max_scroll_y - self.scroll_y - then_scroll
         earlier = list(map(_views, self._said[: -len(self._shown)]))
         self._shown = earlier + self._shown
