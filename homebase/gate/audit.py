@@ -19,6 +19,7 @@ from homebase.text import fold
 
 PRIVATE = "(private)"
 ExportFormat = Literal["csv", "json"]
+WORKINGS = ("attempt", "verdict")  # the entries that lead up to each outcome
 
 
 def _redacted(entry: Entry) -> Entry:
@@ -106,8 +107,12 @@ class Audit:
         step: str | None = None,
         since: date | None = None,
         limit: int | None = None,
+        brief: bool = False,
     ) -> list[Entry]:
-        """Oldest first; `limit` keeps the latest. `action` may be a family, like `calendar`."""
+        """Oldest first; `limit` keeps the latest. `action` may be a family, like `calendar`.
+
+        `brief` leaves out each step's attempt and verdict, which its outcome repeats.
+        """
         shown = _Reader(reader, self._premises.adults, self._premises.store).shown
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
@@ -115,7 +120,8 @@ class Audit:
         )
         equal = {"person": person, "kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
         found = self._log.newest_first(words=hints, since=since, **equal)
-        visible = filter(None, map(shown, found))
+        told = (entry for entry in found if not (brief and entry.kind in WORKINGS))
+        visible = filter(None, map(shown, told))
         wanted = (
             entry
             for entry in visible

@@ -113,6 +113,31 @@ async def test_the_audit_screen_searches_filters_undoes_verifies_and_exports(hom
     assert (entry["person"], entry["action"], entry["outcome"]) == ("Mia", "shopping.add", "done")
 
 
+async def test_audit_shows_a_steps_workings_only_when_asked(home):
+    home.ask("add milk and eggs", "Sam")
+
+    def milk():
+        return [row.value.kind for row in app.page.rows.rows if "milk" in row.line.plain]
+
+    async with running(home) as app:
+        await app.go("Audit")
+        assert milk() == ["outcome"]
+        await app.press("d")
+        assert milk() == ["outcome", "verdict", "attempt"]
+        await app.press("d", "f")
+        await app.fill(kind="attempt")
+        await app.press("ctrl+s")
+        assert milk() == ["attempt"]
+
+
+async def test_audit_gives_last_years_entries_their_whole_date(home, clock):
+    home.ask("add milk", "Sam")
+    clock.skip(days=365)
+    async with running(home) as app:
+        await app.go("Audit")
+        assert "2 Mar 2026 Sam done Add milk" in app.text("Rows")
+
+
 async def test_the_mouse_alone_gets_around(home):
     async with running(home) as app:
         await app.click_on("Add milk and eggs")

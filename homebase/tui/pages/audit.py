@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from homebase.actions import CATALOGUE
 from homebase.errors import BadInput, HomebaseError
-from homebase.gate.audit import PRIVATE, export
+from homebase.gate.audit import PRIVATE, WORKINGS, export
 from homebase.store.log import Entry
 from homebase.text import capitalised, counted
 from homebase.tui.dialogs.audit_filter import Filter, filter_form
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from homebase.tui.desk import Desk
 
 _MOST_SHOWN = 300
+_WHEN_WIDTH = 15
 _MARKING = {"should_ask": "ASK", "need_not_ask": "ACT"}
 _COLOURS = {
     **dict.fromkeys(("done", "scheduled", "undone"), GOOD),
@@ -41,15 +42,23 @@ _COLOURS = {
 
 def _about(entry: Entry) -> str:
     action = CATALOGUE.get(entry.action or "")
+    if action and entry.summary == PRIVATE:
+        return f"{capitalised(action.doing)} {PRIVATE}"
     return capitalised(entry.summary or (action.doing if action else entry.because) or "")
+
+
+def _in_short(when: str) -> str:
+    """Without the weekday; and without the time, where a year takes its room."""
+    short = when.partition(" ")[2]
+    return short if len(short) <= _WHEN_WIDTH else short.partition(",")[0]
 
 
 class AuditPage(ListPage):
     title = "Audit"
     purpose = "Everything that happened, and undo"
     help = (
-        "The log, newest first. Each step has an attempt, a verdict and an outcome, with any approvals in "
-        "between. Nothing here can be changed, and verifying shows whether anyone has tried. Children see "
+        "The log, newest first: how each step ended, and who said yes. Press d for its attempt and verdict. "
+        "Nothing here can be changed, and verifying shows whether anyone has tried. Children see "
         "what was done, but not other people's words.\n\n"
         "Where Homebase judged a step wrongly, an adult can mark it. That changes no rule or tier: it adds "
         "the step to your family's own scenarios, which `homebase eval mine` replays."
@@ -58,6 +67,7 @@ class AuditPage(ListPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", key_display="/", tooltip="Search the log"),
         Binding("f", "filter", "Filter", tooltip="Filter the log"),
+        Binding("d", "detail", show=False, tooltip="Show or hide each step's attempt and verdict"),
         Binding("u", "undo_step", "Undo step", tooltip="Undo this step"),
         Binding("a", "should_ask", "Should ask", tooltip="Mark this step: it should have asked"),
         Binding("n", "need_not_ask", "Needn’t ask", tooltip="Mark this step: it needn’t have asked"),
@@ -70,7 +80,7 @@ class AuditPage(ListPage):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)
         self._filter, self._words = Filter(), ""
-        self._marks = Marks()
+        self._marks, self._detailed = Marks(), False
         self._search = Input(
             placeholder="Search for a name, a word or an outcome…", compact=True, id="search"
         )
@@ -79,11 +89,16 @@ class AuditPage(ListPage):
         yield self._search
         yield from super().compose()
 
-    def _entries(self, limit: int | None = None) -> list[Entry]:
-        return self.home.log.entries(self.person, search=self._words, limit=limit, **asdict(self._filter))
+    @property
+    def _brief(self) -> bool:
+        return not (self._detailed or self._filter.kind)
+
+    def _entries(self, limit: int | None = None, *, brief: bool = False) -> list[Entry]:
+        wanted = asdict(self._filter)
+        return self.home.log.entries(self.person, search=self._words, limit=limit, brief=brief, **wanted)
 
     def read(self) -> list[Row]:
-        entries = self._entries(_MOST_SHOWN)
+        entries = self._entries(_MOST_SHOWN, brief=self._brief)
         if self.status.adult:
             self._marks = Marks.read(self.home, {entry.step for entry in entries if entry.step})
         return [self._row(entry) for entry in reversed(entries)]
@@ -92,23 +107,24 @@ class AuditPage(ListPage):
         await super().load()
         self.rows.border_title = cell(str(self._filter))
         cut = len(self.rows.rows) == _MOST_SHOWN
-        self.rows.border_subtitle = f"the latest {_MOST_SHOWN}; search or filter for more" if cut else ""
+        notes = (f"the latest {_MOST_SHOWN}; search or filter for more" * cut, "d for detail" * self._brief)
+        self.rows.border_subtitle = " · ".join(filter(None, notes))
 
     def _row(self, entry: Entry) -> Row:
         when, about = self._when(entry), _about(entry)
         who = entry.decided_by if entry.kind == "approval" or not entry.person else entry.person
         marked = self._marks.made.get(entry.step or "")
         text = line(
-            cell(when.partition(" ")[2], MUTED, 15),
+            cell(_in_short(when), MUTED, _WHEN_WIDTH),
             cell(who or "", BRAND, 6),
             cell(entry.outcome or entry.kind, _COLOURS.get(entry.outcome or "", MUTED), 10),
             cell("⚑" if marked and entry.kind != "correction" else "", WAITING),
-            cell(about, MUTED if entry.kind in ("attempt", "verdict") else ""),
+            cell(about, MUTED if entry.kind in WORKINGS else ""),
         )
         details = facts(
             ("Marked", marked and capitalised(marked)),
             ("Asked by", entry.person and entry.person + (", by hand" if entry.origin == "hand" else "")),
-            ("In the words", entry.words and f"“{entry.words}”"),
+            ("In the words", None if entry.words in (None, "", PRIVATE) else f"“{entry.words}”"),
             ("Verdict", ", ".join(filter(None, (entry.verdict and entry.verdict.upper(), entry.outcome)))),
             ("Why", entry.because),
             ("Decided by", entry.decided_by),
@@ -141,6 +157,10 @@ class AuditPage(ListPage):
     def on_rows_chosen(self, message: Rows.Chosen) -> None:
         if card := message.row.card:
             self.app.push_screen(Question("In the log", card.title, CLOSE, facts=card.facts))
+
+    def action_detail(self) -> None:
+        self._detailed = not self._detailed
+        self.desk.reload()
 
     def action_search(self) -> None:
         self._search.focus()
