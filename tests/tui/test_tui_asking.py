@@ -55,6 +55,15 @@ async def test_the_asker_is_told_who_said_yes(home):
     assert order.startswith("Dana said yes. It is left to you to order 1 × coffee ($14.50).")
 
 
+async def test_a_message_that_is_still_to_send_gets_no_tick(home):
+    async with running(home) as app:
+        await app.say("tell Tom we are late")
+        await app.press("y")
+        await app.say("tell Dana we are late")
+        assert "→ The message to Tom has not been sent" in app.text("#log")
+        assert "✓ Told Dana" in app.text("#log")
+
+
 async def test_enter_denies(home):
     async with running(home) as app:
         await app.say(PIANO)

@@ -58,7 +58,9 @@ def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage
             return Passage("done", f"{step.person or 'The asker'} may now {step.summary}.")
         case "done" if step.result:
             offer = f"{step.instead.label}?" if step.instead and listener == step.person else None
-            return Passage("done", step.result.text, step.result.lines, step.result.link, offer)
+            unsent = step.action == "message.send" and step.result.link  # a tick would say that it went
+            tone = "yours" if unsent else "done"
+            return Passage(tone, step.result.text, step.result.lines, step.result.link, offer)
         case "waiting":
             notes = [f"{capitalised(concern.fact)}." for concern in step.concerns if listener == step.person]
             notes += [need.because for need in step.pending if "“" in need.because]
