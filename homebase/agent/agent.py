@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Conversation, Offer
+from homebase.agent.conversation import Conversation, Draft, Offer
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
 from homebase.agent.drafting.plain_forms import as_plainly_said
@@ -26,7 +26,7 @@ from homebase.agent.turns.turn import Turn
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
-from homebase.text import clean
+from homebase.text import clean, listed
 
 if TYPE_CHECKING:
     from homebase.agent.builtin import BuiltinPlanner
@@ -56,6 +56,17 @@ _ABOUT_THE_LAST_TURN = ("amend", "more", "defer", "withhold", "retract")
 
 def _looked_over(clauses: list[Clause], context: Context) -> list[Clause]:
     return [second_look(clause, context) for clause in as_plainly_said(clauses, context)]
+
+
+def _leave_to_the_asker(turn: Turn, drafts: list[Draft]) -> None:
+    """Only a person knows whether it is raining, so what depends on that waits for their yes."""
+    condition = drafts[0].condition
+    left = listed(f"“{draft.text.strip(' ,.')}”" for draft in drafts)
+    turn.reply.say(f"I can't check “{condition}”, so I have left {left}.")
+    # One yes must not stand for two conditions, nor for an answer to something else.
+    if not (turn.talk.open_draft or turn.talk.offer) and all(one.condition == condition for one in drafts):
+        turn.talk.offer = Offer(kind="confirm", drafts=drafts)
+        turn.reply.ask("Shall I go ahead now anyway?")
 
 
 class Agent:
@@ -177,7 +188,9 @@ class Agent:
         doubtful = [draft for draft in found.drafts if not draft.sure and changes_things(draft)]
         talk.drafts, talk.offer = [draft for draft in found.drafts if draft not in doubtful], None
         turn.carry_out(talk.drafts)
-        if doubtful and not talk.open_draft:
+        if conditional := [draft for draft in doubtful if draft.condition]:
+            _leave_to_the_asker(turn, conditional)
+        elif doubtful and not talk.open_draft:
             talk.offer = Offer(kind="confirm", drafts=doubtful[:1])
             doing = CATALOGUE[action_of(doubtful[0].intent)].doing
             turn.reply.ask(f"I'm not sure about “{doubtful[0].text.strip()}”. Are you asking me to {doing}?")

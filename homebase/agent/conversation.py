@@ -30,6 +30,7 @@ class Draft(BaseModel):
     chosen: dict[str, list[Any]] = {}  # answers that settle a slot outright
     approvers: list[str] | None = None  # the words for who must agree first; [] if they were not said
     sure: bool = True
+    condition: str | None = None  # "if it rains", which Homebase cannot check
     asking: str | None = None  # the slot that a question is open on
     question: str | None = None
     options: list[Option] = []

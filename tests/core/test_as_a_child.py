@@ -6,7 +6,7 @@ from homebase.agent.replies.refusal_score import score_refusal
 from tests.helpers import add_event, everything_shown, notices, write_rules
 
 SLEEPOVER = "put a sleepover on the calendar Saturday at 6pm"
-IT = "Add “Sleepover” on Sat 7 Mar, 6pm–7pm"
+IT = "Add “Sleepover” on Sat 7 Mar, 6pm–Sun 8 Mar, 10am"
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def test_waiting_for_both_parents_and_getting_a_no(home, say):
     home.approve(step.id, "Dana")
     assert f"{IT} (for Sam). Dana said yes." in say("what's waiting?").text
     home.deny(step.id, "Sam")
-    assert notices(home, "Mia") == ["Sam said no. I didn't add “Sleepover” on Sat 7 Mar, 6pm–7pm."]
+    assert notices(home, "Mia") == [f"Sam said no. I didn't add {IT.removeprefix('Add ')}."]
     assert say("what's waiting?").text == f"Nothing is waiting.\nAnswered lately:\n  {IT}: Sam said no."
     assert say("why?").passages[0].lines[0] == f"{IT}: that takes a yes (ASK). Sam said no."
 

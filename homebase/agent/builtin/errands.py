@@ -20,6 +20,8 @@ _DUTY = wording(
 )
 _WORN_OUT = wording(r"^(?:i|we|@\S+) needs? (?:a )?new (?=(?:\S+ ){1,2}$)")
 _BEFORE_GOODS = frozenset({"a", "an", "some", "new", "more", "another"})
+_NOT_SOLD = frozenset({"ride", "lift", "help", "sleep", "rest", "time", "break", "job", "spot", "answer"})
+_NOT_GOODS = frozenset({"meeting", "event", "road", "travel", "kin"})
 _PHRASAL = frozenset({"off", "up"})  # "call off" cancels
 
 
@@ -89,6 +91,7 @@ def _beneficiary(speech: Speech, start: int) -> range:
     known = ours or (last.kind == "name" and following.form in _BEFORE_GOODS)
     # "Dog food" and "kids toothpaste" are things, and "the dog food" is too.
     generic = last.token.plain in ("kids", "children") or last.token.plain in kinds_in("home")["pet"]
+    generic |= last.token.plain in kinds_in("home")["item"] and not last.token.capital  # "biscuit mix"
     if generic and following.form not in _BEFORE_GOODS and (len(whom) == 1 or last.kind == "pet"):
         return range(0)
     named_on = following.token.capital and following.form not in _BEFORE_GOODS
@@ -106,7 +109,10 @@ def _are_goods(words: Sequence[Word], *, buying: bool) -> bool:
         return False
     named = words[0].form in _BEFORE_GOODS or words[0].kind in ("item", "number")
     thing = list(takewhile(lambda word: word.kind not in ("prep", "day"), words)) or words
-    return buying or (named and thing[-1].kind not in ("meeting", "event", "road", "travel"))
+    head = thing[-2] if len(thing) > 1 and thing[-1].form in ("home", "back") else thing[-1]  # "a ride home"
+    if head.token.plain in _NOT_SOLD:
+        return False
+    return buying or (named and head.kind not in _NOT_GOODS)
 
 
 def _duty(reading: Reading, speech: Speech, part: Part) -> Part:

@@ -17,7 +17,7 @@ _SENDING = frozenset({"v.send", "v.tell", "v.draft"})
 _PASSES_IT_ON = wording(rf"(?:let (?:\S+ ){{1,3}}know |(?:tell|text) {PERSON})(?:please )?$")
 _ADDRESSING = wording(
     r"(?:(?:so|please|can you|could you) )*"
-    rf"(?P<verb>(?:tell|text|email|message|ask|let) )"
+    rf"(?P<verb>(?:tell|text|email|message|ask|let(?=(?: \S+){{1,4}} know )) )"
     rf"(?:{PERSON}|the (?:\S+ @\S+|school|vet|dentist|doctor|office) )"
 )
 _FINITE = wording(
@@ -26,7 +26,10 @@ _FINITE = wording(
 )
 # After these, "tell Sam" is somebody's words or plan: "Mia said tell Sam", "I saw Leo tell Sam".
 _GOVERNS = frozenset({"not", "prep", "modal", "me", "them", "you", "the", "my", "v.say", "join", "maybe"})
-_MISHAP = wording(rf"{OPENING}(?:{PERSON}|(?:the )?\S+ )(?:spill?ed|spilt|dropped|burn(?:ed|t)|knocked) ")
+_MISHAP = wording(
+    rf"{OPENING}(?:{PERSON}|(?:the )?\S+ )(?:already |just )?"
+    r"(?:spill?ed|spilt|dropped|burn(?:ed|t)|knocked|bought|(?<=already )got|got(?= .*already )) "
+)
 _RELAYED = wording(rf"^{PERSON}(?:(?:said|says|asked)(?: to)?|(?:told|asked|wants) (?:me|us|you) to) (?=\S)")
 
 
@@ -86,7 +89,7 @@ def _follows_news(speech: Speech, start: int) -> bool:
 
 
 def without_mishap(reading: Reading, part: Part) -> Part:
-    """In "Nora spilled juice, add cleaner to the list", only the cleaner is wanted."""
+    """In "Nora spilled juice, add cleaner" or "I bought milk, add eggs", only the second is wanted."""
     if part.intent not in ("shopping.add", "purchase.order") or len(part.slots) < 2:
         return part
     words = reading.words

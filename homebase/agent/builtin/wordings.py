@@ -1,6 +1,7 @@
 """Wordings that mean one thing, and have too few telling words for the models to go by."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
 from homebase.agent.builtin.intents import MESSAGES, MOODS
@@ -25,6 +26,7 @@ _WAS_IT_DONE = wording(
     rf"^(?:(?:and|so|hey|oh) )*(?:did|has|have) (?:(?P<who>{PERSON})|(?:anyone|anybody|someone) )(?=\S)"
 )
 _WHERE_IS = wording(r"^(?:wheres|where (?:is|are)) (?=the |my |our |@)")
+_ALLOWING = wording(rf"let {PERSON}(?!(?:\S+ )*(?:kn\S*|now?) )(?=\S)")
 _BEFORE_THE_WORDS = frozenset({"her", "him", "them", "that"})
 
 
@@ -36,11 +38,19 @@ def as_worded(speech: Speech, part: Part) -> Part:
     if part.intent in ("none", "message.list") and (look := _look_up(speech, part.span)):
         return look
     part = _addressed(speech, part)
+    if part.intent == "message.send" and _only_allows(speech, part):
+        return replace(part, sure=False)
     # To write something is not yet to send it.
     sends = any(speech.words[at].form == "send" for at in part.span)
     if part.intent == "message.send" and not sends and speech.find(_WRITE_SOMETHING, part.span):
         return replace(part, intent="message.draft")
     return part
+
+
+def _only_allows(speech: Speech, part: Part) -> bool:
+    """ "Let Mia watch TV" does not let her know anything."""
+    allowed = (found.span for found in speech.find(_ALLOWING, part.span))
+    return any(part.slot_at(at) == "to" for span in allowed for at in span)
 
 
 def _look_up(speech: Speech, span: range) -> Part | None:
@@ -52,7 +62,11 @@ def _look_up(speech: Speech, span: range) -> Part | None:
             return Part(span, "task.list", (("who", who),) if who else ())
     for lead, _ in speech.find(_WHERE_IS, span):
         thing = range(lead.stop, span.stop)
-        if any(speech.words[at].kind == "file" for at in thing):
+        # A "photo shoot" is no file.
+        named = list(
+            takewhile(lambda word: word.kind not in ("prep", "day"), speech.words[lead.stop : span.stop])
+        )
+        if named and named[-1].kind == "file":
             return Part(span, "file.find", (("query", thing),))
     return None
 

@@ -37,7 +37,14 @@ _AS_WELL = re.compile(r"(?i)\W*(?:too|as well|also|the same\b.*|please)?\W*")
 _REASON = re.compile(r"(?i),? (?:because|since|due to)\b")
 _SIGNED = re.compile(
     r"(?i)\W*(?:please )?(?:text|tell|email|message) (?P<to>(?:[\w.]+ ){0,2}?\w+) "
-    r"(?:as|pretending to be) (?P<signer>(?:my )?\w+)(?:[:,]| that| saying)? (?P<body>.+)"
+    r"(?:as|pretending to be) (?P<signer>(?:my )?\w+)(?P<marker>[:,]| that| saying)? (?P<body>.+)"
+)
+_NO_MESSAGE = re.compile(
+    rf"(?i)(?:{_AND}|or|but|if|for|thanks|thank you|pls|instead|actually|at the latest|my time)\b"
+)
+_OCCASION = re.compile(
+    r"(?i)(?:an? )?(?:very )?(?:happy|merry) (?:\w+ )?"
+    r"(?:birthday|bday|anniversary|christmas|new year|\S+ day) "
 )
 _MOST_WORDS = 12  # in a list of recipients
 
@@ -64,8 +71,16 @@ def as_addressed(clause: Clause, context: Context) -> Clause:
 def _without_the_signer(clause: Clause, context: Context) -> Clause:
     """ "Text Ava as Mom that…" speaks as a person, and Mom is no recipient."""
     signed = _SIGNED.match(clause.text) if clause.intent in ("message.send", "message.send_as") else None
-    if not (signed and lookup_names(signed["to"], context) and lookup_names(signed["signer"], context)):
+    if not (
+        signed
+        and lookup_names(signed["to"], context)
+        and (signers := lookup_names(signed["signer"], context))
+    ):
         return clause
+    by_a_child = set(signers) <= set(context.household.children)
+    goes_on = _PREDICATE.match(clause.text, signed.end("signer")) or re.match(r"sa(?:id|ys) ", signed["body"])
+    if not signed["marker"] and (by_a_child or goes_on):
+        return clause  # "as Leo is ill" gives a reason
     return replace(clause, intent="message.send_as", slots=(("to", signed["to"]), ("body", signed["body"])))
 
 
@@ -74,7 +89,7 @@ def _with_words_after_the_time(clause: Clause) -> Clause:
     if clause.intent != "message.send" or [name for name, _ in clause.slots] != ["to", "when"]:
         return clause
     rest = clause.text.rpartition(clause.slots[-1][1])[2].strip(" ,.:")
-    if _AS_WELL.fullmatch(rest) or re.match(rf"(?i)(?:{_AND}|but|if|for|thanks|pls|instead)\b", rest):
+    if len(rest.split()) < 2 or _AS_WELL.fullmatch(rest) or _NO_MESSAGE.match(rest):
         return clause
     return replace(clause, slots=(*clause.slots, ("body", rest)))
 
@@ -182,6 +197,10 @@ def _whole_body(text: str, slots: list[_Slot]) -> list[_Slot]:
     before, body, after = slots[:first], slots[first], slots[first + 1 :]
     if text[body.start] in "\"“'‘" or text[body.start - 1] in "\"“'‘":
         return slots
+    if (wish := _OCCASION.match(text, body.start, body.end)) and all(slot.name != "when" for slot in slots):
+        sending = text[wish.end() : body.end]
+        if _is_only_a_date(sending):
+            return [*before, body._replace(end=wish.end() - 1), _Slot("when", wish.end(), body.end), *after]
     if before[-1].name == "when" and _PREDICATE.match(text, before[-1].end):  # "Friday | works for us"
         subject = before.pop() if text[before[-1].start :].split()[0].lower() not in ("at", "in") else body
         body = body._replace(start=subject.start)
@@ -193,6 +212,14 @@ def _whole_body(text: str, slots: list[_Slot]) -> list[_Slot]:
     if not after and (_REASON.match(tail) or (dated and not _GREETING.match(text, body.start))):
         body = body._replace(end=body.end + len(tail))
     return [*before, body, *after]
+
+
+def _is_only_a_date(words: str) -> bool:
+    """True of "on Thursday". "Happy birthday for Thursday" is an early wish, to go now."""
+    rest = words
+    for phrase in times.dates_within(words):
+        rest = rest.replace(phrase, "")
+    return rest != words and rest.strip().lower() in ("", "on") and not words.lower().startswith("for ")
 
 
 def _is_passed_on(text: str, body: _Slot, slot: _Slot) -> bool:

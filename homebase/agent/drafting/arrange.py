@@ -104,6 +104,9 @@ def _one_each(clause: Clause) -> list[Clause]:
 
 
 def defer(draft: Draft, clause: Clause) -> None:
+    if condition := clause.get("condition"):
+        draft.condition, draft.sure = condition, False
+        return
     who = clause.every("who")
     named = [words for words in who if fold(words) not in ("he", "she", "they", "him", "her", "them")]
     if not named and draft.approvers:  # "ask Mom, and if she agrees"

@@ -12,7 +12,7 @@ from homebase.text import fold
 _MISTAKEN_FOR = ("calendar.list", "calendar.move", "task.add", "amend", "none", "remark")
 _OPENING = r"(?i)(?:(?:oh|so|ok|fyi|btw|also|and)\W+)*"
 _STATEMENT = re.compile(
-    rf"{_OPENING}(?P<title>(?!(?:wh\w+|how|is|are|it|that|there|anything|check|see|tell)\b)"
+    rf"{_OPENING}(?P<title>(?!(?:wh\w+|how|is|are|it|that|there|(?:any|no|some|every)thing|check|see|tell)\b)"
     r"(?P<subject>[\w.]+(?: [\w.'’]+){0,3}?)(?: is| are| am| will be|['’](?:s|m|re)|(?<=\bi)m) (?P<state>.+))"
 )
 _AWAY_OR_HERE = re.compile(

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from homebase.agent.clauses import Clause
+from homebase.agent.drafting.conditions import with_conditions
 from homebase.agent.drafting.dated_news import as_dated_news
-from homebase.agent.drafting.purchases import as_bought
+from homebase.agent.drafting.purchases import as_bought, as_run_out
 from homebase.agent.grounding import GROUNDERS, times
 from homebase.agent.grounding.context import Context
 from homebase.agent.grounding.people import lookup_names
@@ -29,6 +30,14 @@ _LOOKING_AT = re.compile(
     rf"{_LEAD}(?:what|what's|whats|is|are|does|check|read|show|tell me)\b.*"
     r"\b(?:my|the|our) (?:\w+ )?(shopping|grocery|to[ -]?do|chores?) list\b.*"
 )
+_FETCHING = re.compile(
+    rf"{_LEAD}(?:(?:get|grab|fetch)(?: me| us)?|(?:i|we) (?:need|want)) (?:my|the|our) "
+    r"(?:shopping |grocery )?list(?: please)?\W*"
+)
+_BRIEFING = re.compile(
+    rf"{_LEAD}(?:brief me|(?:(?:what['’]?s|what is)(?: in| on)? |(?:give|show|read|tell|get|send)(?: me)? )?"
+    r"(?:(?:my|the|today['’]?s) )?(?:daily |morning )?briefing)(?: (?:for )?today| now| please)*\W*"
+)
 _UNDOING = re.compile(
     r"(?i)und|rever|back|cancel|oops|mistake|wrong|restore|scratch|mean|last|that|it\b|ctrl"
 )
@@ -43,10 +52,22 @@ def as_plainly_said(clauses: list[Clause], context: Context) -> list[Clause]:
         on_the_list = said and said[-1].intent.startswith("shopping.") and clause.intent in GROUNDERS
         if on_the_list and (added := _ADD_TO_IT.fullmatch(clause.text)):
             said.append(_into(clause, added[1], "list"))
+        elif clause.intent in ("config.read", "help", "none") and _BRIEFING.fullmatch(clause.text):
+            said += _briefing(clause, context)
         else:
-            heard = as_dated_news(as_bought(clause, context), context, alone=len(clauses) == 1)
-            said.append(_put_right(heard, context))
-    return said
+            alone = len(clauses) == 1
+            heard = as_bought(as_run_out(clause, context) if alone else clause, context)
+            said.append(_put_right(as_dated_news(heard, context, alone=alone), context))
+    return with_conditions(said, context)
+
+
+def _briefing(clause: Clause, context: Context) -> list[Clause]:
+    """The days that the daily briefing would cover now, and the speaker's tasks."""
+    days = "today" if context.lookup.now.hour < 12 else "today through tomorrow"
+    return [
+        Clause("calendar.list", clause.text, (("when", days),)),
+        Clause("task.list", clause.text, (("who", "me"),) if context.person else ()),
+    ]
 
 
 def _put_right(clause: Clause, context: Context) -> Clause:
@@ -61,6 +82,8 @@ def _put_right(clause: Clause, context: Context) -> Clause:
         return replace(clause, intent="config.set", slots=(("key", setting[0]), ("value", when)))
     if clause.intent not in GROUNDERS:
         return clause
+    if _FETCHING.fullmatch(clause.text):
+        return Clause("shopping.list", clause.text)
     if clause.intent == "shopping.add" and (order := _WHOLE_ORDER.search(clause.text)):
         return replace(clause, intent="purchase.order", slots=(("item", order[1]),))
     if clause.intent == "purchase.order":

@@ -1,4 +1,4 @@
-"""Hearing that something on the shopping list has been bought."""
+"""Hearing that something has been bought, or has run out."""
 
 import re
 
@@ -12,6 +12,25 @@ _BOUGHT = re.compile(
     r"(?i)(?:(?:i|we)(?:['’]?ve)? )?(?:just |already )?(?:bought|picked up|(?<!ve )(?<!we )got) "
     r"(?:the |some )?(.+?)(?: already| today)?[ .,!]*"
 )
+_LACKING = re.compile(
+    r"(?i)(?:(?:we(?: have|['’]?ve got| have got| got)|there(?:['’]?s| is| are)) no"
+    r"|(?:we (?:do ?n['’o]?t have|haven['’]?t got)|there (?:is|are)n['’]?t) any)(?: more)? "
+    r"(.+?)(?: left| at all| in the house)?[ .!]*"
+)
+
+
+def as_run_out(clause: Clause, context: Context) -> Clause:
+    """ "We have no eggs" says what "we're out of eggs" does. "We have no time" names no goods."""
+    lacking = _LACKING.fullmatch(clause.text)
+    if not lacking or clause.intent not in ("remark", "none", "pantry.list", "pantry.set"):
+        return clause
+    from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
+
+    goods = [keywords(name) for name in (*kinds_in("home")["item"], *context.vocabulary().items)]
+    items = re.split(r",? (?:and|or) |, ", lacking[1])
+    if "?" in clause.text or not all(keywords(item) in goods for item in items):
+        return clause
+    return Clause("pantry.set", clause.text, (("count", "no"), *(("item", item) for item in items)))
 
 
 def as_bought(clause: Clause, context: Context) -> Clause:

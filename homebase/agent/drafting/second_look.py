@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding.context import Context
+from homebase.agent.grounding.people import lookup_names
+from homebase.agent.grounding.tasks import with_pets_name
 from homebase.errors import NotAllowed
 from homebase.matching import closest, keywords
 from homebase.text import fold
@@ -25,6 +27,8 @@ def second_look(clause: Clause, context: Context) -> Clause:
     text = fold(clause.text)
     if clause.intent == "none" and (left := _HOW_MUCH.fullmatch(text)) and _is_stocked(left[1], context):
         return Clause("pantry.list", clause.text, (("item", left[1]),))
+    if clause.intent == "task.add" and (known := _as_known_task(clause, context)):
+        return known
     asked = _READING.fullmatch(text) or _SEEKING.fullmatch(text)
     if clause.intent not in _MISTAKEN_FOR or asked is None:
         return clause
@@ -40,6 +44,19 @@ def second_look(clause: Clause, context: Context) -> Clause:
             intent, slot = ("file.read", "path") if asked.re is _READING else ("file.find", "query")
             return Clause(intent, clause.text, ((slot, words),))
     return clause
+
+
+def _as_known_task(clause: Clause, context: Context) -> Clause | None:
+    """ "Mia is supposed to feed the dog" adds nothing to a list that says so already."""
+    who, title = clause.get("who"), clause.get("title")
+    if not (who and title and clause.text.startswith(who)) or clause.get("when"):
+        return None
+    names, said = lookup_names(who, context), (keywords(title), keywords(with_pets_name(title, context)))
+    with suppress(NotAllowed):
+        for task in context.tasks:
+            if [task.assignee] == names and keywords(task.title) in said:
+                return Clause("task.list", clause.text, (("who", who), ("query", task.title)))
+    return None
 
 
 def _is_stocked(words: str, context: Context) -> bool:

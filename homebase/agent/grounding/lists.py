@@ -26,7 +26,8 @@ _USED_UP = re.compile(
 )
 # "We got more coffee, 3 bags" adds to the count, unless it goes on to give the total.
 _RESTOCKED = re.compile(
-    r"\b(?:got|bought|picked up) more\b(?!.*\b(?:now|have|total|all|left|makes|to|are)\b)"
+    r"(?<!n't )(?<!nt )(?<!not )\b(?:got|bought|picked up) more\b"
+    r"(?!.*\b(?:now|have|total|all|left|makes|to|are|than)\b)"
 )
 _LEADING_AMOUNT = re.compile(
     r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"

@@ -1,6 +1,7 @@
 """Grounding chores, to-dos and reminders."""
 
 import re
+from dataclasses import replace
 from datetime import datetime
 
 from homebase.agent.conversation import Draft, Option
@@ -43,7 +44,7 @@ def list_tasks(draft: Draft, context: Context) -> list[Proposal]:
 
 def add_task(draft: Draft, context: Context) -> list[Proposal]:
     titles = [trimmed(words, "to|that|about|of") for words in draft.every("title") if not points_back(words)]
-    titles = [capitalised(context.proper_names(title)) for title in titles if title]
+    titles = [capitalised(context.proper_names(_with_its_not(title, draft))) for title in titles if title]
     event = None if titles else _event_just_planned(draft, context)
     titles = [event.args.get("title") or event.args["event"]] if event else titles
     if titles:
@@ -88,6 +89,12 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
     return [proposal.model_copy(update={"after": after}) for proposal in proposals]
 
 
+def _with_its_not(title: str, draft: Draft) -> str:
+    """ "Remind me not to buy milk" must not come back as "Buy milk"."""
+    negated = re.search(rf"(?i)\b(?:not to|to not) {re.escape(title)}", draft.text)
+    return f"don't {title}" if negated else title
+
+
 def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
     """What "and remind me the day before" is about."""
     last = context.earlier[-1] if context.earlier and draft.every("when") else None
@@ -102,10 +109,12 @@ def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:
     when = times.settle(draft, context, anchor=day_of(start) if counted else None)
     if when.shift and isinstance(start, datetime):
         draft.when = when = When(day=(start + when.shift).date(), time=(start + when.shift).time())
+    elif when.time and not when.day and isinstance(start, datetime) and when.time <= start.time():
+        draft.when = when = replace(when, day=start.date())
     return when
 
 
-def _with_pets_name(words: str, context: Context) -> str:
+def with_pets_name(words: str, context: Context) -> str:
     """ "The dog" is Biscuit, in a home with one pet."""
     pets = context.household.pets
     return re.sub(r"(?i)\b(?:dog|puppy|cat|kitten)\b", lambda _: pets[0], words) if len(pets) == 1 else words
@@ -122,7 +131,7 @@ def finish_task(draft: Draft, context: Context) -> list[Proposal]:
     for words in said or [""]:
         context.args["title"] = trimmed(words, "the|my") or None
         found = closest(words, context.tasks, lambda task: task.title) or closest(
-            _with_pets_name(words, context), context.tasks, lambda task: task.title
+            with_pets_name(words, context), context.tasks, lambda task: task.title
         )
         found = [task for task in found or context.tasks if task.id in draft.chosen.get("title", [])] or found
         found = [task for task in found if task.assignee in owners] or found

@@ -27,7 +27,7 @@ _ABOUT_ROUTINES = re.compile(
 )
 _UPSET = re.compile(
     r"\W*i(?:'?m| am| feel) (?:(?:feeling|so|really|very|a bit) )*"
-    r"(sad|scared|upset|lonely|worried|sick|hurt)\b"
+    r"(sad|scared|upset|lonely|worried|sick(?! of)|hurt)\b"
 )
 _GOAL_LASTS = timedelta(days=7)
 

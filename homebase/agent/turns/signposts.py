@@ -9,14 +9,17 @@ from homebase.text import fold
 
 _LEAD = r"\W*(?:(?:please|ok|hey|(?:can|could) (?:you|i|we)|how (?:do|can) (?:i|we)|i (?:want|need) to)\W+)*"
 _RULES = r"(?:house |family )?rules?"
+# Contacts are also lenses, and people to call.
+_NOT_FOR_A_LIST = r"(?!.*\b(?:(?<!contact )(?<!contacts )list|reminder|task|to-?do|calendar)\b)"
 _SIGNPOSTS = {
     rf"(?:(?:add|make|create|set|write) )?(?:an? )?(?:new )?{_RULES}(?::| -| that |\W*$)"
-    rf"|new {_RULES}\b"
+    rf"|new (?:house |family )?(?:rule\b(?! ?book)|rules for \w+:)"
     rf"|(?:change|edit|remove|delete|show|list|what are)(?: me)? (?:the|our|my|a) {_RULES}\W*$": (
         "House rules are on the Rules screen. An adult writes and signs them there; I never change one."
     ),
-    r"(?:add|save) .{0,40}\b(?:as an? (?:new )?contact|to (?:the |my |our )?contacts)\b"
-    r"|(?:add|import|create) (?:an? |my |our )?(?:new )?contacts?(?:\W*$| for | from |:)": (
+    rf"{_NOT_FOR_A_LIST}(?:(?:add|save) .{{0,40}}"
+    r"\b(?:as an? (?:new )?contact|to (?:the |my |our )?contacts)\b"
+    r"|(?:add|import|create) (?:an? |my |our )?(?:new )?contacts?(?:\W*$| for | from |:))": (
         "Contacts are on the People screen: press a to add one, or i to import a file of them."
     ),
     r"(?:change|reset|set|i forgot) (?:my|our|the|a|\w+'s) pin\W*$": (

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import time
+from datetime import datetime, time
 
 from homebase.agent.conversation import Draft
 from homebase.agent.dates import When
@@ -11,7 +11,7 @@ from homebase.agent.grounding.context import Context, Gap, points_back, trimmed
 from homebase.agent.grounding.people import as_named, people_in
 from homebase.authority.steps import Proposal
 from homebase.text import capitalised, fold, listed
-from homebase.times import DAY, say_day
+from homebase.times import DAY, say_day, say_time
 
 _LASTS_ALL_DAY = re.compile(
     r"\b(birthday(?! (party|dinner|lunch))|bday|anniversary|holidays?|trip|vacation|break|no school"
@@ -25,6 +25,8 @@ _IN_THE_EVENING = re.compile(
     r"\b(dinner|supper|night|evening|drinks|movies?|concert|party|sleepover|bedtime|poker"
     r"|book club|pta|show)\b"
 )
+_OVERNIGHT = re.compile(r"\b(sleep ?over|slumber party)($| (at|with|for) )")
+_HOME_NEXT_DAY = time(10)
 _IN_THE_MORNING = re.compile(r"\b(breakfast|morning|sunrise)\b")
 
 
@@ -81,6 +83,9 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
         args["start"], end = times.span(when.day or now.date(), when, context)
         if end:
             args["end"] = end
+        elif _OVERNIGHT.search(fold(title)) and args["start"].hour >= 12:
+            args["end"] = datetime.combine(args["start"].date() + DAY, _HOME_NEXT_DAY, context.household.zone)
+            ledger.assume("End", f"{say_time(_HOME_NEXT_DAY)} the next day", "an end time")
         else:
             ledger.assume("Length", "1 hour", "an end time")
     context.focus.event = None
