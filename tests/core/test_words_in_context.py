@@ -123,10 +123,27 @@ def test_what_the_pantry_holds(home, text, counts):
 
 
 @pytest.mark.parametrize(
-    ("text", "item"), [("buy biscuit mix", "biscuit mix"), ("i got milk already, add eggs", "eggs")]
+    ("text", "items"),
+    [
+        ("buy biscuit mix", ["biscuit mix"]),
+        ("i got milk already, add eggs", ["eggs"]),
+        ("milk eggs bread bananas", ["milk", "eggs", "bread", "bananas"]),
+        ("add banana bread to the list", ["banana bread"]),
+        ("buy a new coffee maker $89", ["coffee maker"]),
+        ("order a birthday present for mia, lego friends about $40", ["lego friends"]),
+    ],
 )
-def test_the_item_is_all_that_is_wanted_and_no_more(home, text, item):
-    assert [args["item"] for _, args in steps(home, text)] == [item]
+def test_the_items_are_all_that_is_wanted_and_no_more(home, text, items):
+    assert [args["item"] for _, args in steps(home, text)] == items
+
+
+@pytest.mark.parametrize(
+    "text", ["biscuit chewed the leash, get a new one", "Mia lost her retainer, order a new one"]
+)
+def test_a_new_one_is_asked_about(home, text):
+    before, reply = state(home), home.ask(text, "Sam")
+    assert reply.question
+    assert changes(before, home) == {}
 
 
 @pytest.mark.parametrize(

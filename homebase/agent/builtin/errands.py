@@ -19,6 +19,7 @@ _DUTY = wording(
     r"(?:(?:needs?|has|have|got) to|gotta|must) (?=\S)"
 )
 _WORN_OUT = wording(r"^(?:i|we|@\S+) needs? (?:a )?new (?=(?:\S+ ){1,2}$)")
+_REPLACING = wording(r"(?<!to )(?:get|buy|order) (?:him |her |them )?(?:a new one|new ones|another one) $")
 _BEFORE_GOODS = frozenset({"a", "an", "some", "new", "more", "another"})
 _NOT_SOLD = frozenset({"ride", "lift", "help", "sleep", "rest", "time", "break", "job", "spot", "answer"})
 _NOT_GOODS = frozenset({"meeting", "event", "road", "travel", "kin"})
@@ -28,6 +29,9 @@ _PHRASAL = frozenset({"off", "up"})  # "call off" cancels
 def as_errand(reading: Reading, part: Part) -> Part:
     speech = Speech(reading.within(part.span))
     forms = {word.form for word in speech.words}
+    named_a_task = any({"v.remind", "reminder", "tasklist"} & set(word.kinds) for word in speech.words)
+    if part.intent == "task.add" and not named_a_task and speech.find(_REPLACING, speech.whole):
+        return Part(part.span, "shopping.add")  # "Leo ripped his coat, get a new one": it asks what
     # "Get Mia new cleats" looks like "get Mia's OK". The backstop cuts out any real condition.
     no_consent = part.intent == "defer" and "new" in forms
     about_goods = (

@@ -102,12 +102,12 @@ def _complete_items(words: Sequence[Word], labels: list[str]) -> None:
         if labels[at - 1][2:] != "item" or word.token.pause:
             continue
         last = all(
-            one.token.pause or one.kind in ("join", "prep", "polite") or gist(one) == "TIME"
+            one.token.pause or one.kind in ("join", "prep", "polite", "money") or gist(one) == "TIME"
             for one in words[at + 1 : at + 2]
         )
         # Spelling correction takes a word that it does not know ("ale") for one that it does ("able").
         strange = (word.rare or word.form != word.token.plain) and word.token.plain.isalpha()
-        noun = all(kind.startswith("does.") or kind in ("item", "unit") for kind in word.kinds)
+        noun = all(kind.startswith("does.") or kind in ("item", "unit", "gadget") for kind in word.kinds)
         left_out = labels[at] == "O" and strange and noun and not _ASIDE.fullmatch(word.token.plain)
         plural_before = words[at - 1].token.plain.endswith("s")
         if last and (left_out or (labels[at] == "B-item" and has_commas and not plural_before)):

@@ -4,7 +4,7 @@ import re
 
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.lists import shopping_names
+from homebase.agent.grounding.lists import are_goods, shopping_names
 from homebase.matching import keywords
 
 _MISTAKEN_FOR = ("more", "pantry.list", "pantry.set", "shopping.add")
@@ -24,11 +24,8 @@ def as_run_out(clause: Clause, context: Context) -> Clause:
     lacking = _LACKING.fullmatch(clause.text)
     if not lacking or clause.intent not in ("remark", "none", "pantry.list", "pantry.set"):
         return clause
-    from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
-
-    goods = [keywords(name) for name in (*kinds_in("home")["item"], *context.vocabulary().items)]
     items = re.split(r",? (?:and|or) |, ", lacking[1])
-    if "?" in clause.text or not all(keywords(item) in goods for item in items):
+    if "?" in clause.text or not are_goods(items, context):
         return clause
     return Clause("pantry.set", clause.text, (("count", "no"), *(("item", item) for item in items)))
 

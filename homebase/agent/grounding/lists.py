@@ -18,7 +18,8 @@ _PADDING = (
 _WHOLE_LIST = re.compile(
     r"\b(everything|all( of)? (it|the|my|items|things)|(whole|entire|my|the|shopping|grocery) list)\b|^all$"
 )
-_NO_ITEM = {"something", "anything", "stuff", "things", "thing", "item", "items", "groceries", "list", "ones"}
+_NO_ITEM = re.compile(r"something|anything|stuff|things?|items?|groceries|list|ones?")
+_A_PRESENT = re.compile(r"(?i)(?:\w+ )?(?:present|gift)(?: for .+)?")
 _NONE_LEFT = re.compile(r"\b(out|no|none|gone|empty|finished|last|used up|zero|all)\b")
 _USED_UP = re.compile(
     r"\b(?:used|ate|drank|had|finished|was) (?:up )?(?:the last|all) of\b"
@@ -56,7 +57,7 @@ def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[st
     for words in said:
         amount = _LEADING_AMOUNT.fullmatch(words)
         name = trimmed(amount[2] if amount else words, _PADDING)
-        if name and fold(name) not in _NO_ITEM:
+        if name and not _NO_ITEM.fullmatch(fold(name)):
             items.append((name, quantities.get(words) or (amount[1].removesuffix(" of") if amount else None)))
             context.ledger.note("Item", name, "you said")
     if items:
@@ -68,9 +69,20 @@ def _each_item(words: str, context: Context) -> list[str]:
     """ "Coffee and dish soap" is two things to a home that keeps coffee. "Mac and cheese" is one."""
     first, joined, rest = words.partition(" and ")
     if not joined:
-        return [words]
+        # "Milk eggs bread" is a list. In one name, such as "banana bread", only the last word is plural.
+        run = words.split()
+        return run if any(word.endswith("s") for word in run[:-1]) and are_goods(run, context) else [words]
     kept = [keywords(name) for name in (*_pantry_names(context), *shopping_names(context))]
     return [first, rest] if keywords(first) in kept and keywords(words) not in kept else [words]
+
+
+def are_goods(names: list[str], context: Context) -> bool:
+    """Whether each is an everyday grocery, or something that this home keeps."""
+    from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
+
+    known = (*kinds_in("home")["item"], *_pantry_names(context), *shopping_names(context))
+    goods = [keywords(name) for name in known]
+    return all(keywords(name) in goods for name in names)
 
 
 def _known(name: str, among: list[str], draft: Draft, context: Context) -> str:
@@ -204,6 +216,9 @@ def order(draft: Draft, context: Context) -> list[Proposal]:
         items = _wanted(draft, context)
     if not items:
         raise Gap("item", "What should be ordered?")
+    described = len(items) == 2 and _A_PRESENT.fullmatch(items[0][0]) and f"{items[0][0]}, " in draft.text
+    if described and draft.get("amount"):  # "a present for Mia, a Lego set, $40" is one thing
+        items = items[1:]
     amount = money_in(draft.get("amount") or "") if len(items) == 1 else None
     proposals = []
     for words, quantity in items:
