@@ -6,27 +6,26 @@ from datetime import timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Conversation, Draft, Offer
+from homebase.agent.conversation import Conversation
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
 from homebase.agent.drafting.plain_forms import as_plainly_said
 from homebase.agent.drafting.second_look import second_look
-from homebase.agent.grounding import action_of, routines
+from homebase.agent.grounding import routines
 from homebase.agent.grounding.context import Context
 from homebase.agent.ledger import Ledger
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import in_order
-from homebase.agent.turns import answers, follow_ups, remarks, secrets, standing, switching
+from homebase.agent.turns import answers, follow_ups, loose_ends, remarks, secrets, standing, switching
 from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
-from homebase.text import clean, listed
+from homebase.text import clean
 
 if TYPE_CHECKING:
     from homebase.agent.builtin import BuiltinPlanner
@@ -56,17 +55,6 @@ _ABOUT_THE_LAST_TURN = ("amend", "more", "defer", "withhold", "retract")
 
 def _looked_over(clauses: list[Clause], context: Context) -> list[Clause]:
     return [second_look(clause, context) for clause in as_plainly_said(clauses, context)]
-
-
-def _leave_to_the_asker(turn: Turn, drafts: list[Draft]) -> None:
-    """Only a person knows whether it is raining, so what depends on that waits for their yes."""
-    condition = drafts[0].condition
-    left = listed(f"“{draft.text.strip(' ,.')}”" for draft in drafts)
-    turn.reply.say(f"I can't check “{condition}”, so I have left {left}.")
-    # One yes must not stand for two conditions, nor for an answer to something else.
-    if not (turn.talk.open_draft or turn.talk.offer) and all(one.condition == condition for one in drafts):
-        turn.talk.offer = Offer(kind="confirm", drafts=drafts)
-        turn.reply.ask("Shall I go ahead now anyway?")
 
 
 class Agent:
@@ -125,7 +113,8 @@ class Agent:
             return turn.ask_what_is_open()
         if not (draft and answers.takes_any_words(draft)) and (way := signpost(text)):
             talk.offer = None
-            return turn.reply.say(way)
+            turn.reply.say(way)
+            return loose_ends.name_the_rest(turn, text, partial(self._read, turn.context))
         spotted = routines.spot(text, turn.context) if text else [Clause("help", "")]
         clauses = spotted or self._read(turn.context, text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
@@ -136,14 +125,18 @@ class Agent:
             return turn.ask_what_is_open()
 
         if remarks.is_about_routines(text):
-            return remarks.routines(turn, Clause("routines", text))
+            remarks.routines(turn, Clause("routines", text))
+            return loose_ends.name_the_rest(turn, text, partial(self._read, turn.context))
         clauses = _looked_over(spotted or self._with_model(text, clauses, turn.context), turn.context)
         found = arrange([as_addressed(one, turn.context) for one in clauses])
+        unheeded = found.unplaced + loose_ends.about_the_last_turn(turn, found)
         if found.drafts:
             self._start_request(turn, found, text)
         for clause in found.talk:
             if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
+        if found.drafts:
+            loose_ends.own_up(turn, found.left_out, unheeded)
         if not turn.reply.passages and not turn.reply.steps and not talk.open_draft:
             self._small_talk(turn, found, clauses)
         if turn.reply.steps or not turn.reply.passages:
@@ -188,14 +181,7 @@ class Agent:
         doubtful = [draft for draft in found.drafts if not draft.sure and changes_things(draft)]
         talk.drafts, talk.offer = [draft for draft in found.drafts if draft not in doubtful], None
         turn.carry_out(talk.drafts)
-        if conditional := [draft for draft in doubtful if draft.condition]:
-            _leave_to_the_asker(turn, conditional)
-        elif doubtful and not talk.open_draft:
-            talk.offer = Offer(kind="confirm", drafts=doubtful[:1])
-            doing = CATALOGUE[action_of(doubtful[0].intent)].doing
-            turn.reply.ask(f"I'm not sure about “{doubtful[0].text.strip()}”. Are you asking me to {doing}?")
-        elif doubtful:
-            turn.reply.say(f"I wasn't sure about “{doubtful[0].text.strip()}”, so I left it.")
+        loose_ends.put_to_the_asker(turn, doubtful)
 
     def _small_talk(self, turn: Turn, found: Arrangement, clauses: list[Clause]) -> None:
         intent = clauses[-1].intent if clauses else "none"

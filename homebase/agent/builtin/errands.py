@@ -22,6 +22,8 @@ _WORN_OUT = wording(r"^(?:i|we|@\S+) needs? (?:a )?new (?=(?:\S+ ){1,2}$)")
 _REPLACING = wording(r"(?<!to )(?:get|buy|order) (?:him |her |them )?(?:a new one|new ones|another one) $")
 _BEFORE_GOODS = frozenset({"a", "an", "some", "new", "more", "another"})
 _NOT_SOLD = frozenset({"ride", "lift", "help", "sleep", "rest", "time", "break", "job", "spot", "answer"})
+# Goods that are named after a relative.
+_STYLES = wording(r"^@?(?:(?:mom|mum|dad) (?:jeans|shorts|hats?|caps?|jokes?)|granny (?:smiths?|squares?)) ")
 _NOT_GOODS = frozenset({"meeting", "event", "road", "travel", "kin"})
 _PHRASAL = frozenset({"off", "up"})  # "call off" cancels
 
@@ -72,7 +74,7 @@ def _for_someone(reading: Reading, speech: Speech, part: Part) -> Part:
         asks_them = rest[0].form == "to" and any(word.verb for word in rest[1:2])  # "get Sam to call"
         if asks_them or not (part.intent in MESSAGES or _is_untitled(part)):
             return part
-        return replace(_task(reading, part.span, part.span[opening[0].who.start]), sure=False)
+        return replace(as_task(reading, part.span, part.span[opening[0].who.start]), sure=False)
     if _owns(speech.words[whom[-1]]):  # "order Biscuit's food" names the thing
         return part
     people = {*whom, *(at for found in speech.find(_AND_FOR, speech.whole) for at in found.span)}
@@ -97,6 +99,8 @@ def _beneficiary(speech: Speech, start: int) -> range:
     generic = last.token.plain in ("kids", "children") or last.token.plain in kinds_in("home")["pet"]
     generic |= last.token.plain in kinds_in("home")["item"] and not last.token.capital  # "biscuit mix"
     if generic and following.form not in _BEFORE_GOODS and (len(whom) == 1 or last.kind == "pet"):
+        return range(0)
+    if not last.token.capital and speech.find(_STYLES, range(whom[-1], len(speech.words))):
         return range(0)
     named_on = following.token.capital and following.form not in _BEFORE_GOODS
     is_one = known and (speech.is_person(whom[-1]) or last.kind == "pet")
@@ -129,11 +133,11 @@ def _duty(reading: Reading, speech: Speech, part: Part) -> Part:
     homework = verb.form == "read" and speech.is_person(who.start)
     if not rest or rest[0].form in _PHRASAL or not (verb.verb == "v.chore" or homework):
         return part
-    task = _task(reading, part.span, part.span[lead.stop])
+    task = as_task(reading, part.span, part.span[lead.stop])
     return replace(task, slots=(("who", part.span[who.start : who.stop]), *task.slots))
 
 
-def _task(reading: Reading, span: range, verb: int) -> Part:
+def as_task(reading: Reading, span: range, verb: int) -> Part:
     """A to-do that runs from `verb` to the date that ends the clause, if one does."""
     stop = span.stop
     while stop > verb + 1 and _dates(reading.words[stop - 1]):

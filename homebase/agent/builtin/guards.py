@@ -9,8 +9,15 @@ from homebase.agent.builtin.errands import as_errand
 from homebase.agent.builtin.features import is_about_home
 from homebase.agent.builtin.intents import ACTIONS, CHANGES, IDLE, READS
 from homebase.agent.builtin.lexicon import Word
-from homebase.agent.builtin.mending import mended, parted
-from homebase.agent.builtin.news import after_news, as_relayed, without_mishap, without_news
+from homebase.agent.builtin.mending import mended
+from homebase.agent.builtin.news import (
+    after_news,
+    as_relayed,
+    without_bystander,
+    without_mishap,
+    without_news,
+)
+from homebase.agent.builtin.parting import parted
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.statements import as_remark
 from homebase.agent.builtin.wordings import as_worded
@@ -36,9 +43,8 @@ def careful_parts(reading: Reading) -> list[Part]:
     understand = partial(_understand, reading)
     parts = (half for span in reading.spans() for half in parted(reading, understand(span), understand))
     found = (after_news(reading, as_relayed(reading, part, understand), understand) for part in parts)
-    whole = mended(
-        reading, (without_mishap(reading, without_news(reading, part, understand)) for part in found)
-    )
+    asked = (without_mishap(reading, without_news(reading, part, understand)) for part in found)
+    whole = mended(reading, (without_bystander(reading, part) for part in asked))
     speech = Speech(reading.words)
     return held_back(reading, [as_remark(reading, as_worded(speech, part)) for part in whole], understand)
 

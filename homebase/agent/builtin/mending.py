@@ -1,6 +1,6 @@
-"""Mending the outline's cuts: rejoining pieces of one clause, and parting two that it left joined."""
+"""Mending the outline's cuts: rejoining the pieces of one clause."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from homebase.agent.builtin.features import gist
@@ -12,24 +12,6 @@ from homebase.agent.builtin.slots import Slots
 _RESTOCKING = ("purchase.order", "shopping.add")
 _RESERVING = frozenset({"consent", "consult", "first", "revise", "if"})
 _OWN_THINGS = frozenset({"calendar", "list", "shoplist", "tasklist", "reminder", "setting", "v.remind"})
-
-
-def parted(reading: Reading, part: Part, understand: Callable[[range], Part]) -> list[Part]:
-    """ "Add ham and take off limes" is two changes, however well it reads as one."""
-    if part.intent not in CHANGES or part.intent == "shopping.swap":
-        return [part]
-    filled = [span for _, span in part.slots]
-    for at in part.span[2:-2]:
-        word = reading.words[at]
-        verb = at + (word.kind == "join")
-        joins = (word.kind == "join" or word.token.pause == ",") and reading.words[verb].verb
-        between = filled and filled[0].start < at <= verb < filled[-1].start
-        if joins and between and not (part.slot_at(at) or part.slot_at(verb)):
-            halves = [understand(range(part.span.start, at)), understand(range(at, part.span.stop))]
-            distinct = halves[0].intent != halves[1].intent
-            if distinct and all(half.intent in CHANGES and half.sure and half.slots for half in halves):
-                return halves
-    return [part]
 
 
 def mended(reading: Reading, parts: Iterable[Part]) -> list[Part]:

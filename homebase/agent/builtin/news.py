@@ -30,6 +30,11 @@ _MISHAP = wording(
     rf"{OPENING}(?:{PERSON}|(?:the )?\S+ )(?:already |just )?"
     r"(?:spill?ed|spilt|dropped|burn(?:ed|t)|knocked|bought|(?<=already )got|got(?= .*already )) "
 )
+_INDISPOSED = wording(
+    rf"{OPENING}{PERSON}(?:is|are|was|were|isnt|feels?|cant|cannot|wont|has an?) "
+    r"(?!(?:\S+ )?(?:to|on|\S+ing) )"
+)
+_INCLUDED = wording(r"(?:both|together|help|helps|with|each) |(?:too|as well) $")
 _RELAYED = wording(rf"^{PERSON}(?:(?:said|says|asked)(?: to)?|(?:told|asked|wants) (?:me|us|you) to) (?=\S)")
 
 
@@ -100,6 +105,18 @@ def without_mishap(reading: Reading, part: Part) -> Part:
     named = any(slot == "item" and words[span[-1]].kind not in ("it", "them", "any") for slot, span in wanted)
     as_well = any(word.form in ("too", "also", "well", "more") for word in words[command : part.span.stop])
     return replace(part, slots=wanted) if named and not as_well else part
+
+
+def without_bystander(reading: Reading, part: Part) -> Part:
+    """In "Leo is tired, let Mia feed the dog", the task is not Leo's."""
+    people = [slot for slot in part.slots if slot[0] == "who"]
+    if part.intent != "task.add" or len(people) < 2:
+        return part
+    for start in (span.start for _, span in people[1:]):
+        news = range(part.span.start, start)
+        if _found(reading, _INDISPOSED, news) and not _found(reading, _INCLUDED, part.span):
+            return replace(part, slots=tuple(slot for slot in part.slots if slot[1].start >= start))
+    return part
 
 
 def without_news(reading: Reading, part: Part, understand: Callable[[range], Part]) -> Part:

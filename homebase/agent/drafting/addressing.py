@@ -46,6 +46,8 @@ _OCCASION = re.compile(
     r"(?i)(?:an? )?(?:very )?(?:happy|merry) (?:\w+ )?"
     r"(?:birthday|bday|anniversary|christmas|new year|\S+ day) "
 )
+_COURTESY = r"(?P<body>(?:sorry|thanks|thank you|hi|hello)\b.*?)"
+_SAYS_IT = re.compile(rf"(?i)\W*(?:(?:and|also|then|please) )*say {_COURTESY} to (?P<to>(?:\w+ )?\w+)\W*")
 _MOST_WORDS = 12  # in a list of recipients
 
 
@@ -56,7 +58,7 @@ class _Slot(NamedTuple):
 
 
 def as_addressed(clause: Clause, context: Context) -> Clause:
-    clause = _with_words_after_the_time(_without_the_signer(clause, context))
+    clause = _with_the_courtesy(_with_words_after_the_time(_without_the_signer(clause, context)))
     slots = _placed(clause) if clause.intent.startswith("message.") and clause.get("to") else []
     said = [slot.name for slot in slots if slot.name != "when"]
     if said[:1] != ["to"]:  # "send 'hi' to Sam" marks its own edges
@@ -92,6 +94,16 @@ def _with_words_after_the_time(clause: Clause) -> Clause:
     if len(rest.split()) < 2 or _AS_WELL.fullmatch(rest) or _NO_MESSAGE.match(rest):
         return clause
     return replace(clause, slots=(*clause.slots, ("body", rest)))
+
+
+def _with_the_courtesy(clause: Clause) -> Clause:
+    """In "text Priya thanks" and "say sorry to him", the courtesy is not for Homebase."""
+    if clause.intent in ("none", "message.send") and (says := _SAYS_IT.fullmatch(clause.text)):
+        return replace(clause, intent="message.send", slots=(("to", says["to"]), ("body", says["body"])))
+    if not clause.intent.startswith("message.") or {name for name, _ in clause.slots} != {"to"}:
+        return clause
+    told = re.search(rf"(?i)\b{re.escape(clause.slots[-1][1])} {_COURTESY}[ .,]*$", clause.text)
+    return replace(clause, slots=(*clause.slots, ("body", told["body"]))) if told else clause
 
 
 def _placed(clause: Clause) -> list[_Slot]:

@@ -8,13 +8,17 @@ from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Draft
 from homebase.agent.drafting import scope
+from homebase.agent.drafting.taking_back import Thing, singled_out, take_out
 from homebase.agent.grounding import GROUNDERS, action_of
 from homebase.text import fold
 
 _HOLDING_WORDS = (
     "do don dont not no never yet just now but actually wait hold off it her him them let please out "
     "anything really though until later for i say so second thought sec need go ahead right away "
-    "both either myself ill will can bother"
+    "both either myself ill will can bother first third last one thing"
+)
+_SHOW_ME = re.compile(
+    r"\b(?:show (?:it to )?me|(?:me|i(?: \w+)? to|i can) (?:see|read|look|review|proofread))\b"
 )
 # Which slot of a draft a correction's slot means, when the draft has no slot of that name.
 _STANDS_FOR = {
@@ -48,6 +52,8 @@ class Arrangement:
     drafts: list[Draft] = field(default_factory=list)
     talk: list[Clause] = field(default_factory=list)  # not requests for steps, or about the turn before
     held_back: bool = False
+    left_out: list[str] = field(default_factory=list)  # the words of what was asked for and taken back
+    unplaced: list[Clause] = field(default_factory=list)  # corrections that fit nothing
 
 
 def changes_things(draft: Draft) -> bool:
@@ -77,13 +83,14 @@ def arrange(clauses: list[Clause]) -> Arrangement:
         elif not drafts or clause.intent not in ("withhold", "retract", "amend", "more"):
             result.talk.append(clause)
         elif clause.intent == "amend":
-            amend(drafts[-1], clause)
+            if not amend(drafts[-1], clause):
+                result.unplaced.append(clause)
         elif clause.intent == "more":
             drafts.append(again(drafts[-1], clause))
             said.add(drafts[-1:], continuing=True)
         else:
             result.held_back = True
-            _hold_back(drafts, clause, said)
+            result.left_out += _hold_back(drafts, clause, said)
         said.sentence_ended = scope.ends_sentence(clause)
     return result
 
@@ -97,17 +104,25 @@ def _one_each(clause: Clause) -> list[Clause]:
     names = [name for name, _ in clause.slots]
     starts = [at for at, name in enumerate(names) if name == names[0] and (at == 0 or names[at - 1] != name)]
     parts = [clause.slots[start:end] for start, end in pairwise([*starts, len(names)])]
-    whole = all({"title", "when"} <= {name for name, _ in part} for part in parts)
+    own = {"when", "who"} if clause.intent == "task.add" else {"when"}
+    shared = set(names).intersection(*({name for name, _ in part} for part in parts))
+    whole = "title" in shared and bool(own & shared)
     if clause.intent not in ("calendar.add", "task.add") or len(parts) < 2 or not whole:
         return [clause]
-    return [replace(clause, slots=part, text=" ".join(words for _, words in part)) for part in parts]
+    lead = clause.text.partition(clause.slots[0][1])[0]  # "remind me to" says whose they all are
+    return [replace(clause, slots=part, text=lead + " ".join(words for _, words in part)) for part in parts]
 
 
 def defer(draft: Draft, clause: Clause) -> None:
     if condition := clause.get("condition"):
         draft.condition, draft.sure = condition, False
         return
-    who = clause.every("who")
+    # In "ask Sam about the vitamins first", nobody is called Vitamins.
+    asked = re.split(r"(?i) about ", clause.text)[0]
+    who = [words for words in clause.every("who") if words in asked] or clause.every("who")
+    if not who and draft.intent == "message.send" and _SHOW_ME.search(fold(clause.text)):
+        draft.intent = "message.draft"
+        return
     named = [words for words in who if fold(words) not in ("he", "she", "they", "him", "her", "them")]
     if not named and draft.approvers:  # "ask Mom, and if she agrees"
         return
@@ -121,16 +136,22 @@ def holds_back(clause: Clause, draft: Draft) -> bool:
     return said <= scope.verbs_of(draft) | scope.roots(draft.text)
 
 
-def _hold_back(drafts: list[Draft], clause: Clause, said: scope.Said) -> None:
+def _hold_back(drafts: list[Draft], clause: Clause, said: scope.Said) -> list[str]:
+    """Take out what the clause withdraws, and give its words. A withheld message stays as a draft."""
     if clause.intent == "retract":
-        meant = scope.named_in(clause.text, drafts)[-1:] or said.governed_by(clause, drafts)
+        open_to_it = drafts
+        named = scope.named_in(clause.text, drafts)[-1:]
     else:
-        meant = said.governed_by(clause, [draft for draft in _changing(drafts) if holds_back(clause, draft)])
-    for draft in meant:
-        if clause.intent == "withhold" and draft.intent.startswith("message."):
-            draft.intent = "message.draft"
+        open_to_it, named = [draft for draft in _changing(drafts) if holds_back(clause, draft)], []
+    meant = singled_out(clause, _changing(open_to_it))
+    left_out = []
+    for thing in meant or map(Thing, named or said.governed_by(clause, open_to_it)):
+        if clause.intent == "withhold" and thing.draft.intent.startswith("message."):
+            thing.draft.intent = "message.draft"
         else:
-            drafts.remove(draft)
+            left_out.append(thing.words)
+            take_out(thing, drafts)
+    return left_out
 
 
 def amend(draft: Draft, clause: Clause) -> bool:

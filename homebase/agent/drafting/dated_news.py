@@ -1,6 +1,7 @@
 """Statements with a date in them. They are never questions, and some belong on the calendar."""
 
 import re
+from dataclasses import replace
 
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding import times
@@ -21,6 +22,8 @@ _AWAY_OR_HERE = re.compile(
 )
 _CALLED_OFF = re.compile(r"(?i)cancell?ed|off|called off")
 _ASKS_ANYWAY = re.compile(r"(?i)\b(?:free|busy|available|wh\w+|wondering|or|right|doing|around)\b")
+_HOUR = re.compile(r"(?i)(?:\d ?(?:[ap]\.?m\.?)?|noon)$")
+_UNTIL = re.compile(r"(?i)(?:to|until|till?) ")
 _ENTRY = re.compile(
     rf"{_OPENING}(?:there['’]?s )?(?P<title>no (?:school|daycare|work)|(?:oil|t[iy]re) change)"
 )
@@ -64,6 +67,18 @@ def _read(clause: Clause, context: Context) -> Clause:
     if state.lower() == "due" or (someone and _AWAY_OR_HERE.fullmatch(state)):
         return Clause("calendar.add", clause.text, (("title", statement["title"]), ("when", when)))
     return Clause("remark", clause.text) if someone and not _ASKS_ANYWAY.search(state) else clause
+
+
+def as_new_event(clause: Clause, context: Context) -> Clause:
+    """ "Sleepover Friday 6pm to 10am" has no verb, and the calendar has no sleepover to move."""
+    title, start, end = (clause.get(slot) or "" for slot in ("event", "from", "when"))
+    if clause.intent != "calendar.move" or not (_HOUR.search(start) and _UNTIL.match(end)):
+        return clause
+    only_these = rf"{_OPENING}{re.escape(title)},? ((?:on |from )?{re.escape(start)} {re.escape(end)})[ .,!]*"
+    said = re.fullmatch(only_these, clause.text)
+    if not said or not title or _is_on_the_calendar(title, context):
+        return clause
+    return replace(clause, intent="calendar.add", slots=(("title", title), ("when", said[1])))
 
 
 def _is_a_name(words: str, context: Context) -> bool:

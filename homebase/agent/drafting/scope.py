@@ -5,6 +5,7 @@ It is about those that it names, or else the nearest. Where the words allow two 
 
 import re
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from homebase.agent.clauses import Clause
 from homebase.agent.conversation import Draft
@@ -12,6 +13,7 @@ from homebase.agent.grounding import GROUNDERS
 from homebase.matching import keywords
 from homebase.text import fold
 
+_T = TypeVar("_T")
 _OPENS_CONDITION = re.compile(
     r"\W*(?:(?:and|also|oh|then|but|only)\W+)*(?:if|once|when|after|provided|as long as|assuming)\b"
 )
@@ -20,7 +22,12 @@ _LEADS_ON = re.compile(r"\b(before( you| we| i)?|then|and if \w+ (says?|agrees?|
 _ALL_OF_IT = re.compile(
     r"\b(?:(?:any|all|either|both|each) (?:of )?(?:it|that|this|those|these|them|three)"
     r"|those|these|everything|anything|the lot|(?:on|for|about|do|doing|to|okays?|approves?) (?:both"
-    r"|either))\b"
+    r"|either)|(?:forget|mind|scratch|skip|send|order|add) (?:both|either|all))\b"
+)
+_PLACES = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "last": -1}
+_PLACE = re.compile(
+    rf"\bthe ({'|'.join(_PLACES)}) (?:one|thing|part|bit|text|message|email)\b"
+    r"|\b(?:mind|forget|scratch) the (first|second|third|last)\W*$"  # elsewhere, "the first" is a date
 )
 _OBJECT = re.compile(r"\b(?:before|about|on|for|with the)\b(.*)")
 _SUBJECTS = ("title", "event", "item", "old", "path", "key", "topic")
@@ -60,6 +67,16 @@ def named_in(
     """The drafts whose thing `text` names, as "forget the milk" does."""
     said = roots(text)
     return [draft for draft in drafts if any(said & roots(draft.get(slot) or "") for slot in slots)]
+
+
+def place_in(text: str) -> int | None:
+    """The index that "the second one" stands for."""
+    return _PLACES[found[1] or found[2]] if (found := _PLACE.search(fold(text))) else None
+
+
+def at_place(text: str, among: list[_T]) -> list[_T]:
+    place = place_in(text)
+    return [] if place is None else among[place:][:1]
 
 
 def direction(clauses: list[Clause], position: int) -> tuple[bool, bool]:
@@ -102,6 +119,8 @@ class Said:
             text = text.rpartition(fold(who))[2] if _OBJECT.search(text.rpartition(fold(who))[2]) else text
         if _ALL_OF_IT.search(fold(rider.text)):
             return list(drafts)
+        if placed := at_place(rider.text, drafts):
+            return placed
         if about := _OBJECT.search(text):
             by_verb = [draft for draft in drafts if verbs_of(draft) & roots(about[1]) - {"ask", "check"}]
             if named := named_in(about[1], drafts, _SUBJECTS) or by_verb:

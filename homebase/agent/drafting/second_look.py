@@ -6,7 +6,7 @@ from contextlib import suppress
 from homebase.agent.clauses import Clause
 from homebase.agent.grounding.context import Context
 from homebase.agent.grounding.people import lookup_names
-from homebase.agent.grounding.tasks import with_pets_name
+from homebase.agent.grounding.tasks import task_like
 from homebase.errors import NotAllowed
 from homebase.matching import closest, keywords
 from homebase.text import fold
@@ -51,12 +51,9 @@ def _as_known_task(clause: Clause, context: Context) -> Clause | None:
     who, title = clause.get("who"), clause.get("title")
     if not (who and title and clause.text.startswith(who)) or clause.get("when"):
         return None
-    names, said = lookup_names(who, context), (keywords(title), keywords(with_pets_name(title, context)))
-    with suppress(NotAllowed):
-        for task in context.tasks:
-            if [task.assignee] == names and keywords(task.title) in said:
-                return Clause("task.list", clause.text, (("who", who), ("query", task.title)))
-    return None
+    names = lookup_names(who, context)
+    task = task_like(title, names[0], context) if len(names) == 1 else None
+    return Clause("task.list", clause.text, (("who", who), ("query", task.title))) if task else None
 
 
 def _is_stocked(words: str, context: Context) -> bool:

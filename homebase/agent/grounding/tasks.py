@@ -1,6 +1,7 @@
 """Grounding chores, to-dos and reminders."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,7 +12,9 @@ from homebase.agent.grounding.context import Context, Gap, points_back, trimmed,
 from homebase.agent.grounding.messages import write_message
 from homebase.agent.grounding.people import lookup_names, people_in
 from homebase.authority.steps import Proposal
+from homebase.errors import NotAllowed
 from homebase.matching import closest, keywords
+from homebase.records import Task
 from homebase.text import capitalised, fold, stems
 from homebase.times import Moment, day_of, parse_moment
 
@@ -81,12 +84,36 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
         ]
     due = times.moment(when, context)
     proposals = (
-        context.propose("task.add", title=title, assignee=name or None, due=due, repeat=when.repeat)
+        context.propose(
+            "task.add",
+            title=_as_listed(title, name, context),
+            assignee=name or None,
+            due=due,
+            repeat=when.repeat,
+        )
         for title in titles
         for name in names or [""]
     )
     after = [len(context.earlier) - 1] if event else []
     return [proposal.model_copy(update={"after": after}) for proposal in proposals]
+
+
+def task_like(title: str, assignee: str, context: Context) -> Task | None:
+    """The person's open task that has these very words, with "the dog" for its name or not."""
+    said = [_bare(words) for words in (title, with_pets_name(title, context))]
+    with suppress(NotAllowed):
+        return next((t for t in context.tasks if t.assignee == assignee and _bare(t.title) in said), None)
+    return None
+
+
+def _bare(title: str) -> list[str]:
+    return [word for word in stems(title) if word not in ("the", "a", "an", "my", "our", "his", "her")]
+
+
+def _as_listed(title: str, assignee: str, context: Context) -> str:
+    """The list's own wording, so that adding the task again is seen to add nothing."""
+    known = task_like(title, assignee, context)
+    return known.title if known else title
 
 
 def _with_its_not(title: str, draft: Draft) -> str:

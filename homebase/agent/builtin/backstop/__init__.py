@@ -3,10 +3,11 @@
 The models find most refusals and deferrals. The backstop assumes that they found none: it reads the
 words again, trusting neither the cuts between clauses nor the edges of slots. It can only do less:
 
-    consent.py        "... if Sam agrees" becomes a `defer` clause that names Sam
-    retractions.py    "... actually, never mind" becomes a `retract` clause
-    reservations.py   a change that is negated, imagined, already made or kept for the speaker
-                      is withheld where that is plain, and is otherwise marked unsure
+    consent.py          "... if Sam agrees" becomes a `defer` clause that names Sam
+    retractions.py      "... actually, never mind" becomes a `retract` clause
+    second_thoughts.py  so does "... but skip the second one"
+    reservations.py     a change that is negated, imagined, already made or kept for the speaker
+                        is withheld where that is plain, and is otherwise marked unsure
 
 An unsure change is put to the person as a question. That costs far less than a wrong action, so the
 rules list the wordings that are harmless and doubt the rest. Words that are passed on or written down
@@ -19,6 +20,7 @@ from homebase.agent.builtin.backstop.consent import deferrals, doubt_stray_conse
 from homebase.agent.builtin.backstop.cutting import cut_out
 from homebase.agent.builtin.backstop.reservations import heed_reservations
 from homebase.agent.builtin.backstop.retractions import keep_unsent, retractions
+from homebase.agent.builtin.backstop.second_thoughts import second_thoughts
 from homebase.agent.builtin.backstop.speech import Speech
 from homebase.agent.builtin.intents import CHANGES
 from homebase.agent.builtin.reading import Part, Reading
@@ -30,7 +32,7 @@ def held_back(reading: Reading, parts: list[Part], understand: Callable[[range],
         return parts
     speech = Speech(reading.words)
     parts = without_mere_conditions(speech, parts)
-    for find in (deferrals, retractions):
+    for find in (deferrals, second_thoughts, retractions):
         parts = cut_out(parts, find(speech, parts), understand)
     parts = heed_reservations(speech, keep_unsent(speech, reading, parts))
     return doubt_stray_consent(speech, reading, parts)

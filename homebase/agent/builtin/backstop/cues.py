@@ -95,6 +95,7 @@ CONDITION = wording(
     r"(?:say|said|tell|confirm|confirmed|decide|decided|know|give|hear|heard|check|checked|ok|approve|ask) ",
     r"(?:ask|check with|confirm with) me |wait (?:for my|until|till?) ",
 )
+PUT_OFF = wording(r"not (?:today|tonight|this week) ")  # an order has no date to take it
 EXCEPTION = wording(r"(?:except|excluding|apart from|other than|but not|but keep|but leave|besides) ")
 LEFT_OUT = wording(r"(?:not|except|no) (?:for |the |any |to )?$")
 POINTER = wording(

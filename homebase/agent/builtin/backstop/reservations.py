@@ -154,6 +154,7 @@ class _Change:
             speech.find(cues.HESITATION, part.span, hidden)
             or speech.find(cues.CONDITION, part.span, hidden | errand)
             or (part.intent in _SWEEPING and speech.find(cues.EXCEPTION, part.span, hidden))
+            or (part.intent == "purchase.order" and speech.find(cues.PUT_OFF, part.span, hidden))
             or any(speech.find(cues.ASIDE, phrase, hidden) for phrase in phrases)
             or (len(phrases) > 1 and speech.find(cues.LAST_WORD, phrases[-1], hidden))
             or any(speech.find(cues.NOBODY, span) for slot, span in part.slots if slot not in texts)
@@ -177,7 +178,7 @@ class _Change:
         runs_on = aside.span[-1] in speech.phrase_at(self._part.span.start)  # "don't move | piano to 4"
         if runs_on and aside.intent in IDLE[:3] and not self._commanded:
             return True
-        if aside.intent in IDLE[:2] and speech.find(cues.CONDITION, aside.span, hidden):
+        if aside.intent in (*IDLE[:2], "amend") and speech.find(cues.CONDITION, aside.span, hidden):
             return True
         if self._part.intent in _SWEEPING and follows and speech.find(cues.EXCEPTION, aside.span):
             return True

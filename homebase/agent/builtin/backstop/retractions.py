@@ -20,7 +20,8 @@ _RETRACTION = wording(
 _UNSENT = wording(
     rf"{_LEAD}(?:dont|do not|no need to|hold off(?: on)?|without|wait (?:to"
     r"|before)) (?:actually )?send(?:ing)? "
-    r"(?:(?:it|that|this|anything|out|just|yet|now|for|though|please) )*$"
+    r"(?:(?:it|that|this|anything|out|just|yet|now|for|though|please) )*$",
+    r"but (?:let me (?:see|read|look at)|show me) (?:it |that )?(?:first|before(?: \S+){1,3}) $",
 )
 # In a message, "never mind" is as likely to be for its reader, unless one of these turns to Homebase.
 _TURNS_ASIDE = frozenset({"actually", "wait", "no", "nah", "but", "on", "scratch", "oh"})

@@ -10,6 +10,7 @@ from homebase.agent.dates import When
 from homebase.agent.grounding import times
 from homebase.agent.grounding.calendar.finding import find_events
 from homebase.agent.grounding.context import Context, Gap
+from homebase.agent.grounding.people import lookup_names
 from homebase.authority.steps import Proposal
 from homebase.records import Event
 from homebase.text import fold
@@ -30,10 +31,15 @@ def _target(event: Event, draft: Draft, context: Context) -> dict[str, Any]:
     if event.repeat and not whole:
         context.ledger.assume("Series", "this occurrence only", "saying “every one”")
     context.focus.event = event.as_args()
-    context.focus.people = [
-        one.name for one in event.attendees if one.name != context.person
-    ] or context.focus.people
+    company = [one.name for one in event.attendees] or _named_with(event.title, context)
+    context.focus.people = [name for name in company if name != context.person] or context.focus.people
     return event.as_args() | ({"occurrence": None} if whole else {})
+
+
+def _named_with(title: str, context: Context) -> list[str]:
+    """Who "him" is after "Lunch with Tom", though nobody was invited."""
+    names = lookup_names(words, context) if (words := title.partition(" with ")[2]) else []
+    return names if len(names) == 1 else []
 
 
 def move_event(draft: Draft, context: Context) -> list[Proposal]:
