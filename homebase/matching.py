@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import TypeVar
 
-from rapidfuzz.distance import OSA
-
 from homebase.text import stems
 
 T = TypeVar("T")
@@ -41,6 +39,18 @@ def keywords(text: str) -> list[str]:
     return [word for word in words_of(text) if word not in _GENERIC]
 
 
+def slips(said: str, written: str) -> int:
+    """How many letters were added, dropped, changed or swapped."""
+    return _distance()(said, written)
+
+
+@cache
+def _distance() -> Callable[[str, str], int]:
+    from rapidfuzz.distance import OSA  # slow to import, and opening a home seldom needs it
+
+    return OSA.distance
+
+
 def likeness(said: str, written: str) -> float:
     if said == written:
         return 1
@@ -51,7 +61,7 @@ def likeness(said: str, written: str) -> float:
         return 0.8
     if shorter >= 3 and said.removeprefix(written) in ("ing", "ed"):
         return 0.8
-    return 0.7 if shorter >= 5 and OSA.distance(said, written) <= 1 + (shorter >= 9) else 0
+    return 0.7 if shorter >= 5 and slips(said, written) <= 1 + (shorter >= 9) else 0
 
 
 class Query:

@@ -25,7 +25,7 @@ class Empty(App):
         yield Static("Hello, ")
 Empty().run()
 """
-_GREETING = b"Hello, "
+_DOORSTEP, _GREETING = b"Who are you?", b"Hello, "
 _IN_TODAY = b"Walk Biscuit"
 _ROWS, _COLUMNS = 36, 120
 _ROUNDS = 4
@@ -55,15 +55,16 @@ def first_frame(bench: Bench) -> Iterator[Line]:
     """The commands take turns, after one round that warms their caches."""
     program = Path(sys.executable).with_name("homebase")
     runs: list[tuple[Sequence[str | Path], bytes]] = [([sys.executable, "-c", _EMPTY_APP], _GREETING)]
-    for words in (_GREETING, _IN_TODAY):
+    for words in (_DOORSTEP, _GREETING, _IN_TODAY):
         runs += [
             ([program, "--home", home, "--now", NOW.isoformat()], words) for home in (bench.full, bench.tenth)
         ]
     rounds = [[_until_drawn(bench, *run) for run in runs] for _ in range(1 + bench.runs)]
-    empty, full, tenth, filled, filled_tenth = (median(times) for times in zip(*rounds[1:], strict=True))
+    empty, *times = (median(column) for column in zip(*rounds[1:], strict=True))
     baseline = "an empty Textual app", empty
-    yield Line("The app's first frame", "s", full, tenth, limit=2.5, baseline=baseline)
-    yield Line("The same, with Today filled in", "s", filled, filled_tenth, baseline=baseline)
+    yield Line("The app's first frame", "s", times[0], times[1], limit=2.5, baseline=baseline)
+    yield Line("The conversation, signed in", "s", times[2], times[3], baseline=baseline)
+    yield Line("The same, with Today filled in", "s", times[4], times[5], baseline=baseline)
 
 
 def _sit(bench: Bench, home: Path) -> dict[str, list[float]]:

@@ -11,7 +11,7 @@ from homebase.authority.steps import Step
 from homebase.text import counted, listed, stems
 
 
-class Effect(BaseModel):
+class Effect(BaseModel, defer_build=True):
     """Up to `limit` uses of one action. With `step`, only that step, exactly as it was shown."""
 
     action: str
@@ -30,7 +30,7 @@ class Effect(BaseModel):
         return f"{CATALOGUE[self.action].doing}, up to {counted(self.limit, 'time')}"
 
 
-class Grant(BaseModel):
+class Grant(BaseModel, defer_build=True):
     id: str = ""
     person: str | None  # whose requests it serves
     words: str

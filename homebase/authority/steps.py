@@ -32,7 +32,7 @@ OPEN: tuple[Outcome, ...] = ("incomplete", "held", "waiting", "scheduled", "runn
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Preview(Value):
@@ -102,7 +102,7 @@ class Secrecy(Value):
         return name is None or name in self.kept_from
 
 
-class Proposal(BaseModel):
+class Proposal(BaseModel, defer_build=True):
     """A step as it is handed to the gate."""
 
     action: str
@@ -123,7 +123,7 @@ class Proposal(BaseModel):
         return not CATALOGUE[self.action].reads
 
 
-class Step(BaseModel):
+class Step(BaseModel, defer_build=True):
     id: str = ""
     request: str = ""
     action: str

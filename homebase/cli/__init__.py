@@ -40,7 +40,7 @@ _QUICK: dict[str | None, str] = {
     "log": "log",
 }
 _APP_OPTIONS = {"--home", "--as", "--now", "--model", "--planner"}
-# Starting up makes many objects and little garbage, so a command that soon ends seldom looks for any.
+# Starting up makes many objects and little garbage. The app, which goes on, lowers this once it is up.
 _OBJECTS_PER_COLLECTION = 1_000_000
 
 
@@ -69,7 +69,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks “ or ✓ still gets the words
     quick = _QUICK.get(_command_in(sys.argv[1:]))
-    if quick not in (None, "start"):
+    if quick:
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         _app_with(*(("start", quick) if quick else _MODULES))(prog_name="homebase")

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from rapidfuzz.distance import OSA
-
 from homebase.errors import BadInput
 from homebase.household.model import Contact, Household, Person
+from homebase.matching import slips
 from homebase.text import fold, listed, one_line
 
 _SAME_MEANING = [
@@ -137,8 +136,8 @@ def _within(alias: str, tokens: set[str]) -> bool:
 def _typo(key: str, label: str) -> bool:
     # Short names differ by one letter all the time (Tom, Tim), so only swapped letters count there.
     if min(len(key), len(label)) < 6 and sorted(key) != sorted(label):
-        return min(len(key), len(label)) >= 4 and set(key) == set(label) and OSA.distance(key, label) == 1
-    return OSA.distance(key, label) == 1
+        return min(len(key), len(label)) >= 4 and set(key) == set(label) and slips(key, label) == 1
+    return slips(key, label) == 1
 
 
 def find_member(household: Household, words: str) -> Person:

@@ -3,24 +3,32 @@
 import time
 from collections import defaultdict
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.command import Provider
 
 from homebase.home import Home
 from homebase.routines.worker import Worker
 from homebase.tui.belongings import Belongings
-from homebase.tui.commands import Commands
-from homebase.tui.desk import Desk
 from homebase.tui.doorstep import Doorstep
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
 from homebase.tui.warm_up import WarmUp
 from homebase.tui.work import explain, off_thread, refresher
 
+if TYPE_CHECKING:  # the doorstep is drawn before the desk, its pages and their dialogs are loaded
+    from homebase.tui.desk import Desk
+
 TICK_SECONDS = 1.5
 IDLE_SECONDS = 5 * 60
+
+
+def _commands() -> type[Provider]:
+    from homebase.tui.commands import Commands
+
+    return Commands
 
 
 class HomebaseApp(App[None]):
@@ -28,7 +36,7 @@ class HomebaseApp(App[None]):
 
     TITLE = "Homebase"
     CSS_PATH = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
-    COMMANDS: ClassVar = {Commands}
+    COMMANDS: ClassVar = {_commands}
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True)
@@ -65,11 +73,13 @@ class HomebaseApp(App[None]):
             service.stop()
 
     def on_doorstep_admitted(self, message: Doorstep.Admitted) -> None:
+        from homebase.tui.desk import Desk
+
         self.sign_out()  # two names can be picked before the first desk is up
         self.desk = Desk(self.home, message.status, self._belongings[message.status.person])
         self.push_screen(self.desk)
 
-    def on_desk_left(self, message: Desk.Left) -> None:
+    def on_desk_left(self, message: "Desk.Left") -> None:
         self.sign_out(message.reason, making_way_for=message.successor)
 
     def sign_out(self, reason: str = "", *, making_way_for: str | None = None) -> None:

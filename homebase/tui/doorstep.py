@@ -10,7 +10,6 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from homebase.home import Home
-from homebase.tui.dialogs.pin import prove_identity
 from homebase.tui.literal import cell, line, plain
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, BRAND, MUTED
@@ -106,6 +105,8 @@ class Doorstep(Screen[None]):
 
     @flow
     async def _knock(self, name: str) -> None:
+        from homebase.tui.dialogs.pin import prove_identity  # forms are slow to load, and can wait until now
+
         self._note.update("")
         status = await off_thread(Status.read, self._home, name)
         if not status.needs_pin or await prove_identity(self.app, self._home, status.person):

@@ -19,6 +19,7 @@ class WarmUp:
 
     def start(self) -> None:
         gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
 
     def go_on(self) -> None:
         """Called in a thread, which slows the rest of the process. So it gives way at the first key."""
@@ -32,8 +33,7 @@ class WarmUp:
         """Again after each spell of typing, or a screen that has since closed would never be freed."""
         gc.unfreeze()
         gc.collect()
-        gc.freeze()
-        gc.set_threshold(_YOUNG_OBJECTS)
+        self.start()
         self.done = True
 
     def stop(self) -> None:

@@ -55,3 +55,10 @@ def test_a_quick_command_is_in_the_module_that_is_loaded_for_it(module):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, module], text=True).split()
     assert {name for name, its in cli._QUICK.items() if name and its == module} <= set(loaded)
+
+
+def test_the_doorstep_is_drawn_without_the_desk():
+    loaded = subprocess.check_output([sys.executable, "-c", "import sys, homebase.tui; print(*sys.modules)"])
+    later = {b"homebase.tui.desk", b"homebase.tui.dialogs.form", b"homebase.agent.dates", b"rapidfuzz"}
+    assert b"homebase.tui.doorstep" in loaded.split()
+    assert later & set(loaded.split()) == set()

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP
-from email.utils import format_datetime, make_msgid
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from homebase.errors import BadInput, HomebaseError
 from homebase.household.model import Contact
 from homebase.text import shorten
+
+if TYPE_CHECKING:  # `email` is slow to import, and most runs write no mail
+    from email.headerregistry import Address
+    from email.message import EmailMessage
 
 _NOBODY = "homebase@homebase.invalid"
 _ADDRESS = re.compile(r"[!-?A-~]+@[\w-]+(?:\.[\w-]+)*")
@@ -37,8 +37,12 @@ class Letter:
     def text(self) -> str:
         return f"{self.body}\n\n— Homebase, for {self.asker.name}"
 
-    def as_mail(self, account: str | None = None) -> EmailMessage:
+    def as_mail(self, account: str | None = None) -> "EmailMessage":
         """From the mail `account`, with replies going to the asker; without one, from the asker."""
+        from email.message import EmailMessage
+        from email.policy import SMTP
+        from email.utils import format_datetime, make_msgid
+
         asker = plain_address(self.asker.email)
         sender = account or asker or _NOBODY
         mail = EmailMessage(SMTP.clone(cte_type="7bit"))  # not every server takes 8-bit text
@@ -64,7 +68,9 @@ def plain_address(email: str | None) -> str | None:
     return address if _ADDRESS.fullmatch(address) and address == _literal(address) else None
 
 
-def _mailbox(name: str, address: str) -> Address:
+def _mailbox(name: str, address: str) -> "Address":
+    from email.headerregistry import Address
+
     user, _, domain = address.rpartition("@")
     return Address(_literal(name), user, domain)
 

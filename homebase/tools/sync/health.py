@@ -17,7 +17,7 @@ _LONGEST_BACK_OFF = 60  # minutes
 _STALE = timedelta(hours=6)
 
 
-class Source(BaseModel):
+class Source(BaseModel, defer_build=True):
     name: str
     tried: datetime | None = None
     succeeded: datetime | None = None

@@ -22,7 +22,7 @@ Keep = Literal["mine", "theirs"]  # an adult's word on a conflict
 Missing = Literal["delete", "restore"]  # and on many events that vanished at once
 
 
-class Saved(BaseModel):
+class Saved(BaseModel, defer_build=True):
     file_name: ClassVar[str]
     format: int = FORMAT
 
@@ -48,7 +48,7 @@ class Saved(BaseModel):
         write_atomically(self.path(home), self.model_dump_json())
 
 
-class Link(BaseModel):
+class Link(BaseModel, defer_build=True):
     """One event as it was when both sides last agreed."""
 
     href: str
@@ -59,7 +59,7 @@ class Link(BaseModel):
     quiet: bool = False  # Homebase put it on the server, and told the server to invite nobody
 
 
-class Conflict(BaseModel):
+class Conflict(BaseModel, defer_build=True):
     """An event that changed on both sides. The folder holds our version, and this holds the server's."""
 
     uid: str
