@@ -167,6 +167,7 @@ def test_a_reason_is_not_taken_for_a_refusal(home):
 
 
 def test_a_reminder_of_a_listed_task_adds_no_second_one(home):
+    add_event(home, "Puppy class", "2026-03-07T09:00")
     assert "That is already a task: Feed Biscuit" in home.ask("Remind Mia to feed the dog", "Dana").text
     assert "Added a task" in home.ask("Remind Mia to walk the dog", "Dana").text
     assert "Added a task" in home.ask("Remind Mia to feed the dog tomorrow at 5", "Dana").text

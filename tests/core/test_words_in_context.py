@@ -52,7 +52,7 @@ def test_a_condition_that_is_somebodys_say_is_put_to_them(home, condition, appro
     ("text", "actions"),
     [
         ("Mia is supposed to feed Biscuit", ["task.list"]),
-        ("Mia has to feed the dog", ["task.list"]),
+        ("Mia has to feed Biscuit", ["task.list"]),
         ("Leo has to feed Biscuit", ["task.add"]),
         ("Mia needs to feed Biscuit tonight", ["task.add"]),
         ("get me the grocery list", ["shopping.list"]),

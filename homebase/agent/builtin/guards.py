@@ -5,7 +5,7 @@ from functools import partial
 
 from homebase.agent.builtin.backstop import held_back
 from homebase.agent.builtin.backstop.speech import Speech, wording
-from homebase.agent.builtin.errands import as_errand
+from homebase.agent.builtin.errands import as_errand, as_task
 from homebase.agent.builtin.features import is_about_home
 from homebase.agent.builtin.intents import ACTIONS, CHANGES, IDLE, READS
 from homebase.agent.builtin.lexicon import Word
@@ -17,7 +17,7 @@ from homebase.agent.builtin.news import (
     without_mishap,
     without_news,
 )
-from homebase.agent.builtin.parting import parted
+from homebase.agent.builtin.parting import parted, with_what_depends_on_a_look
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.statements import as_remark
 from homebase.agent.builtin.wordings import as_worded
@@ -36,6 +36,9 @@ _QUESTION = wording(
     r"|whats?|which|anything|how (?:many|much)) "
 )
 _YES_BUT = wording(r"^(?:yes|yeah|yep|ok|sure) (?:but|just) (?:not|no|dont) ")
+_ROUNDABOUT = wording(
+    r"^(?:i |im )?(?:was |am )?(?:wonder|wondering|hoping) (?:if |whether )?you (?:could|can|would) (?=\S)"
+)
 _POLITE_ORDER = wording(r"(?:can|could|would|will|able|possible|mind|way|chance|please|if|about) ")
 
 
@@ -46,6 +49,7 @@ def careful_parts(reading: Reading) -> list[Part]:
     asked = (without_mishap(reading, without_news(reading, part, understand)) for part in found)
     whole = mended(reading, (without_bystander(reading, part) for part in asked))
     speech = Speech(reading.words)
+    whole = with_what_depends_on_a_look(speech, whole, understand)
     return held_back(reading, [as_remark(reading, as_worded(speech, part)) for part in whole], understand)
 
 
@@ -55,7 +59,18 @@ def backstopped(reading: Reading, parts: list[Part]) -> list[Part]:
 
 
 def _understand(reading: Reading, span: range) -> Part:
-    return as_errand(reading, _likeliest(reading, span))
+    part = _likeliest(reading, span)
+    if part.intent == "remark" and (lead := Speech(reading.words).find(_ROUNDABOUT, span)):
+        part = replace(_likeliest(reading, range(lead[0].span.stop, span.stop)), span=span)
+    if _only_names_a_chore(reading, part):
+        return replace(as_task(reading, span, span.start), sure=False)
+    return as_errand(reading, part)
+
+
+def _only_names_a_chore(reading: Reading, part: Part) -> bool:
+    """ "Feed the dog" does not say that he has been fed."""
+    bare = reading.words[part.span.start].verb == "v.chore"
+    return bare and part.intent == "task.done" and part.slots == (("title", part.span),)
 
 
 def _likeliest(reading: Reading, span: range) -> Part:

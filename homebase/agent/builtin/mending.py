@@ -28,6 +28,8 @@ def _joined(reading: Reading, first: Part, second: Part) -> Part | None:
     span = range(first.span.start, second.span.stop)
     if _is_body(reading, first, second):
         return replace(first, span=span, slots=(*first.slots, ("body", second.span)))
+    if _is_what_not_to_do(reading, first, second):
+        return replace(first, span=span, slots=(*first.slots, ("title", second.span[2:])))
     if _is_next_recipient(reading, first, second):
         return replace(second, span=span, intent=first.intent, slots=first.slots + second.slots)
     if _runs_on(reading, first, second) or _is_more_to_say(reading, first, second):
@@ -69,6 +71,13 @@ def _is_body(reading: Reading, first: Part, second: Part) -> bool:
         and opening.token.pause in ("", ":")
         and opening.kind not in ("join", "revise")
     )
+
+
+def _is_what_not_to_do(reading: Reading, first: Part, second: Part) -> bool:
+    """As in "remind Mia at 5 | not to leave her bike out"."""
+    words = reading.within(second.span)
+    untitled = first.intent == "task.add" and all(slot != "title" for slot, _ in first.slots)
+    return untitled and len(words) > 2 and [word.form for word in words[:2]] == ["not", "to"]
 
 
 def _runs_on(reading: Reading, first: Part, second: Part) -> bool:

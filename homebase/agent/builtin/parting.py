@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
 from homebase.agent.builtin.errands import as_task
-from homebase.agent.builtin.intents import CHANGES, MESSAGES, MOODS
+from homebase.agent.builtin.intents import CHANGES, MESSAGES, MOODS, READS
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.reading import Part, Reading
 
@@ -18,12 +18,23 @@ _NEEDS = wording(rf"^{PERSON}needs? (?=(?:new|an?|some|more) \S)")
 _COMMANDS = wording(
     r"^\S+ (?:(?:on|off|up|out|down) )?(?:the|an?|my|our) (?=\S)", rf"^(?:call|phone) {PERSON}"
 )
+_ANSWER = r"(?:yes|no|ok) (?:please |thanks )?"
+_TWO_ANSWERS = wording(rf"^{_ANSWER}(?:and |but )?(?P<who>{PERSON}){_ANSWER}$")
+# "Mia is ill and" cannot go on with a bare verb, as "I'll go and" or "is going to stay and" can.
+_STATES_THEN = wording(
+    r"^(?:(?!(?:to|will|ill|can|should|please|gonna|and|\S+ing) )\S+ ){1,3}(?:is|are|has) "
+    r"(?:(?!(?:to|gonna|and|so|please) )\S+ ){1,4}"
+    r"(?=and (?:cancel|move|reschedule|order) (?!it |them |.*\byour? ))"
+)
+_IF_SO = wording(r"(?:and )?if (?:so|not|yes|(?:we|it|there) (?:do|dont|is|isnt|are|arent)) (?=\S)")
 _ABOUT_THE_SAME = frozenset({"it", "them", "calendar", "list", "shoplist", "tasklist", "reminder", "file"})
 
 
 def parted(reading: Reading, part: Part, understand: Callable[[range], Part]) -> list[Part]:
     """ "Add ham and take off limes" is two changes, however well it reads as one."""
     if part.intent in ("withhold", "task.add") and (halves := _after_the_reason(reading, part, understand)):
+        return halves
+    if part.intent in MESSAGES and (halves := _after_the_message(reading, part, understand)):
         return halves
     if part.intent not in CHANGES or part.intent == "shopping.swap" or not part.slots:
         return [part]
@@ -51,6 +62,46 @@ def _after_the_reason(reading: Reading, part: Part, understand: Callable[[range]
         if _is_plain(request := understand(range(reason.stop, part.span.stop))):
             return [Part(reason, "remark"), request]
     return []
+
+
+def _after_the_message(reading: Reading, part: Part, understand: Callable[[range], Part]) -> list[Part]:
+    """The end of "text Tom yes and Priya no" is not for Tom to read."""
+    if not part.slots or part.slots[-1][0] != "body":
+        return []
+    *before, (_, body) = part.slots
+    speech = Speech(reading.words)
+
+    def up_to(cut: int) -> Part:
+        said = ("body", range(body.start, cut))
+        return replace(part, span=range(part.span.start, cut), slots=(*before, said))
+
+    if reading.words[body.start].token.quoted or reading.words[body.start].verb:
+        return []
+    for _, who in speech.find(_TWO_ANSWERS, body):
+        cut = who.start - (reading.words[who.start - 1].kind == "join")
+        slots = (("to", who), ("body", range(who.stop, body.stop)))
+        return [up_to(cut), replace(part, span=range(cut, part.span.stop), slots=slots)]
+    for news, _ in speech.find(_STATES_THEN, body):
+        if _is_plain(request := understand(range(news.stop, part.span.stop))):
+            return [up_to(news.stop), request]
+    return []
+
+
+def with_what_depends_on_a_look(
+    speech: Speech, parts: list[Part], understand: Callable[[range], Part]
+) -> list[Part]:
+    """ "Check if we have tea and if not order some" looks, then puts the order to the asker."""
+    for cue, _ in speech.find(_IF_SO, speech.whole):
+        touched = [part for part in parts if part.span.start <= cue.stop and cue.start < part.span.stop]
+        start, stop = touched[0].span.start, touched[-1].span.stop
+        if start == cue.start or any(_is_plain(part) for part in touched):
+            continue
+        look, change = understand(range(start, cue.start)), understand(range(cue.stop, stop))
+        if look.intent in READS and change.intent in CHANGES:
+            halves = [look, replace(change, span=range(cue.start, stop), sure=False)]
+            others = [part for part in parts if part not in touched]
+            return sorted([*others, *halves], key=lambda part: part.span.start)
+    return parts
 
 
 def _is_plain(half: Part) -> bool:

@@ -45,6 +45,7 @@ def find_slots(tagger: Crf, words: Sequence[Word], intent: str) -> Slots:
         _find_company(words, labels)
     if intent == "task.add":
         _find_due_day(words, labels)
+        _complete_question(words, labels)
     slots: list[tuple[str, range]] = []
     for at, (before, label) in enumerate(pairwise(("O", *labels))):
         if slot := slot_for(intent, label[2:]):
@@ -90,7 +91,7 @@ def _complete_names(words: Sequence[Word], labels: list[str]) -> None:
         modifies = at > 1 and not word.token.pause and {before.kind, word.kind} <= _MODIFIERS
         if word.token.pause == "~" and labels[at - 1][2:] in (*_NAMING, "to", "who"):
             labels[at] = f"I-{labels[at - 1][2:]}"
-        elif modifies and labels[at - 1] == "O" and labels[at][2:] in _NAMING:
+        elif (modifies or word.token.pause == "~") and labels[at - 1] == "O" and labels[at][2:] in _NAMING:
             labels[at - 1], labels[at] = f"B-{labels[at][2:]}", f"I-{labels[at][2:]}"
 
 
@@ -187,6 +188,14 @@ def _find_company(words: Sequence[Word], labels: list[str]) -> None:
         unknown = words[at].form != words[at].token.plain and words[at].token.plain.isalpha()
         if words[at - 1].form == "with" and labels[at][2:] == "when" and unknown:
             labels[at] = "B-who"
+
+
+def _complete_question(words: Sequence[Word], labels: list[str]) -> None:
+    """ "Decide whether to sell the bike" is one task, and selling the bike is none."""
+    for at in range(1, len(words) - 1):
+        asks = words[at - 1].form == "whether" or words[at - 1].kind == "wh"
+        if asks and words[at].form == "to" and labels[at - 1][2:] == labels[at + 1][2:] == "name":
+            labels[at : at + 2] = "I-name", "I-name"
 
 
 def _find_due_day(words: Sequence[Word], labels: list[str]) -> None:

@@ -15,7 +15,7 @@ from homebase.text import fold
 _HOLDING_WORDS = (
     "do don dont not no never yet just now but actually wait hold off it her him them let please out "
     "anything really though until later for i say so second thought sec need go ahead right away "
-    "both either myself ill will can bother first third last one thing"
+    "both either myself ill will can bother first third last one thing bit part"
 )
 _SHOW_ME = re.compile(
     r"\b(?:show (?:it to )?me|(?:me|i(?: \w+)? to|i can) (?:see|read|look|review|proofread))\b"

@@ -9,7 +9,7 @@ from homebase.agent.grounding.people import lookup_names
 
 _CONDITION = re.compile(
     r"(?i)\W*(?:(?:and|also|oh|but|only)\W+)*"
-    r"(?P<words>(?:if|unless|once|when|as soon as) "
+    r"(?P<words>(?:if|unless|once|when|after|as soon as) "
     r"(?P<subject>(?:(?:my|our|the) )?\w+)(?P<rest>[^?]+?))[ ,.]*"
 )
 _CIRCUMSTANCE = re.compile(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from homebase.agent.clauses import Clause
 from homebase.agent.drafting.conditions import with_conditions
 from homebase.agent.drafting.dated_news import as_dated_news, as_new_event
+from homebase.agent.drafting.one_each import for_each_person
 from homebase.agent.drafting.purchases import as_bought, as_run_out
 from homebase.agent.grounding import GROUNDERS, times
 from homebase.agent.grounding.context import Context
@@ -58,6 +59,7 @@ def as_plainly_said(clauses: list[Clause], context: Context) -> list[Clause]:
             alone = len(clauses) == 1
             heard = as_bought(as_run_out(clause, context) if alone else clause, context)
             heard = as_dated_news(as_new_event(heard, context), context, alone=alone)
+            heard = for_each_person(heard, said[-1] if said else None, context)
             said.append(_put_right(heard, context))
     return with_conditions(said, context)
 

@@ -56,6 +56,8 @@ def as_sentence(words: str, draft: Draft, context: Context) -> str:
     if question := _reported_question(words, before, said):
         asker = "I" if re.search(r"(?i)\b(?:i|me|my)\b", question) else context.person or "We"
         words = f"{asker} would like to know {question}"
+    elif words.lower().startswith("not to "):
+        words = "Please don't " + words[len("not to ") :]
     elif words.lower().startswith("to ") or (
         lead == ["to"] and re.search(r"\b(tell|ask(ing)?|remind)\b", said)
     ):

@@ -20,6 +20,7 @@ from homebase.times import Moment, day_of, parse_moment
 
 _MINE = re.compile(r"\b(i|i've|i'm|my|mine|myself|(remind|for|let|give|assign) me)\b")
 _FROM_THE_EVENT = re.compile(r"\b(before(hand)?|earlier|ahead|that|same)\b")
+_SPECIES = (re.compile(r"(?i)\b(?:dog|puppy)\b"), re.compile(r"(?i)\b(?:cat|kitten)\b"))
 _SHARED = {"us", "we", "our", "everyone", "family", "the family", "someone", "somebody", "anyone"}
 
 
@@ -100,7 +101,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
 
 def task_like(title: str, assignee: str, context: Context) -> Task | None:
     """The person's open task that has these very words, with "the dog" for its name or not."""
-    said = [_bare(words) for words in (title, with_pets_name(title, context))]
+    said = [_bare(words) for words in (title, _with_pets_name(title, context, proven=True))]
     with suppress(NotAllowed):
         return next((t for t in context.tasks if t.assignee == assignee and _bare(t.title) in said), None)
     return None
@@ -141,10 +142,20 @@ def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:
     return when
 
 
-def with_pets_name(words: str, context: Context) -> str:
-    """ "The dog" is Biscuit, in a home with one pet."""
+def _with_pets_name(words: str, context: Context, *, proven: bool = False) -> str:
+    """ "The dog" is Biscuit in a home with one pet, unless that home buys cat food.
+
+    Nothing records a pet's species, so the pantry, the lists and the calendar stand in. With `proven`,
+    their silence is not enough.
+    """
     pets = context.household.pets
-    return re.sub(r"(?i)\b(?:dog|puppy|cat|kitten)\b", lambda _: pets[0], words) if len(pets) == 1 else words
+    said = next((species for species in _SPECIES if species.search(words)), None)
+    if len(pets) != 1 or said is None:
+        return words
+    known = context.vocabulary()
+    kept = [species for species in _SPECIES if any(map(species.search, (*known.items, *known.events)))]
+    is_the_pet = kept == [said] if proven else said in kept or not kept
+    return said.sub(lambda _: pets[0], words) if is_the_pet else words
 
 
 def finish_task(draft: Draft, context: Context) -> list[Proposal]:
@@ -158,7 +169,7 @@ def finish_task(draft: Draft, context: Context) -> list[Proposal]:
     for words in said or [""]:
         context.args["title"] = trimmed(words, "the|my") or None
         found = closest(words, context.tasks, lambda task: task.title) or closest(
-            with_pets_name(words, context), context.tasks, lambda task: task.title
+            _with_pets_name(words, context), context.tasks, lambda task: task.title
         )
         found = [task for task in found or context.tasks if task.id in draft.chosen.get("title", [])] or found
         found = [task for task in found if task.assignee in owners] or found

@@ -8,14 +8,16 @@ words again, trusting neither the cuts between clauses nor the edges of slots. I
     second_thoughts.py  so does "... but skip the second one"
     reservations.py     a change that is negated, imagined, already made or kept for the speaker
                         is withheld where that is plain, and is otherwise marked unsure
+    afterthoughts.py    a change is unsure if its speaker then turns aside or puts it off
 
 An unsure change is put to the person as a question. That costs far less than a wrong action, so the
 rules list the wordings that are harmless and doubt the rest. Words that are passed on or written down
-("tell Sam not to order it") are left alone.
+("tell Sam not to order it") are left alone, but for an afterthought at their end.
 """
 
 from collections.abc import Callable
 
+from homebase.agent.builtin.backstop.afterthoughts import conditions, doubt_afterthoughts
 from homebase.agent.builtin.backstop.consent import deferrals, doubt_stray_consent, without_mere_conditions
 from homebase.agent.builtin.backstop.cutting import cut_out
 from homebase.agent.builtin.backstop.reservations import heed_reservations
@@ -32,7 +34,7 @@ def held_back(reading: Reading, parts: list[Part], understand: Callable[[range],
         return parts
     speech = Speech(reading.words)
     parts = without_mere_conditions(speech, parts)
-    for find in (deferrals, second_thoughts, retractions):
+    for find in (deferrals, second_thoughts, retractions, conditions):
         parts = cut_out(parts, find(speech, parts), understand)
     parts = heed_reservations(speech, keep_unsent(speech, reading, parts))
-    return doubt_stray_consent(speech, reading, parts)
+    return doubt_stray_consent(speech, reading, doubt_afterthoughts(speech, parts))

@@ -55,6 +55,7 @@ REASONS = {
         ),
         "calendar.move": (_CLASH, r"(?:instead of|rather than|not) (?=\d|at |on |\S+day )|postpone |delay "),
         "calendar.add": (r"no (?:school|class|work|practice) ",),
+        "message.send": (r"^(?:and |but )?(?:the )?(?:@\S+ )+no (?:thanks )?$",),  # "Tom yes and Priya no"
         "message.draft": (
             r"(?:dont|do not|not|no|without) (?:to )?send\S* (?:it )?(?:just )?(?:yet )?|not yet ",
         ),
@@ -76,7 +77,8 @@ _HESITATING = (
     r"|curious)"
     r"|put a (?:hold|pin|stop) (?:on|in|to)|(?:no|oh) wait(?= $)|wait no(?= $)|some ?day|eventually"
     r"|we'll see|(?:still )?(?:undecided"
-    r"|deciding)|(?:havent|not) decided"
+    r"|deciding)|(?:havent|not) decided|could always|i (?:guess|suppose)|for (?:example|instance)"
+    r"|(?:one|another|an) (?:option|idea|possibility) (?:is|would be)|^later on"
 )
 HESITATION = wording(rf"(?:{_HESITATING}) ")
 ASIDE = wording(
@@ -100,8 +102,10 @@ EXCEPTION = wording(r"(?:except|excluding|apart from|other than|but not|but keep
 LEFT_OUT = wording(r"(?:not|except|no) (?:for |the |any |to )?$")
 POINTER = wording(
     r"^(?:(?:it|that|this|them|those|any|anything|one|off|out|on|up|yet|just|for|now|right"
-    r"|though|please|myself|ourselves|later|already|actually|really|today|tomorrow|done|after|all) )*$"
+    r"|though|please|myself|ourselves|later|already|actually|really|today|tomorrow|done|after|all) )*$",
+    r"^(?:it|that|this|them) (?:until|till?|before|unless) ",
 )
+CORRECTING = wording(r"(?:no|oh) wait |wait no ")
 STILL_TO_DO = wording(
     r"(?:forgot|forgotten|still|refuse[sd]|failed|tried|trying|started|starting|working on|middle of"
     r"|in progress"

@@ -166,6 +166,8 @@ class _Change:
         hidden = speech.covered(cues.HARMLESS, aside.span)
         if self._part.intent in cues.REASONS:
             hidden |= speech.covered(cues.REASONS[self._part.intent], aside.span)
+        if aside.intent == "amend" and aside.slots:  # "no wait, 5:30"
+            hidden |= speech.covered(cues.CORRECTING, aside.span)
         phrases = speech.phrases_in(aside.span)
         if any(speech.find(cues.ASIDE, phrase, hidden) for phrase in phrases):
             return follows or aside.intent != "retract"  # "no, don't. Add milk" is about the turn before
