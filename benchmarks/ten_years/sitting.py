@@ -90,6 +90,12 @@ class Sitting:
         for _ in range(3):
             await self.until(lambda: self._app.desk and (not self._app.workers or self._asking()))
 
+    async def pause(self) -> None:
+        """As a person does now and then. The app loads and tidies up while nobody types."""
+        self._app.warm_up.done = False
+        await self.until(lambda: self._app.warm_up.done)
+        await self.at_rest()
+
     def _asking(self) -> bool:
         return isinstance(self._app.screen, Ask) and self._app.screen.is_mounted
 
@@ -159,14 +165,14 @@ async def _sit(path: Path, rounds: int, clock: Callable[[], float]) -> dict[str,
     app, random = WatchedApp(opened(path), _PERSON), Random(7)
     sitting = Sitting(app, clock)
     async with app.run_test(size=(120, 36), message_hook=sitting.hear):
-        await sitting.until(lambda: app.warm_up.done)
-        await sitting.at_rest()
         for number in range(1 + rounds):
+            await sitting.pause()
             for words in requests(app.home.folder.files, random):
                 await sitting.say(words)
             if number == 0:
                 sitting.measured["first"] = sitting.measured.pop("reply")
         sitting.measured["bytes"].append(_peak_bytes())
+        await sitting.pause()
         await sitting.visit_every_page()
         sitting.measured["bytes"].append(_peak_bytes())
         for _ in range(rounds):

@@ -1,7 +1,10 @@
 """Using the moments when nobody types to make the next replies quick."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 _YOUNG_OBJECTS = 2500  # a command starts with far more, which would let a long sitting's garbage pile up
 
@@ -31,8 +34,10 @@ class WarmUp:
 
     def _tidy(self) -> None:
         """Again after each spell of typing, or a screen that has since closed would never be freed."""
+        _forget_closed_widgets()
         gc.unfreeze()
         gc.collect()
+        _give_memory_back()
         self.start()
         self.done = True
 
@@ -40,3 +45,17 @@ class WarmUp:
         self._stopped = True
         gc.unfreeze()
         gc.set_threshold(*self._thresholds)
+
+
+def _forget_closed_widgets() -> None:
+    """Textual caches a method by its `self`, and so keeps the drawn lines of its last thousand widgets."""
+    with suppress(ImportError, AttributeError):  # it is private, and a later Textual may do without it
+        from textual._styles_cache import StylesCache
+
+        StylesCache.get_inner_outer.cache_clear()
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what each thread has freed, until it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import weakref
 
 from tui_driver import running
 
@@ -72,3 +73,15 @@ async def test_warming_up_changes_nothing_and_gives_the_collector_back(sample_ho
         assert app.app.warm_up.done and (sample_home.folder.root / ".cache/files.db").exists()
     assert (gc.get_threshold(), gc.get_freeze_count()) == (before, 0)
     assert len(sample_home.log.entries("Dana")) == logged
+
+
+async def test_a_quiet_moment_frees_what_closed_dialogs_drew(sample_home):
+    async with running(sample_home) as app:
+        await app.pilot.press("f1")
+        await app.settle()
+        drawn = weakref.ref(app.app.screen._styles_cache)
+        await app.pilot.press("escape")
+        await app.settle()
+        app.app.last_input = 0
+        app.app.warm_up.go_on()
+        assert drawn() is None

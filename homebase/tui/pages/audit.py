@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from homebase.evaluation.mine import Mark
     from homebase.tui.desk import Desk
 
-_MOST_SHOWN = 300
+_MOST_SHOWN = 100
 _WHEN_WIDTH = 15
 _MARKING = {"should_ask": "ASK", "need_not_ask": "ACT"}
 _COLOURS = {

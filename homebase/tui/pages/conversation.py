@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalGroup
 from textual.content import Content
+from textual.widget import AwaitMount
 from textual.widgets import Button, Static
 
 from homebase.agent.replies.reply import Passage, Reply
@@ -119,10 +120,13 @@ class ConversationPage(Page):
         if self._log.take_back(passage):
             self._kept.strike(passage)
 
-    def _append(self, *said: str | Passage) -> None:
-        self._log.add(*self._unshown, *said)
+    def _append(self, *said: str | Passage) -> AwaitMount:
+        if self._unshown:
+            self._offer([])  # they belonged to the request before
+        mounting = self._log.add(*self._unshown, *said)
         self._unshown = []
         self.call_after_refresh(self.refresh_bindings)
+        return mounting
 
     def on_input_submitted(self, message: Prompt.Submitted) -> None:
         if text := clean(message.value).strip():
@@ -137,7 +141,6 @@ class ConversationPage(Page):
     async def _say(self, text: str) -> None:
         self._kept.transcript.append(text)
         self._unshown.append(text)
-        self._offer([])
         slow = self.set_timer(_PATIENCE_SECONDS, self._show_thinking)
         try:
             reply = await off_thread(self._ask, text)
@@ -150,9 +153,9 @@ class ConversationPage(Page):
                 self.prompt.border_subtitle = ""
         if reply.unkept:
             self._take_off_the_screen(text)
-        self._append(*reply.passages)
+        await self._append(*reply.passages)
+        await self._drawn()  # the reply comes before the offers, the footer, Today or a dialog is built
         self._offer(list(offers_in(reply, self.desk, self._say)))
-        await self._drawn()  # the reply comes before the footer, Today or a dialog is built
         self.desk.remember(*reply.steps)
         self.desk.reload()
         if not (reply.grant and reply.grant.worth_asking) or await consider(self.desk, reply.grant):

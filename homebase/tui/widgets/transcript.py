@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from textual.containers import VerticalScroll
-from textual.widget import Widget
+from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage
@@ -35,18 +35,19 @@ class Transcript(VerticalScroll, can_focus=False):
         links = (view for views in reversed(self._shown) for view in views if isinstance(view, Link))
         return next((link for link in links if link.can_focus), None)
 
-    def add(self, *said: Said) -> None:
+    def add(self, *said: Said) -> AwaitMount:
         new, kept = list(map(_views, said)), self._screenful()
         old = [view for views in self._shown[:-kept] for view in views]
         self.remove_children([*self._welcome, *old])
         self._said = [*self._said, *said][-_MOST_SHOWN:]
         self._shown, self._welcome = [*self._shown[-kept:], *new], []
-        self.mount_all(view for views in new for view in views)
+        mounting = self.mount_all(view for views in new for view in views)
         self._at_the_end = True
         self.scroll_end(animate=False)
         if self.max_scroll_y:  # scroll in the frame that lays them out, and not in another after it
             self.anchor()
             self.call_after_refresh(self.anchor, False)
+        return mounting
 
     def on_resize(self) -> None:
         """An offer can take its room a frame after the reply, and must not push that reply out of sight."""
