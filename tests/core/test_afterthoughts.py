@@ -160,3 +160,7 @@ def test_naming_a_chore_does_not_tick_it_off(home, text):
     reply = heard(home, text)
     assert reply.steps == []
     assert reply.question
+
+
+def test_a_doubt_is_put_as_a_plain_question(home):
+    assert heard(home, "tell Leo to clean his room lol jk").question.endswith("Shall I send that?")

@@ -11,6 +11,19 @@ from homebase.agent.grounding.context import trimmed
 from homebase.agent.turns.turn import Turn
 from homebase.text import listed
 
+# The catalogue names a kind of act, which reads oddly of a single one: "Are you asking me to spend money?"
+_CONFIRM = {
+    "calendar.add": "Shall I put that on the calendar?",
+    "calendar.cancel": "Do you want to cancel it?",
+    "calendar.move": "Shall I move it?",
+    "message.draft": "Shall I draft that?",
+    "message.send": "Shall I send that?",
+    "message.send_as": "Shall I draft that for you to send?",
+    "purchase.order": "Shall I get that order ready?",
+    "task.add": "Shall I add that as a task?",
+    "task.done": "Shall I tick that off?",
+}
+
 
 def _quoted(parts: Iterable[str]) -> str:
     return listed(f"“{trimmed(words, 'and|also|then|oh|but')}”" for words in parts)
@@ -25,8 +38,9 @@ def put_to_the_asker(turn: Turn, doubtful: list[Draft]) -> None:
     elif unsure and not turn.talk.open_draft:
         first = unsure.pop(0)
         turn.talk.offer = Offer(kind="confirm", drafts=[first])
-        doing = CATALOGUE[action_of(first.intent)].doing
-        turn.reply.ask(f"I'm not sure about “{first.text.strip()}”. Are you asking me to {doing}?")
+        action = action_of(first.intent)
+        question = _CONFIRM.get(action) or f"Are you asking me to {CATALOGUE[action].doing}?"
+        turn.reply.ask(f"I'm not sure about “{first.text.strip()}”. {question}")
     if unsure:
         them = "it" if len(unsure) == 1 else "them"
         turn.reply.say(f"I wasn't sure about {_quoted(draft.text for draft in unsure)}, so I left {them}.")
