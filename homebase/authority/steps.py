@@ -216,9 +216,13 @@ class Step(BaseModel, defer_build=True):
         """Those to whom this approver must not mention it."""
         return [other for other in self.secret.kept_from if other != name] if self.secret else []
 
+    def is_open_to(self, name: str | None, adults: tuple[str, ...]) -> bool:
+        """Its asker and those who are asked may read it. So may an adult from whom it is no secret."""
+        return self.involves(name) or (name in adults and not self.is_secret_from(name))
+
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
-        """Without its words and contents, for anyone but an adult, its asker or someone who is asked."""
-        if self.involves(name) or (name in adults and not self.is_secret_from(name)):
+        """Without its words and contents, unless it is open to them."""
+        if self.is_open_to(name, adults):
             return self
         preview = Preview(summary=f"{CATALOGUE[self.action].doing} (private)")
         hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}

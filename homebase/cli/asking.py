@@ -148,7 +148,8 @@ def approvals(run: Invocation) -> None:
 
 def report(run: Invocation, step: "Step") -> None:
     """One step as it now stands, with those that depend on it."""
-    steps = [step, *([] if step.declined else run.home.dependants(step))]
+    dependants = [] if step.declined else run.home.dependants(step)
+    steps = [step, *(one for one in dependants if not one.is_secret_from(run.person))]
     steps = [one.seen_by(run.person, run.home.household.adults) for one in steps]
     run.emit(steps[0].as_json(), *(display.passage(run.home.describe(one, run.person)) for one in steps))
 

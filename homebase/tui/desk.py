@@ -116,7 +116,8 @@ class Desk(Screen[None]):
 
     async def report(self, *steps: Step) -> None:
         """Say how the steps now stand, and redraw."""
-        visible = [step.seen_by(self.person, self.status.household.adults) for step in steps]
+        known = (step for step in steps if not step.is_secret_from(self.person))
+        visible = [step.seen_by(self.person, self.status.household.adults) for step in known]
         self.remember(*visible)
         self.tell(*await off_thread(lambda: [self.home.describe(step, self.person) for step in visible]))
         self.reload()

@@ -61,6 +61,8 @@ def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage
             unsent = step.action == "message.send" and step.result.link  # a tick would say that it went
             tone = "yours" if unsent else "done"
             return Passage(tone, step.result.text, step.result.lines, step.result.link, offer)
+        case "done":  # the listener may not see what came of it
+            return Passage("done", _stop(f"Done: {step.summary}"))
         case "waiting":
             notes = [f"{capitalised(concern.fact)}." for concern in step.concerns if listener == step.person]
             notes += [need.because for need in step.pending if "“" in need.because]

@@ -61,7 +61,10 @@ def _accept(turn: Turn, offer: Offer) -> None:
 
 
 def _report_with_dependants(turn: Turn, step: Step) -> None:
-    turn.report([step, *([] if step.declined else turn.gate.steps.depending_on(step))])
+    """Two people can share one request, and what each has hung on it is still their own."""
+    dependants = [] if step.declined else turn.gate.steps.depending_on(step)
+    adults = turn.context.household.adults
+    turn.report([step, *(one for one in dependants if one.is_open_to(turn.person, adults))])
 
 
 def _decline(turn: Turn, offer: Offer) -> None:
