@@ -1,27 +1,38 @@
 """Answers that were given while the asker was elsewhere, for the conversation in which they asked."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from homebase.agent.replies.reply import Passage
 from homebase.agent.replies.rulings import was_withdrawn, with_yeses
 from homebase.authority.steps import Step
+from homebase.errors import BadInput
 from homebase.home import Home
 
 
-def late_answers(home: Home, person: str, asked: Iterable[str]) -> dict[str, list[Passage]]:
+class Answer(NamedTuple):
+    step: Step
+    passage: Passage
+
+
+def late_answers(home: Home, person: str, asked: Iterable[str]) -> dict[str, list[Answer]]:
     """What to say about each of these steps that no longer waits. It may be nothing."""
-    ids, answers = sorted(asked, key=int), dict[str, list[Passage]]()
+    ids, answers = sorted(asked, key=int), dict[str, list[Answer]]()
     for step_id in ids:
         step = _as_edited(home, step_id)
-        if step.outcome in ("waiting", "held", "running"):
-            continue
-        known = was_withdrawn(step) or (step.id != step_id and step.id in ids)
-        steps = [] if known else [step, *home.dependants(step)]
-        visible = (one.seen_by(person, home.household.adults) for one in steps)
-        answers[step_id] = [with_yeses(one, home.describe(one, person)) for one in visible]
+        if step is None or was_withdrawn(step) or (step.id != step_id and step.id in ids):
+            answers[step_id] = []
+        elif step.outcome not in ("waiting", "held", "running"):
+            # Someone who asked for the same thing may have hung steps of their own on it.
+            own = (one for one in (step, *home.dependants(step)) if one.person == person)
+            answers[step_id] = [Answer(one, with_yeses(one, home.describe(one, person))) for one in own]
     return answers
 
 
-def _as_edited(home: Home, step_id: str) -> Step:
-    step = home.step(step_id)
+def _as_edited(home: Home, step_id: str) -> Step | None:
+    """None if a restore has taken it away."""
+    try:
+        step = home.step(step_id)
+    except BadInput:
+        return None
     return _as_edited(home, step.replaced_by) if step.replaced_by else step

@@ -2,7 +2,10 @@
 
 from tui_driver import running
 
-from tests.helpers import propose
+from homebase.gate.backups.restoring import restore
+from homebase.household.folder import HomeFolder
+from tests.conftest import HOUSEHOLD
+from tests.helpers import plan, propose, state
 
 PIANO = "Put piano on the calendar Friday at 4"
 
@@ -23,6 +26,58 @@ async def test_the_answer_comes_to_the_conversation_once(home):
         told = [str(said) for said in app.app.desk.belongings.transcript[4:]]
         assert len(told) == 2 and told[1].startswith("Dana said yes. Added “Chess club”")
         assert "Dana said yes." in app.text("#log")
+
+
+async def test_undo_takes_back_the_answer_that_was_shown_last(home):
+    async with running(home, "Sam") as app:
+        await app.say("add milk")
+        await app.say(f"{PIANO} if Dana agrees")
+        home.approve(home.approvals()[0].id, "Dana")
+        await app.tick()
+        assert "Dana said yes. Added “Piano”" in app.text("#log")
+        await app.press("ctrl+z")
+        assert state(home)["calendar"] == [] and "milk" in state(home)["shopping"]
+
+
+async def test_what_waits_next_is_answered_in_the_conversation_too(home):
+    async with running(home, "Mia") as app:
+        await app.say(f"{PIANO} and tell Tom it's booked")
+        home.approve(home.approvals()[0].id, "Dana")
+        await app.tick()
+        [message] = home.approvals()
+        home.deny(message.id, "Sam")
+        await app.tick()
+        assert app.text("#log").endswith("Sam said no.")
+
+
+async def test_an_answer_leaves_out_what_someone_else_hung_on_the_same_request(home):
+    async with running(home, "Mia") as app:
+        await app.say(PIANO)
+        [piano] = home.approvals()
+        task = {"action": "task.add", "args": {"title": "Buy a piano"}, "after": [0]}
+        plan(home, "Sam", {"action": piano.action, "args": piano.args}, task)
+        home.approve(piano.id, "Dana")
+        await app.tick()
+        assert ("Buy a piano", None) in state(home)["tasks"]
+        assert str(app.app.desk.belongings.transcript[-1]).startswith("Dana said yes. Added “Piano”")
+
+
+async def test_a_request_that_a_restore_took_away_does_not_jam_the_screen(home, tmp_path, clock):
+    backup = home.backups.make(tmp_path, "Dana").file
+    async with running(home, "Mia") as app:
+        await app.say(PIANO)
+        restore(HomeFolder(home.folder.root), backup, "Dana", str, clock)
+        await app.tick()
+        assert "There is no step" not in app.text() and not app.app.desk.belongings.unanswered
+
+
+async def test_a_no_is_passed_on_when_its_givers_name_begins_with_the_askers(make_home):
+    home = make_home(HOUSEHOLD.replace("{name: Leo, role: child}", "{name: Mia Rose, role: adult}"))
+    async with running(home, "Mia") as app:
+        await app.say(PIANO)
+        home.deny(home.approvals()[0].id, "Mia Rose")
+        await app.tick()
+        assert app.text("#log").endswith("Mia Rose said no.")
 
 
 async def test_calling_it_off_oneself_is_no_answer(home):
@@ -63,6 +118,12 @@ async def test_a_parent_who_forgot_to_switch_leaves_no_secret_behind(real_home):
         assert "Hello, Dana" in app.text() and app.app.desk is None
 
 
+async def test_nor_does_one_who_says_only_who_they_are_not(home):
+    async with running(home, "Mia") as app:
+        await app.say("I'm not Mia, order her a telescope")
+        assert "Switch to your own name" in app.text("#log") and "telescope" not in app.text()
+
+
 async def test_a_child_is_not_offered_to_mark_an_order_as_placed(home):
     async with running(home, "Mia") as app:
         await app.say("order a skateboard")
@@ -82,3 +143,15 @@ async def test_an_approver_sees_from_whom_it_is_secret(home):
         await app.go("Approvals")
         await app.press("enter")
         assert "Secret from Mia and Leo" in app.text()
+
+
+async def test_an_approver_is_not_told_of_a_secret_that_follows_from_their_yes(home):
+    event = {"action": "calendar.add", "args": {"title": "Dinner", "start": "2026-03-06T19:00"}}
+    secret = home._gate.secrets.start(["Sam"], "Dana")
+    plan(
+        home, "Dana", event, {"action": "task.add", "args": {"title": "Ring"}, "after": [0], "secret": secret}
+    )
+    async with running(home, "Sam") as app:
+        await app.go("Approvals")
+        await app.press("enter", "y")
+        assert "Added “Dinner”" in app.text("#strip") and "private" not in app.text()

@@ -8,7 +8,8 @@ from homebase.text import listed
 
 
 def was_withdrawn(step: Step) -> bool:
-    return step.outcome == "denied" and step.because.startswith(f"{step.person} ")
+    own_no = f"{step.person} withdrew it", f"{step.person} said no"
+    return step.outcome == "denied" and step.because.startswith(own_no)
 
 
 def yeses(step: Step) -> str | None:

@@ -31,7 +31,8 @@ def heed(turn: Turn, text: str) -> bool:
     turn.talk.offer = None  # it was made to someone else
     others = tuple(person.name for person in household.people if person.name != turn.person)
     turn.reply.speakers = others if said["denial"] else (named[0],)
-    turn.reply.unkept = asks_for_more and named[0] in household.adults and turn.person not in household.adults
+    may_be_an_adult = not set(turn.reply.speakers).isdisjoint(household.adults)
+    turn.reply.unkept = asks_for_more and may_be_an_adult and turn.person not in household.adults
     turn.reply.say(
         f"Whatever is typed here counts as {turn.person}’s, so I haven't done anything. "
         f"Switch to {'your own name' if said['denial'] else named[0]} first."

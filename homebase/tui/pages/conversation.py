@@ -107,9 +107,11 @@ class ConversationPage(Page):
         self._today.show(await off_thread(glance, self.home, self.person))
         if waited := self._kept.unanswered:
             answers = await off_thread(late_answers, self.home, self.person, tuple(waited))
-            if passages := [passage for step, said in answers.items() if step in waited for passage in said]:
-                self.hear(passages)
+            news = [answer for step, said in answers.items() if step in waited for answer in said]
             waited.difference_update(answers)
+            if news:
+                self.hear([answer.passage for answer in news])
+                self.desk.remember(*(answer.step for answer in news))
 
     def hear(self, passages: Sequence[Passage]) -> bool:
         self._kept.transcript += passages
