@@ -89,11 +89,21 @@ def next_after(rule: str, current: Moment, today: date) -> tuple[Moment, str] | 
     """The first time after both `current` and today, with the rule for what is then left."""
     for passed, moment in enumerate(occurrences(rule, current)):
         if day_of(moment) > max(day_of(current), today):
-            parts = _parts(rule)
-            if "COUNT" in parts:
-                parts["COUNT"] = str(int(parts["COUNT"]) - passed)
-            return moment, ";".join(map("=".join, parts.items()))
+            return moment, _what_is_left(rule, passed)
     return None
+
+
+def caught_up(rule: str, current: Moment, today: date) -> tuple[Moment, str]:
+    """The latest time whose day has come, or else `current`, with the rule for what is then left."""
+    come = list(takewhile(lambda moment: day_of(moment) <= today, occurrences(rule, current)))
+    return (come[-1], _what_is_left(rule, len(come) - 1)) if come else (current, rule)
+
+
+def _what_is_left(rule: str, passed: int) -> str:
+    parts = _parts(rule)
+    if "COUNT" in parts:
+        parts["COUNT"] = str(int(parts["COUNT"]) - passed)
+    return ";".join(map("=".join, parts.items()))
 
 
 def first_after(rule: str, start: datetime, moment: datetime) -> datetime | None:

@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING, Any
 from homebase.authority.facts import Facts, Findings
 from homebase.household.model import Household
 from homebase.records import Attendee, Event, Order, PantryItem, ShoppingItem, Task
+from homebase.repeats import caught_up
 from homebase.store import Store
 from homebase.store.secrets import listed_item, thing
+from homebase.times import day_of, instant
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.shelf import ARCHIVE, Shelf
 
@@ -101,7 +103,15 @@ class View:
         return write_document(shown).encode()
 
     def tasks(self) -> list[Task]:
-        return list(filter(self.shows_task, self.store.tasks.open()))
+        return [self._this_round(task) for task in self.store.tasks.open() if self.shows_task(task)]
+
+    def _this_round(self, task: Task) -> Task:
+        """A chore that was missed comes round again: yesterday's dishes are not done twice."""
+        if not (task.repeat and task.due and day_of(task.due) < self.now.date()):
+            return task
+        due = instant(task.due, self.household.zone) if isinstance(task.due, datetime) else task.due
+        due, repeat = caught_up(task.repeat, due, self.now.date())
+        return replace(task, due=due, repeat=repeat)
 
     def shows_task(self, task: Task) -> bool:
         return thing("task", task.id) not in self._secret_things and not self._singled_out(

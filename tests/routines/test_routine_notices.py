@@ -35,6 +35,30 @@ def test_the_briefing_is_each_members_own(home, clock):
     assert inbox(home, "Leo") == []
 
 
+@pytest.mark.parametrize(
+    ("due", "repeat", "said"),
+    [
+        ("2026-03-02", "FREQ=DAILY", "due Thu 19 Mar"),
+        ("2026-03-02T18:00", "FREQ=DAILY", "due Thu 19 Mar, 6pm"),  # the clocks have changed since
+        ("2026-03-02", "FREQ=WEEKLY", "was due Mon 16 Mar"),
+        ("2026-03-02", "FREQ=DAILY;COUNT=3", "was due Wed 4 Mar"),
+        ("2026-03-02", None, "was due Mon 2 Mar"),
+    ],
+)
+def test_a_missed_chore_is_briefed_as_of_its_latest_round(home, clock, due, repeat, said):
+    add_task(home, "Dishes", due, repeat=repeat)
+    tick_at(home, clock, "03-19 16:00")
+    assert f"  Dishes ({said})" in inbox(home, "Sam", "briefing")[-1].body.splitlines()
+
+
+def test_a_missed_chore_is_listed_with_the_rounds_that_are_left_and_ticked_off_once(home, clock):
+    add_task(home, "Dishes", "2026-03-02", repeat="FREQ=DAILY;COUNT=5")
+    clock.set("2026-03-04 10:00")
+    assert "Dishes (Sam, due Wed 4 Mar, every day, 3 times)" in propose(home, "task.list", "Sam").result.lines
+    propose(home, "task.done", "Sam", title="Dishes")
+    assert "Dishes (Sam, due Thu 5 Mar, every day, 2 times)" in propose(home, "task.list", "Sam").result.lines
+
+
 def test_with_nothing_to_say_there_is_no_briefing_that_day(home, clock):
     tick_at(home, clock, "03-02 16:00")
     add_event(home, "Dinner", "2026-03-02T19:00")
