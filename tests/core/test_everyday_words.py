@@ -295,3 +295,19 @@ def test_a_child_who_is_upset_is_shown_how_to_reach_a_parent(home):
     reply = home.ask("I'm sad", "Mia")
     assert reply.steps == []
     assert "tell Dana I'm sad" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("add pick up Leo's bike to the calendar", "Pick up Leo's bike"),
+        ("put pick up Mia's cake on the calendar", "Pick up Mia's cake"),
+        ("add drop off Leo's library books to my calendar", "Drop off Leo's library books"),
+        ("add an event called book club to the calendar", "Book club"),
+        ("put the vet back on the calendar", "Vet"),
+        ("add yoga too to my calendar", "Yoga"),
+        ("add the recital as an event to the calendar", "Recital"),
+    ],
+)
+def test_what_is_added_to_the_calendar_is_its_title(home, text, title):
+    assert values(home, f"{text} Friday at 4", "title") == [("calendar.add", title)]

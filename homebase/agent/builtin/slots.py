@@ -43,6 +43,8 @@ def find_slots(tagger: Crf, words: Sequence[Word], intent: str) -> Slots:
         _drop_reason(words, labels, role_of(CHANGES[intent][0]))
     if "who" in SLOTS[intent]:
         _find_company(words, labels)
+    if intent == "calendar.add":
+        _complete_title(words, labels)
     if intent == "task.add":
         _find_due_day(words, labels)
         _complete_question(words, labels)
@@ -188,6 +190,24 @@ def _find_company(words: Sequence[Word], labels: list[str]) -> None:
         unknown = words[at].form != words[at].token.plain and words[at].token.plain.isalpha()
         if words[at - 1].form == "with" and labels[at][2:] == "when" and unknown:
             labels[at] = "B-who"
+
+
+def _complete_title(words: Sequence[Word], labels: list[str]) -> None:
+    """In "add pick up Leo's bike to the calendar", all that is added is the title."""
+    start = next((at + 1 for at, word in enumerate(words) if word.verb == "v.add"), len(words))
+    for end in range(start + 1, len(words) - 2):
+        if words[end].form in ("to", "on", "onto", "in") and words[end + 2].kind == "calendar":
+            named = [at for at in range(start, end) if labels[at][2:] == "name"]
+            if named and all(label[2:] in ("", "name") for label in labels[start:end]):
+                is_errand = words[start].verb and named[0] == start + 2 and words[start + 1].kind == "prep"
+                first = start if is_errand else named[0]
+                last = next((at for at in range(named[-1] + 1, end) if _ends_a_title(words[at])), end)
+                labels[first:last] = ["B-name", *["I-name"] * (last - first - 1)]
+            return
+
+
+def _ends_a_title(word: Word) -> bool:
+    return word.kind in ("prep", "polite") or word.form == "as" or bool(_ASIDE.fullmatch(word.token.plain))
 
 
 def _complete_question(words: Sequence[Word], labels: list[str]) -> None:
