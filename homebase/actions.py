@@ -95,6 +95,10 @@ class MoveEvent(PickEvent):
     end: When | None = None
 
 
+class RenameEvent(PickEvent):
+    new_title: Line
+
+
 class ImportFile(Args):
     file: Path
 
@@ -245,6 +249,8 @@ CATALOGUE: dict[str, Action] = {action.name: action for action in (
     Action("calendar.list", ListEvents, _DO, "read the calendar", _LOOKING, reads=True),
     Action("calendar.add", AddEvent, _ASK, "add events", "A new event claims the family's time."),
     Action("calendar.move", MoveEvent, _ASK, "move events", "People plan around the old time."),
+    Action("calendar.rename", RenameEvent, _ASK, "rename events",
+           "People and house rules know an event by its title.", by_hand=True),
     Action("calendar.cancel", PickEvent, _SUGGEST, "cancel events",
            "Cancelling lets someone down, and a lost slot may not come back."),
     Action("calendar.import", ImportFile, _ASK, "import a calendar",

@@ -40,6 +40,7 @@ class Facts:
     occurrences: tuple[tuple[Moment, Moment], ...] = ()  # each start and end that the step would book
     spending: tuple[Spend, ...] = ()  # reaches back past the start of this month and this week
     shared_event: bool = False  # the event has attendees besides `person`
+    new_title: str | None = None  # of an event that is being renamed
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
-"""Adding, moving, removing and importing events."""
+"""Adding, moving, renaming, removing and importing events."""
 
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from homebase.actions import AddEvent, ImportFile, MoveEvent, PickEvent
+from homebase.actions import AddEvent, ImportFile, MoveEvent, PickEvent, RenameEvent
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.disk.saved import read_saved
-from homebase.errors import BadInput
+from homebase.errors import BadInput, HomebaseError
 from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
 from homebase.repeats import occurrences, say_repeat
@@ -143,6 +143,45 @@ class MoveOneEvent(_ChangeEvent[MoveEvent]):
             data=pointer(event) | {"occurrence": args.occurrence, "day": str(day_of(start))},
             reversal=Reversal(action="calendar.move", args=back, memo=asdict(change)),
         )
+
+
+class RenameOneEvent(_ChangeEvent[RenameEvent]):
+    def complete(self, args: RenameEvent, call: Call) -> RenameEvent:
+        args = self._pinned_down(args, pick(args, call))
+        return self._pinned_down(args, self._event(args, call))
+
+    def preview(self, args: RenameEvent, call: Call) -> Preview:
+        event = self._event(args, call)
+        if event.title != args.event:  # the rules were asked about the title that it had
+            raise HomebaseError(f"“{args.event}” has been renamed since.")
+        if event.title == args.new_title:
+            raise BadInput(f"It is already called “{event.title}”.")
+        details = self._details(args, event, call)
+        every = "every " if event.repeat and not args.occurrence else ""
+        return Preview(
+            summary=f"rename {every}“{event.title}” to “{args.new_title}”",
+            details=(details[0], ("New title", args.new_title), *details[1:]),
+        )
+
+    def run(self, args: RenameEvent, call: Call) -> Result:
+        event, what = self._event(args, call), self.preview(args, call).summary.removeprefix("rename ")
+        change = call.calendar.rename(event.uid, args.occurrence, args.new_title, now=call.now)
+        back = args.model_copy(update={"event": args.new_title, "new_title": event.title}).as_json()
+        return Result(
+            text=f"Renamed {what}.",
+            data=pointer(event) | {"event": args.new_title, "occurrence": args.occurrence},
+            reversal=Reversal(action="calendar.rename", args=back, memo=asdict(change)),
+        )
+
+    def _event(self, args: RenameEvent, call: Call) -> Event:
+        """A series goes by its own title, though the occurrence that stands for it may have another."""
+        event = pick(args, call)
+        if args.occurrence or event.feed:
+            return event
+        series = replace(event, title=call.calendar.title_of(event.uid))
+        if not call.view.shows_event(series):
+            raise BadInput(f"Only this one “{event.title}” can be renamed.")
+        return series
 
 
 class CancelEvent(_ChangeEvent[PickEvent]):

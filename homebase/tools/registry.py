@@ -21,6 +21,7 @@ TOOLS: dict[str, Tool[Any]] = {
     "calendar.list": agenda.ListCalendar(),
     "calendar.add": calendar.AddOneEvent(),
     "calendar.move": calendar.MoveOneEvent(),
+    "calendar.rename": calendar.RenameOneEvent(),
     "calendar.cancel": calendar.CancelEvent(),
     "calendar.import": calendar.ImportEvents(),
     "message.list": messages.ListMessages(),

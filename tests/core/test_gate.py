@@ -230,6 +230,8 @@ def test_no_program_can_do_what_takes_a_hand(home, action):
     done = home.by_hand("shopping.add", {"item": "milk"}, "Dana")
     propose(home, "purchase.order", "Dana", item="diapers")
     args = {"undo": {"step": done.id}, "purchase.mark": {"order": 1, "state": "ordered"}}
+    home.by_hand("calendar.add", {"title": "Vet", "start": "2026-03-05T15:00"}, "Dana")
+    args["calendar.rename"] = {"event": "Vet", "new_title": "Groomer"}
     given = args.get(action, {"file": str(home.folder.household_file)})
     assert propose(home, action, "Dana", origin="mcp", **given).outcome == "refused"
 

@@ -41,6 +41,21 @@ async def test_a_series_is_added_then_moved_and_removed_one_at_a_time_or_whole(h
         assert agenda(home) == []
 
 
+async def test_one_of_a_series_is_renamed_and_that_is_undone(home):
+    home.by_hand("calendar.add", SWIM, "Dana")
+    async with running(home) as app:
+        await app.go("Calendar")
+        await app.point_at("Swim")
+        await app.press("r", "o", "enter")
+        assert "It is already called “Swim”." in app.text("#frame")
+        await app.fill(new_title="Gala")
+        await app.press("enter")
+        assert "Renamed “Swim” to “Gala”." in app.text("#strip")
+        assert [event.title for event in home.agenda(date(2026, 3, 1), date(2026, 3, 11))] == ["Gala", "Swim"]
+        await app.press("ctrl+z")
+        assert [event.title for event in home.agenda(date(2026, 3, 3))] == ["Swim"]
+
+
 async def test_a_childs_removal_waits_and_a_broken_file_hides_nothing_else(home):
     home.by_hand("calendar.add", SWIM, "Dana")
     (home.folder.calendar / "torn.ics").write_text("not a calendar")

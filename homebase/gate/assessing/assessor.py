@@ -11,6 +11,7 @@ from homebase.authority import ladder
 from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import Standing
+from homebase.authority.renaming import findings_on_renaming
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, StorageError, explain
@@ -106,7 +107,12 @@ class Assessor:
 
     def findings(self, action: str, values: dict[str, Any], person: str | None) -> Findings:
         """What the house rules alone say."""
-        return self._law.evaluate(facts_of(action, values, self.call(person)))
+        return self._evaluate(facts_of(action, values, self.call(person)))
+
+    def _evaluate(self, facts: Facts) -> Findings:
+        if facts.action == "calendar.rename":
+            return findings_on_renaming(facts, self._law.evaluate)
+        return self._law.evaluate(facts)
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
@@ -148,7 +154,7 @@ class Assessor:
 
     def _assess(self, step: Step, facts: Facts, concerns: tuple[Concern, ...]) -> Assessment:
         action, household = CATALOGUE[step.action], self.household
-        findings = self._law.evaluate(facts)
+        findings = self._evaluate(facts)
         if action.name in _SIFTED:
             findings = replace(findings, missing=())
         if action.name == "undo" and findings.missing:  # it has no arguments that could be asked for

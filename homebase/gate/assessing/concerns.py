@@ -19,6 +19,7 @@ from homebase.tools.base import Call
 
 _RECENT_ORDER = timedelta(days=7)
 _CLASH_REACH = timedelta(days=90)
+_BOOKING_NOTHING = ("calendar.cancel", "calendar.rename")
 
 
 def concerns_about(step: Step, facts: Facts, call: Call) -> list[Concern]:
@@ -81,7 +82,7 @@ def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
         for start, end in facts.occurrences
         if isinstance(start, datetime) and start - instant(facts.occurrences[0][0], zone) < _CLASH_REACH
     ]
-    if facts.action == "calendar.cancel" or not times or not call.may("calendar.list", {}):
+    if facts.action in _BOOKING_NOTHING or not times or not call.may("calendar.list", {}):
         return
     mine = _whose(facts.title or "", facts.recipients, call)
     for event in call.view.events(min(times)[0], max(times)[1]):

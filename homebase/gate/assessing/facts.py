@@ -43,6 +43,7 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
         occurrences=tuple(_booked(action, args, event, call)),
         spending=_spending(call) if action == "purchase.order" else (),
         shared_event=bool(others),
+        new_title=args.get("new_title"),
     )
 
 
@@ -66,6 +67,9 @@ def _booked(
 ) -> list[tuple[Moment, Moment]]:
     if action == "calendar.cancel" and event:
         return [(event.start, event.end)]
+    if action == "calendar.rename" and event:
+        others = _rest_of_the_series(args, event, call)
+        return [(one.start, one.end) for one in (event, *others)]
     if action not in ("calendar.add", "calendar.move") or not args.get("start"):
         return []
     start, end = span(args["start"], args.get("end"), call)
@@ -75,13 +79,19 @@ def _booked(
             lambda moment: day_of(moment) - day_of(start) < _HORIZON, occurrences(args["repeat"], start)
         )
         starts += islice(within, _MOST_OCCURRENCES)
-    elif event and event.repeat and args.get("uid") and not args.get("occurrence"):  # a whole series moves
-        ahead = call.calendar.between(call.now, call.now + timedelta(days=366))
-        starts += [
-            start + (day_of(other.start) - day_of(event.start)) for other in ahead if other.uid == event.uid
-        ]
+    elif event:
+        others = _rest_of_the_series(args, event, call)
+        starts += [start + (day_of(other.start) - day_of(event.start)) for other in others]
     length = instant(end, zone) - instant(start, zone)
     return [(moment, moment + length) for moment in dict.fromkeys(starts)]
+
+
+def _rest_of_the_series(args: dict[str, Any], event: Event, call: Call) -> list[Event]:
+    """The coming year's occurrences, if the whole series is meant."""
+    if not (event.repeat and args.get("uid")) or args.get("occurrence"):
+        return []
+    ahead = call.calendar.between(call.now, call.now + timedelta(days=366))
+    return [other for other in ahead if other.uid == event.uid]
 
 
 def _spending(call: Call) -> tuple[Spend, ...]:

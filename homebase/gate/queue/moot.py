@@ -14,6 +14,7 @@ from homebase.matching import words_of
 _EFFECTS = {
     "calendar.add": ("title", "start", "repeat"),
     "calendar.move": ("uid", "occurrence", "start"),
+    "calendar.rename": ("uid", "occurrence", "new_title"),
     "config.set": ("key", "value"),
     "file.write": ("path", "text"),
     "file.archive": ("paths",),
@@ -25,6 +26,7 @@ _EFFECTS = {
     "task.done": ("id",),
     "undo": ("step",),
 }
+_CHANGING_AN_EVENT = ("calendar.move", "calendar.rename", "calendar.cancel")
 
 
 class Moot:
@@ -62,7 +64,7 @@ class Moot:
     def _loss(self, step: Step) -> str | None:
         args = step.args
         with suppress(HomebaseError, OSError):  # what cannot be checked is not known to be gone
-            if step.action in ("calendar.move", "calendar.cancel") and self._event_is_gone(args):
+            if step.action in _CHANGING_AN_EVENT and self._event_is_gone(args):
                 return f"“{args['event']}” is no longer on the calendar."
             if step.action == "task.done" and self._task_is_gone(args):
                 return f"“{args['title']}” is no longer an open task."

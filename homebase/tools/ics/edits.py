@@ -1,4 +1,4 @@
-"""Making, moving and cancelling events. Each function returns a new entry and touches no file."""
+"""Making, changing and cancelling events. Each function returns a new entry and touches no file."""
 
 import uuid
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from homebase.records import Attendee
 from homebase.repeats import checked_rule, occurrences
 from homebase.text import one_line
 from homebase.times import Moment, day_of, instant, say_day, say_moment
-from homebase.tools.ics.entries import Entry
+from homebase.tools.ics.entries import Entry, text_of
 from homebase.tools.ics.moments import (
     FIRST_YEAR,
     HORIZON,
@@ -142,6 +142,18 @@ def split(entry: Entry, occurrence: VEvent, now: datetime) -> tuple[Entry | None
     past = half(str(uuid.uuid4()), True, RRULE=ended)
     rest = half(entry.uid, False, RRULE=going_on, DTSTART=start, DTEND=start + (end_of(main) - begins))
     return past if past.find(None) else None, rest
+
+
+def renamed(entry: Entry, occurrence: VEvent | None, title: str, now: datetime) -> Entry:
+    """Rename one occurrence; with none, all that have no title of their own."""
+    if occurrence is None or not entry.is_series:
+        parts = [part for part in entry.parts if text_of(part, "SUMMARY") in ("", entry.title)]
+        return _revised(entry, [changed(part, SUMMARY=one_line(title)) for part in parts], now)
+    slot = entry.slot_of(occurrence)
+    if slot in entry.overrides and changes_later_ones(entry.overrides[slot]):
+        raise HomebaseError(f"“{entry.title}” carries a change to all later ones. Rename it in its own app.")
+    new = changed(occurrence, SUMMARY=one_line(title), RECURRENCE_ID=None, EXDATE=None)
+    return _revised(entry, [*filter(None, [entry.main]), linked(new, entry.written(slot))], now)
 
 
 def without(entry: Entry, occurrence: VEvent, now: datetime) -> Entry | None:

@@ -111,6 +111,19 @@ class CalendarFolder:
             after = kept | {file.name: _text(moved_series(rest, found, start, end, now))}
             return self._write(Change(dict.fromkeys(kept) | {file.name: file.text}, after))
 
+    def title_of(self, uid: str) -> str:
+        """The series' own title. Any of its occurrences may have another."""
+        with self._lock:
+            return self._locate(uid, None)[1].title
+
+    def rename(self, uid: str, occurrence: str | None, title: str, *, now: datetime) -> Change:
+        from homebase.tools.ics.edits import renamed
+
+        with self._lock:
+            file, entry, found = self._locate(uid, occurrence)
+            entry = renamed(entry, found if occurrence else None, title, now)
+            return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
+
     def cancel(self, uid: str, occurrence: str | None, *, now: datetime) -> Change:
         from homebase.tools.ics.edits import without
 

@@ -145,6 +145,7 @@ FIELDS: dict[str, tuple[Slot, ...]] = {
         Names(Field("people", "With")),
     ),
     "calendar.move": (Times(Field("when", "Move to", hint="at 4, Friday, an hour later…", required=True)),),
+    "calendar.rename": (Slot(Field("new_title", "New title", required=True)),),
     "message.send": (*_MESSAGE, Time(Field("at", "Send", hint="now, or tomorrow at 8"), needs_clock=True)),
     "message.draft": _MESSAGE,
     "message.send_as": _MESSAGE,

@@ -49,12 +49,13 @@ class CalendarPage(ListPage):
     purpose = "The week: add, move, remove"
     help = (
         "Seven days at a time. Type dates as you would say them: “Friday at 3”, “every Tuesday 4-5pm”, "
-        "“an hour later”. Homebase never cancels an event, but you can remove one here. A child's change "
-        "waits for an adult."
+        "“an hour later”. Homebase never cancels an event, but you can remove one here, or press r to "
+        "rename it. A child's change waits for an adult."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "add", "Add", tooltip="Add an event"),
         Binding("m", "move", "Move", tooltip="Move this event"),
+        Binding("r", "rename", show=False, tooltip="Rename this event"),
         Binding("x,delete", "remove", "Remove", key_display="x", tooltip="Remove this event"),
         Binding("left", "turn(-1)", "Earlier", priority=True, tooltip="The week before"),
         Binding("right", "turn(1)", "Later", priority=True, tooltip="The week after"),
@@ -147,7 +148,7 @@ class CalendarPage(ListPage):
         self.action_problems()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("move", "remove"):
+        if action in ("move", "rename", "remove"):
             event = self.rows.selected(Event)
             return event is not None and not event.feed
         return {"problems": bool(self._problems), "import": self.status.adult}.get(action, True)
@@ -212,6 +213,13 @@ class CalendarPage(ListPage):
             raise HomebaseError(f"“{which['event']}” is no longer on the calendar.")
         times = {"start": event.start.isoformat(), "end": event.end.isoformat()}
         self._follow(await self.fill_in(f"Move “{event.title}”", "calendar.move", which | times, "Move"))
+
+    @flow
+    async def action_rename(self) -> None:
+        event = self.rows.selected(Event)
+        if event and (which := await self._which(event, "Rename")):
+            args = which | {"new_title": event.title}
+            await self.fill_in(f"Rename “{event.title}”", "calendar.rename", args, "Rename")
 
     @flow
     async def action_remove(self) -> None:
