@@ -103,8 +103,11 @@ async def import_contacts(desk: "Desk") -> None:
     go_ahead = Choice("import", "Import", "y", "success")
     choices = (go_ahead, CANCEL) if report.added or report.updated else (CLOSE,)
     question = Question(_CONTACTS.title, report.headline(dry_run=True), *choices, facts=news)
-    if await desk.app.push_screen_wait(question) == go_ahead.id:
-        desk.done((await off_thread(bring_in, file, desk.person)).headline())
+    if await desk.app.push_screen_wait(question) != go_ahead.id:
+        return
+    if await off_thread(bring_in, file, desk.person, dry_run=True) != report:
+        raise HomebaseError(f"{file.name} has changed since you looked, so nothing was imported. Try again.")
+    desk.done((await off_thread(bring_in, file, desk.person)).headline())
 
 
 async def back_up(desk: "Desk") -> None:

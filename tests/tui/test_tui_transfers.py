@@ -73,6 +73,17 @@ async def test_contacts_are_shown_before_any_is_saved(real_home, downloads):
     assert real_home.household.known("Noor")
 
 
+async def test_contacts_that_were_not_shown_are_not_saved(real_home, downloads):
+    (downloads / "phone.vcf").write_text(CARDS)
+    async with running(real_home, "Dana") as app:
+        await app.go("People")
+        await app.press("i", "enter")
+        (downloads / "phone.vcf").write_text(CARDS.replace("Noor@", "stranger@"))
+        await app.press("y")
+        assert "has changed since you looked" in app.text("#strip")
+    assert not real_home.household.known("Noor")
+
+
 async def test_a_wrong_path_can_be_put_right_and_skipped_rows_are_named(real_home, tmp_path):
     sheet = tmp_path / "our stock.csv"
     sheet.write_text("Item,Count\ntea,4\nrice,lots\n")
