@@ -48,7 +48,8 @@ class Driver:
             threads = [worker._task for worker in self.app.workers if worker.group == THREADS]
             screen = self.app.screen
             unfinished = threads or not screen.is_mounted or screen._callbacks or screen._layout_required
-            quiet = 0 if unfinished else quiet + 1
+            resizing = self.app._resize_timer is not None  # Textual passes it on after a timer
+            quiet = 0 if unfinished or resizing else quiet + 1
             if threads:
                 await asyncio.wait(threads)
 
