@@ -77,6 +77,15 @@ class Premises:
     def adults(self) -> tuple[str, ...]:
         return self.charter.household().adults
 
+    @property
+    def open_names(self) -> tuple[str, ...]:
+        """The children whose names anyone at the keyboard can pick, since no PIN guards them."""
+        if self.charter.demo:
+            return ()
+        guarded = {row["person"] for row in self.store.db.rows("SELECT person FROM pins")}
+        people = self.charter.household().people
+        return tuple(one.name for one in people if one.role == "child" and one.name not in guarded)
+
     def require_adult(self, name: str | None, doing: str) -> str:
         if name is None or name not in self.adults:
             raise NotAllowed(f"Only an adult can {doing}." + (" Add --as NAME." if name is None else ""))
