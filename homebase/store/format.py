@@ -4,7 +4,7 @@ import sqlite3
 
 from homebase.errors import BadInput
 
-PRESENT = "008_indexes"  # the last migration in schema.py
+PRESENT = "009_people_and_lists"  # the last migration in schema.py
 
 
 class TooNew(BadInput):

@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from homebase.store.upgrading_lists import upgrade_lists
+
 migrations = Migrations("homebase")
 
 
@@ -135,3 +137,8 @@ def indexes(db: Database) -> None:
         "CREATE INDEX grants_by_state ON grants (state)",
         "CREATE INDEX signatures_by_kind ON signatures (kind)",
     )
+
+
+@migrations(name="009_people_and_lists")
+def people_and_lists(db: Database) -> None:
+    upgrade_lists(db)
