@@ -37,7 +37,7 @@ class Facts:
     title: str | None = None  # of an event or task
     assignee: str | None = None
     amount: Decimal | None = None
-    occurrences: tuple[tuple[Moment, Moment], ...] = ()  # each start and end that the step would book
+    occurrences: tuple[tuple[Moment, Moment], ...] = ()  # of the event; or each time that a task is due
     spending: tuple[Spend, ...] = ()  # reaches back past the start of this month and this week
     shared_event: bool = False  # the event has attendees besides `person`
     new_title: str | None = None  # of an event that is being renamed

@@ -1,7 +1,7 @@
 """From a step's arguments to the facts that the house rules look at."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from typing import Any
 
@@ -40,7 +40,7 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
         title=args.get("title") or args.get("event"),
         assignee=args.get("assignee") or (_owner(args, call) if action == "task.done" else None),
         amount=args.get("amount"),
-        occurrences=tuple(_booked(action, args, event, call)),
+        occurrences=tuple(_due(args, call) if action == "task.add" else _booked(action, args, event, call)),
         spending=_spending(call) if action == "purchase.order" else (),
         shared_event=bool(others),
         new_title=args.get("new_title"),
@@ -72,18 +72,31 @@ def _booked(
         return [(one.start, one.end) for one in (event, *others)]
     if action not in ("calendar.add", "calendar.move") or not args.get("start"):
         return []
-    start, end = span(args["start"], args.get("end"), call)
-    zone, starts = call.household.zone, [start]
+    zone, kept_length = call.household.zone, None
+    if event and isinstance(args["start"], datetime) != event.all_day:
+        kept_length = instant(event.end, zone) - instant(event.start, zone)
+    start, end = span(args["start"], args.get("end"), call, kept_length)
+    starts = [start]
     if args.get("repeat"):
-        within = takewhile(
-            lambda moment: day_of(moment) - day_of(start) < _HORIZON, occurrences(args["repeat"], start)
-        )
-        starts += islice(within, _MOST_OCCURRENCES)
+        starts += _repeats(args["repeat"], start)
     elif event:
         others = _rest_of_the_series(args, event, call)
         starts += [start + (day_of(other.start) - day_of(event.start)) for other in others]
     length = instant(end, zone) - instant(start, zone)
     return [(moment, moment + length) for moment in dict.fromkeys(starts)]
+
+
+def _due(args: dict[str, Any], call: Call) -> list[tuple[Moment, Moment]]:
+    """Each time that a new task falls due. None, for one that has no date."""
+    dues = [call.local(args["due"])] if args.get("due") else []
+    if args.get("repeat"):
+        dues += _repeats(args["repeat"], dues[0] if dues else call.now.date())
+    return [(due, due) for due in dict.fromkeys(dues)]
+
+
+def _repeats(rule: str, start: Moment) -> list[Moment]:
+    within = takewhile(lambda moment: day_of(moment) - day_of(start) < _HORIZON, occurrences(rule, start))
+    return list(islice(within, _MOST_OCCURRENCES))
 
 
 def _rest_of_the_series(args: dict[str, Any], event: Event, call: Call) -> list[Event]:
