@@ -190,5 +190,5 @@ def test_the_daemon_says_so_without_a_traceback(home, caplog, monkeypatch):
 
 def test_an_assistant_is_told_why(home):
     fill_up(home)
-    result = _call(home, lambda: Token(0, "Dana", "test"), "file.write", {"path": "note.md", "text": NOVEL})
+    result = _call(home, lambda: Token(0, "Dana", "test"), "file_write", {"path": "note.md", "text": NOVEL})
     assert result.is_error and "the disk is full" in result.content[0].text

@@ -1,8 +1,10 @@
 """The MCP server, as a real process driven by the official client."""
 
+import re
 import subprocess
 import sys
 
+from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 
 from homebase.actions import CATALOGUE
@@ -27,36 +29,66 @@ async def test_an_assistant_acts_for_one_person_under_the_same_rules(home):
             return result.structured_content or {"outcome": "error"}
 
         offered = {tool.name for tool in (await client.list_tools()).tools}
-        assert offered == {name for name, action in CATALOGUE.items() if not action.by_hand} | {"step.status"}
-        assert "rice" in (await call("shopping.list"))["reply"]
-        assert (await call("pantry.set", item="coffee", count=0))["outcome"] == "refused"
-        assert (await call("file.delete", paths=["notes/list.md"]))["outcome"] == "suggested"
-        assert (await call("file.read", path="../household.yaml"))["outcome"] == "refused"
-        vet = await call("calendar.add", title="Vet", start="2026-03-05T15:00")
+        actions = {name.replace(".", "_") for name, action in CATALOGUE.items() if not action.by_hand}
+        assert offered == actions | {"step_status"}
+        assert (await call("shopping.list"))["outcome"] == "error"
+        assert "rice" in (await call("shopping_list"))["reply"]
+        assert (await call("pantry_set", item="coffee", count=0))["outcome"] == "refused"
+        assert (await call("file_delete", paths=["notes/list.md"]))["outcome"] == "suggested"
+        assert (await call("file_read", path="../household.yaml"))["outcome"] == "refused"
+        vet = await call("calendar_add", title="Vet", start="2026-03-05T15:00")
         assert (vet["outcome"], vet["approvers"]) == ("waiting", ["Dana", "Sam"])
         assert (await call("approve", id=vet["id"]))["outcome"] == "error"
-        assert (await call("shopping.add", item="sweets", origin="hand", person="Dana"))[
+        assert (await call("shopping_add", item="sweets", origin="hand", person="Dana"))[
             "outcome"
         ] == "refused"
         assert changes(before, home) == {}
 
-        assert (await call("message.send", to=["mom"], body="Hi"))["args"]["to"] == ["Dana"]
+        assert (await call("message_send", to=["mom"], body="Hi"))["args"]["to"] == ["Dana"]
         home.approve(vet["id"], "Dana")
-        assert (await call("step.status", id=vet["id"]))["outcome"] == "done"
+        assert (await call("step_status", id=vet["id"]))["outcome"] == "done"
         assert (await call("undo", step=vet["id"]))["outcome"] == "refused"
     assert {(entry.person, entry.origin) for entry in home.log.entries("Dana") if entry.step} == {
         ("Mia", "mcp")
     }
 
 
+def keywords_of(schema):
+    yield from schema
+    inner = [
+        *schema.get("properties", {}).values(),
+        *schema.get("$defs", {}).values(),
+        *schema.get("anyOf", ()),
+    ]
+    for each in filter(None, [*inner, schema.get("items")]):
+        yield from keywords_of(each)
+
+
+async def test_names_and_schemas_are_those_that_a_strict_client_takes(home):
+    async with connect(home, "--as", "Mia") as client:
+        schemas = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+    known = {*Draft202012Validator.VALIDATORS, "title", "description", "default", "$defs"}
+    for name, schema in schemas.items():
+        assert re.fullmatch("[a-zA-Z0-9_-]{1,64}", name)
+        Draft202012Validator.check_schema(schema)
+        assert set(keywords_of(schema)) <= known, name
+    takes = Draft202012Validator(schemas["pantry_set"]).is_valid
+    assert [takes({"item": "rice", "count": count}) for count in (-1, 0, 1.5, 10**9)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
+
+
 async def test_revoking_a_token_stops_a_connected_assistant(real_home):
     token, secret = real_home.assistants.issue("Sam", "the kitchen speaker", "Sam")
     async with connect(real_home, HOMEBASE_MCP_TOKEN=secret) as client:
-        assert (await client.call_tool("shopping.add", {"item": "milk"})).structured_content[
+        assert (await client.call_tool("shopping_add", {"item": "milk"})).structured_content[
             "person"
         ] == "Sam"
         real_home.assistants.revoke(token.id, "Dana")
-        assert (await client.call_tool("shopping.add", {"item": "eggs"})).is_error
+        assert (await client.call_tool("shopping_add", {"item": "eggs"})).is_error
     assert state(real_home)["shopping"] == ["rice", "milk"]
     assert not any(
         secret.encode() in path.read_bytes() for path in real_home.folder.root.glob("homebase.db*")
