@@ -42,6 +42,8 @@ class Event:
 
 
 MessageState = Literal["delivered", "draft", "scheduled", "unsent", "sent"]
+# What a notice gets past on its way to a phone: nothing; quiet hours; or those and a pause.
+Urgency = Literal["usual", "timed", "alarm"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Message:
     unread: bool = False
     link: str | None = None
     step: str | None = None
+    urgency: Urgency = "usual"
 
 
 @dataclass(frozen=True)

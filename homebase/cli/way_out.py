@@ -28,7 +28,9 @@ def pause(run: Invocation) -> None:
         tell(str(problem))
         pause_store(Store(folder), None, datetime.now(UTC))
     else:
-        run.open(advance=False).way_out.pause(run.person)
+        home = run.open(advance=False)
+        home.way_out.pause(run.person)
+        home.phones.exchange()  # the adults hear of it even if no daemon is running
     run.emit(
         {"paused": True},
         "Homebase is paused. It changes and sends nothing until an adult runs `homebase resume`.",

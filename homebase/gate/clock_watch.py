@@ -48,7 +48,7 @@ class ClockWatch:
             store.db.set("clock_reported", stamp(seen))
             store.log.append("clock", now, summary=trouble)
             for adult in self._premises.adults:
-                store.mail.tell(adult, trouble, now)
+                store.mail.tell(adult, trouble, now, urgency="alarm")
             for step in store.steps.having("waiting", "incomplete"):
                 if has_expired(step, seen):
                     Runner(self._premises).close(step, "expired", "It ran out before the clock went back.")
@@ -67,5 +67,6 @@ class ClockWatch:
             if step.outcome != "running" and step.created_at > now:
                 why = "It was asked for while the clock was ahead. Ask again if you still want it."
                 Runner(self._premises).close(step, "expired", why, by=adult)
+        store.runs.forget_reminders_after(now)
         for routine in store.routines.every():
             store.routines.put(replace(routine, since=min(routine.since, now)))

@@ -16,7 +16,11 @@ from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 from homebase.records import Order, PantryItem, Routine, ShoppingItem, Task
 from homebase.store import Store
+from homebase.text import capitalised
+from homebase.times import say_moment
 from homebase.tools.messages import messages_of
+
+_UNANNOUNCED = "unannounced_pause"  # when it began, until the adults have been told
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ def pause_store(store: Store, by: str | None, now: datetime) -> None:
         if not store.db.get("paused_by"):
             store.db.set("paused_by", by or "someone")
             store.log.append("pause", now, decided_by=by, summary=f"{by or 'Someone'} paused Homebase.")
+            store.db.set(_UNANNOUNCED, now.isoformat())
 
 
 class WayOut:
@@ -50,6 +55,26 @@ class WayOut:
     def pause(self, by: str | None) -> None:
         """Anyone may. Every process checks this before each effect."""
         pause_store(self._store, by, self._premises.now())
+        self.announce_pause()
+
+    def announce_pause(self) -> None:
+        """Tell the other adults, once. While `household.yaml` is broken, that has to wait for the timer."""
+        db, now = self._store.db, self._premises.now()
+        if not db.get(_UNANNOUNCED):
+            return
+        with db.transaction():
+            began, by = db.get(_UNANNOUNCED), db.get("paused_by")
+            db.set(_UNANNOUNCED, None)
+            if not (began and by):
+                return
+            when = say_moment(datetime.fromisoformat(began).astimezone(now.tzinfo), now.date())
+            notice = (
+                f"{capitalised(by)} paused Homebase on {when}. "
+                "No reminder, routine or message goes out until an adult resumes it."
+            )
+            for adult in self._premises.adults:
+                if adult != by:
+                    self._store.mail.tell(adult, notice, now, urgency="alarm")
 
     def clock_trouble(self) -> str | None:
         """Why the home has paused itself, if the computer's clock has gone back."""

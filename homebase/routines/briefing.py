@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from homebase.errors import NotAllowed
 from homebase.gate.lookup import Lookup
-from homebase.household.settings import briefing_time
+from homebase.household.settings import DEFAULTS, briefing_time, parse_clock
 from homebase.records import Event, Task
 from homebase.routines.sweep import Sweep, logger
 from homebase.text import capitalised
@@ -26,7 +26,7 @@ def brief_everyone(sweep: Sweep) -> None:
         body = compose(sweep, member.name)
         with sweep.claim(job, day) as mine:  # even when empty, or the next new event would set it off
             if mine and body:
-                sweep.tell(member.name, body)
+                sweep.tell(member.name, body, timed=_was_chosen(sweep))
                 logger.info("Briefed %s.", member.name)
 
 
@@ -41,7 +41,12 @@ def _owed_day(sweep: Sweep) -> date | None:
         if due - sweep.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
             return None
         due -= DAY
-    return due.date() if sweep.owes(due) else None
+    held = sweep.would_disturb(due) if _was_chosen(sweep) else sweep.is_quiet()
+    return None if held else due.date()
+
+
+def _was_chosen(sweep: Sweep) -> bool:
+    return briefing_time(sweep.household) != parse_clock(DEFAULTS["briefing_time"])
 
 
 def compose(sweep: Sweep, person: str) -> str | None:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from homebase.actions import CATALOGUE
 from homebase.agent.replies.voice import describe
 from homebase.authority.steps import Step
+from homebase.gate.queue.timing import is_run_of_a_routine
+from homebase.routines.runs import ran_late
 from homebase.routines.stock import has_blown_over
 from homebase.routines.sweep import Sweep
 
@@ -13,12 +15,17 @@ def tell_news(sweep: Sweep) -> None:
     for item in sweep.store.news.untold():
         step = sweep.gate.steps.get(item.step) if item.step else None
         # The answer to "every day at 7 tell me what's on" is wanted at 7, quiet or not.
-        if sweep.is_quiet() and not (step and _is_answer(step)):
+        timed = step is not None and _was_asked_for(step)
+        if sweep.is_quiet() and not timed:
             continue
         body, link = _report(step, sweep) if step else (item.text, None)
         with sweep.store.db.transaction():
             if sweep.store.news.take(item) and body and not has_blown_over(body, sweep):
-                sweep.tell(item.person, body, link)
+                sweep.tell(item.person, body, link, timed=timed)
+
+
+def _was_asked_for(step: Step) -> bool:
+    return is_run_of_a_routine(step) and (_is_answer(step) or step.outcome == "suggested")
 
 
 def _is_answer(step: Step) -> bool:
@@ -26,9 +33,10 @@ def _is_answer(step: Step) -> bool:
 
 
 def _report(step: Step, sweep: Sweep) -> tuple[str | None, str | None]:
-    """The notice and its link. A routine that simply did its job is no news."""
+    """The notice and its link. A routine that simply did its job on time is no news."""
     passage = describe(step, step.person, sweep.household.adults)
-    if step.outcome in ("done", "undone") and not (_is_answer(step) or passage.link):
+    worth_telling = _is_answer(step) or passage.link or ran_late(step)
+    if step.outcome in ("done", "undone") and not worth_telling:
         return None, None
     said = str(replace(passage, link=None, closing=None))  # nobody can answer a question from the inbox
     return f"{step.words}\n{said}" if step.origin == "routine" else said, passage.link

@@ -1,7 +1,10 @@
 """Reminders of tasks, events and approvals. Each is worked out when it can be told, so none goes stale."""
 
 from collections import defaultdict
-from datetime import UTC, date, datetime, time, timedelta
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from functools import partial
 
 from homebase.authority.steps import Step
 from homebase.household.mentions import guest_labels, members_at
@@ -9,40 +12,57 @@ from homebase.records import Event, Task
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
 from homebase.text import capitalised, listed
-from homebase.times import instant, say_day, say_moment, say_time, stamp
+from homebase.times import after, instant, say_day, say_moment, say_time, stamp
 
+EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders
+_LONGEST_LOOK_BACK = timedelta(days=31)
+_SORRY = ". This reminder is late."
 _UNTIMED_TASK_HOUR = time(9)
 _EVENT_LEAD = timedelta(minutes=30)
 _APPROVAL_PATIENCE = timedelta(hours=4)
 
 
-def _may(sweep: Sweep, person: str, action: str) -> bool:
-    return sweep.gate.intake.check(action, {}, person).verdict == "do"
+@dataclass(frozen=True)
+class _Reminder:
+    job: str
+    occasion: str
+    line: str
+    timed: bool  # it is for a time that a person chose, and may reach a phone in quiet hours
+
+
+def _tell_once(
+    sweep: Sweep, person: str, reading: str, reminders: list[_Reminder], worded: Callable[[list[str]], str]
+) -> None:
+    """Those that nobody has told yet go in one notice, if the person may do the `reading` action."""
+    allowed, mine = sweep.gate.intake.check(reading, {}, person).verdict == "do", list[_Reminder]()
+    with sweep.store.db.transaction():
+        for reminder in reminders:
+            with sweep.claim(reminder.job, reminder.occasion) as claimed:
+                mine += [reminder] if claimed and allowed else []
+        if mine:
+            sweep.tell(person, worded([one.line for one in mine]), timed=any(one.timed for one in mine))
+            logger.info("Reminded %s.", person)
+
+
+def _headed(heading: str, lines: list[str]) -> str:
+    return "\n  ".join((f"{heading}s:", *lines)) if lines[1:] else f"{heading}: {lines[0]}"
 
 
 def remind_of_tasks(sweep: Sweep) -> None:
     """A person's tasks that come due together share one notice."""
-    owed = defaultdict[str, list[tuple[str, date, str]]](list)
+    owed = defaultdict[str, list[_Reminder]](list)
     for task in sweep.store.tasks.open():
-        due = _task_time(task, sweep)
-        if due is None or not sweep.owes(due):
+        due, chosen = _task_time(task, sweep), isinstance(task.due, datetime)
+        if due is None or not sweep.has_come(due) or (sweep.is_quiet() and not chosen):
             continue
         assignee = sweep.household.member(task.assignee)
         for person in (assignee.name,) if assignee else sweep.household.adults:
             job = f"task {task.id} {person}"
             if not sweep.has_run(job, due.date()) and sweep.gate.look(person).view.shows_task(task):
-                owed[person].append((job, due.date(), _task_line(task, due, sweep.now)))
+                timed = chosen and not sweep.would_disturb(due)
+                owed[person].append(_Reminder(job, str(due.date()), _task_line(task, due, sweep), timed))
     for person, reminders in owed.items():
-        allowed, lines = _may(sweep, person, "task.list"), []
-        with sweep.store.db.transaction():
-            for job, day, line in reminders:
-                with sweep.claim(job, day) as mine:
-                    lines += [line] if mine and allowed else []
-            if lines:
-                sweep.tell(
-                    person, "\n  ".join(("Reminders:", *lines)) if lines[1:] else f"Reminder: {lines[0]}"
-                )
-                logger.info("Reminded %s of what is to do.", person)
+        _tell_once(sweep, person, "task.list", reminders, partial(_headed, "Reminder"))
 
 
 def _task_time(task: Task, sweep: Sweep) -> datetime | None:
@@ -54,31 +74,58 @@ def _task_time(task: Task, sweep: Sweep) -> datetime | None:
     return (last_by(task.repeat, due, sweep.now) or due) if task.repeat else due
 
 
-def _task_line(task: Task, due: datetime, now: datetime) -> str:
-    day = "today" if due.date() == now.date() else say_day(due, now.date())
-    clock = f" at {say_time(due)}" if isinstance(task.due, datetime) else ""
-    return f"{task.title} (due {day}{clock})"
+def _task_line(task: Task, due: datetime, sweep: Sweep) -> str:
+    if isinstance(task.due, datetime):
+        when, late = f"{_day(due, sweep)} at {say_time(due)}", sweep.is_late(due)
+    else:
+        when, late = _day(due, sweep), due.date() < sweep.now.date() or sweep.has_since("resumed", due)
+    return f"{task.title} (due {when})" + _SORRY * late
+
+
+def _day(moment: datetime, sweep: Sweep) -> str:
+    return "today" if moment.date() == sweep.now.date() else say_day(moment, sweep.now.date())
 
 
 def remind_of_events(sweep: Sweep) -> None:
-    """Shortly before an event with a time. Once it has begun, a reminder is pointless."""
+    """Shortly before an event with a time. Those that began while nothing was looking share one notice."""
     now = sweep.now.astimezone(UTC)
-    for event in sweep.gate.premises.calendar.between(now, now + _EVENT_LEAD + timedelta(seconds=1)):
-        start = event.start
-        if not isinstance(start, datetime) or sweep.has_come(start):
-            continue
-        if not sweep.owes(start.astimezone(UTC) - _EVENT_LEAD):
-            continue
+    checked = max(min(sweep.remembered(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
+    missed = defaultdict[str, list[_Reminder]](list)
+    for event, start in _starting(sweep, checked, now + _EVENT_LEAD):
+        due, begun = after(start, -_EVENT_LEAD), sweep.has_come(start)
         place = f", at {event.location}" if event.location else ""
+        if begun:
+            line = f"{event.title}{place} (began {_day(start, sweep)} at {say_time(start)})"
+        else:
+            late = checked < due and sweep.is_late(due)
+            line = f"At {say_time(start)}: {event.title}{place}" + _SORRY * late
         for person in _going(event, sweep):
-            job = f"event {event.uid} {person}"
-            if sweep.store.runs.claimed(job, stamp(start)):
+            timed = not (begun and sweep.would_disturb(start))
+            reminder = _Reminder(f"event {event.uid} {person}", stamp(start), line, timed)
+            if sweep.store.runs.claimed(reminder.job, reminder.occasion):
                 continue
-            allowed = _may(sweep, person, "calendar.list") and sweep.gate.look(person).view.shows_event(event)
-            with sweep.claim(job, stamp(start)) as mine:
-                if mine and allowed:
-                    sweep.tell(person, f"At {say_time(start)}: {event.title}{place}")
-                    logger.info("Reminded %s of an event.", person)
+            if not sweep.gate.look(person).view.shows_event(event):
+                continue
+            if begun:
+                missed[person].append(reminder)
+            else:
+                _tell_once(sweep, person, "calendar.list", [reminder], "".join)
+    for person, reminders in missed.items():
+        _tell_once(sweep, person, "calendar.list", reminders, partial(_headed, "Late reminder"))
+    with sweep.store.db.transaction():
+        if not sweep.gate.premises.paused_by:  # or what a pause has just stopped would be lost
+            sweep.store.db.set(EVENTS_CHECKED, stamp(now))
+
+
+def _starting(sweep: Sweep, since: datetime, until: datetime) -> list[tuple[Event, datetime]]:
+    """The events that start at a time in that stretch. A series' later one stands for any that have begun."""
+    found = [
+        (event, event.start)
+        for event in sweep.gate.premises.calendar.between(since, until + timedelta(seconds=1))
+        if isinstance(event.start, datetime) and event.start.timestamp() > since.timestamp()
+    ]
+    latest = {event.uid: start for event, start in found}
+    return [(event, at) for event, at in found if at == latest[event.uid] or not sweep.has_come(at)]
 
 
 def _going(event: Event, sweep: Sweep) -> list[str]:
@@ -90,11 +137,11 @@ def _going(event: Event, sweep: Sweep) -> list[str]:
 
 def remind_of_approvals(sweep: Sweep) -> None:
     """Once for each approver: after four hours, or halfway to the expiry if that is sooner."""
-    for step in sweep.store.steps.having("waiting"):
+    for step in () if sweep.is_quiet() else sweep.store.steps.having("waiting"):
         if step.expires_at is None or sweep.has_come(step.expires_at):
             continue
         asked = step.created_at.astimezone(UTC)
-        if not sweep.owes(asked + min(_APPROVAL_PATIENCE, (step.expires_at - asked) / 2)):
+        if not sweep.has_come(asked + min(_APPROVAL_PATIENCE, (step.expires_at - asked) / 2)):
             continue
         for person in step.approvers:
             if sweep.store.runs.claimed(f"approval {step.id}", person):

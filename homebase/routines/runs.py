@@ -1,5 +1,6 @@
 """Running people's routines: each run is a fresh request, made as its author."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from homebase.gate.queue.intake import Request
 from homebase.records import Routine
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
-from homebase.times import instant
+from homebase.times import instant, say_moment
 
 _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
 
@@ -52,11 +53,9 @@ def _due(routine: Routine, sweep: Sweep) -> datetime | None:
     if routine.paused_by:
         return None
     due = last_by(routine.repeat, instant(routine.start, sweep.household.zone), sweep.now)
-    if due is None or due <= routine.since or not sweep.owes(due):
+    if due is None or due <= routine.since:
         return None
-    # Its author chose its hour, quiet or not. Nobody chose the hour at which a laptop wakes.
-    held = sweep.is_quiet() and not sweep.is_quiet(due)
-    return None if held or sweep.has_run(_job(routine), due.date()) else due
+    return None if sweep.would_disturb(due) or sweep.has_run(_job(routine), due.date()) else due
 
 
 def _job(routine: Routine) -> str:
@@ -64,11 +63,15 @@ def _job(routine: Routine) -> str:
 
 
 def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
-    request = Request(routine.person, "routine", f"Routine {routine.id}: {routine.request}")
+    was_due = f"was due {say_moment(due, sweep.now.date())}"
+    late = f" (late: it {was_due})" if sweep.is_late(due) else ""
+    request = Request(routine.person, "routine", f"Routine {routine.id}{late}: {routine.request}")
     plan, problem = list[Proposal](), None
     try:
+        if sweep.has_since("restored", due):  # a message that may have gone is never repeated
+            raise BadInput("The home was restored from a backup, and this may have run before that.")
         plan, _ = _plan(sweep.gate, request, routine.request, sweep.now)
-        plan = sweep.gate.intake.judged(plan, request)
+        plan = sweep.gate.intake.judged([_marked(one, late, sweep) for one in plan], request)
     except BadInput as error:
         problem = str(error)
     with sweep.store.db.transaction():
@@ -86,6 +89,18 @@ def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
             else:
                 sweep.gate.intake.queue(plan, request)
     logger.info("Routine %s came due for %s.", routine.id, routine.person)
+
+
+def _marked(proposal: Proposal, late: str, sweep: Sweep) -> Proposal:
+    """A member who is told something late learns when it was meant for. Outsiders get only the words."""
+    args = proposal.args
+    if proposal.action != "message.send" or not all(map(sweep.household.member, args["to"])):
+        return proposal
+    return proposal.model_copy(update={"args": args | {"body": args["body"] + late}})
+
+
+def ran_late(step: Step) -> bool:
+    return bool(re.match(r"Routine \d+ \(late", step.words))
 
 
 def _give_up(request: Request, because: str, readers: tuple[str, ...], sweep: Sweep) -> None:

@@ -4,14 +4,17 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
+from typing import Literal
 
 from homebase.gate.gate import Gate
 from homebase.household.settings import quiet_hours
+from homebase.times import HOUR, after
 
 logger = logging.getLogger("homebase")
 logger.addHandler(logging.NullHandler())  # only the daemon has somewhere to print
 
 _CLOCK_SLIP = timedelta(days=2)
+_LATE = timedelta(minutes=1)
 
 
 class Sweep:
@@ -20,7 +23,6 @@ class Sweep:
         self.now, self.household = gate.premises.now(), gate.premises.charter.household()
         self.errors: list[Exception] = []
         self._quiet_hours = quiet_hours(self.household)
-        self._resumed = self.remembered("resumed_at")
 
     def remembered(self, key: str) -> datetime | None:
         text = self.store.db.get(key)
@@ -33,11 +35,18 @@ class Sweep:
         # Two times in one zone compare by the clock's face, which shows an autumn hour twice.
         return moment.timestamp() <= self.now.timestamp()
 
-    def owes(self, due: datetime) -> bool:
-        """Whether `due` has come, and not before the end of a pause: resuming brings no backlog."""
-        resumed = self._resumed
-        missed = resumed and self.has_come(resumed) and due.timestamp() < resumed.timestamp()
-        return self.has_come(due) and not missed
+    def is_late(self, due: datetime) -> bool:
+        return self.now.timestamp() - due.timestamp() >= _LATE.total_seconds()
+
+    def has_since(self, what: Literal["resumed", "restored"], due: datetime) -> bool:
+        """Whether the home was resumed, or restored, after `due`."""
+        at = self.remembered(f"{what}_at")
+        return at is not None and self.has_come(at) and due.timestamp() < at.timestamp()
+
+    def would_disturb(self, due: datetime) -> bool:
+        """A time that a person chose is kept, quiet or not. Nobody chose the hour at which a laptop wakes."""
+        long_past = self.has_come(after(due, HOUR)) and not self.has_since("resumed", due)
+        return self.is_quiet() and not self.is_quiet(due) and long_past
 
     def has_run(self, job: str, day: date) -> bool:
         """For a job that runs at most daily. A later run stands for this one, even if the clock went back."""
@@ -57,5 +66,6 @@ class Sweep:
         except Exception as error:
             self.errors.append(error)
 
-    def tell(self, person: str, body: str, link: str | None = None) -> None:
-        self.store.mail.tell(person, body, self.now, link=link)
+    def tell(self, person: str, body: str, link: str | None = None, *, timed: bool = False) -> None:
+        """A `timed` notice is for a time that a person chose, so it reaches a phone in quiet hours too."""
+        self.store.mail.tell(person, body, self.now, link=link, urgency="timed" if timed else "usual")

@@ -6,7 +6,7 @@ from datetime import datetime
 from homebase.gate.gate import Gate
 from homebase.routines.briefing import brief_everyone
 from homebase.routines.news import tell_news
-from homebase.routines.reminders import remind_of_approvals, remind_of_events, remind_of_tasks
+from homebase.routines.reminders import EVENTS_CHECKED, remind_of_approvals, remind_of_events, remind_of_tasks
 from homebase.routines.runs import run_routines
 from homebase.routines.stock import check_stock
 from homebase.routines.sweep import Sweep
@@ -42,15 +42,23 @@ class Ticker:
             sweep.gate.advance(quickly=quickly)
 
         if self._premises.paused_by:
+            self._gate.way_out.announce_pause()
             return advance(sweep)  # requests still expire
         if sweep.remembered("ticking_since") is None:
-            self._store.db.set("ticking_since", sweep.now.isoformat())
+            self._start_ticking(sweep)
         # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
         work = (advance, run_routines, check_stock, advance, tell_news)
-        for duty in (*work, *(() if sweep.is_quiet() else _NOTICES)):
+        for duty in (*work, *_NOTICES):
             with sweep.apart():
                 duty(sweep)
         return None
+
+    def _start_ticking(self, sweep: Sweep) -> None:
+        """Events that came and went between the home's first use and its first tick were missed too."""
+        first = self._store.db.row("SELECT at FROM log ORDER BY id LIMIT 1")
+        with self._store.db.transaction():
+            self._store.db.set("ticking_since", sweep.now.isoformat())
+            self._store.db.set(EVENTS_CHECKED, first["at"] if first else None)
 
     def _next_deadline(self, now: float) -> float:
         """Deliveries, expiries and "in 20 minutes" may fall between two minutes."""

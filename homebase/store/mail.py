@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import get_args
 
-from homebase.records import Message, MessageState
+from homebase.records import Message, MessageState, Urgency
 from homebase.store.database import Database
 
 HOMEBASE = "Homebase"
@@ -23,6 +23,7 @@ def _message(row: sqlite3.Row) -> Message:
         unread=bool(row["unread"]),
         link=row["link"],
         step=row["step"],
+        urgency=row["urgency"],
     )
 
 
@@ -41,6 +42,7 @@ class Mail:
         *,
         link: str | None = None,
         step: str | None = None,
+        urgency: Urgency = "usual",
     ) -> int:
         """Put a message among `owner`'s."""
         return self._db.insert(
@@ -54,11 +56,14 @@ class Mail:
             unread=state == "delivered",
             link=link,
             step=step,
+            urgency=urgency,
         )
 
-    def tell(self, person: str, body: str, now: datetime, *, link: str | None = None) -> None:
+    def tell(
+        self, person: str, body: str, now: datetime, *, link: str | None = None, urgency: Urgency = "usual"
+    ) -> None:
         """A notice from Homebase itself."""
-        self.file(person, HOMEBASE, [person], body, now, "delivered", link=link)
+        self.file(person, HOMEBASE, [person], body, now, "delivered", link=link, urgency=urgency)
 
     def of(self, owner: str, *states: MessageState, limit: int = -1) -> list[Message]:
         """Newest first: those in any of `states`, or all. `limit` is for each state."""

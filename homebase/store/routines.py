@@ -56,6 +56,11 @@ class Runs:
         query = "SELECT 1 FROM runs WHERE job = ? AND occasion BETWEEN ? AND ?"
         return bool(self._db.row(query, job, first.isoformat(), last.isoformat()))
 
+    def forget_reminders_after(self, moment: datetime) -> None:
+        """Those that were given while the clock was ahead are owed again at their true time."""
+        query = "DELETE FROM runs WHERE at > ? AND (job LIKE 'task %' OR job LIKE 'event %')"
+        self._db.execute(query, stamp(moment))
+
 
 @dataclass(frozen=True)
 class Item:

@@ -142,3 +142,4 @@ def indexes(db: Database) -> None:
 @migrations(name="009_people_and_lists")
 def people_and_lists(db: Database) -> None:
     upgrade_lists(db)
+    db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")

@@ -1,19 +1,18 @@
 """Chores, to-dos and reminders."""
 
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from homebase.actions import AddTask, FinishTask, ListTasks
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.household.names import find_member
-from homebase.household.settings import quiet_hours
 from homebase.matching import closest, keywords
 from homebase.records import Task
 from homebase.repeats import next_after, say_repeat
 from homebase.text import fold, listed
-from homebase.times import day_of, parse_moment, say_moment, say_time
+from homebase.times import day_of, parse_moment, say_moment
 from homebase.tools.base import ActingTool, Call
 
 _RECENT_STEPS = 200
@@ -66,7 +65,7 @@ class AddOneTask(ActingTool[AddTask]):
                 return Result(text=f"That is already a task: {describe(other, call.now.date())}.")
         task_id = call.store.tasks.put(task)
         return Result(
-            text=f"Added a task: {describe(task, call.now.date())}.{_held_reminder(task, call)}",
+            text=f"Added a task: {describe(task, call.now.date())}.",
             reversal=Reversal(action="task.done", args=_rule_args(task), memo={"id": task_id}),
         )
 
@@ -117,13 +116,6 @@ class FinishOneTask(ActingTool[FinishTask]):
             raise HomebaseError("That task has been removed since.")
         due = parse_moment(memo["due"]) if memo["due"] else None
         call.store.tasks.put(replace(task, done=False, due=due, repeat=memo["repeat"]))
-
-
-def _held_reminder(task: Task, call: Call) -> str:
-    quiet = quiet_hours(call.household)
-    if quiet and isinstance(task.due, datetime) and task.due in quiet:
-        return f" That is in quiet hours, so its reminder waits until {say_time(quiet.end)}."
-    return ""
 
 
 def _ticked_today(task: Task, call: Call) -> bool:

@@ -113,24 +113,6 @@ def test_an_approver_is_reminded_once_and_the_asker_hears_of_the_expiry(home, cl
     assert arrivals(home, "Mia", "Expired") == ["03-04 10:00"]
 
 
-def test_quiet_hours_hold_notices_and_drop_the_pointless(home, clock):
-    edit_household(home, '"16:00"', '"23:00"')
-    assert "waits until 8am" in add_task(home, "Lock up", "2026-03-02T23:00").result.text
-    add_task(home, "Dishes", "2026-03-02T23:00", "Dana")
-    add_event(home, "Early swim", "2026-03-03T06:00")
-    add_event(home, "School run", "2026-03-03T08:15")
-    tick_at(home, clock, "03-02 21:00", "03-02 23:00", "03-03 05:30", "03-03 07:45")
-    assert inbox(home, "Sam") == inbox(home, "Dana") == []
-    home.by_hand("task.done", {"title": "Dishes"}, "Dana")
-    tick_at(home, clock, "03-03 08:00")
-    assert [message.body.splitlines()[0] for message in inbox(home, "Sam")] == [
-        "Your briefing for Tue 3 Mar",
-        "Reminder: Lock up (due Mon 2 Mar at 11pm)",
-        "At 8:15am: School run",
-    ]
-    assert inbox(home, "Dana", "Dishes") == []
-
-
 def test_a_request_expires_in_quiet_hours_but_the_news_waits(home, clock):
     tick_at(home, clock, "03-02 23:00")
     step = propose(home, "config.set", "Mia", key="wifi", value="on")

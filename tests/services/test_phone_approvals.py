@@ -229,6 +229,7 @@ def test_a_pause_stops_notifications_and_taps(home, dana, exchange):
     home.way_out.pause("Leo")
     dana.tap("Approve")
     assert (exchange(), len(dana.requests), home.step(step.id).outcome) == ([], 1, "waiting")
+    assert [text.split(" on ")[0] for text in dana.news] == ["Leo paused Homebase"]
     home.way_out.resume("Sam")
     assert exchange() and len(dana.requests) == 2
 

@@ -1,7 +1,5 @@
 """Making an old database safe to go on from: whatever it still meant to do may since have been done."""
 
-from dataclasses import replace
-
 from homebase.authority.steps import OPEN, Step
 from homebase.gate.grant_ending import end_grants
 from homebase.gate.premises import Premises
@@ -26,8 +24,5 @@ def settle(staged: Premises, adult: str) -> list[Step]:
         runner.close(step, "expired" if step.outcome == "incomplete" else "uncertain", _WHY, by=adult)
     end_grants(store, now, adult, "The restore")  # their uses since then are not counted
 
-    # As after a pause, there is no backlog of routines, briefings or reminders.
-    store.db.set("resumed_at", now.isoformat())
-    for routine in store.routines.every():
-        store.routines.put(replace(routine, since=max(routine.since, now)))
+    store.db.set("restored_at", now.isoformat())  # a routine that fell due before this may have run
     return steps

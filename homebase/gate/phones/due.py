@@ -7,11 +7,12 @@ from homebase.authority.steps import Step
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.connections import Connection
 from homebase.gate.premises import Premises
+from homebase.gate.queue.timing import is_run_of_a_routine
 from homebase.household.settings import quiet_hours
 from homebase.records import Message
 from homebase.store.mail import HOMEBASE
 from homebase.store.pushes import Push
-from homebase.times import DAY
+from homebase.times import DAY, HOUR
 
 # ntfy.sh takes 250 messages a day, taps included. News stops first, so that requests still get through.
 MOST_NEWS, MOST_IN_ALL = 180, 220
@@ -23,6 +24,11 @@ class Due:
     about: Step | Message
     unconfirmed: Push | None  # an earlier try, which may or may not have arrived
 
+    @property
+    def is_alarm(self) -> bool:
+        """Word of a pause, which is all that goes out during one."""
+        return isinstance(self.about, Message) and self.about.urgency == "alarm"
+
 
 def wants_yes(step: Step, person: str, now: datetime) -> bool:
     return (
@@ -31,13 +37,23 @@ def wants_yes(step: Step, person: str, now: datetime) -> bool:
 
 
 def owed(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
-    """Requests first. Those already sent that no longer stand are marked stale on the way."""
+    """What is for now, then requests, then news. Requests that no longer stand are marked stale."""
     store, hours = premises.store, quiet_hours(premises.charter.household())
     quiet, today = hours is not None and now in hours, store.pushes.sent_since(now - DAY)
     requests = _requests(premises, phones, now)
     news = [due for phone in phones for due in _news(premises, phone, now, quiet)]
-    due = [] if quiet else requests[: max(0, MOST_IN_ALL - today)]
-    return due + news[: max(0, MOST_NEWS - today - len(due))]
+    if quiet:
+        requests = [due for due in requests if _is_timed(due.about, now)]
+    first = [due for due in news if _is_timed(due.about, now)]
+    due = (first + requests)[: max(0, MOST_IN_ALL - today)]
+    return due + [one for one in news if one not in first][: max(0, MOST_NEWS - today - len(due))]
+
+
+def _is_timed(about: Step | Message, now: datetime) -> bool:
+    """Whether it is for now, as a reminder is, or the request of a routine that has just run."""
+    if isinstance(about, Message):
+        return about.urgency != "usual"
+    return is_run_of_a_routine(about) and now - about.created_at < HOUR
 
 
 def _requests(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
@@ -56,13 +72,14 @@ def _requests(premises: Premises, phones: list[Connection], now: datetime) -> li
 
 
 def _news(premises: Premises, phone: Connection, now: datetime, quiet: bool) -> list[Due]:
-    """Unread messages of the last day. Quiet hours hold Homebase's own, not a person's."""
+    """Unread messages of the last day. Quiet hours hold only those that Homebase timed itself."""
     store = premises.store
     known = {push.message: push for push in store.pushes.current()}
     due = [
         Due(phone, message, push)
         for message in store.mail.unread_after(phone.name, int(phone.settings["after"]))
-        if now - message.at < DAY and not (quiet and message.sender == HOMEBASE)
+        if now - message.at < DAY
+        and not (quiet and message.sender == HOMEBASE and message.urgency == "usual")
         if (push := known.get(message.id)) is None or not push.sent
     ]
     # A phone is no side door past a rule about reading messages.

@@ -33,12 +33,13 @@ class Exchange:
 
     def run(self) -> list[Step]:
         try:
-            if self._should_listen():
+            if not self._premises.paused_by and self._should_listen():
                 self._listen()
             for due in owed(self._premises, self._phones, self._premises.now()):
-                if self._premises.paused_by or not self._pace.allows(2 if due.unconfirmed else 1):
+                if not self._pace.allows(2 if due.unconfirmed else 1):
                     break
-                self._send(due)
+                if due.is_alarm or not self._premises.paused_by:
+                    self._send(due)
         except HomebaseError as fault:
             self._pace.note_fault(str(fault))
             self._pace.save(self._store.db)

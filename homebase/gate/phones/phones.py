@@ -51,7 +51,7 @@ class Phones:
         whoever is already in one. It may wait on the network, but a fault there is only kept in `trouble`.
         """
         phones = self._phones()
-        if not phones or self._premises.paused_by:
+        if not phones:
             return []
         lock = FileLock(self._premises.folder.locks / "phones")
         try:

@@ -27,3 +27,8 @@ def has_expired(step: Step, now: datetime) -> bool:
 
 def is_for_later(step: Step, now: datetime) -> bool:
     return step.due_at is not None and step.due_at > now
+
+
+def is_run_of_a_routine(step: Step) -> bool:
+    """Whether a person chose its time. The stock check has the same origin, and nobody chose that."""
+    return step.origin == "routine" and step.words.startswith("Routine ")
