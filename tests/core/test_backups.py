@@ -1,6 +1,8 @@
 """Backing up and restoring: nothing lost, nothing doubled, and nobody but an adult."""
 
+import errno
 import hashlib
+import itertools
 import json
 import os
 import shutil
@@ -9,6 +11,7 @@ import threading
 import zipfile
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -20,7 +23,7 @@ from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
 from homebase.store import packing
 from homebase.store.backup_file import MANIFEST
-from tests.helpers import add_event, add_files, propose, state, write_rules
+from tests.helpers import add_event, add_files, edit_household, propose, state, write_rules
 
 
 def put_back(home, file, clock=None, by="Dana", pin="1111"):
@@ -173,12 +176,69 @@ def test_a_damaged_home_goes_by_its_latest_backup(real_home, tmp_path):
     Home(real_home.folder.root).pins.verify("Dana", "9999")
 
 
+def refusing(monkeypatch, owner, name, calls):
+    """Make the calls with these numbers fail, as Windows does for a file that another program has open."""
+    real, numbers = getattr(owner, name), itertools.count()
+
+    def call(*args):
+        if next(numbers) in calls:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return real(*args)
+
+    monkeypatch.setattr(owner, name, call)
+
+
+def test_a_restore_needs_no_call_that_windows_lacks(home, clock, tmp_path, monkeypatch):
+    def unsupported(_):
+        raise NotImplementedError("Path.is_mount() is unsupported on this system")
+
+    before, file = state(home), saved(home, tmp_path)
+    propose(home, "shopping.add", "Sam", item="milk")
+    monkeypatch.setattr(Path, "is_mount", unsupported)
+    assert not put_back(home, file, clock).paused and state(home) == before
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "call"),
+    [
+        *((Path, "rename", call) for call in range(3)),
+        *((shutil, "move", call) for call in range(3)),
+        (swapping, "write_atomically", 0),
+        (swapping, "copy_database", 0),
+        (swapping, "copy_database", 1),
+    ],
+)
+def test_a_failed_restore_leaves_the_home_as_it_was(home, clock, tmp_path, monkeypatch, owner, name, call):
+    home.folder.calendar.symlink_to(home.folder.calendar.rename(tmp_path / "vdir"))
+    add_event(home, "Vet", "2026-03-05T15:00:00-06:00")
+    add_files(home, "old.txt")
+    file = saved(home, tmp_path)
+    add_event(home, "Later", "2026-03-06T15:00:00-06:00")
+    add_files(home, "new.txt")
+    edit_household(home, "tom@example.org", "thomas@example.org")
+    before = state(home), home.folder.household_text()
+    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+        refusing(patch, owner, name, {call})
+        put_back(home, file, clock)
+    assert (state(home), home.folder.household_text()) == before and not home.paused_by
+    assert list(home.folder.backups.glob("replaced-*")) == []
+
+
+def test_a_failed_restore_keeps_a_pause_that_it_did_not_begin(home, clock, tmp_path, monkeypatch):
+    file = saved(home, tmp_path)
+    home.way_out.pause("Leo")
+    refusing(monkeypatch, swapping, "write_atomically", {0})
+    with pytest.raises(PermissionError):
+        put_back(home, file, clock)
+    assert home.paused_by == "Leo"
+
+
 def test_a_restore_that_is_cut_off_can_be_run_again(home, clock, tmp_path, monkeypatch):
     add_event(home, "Vet", "2026-03-05T15:00:00-06:00")
     before, file = state(home), saved(home, tmp_path)
     propose(home, "shopping.add", "Sam", item="milk")
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(swapping, "write_atomically", lambda *_: 1 / 0)
+    with monkeypatch.context() as patch, pytest.raises(HomebaseError, match="stays paused"):
+        refusing(patch, Path, "rename", range(1, 99))
         put_back(home, file, clock)
     assert home.paused_by
     assert put_back(home, file, clock).paused

@@ -1,7 +1,7 @@
 """Restoring a home. It needs no open home, since the one to be restored may be damaged or gone."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,11 +13,11 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.gate.backups.carrying import carry_over
 from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
 from homebase.gate.backups.settling import settle
-from homebase.gate.backups.swapping import swap_in
+from homebase.gate.backups.swapping import HalfRestored, remove_if_empty, swap_in
 from homebase.gate.clock import Clock
 from homebase.gate.way_out import pause_store
 from homebase.household.folder import HomeFolder
-from homebase.store import backups
+from homebase.store import Store, backups
 from homebase.store.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
 
 _PATIENCE = 60
@@ -42,7 +42,7 @@ def restore(
         for made in (folder.root, folder.locks, folder.backups):
             if not made.exists():
                 made.mkdir(mode=0o700, parents=True)
-                held.callback(_remove_if_empty, made)
+                held.callback(remove_if_empty, made)
         return _restore(folder, backup, by, pin_of, clock, held)
 
 
@@ -71,22 +71,31 @@ def _restore(
     now, paused_by = staged.now(), (present or latest).paused_by
     made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
     kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
-    # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
-    if present:
-        pause_store(present.store, adult, now)
     with staged.store.db.transaction():
         notes = carry_over(latest, staged)
         summary = f"{adult} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
         staged.store.log.append("restore", now, decided_by=adult, summary=" ".join([summary, *notes]))
         called_off = settle(staged, adult)
         staged.store.db.set("paused_by", paused_by)
-    swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
-    _remove_if_empty(kept)
+    # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
+    if present:
+        pause_store(present.store, adult, now)
+    try:
+        swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
+    except BaseException as error:
+        if present and not paused_by and not isinstance(error, HalfRestored):
+            _carry_on(present.store, adult, now)
+        raise
+    finally:
+        remove_if_empty(kept)
     folder.make_private()
     with_files, replaced = "files" in backup.manifest.folders, kept if kept.exists() else None
     return Restored(made, with_files, replaced, called_off, bool(paused_by), log_break, notes)
 
 
-def _remove_if_empty(path: Path) -> None:
-    with suppress(OSError):
-        path.rmdir()
+def _carry_on(store: Store, adult: str, now: datetime) -> None:
+    """End the pause that a failed restore began."""
+    with store.db.transaction():
+        store.db.set("paused_by", None)
+        summary = "The restore failed, so the home is as it was and no longer paused."
+        store.log.append("restore", now, decided_by=adult, summary=summary)
