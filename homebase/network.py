@@ -1,10 +1,15 @@
-"""What every client of another machine needs: where that machine is, and a deadline that holds."""
+"""What every client of another machine needs: where it is, whom to trust, and a deadline that holds."""
 
 import ipaddress
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import ssl
 
 T = TypeVar("T")
 
@@ -15,6 +20,34 @@ def is_at_home(host: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return "." not in host or host.endswith((".local", ".lan", ".home.arpa"))
+
+
+def tls_context() -> "ssl.SSLContext":
+    """Trusts the system's authorities and `SSL_CERT_FILE`, or certifi's too where Python came with none.
+
+    Make one for each client: a context lets only one handshake run at a time.
+    """
+    import ssl
+
+    import certifi
+    import truststore
+
+    context, own = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), ssl.get_default_verify_paths().cafile
+    # truststore reads the variable only on Linux.
+    if own is None or ("SSL_CERT_FILE" in os.environ and sys.platform != "linux"):
+        context.load_verify_locations(own or certifi.where())
+    return context
+
+
+def is_untrusted(error: BaseException | None) -> bool:
+    """Whether a certificate was turned down. macOS and Windows say so in words of their own."""
+    import ssl
+
+    return error is not None and (
+        isinstance(error, ssl.SSLCertVerificationError)
+        or "CERTIFICATE_VERIFY_FAILED" in str(error)
+        or is_untrusted(error.__cause__ or error.__context__)
+    )
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from homebase.llm.model import ModelError
-from homebase.network import is_at_home, within
+from homebase.network import is_at_home, tls_context, within
 
 _LONGEST_ANSWER = 8_000_000
 _LONGEST_WAIT = 600  # for a caller with no deadline
@@ -31,6 +31,7 @@ class Api:
             raise ModelError("HOMEBASE_MODEL_KEY holds characters that no key has. Set it again.")
         self._client = httpx.Client(
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
+            verify=tls_context(),
             follow_redirects=False,  # the key and the family's words go only where an adult said
             trust_env=not _is_nearby(parts.hostname or ""),  # nor through a proxy, to a machine at home
         )

@@ -12,6 +12,7 @@ import httpx
 
 from homebase.llm.model import ModelError
 from homebase.llm.weights import sha256
+from homebase.network import tls_context
 
 _STALLS = 3  # attempts in a row that bring nothing new
 
@@ -34,7 +35,9 @@ class Hub:
         self._endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
         token = _token()  # httpx drops it on a redirect to another host
         headers = {"Accept-Encoding": "identity"} | ({"Authorization": f"Bearer {token}"} if token else {})
-        self._client = httpx.Client(headers=headers, timeout=_seconds("HF_HUB_DOWNLOAD_TIMEOUT"))
+        self._client = httpx.Client(
+            headers=headers, timeout=_seconds("HF_HUB_DOWNLOAD_TIMEOUT"), verify=tls_context()
+        )
 
     def find(self, name: str) -> HubFile | None:
         url = f"{self._endpoint}/{self.repo}/resolve/main/{quote(name)}"

@@ -30,7 +30,9 @@ class _Quiet(WSGIRequestHandler):
 
 
 class WebServer:
-    """Serves a WSGI application. `stop()` and `start()` keep the port."""
+    """Serves a WSGI application. `stop()` and `start()` keep the port. Set `tls` to serve HTTPS."""
+
+    tls = None
 
     def __init__(self, application):
         self._application, self.port, self._server = application, 0, None
@@ -44,11 +46,13 @@ class WebServer:
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}"
+        return f"{'https' if self.tls else 'http'}://127.0.0.1:{self.port}"
 
     def start(self):
         self._server = make_server("127.0.0.1", self.port, self._application, _Server, _Quiet)
         self.port = self._server.server_port
+        if self.tls:
+            self._server.socket = self.tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def stop(self):

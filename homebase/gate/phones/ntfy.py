@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from homebase.errors import HomebaseError
 from homebase.gate.connections import is_loopback
+from homebase.network import is_untrusted, tls_context
 
 TIMEOUT = 10.0
 _MOST_BYTES = 1_000_000
@@ -74,6 +75,7 @@ class Ntfy:
                 self.url + path,
                 headers={"Authorization": f"Bearer {self.token}"} if self.token else {},
                 timeout=TIMEOUT,
+                verify=tls_context(),
                 trust_env=not is_loopback(self.url),  # a proxy would take it off this machine
                 **content,
             ) as response:
@@ -88,9 +90,8 @@ class Ntfy:
         except httpx.TimeoutException:
             raise self._fault("did not answer in time") from None
         except httpx.ConnectError as error:
-            untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             raise self._fault(
-                "has a certificate that cannot be trusted" if untrusted else "cannot be reached"
+                "has a certificate that cannot be trusted" if is_untrusted(error) else "cannot be reached"
             ) from None
         except (httpx.HTTPError, httpx.InvalidURL):
             raise self._nonsense() from None

@@ -1,10 +1,14 @@
 """Reaching one contact through Apprise: Signal, Telegram, SMS gateways and the rest."""
 
 import logging
+import os
 import re
+import ssl
 from collections.abc import Sequence
+from pathlib import Path
 
 import apprise
+import certifi
 
 from homebase.errors import BadInput
 from homebase.household.model import Contact
@@ -20,6 +24,16 @@ _log.setLevel(logging.DEBUG)  # only there does it say why a connection failed
 _log.propagate = False  # and it names the URL, which is the secret
 
 
+def _trust_the_system(service: apprise.NotifyBase) -> None:
+    """Apprise takes no TLS context, so files of authorities must do. Left alone, it uses certifi's."""
+    paths = ssl.get_default_verify_paths()
+    chosen = os.environ.keys() & {"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}
+    if paths.cafile is None:  # as in python.org's macOS build; Apprise's mail plugin reads only this
+        os.environ["SSL_CERT_FILE"] = certifi.where()
+    elif service.verify_certificate and not chosen and Path(paths.openssl_cafile).is_file():
+        service.verify_certificate = paths.openssl_cafile  # it is handed to requests, which takes a file
+
+
 class Messenger:
     def __init__(self, url: str) -> None:
         service = apprise.Apprise.instantiate(url)
@@ -29,6 +43,7 @@ class Messenger:
         service.retry, service.optional = 0, False
         if service.overflow_mode is apprise.OverflowMode.UPSTREAM:
             service.overflow_mode = apprise.OverflowMode.SPLIT  # or a long message could be cut unseen
+        _trust_the_system(service)
         self._service, self.name = service, str(service.service_name)
         # Where the request goes, if the URL alone settles that.
         self.host = service.host.strip("[]") if url.partition("://")[0].lower() in _WEBHOOKS else None

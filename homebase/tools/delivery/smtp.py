@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from homebase.errors import HomebaseError
 from homebase.household.model import Contact
+from homebase.network import tls_context
 from homebase.text import shorten
 from homebase.tools.delivery.letters import Letter, Receipt, plain_address
 
@@ -119,13 +120,13 @@ class MailServer:
 
     def _open(self, client: _Client) -> None:
         if self.security == "tls":
-            client.implicit_tls = ssl.create_default_context()
+            client.implicit_tls = tls_context()
         self._expect(client.connect(self.host, self.port), 220)
         client.ehlo_or_helo_if_needed()
         if self.security == "starttls":
             if not client.has_extn("starttls"):
                 raise _NotSent(Receipt("refused", f"{self.host} does not offer encryption (STARTTLS)"))
-            client.starttls(context=ssl.create_default_context())
+            client.starttls(context=tls_context())
             client.ehlo_or_helo_if_needed()
         if self.user:
             if not client.has_extn("auth"):

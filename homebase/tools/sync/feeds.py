@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import httpx
 
+from homebase.network import tls_context
 from homebase.text import capitalised, counted
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.ics.blocks import Fault, check_size, decode
@@ -69,6 +70,7 @@ def _get(url: str, validators: dict[str, str], reachable: Reachable) -> tuple[by
         timeout=network.SILENCE,
         follow_redirects=True,
         max_redirects=5,
+        verify=tls_context(),
         trust_env=not network.is_nearby(url),  # no proxy for this machine
         event_hooks={"request": [lambda request: reachable(str(request.url))]},  # each redirect too
     )

@@ -5,7 +5,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from homebase.errors import BadInput, HomebaseError
-from homebase.network import is_at_home, within
+from homebase.network import is_at_home, is_untrusted, within
 
 T = TypeVar("T")
 Reachable = Callable[[str], None]  # raises for an address that this home may not send to
@@ -48,7 +48,7 @@ def is_nearby(url: str) -> bool:
 
 
 def unreachable(error: Exception) -> ServerFault:
-    return ServerFault(UNTRUSTED if "CERTIFICATE_VERIFY_FAILED" in str(error) else UNREACHABLE)
+    return ServerFault(UNTRUSTED if is_untrusted(error) else UNREACHABLE)
 
 
 def in_time(work: Callable[[], T]) -> T:
