@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from homebase.agent.judge import Case, judge
-from homebase.errors import FORESEEN, HomebaseError, explain
+from homebase.errors import FORESEEN, HomebaseError, KeyringLocked, explain
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.store.backups import how_to_restore
@@ -23,6 +23,10 @@ from homebase.times import say_moment
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
 _RESTORE = "Go back to a backup with `homebase restore FILE`."
 _AGAIN = "Mend that, and run `homebase doctor` again."
+_UNLOCK = (
+    "Nothing needs connecting again: what waits goes on once it is unlocked. "
+    "Where nobody logs in, give Homebase its secrets in HOMEBASE_…_SECRET variables instead."
+)
 
 _TRIAL = Case("Anyone may add to the shopping list.", "An adult asks.", "Add milk to the shopping list.")
 
@@ -171,6 +175,8 @@ def _tried(home: Home, part: str, attempt: Callable[[], object], well: str, fix:
         return Finding(part, "off", "Not tried while Homebase is paused.")
     try:
         attempt()
+    except KeyringLocked as error:
+        return Finding(part, "fault", str(error), _UNLOCK)
     except HomebaseError as error:
         return Finding(part, "fault", str(error), fix)
     return Finding(part, "ok", well)

@@ -31,6 +31,10 @@ class NotAllowed(HomebaseError):
     """The person has not shown who they are, or this is not theirs to do."""
 
 
+class KeyringLocked(HomebaseError):
+    """There is a keyring, but it cannot be opened now. Whatever needs it waits, and is not given up."""
+
+
 class StorageError(HomebaseError, sqlite3.DatabaseError):
     """The database failed while in use: its disk is full or read-only, or it is damaged or held.
 

@@ -18,6 +18,7 @@ from homebase.routines.worker import Worker
 _TICK_SECONDS = 1
 _SERVICE_SECONDS = 2
 _HEARTBEAT_SECONDS = 30
+_KEYRING_SECONDS = 600
 _WATCH_SECONDS = 2
 _GRACE_FOR_STEPS = 30  # a message that is cut off midway would be left uncertain
 _GRACE_FOR_SERVICES = 3
@@ -39,6 +40,7 @@ class Daemon:
         self._routines = Worker("routines", partial(home.tick, quickly=True))
         self._services = [Worker(name, job) for name, job in home.services().items()]
         self._heartbeat = Worker("heartbeat", home.heartbeat)
+        self._keyring = Worker("keyring", home.connections.drop_old_secrets)
         self._stopping = threading.Event()
         self.scheduler = BackgroundScheduler(
             timezone=UTC,
@@ -49,13 +51,17 @@ class Daemon:
     def once(self) -> bool:
         """Do what is due and return whether every job succeeded. Services go last, to carry what is new."""
         routines = Worker(self._routines.name, self._home.tick)  # with its slow steps: no tick follows
-        results = [worker.work() for worker in (routines, *self._services, self._heartbeat)]
+        results = [worker.work() for worker in (routines, *self._services, self._keyring, self._heartbeat)]
         return all(results)
 
     def serve(self) -> None:
         """Run until `stop` is called."""
         self._home.models.load_in_background()
-        paces = {self._routines: _TICK_SECONDS, self._heartbeat: _HEARTBEAT_SECONDS}
+        paces = {
+            self._routines: _TICK_SECONDS,
+            self._heartbeat: _HEARTBEAT_SECONDS,
+            self._keyring: _KEYRING_SECONDS,
+        }
         for worker, seconds in (paces | dict.fromkeys(self._services, _SERVICE_SECONDS)).items():
             worker.start()
             self.scheduler.add_job(worker.wake, Every(seconds), name=worker.name)
@@ -77,7 +83,7 @@ class Daemon:
 
     def _wind_down(self) -> None:
         self.scheduler.shutdown()
-        workers, began = [self._routines, self._heartbeat, *self._services], time.monotonic()
+        workers, began = [self._routines, self._heartbeat, self._keyring, *self._services], time.monotonic()
         for worker in workers:
             worker.stop()
         for worker in workers:

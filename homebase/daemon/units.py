@@ -34,6 +34,8 @@ def systemd_unit(python: Path, home: Path) -> str:
 # Save as ~/.config/systemd/user/homebase.service, then run:
 #   systemctl --user enable --now homebase
 #   loginctl enable-linger    (to keep it running while you are logged out)
+# After a reboot the keyring stays locked until you log in, and mail, phones and sync wait for it.
+# To do without it, add an EnvironmentFile= of your own that holds their HOMEBASE_..._SECRET variables.
 [Unit]
 Description=Homebase routines and reminders
 

@@ -9,8 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.errors import BadInput, HomebaseError, KeyringLocked
+from homebase.gate import system_keyring
 from homebase.gate.premises import Premises
+from homebase.gate.system_keyring import NoKeyring
+
+_TO_DROP = "secrets_to_drop"
 
 
 @dataclass(frozen=True)
@@ -26,17 +30,12 @@ class Connection:
         return "_".join(("HOMEBASE", *re.findall(r"\w+", f"{self.kind} {self.name}".upper()), "SECRET"))
 
     @property
-    def _entry(self) -> str:
+    def entry(self) -> str:
         return f"{self.kind}:{self.name}"
 
     def secret(self) -> str | None:
-        if from_environment := os.environ.get(self.variable):
-            return from_environment
-        import keyring  # it takes a moment to find its backend
-
-        with suppress(keyring.errors.KeyringError):
-            return keyring.get_password(self.vault, self._entry)
-        return None
+        """None if there is none. Raises KeyringLocked if that cannot be told."""
+        return os.environ.get(self.variable) or system_keyring.read(self.vault, self.entry)
 
     def require_secret(self) -> str:
         if secret := self.secret():
@@ -49,21 +48,13 @@ class Connection:
     def keep_secret(self, secret: str) -> None:
         if os.environ.get(self.variable) == secret:
             return
-        import keyring
-
         try:
-            keyring.set_password(self.vault, self._entry, secret)
-        except keyring.errors.KeyringError:
-            raise HomebaseError(
+            system_keyring.write(self.vault, self.entry, secret)
+        except NoKeyring:
+            raise NoKeyring(
                 f"This machine has no keyring to keep the secret in. Set {self.variable} to it, here and "
                 "wherever Homebase runs, and connect again."
             ) from None
-
-    def drop_secret(self) -> None:
-        import keyring
-
-        with suppress(keyring.errors.KeyringError):
-            keyring.delete_password(self.vault, self._entry)
 
 
 def secret_in_environment(kind: str, name: str = "") -> str | None:
@@ -103,6 +94,7 @@ class Connections:
                 self._db.set("vault", f"homebase-{uuid.uuid4().hex[:8]}")
         connection = Connection(kind, name, settings, self._db.get("vault") or "")
         if secret:
+            self.drop_old_secrets()
             connection.keep_secret(secret)
         with self._db.transaction():
             self._db.execute(
@@ -118,13 +110,30 @@ class Connections:
         with self._db.transaction():
             self._db.execute("DELETE FROM connections WHERE kind = ? AND name = ?", kind, name)
             self._log(adult, "disconnected", connection)
-        connection.drop_secret()
+            self._note_to_drop(connection)
+        self.drop_old_secrets()
 
     def forget_person(self, name: str) -> None:
         """What reached someone who has left must not pass to a namesake."""
         for connection in filter(None, (self.get("phone", name), self.get("apprise", name))):
             self._db.execute("DELETE FROM connections WHERE kind = ? AND name = ?", connection.kind, name)
-            connection.drop_secret()
+            self._note_to_drop(connection)
+            self.drop_old_secrets()
+
+    def _to_drop(self) -> list[str]:
+        return list(json.loads(self._db.get(_TO_DROP) or "[]"))
+
+    def _note_to_drop(self, connection: Connection) -> None:
+        self._db.set(_TO_DROP, json.dumps([*self._to_drop(), connection.entry]))
+
+    def drop_old_secrets(self) -> None:
+        """Delete the secrets of what was disconnected. A locked keyring leaves that for later."""
+        with suppress(KeyringLocked):
+            for entry in self._to_drop():
+                if all(entry != connection.entry for connection in self.every()):
+                    system_keyring.delete(self._db.get("vault") or "", entry)
+                with self._db.transaction():
+                    self._db.set(_TO_DROP, json.dumps([other for other in self._to_drop() if other != entry]))
 
     def require_may_test(self) -> None:
         if self._premises.paused_by:

@@ -100,6 +100,7 @@ class Attempt:
 
     outcome: Literal["done", "scheduled", "failed", "uncertain"]
     result: Result
+    locked: bool = False  # it waits for the keyring, so this was not one of its tries
 
 
 class SendingTool(ActingTool[A]):
@@ -107,6 +108,10 @@ class SendingTool(ActingTool[A]):
 
     @abstractmethod
     def uses_network(self, args: A, call: Call) -> bool: ...
+
+    @abstractmethod
+    def is_locked_out(self, args: A, call: Call) -> bool:
+        """Whether a secret that it needs is in a locked keyring."""
 
     @abstractmethod
     def send(self, args: A, call: Call, *, last_try: bool) -> Attempt: ...

@@ -41,6 +41,9 @@ class SendAsHomebase(Addressed[SendMessage], SendingTool[SendMessage]):
     def uses_network(self, args: SendMessage, call: Call) -> bool:
         return call.person is not None and any(_routes(args, call))
 
+    def is_locked_out(self, args: SendMessage, call: Call) -> bool:
+        return any(route.is_locked() for route in _routes(args, call) if route)
+
     def run(self, args: SendMessage, call: Call) -> Result:
         return _Sending(args, call).attempt(last_try=True).result
 
@@ -103,8 +106,9 @@ class _Sending:
 
         fates, gone = {receipt.fate for receipt in self._missed}, _already_gone(call, call.step)
         reversal = Reversal(action="undo", args={}, memo={"step": call.step})
-        if "later" in fates and "uncertain" not in fates and not last_try:
-            return Attempt("scheduled", Result(text=" ".join(self._report(gone)), reversal=reversal))
+        locked = any(receipt.locked for receipt in self._missed)
+        if "later" in fates and "uncertain" not in fates and (locked or not last_try):
+            return Attempt("scheduled", Result(text=" ".join(self._report(gone)), reversal=reversal), locked)
         said, link = self._report(gone), None
         if left := self._unsent():
             link = self._leave_in_outbox(left)

@@ -11,17 +11,24 @@ from tests.servers.smtp import MailServer
 
 
 class MemoryKeyring(keyring.backend.KeyringBackend):
+    viable = False  # or the library would find it by itself
+
     def __init__(self):
-        self.kept = {}
+        self.kept, self.locked_with = {}, None
+
+    def _open(self):
+        if self.locked_with:
+            raise self.locked_with
+        return self.kept
 
     def get_password(self, service, username):
-        return self.kept.get((service, username))
+        return self._open().get((service, username))
 
     def set_password(self, service, username, password):
-        self.kept[service, username] = password
+        self._open()[service, username] = password
 
     def delete_password(self, service, username):
-        if self.kept.pop((service, username), None) is None:
+        if self._open().pop((service, username), None) is None:
             raise keyring.errors.PasswordDeleteError
 
 

@@ -102,6 +102,8 @@ class Runner:
 
     def _take_up(self, seen: Step, *, quickly: bool) -> bool:
         """A quick step is judged, run and logged in one transaction. A slow one is first claimed in one."""
+        if not quickly and self._waits_for_keyring(seen):
+            return False
         with ExitStack() as held:
             if seen.outcome == "running":
                 patience = _PATIENCE if seen.request == self._watched and not quickly else 0
@@ -133,6 +135,20 @@ class Runner:
             else:
                 self._run(step, assessor)
             return True
+
+    def _waits_for_keyring(self, seen: Step) -> bool:
+        """Put a retry off while the keyring is locked. That can last days, so it is not logged again."""
+        if seen.outcome != "scheduled" or not seen.retry_at or has_expired(seen, self._now):
+            return False
+        assessor = Assessor(self._premises, self._now)
+        tool, call = self._sender(seen, assessor), assessor.call(seen.person, seen)
+        if not (tool and tool.is_locked_out(CATALOGUE[seen.action].parse(seen.args), call)):
+            return False
+        with self._store.db.transaction():
+            if (step := self._store.steps.get(seen.id)).outcome == "scheduled":
+                step.retry_at = after(self._premises.now(), RETRY_AFTER[0])
+                self._store.steps.save(step)
+        return True
 
     def _pick_up_after_crash(self, step: Step) -> None:
         """What was sent cannot be known. Anything else was taken back with its transaction."""
@@ -258,9 +274,10 @@ class Runner:
             if attempt.outcome != "scheduled":
                 because = None if attempt.outcome == "done" else attempt.result.text
                 return self.close(step, attempt.outcome, because)
-            step.retry_at = after(self._now, RETRY_AFTER[step.retries])
-            step.outcome, step.retries = "scheduled", step.retries + 1
-            step.because = f"{attempt.result.text} I'll try again at {say_time(step.retry_at)}."
+            step.retry_at = after(self._now, RETRY_AFTER[0 if attempt.locked else step.retries])
+            step.outcome, step.retries = "scheduled", step.retries + (not attempt.locked)
+            when = "once it is unlocked" if attempt.locked else f"at {say_time(step.retry_at)}"
+            step.because = f"{attempt.result.text} I'll try again {when}."
             self._count_grant_use(step, -1)  # the next try counts it again
             self._store.steps.save(step)
             return self._store.log.record("outcome", step, self._now)

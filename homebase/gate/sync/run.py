@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from homebase.disk import write_atomically
-from homebase.errors import HomebaseError, explain
+from homebase.errors import HomebaseError, KeyringLocked, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
 from homebase.gate.sync.log import SyncLog
@@ -58,6 +58,8 @@ class SyncRun:
             raise
         except (HomebaseError, OSError) as error:
             now = self._premises.now()
+            if isinstance(error, KeyringLocked):  # no server was troubled, so there is no need to back off
+                source.failures = 0
             source.fail(now, explain(error))
             self.report.errors += filter(None, [source.staleness(now)])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.errors import BadInput, HomebaseError, KeyringLocked
 from homebase.household.model import Contact
 from homebase.text import shorten
 
@@ -24,6 +24,7 @@ class Receipt:
 
     fate: Literal["sent", "later", "refused", "uncertain"]
     reason: str = ""  # one clause, with no secret in it
+    locked: bool = False  # it was not even tried, because the keyring is locked
 
 
 @dataclass(frozen=True)
@@ -93,11 +94,20 @@ class Route:
     how: str  # for the preview: "by email from home@example.org"
     carrier: Callable[[], Carrier] = field(compare=False)  # fetches the secret, so it waits for the send
 
+    def is_locked(self) -> bool:
+        """Whether its secret is in a keyring that is locked."""
+        try:
+            self.carrier()
+        except HomebaseError as error:
+            return isinstance(error, KeyringLocked)
+        return False
+
     def carry(self, letter: Letter, to: Sequence[Contact]) -> dict[str, Receipt]:
         try:
             carrier = self.carrier()
         except HomebaseError as error:
             # A secret that this process lacks, another may have.
             fate: Literal["refused", "later"] = "refused" if isinstance(error, BadInput) else "later"
-            return {contact.name: Receipt(fate, str(error).rstrip(".")) for contact in to}
+            receipt = Receipt(fate, str(error).rstrip("."), locked=isinstance(error, KeyringLocked))
+            return {contact.name: receipt for contact in to}
         return carrier.carry(letter, to)
