@@ -27,11 +27,16 @@ class Connection:
     @property
     def variable(self) -> str:
         """The environment variable that holds the secret where there is no keyring."""
-        return "_".join(("HOMEBASE", *re.findall(r"\w+", f"{self.kind} {self.name}".upper()), "SECRET"))
+        return "_".join(("HOMEBASE", *re.findall(r"\w+", f"{self.kind} {self.slot}".upper()), "SECRET"))
+
+    @property
+    def slot(self) -> str:
+        """The name that its secret is kept under, which does not change when its person is renamed."""
+        return self.settings.get("slot", self.name)
 
     @property
     def entry(self) -> str:
-        return f"{self.kind}:{self.name}"
+        return f"{self.kind}:{self.slot}"
 
     def secret(self) -> str | None:
         """None if there is none. Raises KeyringLocked if that cannot be told."""
@@ -92,6 +97,10 @@ class Connections:
         with self._db.transaction():
             if self._db.get("vault") is None:
                 self._db.set("vault", f"homebase-{uuid.uuid4().hex[:8]}")
+        slots = {other.name: other.slot for other in self.every(kind)}
+        if name in slots.values() or name in slots:  # it may be the former name of someone else
+            slot = slots.get(name, f"{name} {uuid.uuid4().hex[:4]}")
+            settings = settings | ({"slot": slot} if slot != name else {})
         connection = Connection(kind, name, settings, self._db.get("vault") or "")
         if secret:
             self.drop_old_secrets()
@@ -112,6 +121,13 @@ class Connections:
             self._log(adult, "disconnected", connection)
             self._note_to_drop(connection)
         self.drop_old_secrets()
+
+    def keep_secrets_through(self, renamed: dict[str, str]) -> None:
+        """Before people are renamed. Neither the keyring nor the environment can be part of that change."""
+        for own in self.every("apprise"):
+            if own.name in renamed:
+                query = "UPDATE connections SET settings = ? WHERE kind = ? AND name = ?"
+                self._db.execute(query, json.dumps(own.settings | {"slot": own.slot}), own.kind, own.name)
 
     def forget_person(self, name: str) -> None:
         """What reached someone who has left must not pass to a namesake."""

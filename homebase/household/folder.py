@@ -124,6 +124,11 @@ class HomeFolder:
         self._policies = stamps, texts
         return dict(texts)
 
+    def save_policy(self, name: str, text: str) -> None:
+        """Replace one of `policy_texts`, in the file's own encoding and line ends."""
+        path = self.root / name
+        write_atomically(path, encoded_like(text, read_saved(path, LARGEST_RULES_FILE)))
+
     def misnamed_policies(self) -> list[str]:
         """The documents in `policies/` that are not read, though someone may count on them."""
         return sorted(

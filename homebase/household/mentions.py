@@ -8,15 +8,21 @@ from homebase.records import Event
 from homebase.text import fold, stems
 
 
-def named_in(title: str, entries: Iterable[Contact]) -> list[str]:
-    """Those whose name or alias stands in the title. A member's first name is enough."""
+def named_in(title: str, entries: Iterable[Contact], former_names: dict[str, str]) -> list[str]:
+    """Those whose name, alias or former name stands in the title. A member's first name is enough."""
     words = set(stems(title))
-    return [entry.name for entry in entries if any(_stands_in(label, words) for label in _labels(entry))]
+    renamed = {name for former, name in former_names.items() if _stands_in(former, words)}
+    return [
+        entry.name
+        for entry in entries
+        if entry.name in renamed or any(_stands_in(label, words) for label in _labels(entry))
+    ]
 
 
 def members_at(title: str, guests: Iterable[str], household: Household) -> list[str]:
     """The members whom an event names, in its title or among its guests' names and addresses."""
-    named, invited = named_in(title, household.people), set(map(fold, filter(None, guests)))
+    named = named_in(title, household.people, household.former_names)
+    invited = {fold(household.former_names.get(guest, guest)) for guest in guests if guest}
     return [
         person.name
         for person in household.people

@@ -117,6 +117,7 @@ class Household(_Strict):
     shopping: Names = ()
     tasks: tuple[StartingTask, ...] = ()
     settings: dict[str, Any] = {}  # text, or lists and mappings of text
+    former_names: dict[str, str] = {}  # whom each still means; it comes from the database, never the file
 
     @property
     def zone(self) -> ZoneInfo:

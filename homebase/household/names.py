@@ -97,6 +97,7 @@ def _matches(household: Household, words: str, me: Person | None, *, typos: bool
     titled = [entry for entry in aliased if not (tokens & _TITLES and entry.name in household.children)]
     yield [entry.name for entry in titled if tokens - _TITLES and tokens - _TITLES <= _words_for(entry)]
     yield [entry.name for entry in aliased if any(_within(label, tokens) for label in entry.aliases)]
+    yield [name for former, name in household.former_names.items() if key == _key(former)]
     yield [entry.name for entry in aliased if key.endswith("s") and key[:-1] in _labels(entry)]  # "mias list"
     yield [entry.name for entry in everyone if typos and any(_typo(key, label) for label in _labels(entry))]
 
@@ -106,6 +107,12 @@ def called(name: str, entries: Sequence[Contact]) -> list[str]:
     key = _key(name)
     exact = [entry.name for entry in entries if _key(entry.name) == key]
     return exact or [entry.name for entry in entries if key in _labels(entry)]
+
+
+def short_name(name: str, *, member: bool) -> str:
+    """A first name, or Dr. Okafor's surname. Maple Street School has none but its whole name."""
+    words = [word for word in name.split() if _key(word) not in (*_TITLES, "")]
+    return words[0] if words and (member or len(words) <= 2) else name
 
 
 def _relatives(household: Household, me: Person, key: str) -> list[str]:

@@ -35,6 +35,11 @@ class Signatures:
         row = self._db.row(f"{query} LIMIT 1", kind)
         return _signature(*row) if row else None
 
+    def every(self, kind: Kind) -> list[Signature]:
+        """Oldest first."""
+        query = "SELECT id, content, signed_by, at FROM signatures WHERE kind = ? ORDER BY id"
+        return [_signature(*row) for row in self._db.rows(query, kind)]
+
     def add(self, kind: Kind, content: dict[str, Any], by: str | None, now: datetime) -> int:
         return self._db.insert(
             "signatures", kind=kind, content=json.dumps(content), signed_by=by, at=now.isoformat()

@@ -36,7 +36,10 @@ def secret_file(path: str) -> str:
 def attendees(event: Event, household: Household) -> list[Attendee]:
     """Under the names that the household uses."""
     by_email = {entry.email.lower(): entry.name for entry in household.everyone if entry.email}
-    named = (Attendee(by_email.get(one.email.lower(), one.name), one.email) for one in event.attendees)
+    named = (
+        Attendee(by_email.get(one.email.lower(), household.former_names.get(one.name, one.name)), one.email)
+        for one in event.attendees
+    )
     return list(dict.fromkeys(named))
 
 

@@ -87,7 +87,8 @@ def _cents(amount: Decimal) -> int:
 
 
 def _attendees(facts: Facts, household: Household) -> list[str]:
-    return [fold(name) for name in (*facts.recipients, *named_in(facts.title or "", household.everyone))]
+    named = named_in(facts.title or "", household.everyone, household.former_names)
+    return [fold(name) for name in (*facts.recipients, *named)]
 
 
 def _path(path: str) -> Context:

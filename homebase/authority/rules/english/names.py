@@ -52,7 +52,7 @@ def _full_names(household: Household) -> dict[str, set[str]]:
 
 
 def _short_names(household: Household) -> dict[str, set[str]]:
-    callings = defaultdict(set)
+    callings = defaultdict(set, {fold(old): {name} for old, name in household.former_names.items()})
     for entry in household.everyone:
         words = [word for word in fold(entry.name).replace(".", "").split() if word not in _TITLES]
         if 0 < len(words) <= 2:
