@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Conversation
+from homebase.agent.conversation import Conversation, Draft
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
 from homebase.agent.drafting.plain_forms import as_plainly_said
@@ -18,7 +18,16 @@ from homebase.agent.ledger import Ledger
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import in_order
-from homebase.agent.turns import answers, follow_ups, loose_ends, remarks, secrets, standing, switching
+from homebase.agent.turns import (
+    answers,
+    follow_ups,
+    loose_ends,
+    pasted,
+    remarks,
+    secrets,
+    standing,
+    switching,
+)
 from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
@@ -107,6 +116,8 @@ class Agent:
         draft = talk.open_draft
         if draft and not turn.dry_run and not turn.open_steps(draft):  # it expired, or was settled elsewhere
             draft = draft.asking = None
+        if pasted.has_several_lines(text):
+            return self._respond_to_lines(turn, text, draft)
         if draft and answers.is_no(text):
             return follow_ups.call_off(turn, Clause("retract", text))
         if draft is None and (follow_ups.answer_offer(turn, text) or mark_reported(turn, text)):
@@ -142,6 +153,21 @@ class Agent:
         if turn.reply.steps or not turn.reply.passages:
             turn.ask_what_is_open()
         return None
+
+    def _respond_to_lines(self, turn: Turn, text: str, asking: Draft | None) -> None:
+        context, turn.talk.offer = turn.context, None
+
+        def read(line: str) -> list[Clause]:
+            clauses = routines.spot(line, context) or self._read(context, line)
+            return [as_addressed(one, context) for one in _looked_over(clauses, context)]
+
+        if asking and asking.asking in ("body", "text") and answers.take_answer(asking, text, [], context):
+            turn.carry_out([asking])
+        else:
+            paste = pasted.read_paste(text, read, context)
+            self._start_request(turn, Arrangement(paste.drafts if paste.asked_for else []), text)
+            pasted.account_for(turn, paste)
+        turn.ask_what_is_open()
 
     def _read(self, context: Context, text: str) -> list[Clause]:
         return self.planner.read(text, context.vocabulary())

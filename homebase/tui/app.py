@@ -104,12 +104,16 @@ class HomebaseApp(App[None]):
         return True
 
     async def on_event(self, event: events.Event) -> None:
-        touched = (events.Key, events.MouseDown, events.MouseScrollDown, events.MouseScrollUp)
+        touched = (events.Key, events.Paste, events.MouseDown, events.MouseScrollDown, events.MouseScrollUp)
         if isinstance(event, touched) and not event.is_forwarded:
             too_late = self._signed_out_for_idling()  # the first key after a sleep beats the timer
             self.last_input = time.time()
             if too_late:
                 return
+        if isinstance(event, events.Paste) and not event.is_forwarded:
+            from homebase.tui.pasting import fitted  # the first frame needs no text field
+
+            event.text = fitted(event.text, self.focused)
         await super().on_event(event)
 
     def tick(self) -> None:

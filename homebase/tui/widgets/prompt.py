@@ -1,11 +1,19 @@
 """The line where a person asks, with what they asked before under the up key."""
 
+import re
 from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
+
+_BREAK = " ⏎ "
+
+
+def on_one_line(text: str) -> str:
+    """With a mark for each line break, which becomes a break again when it is sent."""
+    return text.replace("\n", _BREAK)
 
 
 class Prompt(Input):
@@ -21,13 +29,20 @@ class Prompt(Input):
         self._unsent = ""
 
     def put(self, text: str) -> None:
-        self.value, self.cursor_position = text, len(text)
+        self.value = on_one_line(text)
+        self.cursor_position = len(self.value)
+
+    def on_input_changed(self) -> None:
+        """The start of a long paste is out of sight, so say how much there is."""
+        breaks = self.value.count(_BREAK.strip())
+        if breaks or str(self.border_subtitle).endswith(" lines"):
+            self.border_subtitle = f"{breaks + 1} lines" if breaks else ""
 
     def on_key(self, event: events.Key) -> None:
         """Not a binding, which would run only after the next few keys had been added to the text."""
         if event.key == "enter":
             event.stop()
-            self.post_message(self.Submitted(self, self.value))
+            self.post_message(self.Submitted(self, re.sub(f" ?{_BREAK.strip()} ?", "\n", self.value)))
             self._back = 0
             self.clear()
 
