@@ -2,7 +2,7 @@
 
 import re
 from calendar import month_name, monthrange
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import takewhile
 
@@ -23,6 +23,7 @@ _DAYS = {
     "SU": "Sunday",
 }
 WEEKDAY_CODES = tuple(_DAYS)  # in the order of `date.weekday`
+_SHORTEST_MONTH = 28
 _ORDINALS = {"": "", "1": "first ", "2": "second ", "3": "third ", "4": "fourth ", "-1": "last "}
 _DAY = f"(?:{'|'.join(WEEKDAY_CODES)})"
 _PARTS = {
@@ -33,7 +34,7 @@ _PARTS = {
     "BYDAY": rf"(?:(?:[+-]?[1-5])?{_DAY},?)+",
     "BYMONTHDAY": r"(?:-?(?:[1-9]|[12]\d|3[01])(?:,|$))+",
     "BYMONTH": r"(?:(?:[1-9]|1[0-2])(?:,|$))+",
-    "BYSETPOS": r"[1-4]|-1",
+    "BYSETPOS": r"[1-4]|-1|1(?:,[1-9]\d?)+",
     "WKST": _DAY,
 }
 
@@ -61,6 +62,10 @@ def _ever_happens(parts: dict[str, str]) -> bool:
     """dateutil searches up to the year 9999 for a day that a rule never gives, which takes seconds."""
     long_period = parts["FREQ"] in ("MONTHLY", "YEARLY")
     nth_weekday = bool(re.search(r"\d", parts.get("BYDAY", "")))
+    if "BYSETPOS" in parts and _days_or_the_last(parts):
+        return True
+    if "," in parts.get("BYSETPOS", ""):
+        return False
     if "BYSETPOS" in parts and (nth_weekday or "BYDAY" not in parts):
         return False
     if (nth_weekday or "BYSETPOS" in parts) and ("BYMONTHDAY" in parts or not long_period):
@@ -69,6 +74,57 @@ def _ever_happens(parts: dict[str, str]) -> bool:
         return False
     longest = max(monthrange(2000, int(month))[1] for month in parts.get("BYMONTH", "1").split(","))
     return min(abs(int(day)) for day in parts.get("BYMONTHDAY", "1").split(",")) <= longest
+
+
+def month_days(days: Iterable[int]) -> dict[str, list[int]]:
+    """The BYMONTHDAY and BYSETPOS that give these days of each month, or its last where it is too short.
+
+    RFC 5545 skips a day that does not exist, so the rule names more days and picks among them.
+    """
+    wanted = sorted({-1 if day == 31 else day for day in days}, key=lambda day: (day < 0, day))
+    if min(wanted) < 0 or max(wanted) <= _SHORTEST_MONTH:
+        return {"BYMONTHDAY": wanted, "BYSETPOS": []}
+    if len(wanted) == 1:
+        return {"BYMONTHDAY": list(range(_SHORTEST_MONTH, wanted[0] + 1)), "BYSETPOS": [-1]}
+    return {"BYMONTHDAY": [*wanted, -1], "BYSETPOS": list(range(1, len(wanted) + 1))}
+
+
+def days_meant(numbers: list[int], positions: list[int]) -> list[int] | None:
+    """The days for which `month_days` picks among others in just this way, if there are any."""
+    for days in (numbers[-1:], numbers[:-1]):
+        if positions and days and month_days(days) == {"BYMONTHDAY": numbers, "BYSETPOS": positions}:
+            return days
+    return None
+
+
+def _numbers(parts: dict[str, str], name: str) -> list[int]:
+    return [int(number) for number in re.findall(r"-?\d+", parts.get(name, ""))]
+
+
+def _days_or_the_last(parts: dict[str, str]) -> list[int] | None:
+    if parts.get("FREQ") != "MONTHLY" or "BYDAY" in parts:
+        return None
+    return days_meant(_numbers(parts, "BYMONTHDAY"), _numbers(parts, "BYSETPOS"))
+
+
+def skipping_no_month(rule: str, start: Moment) -> str:
+    """`rule` as a family means it: a month with no 29th, 30th or 31st has its turn on its last day."""
+    parts = _parts(rule.removeprefix("RRULE:"))
+    days = _numbers(parts, "BYMONTHDAY") or [start.day]
+    if "BYDAY" in parts or "BYSETPOS" in parts or max(days) <= _SHORTEST_MONTH:
+        return rule
+    months = _numbers(parts, "BYMONTH") or ([] if "BYMONTHDAY" in parts else [start.month])
+    changes: dict[str, list[int]]
+    if parts.get("FREQ") == "YEARLY" and len(months) == 1:
+        if months != [2]:
+            return rule
+        changes = {"BYMONTH": months, **month_days(31 if day > _SHORTEST_MONTH else day for day in days)}
+    elif parts.get("FREQ") == "MONTHLY" or (parts.get("FREQ"), parts.get("INTERVAL", "1")) == ("YEARLY", "1"):
+        parts["FREQ"], changes = "MONTHLY", month_days(days)  # BYSETPOS counts within the rule's period
+    else:
+        return rule
+    parts |= {name: ",".join(map(str, numbers)) for name, numbers in changes.items() if numbers}
+    return ";".join(map("=".join, parts.items()))
 
 
 def occurrences(rule: str, start: Moment) -> Iterator[Moment]:
@@ -140,8 +196,11 @@ def say_repeat(rule: str) -> str:
         words += f" on the {which}{listed((_DAYS.get(day[-2:], day) for day in days), 'or')}"
     elif days:
         words += f" on {'the ' if len(days[0]) > 2 else ''}{named}"
-    if "BYMONTHDAY" in parts:
-        words += " on the last day" if parts["BYMONTHDAY"] == "-1" else f" on day {parts['BYMONTHDAY']}"
+    if meant := _days_or_the_last(parts):
+        words += f" on day {listed(map(str, meant))} (or the last day of a shorter month)"
+    elif "BYMONTHDAY" in parts:
+        words += " on " + re.sub(r"^day -1$|(?<=,)-1$", "the last day", f"day {parts['BYMONTHDAY']}")
+        words = words.replace(",the last", " and the last")
     if "BYMONTH" in parts:
         months = (month_name[int(month)] for month in re.findall(r"\b(?:1[0-2]|[1-9])\b", parts["BYMONTH"]))
         words += f" in {listed(months)}"

@@ -58,6 +58,18 @@ def starting(action: Action, recipients: tuple[str, ...], household: Household) 
     return Standing(action.tier, action.reason, movable=action.tier is Tier.ASK and not action.by_hand)
 
 
+def is_not_theirs_to_change(owner: str | None, person: str | None, household: Household) -> bool:
+    """Whether a task is someone else's, to a child or to someone who has not said who they are."""
+    return owner not in (None, person) and person not in household.adults
+
+
+def for_anothers_task(facts: Facts, household: Household) -> Standing | None:
+    """Where ticking off a task starts, if that is not where the action does."""
+    if facts.action == "task.done" and is_not_theirs_to_change(facts.assignee, facts.person, household):
+        return Standing(Tier.ASK, f"That task is {facts.assignee}’s, so an adult must agree.")
+    return None
+
+
 def standing(
     action: Action,
     facts: Facts,
@@ -66,7 +78,8 @@ def standing(
     trust: Mapping[Scope, Trust],
 ) -> Standing:
     """The tier for something that Homebase does. A demotion outweighs anything that lifts."""
-    start = starting(action, facts.recipients, household)
+    anothers = for_anothers_task(facts, household)
+    start = anothers or starting(action, facts.recipients, household)
     if action.pinned:
         return Standing(Tier.SUGGEST, action.reason)
     shared = action.name == "calendar.move" and facts.shared_event
@@ -84,7 +97,7 @@ def standing(
         held_down = any(record.tier is Tier.ASK for record in narrow)
         if allowances and not held_down:
             return Standing(Tier.DO, " ".join(allowances))
-        if all(record.tier is Tier.DO for record in narrow):
+        if not anothers and all(record.tier is Tier.DO for record in narrow):
             return Standing(Tier.DO, f"{narrow[0].moved_by} promoted {narrow[0].scope}.")
     return start
 

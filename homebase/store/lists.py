@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from homebase.household.model import Household
 from homebase.records import Order, OrderState, PantryItem, ShoppingItem, Task
+from homebase.repeats import skipping_no_month
 from homebase.store.database import Database
 from homebase.text import fold, stems
 from homebase.times import parse_moment
@@ -92,7 +93,8 @@ class Shopping:
 
 def _task(row: sqlite3.Row) -> Task:
     due = parse_moment(row["due"]) if row["due"] else None
-    return Task(row["id"], row["title"], row["assignee"], due, row["repeat"], bool(row["done"]))
+    repeat = skipping_no_month(row["repeat"], due) if row["repeat"] and due else row["repeat"]
+    return Task(row["id"], row["title"], row["assignee"], due, repeat, bool(row["done"]))
 
 
 class Tasks:

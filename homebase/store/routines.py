@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from homebase.records import Routine
+from homebase.repeats import skipping_no_month
 from homebase.store.database import Database
 from homebase.times import stamp
 
 
 def _routine(row: sqlite3.Row) -> Routine:
     start, since = datetime.fromisoformat(row["start"]), datetime.fromisoformat(row["since"])
-    return Routine(row["id"], row["person"], row["request"], row["repeat"], start, since, row["paused_by"])
+    repeat = skipping_no_month(row["repeat"], start)
+    return Routine(row["id"], row["person"], row["request"], repeat, start, since, row["paused_by"])
 
 
 class RoutineRecords:

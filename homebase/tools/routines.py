@@ -7,7 +7,7 @@ from homebase.actions import AddRoutine
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import BadInput, HomebaseError
 from homebase.records import Routine
-from homebase.repeats import first_after, say_schedule
+from homebase.repeats import first_after, say_schedule, skipping_no_month
 from homebase.text import fold
 from homebase.times import instant, say_day, say_moment
 from homebase.tools.base import ActingTool, Call
@@ -22,10 +22,11 @@ class AddOneRoutine(ActingTool[AddRoutine]):
         if not isinstance(start, datetime):
             start = datetime.combine(start, _USUAL_TIME)
         start = instant(start, call.household.zone).replace(second=0, microsecond=0)
-        first = first_after(args.repeat, start, call.now - timedelta(seconds=1))
+        repeat = skipping_no_month(args.repeat, start)
+        first = first_after(repeat, start, call.now - timedelta(seconds=1))
         if first is None:
             raise BadInput("That repeat has no run left. Choose one that is still ahead.")
-        return args.model_copy(update={"start": first})
+        return args.model_copy(update={"start": first, "repeat": repeat})
 
     def preview(self, args: AddRoutine, call: Call) -> Preview:
         first = self._first(args, call)

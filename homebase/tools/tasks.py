@@ -5,12 +5,13 @@ from datetime import date
 from typing import Any
 
 from homebase.actions import AddTask, FinishTask, ListTasks
+from homebase.authority.ladder import is_not_theirs_to_change
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.household.names import find_member
 from homebase.matching import closest, keywords
 from homebase.records import Task
-from homebase.repeats import next_after, say_repeat
+from homebase.repeats import next_after, occurrences, say_repeat, skipping_no_month
 from homebase.text import fold, listed
 from homebase.times import day_of, parse_moment, say_moment
 from homebase.tools.base import ActingTool, Call
@@ -50,10 +51,11 @@ class ListOpenTasks(ActingTool[ListTasks]):
 class AddOneTask(ActingTool[AddTask]):
     def complete(self, args: AddTask, call: Call) -> AddTask:
         due = call.local(args.due) if args.due else None
-        if args.repeat and due is None:
-            due = call.now.date()
+        repeat = args.repeat and skipping_no_month(args.repeat, due or call.now.date())
+        if repeat and due is None:
+            due = next(occurrences(repeat, call.now.date()), call.now.date())
         assignee = find_member(call.household, args.assignee).name if args.assignee else None
-        return args.model_copy(update={"assignee": assignee, "due": due})
+        return args.model_copy(update={"assignee": assignee, "due": due, "repeat": repeat})
 
     def preview(self, args: AddTask, call: Call) -> Preview:
         return Preview(summary=f"add the task {describe(self._task(args), call.asked_on)}")
@@ -70,6 +72,9 @@ class AddOneTask(ActingTool[AddTask]):
         )
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:
+        task = call.store.tasks.get(memo["id"])
+        if task and call.store.steps.get(call.step).approvals:  # not a child taking back their own slip
+            _tell_its_owner(task, "removed", call)
         call.store.tasks.remove(memo["id"])
 
     def _task(self, args: AddTask) -> Task:
@@ -103,10 +108,12 @@ class FinishOneTask(ActingTool[FinishTask]):
             return Result(text=f"{task.title} was already ticked off today.")
         text, finished = f"Ticked off {task.title}.", replace(task, done=True)
         due = call.local(task.due or call.now.date())
-        if task.repeat and (following := next_after(task.repeat, due, call.now.date())):
+        repeat = task.repeat and skipping_no_month(task.repeat, due)
+        if repeat and (following := next_after(repeat, due, call.now.date())):
             finished = replace(task, due=following[0], repeat=following[1])
             text += f" It is next due {say_moment(following[0], call.now.date())}."
         call.store.tasks.put(finished)
+        _tell_its_owner(task, "ticked off", call)
         memo = {"id": task.id, "due": task.due and task.due.isoformat(), "repeat": task.repeat}
         return Result(text=text, reversal=Reversal(action="task.add", args=_rule_args(task), memo=memo))
 
@@ -116,6 +123,19 @@ class FinishOneTask(ActingTool[FinishTask]):
             raise HomebaseError("That task has been removed since.")
         due = parse_moment(memo["due"]) if memo["due"] else None
         call.store.tasks.put(replace(task, done=False, due=due, repeat=memo["repeat"]))
+        _tell_its_owner(task, "reopened", call)
+
+
+def _tell_its_owner(task: Task, did: str, call: Call) -> None:
+    """Of what a child did to their task, unless they agreed to it themselves or may not know of it."""
+    owner, step = task.assignee, call.store.steps.get(call.step)
+    if owner is None or not is_not_theirs_to_change(owner, call.person, call.household):
+        return
+    may_know = not step.is_secret_from(owner) and replace(call.view, person=owner).shows_task(task)
+    if call.household.member(owner) and may_know and owner not in step.approved_by:
+        agreed = f" {listed(sorted(step.approved_by))} said yes." if step.approvals else ""
+        notice = f"{call.person or 'Someone'} {did} your task “{task.title}”.{agreed}"
+        call.store.mail.tell(owner, notice, call.now)
 
 
 def _ticked_today(task: Task, call: Call) -> bool:

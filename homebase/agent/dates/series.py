@@ -9,7 +9,7 @@ from homebase.agent.dates.almanac import add, month_of, ordinal
 from homebase.agent.dates.days import settle_range
 from homebase.agent.dates.reading import DayNotes, Reading
 from homebase.agent.dates.when import UnclearWhen
-from homebase.repeats import WEEKDAY_CODES
+from homebase.repeats import WEEKDAY_CODES, skipping_no_month
 from homebase.times import DAY, WEEK, day_of, say_day
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
@@ -34,7 +34,7 @@ def settle_series(reading: Reading, earliest: date, next_day: bool) -> tuple[dat
     if next_day and not (reading.nths or reading.numbers):
         first, last = first + DAY, last and last + DAY
         reading = replace(reading, weekdays=[(weekday + 1) % 7 for weekday in reading.weekdays])
-    rule = _rule(reading, first)
+    rule = skipping_no_month(_rule(reading, first), first)
     if times := _times_within(rule, first, *reading.length) if reading.length else reading.count:
         rule += f";COUNT={times}"
     return first, f"{rule};UNTIL={last.isoformat().replace('-', '')}" if last else rule
@@ -54,6 +54,9 @@ def _with_pattern(reading: Reading) -> Reading:
             start, end = DayNotes(), DayNotes()
         elif every == "month" and _bare(start) and not reading.starting:
             raise UnclearWhen("A month has several of that weekday. Which one do you mean?")
+    if every == "year" and (start.month, start.number) == (2, 29):  # in most years, the 28th
+        numbers, start = [29], replace(start, number=29 if f"{reading.today:%m%d}" == "0229" else 28)
+        reading = replace(reading, starting=True)
     if every == "year" and (start.easter or start.steps):
         raise UnclearWhen("That day moves from year to year. Which date do you mean?")
     if reading.skipped:
@@ -79,9 +82,10 @@ def _days_from(day: date) -> Iterator[date]:
 
 def _fits(reading: Reading, day: date) -> bool:
     last = month_of(day).last
+    numbers = [last.day if number == -1 else min(number, last.day) for number in reading.numbers]
     return (
         (not reading.weekdays or day.weekday() in reading.weekdays)
-        and (not reading.numbers or day.day in reading.numbers or (-1 in reading.numbers and day == last))
+        and (not reading.numbers or day.day in numbers)
         and (
             not reading.nths
             or (day.day + 6) // 7 in reading.nths
@@ -95,13 +99,13 @@ def _rule(reading: Reading, first: date) -> str:
     parts = [f"FREQ={_FREQUENCIES[reading.every]}"]
     if reading.interval:
         parts.append(f"INTERVAL={reading.interval}")
-    if reading.every == "year" and reading.nths:
+    if reading.every == "year" and (reading.nths or reading.numbers):
         parts.append(f"BYMONTH={first.month}")
     if reading.weekdays or reading.every == "week":
         codes = [WEEKDAY_CODES[weekday] for weekday in sorted(set(reading.weekdays or [first.weekday()]))]
         nths = [str(nth) for nth in reading.nths] or [""]
         parts.append("BYDAY=" + ",".join(nth + code for nth in nths for code in codes))
-    elif reading.every == "month":
+    elif reading.every == "month" or (reading.every == "year" and reading.numbers):
         at_month_end = reading.start.steps and first == month_of(first).last
         numbers = reading.numbers or [-1 if at_month_end else first.day]
         parts.append("BYMONTHDAY=" + ",".join(map(str, numbers)))

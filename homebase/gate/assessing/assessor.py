@@ -212,6 +212,8 @@ class Assessor:
                 return Standing(Tier.ASK, "Undoing this is an adult's decision.")
             return ladder.own_hand(Tier.DO if plain else Tier.ASK, step.person, self.household)
         if step.origin == "hand":
+            if anothers := ladder.for_anothers_task(facts, self.household):
+                return anothers
             start = ladder.starting(action, facts.recipients, self.household)
             return ladder.own_hand(start.tier, step.person, self.household)
         return ladder.standing(action, facts, self.household, findings.allowances, self._trust)

@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta, weekday
 from icalendar import Event as VEvent
 from icalendar import vRecur
 
-from homebase.repeats import WEEKDAY_CODES, occurrences
+from homebase.repeats import WEEKDAY_CODES, days_meant, month_days, occurrences
 from homebase.times import Moment, day_of
 from homebase.tools.ics.moments import on_clock, start_of, values, zone_of
 from homebase.tools.ics.rules import last_start, rule_text
@@ -62,6 +62,7 @@ class Shift:
         months, weekdays, numbers, positions = (
             rule.get(key, []) for key in ("BYMONTH", "BYDAY", "BYMONTHDAY", "BYSETPOS")
         )
+        numbers = days_meant(numbers, positions) or numbers
         several = len(weekdays + numbers) > 1 or len(positions) > 1 or (step and len(months) > 1)
         if several or "BYYEARDAY" in rule or "BYWEEKNO" in rule:
             raise ValueError(rule)
@@ -79,5 +80,8 @@ class Shift:
         else:
             at_end = numbers == [-1] and not days_left
             spelled_out = numbers or new.day > 28  # DTSTART may be in a month with no such day
-            self._parts["BYMONTHDAY"] = [-1] if at_end else [new.day] if spelled_out else []
+            at_end |= (rule["FREQ"], new.month, new.day) == (["YEARLY"], 2, 29)
+            days = [-1] if at_end else [new.day] if spelled_out else []
+            monthly = days and rule["FREQ"] == ["MONTHLY"]
+            self._parts |= month_days(days) if monthly else {"BYMONTHDAY": days}
             self._step = relativedelta(months=step, day=31 if at_end else new.day)
