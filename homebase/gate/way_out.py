@@ -99,12 +99,13 @@ class WayOut:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise BadInput(f"{folder} already holds something. Choose a new or empty folder.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.pause(adult)
+        pause_store(self._store, adult, self._premises.now())
         self._log(adult, f"{adult} exported the home and turned Homebase off.")
         pending = self._store.steps.having(*OPEN)
         contents = self._contents(pending)
         for name, content in contents.items():
             write_atomically(folder / name, content)
+        self.announce_pause()
         return Departure(folder, list(contents), pending)
 
     def _contents(self, pending: list[Step]) -> dict[str, str | bytes]:
