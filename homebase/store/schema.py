@@ -142,4 +142,7 @@ def indexes(db: Database) -> None:
 @migrations(name="009_people_and_lists")
 def people_and_lists(db: Database) -> None:
     upgrade_lists(db)
+    db.execute(
+        "INSERT INTO meta SELECT DISTINCT 'rules_notice_owed', '' FROM signatures WHERE kind = 'rules'"
+    )
     db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")

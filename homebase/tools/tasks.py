@@ -115,7 +115,8 @@ class FinishOneTask(ActingTool[FinishTask]):
         call.store.tasks.put(finished)
         _tell_its_owner(task, "ticked off", call)
         memo = {"id": task.id, "due": task.due and task.due.isoformat(), "repeat": task.repeat}
-        return Result(text=text, reversal=Reversal(action="task.add", args=_rule_args(task), memo=memo))
+        reopened = _rule_args(task) | {"due": memo["due"]}
+        return Result(text=text, reversal=Reversal(action="task.add", args=reopened, memo=memo))
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:
         task = call.store.tasks.get(memo["id"])

@@ -40,7 +40,7 @@ def rules_family() -> Household:
 def compiled() -> Callable[..., RuleBook]:
     """Compiles its arguments, one to a line, for the family above or for `household`."""
 
-    def compile_lines(*lines: str, household: Household = FAMILY) -> RuleBook:
-        return compile_rules({"rules.md": "\n".join(lines)}, household, today=SIGNED)
+    def compile_lines(*lines: str, household: Household = FAMILY, signed: bool = False) -> RuleBook:
+        return compile_rules({"rules.md": "\n".join(lines)}, household, today=SIGNED, signed=signed)
 
     return compile_lines

@@ -63,7 +63,7 @@ def test_half_a_line_is_not_understood(compiled):
             "Leo can’t send messages to Tom after 7pm.",
         ),
         ("Don't order from Amazon.", "“Amazon”", None),
-        ("Don't move Sunday events.", "“Sunday”", "Don’t move events on Sunday."),
+        ("Don't move Sunday events.", "“Sunday”", None),
     ],
 )
 def test_a_declined_rule_says_why_and_offers_only_a_faithful_wording(compiled, sentence, reason, suggestion):
@@ -72,9 +72,9 @@ def test_a_declined_rule_says_why_and_offers_only_a_faithful_wording(compiled, s
     assert rule.suggestion == suggestion
 
 
-def test_with_no_faithful_wording_the_nearest_rule_is_marked_as_one_to_adapt(compiled):
+def test_with_no_faithful_wording_nothing_is_offered(compiled):
     [rule] = compiled("Ordering is a grown-up sort of pastime.").rules
-    assert rule.suggestion is None and "order" in rule.nearest and "may not say all" in rule.advice
+    assert (rule.advice, rule.as_json()["suggestion"], rule.as_json()["nearest"]) == (None, None, None)
 
 
 @pytest.mark.parametrize("act", ["order coffee", "cancel events", "send messages as me", "delete files"])

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
-from homebase.authority.rules.meaning import NotUnderstood, UnknownApprover, Vague
+from homebase.authority.rules.kinds import doubt_about_kinds, mentions_all, spelled_out
+from homebase.authority.rules.meaning import Clause, NotUnderstood, UnknownApprover
 from homebase.authority.rules.policy import Policy, policies
-from homebase.authority.rules.readback import read_back, set_aside
+from homebase.authority.rules.readback import notes_on_nights, read_back, set_aside
 from homebase.authority.rules.review import Trial, examples, warnings
-from homebase.authority.rules.sketch import likenesses
 from homebase.authority.rules.source import Entry, entries
 from homebase.authority.rules.suggest import rewordings
+from homebase.authority.rules.timing import with_family_days
 from homebase.authority.rules.trouble import explained
 from homebase.household.model import Household
 from homebase.limits import MOST_MISREAD
@@ -35,23 +37,29 @@ class Rule:
     cedar: str = ""
     _trials: tuple[Trial, ...] = field(default=(), repr=False, compare=False)
     _suggest: Callable[[], str | None] | None = field(default=None, repr=False, compare=False)
-    _liken: Callable[[], str | None] | None = field(default=None, repr=False, compare=False)
+    _afresh: Callable[[], "Rule"] | None = field(default=None, repr=False, compare=False)
+
+    def as_newly_written(self) -> "Rule":
+        """How a signed rule would be read if it were written today."""
+        return self._afresh() if self._afresh else self
 
     @cached_property
     def suggestion(self) -> str | None:
         """A wording that compiles and keeps everything that the sentence says."""
         return self._suggest() if self._suggest else None
 
-    @cached_property
+    @property
+    def clauses(self) -> list[Clause]:
+        return [trial.clause for trial in self._trials]
+
+    @property
     def nearest(self) -> str | None:
-        """The suggestion; or, failing that, a rule that compiles and is about the same act."""
-        return self.suggestion or (self._liken() if self._liken else None)
+        """The nearest rule that works. One that would mean something else is not offered."""
+        return self.suggestion
 
     @property
     def advice(self) -> str | None:
-        if self.suggestion:
-            return f"Try: {self.suggestion}"
-        return self.nearest and f"The nearest that works, which may not say all that you mean: {self.nearest}"
+        return self.suggestion and f"Try: {self.suggestion}"
 
     @cached_property
     def examples(self) -> tuple[str, ...]:
@@ -92,9 +100,14 @@ class RuleBook:
         return self.engine.evaluate(facts)
 
 
-def compile_rules(files: Mapping[str, str], household: Household, *, today: date) -> RuleBook:
-    """Compile `files` (name to Markdown). `today` is the day they were signed: "this week" counts from it."""
-    compiler = _Compiler(household, today)
+def compile_rules(
+    files: Mapping[str, str], household: Household, *, today: date, signed: bool = False
+) -> RuleBook:
+    """Compile `files` (name to Markdown). `today` is the day they were signed: "this week" counts from it.
+
+    In `signed` files a kind such as "toys" is enforced as that word: declining it would lift a rule.
+    """
+    compiler = _Compiler(household, today, signed)
     found = [(name, entry) for name, text in sorted(files.items()) for entry in entries(text)]
     rules = tuple(compiler.add(name, entry) for name, entry in found if not entry.guidance)
     guidance = tuple(entry.text for _, entry in found if entry.guidance)
@@ -102,8 +115,8 @@ def compile_rules(files: Mapping[str, str], household: Household, *, today: date
 
 
 class _Compiler:
-    def __init__(self, household: Household, today: date) -> None:
-        self._household, self._today = household, today
+    def __init__(self, household: Household, today: date, signed: bool) -> None:
+        self._household, self._today, self._signed = household, today, signed
         self._lexer = Lexer(household)
         self._misread = Counter[str]()  # characters, by file; explaining each line of a novel takes minutes
         self.policies: list[Policy] = []
@@ -112,13 +125,14 @@ class _Compiler:
         if excess := entry.excess or (_NOT_RULES if self._misread[file] > MOST_MISREAD else None):
             return Rule(file, entry.line, entry.text, understood=False, reading=excess)
         try:
-            meaning = self._read(entry.text)
+            meaning = self._read(entry.text, signed=self._signed)
         except NotUnderstood as problem:
             self._misread[file] += len(entry.text)
             return self._declined(file, entry, problem)
         compiled = list(policies(entry.text, meaning.clauses))
         self.policies += compiled
         readings = [read_back(clause, self._household) for clause in meaning.clauses]
+        readings += dict.fromkeys(note for clause in meaning.clauses for note in notes_on_nights(clause))
         return Rule(
             file,
             entry.line,
@@ -127,6 +141,7 @@ class _Compiler:
             reading=" ".join([*readings, *map(set_aside, meaning.remarks)]),
             cedar="\n\n".join(policy.cedar for policy in compiled),
             _trials=tuple(Trial(entry.text, each, self._household, self._today) for each in meaning.clauses),
+            _afresh=lambda: _Compiler(self._household, self._today, signed=False).add(file, entry),
         )
 
     def _declined(self, file: str, entry: Entry, problem: NotUnderstood) -> Rule:
@@ -134,34 +149,24 @@ class _Compiler:
             # When someone leaves the household, the rules that named them must not lapse.
             self.policies += policies(entry.text, problem.clauses)
 
-        def suggest() -> str | None:
-            candidates = rewordings(entry.text, problem, self._lexer, self._household)
-            return next(filter(self._compiles, candidates), None)
-
-        def liken() -> str | None:
-            return next(filter(self._compiles, likenesses(self._lexer(entry.text), self._household)), None)
-
         reason = explained(problem, entry.text, self._lexer(entry.text), self._household)
-        return Rule(
-            file,
-            entry.line,
-            entry.text,
-            False,
-            reason,
-            _suggest=suggest,
-            _liken=None if isinstance(problem, Vague) else liken,
-        )
+        suggest = partial(self._suggestion, entry.text, problem)
+        return Rule(file, entry.line, entry.text, False, reason, _suggest=suggest)
 
-    def _read(self, text: str) -> Meaning:
+    def _suggestion(self, text: str, problem: NotUnderstood) -> str | None:
+        for candidate in rewordings(text, problem, self._lexer, self._household):
+            for wording, mentions in [(candidate, set()), *spelled_out(candidate)]:
+                with suppress(NotUnderstood):
+                    if mentions_all(self._read(wording, signed=False).clauses, mentions):
+                        return wording
+        return None
+
+    def _read(self, text: str, *, signed: bool) -> Meaning:
         meaning = read(text, self._lexer, self._household, self._today)
-        for clause in meaning.clauses:
+        clauses = tuple(replace(each, condition=with_family_days(each.condition)) for each in meaning.clauses)
+        for clause in clauses:
             if clause.approvers and clause.approvers.stranger:
-                raise UnknownApprover(clause.approvers.stranger, meaning.clauses)
-        return meaning
-
-    def _compiles(self, text: str) -> bool:
-        try:
-            self._read(text)
-        except NotUnderstood:
-            return False
-        return True
+                raise UnknownApprover(clause.approvers.stranger, clauses)
+        if not signed and (doubt := doubt_about_kinds(text, self._lexer(text), clauses, self._household)):
+            raise doubt
+        return replace(meaning, clauses=clauses)

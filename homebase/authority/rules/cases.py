@@ -12,7 +12,7 @@ from itertools import product
 from homebase.authority.facts import Facts, Spend
 from homebase.authority.rules.conditions import Tally
 from homebase.authority.rules.meaning import BOOKING
-from homebase.authority.rules.timing import DAY, DAY_CODES, day_number
+from homebase.authority.rules.timing import DAWN, DAY, DAY_CODES, EVENING, NOON, day_number
 from homebase.household.mentions import named_in
 from homebase.household.model import Household
 from homebase.text import fold, stems
@@ -32,7 +32,10 @@ ARGUMENTS = {
     "weekday": "start",
     "date": "start",
 }
-_NO_HOURS = {"starts": -1, "since": -1, "until": -1}  # an all-day event is at no time of day
+_NEVER = -1  # an all-day event is at no time of day, and no event starts on its second day
+# Such an event is often booked with no end, or no time at all. It lasts the night all the same.
+_SLEEPOVERS = ({"sleepover"}, {"sleep", "over"}, {"slumber"}, {"overnight"}, {"campout"})
+_DROP_OFF = 15 * 60  # anything earlier is likelier to be the pick-up from one
 
 
 def contexts(facts: Facts, household: Household) -> list[Context]:
@@ -98,24 +101,51 @@ def _path(path: str) -> Context:
 
 
 def _moments(facts: Facts, household: Household) -> list[Context]:
-    if facts.occurrences and facts.action.startswith("calendar.") and facts.action != "calendar.list":
-        return [day for start, end in facts.occurrences for day in _days(start, end, household.zone)]
-    if facts.action in BOOKING:
+    """An event's own times, a new task's due times, or else the time of the action."""
+    if not facts.occurrences and facts.action in BOOKING:
         return [{}]
-    return list(_days(facts.now, facts.now, household.zone))
+    is_dated = facts.occurrences and facts.action != "calendar.list"
+    words = set(stems(facts.title or ""))
+    sleepover = facts.action.startswith("calendar.") and any(map(words.issuperset, _SLEEPOVERS))
+    return [
+        part
+        for start, end in (facts.occurrences if is_dated else [(facts.now, facts.now)])
+        for part in _parts(start, end, household.zone, sleepover)
+    ]
 
 
-def _days(start: Moment, end: Moment, zone: tzinfo) -> Iterator[Context]:
-    """Each local day that the span covers, with the minutes that it takes up."""
+def _parts(start: Moment, end: Moment, zone: tzinfo, sleepover: bool) -> Iterator[Context]:
+    """A span, cut up so that each part lies on one date and belongs to one of the family's days.
+
+    `reckoned` is the minute by which a part is given to its own day or to the evening before, and
+    `overnight` says that the span goes on through that day's night.
+    """
     begins = instant(start, zone).replace(tzinfo=None)
     last_minute = max(begins, instant(end, zone).replace(tzinfo=None) - timedelta(minutes=1))
-    starts = begins.hour * 60 + begins.minute
-    for offset in range((last_minute.date() - begins.date()).days + 1):
+    nights = (last_minute.date() - begins.date()).days
+    starts, ends = _minute(begins), _minute(last_minute) + 1
+
+    def part(offset: int, since: int, until: int, reckoned: int, overnight: bool) -> Context:
         day = begins.date() + timedelta(days=offset)
-        until = last_minute.hour * 60 + last_minute.minute + 1 if day == last_minute.date() else DAY
-        hours = {"starts": starts, "since": 0 if offset else starts, "until": until}
-        yield {
-            "weekday": DAY_CODES[day.weekday()],
-            "date": day_number(day),
-            **(hours if isinstance(start, datetime) else _NO_HOURS),
-        }
+        hours = {"starts": _NEVER if offset else since, "since": since, "until": until}
+        placing = {"reckoned": reckoned, "overnight": overnight}
+        return {"weekday": DAY_CODES[day.weekday()], "date": day_number(day), **hours, **placing}
+
+    if not isinstance(start, datetime):
+        for offset in range(max(nights, 1) if sleepover else nights + 1):
+            yield part(offset, _NEVER, _NEVER, DAY, sleepover or offset < nights)
+        return
+    until = DAY if nights else ends
+    # A 4:30am flight is an early start, not a late night.
+    reckoned = starts if until <= DAWN or sleepover else max(starts, DAWN)
+    yield part(0, starts, until, reckoned, bool(nights) or (sleepover and starts >= _DROP_OFF))
+    for offset in range(1, nights + 1):
+        until = DAY if offset < nights else ends
+        goes_on = until > (EVENING if sleepover else NOON)  # any less is only the morning after
+        yield part(offset, 0, NOON if goes_on else until, 0, overnight=True)
+        if goes_on:
+            yield part(offset, NOON, until, DAY, offset < nights)
+
+
+def _minute(moment: datetime) -> int:
+    return moment.hour * 60 + moment.minute

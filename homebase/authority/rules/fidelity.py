@@ -31,8 +31,9 @@ def is_faithful(original: Tokens, reworded: Tokens, *, defines: Token | None = N
 
 def is_advice(tokens: Tokens) -> bool:
     """True of "Be nice", which names nothing that a rule could be about."""
+    tokens = rewrite(tokens, "STOP", drop)  # a vague word by itself, as in "Usually.", hedges the rule
     plain = [token for token in tokens if not set(stems(token.text)) & nouns.VAGUE]
-    return len(plain) < len(tokens) and not _landmarks(plain) and not has(plain, "VERB|IF|ASK")
+    return 0 < len(plain) < len(tokens) and not _landmarks(plain) and not has(plain, "VERB|IF|ASK|MAY")
 
 
 def _landmarks(tokens: Tokens) -> set[Hashable]:

@@ -12,6 +12,7 @@ from homebase.household.model import Household
 from homebase.text import listed
 
 BOOKING = frozenset({"calendar.add", "calendar.move"})
+DATED_BY_THE_EVENT = BOOKING | {"calendar.cancel"}
 
 
 class NotUnderstood(Exception):
@@ -28,6 +29,16 @@ class Vague(NotUnderstood):
         return cls(
             f"“{words}” is too vague to enforce. Say exactly what you mean, "
             "or put the sentence under a “Guidance” heading."
+        )
+
+
+class UnlistedKind(NotUnderstood):
+    """A word such as "toys", which the things that it stands for do not have in their names."""
+
+    def __init__(self, phrase: str, *, is_sure: bool = True) -> None:
+        super().__init__(
+            f"“{phrase}” {'is' if is_sure else 'may be'} a kind of thing, and I only see names. "
+            "Which things do you mean? List them, or put it in quotes to match only those very words."
         )
 
 

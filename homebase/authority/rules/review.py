@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.conditions import Amount
 from homebase.authority.rules.engine import Engine
-from homebase.authority.rules.meaning import Clause, Effect
+from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause, Effect
 from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
 from homebase.authority.rules.samples import Grid, grid
-from homebase.authority.rules.timing import Dates, When
+from homebase.authority.rules.timing import DAWN, Dates, days_in, hours_in, night_ends
 from homebase.household.model import Household
 from homebase.text import listed
-from homebase.times import say_day, say_time
+from homebase.times import instant, say_day, say_time
 
 _STRICTNESS = (Effect.ALLOW, Effect.REQUIRE, Effect.FORBID)
 _MOST_EXAMPLES = 4
+_HALF_PAST_MIDNIGHT = 30
+_SLEEPOVER_STARTS, _SLEEPOVER_LASTS = 18 * 60, timedelta(hours=16)
 
 
 @dataclass(frozen=True)
@@ -76,12 +79,31 @@ class Trial:
         for axis, options in self._grid.axes.items():
             neighbours = (self._hit | {axis: option} for option in options)
             points += [point for point in neighbours if not self.applies(self._grid.facts(point))][:1]
-        for facts in map(self._grid.facts, points[:_MOST_EXAMPLES]):
+        for facts in (*map(self._grid.facts, points[:_MOST_EXAMPLES]), *self._nights(self._hit)):
             yield f"{self._describe(facts)}: {_outcome(whole_rule.evaluate(facts))}."
         if len(points) == 1:
             other = "calendar.list" if "calendar.list" not in self.clause.actions else "task.list"
             facts = Facts(other, self._hit["person"], self._grid.facts(self._hit).now)
             yield f"{facts.person} asks to {doing([other])}: {_outcome(whole_rule.evaluate(facts))}."
+
+    def _nights(self, hit: dict[str, Any]) -> Iterator[Facts]:
+        """Overnight events and steps in the small hours, where the clause catches any."""
+        condition = self.clause.condition
+        if not (days_in(condition) or hours_in(condition)):
+            return
+        if self._grid.action in DATED_BY_THE_EVENT:
+            yield from self._either_side(hit | {"minute": _SLEEPOVER_STARTS}, _SLEEPOVER_LASTS)
+        if hit["minute"] >= DAWN:
+            yield from self._either_side(hit | {"minute": _HALF_PAST_MIDNIGHT}, timedelta())
+
+    def _either_side(self, point: dict[str, Any], length: timedelta) -> list[Facts]:
+        """That step on the last day of a run that the clause catches, and the last of one that it lets by."""
+        days = (point["day"] + timedelta(days=offset) for offset in range(9))
+        steps = [self._grid.facts(point | {"day": day}, length) for day in days]
+        caught = [(step, self.applies(step)) for step in steps]
+        lasts = {now: step for (step, now), (_, then) in reversed(list(pairwise(caught))) if now != then}
+        inside = lasts.get(True) or next((step for step, now in caught if now), None)
+        return [step for step in (inside, lasts.get(False)) if step]
 
     def _describe(self, facts: Facts) -> str:
         atoms = list(self.clause.condition.atoms())
@@ -93,16 +115,24 @@ class Trial:
             period = next((a.tally.period for a in atoms if isinstance(a, Amount) and a.tally), None)
             total = self.household.money(facts.amount)
             details.append(f"taking the {period}’s total to {total}" if period else total)
-        whens = [atom for atom in atoms if isinstance(atom, When)]
-        if any(isinstance(atom, Dates) for atom in atoms):
-            details.append(say_day(facts.now, self.today))
-        elif any(len(when.days) < 7 for when in whens):
-            details.append(f"{facts.now:%A}")
-        if any(when.hours for when in whens):
-            details.append(say_time(facts.now))
+        if when := self._say_when(facts):
+            details.append(f"due {when}" if facts.action == "task.add" else when)
         return f"{facts.person} asks to {doing([facts.action])}" + (
             f" ({', '.join(details)})" if details else ""
         )
+
+    def _say_when(self, facts: Facts) -> str:
+        """As much of the step's time as the clause looks at."""
+        condition, start = self.clause.condition, facts.now
+        days = days_in(condition)
+        end = instant(facts.occurrences[0][1], self.household.zone) if facts.occurrences else start
+        is_dated = any(isinstance(test, Dates) for test in days)
+        day, next_day = (say_day(each, self.today) if is_dated else f"{each:%A}" for each in (start, end))
+        if end != start:
+            return f"{day} {say_time(start)} to {next_day} {say_time(end)}"
+        if start.hour * 60 + start.minute < (night_ends(condition) or 0):
+            return f"{day}, {say_time(start)}, which is {start - timedelta(days=1):%A} night"
+        return ", ".join([day] * bool(days) + [say_time(start)] * bool(hours_in(condition)))
 
 
 def _outcome(findings: Findings) -> str:

@@ -20,8 +20,8 @@ from homebase.authority.rules.conditions import (
     Requester,
     SharedEvent,
 )
-from homebase.authority.rules.meaning import BOOKING, Clause
-from homebase.authority.rules.timing import DAY, NOON, Dates, When
+from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause
+from homebase.authority.rules.timing import DAWN, DAY, NOON, Dates, When
 from homebase.household.model import Household
 
 T = TypeVar("T")
@@ -47,13 +47,14 @@ class Grid:
             for point in product(*self.axes.values()):
                 yield dict(zip(self.axes, point, strict=True))
 
-    def facts(self, point: dict[str, Any]) -> Facts:
+    def facts(self, point: dict[str, Any], length: timedelta = timedelta()) -> Facts:
         fields = dict(point)
         moment = datetime.combine(
             fields.pop("day"), time(*divmod(fields.pop("minute"), 60)), self.household.zone
         )
         facts = Facts(action=self.action, now=moment, **fields)
-        return replace(facts, occurrences=((moment, moment),)) if self.action in BOOKING else facts
+        is_an_event = self.action in DATED_BY_THE_EVENT
+        return replace(facts, occurrences=((moment, moment + length),)) if is_an_event else facts
 
 
 def grid(action: str, clauses: Iterable[Clause], household: Household, today: date) -> Grid:
@@ -64,8 +65,8 @@ def grid(action: str, clauses: Iterable[Clause], household: Household, today: da
     whens, ranges = _only(When, atoms), _only(Dates, atoms)
     axes: dict[str, list[Any]] = {
         "person": _one_of_each(members, _only(Requester, atoms)),
-        "day": _days(whens, ranges, today),
         "minute": _minutes(whens),
+        "day": _days(whens, ranges, today),
     }
     if recipients := _only(Recipient, atoms):
         axes["recipients"] = [(name,) for name in _one_of_each(everyone, recipients)]
@@ -119,8 +120,9 @@ def _days(whens: list[When], ranges: list[Dates], today: date) -> list[date]:
 
     def signature(day: date) -> Hashable:
         # The small hours go by the day before, so that day's class matters too.
-        weekdays = [(day.weekday() in w.days, w.hours and (day.weekday() - 1) % 7 in w.days) for w in whens]
-        return (*weekdays, *((d.first or day) <= day <= (d.last or day) for d in ranges))
+        both = [day, day - timedelta(days=1)] if any(when.hours for when in whens) else [day]
+        weekdays = [each.weekday() in when.days for each in both for when in whens]
+        return (*weekdays, *((d.first or each) <= each <= (d.last or each) for each in both for d in ranges))
 
     return _distinct((day for day in days if day >= today), signature)
 
@@ -128,7 +130,6 @@ def _days(whens: list[When], ranges: list[Dates], today: date) -> list[date]:
 def _minutes(whens: list[When]) -> list[int]:
     stretches = [when.hours for when in whens if when.hours]
     # The stated boundaries come first, because they make the clearest examples.
-    edges = [
-        edge for hours in stretches for start, end, _ in hours.spans() for edge in (start, end) if edge % DAY
-    ]
+    edges = [edge for hours in stretches for span in hours.spans() for edge in span if edge % DAY]
+    edges.sort(key=lambda edge: edge == DAWN)
     return list(dict.fromkeys(minute for edge in edges for minute in (edge, edge - 1))) or [NOON]

@@ -37,9 +37,9 @@ _ACTS = (
     ("NOUN:message|VERB:send|DISTURB", "send messages", ""),
     ("NOUN:event/calendar|VERB:book", "book {}", "events"),
     ("VERB:change/save/write/touch _* NOUN:file/folder", "change {}", "files"),
-    ("NOUN:file/folder|VERB:read", "read {}", "files"),
+    ("NOUN:file/folder|VERB:read WORD", "read {}", "files"),
     ("VERB:move", "move {}", "events"),
-    ("DAYS|MONTH", "book {}", "events"),
+    ("ANY _* (DAYS|MONTH)", "book {}", "events"),
 )
 # The only words for which a figure may be made up: the acts they can describe, and the figure.
 _FIGURES = (
@@ -53,27 +53,27 @@ _APPROVER = (
 _SUBJECT = "(^|(?<=IF|ONLY|MAY|BY)) PEOPLE:named/kids"
 _FINITE = "NOT|MAY|MUST|NEED|BE|GET"
 _TWO_STATEMENTS = f"({_FINITE}) _* (STOP|DASH|COMMA|AND) _* ({_FINITE}|JUST|THEY)"
+# A sketch has one subject, one recipient and one approver. It would give these words the wrong part.
+_OTHER_ROLES = (
+    "PEOPLE POSS (?!CONSENT|DECISION) | (FOR|FROM|WITH|OF) PEOPLE | PEOPLE (DASH|COMMA)"  # whose, or for whom
+    "| PEOPLE _* (BE|GET) NOUN:message | PEOPLE:anyone _* PERIOD"  # "Leo is not to be messaged"
+    "| HAVE (NOT:no)? NOUN"  # "Leo has no chores" is not about who adds them
+    "| IN ANY? WORD | OR:slash | WORD NOUN:shopping | VERB:move/rebook DAYS"  # where or when it is now
+    "| (?<!MUST|TO|HAVE) BE CONSENT:done | MAY:fine | NOT (?!_* WITHOUT) _* (ASK|CONSENT)"  # waives a yes
+)
+_CEILING = "(COMPARE:under/most|UPTO|NOUN:spend) (CURRENCY NUMBER|NUMBER+ CURRENCY) | ORLESS"
 _ASKS = "CONSENT|ASK|VIA|DECIDES|DECISION|VETO|NEED PEOPLE"
 _WAIVES = "APPROVAL:freely | ^((?!NOT) _)* (WITHOUT|APPROVAL|JUST) | NOT (NEED|MUST:have)"
 
 
 def sketches(tokens: Tokens, lexer: Lexer, household: Household, *, pinned: bool) -> Iterator[str]:
     """Those that lose nothing of the sentence."""
-    frame = _frame(tokens, household, pinned=pinned)
-    if frame and not has(tokens, _TWO_STATEMENTS):
+    # Leave to spend up to a sum implies asking above it. Any other rule against a pin has no wording.
+    frame = None if pinned and not has(tokens, _CEILING) else _frame(tokens, household, pinned=pinned)
+    if frame and not has(tokens, f"{_TWO_STATEMENTS} | {_OTHER_ROLES}"):
         for sketch, vague in _filled(frame, tokens, household, pinned=pinned):
             if is_faithful(tokens, lexer(sketch), defines=vague):
                 yield sketch
-
-
-def likenesses(tokens: Tokens, household: Household) -> Iterator[str]:
-    """Rules about the same act, which may say less or more than the sentence. They are models to adapt."""
-    usual = "Don’t … without a parent’s approval." if has(tokens, _ASKS) else "Don’t …."
-    for frame in filter(None, (_frame(tokens, household, pinned=False), usual)):
-        yield from (sketch for sketch, _ in _filled(frame, tokens, household, pinned=False))
-    for spotted, doing, anything in _ACTS:
-        if has(tokens, spotted):
-            yield f"Don’t {doing.format(anything)}."
 
 
 def _filled(
@@ -140,8 +140,9 @@ def _amount(tokens: Tokens, *, pinned: bool) -> list[str]:
     words = "".join(token.text for token in money) if money[0].tag == "sign" else wording(money)
     period = [f"a {token.tag}" for token in _first(tokens, "PERIOD")]
     # Leave to spend under a sum is pinned. The nearest that works is to ask above it.
-    side = "" if pinned else wording(_first(tokens, "COMPARE (?=CURRENCY|NUMBER)")).lower()
-    return [" ".join([side or "over", words, *period])]
+    side = "over" if pinned else wording(_first(tokens, "(COMPARE|UPTO) (?=CURRENCY|NUMBER)")).lower()
+    limit = f"{side or 'over'} {words}" if side or has(tokens, "LIMIT") else f"of {words} or more"
+    return [" ".join([limit, *period])]
 
 
 def _times(tokens: Tokens) -> list[str]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Hamming
+from rapidfuzz.distance import OSA, Hamming
 
 from homebase.authority.rules.english import Lexer
 from homebase.authority.rules.english.nouns import NEVER_THINGS, VAGUE
@@ -33,11 +34,11 @@ def _completions(text: str, lexer: Lexer) -> Iterator[str]:
     """The sentence, and the sentence with what it left open filled in."""
     tokens = lexer(text)
     yield text
-    yield _BARE_HOUR.sub(_with_meridiem, text)
-    if has(tokens, "MAY") and not has(tokens, "NOT|APPROVAL|CONSENT|ASK"):
+    is_a_ban = has(tokens, "NOT") and not has(tokens, "EXCEPT|BUT|ENDS")
+    yield _BARE_HOUR.sub(partial(_with_meridiem, is_a_ban=is_a_ban), text)
+    # "Can text until 9pm" sets a limit. It does not waive a yes.
+    if has(tokens, "MAY") and not has(tokens, "NOT|APPROVAL|CONSENT|ASK|UNTIL|BEFORE|UPTO|IF"):
         yield f"{text.rstrip('.')} without asking."
-    for namesakes in of(tokens, "NAMESAKES"):
-        yield text.replace(namesakes.text, namesakes.value[0])
 
 
 def _without_advice(text: str, lexer: Lexer) -> str:
@@ -70,10 +71,13 @@ def _sound(word: str) -> str:
 
 
 def _is_another_word(typed: str, meant: str) -> bool:
-    """Typists drop, double and swap letters. One letter for another, as in "shipping", is often meant."""
-    return len(typed) == len(meant) and Hamming.distance(typed, meant) == 1
+    """Typists drop, double or swap a letter. Any other change, as in "shipping", may well be meant."""
+    slipped, right = _sound(typed), _sound(meant)
+    is_one_for_another = len(typed) == len(meant) and Hamming.distance(typed, meant) == 1
+    return is_one_for_another or slipped[0] != right[0] or OSA.distance(slipped, right) > 1
 
 
-def _with_meridiem(match: re.Match[str]) -> str:
-    early = match[1].lower() == "before" and int(match[2].split(":")[0]) >= 6
+def _with_meridiem(match: re.Match[str], *, is_a_ban: bool) -> str:
+    """Nothing is banned "before 8" in the evening, and nothing has to end "before 8" in the morning."""
+    early = is_a_ban and match[1].lower() in ("before", "until") and int(match[2].split(":")[0]) >= 6
     return f"{match[0]}{'am' if early else 'pm'}"

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 from homebase.gate.rules.law import compile_files, law_of
+from homebase.gate.rules.upgrade_notice import tell_of_new_readings
 from homebase.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.text import counted, listed, one_line
 
@@ -59,7 +60,17 @@ class HouseRules:
         """How Homebase reads `texts`, or the saved files."""
         self._charter.law(self._premises.now())  # a demo home takes up whatever it understands
         texts = self.texts() if texts is None else texts
-        return compile_files(texts, self._charter.household(), self._premises.now().date())
+        book = compile_files(texts, self._charter.household(), self._premises.now().date())
+        if book.understood:
+            return book
+        held = {rule.text: rule.reading for rule in self.in_force()}
+        rules = (
+            replace(rule, reading=f"{rule.reading} Meanwhile it holds as it was signed: {held[rule.text]}")
+            if not rule.understood and rule.text in held
+            else rule
+            for rule in book.rules
+        )
+        return replace(book, rules=tuple(rules))
 
     def in_force(self) -> list["Rule"]:
         return [
@@ -134,6 +145,7 @@ class HouseRules:
         for rule in self.check(texts).rules:
             if not rule.understood:
                 raise BadInput(f"{rule.file}, line {rule.line}: {rule.reading} Nothing was signed.")
+        tell_of_new_readings(self._premises)  # while those are still the rules in force
         with self._store.db.transaction():
             self._store.signatures.add("rules", self._charter.versions(texts, now), adult, now)
             summary = f"{adult} signed the family agreement, version {version_of(texts)}."

@@ -31,15 +31,17 @@ Files = dict[str, dict[str, Any]]  # each one's `text`, and the `day` and `house
 _KEY = "compiled_rules"
 
 
-def compile_files(files: dict[str, str], household: Household, today: date) -> "RuleBook":
-    return _compile(tuple(files.items()), household.model_dump_json(), today)
+def compile_files(
+    files: dict[str, str], household: Household, today: date, *, signed: bool = False
+) -> "RuleBook":
+    return _compile(tuple(files.items()), household.model_dump_json(), today, signed)
 
 
 @lru_cache(maxsize=16)
-def _compile(files: tuple[tuple[str, str], ...], household: str, today: date) -> "RuleBook":
+def _compile(files: tuple[tuple[str, str], ...], household: str, today: date, signed: bool) -> "RuleBook":
     from homebase.authority.rules import compile_rules
 
-    return compile_rules(dict(files), Household.model_validate_json(household), today=today)
+    return compile_rules(dict(files), Household.model_validate_json(household), today=today, signed=signed)
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,12 @@ def law_of(files: Files, household: Household) -> Law:
 def _books(files: Files, household: Household) -> Iterator[tuple["RuleBook", Household]]:
     for name, version in files.items():
         day = date.fromisoformat(version["day"])
-        book = compile_files({name: version["text"]}, household, day)
+        book = compile_files({name: version["text"]}, household, day, signed=True)
         yield book, household
         # A rule that names someone who has left must go on holding, so it is read as it was signed.
         if stale := "\n\n".join(f"- {rule.text}" for rule in book.rules if not rule.understood):
             then = Household.model_validate(version["household"])
-            yield compile_files({name: stale}, then, day), then
+            yield compile_files({name: stale}, then, day, signed=True), then
 
 
 class _Compiled(BaseModel):

@@ -31,5 +31,5 @@ class Newcomers:
         return self._found[key]
 
     def _readings(self, household: Household) -> dict[str, str]:
-        rules = compile_files(self._files, household, self._today).rules
+        rules = compile_files(self._files, household, self._today, signed=True).rules
         return {rule.text: rule.reading for rule in rules if rule.understood}

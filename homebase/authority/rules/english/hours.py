@@ -12,15 +12,16 @@ from homebase.authority.rules.english.tokens import (
     has,
     merged,
     of,
+    only_if,
     values,
     wording,
 )
 from homebase.authority.rules.meaning import NotUnderstood, Vague
-from homebase.authority.rules.timing import DAWN, DAY, EVERY_DAY, NOON, Hours, When
+from homebase.authority.rules.timing import DAWN, DAY, EVENING, EVERY_DAY, NOON, Hours, When
 from homebase.household.model import Household
 
-_EVENING = Hours(17 * 60, None)
-_PARTS = {"morning": Hours(DAWN, NOON), "afternoon": Hours(NOON, 17 * 60), "evening": _EVENING}
+_EVENING = Hours(EVENING, None, edge="night")
+_PARTS = {"morning": Hours(DAWN, NOON), "afternoon": Hours(NOON, EVENING), "evening": _EVENING}
 _DAYS = {
     "weekdays": When(frozenset(range(5))),
     "weekend": When(frozenset({5, 6})),
@@ -37,9 +38,11 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
     # "After 9 on school nights" needs no "pm".
     evening, morning = has(tokens, "DAYS:school/weeknights|PART:evening"), has(tokens, "PART:morning")
     implied = "" if evening == morning else "pm" if evening else "am"
+    overnight = any(word.says("sleepover", "slumber") for word in of(tokens, "WORD"))
     return apply(
         tokens,
         [
+            ("DAYS:weekend/weekdays", only_if(overnight, _nights_of)),
             (f"(BETWEEN {_TIME} AND | FROM? {_TIME} (TO|UNTIL|THROUGH)) {_TIME}", _window),
             (
                 f"(UNTIL (?=AFTER))? {_OPENER} {_TIME} (?!WORD|NOUN:file) (ONWARD|ON (?!DAYS))?",
@@ -83,7 +86,11 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
 def on_days(days: Condition, times: Condition) -> Condition:
     """Those times on those days. A stated time replaces the one that "night" implies."""
     whens = [[atom for atom in condition.atoms() if isinstance(atom, When)] for condition in (days, times)]
-    return any_of(When(day.days, time.hours) for day in whens[0] for time in whens[1])
+    return any_of(
+        When(day.days, time.hours.at_night() if time.hours and day.hours == _EVENING else time.hours)
+        for day in whens[0]
+        for time in whens[1]
+    )
 
 
 def _minute(run: Tokens, implied: str) -> int | None:
@@ -203,6 +210,11 @@ def _day_range(run: Tokens) -> Token:
     first, last = (min(days) for days in values(run, "DAYS"))
     days = frozenset((first + offset) % 7 for offset in range((last - first) % 7 + 1))
     return merged(run, "DAYS", "named", days)
+
+
+def _nights_of(run: Tokens) -> Token:
+    """A sleepover "on weekends" is on a Friday or a Saturday night."""
+    return merged(run, "DAYS", "named", frozenset((day - 1) % 7 for day in _DAYS[run[0].tag].days))
 
 
 def _days(run: Tokens) -> Token:

@@ -37,7 +37,7 @@ EVENTS = _stems("""
     orthodontist paintball party pediatrician performance physical physio piano pickleball pickup picnic
     pilates play playdate plumber poker pool potluck pottery practice pta race reception recital rehearsal
     retreat reunion robotics rowing rugby sailing school scout screening scrimmage seminar service session
-    showcase skating ski sleepover slumber soccer softball squash study surgery swim swimming taekwondo
+    showcase skating ski sleepover slumber soccer softball sport squash study surgery swim swimming taekwondo
     teacher tennis theater therapist therapy tour tournament track training trip trivia trumpet tryout tuneup
     tutor tutoring vacation vet violin visit volleyball volunteering webinar wedding work workout workshop
     wrestling yoga zumba
@@ -74,7 +74,7 @@ MEMBERS = {
     "electronics": "phone iphone tablet ipad laptop computer console tv headphones earbuds camera speaker",
 }
 
-# A step names an item, never its kind, so a rule about any other kind would match nothing.
+# Kinds that cannot be read as a name at all. `kinds.py` catches the rest, once a sentence has been read.
 KINDS = _stems("""
     activity alcohol appliance basic booze clothes clothing commitment dairy dessert drug electronic
     entertainment essential food gadget gear grocery hobby luxury medication medicine necessity outing present

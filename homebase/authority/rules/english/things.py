@@ -22,7 +22,7 @@ from homebase.authority.rules.english.tokens import (
     values,
     wording,
 )
-from homebase.authority.rules.meaning import NotUnderstood, Vague
+from homebase.authority.rules.meaning import NotUnderstood, UnlistedKind, Vague
 from homebase.household.model import Household
 from homebase.text import fold, stems
 
@@ -55,7 +55,7 @@ class Thing:
 
 def without_vagueness(tokens: Tokens, household: Household) -> Tokens:
     """The tokens, less any vague word that the sentence goes on to define. Any other declines it."""
-    stock = _stocked(household)
+    stock = stocked(household)
     if has(tokens, "VERB:move/rebook/cancel/book|CALLED|NOUN:calendar"):
         tokens = rewrite(tokens, "WORD PART:evening (?!COMMA|DASH)", _a_night_out)
     defined = [index for index, token in enumerate(tokens) if _is_defined(tokens, index)]
@@ -160,10 +160,11 @@ def _list(run: Tokens) -> Token:
 
 def familiar(words: set[str], household: Household) -> set[str]:
     """Those of the stems that are known to name an item, an event or a file."""
-    return words & _stocked(household).union(*_TOPICS.values())
+    return words & stocked(household).union(*_TOPICS.values())
 
 
-def _stocked(household: Household) -> frozenset[str]:
+def stocked(household: Household) -> frozenset[str]:
+    """The stems of what this home keeps in its pantry or started its list with."""
     return frozenset(stems(" ".join((*(item.name for item in household.pantry), *household.shopping))))
 
 
@@ -178,17 +179,14 @@ def _thing(before: Tokens, run: Tokens, after: Tokens, household: Household) -> 
     if has(run, "^WORD:chore$"):
         return Thing(fold(run[0].value), frozenset({"task"}))
     chores = frozenset(stems(" ".join(task.title for task in household.tasks))) - nouns.NEVER_THINGS
-    own = {"item": _stocked(household), "task": chores}
+    own = {"item": stocked(household), "task": chores}
     plain = {word for word in words if not word.isdigit()}
     topics = frozenset(topic for topic, known in _TOPICS.items() if plain <= known | own.get(topic, set()))
     if phrase in nouns.MEMBERS:
         return Thing(phrase, frozenset({"item"}))
     is_a_kind = words[-1] in nouns.KINDS and (len(words) == 1 or not topics)
     if is_a_kind and not has(after, "^NOUN:folder"):  # "the presents folder" is a name
-        raise NotUnderstood(
-            f"“{wording(run)}” is a kind of thing, and I only see names. "
-            "List the things themselves, or put the sentence under a “Guidance” heading."
-        )
+        raise UnlistedKind(wording(run))
     proper = bool(before) and all(token.text[:1].isupper() for token in run)
     definite = run[0].tag == "definite" and not has(run[1:], "WORD:definite")
     if not topics:
