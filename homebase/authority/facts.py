@@ -41,6 +41,8 @@ class Facts:
     spending: tuple[Spend, ...] = ()  # reaches back past the start of this month and this week
     shared_event: bool = False  # the event has attendees besides `person`
     new_title: str | None = None  # of an event that is being renamed
+    readers: tuple[str, ...] = ()  # the others whom a task's or an event's words reach
+    read_at: tuple[datetime, ...] = ()  # each time that they do
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from homebase.tools.base import ActingTool, Call
 from homebase.tools.events import guests, pick, pointer, span
 from homebase.tools.ics import Change, ImportPlan
 from homebase.tools.links import message_link
+from homebase.tools.messages import may_write_to
 from homebase.tools.slow import SlowTool
 
 P = TypeVar("P", bound=PickEvent)
@@ -199,7 +200,9 @@ class CancelEvent(_ChangeEvent[PickEvent]):
     def bridge(self, args: PickEvent, call: Call) -> Result:
         event, link = pick(args, call), None
         text = "You can remove it on the Calendar screen instead."
-        others = guests(event, call)
+        others = [guest for guest in guests(event, call) if may_write_to([guest.name], call)]
+        if barred := [guest.name for guest in guests(event, call) if guest not in others]:
+            text += f" A house rule keeps me from drafting a note to {listed(barred)}."
         if others and call.person:
             body = f"Sorry, we have to cancel {event.title} on {say_moment(event.start, call.now.date())}."
             names = [guest.name for guest in others]

@@ -1,8 +1,11 @@
 """Inboxes and drafts."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from homebase.actions import Search, WriteMessage
+from homebase.authority.counterparts import against_sending
+from homebase.authority.facts import Facts, Findings
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.household.model import Contact
 from homebase.matching import Query, keywords
@@ -27,6 +30,12 @@ W = TypeVar("W", bound=WriteMessage)
 def messages_of(person: str, store: Store, limit: int = -1) -> list[Message]:
     """A person's own messages: those that are scheduled, then `limit` of each other kind, newest first."""
     return [*_scheduled(person, store), *store.mail.of(person, limit=limit)]
+
+
+def may_write_to(names: Sequence[str], call: Call) -> bool:
+    """Whether the house rules let this person message these people now, on the yeses that the step has."""
+    facts = Facts("message.send", call.person, call.now, tuple(names))
+    return against_sending(facts, call.view.rules, call.store.steps.get(call.step).approved_by) == Findings()
 
 
 def _scheduled(person: str, store: Store) -> list[Message]:
@@ -116,8 +125,8 @@ class Addressed(Tool[W]):
         to = ", ".join(f"{contact.name} ({where(contact)})" for contact in map(call.contact, args.to))
         return [("To", to), ("Message", args.body)]
 
-    def _keep_draft(self, args: W, call: Call) -> str:
-        link = message_link([call.contact(name) for name in args.to], args.body)
+    def _keep_draft(self, args: W, call: Call, *, ready: bool = True) -> str | None:
+        link = message_link([call.contact(name) for name in args.to], args.body) if ready else None
         call.store.mail.file(
             call.sender, call.sender, args.to, args.body, call.now, "draft", link=link, step=call.step
         )
@@ -133,9 +142,11 @@ class DraftMessage(Addressed[WriteMessage], ActingTool[WriteMessage]):
         return Preview(summary=summary, details=tuple(self._details(args, call)))
 
     def run(self, args: WriteMessage, call: Call) -> Result:
-        self._keep_draft(args, call)
+        ready = may_write_to(args.to, call)
+        self._keep_draft(args, call, ready=ready)
+        unlinked = "" if ready else " A house rule keeps it from having a link that sends it."
         return Result(
-            text=f"Saved a draft to {listed(args.to)}: “{args.body}” Nothing was sent.",
+            text=f"Saved a draft to {listed(args.to)}: “{args.body}” Nothing was sent.{unlinked}",
             reversal=Reversal(action="message.draft", args={"to": args.to}, memo={"step": call.step}),
         )
 

@@ -1,6 +1,6 @@
 """Preparing orders for a person to pay, and recording what they did with them."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -11,6 +11,15 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.records import Order
 from homebase.tools.base import ActingTool, Call, Tool
 from homebase.tools.links import order_link
+from homebase.tools.prices import Price, counted_price
+
+
+def _total(price: Price, call: Call) -> str:
+    return price.note or ("" if price.counted is None else call.household.money(price.counted))
+
+
+def _aside(price: Price) -> str:
+    return f" ({price.note})" if price.note else ""
 
 
 class PrepareOrder(Tool[OrderItem]):
@@ -29,15 +38,15 @@ class PrepareOrder(Tool[OrderItem]):
         return args
 
     def preview(self, args: OrderItem, call: Call) -> Preview:
-        total = call.household.money(args.amount) if args.amount is not None else "not known"
+        total = _total(counted_price(dict(args), call), call)
         details = (
             ("Item", args.item),
             ("Quantity", str(args.quantity)),
-            ("Total", total),
+            ("Total", total or "not known"),
             ("Paid by", "a person"),
         )
         return Preview(
-            summary=f"order {args.quantity} × {args.item}" + ("" if args.amount is None else f" ({total})"),
+            summary=f"order {args.quantity} × {args.item}" + (f" ({total})" if total else ""),
             details=details,
         )
 
@@ -48,11 +57,12 @@ class PrepareOrder(Tool[OrderItem]):
             (o.id for o in call.store.orders.of_item(args.item, "prepared") if o.person == call.person),
             0,
         )
+        price = counted_price(dict(args), call)
         order = Order(
-            unplaced, args.item, quantity, args.amount, link, call.person or "", "prepared", call.now
+            unplaced, args.item, quantity, price.counted, link, call.person or "", "prepared", call.now
         )
         brand = f"{usual.brand} " if usual and usual.brand else ""
-        total = f", {call.household.money(args.amount)}" if args.amount is not None else ""
+        total = f", {_total(price, call)}" if price.counted is not None else ""
         what = "the usual" if usual and usual.url else "a search"
         return Result(
             text=f"Here is {what} instead ({quantity} × {brand}{args.item}{total}):",
@@ -65,20 +75,21 @@ class MarkAnOrder(ActingTool[MarkOrder]):
     def preview(self, args: MarkOrder, call: Call) -> Preview:
         call.require_reading("pantry.list", "the orders")
         order = self._order(args.order, call)
-        paid = (("Paid", call.household.money(args.amount)),) if args.amount is not None else ()
-        return Preview(
-            summary=f"mark the order of {order.item} as {args.state}", details=paid, state=order.state
-        )
+        price = self._paid(args, order, call)
+        paid = (("Paid", _total(price, call)),) if args.amount is not None or price.note else ()
+        summary = f"mark the order of {order.item} as {args.state}"
+        return Preview(summary=summary + _aside(price), details=paid, state=order.state)
 
     def run(self, args: MarkOrder, call: Call) -> Result:
         store, old = call.store, self._order(args.order, call)
         if old.state in (args.state, "arrived"):
             raise HomebaseError(f"The order of {old.item} is already marked {old.state}.")
-        order = replace(old, state=args.state, amount=old.amount if args.amount is None else args.amount)
+        price = self._paid(args, old, call)
+        order = replace(old, state=args.state, amount=price.counted)
         if args.state != "dropped" and old.ordered_at is None:
             order = replace(order, ordered_at=call.now, ordered_by=call.person)
         store.orders.put(order)
-        text = f"Marked the order of {order.item} as {args.state}."
+        text = f"Marked the order of {order.item} as {args.state}{_aside(price)}."
         stock = store.pantry.find(call.household, order.item) if args.state == "arrived" else None
         added = stock.pack * order.quantity if stock else 0
         if stock:
@@ -95,6 +106,19 @@ class MarkAnOrder(ActingTool[MarkOrder]):
         stock = call.store.pantry.find(call.household, old.item)
         if stock and memo["added"]:
             call.store.pantry.revert(stock.name, max(stock.count - memo["added"], 0))
+
+    def _paid(self, args: MarkOrder, order: Order, call: Call) -> Price:
+        """What the budget will count. Only an adult's word on what was really paid can lower it."""
+        if args.amount is not None and call.person in call.household.adults:
+            return Price(args.amount)
+        # An order that has been placed already holds the figure that counts.
+        known = Price(order.amount) if order.ordered_at else counted_price(asdict(order), call)
+        if args.amount is None:
+            return known
+        if known.counted is None or args.amount >= known.counted:
+            return Price(args.amount)
+        money = call.household.money
+        return Price(known.counted, f"{money(known.counted)} as ordered, not the stated {money(args.amount)}")
 
     def _order(self, order_id: int, call: Call) -> Order:
         order = call.store.orders.get(order_id)

@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from homebase.actions import CATALOGUE, Tier
+from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
@@ -115,7 +116,8 @@ def _fault(step: Step, consent: Consent, goals: list[Grant], premises: Premises)
     facts = facts_of(
         step.action, dict(action.parse(step.args)), Assessor(premises, at).call(step.person, step)
     )
-    findings, yeses = premises.charter.law(at).evaluate(facts), consent.given_for(step)
+    findings = findings_with_counterparts(facts, premises.charter.law(at).evaluate)
+    yeses = consent.given_for(step)
     if findings.prohibitions:
         return f"step {step.id} was prohibited. {findings.prohibitions[0]}"
 

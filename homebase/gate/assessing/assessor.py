@@ -8,10 +8,10 @@ from typing import Any
 
 from homebase.actions import CATALOGUE, Action, Tier
 from homebase.authority import ladder
+from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import Standing
-from homebase.authority.renaming import findings_on_renaming
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, StorageError, explain
@@ -24,6 +24,7 @@ from homebase.gate.rules.law import Law
 from homebase.gate.undo import ALL_TOOLS
 from homebase.text import capitalised
 from homebase.tools.base import Call
+from homebase.tools.prices import counted_price
 from homebase.tools.view import View
 
 PAUSED = "Homebase is paused until an adult resumes it."
@@ -103,16 +104,17 @@ class Assessor:
             raise  # it is no verdict
         except HomebaseError as error:
             return Decision("refuse", str(error))
-        return self._assess(step, facts, ()).decision
+        decision = self._assess(step, facts, ()).decision
+        if action == "purchase.order" and (note := counted_price(values, self.call(person)).note):
+            return replace(decision, because=f"{decision.because} It counts as {note}.")
+        return decision
 
     def findings(self, action: str, values: dict[str, Any], person: str | None) -> Findings:
         """What the house rules alone say."""
         return self._evaluate(facts_of(action, values, self.call(person)))
 
     def _evaluate(self, facts: Facts) -> Findings:
-        if facts.action == "calendar.rename":
-            return findings_on_renaming(facts, self._law.evaluate)
-        return self._law.evaluate(facts)
+        return findings_with_counterparts(facts, self._law.evaluate)
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
@@ -150,7 +152,8 @@ class Assessor:
             return facts_of("undo", {}, call)
         reverse = CATALOGUE[result.reversal.action]
         given = {name: value for name, value in result.reversal.args.items() if value is not None}
-        return facts_of(reverse.name, reverse.parse_some(given), call)
+        # Putting a thing back says nothing new to anyone.
+        return replace(facts_of(reverse.name, reverse.parse_some(given), call), readers=())
 
     def _assess(self, step: Step, facts: Facts, concerns: tuple[Concern, ...]) -> Assessment:
         action, household = CATALOGUE[step.action], self.household

@@ -8,6 +8,7 @@ from typing import Any
 from homebase.actions import PickEvent
 from homebase.authority.facts import Facts, Spend
 from homebase.errors import HomebaseError
+from homebase.gate.assessing.readers import with_readers
 from homebase.records import Event
 from homebase.repeats import occurrences
 from homebase.text import fold
@@ -15,6 +16,7 @@ from homebase.times import Moment, day_of, instant
 from homebase.tools.base import Call
 from homebase.tools.config import setting_key
 from homebase.tools.events import guests, pick, span
+from homebase.tools.prices import counted_price
 
 # Far enough for a series to have met every weekday and every date of the year.
 _HORIZON = timedelta(days=7 * 366)
@@ -29,7 +31,7 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
     key = args.get("key")
     delivery = instant(args["at"], zone) if args.get("at") else call.now
     paths = [*(args.get("paths") or []), *([args["path"]] if args.get("path") else [])]
-    return Facts(
+    facts = Facts(
         action=action,
         person=call.person,
         now=max(delivery, call.now),
@@ -39,12 +41,13 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
         key=setting_key(key, call.household) if key and action == "config.set" else key,
         title=args.get("title") or args.get("event"),
         assignee=args.get("assignee") or (_owner(args, call) if action == "task.done" else None),
-        amount=args.get("amount"),
+        amount=counted_price(args, call).counted if action == "purchase.order" else args.get("amount"),
         occurrences=tuple(_due(args, call) if action == "task.add" else _booked(action, args, event, call)),
         spending=_spending(call) if action == "purchase.order" else (),
         shared_event=bool(others),
         new_title=args.get("new_title"),
     )
+    return with_readers(facts, args, call)
 
 
 def _owner(args: dict[str, Any], call: Call) -> str | None:

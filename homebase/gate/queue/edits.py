@@ -1,11 +1,13 @@
 """Changing a step that is still open. A new one takes its place, and can shed nothing that it owed."""
 
 import re
+from dataclasses import replace
 
 from homebase.actions import find_action
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import OPEN, Step
-from homebase.errors import HomebaseError, NotAllowed
+from homebase.authority.verdict import implies
+from homebase.errors import HomebaseError, NotAllowed, StorageError
 from homebase.gate.assessing.assessor import PAUSED, Assessor
 from homebase.gate.assessing.discretion import step_known_to
 from homebase.gate.premises import Premises
@@ -13,6 +15,7 @@ from homebase.gate.queue.runner import Runner
 from homebase.gate.undo import ALL_TOOLS
 
 _WHEN = re.compile(r"(?i)\d|day\b|noon|tomorrow|tonight")
+_CARRIED_OVER = "That applied before it was changed, and still does."
 
 
 def inherit(step: Step, replaces: str | None, editor: str | None, premises: Premises) -> Step | None:
@@ -38,13 +41,49 @@ def inherit(step: Step, replaces: str | None, editor: str | None, premises: Prem
     return old
 
 
+def keep_approvers(step: Step, old: Step, editor: str | None, assessor: Assessor) -> None:
+    """Whoever had to agree to the original must agree to the edit, though no rule asks for them any more.
+
+    Only a yes that the asker or the editor could give, and that no rule demands, is worked out afresh.
+    """
+    if old.outcome == "incomplete" or step.verdict == "refuse":  # nobody was asked, or nobody will be
+        return
+    ruled, asked = _needs_of(old, assessor)
+    still_ruled, still_asked = _needs_of(step, assessor) if not step.missing else ((), ())
+    own = frozenset({editor or "", old.person or ""})
+    shed = [need for need in ruled if need not in still_ruled]
+    accounted_for = {need.because for need in (*ruled, *old.named)}
+    # What it waits for may come from a rule about the hour at which it was asked.
+    for need in {need.because: need for need in (*old.pending, *asked)}.values():
+        kept = any(implies(other, need) for other in (*still_asked, *shed))
+        doubt = old.guidance and old.guidance in need.because  # the edit gets its own judgment
+        if need.because not in accounted_for and need.unmet(own) and not (kept or doubt):
+            shed.append(need)
+    step.named += [replace(need, because=f"{need.because} {_CARRIED_OVER}") for need in shed]
+    if shed and not step.missing:
+        assessor.review(step)
+
+
+def _needs_of(step: Step, assessor: Assessor) -> tuple[tuple[Requirement, ...], tuple[Requirement, ...]]:
+    """What the house rules require of a step, and all that it would wait for if nobody had said yes yet."""
+    try:
+        asked = assessor.review(step.model_copy(update={"approvals": []}, deep=True)).decision.pending
+        values = dict(find_action(step.action).parse(step.args))
+        return assessor.findings(step.action, values, step.person).requirements, asked
+    except StorageError:
+        raise
+    except HomebaseError:  # what it names is gone
+        return (), ()
+
+
 def hold_editor_to_their_own_rules(step: Step, old: Step, editor: str | None, assessor: Assessor) -> None:
     """An approver's edit runs in the asker's name, but must not borrow the asker's authority."""
     findings = assessor.findings(step.action, dict(find_action(step.action).parse(step.args)), editor)
     if findings.prohibitions:
         raise NotAllowed(f"That change is not yours to make. {findings.prohibitions[0]}")
     # The editor is still asked, or a promotion or a grant would let the edit run unseen.
-    needs = [*findings.requirements, *(need for need in old.pending if editor in need.approvers)]
+    theirs = (need for need in old.pending if editor in need.approvers)
+    needs = [*findings.requirements, *(one for one in theirs if not any(implies(n, one) for n in step.named))]
     if old.person and editor not in assessor.household.adults:
         needs.append(Requirement((old.person,), "any", f"{editor} changed it."))
     step.named = list(dict.fromkeys([*step.named, *needs]))

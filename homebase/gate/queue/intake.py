@@ -14,7 +14,7 @@ from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, e
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed
 from homebase.gate.premises import Premises
-from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, retire
+from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, keep_approvers, retire
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.undo import ALL_TOOLS
@@ -90,6 +90,8 @@ class Intake:
                 step = _new_step(proposal, request, request_id, assessor.now, steps)
                 old = inherit(step, proposal.replaces, request.person, self._premises)
                 self._prepare(step, assessor)
+                if old:
+                    keep_approvers(step, old, request.person, assessor)
                 if old and request.person != old.person and step.preview:
                     hold_editor_to_their_own_rules(step, old, request.person, assessor)
                 if step.verdict == "refuse" and old and old.outcome != "incomplete" and step.preview is None:

@@ -1,0 +1,83 @@
+"""Holding a step to the rules about every other action that it amounts to.
+
+A task for someone else puts words before them, as a message does. A new title can slip an event past a rule
+that picks events by title. Such a counterpart can add a prohibition or an approver, and never an allowance.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from homebase.authority.facts import Facts, Findings
+from homebase.text import listed
+
+Evaluate = Callable[[Facts], Findings]
+
+
+def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
+    """What the rules say about the step's own action, and what they hold against its counterparts."""
+    own = evaluate(facts)
+    others = [*_as_booking(facts, evaluate), *_as_message(facts, evaluate), *_as_sent(facts, evaluate)]
+    if not others:
+        return own
+    parts = (own, *others)
+    return replace(
+        own,
+        prohibitions=tuple(dict.fromkeys(text for part in parts for text in part.prohibitions)),
+        requirements=tuple(dict.fromkeys(need for part in parts for need in part.requirements)),
+    )
+
+
+def against_sending(facts: Facts, evaluate: Evaluate, approved_by: frozenset[str] = frozenset()) -> Findings:
+    """What stops the asker from sending a prepared message themselves. Sending it is their own yes."""
+    found = evaluate(replace(facts, action="message.send"))
+    yeses = approved_by | {facts.person or ""}
+    return Findings(found.prohibitions, tuple(need for need in found.requirements if need.unmet(yeses)))
+
+
+def _as_booking(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """For a renaming: the rules on changing the event, those that the new title meets, and those it sheds."""
+    if facts.action != "calendar.rename":
+        return
+    old, new = facts, replace(facts, title=facts.new_title)
+
+    def only_under(one: Facts, other: Facts, action: str) -> Findings:
+        found, anyway = (evaluate(replace(titled, action=action)) for titled in (one, other))
+        return Findings(
+            tuple(text for text in found.prohibitions if text not in anyway.prohibitions),
+            tuple(need for need in found.requirements if need not in anyway.requirements),
+        )
+
+    yield evaluate(replace(old, action="calendar.move", occurrences=()))  # it books no new time
+    yield only_under(new, old, "calendar.add")
+    yield only_under(old, new, "calendar.move")
+    yield only_under(old, new, "calendar.cancel")
+
+
+def _as_message(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """For words that others will read: the rules on messaging them, at each time that the words arrive."""
+    for moment in facts.read_at if facts.readers else ():
+        found = evaluate(Facts("message.send", facts.person, moment, facts.readers))
+        yield _explained(found, f"It counts as a message to {listed(facts.readers)}")
+
+
+def _as_sent(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """For a draft, whose link sends it. "Leo may draft but not send" leaves him the draft, without a link."""
+    if facts.action == "message.draft":
+        found = against_sending(facts, evaluate)
+        silent_on_drafts = Findings(
+            tuple(text for text in found.prohibitions if "draft" not in text.lower()),
+            tuple(need for need in found.requirements if "draft" not in need.because.lower()),
+        )
+        yield _explained(silent_on_drafts, "A draft comes ready to send")
+
+
+def _explained(found: Findings, why: str) -> Findings:
+    """Each objection, led by why a rule about another action applies."""
+
+    def led(quote: str) -> str:
+        return quote.replace("House rule:", f"{why}, and a house rule says", 1)
+
+    return Findings(
+        tuple(map(led, found.prohibitions)),
+        tuple(replace(need, because=led(need.because)) for need in found.requirements),
+    )

@@ -1,0 +1,58 @@
+"""Whom the words of a task or an event reach, and when. The rules about messages apply to them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, time, timedelta
+from itertools import islice, takewhile
+from typing import Any
+
+from homebase.authority.facts import Facts
+from homebase.household.mentions import members_at
+from homebase.repeats import occurrences
+from homebase.times import Moment, day_of, instant
+from homebase.tools.base import Call
+
+# Nobody chose an hour for what is due on a day, so no rule about early or late messages should meet it.
+_MIDDAY = time(12)
+_HORIZON = timedelta(days=366)
+_MOST_REMINDERS = 366
+
+
+def with_readers(facts: Facts, args: dict[str, Any], call: Call) -> Facts:
+    """Words arrive with each reminder. A child's also count at once, when they appear on the list.
+
+    An adult's event is no message, and neither is any event to an adult, who is asked about it, or to a
+    guest outside the household, who is never sent an invitation.
+    """
+    household = call.household
+    by_child = call.person not in household.adults
+    if facts.action == "task.add":
+        due = call.local(args["due"]) if args.get("due") else call.now.date() if args.get("repeat") else None
+        # The adults are reminded of a task that is nobody's.
+        readers = [facts.assignee] if facts.assignee else list(household.adults) if by_child and due else []
+        reminders = _rounds(due, args.get("repeat")) if due and readers else []
+    elif facts.action in ("calendar.add", "calendar.rename") and by_child:
+        going = members_at(facts.new_title or facts.title or "", facts.recipients, household)
+        readers = [name for name in going if name not in household.adults]
+        reminders = [start for start, _ in facts.occurrences if isinstance(start, datetime)]
+    else:
+        return facts
+    moments = [max(call.now, _on_the_clock(moment, call)) for moment in reminders]
+    at_once = [call.now] if by_child or not moments else []
+    return replace(
+        facts,
+        readers=tuple(name for name in readers if name != call.person),
+        read_at=tuple(dict.fromkeys([*at_once, *moments])),
+    )
+
+
+def _rounds(due: Moment, repeat: str | None) -> Iterable[Moment]:
+    if not repeat:
+        return [due]
+    within = takewhile(lambda moment: day_of(moment) - day_of(due) < _HORIZON, occurrences(repeat, due))
+    return [due, *islice(within, _MOST_REMINDERS)]
+
+
+def _on_the_clock(moment: Moment, call: Call) -> datetime:
+    timed = moment if isinstance(moment, datetime) else datetime.combine(moment, _MIDDAY)
+    return instant(timed, call.household.zone)
