@@ -12,7 +12,7 @@ from typing import Literal, TypeVar, get_args
 from homebase.errors import BadInput, HomebaseError
 from homebase.gate.gate import Gate
 from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
-from homebase.llm.model import Model, ModelError
+from homebase.llm.model import COLD_PATIENCE, Model, ModelError
 from homebase.text import listed, shorten
 
 T = TypeVar("T")
@@ -167,7 +167,9 @@ class Models:
                 seat.loader.start()
             loader = seat.loader
         if self._waits:
-            loader.join(self.deadlines.plan)
+            # A command that ended sooner would hang up on a server, which then gives up loading.
+            patience = COLD_PATIENCE if "://" in seat.choice else 1
+            loader.join(self.deadlines.plan and self.deadlines.plan * patience)
             if loader.is_alive():
                 self._failed(seat, "loading", "It is taking too long to start.")
         return seat.model
@@ -214,7 +216,8 @@ class Models:
                 logger.warning("%s %s", _MEANWHILE[job], problem)
             seat.trouble[job] = problem
             if job == "loading" or seat.strikes[job] >= _STRIKES:
-                seat.resting[job] = time.monotonic() + _REST_SECONDS
+                # A server may unload its model during the rest, so one slow answer must not start another.
+                seat.resting[job], seat.strikes[job] = time.monotonic() + _REST_SECONDS, 0
 
 
 def _tightens(choice: Choice) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import threading
 import time
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ import httpx
 from homebase.llm.model import ModelError
 from homebase.network import is_at_home, tls_context, within
 
+LOADING_SECONDS = 120  # Ollama and LM Studio load a model when it is asked for
 _LONGEST_ANSWER = 8_000_000
 _LONGEST_WAIT = 600  # for a caller with no deadline
 
@@ -29,6 +31,7 @@ class Api:
         self._key = os.environ.get("HOMEBASE_MODEL_KEY", "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ModelError("HOMEBASE_MODEL_KEY holds characters that no key has. Set it again.")
+        self._staying = threading.Lock()
         self._client = httpx.Client(
             headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
             verify=tls_context(),
@@ -40,7 +43,7 @@ class Api:
         """POST `body`, or GET without one. `deadline` is on the monotonic clock."""
         deadline = deadline or time.monotonic() + _LONGEST_WAIT
         try:
-            return within(deadline - time.monotonic(), partial(self._exchange, route, body, deadline))
+            return within(deadline - time.monotonic(), partial(self._patiently, route, body, deadline))
         except (TimeoutError, httpx.TimeoutException):
             raise ModelError(f"The model at {self.url} took too long. A smaller one is quicker.") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, RuntimeError) as error:
@@ -51,6 +54,15 @@ class Api:
 
     def close(self) -> None:
         self._client.close()
+
+    def _patiently(self, route: str, body: object, deadline: float) -> Any:
+        """Ollama abandons a load when its caller hangs up, so one request at a time outstays its deadline."""
+        if not self._staying.acquire(blocking=False):
+            return self._exchange(route, body, deadline)
+        try:
+            return self._exchange(route, body, deadline + LOADING_SECONDS)
+        finally:
+            self._staying.release()
 
     def _exchange(self, route: str, body: object, deadline: float) -> Any:
         method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
@@ -78,6 +90,8 @@ class Api:
     def _failure(self, status: int, text: str) -> ModelError:
         if 300 <= status < 400:
             return ModelError(f"{self.url} redirects, and I don't follow. Give the address that it leads to.")
+        if status == 403 and "logprobs" in text:  # OpenAI, for a model that hides its reasoning
+            return Rejected(f"{self.url} gives no log-probabilities for this model.")
         if status in (401, 403):
             return ModelError(f"{self.url} refused me. Put its key in HOMEBASE_MODEL_KEY.")
         message = re.search(r'"(?:message|error|detail)"\s*:\s*"((?:[^"\\]|\\.)+)"', text)

@@ -6,6 +6,8 @@ from typing import Protocol
 
 from homebase.errors import HomebaseError
 
+COLD_PATIENCE = 4  # how many times its deadline a server gets, when it may have to load its model first
+
 
 class ModelError(HomebaseError):
     """The model is missing, too slow, out of reach or talking nonsense."""

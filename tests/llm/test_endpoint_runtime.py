@@ -83,8 +83,9 @@ def test_a_strict_server_gets_plain_requests(serve):
     server = serve(strict)
     model = open_model(f"{server.url}/api/v1#qwen3:4b")
     assert not model.reads_logits and model.write(FRANCE, "root ::= [A]", tokens=5) == "A"
-    held, plain = (request.body for request in server.seen[-2:])
-    assert held["grammar"] == held["structured_outputs"]["grammar"] == "root ::= [A]"
+    held, plain = server.seen[0].body, server.seen[-1].body
+    assert held["grammar"] == held["structured_outputs"]["grammar"] == 'root ::= "A"'
+    assert plain.keys() == {"model", "messages", "max_tokens", "temperature"}
     assert (plain["model"], server.seen[-1].path) == ("qwen3:4b", "/api/v1/chat/completions")
 
 

@@ -20,8 +20,7 @@ def llama_server(model, *options):
     """Yields its URL."""
     if PROGRAM is None:
         pytest.skip("llama-server is not installed; .ci/run installs it where there is micromamba")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
     command = [
         PROGRAM,
@@ -38,19 +37,29 @@ def llama_server(model, *options):
         "-c",
         "2048",
     ]
-    with subprocess.Popen(
-        [*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as process:
+    with serving([*command, *options], f"{url}/health"):
+        yield url
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return str(free.getsockname()[1])
+
+
+@contextmanager
+def serving(command, health, env=None):
+    """Run a server, from when its `health` URL answers."""
+    with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             deadline = time.monotonic() + 120
-            while not _healthy(url):
-                assert process.poll() is None and time.monotonic() < deadline, "llama-server did not start"
+            while not _healthy(health):
+                assert process.poll() is None and time.monotonic() < deadline, f"{command[0]} did not start"
                 time.sleep(0.1)
-            yield url
+            yield
         finally:
-            process.kill()
+            process.terminate()  # so that it stops its own children
 
 
 def _healthy(url):
     with suppress(httpx.TransportError):
-        return httpx.get(f"{url}/health", trust_env=False).is_success
+        return httpx.get(url, trust_env=False).is_success
