@@ -1,7 +1,7 @@
 # A planner adapter for the shipped checkpoint's base.
 name: planner
 base: google/flan-t5-large
-size: {parameters: 783e6, layers: 48, width: 1024, vocabulary: 32128}
+size: {parameters: 783e6, layers: 48, width: 1024, vocabulary: 32128, bits: 32}
 seed: 7
 data:
   planning: 330

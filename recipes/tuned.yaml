@@ -1,7 +1,7 @@
 # The shipped checkpoint: a judge adapter on flan-t5-large, sized for an hour or so on a CPU.
 name: tuned
 base: google/flan-t5-large
-size: {parameters: 783e6, layers: 48, width: 1024, vocabulary: 32128}
+size: {parameters: 783e6, layers: 48, width: 1024, vocabulary: 32128, bits: 32}
 seed: 7
 data:
   authority: 340

@@ -11,7 +11,7 @@ import typer
 from homebase.disk import write_atomically
 from homebase.errors import BadInput, HomebaseError, explain
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.text import clean, listed
+from homebase.text import clean, counted, listed
 from homebase.training import memory
 from homebase.training.examples import read_examples
 from homebase.training.recipe import find_recipe, read_recipe
@@ -30,9 +30,9 @@ app = typer.Typer(
 
 RecipeName = Annotated[str, typer.Argument(metavar="RECIPE", help="A recipe file, or a name such as tuned.")]
 Out = Annotated[Path | None, typer.Option(metavar="FOLDER", help="The run's folder; by default runs/NAME.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the recipe and estimate its memory.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the recipe and estimate its memory and disk.")]
 Devices = Annotated[int, typer.Option(min=1, help="In a dry run, how many devices share the model.")]
-_GB = 10**9
+_LAUNCHED = int(os.environ.get("WORLD_SIZE", "1"))  # the processes that accelerate started
 
 
 @app.command()
@@ -52,13 +52,13 @@ def data(
 
 
 @app.command()
-def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = 1) -> None:
+def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = _LAUNCHED) -> None:
     """Supervised tuning. Run it again to resume."""
     run = _open(recipe, out)
     if dry_run:
         return _rehearse(run, devices)
     if _is_ready(run, "sft"):
-        hardware = _hardware()
+        hardware = _hardware(run, "sft")
         from homebase.training.sft import supervise
 
         supervise(run, hardware)
@@ -67,7 +67,7 @@ def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: D
 
 
 @app.command()
-def grpo(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = 1) -> None:
+def grpo(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = _LAUNCHED) -> None:
     """Reward the decision itself, starting from the supervised model. Run it again to resume."""
     run = _open(recipe, out)
     if run.recipe.grpo is None:
@@ -76,7 +76,7 @@ def grpo(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: 
         return _rehearse(run, devices)
     run.summary("sft")  # from the base, nearly every answer is equally wrong and there is nothing to learn
     if _is_ready(run, "grpo"):
-        hardware = _hardware()
+        hardware = _hardware(run, "grpo")
         from homebase.training.grpo import reinforce
 
         reinforce(run, run.recipe.grpo, hardware)
@@ -133,12 +133,15 @@ def _require_extra() -> None:
         raise HomebaseError("Training needs the `train` extra. See docs/training.md for how to install it.")
 
 
-def _hardware() -> "Hardware":
+def _hardware(run: Run, stage: StageName) -> "Hardware":
+    """The device, once it is known that the stage fits."""
     _require_extra()
     from homebase.training.hardware import detect
+    from homebase.training.room import require_room
 
     hardware = detect()
     _say(f"Device: {hardware}.")
+    require_room(run, stage, hardware)
     return hardware
 
 
@@ -153,12 +156,18 @@ def _rehearse(run: Run, devices: int) -> None:
 
         _say(f"Device: {detect()}.")
     if recipe.size is None:
-        return _say("Add the base's `size` to the recipe for an estimate of memory.")
+        return _say("Add the base's `size` to the recipe for an estimate of memory and disk.")
     for half, device in ((True, "a GPU"), (False, "a CPU")):
-        parts = memory.estimate(recipe, recipe.size, half_precision=half, devices=devices)
-        detail = ", ".join(f"{name} {size / _GB:.1f}" for name, size in parts.items())
-        _say(f"Memory on {device}: about {sum(parts.values()) / _GB:.1f} GB ({detail}).")
-    return None
+        parts = memory.estimate(recipe, recipe.size, half_precision=half, devices=devices if half else 1)
+        _say(f"Memory on {device}: {_summed(parts)}.")
+    host = memory.on_the_host(recipe, recipe.size, devices=devices)
+    _say(f"Host memory beside {counted(devices, 'GPU')}: about {memory.gigabytes(host)}.")
+    return _say(f"Disk for every stage: {_summed(memory.on_disk(recipe, recipe.size, sharded=devices > 1))}.")
+
+
+def _summed(parts: dict[str, float]) -> str:
+    detail = ", ".join(f"{name} {size / 1e9:.1f}" for name, size in parts.items())
+    return f"about {memory.gigabytes(sum(parts.values()))} ({detail})"
 
 
 def _report(run: Run, stage: StageName) -> None:

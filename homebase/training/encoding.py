@@ -35,10 +35,15 @@ class Encoder:
     def labels(self, example: Example) -> list[int]:
         return [self._tokens(label)[0] for label in example.rewards]
 
-    def said(self, example: Example, tokens: Sequence[int]) -> str:
-        """What a sampled answer comes to. For a choice, the label that its first token starts, if any."""
+    def said(self, example: Example, tokens: Sequence[int], limit: int | None = None) -> str:
+        """What a sampled answer comes to. For a choice, the label that its first token starts, if any.
+
+        A plan that was cut off at `limit` comes to nothing, as it would in a home.
+        """
         if example.rewards:
             return dict(zip(self.labels(example), example.rewards, strict=True)).get(tokens[0], "")
+        if len(tokens) == limit and tokens[-1] != self.tokenizer.eos_token_id:
+            return ""
         return str(self.tokenizer.decode(tokens, skip_special_tokens=True))
 
     def require_fit(self, examples: Sequence[Example], most: int) -> None:

@@ -84,7 +84,16 @@ def _text_trainer(
 
     def decision(completion_ids: list[list[int]], row: list[int], **_: Any) -> list[float]:
         rows = zip((examples[at] for at in row), completion_ids, strict=True)
-        return [earned(example, encoder.said(example, tokens)) for example, tokens in rows]
+        return [earned(example, encoder.said(example, tokens, _LONGEST_ANSWER)) for example, tokens in rows]
+
+    class DecisionTrainer(GRPOTrainer):
+        def _generate_and_score_completions(self, inputs: list[dict[str, Any]]) -> dict[str, Any]:
+            """Among plans, a choice is sampled at their length. Only its first token earned the reward."""
+            scored: dict[str, Any] = super()._generate_and_score_completions(inputs)
+            choices = [at for at, one in enumerate(inputs) if examples[one["row"]].rewards]
+            scored["completion_mask"][choices, 1:] = 0
+            scored["num_items_in_batch"] = self.accelerator.gather(scored["completion_mask"].sum()).sum()
+            return scored
 
     plans = any(not example.rewards for example in examples)
     config = GRPOConfig(
@@ -95,7 +104,7 @@ def _text_trainer(
         scale_rewards="none",
     )
     rows = Dataset.from_list([{"prompt": one.prompt.messages, "row": at} for at, one in enumerate(examples)])
-    trainer: Trainer = GRPOTrainer(
+    trainer: Trainer = DecisionTrainer(
         model, reward_funcs=decision, args=config, train_dataset=rows, processing_class=encoder.tokenizer
     )
     return trainer

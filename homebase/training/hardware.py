@@ -1,5 +1,6 @@
 """Which kind of device trains, and the precision and attention that suit it."""
 
+import os
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Literal
@@ -15,6 +16,11 @@ class Hardware:
     name: str
     precision: Literal["bfloat16", "float32"]  # never float16, in which T5 overflows
     attention: Literal["sdpa", "flash_attention_2"]
+
+    @property
+    def is_sharded(self) -> bool:
+        """Whether accelerate launched this process under FSDP, which it does not use on a CPU."""
+        return self.kind != "CPU" and os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true"
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.name}), {self.precision}, {self.attention} attention"

@@ -1,5 +1,6 @@
 """The model to train: the base, with a new adapter or with what an earlier stage made."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from homebase.errors import HomebaseError
 from homebase.training.encoding import Encoder
 from homebase.training.hardware import Hardware
-from homebase.training.recipe import Recipe
+from homebase.training.recipe import Recipe, Size
 
 
 def load_encoder(recipe: Recipe) -> Encoder:
@@ -25,6 +26,34 @@ def load_encoder(recipe: Recipe) -> Encoder:
     return Encoder(tokenizer, config.is_encoder_decoder)
 
 
+def size_of_base(recipe: Recipe) -> Size:
+    """For a recipe that gives none. It fetches no weights."""
+    load_encoder(recipe)  # which explains a base that cannot be had
+    config = AutoConfig.from_pretrained(recipe.base)
+    with torch.device("meta"):
+        parameters = _family(config).from_config(config).num_parameters()
+    layers, width = config.num_hidden_layers, config.hidden_size
+    return Size(parameters=parameters, layers=layers, width=width, vocabulary=config.vocab_size)
+
+
+def _family(config: Any) -> Any:
+    return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+
+
+def _number_type(recipe: Recipe, hardware: Hardware) -> Any:
+    """Weights that are trained stay in float32, where small updates are not rounded away."""
+    if recipe.lora:
+        return getattr(torch, hardware.precision)
+    handed_over = (
+        hardware.is_sharded and os.environ.get("FSDP_CPU_RAM_EFFICIENT_LOADING", "").lower() == "true"
+    )
+    if handed_over and os.environ.get("RANK", "0") != "0" and hardware.precision == "bfloat16":
+        # As they are stored, the weights are only mapped from their file. accelerate keeps their shapes,
+        # widens those to float32, and fills them from the first process.
+        return "auto"
+    return torch.float32
+
+
 def load_model(recipe: Recipe, hardware: Hardware, earlier: Path | None = None) -> Any:
     source = str(earlier) if earlier and not recipe.lora else recipe.base
     config = AutoConfig.from_pretrained(source)
@@ -32,12 +61,10 @@ def load_model(recipe: Recipe, hardware: Hardware, earlier: Path | None = None) 
         config.dropout_rate = 0.0
         if config.dense_act_fn == "gelu_new":  # the same function, in one kernel instead of eight
             config.dense_act_fn = "gelu_pytorch_tanh"
-    family: Any = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
-    model = family.from_pretrained(
+    model = _family(config).from_pretrained(
         source,
         config=config,
-        # Weights that are trained stay in float32, where small updates are not rounded away.
-        dtype=getattr(torch, hardware.precision) if recipe.lora else torch.float32,
+        dtype=_number_type(recipe, hardware),
         attn_implementation="sdpa" if config.is_encoder_decoder else hardware.attention,
     )
     if recipe.lora is None:

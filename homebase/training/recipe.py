@@ -61,12 +61,17 @@ class Grpo(Stage):
 
 
 class Size(Section):
-    """The base's shape, so that a dry run can estimate memory without downloading it."""
+    """The base's shape, so that a dry run can estimate its needs without downloading it."""
 
     parameters: Annotated[float, Field(gt=0)]
     layers: Positive
     width: Positive
     vocabulary: Positive
+    bits: Positive = 16  # of each weight, as it is published
+
+    @property
+    def download(self) -> float:
+        return self.parameters * self.bits / 8
 
 
 class Recipe(Section):
@@ -80,6 +85,11 @@ class Recipe(Section):
     lora: Lora | None = None  # without it, every weight is trained
     sft: Sft
     grpo: Grpo | None = None
+
+    @property
+    def saves_kept(self) -> int:
+        """An adapter's saves are small enough to keep a spare. A full model's are three times its size."""
+        return 2 if self.lora else 1
 
     @property
     def reinforced(self) -> dict[Task, int]:

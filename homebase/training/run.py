@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -44,6 +45,9 @@ class Run:
 
     def finish(self, stage: StageName, summary: dict[str, Any]) -> None:
         write_atomically(self.folder / stage / "summary.json", json.dumps(summary, indent=2))
+        if self.recipe.lora is None:  # nothing resumes a finished stage, and the next one needs the room
+            for save in (self.folder / stage).glob("checkpoint-*"):
+                shutil.rmtree(save)
 
     def begin(self, stage: StageName) -> None:
         """Save the stage's settings. Resuming under others would give a model that no recipe describes."""

@@ -30,7 +30,7 @@ def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> di
         "use_cpu": hardware.kind == "CPU",
         "bf16": hardware.precision == "bfloat16",
         "save_steps": stage.save_every,
-        "save_total_limit": 2,
+        "save_total_limit": run.recipe.saves_kept,
         "logging_steps": min(stage.save_every, 10),
         "report_to": "none",
         "remove_unused_columns": False,

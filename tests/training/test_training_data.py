@@ -147,7 +147,15 @@ def test_a_plan_is_rewarded_for_what_it_would_do(answer, reward):
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_recipe_has_a_dry_run(name):
-    assert re.search(r"Memory on a GPU: about \d", train("sft", name, "--dry-run"))
+    said = train("sft", name, "--dry-run")
+    for need in ("Memory on a GPU", "Host memory beside 1 GPU", "Disk for every stage"):
+        assert re.search(rf"{need}: about \d", said)
+
+
+@pytest.mark.parametrize(("devices", "host", "disk"), [(1, "66.2", "240.9"), (8, "112.4", "305.1")])
+def test_the_8b_recipe_states_the_needs_of_each_launch(devices, host, disk):
+    said = train("grpo", "llama-8b-mi300x", "--dry-run", "--devices", devices)
+    assert re.findall(r"(?m)^(?:Host memory|Disk).*?: about ([\d.]+) GB", said) == [host, disk]
 
 
 def test_the_8b_recipe_fits_an_mi300x_and_shards():

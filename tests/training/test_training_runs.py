@@ -18,15 +18,21 @@ from safetensors.torch import load_file  # noqa: E402
 
 from homebase import Home  # noqa: E402
 from homebase.agent.judge import Case  # noqa: E402
-from homebase.errors import BadInput  # noqa: E402
+from homebase.errors import BadInput, HomebaseError  # noqa: E402
 from homebase.household.folder import shipped  # noqa: E402
 from homebase.llm.checkpoint import Checkpoint  # noqa: E402
+from homebase.training import memory, room  # noqa: E402
 from homebase.training.cli import app  # noqa: E402
 from homebase.training.data.authority import example_of  # noqa: E402
 from homebase.training.encoding import IGNORED, Encoder  # noqa: E402
 from homebase.training.examples import Example  # noqa: E402
-from homebase.training.hardware import detect  # noqa: E402
+from homebase.training.grpo import _text_trainer  # noqa: E402
+from homebase.training.hardware import Hardware, detect  # noqa: E402
+from homebase.training.loading import load_encoder, load_model, size_of_base  # noqa: E402
+from homebase.training.recipe import read_recipe  # noqa: E402
 from homebase.training.rewards import earned  # noqa: E402
+from homebase.training.run import Run  # noqa: E402
+from homebase.training.stage import arguments  # noqa: E402
 
 RECIPE = """\
 name: tiny
@@ -129,6 +135,66 @@ def test_a_full_tune_plans_with_trl_and_exports_whole(tmp_path, recipe):
     )
     assert any("reward_std" in entry for entry in summary(run, "grpo")["log"])
     assert Checkpoint.read(run / "tiny-grpo") == Checkpoint(model="model.gguf")
+
+
+def test_a_full_tune_stays_within_its_estimate_of_disk_and_leaves_no_saves(tmp_path, recipe, monkeypatch):
+    run, path, peaks = tmp_path / "run", recipe(data="authority: 6", lora=""), []
+    rotate = transformers.trainer.rotate_checkpoints
+
+    def measured(**settings):
+        peaks.append(sum(file.stat().st_size for file in (run / "sft").rglob("*")))
+        rotate(**settings)
+
+    monkeypatch.setattr(transformers.trainer, "rotate_checkpoints", measured)
+    run_through(path, run, "sft")
+    read = read_recipe(path)
+    estimate = memory.disk_for_a_stage(read, size_of_base(read), sharded=False)
+    assert (len(peaks), max(peaks)) == (3, pytest.approx(estimate, rel=0.05))
+    assert sorted(one.name for one in (run / "sft").iterdir()) == ["final", "settings.json", "summary.json"]
+
+
+@pytest.mark.parametrize("short_of", ["free disk", "memory"])
+def test_a_run_that_cannot_fit_stops_before_it_starts(tmp_path, recipe, monkeypatch, short_of):
+    if short_of == "memory":
+        monkeypatch.setattr(room, "host_memory", lambda: 10**6)
+    else:
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
+    with pytest.raises(HomebaseError, match=f"cannot fit here. It needs about [0-9.]+ GB of {short_of}"):
+        run_through(recipe(lora=""), tmp_path / "run", "sft")
+    assert [one.name for one in (tmp_path / "run/sft").iterdir()] == ["settings.json"]
+
+
+def test_under_fsdp_only_the_first_process_widens_the_weights(tmp_path, recipe, llama, monkeypatch):
+    transformers.AutoModelForCausalLM.from_pretrained(llama, dtype=torch.bfloat16).save_pretrained(
+        tmp_path / "b"
+    )
+    read, gpu = read_recipe(recipe(tmp_path / "b", lora="")), Hardware("CUDA", "A", "bfloat16", "sdpa")
+    monkeypatch.setenv("ACCELERATE_USE_FSDP", "true")
+    monkeypatch.setenv("FSDP_CPU_RAM_EFFICIENT_LOADING", "true")
+    for rank, dtype in (("0", torch.float32), ("1", torch.bfloat16)):
+        monkeypatch.setenv("RANK", rank)
+        assert load_model(read, gpu).dtype == dtype
+
+
+def test_among_plans_only_the_first_token_of_a_choice_is_reinforced(tmp_path, recipe):
+    read, cpu = read_recipe(recipe(sampling="text")), Hardware("CPU", "", "float32", "sdpa")
+    plan = Example(task="planning", structure="", set="", text="hi", answer="hello", request="hi")
+    examples = [example_of(Case("r", "s", "a"), "ASK", "", ""), plan]
+    settings = arguments(Run(read, tmp_path), "grpo", read.grpo, cpu)
+    trainer = _text_trainer(load_model(read, cpu), load_encoder(read), examples, read.grpo, settings)
+    trainer.model.train()
+    scored = trainer._generate_and_score_completions([trainer.train_dataset[at // 4] for at in range(8)])
+    lengths = scored["completion_mask"].sum(dim=1).tolist()
+    assert lengths[:4] == [1] * 4 and min(lengths[4:]) > 1
+    assert scored["num_items_in_batch"] == sum(lengths)
+
+
+def test_a_plan_that_was_cut_off_earns_nothing(llama):
+    encoder = Encoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
+    words, answer = "we need some milk", "shopping.add; item: milk"
+    plan = Example(task="planning", structure="", set="", text=words, answer=answer, request=words)
+    whole = encoder.answer(plan)
+    assert [earned(plan, encoder.said(plan, one, len(one))) for one in (whole, whole[:-1])] == [1, -1]
 
 
 def test_a_planner_adapter_joins_the_judge(tmp_path, recipe):
