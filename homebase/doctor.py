@@ -209,6 +209,8 @@ def _phones(home: Home) -> Iterator[Finding]:
         fix = "That may have passed. If it stays, give the daemon the same secrets and network as this shell."
         finding = Finding("phones", "fault", f"It works from here, but the last round failed. {trouble}", fix)
     yield finding
+    if finding.state == "ok" and (advice := phones.iphone_advice()):
+        yield Finding("iPhones", "off", "A server of your own wakes them only through ntfy.sh.", advice)
 
 
 def _calendar_sync(home: Home) -> Iterator[Finding]:

@@ -156,6 +156,7 @@ def connect_phone(
         f"\n    Server  {made.server}\n    Topic   {made.topic}\n",
         f"A greeting is waiting there. The topic is shown only now: whoever has it can answer as {person}.",
         "Phones are reached while the app or `homebase daemon` is running.",
+        *filter(None, [made.iphone]),
     )
 
 

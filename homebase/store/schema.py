@@ -146,3 +146,4 @@ def people_and_lists(db: Database) -> None:
         "INSERT INTO meta SELECT DISTINCT 'rules_notice_owed', '' FROM signatures WHERE kind = 'rules'"
     )
     db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")
+    db.execute("ALTER TABLE push_tokens ADD COLUMN state TEXT NOT NULL DEFAULT 'live'")

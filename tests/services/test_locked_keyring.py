@@ -78,9 +78,23 @@ def test_sync_names_the_lock_and_does_not_back_off(home, clock, tmp_path):
         assert all(source.ok for source in home.calendar_sync.status())
 
 
-def test_connecting_names_the_lock_and_saves_nothing(home, mail):
-    with locked(), pytest.raises(HomebaseError, match="keyring is locked"):
-        mail.connect(home)
+def test_phones_name_the_lock_and_pick_up_afterwards(home, ntfy, clock):
+    dana = ntfy.connect(home, "Dana")
+    propose(home, "calendar.add", "Mia", title="Sleepover", start="2026-03-05T15:00")
+    with locked():
+        for _ in range(8):
+            clock.skip(minutes=10)
+            home.phones.exchange()
+    assert "keyring is locked" in home.phones.trouble and dana.requests == []
+    clock.skip(minutes=1)
+    Daemon(home).once()
+    assert (len(dana.requests), home.phones.trouble) == (1, None)
+
+
+def test_connecting_names_the_lock_and_saves_nothing(home, mail, ntfy):
+    for connect in (mail.connect, lambda home: ntfy.connect(home, "Dana")):
+        with locked(), pytest.raises(HomebaseError, match="keyring is locked"):
+            connect(home)
     assert home.connections.every() == []
 
 

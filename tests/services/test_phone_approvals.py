@@ -147,7 +147,7 @@ def test_an_edited_request_is_not_approved_by_the_old_button(home, dana, exchang
     assert (exchange(), home.agenda(THURSDAY)) == ([], [])
 
 
-@pytest.mark.parametrize("body", ["word " * 600, "🎂" * 700, "<>&" * 200])
+@pytest.mark.parametrize("body", ["word " * 300, "🎂" * 400, "<>&" * 100])
 def test_what_does_not_fit_cannot_be_approved_from_a_phone(home, dana, exchange, body):
     propose(home, "message.send", "Sam", to=["Priya"], body=body)
     exchange()
@@ -156,7 +156,7 @@ def test_what_does_not_fit_cannot_be_approved_from_a_phone(home, dana, exchange,
 
 
 def test_what_fits_is_shown_in_full(home, dana, exchange):
-    body = "Line one\nC:\\new {{.x}} **é** " + "word " * 300 + "end"
+    body = "Line one\nC:\\new {{.x}} **é** " + "word " * 120 + "end"
     propose(home, "message.send", "Sam", to=["Priya"], body=body)
     exchange()
     assert body in dana.requests[0]["message"] and "Approve" in buttons(dana.requests[0])

@@ -66,7 +66,7 @@ def test_a_button_that_went_out_before_the_secret_no_longer_works(home):
     token = premises.store.pushes.new_token(push, "approve")
     home.ask("keep that secret from Sam", "Dana", conversation=reply.conversation)
     assert told_of_the_circus(home) == {"Dana"}
-    assert take_tap(premises, token) is None and home.step(step.id).outcome == "waiting"
+    assert take_tap(premises, token).counted is None and home.step(step.id).outcome == "waiting"
 
 
 def test_revealing_it_asks_those_who_were_left_out(home):

@@ -187,7 +187,10 @@ def test_killed_at_every_stage_it_still_does_each_thing_once(family):
     family.assert_once(mails=1)
     assert (family.outcomes, family.home.calendar_sync.conflicts()) == (["done", "uncertain"], [])
     assert (len(family.dana.requests), len(family.sam.requests)) == (2, 1)
-    assert [news.partition(":")[0] for news in family.sam.news] == ["Please check this one"]
+    assert [news.partition(":")[0] for news in family.sam.news] == [
+        "Nothing more is needed from you",
+        "Please check this one",
+    ]
 
 
 def test_killed_before_the_mail_went_it_tells_a_person_instead_of_guessing(family):

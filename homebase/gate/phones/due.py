@@ -23,6 +23,7 @@ class Due:
     phone: Connection
     about: Step | Message
     unconfirmed: Push | None  # an earlier try, which may or may not have arrived
+    buried: Push | None = None  # it did arrive, but a later one has put its buttons out of use
 
     @property
     def is_alarm(self) -> bool:
@@ -59,15 +60,23 @@ def _is_timed(about: Step | Message, now: datetime) -> bool:
 def _requests(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
     pushes = premises.store.pushes
     known = {(push.step, push.digest, push.person): push for push in pushes.current() if push.step}
-    due = []
+    due, shown = [], {}
     # A step is held for a moment after one of several yeses; the others' buttons must outlast that.
     for step in premises.store.steps.having("waiting", "held"):
         for phone in phones:
             push = known.pop((step.id, step.digest, phone.name), None) if step.awaits(phone.name) else None
-            if wants_yes(step, phone.name, now) and not (push and push.sent):
+            if not wants_yes(step, phone.name, now):
+                continue
+            if push and push.sent:
+                shown[phone.name] = Due(phone, step, None, buried=push)
+            else:
                 due.append(Due(phone, step, push))
     for push in known.values():
         pushes.mark_stale(push)
+    # On an iPhone's lock screen only the newest buttons work. Once those are dead, others must be the newest.
+    for person in shown.keys() - {each.phone.name for each in due}:
+        if (newest := pushes.newest_request(person)) and newest.stale:
+            due.append(shown[person])
     return due
 
 

@@ -4,19 +4,21 @@ from datetime import timedelta
 from functools import cached_property, partial
 
 from homebase.authority.steps import Step
-from homebase.errors import HomebaseError
+from homebase.errors import HomebaseError, KeyringLocked
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.phones import notifications
 from homebase.gate.phones.due import Due, owed
 from homebase.gate.phones.line import Line, saved_line
 from homebase.gate.phones.pace import Pace
-from homebase.gate.phones.taps import take_tap
+from homebase.gate.phones.taps import Tap, take_tap
 from homebase.gate.premises import Premises
 
 CURSOR = "phone_cursor"
 _EAGER_SECONDS = 2  # while a yes is wanted, and the allowance lasts
 _IDLE_SECONDS = 60  # while only dead buttons are out, so that a late tapper hears that it did not count
-_KEPT = timedelta(days=3)  # longer than any request waits
+_AFTERGLOW = timedelta(minutes=2)  # of eager listening after anything is sent, since a second tap comes soon
+_KEPT = timedelta(days=30)  # an iPhone goes on showing old buttons
+_CACHED = timedelta(hours=12)  # how long the server keeps a tap
 
 
 class Exchange:
@@ -41,13 +43,16 @@ class Exchange:
                 if due.is_alarm or not self._premises.paused_by:
                     self._send(due)
         except HomebaseError as fault:
+            if isinstance(fault, KeyringLocked):  # no server was troubled, so the rest stays under a minute
+                self._pace.faults = 2
             self._pace.note_fault(str(fault))
             self._pace.save(self._store.db)
         return self._answered
 
     def _should_listen(self) -> bool:
         out = self._store.pushes.with_buttons()
-        every = _IDLE_SECONDS if all(push.stale for push in out) else _EAGER_SECONDS
+        lately = self._store.pushes.sent_since(self._premises.now() - _AFTERGLOW)
+        every = _EAGER_SECONDS if lately or not all(push.stale for push in out) else _IDLE_SECONDS
         return bool(out) and self._pace.allows_poll(every)
 
     def _count_request(self) -> None:
@@ -60,17 +65,40 @@ class Exchange:
         self._store.pushes.forget_before(self._premises.now() - _KEPT)
 
     def _listen(self) -> None:
-        self._pace.polled_at = self._pace.now
+        line = self._line
         self._count_request()
-        postings = self._line.server.poll(self._line.replies, self._store.db.get(CURSOR))
+        postings = line.server.poll(line.replies, self._store.db.get(CURSOR))
+        if self._pace.now - self._pace.polled_at > _CACHED.total_seconds():  # a tap may have come and gone
+            self._store.pushes.doubt_requests_before(self._premises.now() - _CACHED)
+        self._pace.polled_at = self._pace.now
         self._confirm()
-        for posting in postings:
-            if step := take_tap(self._premises, posting.text):
-                self._answered.append(step)
+        taps: dict[str, Tap | None] = {}
+        for token in dict.fromkeys(posting.text for posting in postings):
+            tap = taps[token] = take_tap(self._premises, token)
+            if tap and tap.counted:
+                self._answered.append(tap.counted)
             if self._premises.paused_by:  # the taps are read again on resuming
                 return
+        # The cursor passes a tap only once the phone has been told, so no fault loses an acknowledgement.
+        for posting in postings:
+            if tap := taps.pop(posting.text, None):
+                if not self._pace.allows(1):
+                    return
+                self._acknowledge(tap)
+                self._store.db.set(CURSOR, posting.id)
         if postings:
             self._store.db.set(CURSOR, postings[-1].id)
+
+    def _acknowledge(self, tap: Tap) -> None:
+        """Even in quiet hours, since an iPhone gives no sign of a tap. On Android it replaces the request."""
+        pushes, line, person = self._store.pushes, self._line, tap.push.person
+        for phone in (phone for phone in self._phones if phone.name == person):
+            self._count_request()
+            shown = notifications.acknowledgement(tap.title, tap.text) | {"sequence_id": tap.push.marker}
+            line.server.publish(line.topic(phone.settings["salt"]), shown)
+            with self._store.db.transaction():
+                now = self._premises.now()
+                pushes.mark_sent(pushes.add(person, now, message=tap.notice), now)
 
     def _send(self, due: Due) -> None:
         pushes, line, about, push = self._store.pushes, self._line, due.about, due.unconfirmed
@@ -83,11 +111,16 @@ class Exchange:
         with self._store.db.transaction():  # a button must work from the moment that it can be seen
             now = self._premises.now()
             if isinstance(about, Step):
+                push = pushes.renew(due.buried, now) if due.buried else push
                 push = push or pushes.add(person, now, step=about.id, digest=about.digest)
                 reply_to = f"{line.server.url}/{line.replies}"
-                shown = notifications.request(about, person, reply_to, partial(pushes.new_token, push))
+                token_for = partial(pushes.new_token, push)
+                shown = notifications.request(about, person, reply_to, token_for, again=bool(due.buried))
             else:
-                push, shown = push or pushes.add(person, now, message=about.id), notifications.news(about)
+                push = push or pushes.add(person, now, message=about.id)
+                # On an iPhone, any newer button would put those of a waiting request out of use.
+                asked = any(other.step and other.person == person for other in pushes.current())
+                shown = notifications.news(about, with_button=not asked)
             self._count_request()
         line.server.publish(topic, shown | {"sequence_id": push.marker})
         pushes.mark_sent(push, self._premises.now())

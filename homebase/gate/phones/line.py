@@ -51,6 +51,19 @@ class Line:
                 f"{self.server.url} keeps no messages, so taps would be lost. Turn on its message cache."
             )
 
+    def iphone_advice(self) -> str | None:
+        """What a server of one's own needs to wake an iPhone. No server tells whether it has an upstream."""
+        if self.server.url == PUBLIC_SERVER:
+            return None
+        state = (
+            "This server cannot wake an iPhone, so its requests come hours late. Give it"
+            if self.server.lacks_base_url()
+            else "If a locked iPhone shows nothing at once, check that this server has"
+        )
+        return (
+            f"{state} `base-url: {self.server.url}` and `upstream-base-url: {PUBLIC_SERVER}` in server.yml."
+        )
+
 
 def checked_server(address: str) -> str:
     url = (address if "://" in address else f"https://{address}").rstrip("/")

@@ -1,4 +1,4 @@
-"""The two calls of ntfy's HTTP API that Homebase uses: publish and poll."""
+"""The calls of ntfy's HTTP API that Homebase uses."""
 
 import json
 import logging
@@ -22,6 +22,8 @@ _REFUSALS = {
 
 class NtfyFault(HomebaseError):
     """The server is down, slow, refusing or not ntfy. The message never holds a topic."""
+
+    status: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,14 @@ class Ntfy:
             if event.get("event") == "message"
         ]
 
+    def lacks_base_url(self) -> bool:
+        """Whether it is known to have no `base-url`. Only its Matrix gateway tells, by failing."""
+        try:
+            self._fetch("GET", "/_matrix/push/v1/notify", {})
+        except NtfyFault as fault:
+            return fault.status == 500
+        return False
+
     def _request(self, method: str, path: str, **content: Any) -> list[dict[str, Any]]:
         try:
             events = [json.loads(line) for line in self._fetch(method, path, content).splitlines() if line]
@@ -80,7 +90,7 @@ class Ntfy:
                 **content,
             ) as response:
                 if (status := response.status_code) != 200:
-                    raise self._fault(_REFUSALS.get(status, f"answered with HTTP error {status}"))
+                    raise self._fault(_REFUSALS.get(status, f"answered with HTTP error {status}"), status)
                 for chunk in response.iter_bytes():
                     body += chunk
                     if time.monotonic() > deadline:
@@ -97,8 +107,10 @@ class Ntfy:
             raise self._nonsense() from None
         return body
 
-    def _fault(self, what: str) -> NtfyFault:
-        return NtfyFault(f"The ntfy server at {urlsplit(self.url).netloc} {what}.")
+    def _fault(self, what: str, status: int | None = None) -> NtfyFault:
+        fault = NtfyFault(f"The ntfy server at {urlsplit(self.url).netloc} {what}.")
+        fault.status = status
+        return fault
 
     def _nonsense(self) -> NtfyFault:
         return self._fault("does not answer as ntfy does")

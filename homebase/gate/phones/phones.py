@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
-from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError
+from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.phones.exchange import CURSOR, Exchange
 from homebase.gate.phones.line import (
@@ -24,6 +24,7 @@ from homebase.gate.phones.line import (
 from homebase.gate.phones.ntfy import Ntfy
 from homebase.gate.phones.pace import Pace
 from homebase.gate.premises import Premises
+from homebase.gate.system_keyring import NoKeyring
 from homebase.household.names import find_member
 from homebase.text import listed
 
@@ -38,6 +39,7 @@ class Subscription:
     person: str
     server: str
     topic: str
+    iphone: str | None = None  # what the server needs to wake one
 
 
 class Phones:
@@ -86,6 +88,9 @@ class Phones:
         line = saved_line(self._connections)
         line.server.poll(line.replies, self._store.db.get(CURSOR))
 
+    def iphone_advice(self) -> str | None:
+        return saved_line(self._connections).iphone_advice()
+
     def connect(
         self, name: str, by: str | None, *, server: str | None = None, token: str | None = None
     ) -> Subscription:
@@ -99,6 +104,7 @@ class Phones:
         self._connections.require_may_test()
         line, salt = self._line_for(person.name, server, token), secrets.token_hex(8)
         line.try_out()
+        iphone = line.iphone_advice()
         hello = f"This phone now hears from Homebase as {person.name}."
         line.server.publish(line.topic(salt), {"title": "Homebase", "message": hello})
 
@@ -107,7 +113,7 @@ class Phones:
             self._store.pushes.void(person.name)
             latest = max((message.id for message in self._store.mail.of(person.name)), default=0)
             self._connections.put(PHONE, person.name, {"salt": salt, "after": str(latest)}, None, adult)
-        return Subscription(person.name, line.server.url, line.topic(salt))
+        return Subscription(person.name, line.server.url, line.topic(salt), iphone)
 
     def _line_for(self, person: str, server: str | None, token: str | None) -> Line:
         url = checked_server(server or self.server or PUBLIC_SERVER)
@@ -138,9 +144,7 @@ class Phones:
         if saved is None or saved.settings != settings:
             try:
                 self._connections.put(SERVER, "", settings, line.key, adult)
-            except StorageError:
-                raise
-            except HomebaseError:
+            except NoKeyring:
                 raise HomebaseError(
                     f"This machine has no keyring for the phones’ key. {_MAKE_A_KEY}, and connect again."
                 ) from None

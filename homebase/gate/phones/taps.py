@@ -1,40 +1,94 @@
 """What a tap on a button does."""
 
+from dataclasses import dataclass, replace
+
 from homebase.authority.steps import Step
 from homebase.gate.identity.people import People
 from homebase.gate.phones.due import wants_yes
+from homebase.gate.phones.notifications import hush
 from homebase.gate.premises import Premises
 from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.runner import Runner
-from homebase.store.pushes import Answer, Push
+from homebase.store.mail import HOMEBASE
+from homebase.store.pushes import Answer, Button, Push
+from homebase.text import listed
 
 _VIA = " from a phone"
+_DEAD = "That button no longer works. Whatever still waits is sent afresh."
+_STANDINGS = {
+    "done": "It is done.",
+    "failed": "It failed; Homebase says why.",
+    "uncertain": "It may have happened; look in Homebase.",
+    **dict.fromkeys(("held", "scheduled", "running"), "It has not happened yet."),
+    **dict.fromkeys(("denied", "expired", "refused", "skipped"), "It will not happen."),
+}
 
 
-def take_tap(premises: Premises, token: str) -> Step | None:
-    """Returns the step if the tap counted.
+@dataclass(frozen=True)
+class Tap:
+    """What came of a tap, and what to tell the phone."""
+
+    push: Push
+    title: str
+    text: str
+    counted: Step | None = None
+    notice: int | None = None  # the inbox message that says the same
+
+
+def take_tap(premises: Premises, token: str) -> Tap | None:
+    """None for a token that is not known, or while Homebase is paused.
 
     The token is spent last, so a crash loses no tap. Taking it again is harmless: by then that person's
     answer is no longer wanted.
     """
     store = premises.store
-    if store.pushes.holding(token) is None:
+    if store.pushes.button(token) is None:
         return None
     People(premises).follow_file()  # which may void the token
     Runner(premises).advance()
-    held = store.pushes.holding(token)
-    if held is None:
+    if (button := store.pushes.button(token)) is None:
         return None
-    push, answer = held
+    push, answer = button.push, button.answer
+    if button.state == "void":  # the phone may have changed hands, so nothing is said of the step
+        return Tap(push, "Not counted", _DEAD)
+    if button.state == "used":
+        step = store.steps.get(push.step or "")
+        return _told(
+            button, step.model_copy(update={"declined": f"It was answered before. {_standing(step)}"})
+        )
     step = _answer(premises, push, answer)
     if step.declined and premises.paused_by:
         return None
+    tap = _told(button, step)
     with store.db.transaction():
         store.pushes.spend(push)
         if step.declined and not _as_wished(step, push.person, answer):
-            notice = f"Your “{answer.capitalize()}” did not count: {step.summary}. {step.declined}"
-            store.mail.tell(push.person, notice, premises.now())
-    return None if step.declined else step
+            now, person = premises.now(), push.person
+            tap = replace(tap, notice=store.mail.file(person, HOMEBASE, [person], tap.text, now, "delivered"))
+    return tap
+
+
+def _told(button: Button, step: Step) -> Tap:
+    push, answer = button.push, button.answer
+    if step.declined and step.is_secret_from(push.person):
+        return Tap(push, "Not counted", _DEAD)
+    start, what = hush(step, push.person), step.summary
+    if not step.declined:
+        title, word = ("Approved", "yes") if answer == "approve" else ("Denied", "no")
+        return Tap(push, title, f"{start}Your {word} counted: {what}. {_standing(step)}", counted=step)
+    if _as_wished(step, push.person, answer):
+        return Tap(
+            push, "Already settled", f"{start}Nothing more is needed from you: {what}. {_standing(step)}"
+        )
+    return Tap(
+        push, "Not counted", f"{start}Your “{answer.capitalize()}” did not count: {what}. {step.declined}"
+    )
+
+
+def _standing(step: Step) -> str:
+    if step.outcome == "waiting" and step.approvers:
+        return f"It waits for {listed(step.approvers, 'and' if step.needs == 'all' else 'or')}."
+    return _STANDINGS.get(step.outcome, "Homebase has the details.")
 
 
 def _answer(premises: Premises, push: Push, answer: Answer) -> Step:
@@ -52,7 +106,7 @@ def _answer(premises: Premises, push: Push, answer: Answer) -> Step:
 
 
 def _as_wished(step: Step, person: str, answer: Answer) -> bool:
-    """Whether things stand as the tap would have left them, so that there is nothing to tell."""
+    """Whether things stand as the tap would have left them, so that the inbox need not hear of it."""
     if answer == "deny":
         return step.outcome in ("denied", "expired", "refused")
     return person in step.approved_by or (bool(step.approvals) and step.outcome in ("done", "scheduled"))

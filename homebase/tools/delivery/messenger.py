@@ -31,7 +31,8 @@ def _trust_the_system(service: apprise.NotifyBase) -> None:
     if paths.cafile is None:  # as in python.org's macOS build; Apprise's mail plugin reads only this
         os.environ["SSL_CERT_FILE"] = certifi.where()
     elif service.verify_certificate and not chosen and Path(paths.openssl_cafile).is_file():
-        service.verify_certificate = paths.openssl_cafile  # it is handed to requests, which takes a file
+        # It is handed to requests, which also takes a file.
+        service.verify_certificate = paths.openssl_cafile  # type: ignore[assignment]
 
 
 class Messenger:
