@@ -128,7 +128,8 @@ def _parts(start: Moment, end: Moment, zone: tzinfo, sleepover: bool) -> Iterato
     def part(offset: int, since: int, until: int, reckoned: int, overnight: bool) -> Context:
         day = begins.date() + timedelta(days=offset)
         hours = {"starts": _NEVER if offset else since, "since": since, "until": until}
-        placing = {"reckoned": reckoned, "overnight": overnight}
+        # No night lasts past noon, so all later times can share one remembered answer.
+        placing = {"reckoned": min(reckoned, NOON), "overnight": overnight}
         return {"weekday": DAY_CODES[day.weekday()], "date": day_number(day), **hours, **placing}
 
     if not isinstance(start, datetime):
