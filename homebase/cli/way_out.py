@@ -41,6 +41,8 @@ def pause(run: Invocation) -> None:
 def resume(run: Invocation) -> None:
     """Carry on after a pause. Takes an adult."""
     run.home.way_out.resume(run.person)
+    run.home.tick()  # what was missed arrives now, even if no daemon is running
+    run.home.phones.exchange()
     run.emit({"paused": False}, display.marked("done", "Homebase is running again."))
 
 

@@ -1,5 +1,8 @@
 """A time that a person chose is kept through quiet hours, and what was missed arrives once, marked late."""
 
+import subprocess
+import sys
+
 import pytest
 from routine_kit import add_routine, add_task, arrivals, inbox, restarted, set_quiet_hours, stock_up, tick_at
 
@@ -78,6 +81,15 @@ def test_what_was_missed_arrives_once_and_is_marked_late(home, clock, gap):
     ]
     [notice] = bodies(home, "Dana", "milk")
     assert notice.startswith("Routine 2 (late: it was due Mon 2 Mar, 2pm): add milk")
+
+
+def test_the_resume_command_delivers_it_with_no_daemon(home):
+    add_task(home, "Antibiotics", "2026-03-02T14:00")
+    for command, person, at in (("pause", "Leo", "13:00"), ("resume", "Dana", "14:20")):
+        options = ["--home", home.folder.root, "--as", person, "--now", f"2026-03-02T{at}"]
+        subprocess.run([sys.executable, "-m", "homebase", command, *options], check=True, capture_output=True)
+    paused, late = bodies(home, "Sam")
+    assert paused.startswith("Leo paused") and late.endswith("(due today at 2pm). This reminder is late.")
 
 
 def test_a_long_gap_brings_one_notice_with_the_latest_of_each_series(home, clock):
