@@ -15,7 +15,7 @@ from homebase.disk.saved import read_saved
 from homebase.errors import BadInput, HomebaseError
 from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
-from homebase.repeats import occurrences, say_repeat
+from homebase.repeats import occurrences, say_repeat, skipping_no_month
 from homebase.text import counted, listed
 from homebase.times import DAY, Moment, day_of, instant, say_moment, say_span
 from homebase.tools.base import ActingTool, Call
@@ -36,13 +36,14 @@ class _Revertible:
 class AddOneEvent(_Revertible, ActingTool[AddEvent]):
     def complete(self, args: AddEvent, call: Call) -> AddEvent:
         start, end = span(args.start, args.end, call)
-        if args.repeat:  # a series starts on a day that its rule gives
-            first = next(occurrences(args.repeat, start), None)
+        repeat = args.repeat and skipping_no_month(args.repeat, start)
+        if repeat:  # a series starts on a day that its rule gives
+            first = next(occurrences(repeat, start), None)
             if first is None:
                 raise BadInput("That repeat ends before the event starts. Check the dates.")
             start, end = first, end + (day_of(first) - day_of(start))
         people = [known.name if (known := call.household.known(name)) else name for name in args.people]
-        return args.model_copy(update={"start": start, "end": end, "people": people})
+        return args.model_copy(update={"start": start, "end": end, "people": people, "repeat": repeat})
 
     def preview(self, args: AddEvent, call: Call) -> Preview:
         start, end = span(args.start, args.end, call)

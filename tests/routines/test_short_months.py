@@ -99,6 +99,8 @@ def test_february_brings_its_reminder_and_its_routine(home, clock):
 @pytest.mark.parametrize(
     ("start", "to", "days"),
     [
+        ("01-30", None, "01-30 02-28 03-30 04-30"),
+        ("01-31", None, "01-31 02-28 03-31 04-30"),
         ("01-15", "01-30", "01-30 02-28 03-30 04-30"),
         ("01-30", "01-29", "01-29 02-28 03-29 04-29"),
         ("01-30", "01-15", "01-15 02-15 03-15 04-15"),
@@ -113,6 +115,11 @@ def test_an_event_that_is_made_or_moved(home, clock, start, to, days):
         )
         assert step.outcome == "done", step.because
     assert booked(home) == [f"2026-{day}" for day in days.split()]
+
+
+def test_a_leap_day_birthday_comes_every_year(home):
+    add_event(home, "Birthday", "2028-02-29", repeat="FREQ=YEARLY")
+    assert booked(home, "2030-06-01") == ["2028-02-29", "2029-02-28", "2030-02-28"]
 
 
 def test_an_imported_calendar_keeps_its_own_meaning(home, tmp_path):
