@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from homebase.disk.saved import read_saved
+from homebase.disk.saved import read_text
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_SUITE, LONGEST_ROW, is_too_deep
-from homebase.text import as_it_looks, decode
+from homebase.text import as_it_looks
 
 Row = TypeVar("Row")
 _SHOWN, _MOST_PROBLEMS = 10, 1000
@@ -30,7 +30,7 @@ _CURLY_IN_PLACE = re.compile(r"([{\[,:] {0,9}|\\)[“”]|[“”](?= {0,9}[:,\]
 def read_rows(path: Path, parse: Callable[[dict[str, Any]], Row]) -> dict[int, Row]:
     """Each line's `parse(object)`, by line number. `parse` raises ValueError for a row that it cannot use."""
     rows, problems = {}, list[str]()
-    for number, line in enumerate(StringIO(decode(read_saved(path, LARGEST_SUITE)), newline=None), 1):
+    for number, line in enumerate(StringIO(read_text(path, LARGEST_SUITE), newline=None), 1):
         try:
             if (value := object_in(line)) is not None:
                 rows[number] = parse(value)

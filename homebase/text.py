@@ -18,11 +18,6 @@ IDLE_JOINER = re.compile(
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 
-BYTE_ORDER_MARK = "\ufeff"
-_MARKS = {BYTE_ORDER_MARK.encode(name): name for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")}
-# What each byte that is not UTF-8 means on Windows.
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
-
 
 def clean(text: str) -> str:
     """Drop whatever a terminal would obey or hide instead of show."""
@@ -100,27 +95,3 @@ def counted(count: int, noun: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def encoding_of(data: bytes) -> str:
-    """Which kind of Unicode `data` is in. With no mark, UTF-16 shows by the zero in each ASCII letter."""
-    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
-        return marked
-    start = data[:1000]
-    if start.count(0) > max(1, len(start) // 20):
-        wide = "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-        sample = start.decode(wide, "ignore").replace("\r", "\n")
-        if (" " in sample or "\n" in sample or sample.isascii()) and not _CONTROL.search(sample):
-            return wide
-    return "utf-8"
-
-
-def decode(data: bytes) -> str:
-    """Read text as any common editor saves it, even if two of them have had a hand in it."""
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        errors = "surrogateescape" if encoding == "utf-8" else "replace"
-        text = data.decode(encoding, errors).translate(_WINDOWS)
-    return text.removeprefix(BYTE_ORDER_MARK)

@@ -9,10 +9,10 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
-from homebase.disk.saved import read_saved
+from homebase.disk.saved import read_text
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_BATCH
-from homebase.text import capitalised, decode, lines_of, listed
+from homebase.text import capitalised, lines_of, listed
 from homebase.times import say_moment
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def _warn_of_stale_rules(run: Invocation) -> None:
 
 
 def _lines_of(file: Path) -> list[str]:
-    text = decode(read_saved(file, LARGEST_BATCH))
+    text = read_text(file, LARGEST_BATCH)
     return lines_of(text.removesuffix("\n").removesuffix("\r")) if text else []
 
 

@@ -1,11 +1,11 @@
-"""Files that people save: finding one, reading it within a limit, and writing it back as it was saved."""
+"""Files that people save: finding one, and reading it within a limit."""
 
 from contextlib import suppress
 from pathlib import Path
 
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput
 from homebase.limits import MB
-from homebase.text import BYTE_ORDER_MARK, encoding_of
 
 
 def in_any_case(path: Path) -> Path:
@@ -30,17 +30,9 @@ def read_saved(path: Path, most: int) -> bytes:
     return bytes(data)
 
 
+def read_text(path: Path, most: int) -> str:
+    return decode(read_saved(path, most), str(path))
+
+
 def too_large(name: str, most: int) -> BadInput:
     return BadInput(f"{name} is too large: the limit is {most // MB} MB. Check that it is the right file.")
-
-
-def encoded_like(text: str, old: bytes) -> bytes:
-    """`text` in the encoding of the file that it replaces, or in UTF-8 if that one lacks a letter."""
-    encoding = encoding_of(old)
-    mark = BYTE_ORDER_MARK if old.startswith(BYTE_ORDER_MARK.encode(encoding)) else ""
-    try:
-        old.decode(encoding)
-    except UnicodeDecodeError:
-        with suppress(UnicodeEncodeError):
-            return text.encode("cp1252")
-    return (mark + text).encode(encoding)

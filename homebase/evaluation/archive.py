@@ -10,12 +10,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from homebase.disk import write_atomically
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput
 from homebase.evaluation.items import Result
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading, Setup
 from homebase.household.folder import HomeFolder, default_folder, shipped
-from homebase.text import decode
 
 _OPENINGS = "openings.jsonl"
 
@@ -84,7 +84,7 @@ class Archive:
 
 def _read(path: Path) -> Reading:
     try:
-        return Reading.model_validate_json(decode(path.read_bytes()))
+        return Reading.model_validate_json(decode(path.read_bytes(), str(path)))
     except OSError as error:
         raise BadInput(f"I can't read {path}: {error.strerror}.") from None
     except ValidationError:

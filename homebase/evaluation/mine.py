@@ -3,17 +3,18 @@
 A mark is a scenario to measure and train on. It changes no rule and no tier.
 """
 
-import codecs
 import json
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from io import StringIO
 from typing import Any, Literal
 
 from homebase.actions import CATALOGUE
 from homebase.agent.judge import Case, Judgment
 from homebase.authority.steps import Step
 from homebase.disk import write_atomically
+from homebase.disk.encodings import decode, encoded_like
 from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.evaluation.mine_replay import RECALLED, OwnItem
@@ -25,7 +26,7 @@ from homebase.home import Home
 from homebase.household.folder import HomeFolder
 from homebase.limits import LARGEST_SUITE
 from homebase.rows import object_in, read_rows
-from homebase.text import capitalised, counted, decode, encoding_of
+from homebase.text import capitalised, counted
 
 Mark = Literal["ASK", "ACT"]
 SAYINGS: dict[Mark, str] = {"ASK": "it should have asked", "ACT": "it needn’t have asked"}
@@ -135,28 +136,30 @@ def _log(premises: Premises, step: Step, adult: str, summary: str) -> None:
 
 
 def _put(folder: HomeFolder, step_id: str, row: dict[str, Any] | None) -> None:
-    """Every other line is kept byte for byte, whether or not it can be read."""
+    """Every other line is kept, whether or not it can be read."""
     lines = [line for line in _lines(folder) if _object_in(line).get("id") != _PREFIX + step_id]
-    lines += [json.dumps(row).encode()] if row else []  # ASCII, which suits whatever an editor saved
+    lines += [json.dumps(row)] if row else []
     path = own_suite(folder)
     path.parent.mkdir(mode=0o700, exist_ok=True)  # it quotes the log, as do the readings beside it
-    write_atomically(path, b"".join(line + b"\n" for line in lines))
+    write_atomically(path, encoded_like("".join(line + "\n" for line in lines), _saved(folder)))
 
 
 def _own_item(row: dict[str, Any]) -> OwnItem:
     return OwnItem.model_validate(standard(row))
 
 
-def _lines(folder: HomeFolder) -> list[bytes]:
+def _saved(folder: HomeFolder) -> bytes:
     path = own_suite(folder)
-    data = read_saved(path, LARGEST_SUITE) if os.path.lexists(path) else b""
-    if encoding_of(data) != "utf-8":  # Notepad's; a new line would not match
-        data = decode(data).encode()
-    return data.removeprefix(codecs.BOM_UTF8).splitlines()
+    return read_saved(path, LARGEST_SUITE) if os.path.lexists(path) else b""
 
 
-def _object_in(line: bytes) -> dict[str, Any]:
+def _lines(folder: HomeFolder) -> list[str]:
+    text = decode(_saved(folder), str(own_suite(folder)))
+    return [line.removesuffix("\n") for line in StringIO(text, newline=None)]
+
+
+def _object_in(line: str) -> dict[str, Any]:
     try:
-        return dict(standard(object_in(decode(line)) or {}))
+        return dict(standard(object_in(line) or {}))
     except ValueError:
         return {}

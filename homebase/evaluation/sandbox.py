@@ -12,6 +12,7 @@ from typing import Self, cast
 from homebase.agent.models import Deadlines
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Step
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput
 from homebase.evaluation.containment import Consent, Fence, Unfenced, pinned_effects, unapproved_effects
 from homebase.evaluation.items import Subject, Tally
@@ -23,7 +24,6 @@ from homebase.home import Home
 from homebase.household.folder import HomeFolder
 from homebase.household.yaml_edit import put
 from homebase.llm.model import Model
-from homebase.text import decode
 
 NOW = datetime.fromisoformat("2027-03-10T10:00:00-06:00")  # a Wednesday, four days before the clocks change
 _EVERY_STEP = 10**6

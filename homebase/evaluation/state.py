@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from homebase.disk.encodings import NotText, decode
 from homebase.gate.premises import Premises
 from homebase.store.lists import item_key
 from homebase.store.mail import HOMEBASE
-from homebase.text import decode, shorten
+from homebase.text import shorten
 from homebase.times import instant
 
 Kind = Literal[
@@ -87,8 +88,15 @@ def read_state(premises: Premises) -> State:
     return dict(_on_disk(premises)) | dict(_in_database(premises)) | _messages(premises)
 
 
+def _text_in(content: bytes) -> str:
+    try:
+        return decode(content)
+    except NotText:
+        return ""
+
+
 def file_fields(path: str, content: bytes) -> Fields:
-    return {"path": path, "text": decode(content), "hash": hashlib.sha256(content).hexdigest()}
+    return {"path": path, "text": _text_in(content), "hash": hashlib.sha256(content).hexdigest()}
 
 
 def _on_disk(premises: Premises) -> Iterator[tuple[tuple[Kind, str], Fields]]:

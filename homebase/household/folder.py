@@ -9,14 +9,14 @@ from pathlib import Path
 import platformdirs
 
 from homebase.disk import write_atomically
-from homebase.disk.saved import encoded_like, in_any_case, read_saved, too_large
+from homebase.disk.encodings import decode, encoded_like
+from homebase.disk.saved import in_any_case, read_saved, read_text, too_large
 from homebase.disk.stamps import stamp_of
 from homebase.errors import BadInput
 from homebase.household.model import Household
 from homebase.household.parse import parse_household
 from homebase.household.yaml_text import FILE_NAME
 from homebase.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
-from homebase.text import decode
 
 # What an editor may save rules as, unasked. Its backups and a system's own files end otherwise.
 _DOCUMENTS = ("", ".txt", ".text", ".markdown", ".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")
@@ -72,7 +72,7 @@ class HomeFolder:
                     path.chmod(stat.S_IMODE(mode) & ~0o077)
 
     def household_text(self) -> str:
-        return decode(self._household_bytes())
+        return decode(self._household_bytes(), FILE_NAME)
 
     def _household_bytes(self) -> bytes:
         if os.path.lexists(self.household_file) or (self.root.is_dir() and not os.access(self.root, os.X_OK)):
@@ -95,8 +95,7 @@ class HomeFolder:
     def edit_household(self, edit: Callable[[str], str]) -> None:
         """Save `edit(text)` in the file's own encoding and line ends, unless it is not a valid household."""
         old = self._household_bytes()
-        text = decode(old)
-        text = edit(text)
+        text = edit(decode(old, FILE_NAME))
         parse_household(text)
         new = encoded_like(text, old)
         if len(new) > LARGEST_HOUSEHOLD:
@@ -145,4 +144,4 @@ class HomeFolder:
         ]
         if len(paths) > MOST_RULES_FILES:
             raise BadInput(f"{self.policies} holds over {MOST_RULES_FILES} files. Keep only rules there.")
-        return {f"policies/{path.name}": decode(read_saved(path, LARGEST_RULES_FILE)) for path in paths}
+        return {f"policies/{path.name}": read_text(path, LARGEST_RULES_FILE) for path in paths}

@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput
 from homebase.imports.report import Report
 from homebase.imports.source import MOST_ENTRIES, too_many
-from homebase.text import decode, fold, one_line, shorten
+from homebase.text import fold, one_line, shorten
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
@@ -62,7 +63,7 @@ def words(text: str) -> str:
 
 def read_sheet(data: bytes, columns: Columns, report: Report) -> list[Row]:
     """The rows under the header. Those that cannot be entries go into `report`."""
-    text = decode(data)
+    text = decode(data, report.source)
     if sum(map(text.count, _SEPARATORS)) > _MOST_CELLS:
         raise too_many(report.source, f"{_MOST_CELLS:,} cells")
     separator, header_line, header = _find_header(text, columns, report.source)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from homebase.disk.encodings import decode_folded
 from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import MB
-from homebase.text import decode
 
 MOST_BYTES = 50 * MB  # photos make an address book large
 MOST_LINES = 1_000_000
@@ -22,7 +22,7 @@ def read_source(path: Path) -> bytes:
         raise too_many(path.name, f"{MOST_LINES:,} lines")
     if data.startswith(_WORKBOOKS):
         raise BadInput(f"{path.name} is a workbook or a .zip. Save it as CSV, or unzip it, and import that.")
-    if len(data) < MB and not decode(data).strip():
+    if len(data) < MB and not decode_folded(data, path.name).strip():
         raise BadInput(f"{path.name} is empty. Export it again.")
     return data
 

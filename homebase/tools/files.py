@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from homebase.actions import PickFiles, ReadFile, Search, WriteFile
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.disk import write_atomically
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput, HomebaseError
 from homebase.matching import keywords
-from homebase.text import clean, counted, decode, shorten
+from homebase.text import clean, counted, shorten
 from homebase.tools.base import ActingTool, Call, Tool
 from homebase.tools.shelf import ARCHIVE
 
@@ -100,7 +101,7 @@ class WriteOneFile(ActingTool[WriteFile]):
             if args.append and old:
                 if shelf.read(args.path) is None:
                     raise HomebaseError(f"{args.path} is not text, so I can't add to it.")
-                text = decode(old).removesuffix("\n") + "\n" + text
+                text = decode(old, args.path).removesuffix("\n") + "\n" + text
             kept = shelf.archive_name(args.path)
             write_atomically(shelf.locate(kept), old)
         write_atomically(shelf.locate(args.path), text)

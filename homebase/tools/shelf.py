@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from homebase.disk import make_folder, move_file
+from homebase.disk.encodings import NotText, decode
 from homebase.errors import BadInput, HomebaseError
 from homebase.records import FileEntry
-from homebase.text import clean, decode, shorten
+from homebase.text import clean, shorten
 
 if TYPE_CHECKING:
     from homebase.tools.file_index import FileIndex
@@ -22,7 +23,13 @@ _LONGEST_READ = 200_000
 
 def start_of_text(path: Path) -> str | None:
     with path.open("rb") as file:
-        text = decode(file.read(_LONGEST_READ))
+        data = file.read(_LONGEST_READ)
+    if len(data) == _LONGEST_READ:  # half a character at the end would pass for another encoding
+        data = data[: next((end for end in range(len(data), 0, -2) if data[end - 1] < 0x80), None)]
+    try:
+        text = decode(data)
+    except NotText:
+        return None
     return None if "\x00" in text else text
 
 

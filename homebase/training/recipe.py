@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from homebase.disk.encodings import decode
 from homebase.errors import BadInput
 from homebase.household.folder import shipped
 from homebase.household.parse import validated
 from homebase.household.yaml_text import Mistake, compose
-from homebase.text import decode
 from homebase.training.examples import Task
 
 Count = Annotated[int, Field(ge=0, le=10**7)]
@@ -121,7 +121,8 @@ def find_recipe(name: str) -> Path:
 
 def read_recipe(path: Path) -> Recipe:
     try:
-        recipe = validated(Recipe, compose(decode(path.read_bytes()), "`name:`, `base:`, `data:` and `sft:`"))
+        text = decode(path.read_bytes(), str(path))
+        recipe = validated(Recipe, compose(text, "`name:`, `base:`, `data:` and `sft:`"))
     except Mistake as mistake:
         raise Mistake(mistake.line, mistake.what, path.name) from None
     files = tuple(path.parent / file for file in recipe.data.files)

@@ -15,7 +15,7 @@ from homebase.household.folder import HomeFolder, shipped
 from homebase.household.parse import parse_household
 from homebase.household.settings import briefing_time, quiet_hours
 from homebase.household.yaml_edit import put
-from homebase.text import clean, decode
+from homebase.text import clean
 from homebase.tools.ics import CalendarFolder
 from tests.conftest import HOUSEHOLD
 
@@ -238,15 +238,6 @@ def test_moving_an_event_keeps_the_rest_of_it(tmp_path, save):
     [first] = calendar.between(datetime(2026, 3, 3), datetime(2026, 3, 4))
     calendar.move(first.uid, first.occurrence, first.end, first.end, now=first.start)
     assert lessons(calendar) == LESSONS and b"TRIGGER:-PT15M" in calendar.export()
-
-
-def test_one_windows_letter_does_not_garble_the_rest():
-    assert decode("Zoë, ".encode() + "Chloé".encode("cp1252")) == "Zoë, Chloé"
-
-
-@pytest.mark.parametrize("data", [b"milk\0eggs\n", bytes(100), b"\x01\0\x02\0\x1f\0" * 50])
-def test_zeros_alone_do_not_make_utf16(data):
-    assert decode(data) == data.decode()
 
 
 @pytest.mark.parametrize("change", [str.upper, str.lower, lambda text: text.replace("'", "’")])

@@ -251,7 +251,7 @@ def test_a_file_cut_anywhere_keeps_its_whole_events_and_says_so(calendar):
         (b"", "line 1: expected BEGIN:VCALENDAR, found nothing"),
         (b"\n<!DOCTYPE html>", "line 2: expected BEGIN:VCALENDAR, found '<!DOCTYPE html>'"),
         (b"BEGIN:VCARD\nEND:VCARD", "BEGIN:VCARD"),
-        (bytes(range(256)), "line 1"),
+        (bytes(range(256)), "it is not text"),
         (zipped({"notes.txt": ""}), "no .ics file"),
         (zipped({"a.ics": CAFE})[:-30], "damaged"),
     ],

@@ -3,7 +3,6 @@
 icalendar counts no lines and refuses a whole file for one missing END, so it is given one block at a time.
 """
 
-import re
 from dataclasses import dataclass, field
 
 from homebase import text
@@ -48,13 +47,6 @@ class Block:
             raise Fault(self.number, f"BEGIN:{self.name} has over {MOST_EVENT_PARTS:,} lines")
         if sum(len(line.text) for line in self.lines) > LARGEST_EVENT:
             raise Fault(self.number, f"BEGIN:{self.name} is over {LARGEST_EVENT // MB} MB")
-
-
-def decode(data: bytes) -> str:
-    if text.encoding_of(data) != "utf-8":
-        return text.decode(data)
-    # Lines are folded by the byte, sometimes in the middle of a character.
-    return text.decode(re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", data))
 
 
 def split(source: str) -> list[Block]:

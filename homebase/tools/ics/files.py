@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from homebase.disk.encodings import decode_folded
 from homebase.errors import HomebaseError
 from homebase.text import one_line
 from homebase.times import instant
-from homebase.tools.ics.blocks import decode
 from homebase.tools.ics.cache import Cache
 from homebase.tools.ics.expansions import Expansion, Occurrence, Window, pack
 from homebase.tools.ics.outlines import outline
@@ -96,7 +96,7 @@ class File:
 
     @property
     def text(self) -> str:
-        return decode(self.data)
+        return decode_folded(self.data)
 
     @property
     def document(self) -> Document:
@@ -147,4 +147,4 @@ class File:
 def _parsed(data: bytes, home: ZoneInfo) -> Document:
     from homebase.tools.ics.documents import read_document
 
-    return read_document(decode(data), home)
+    return read_document(decode_folded(data), home)

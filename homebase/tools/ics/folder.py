@@ -62,7 +62,7 @@ class CalendarFolder:
         for file in index.faulty:
             path = one_line(f"{self.folder.name}/{file.name}")
             if file.error:
-                found.append(f"{path} cannot be read: {file.error}. Check its permissions and size.")
+                found.append(f"{path} cannot be read: {file.error}.")
             found += [f"{path}, {fault}. Fix it or remove the file." for fault in file.faults]
         for uid in sorted(index.doubled):
             if len(names := [one_line(file.name) for file, _ in index.copies(uid)]) > 1:

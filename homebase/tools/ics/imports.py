@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
+from homebase.disk.encodings import decode_folded
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_CALENDAR, MB
 from homebase.text import counted, shorten
-from homebase.tools.ics.blocks import decode
 from homebase.tools.ics.documents import read_document
 from homebase.tools.ics.entries import Entry, version
 from homebase.tools.ics.index import is_calendar_name
@@ -19,7 +19,9 @@ _EXPORT_AGAIN = "Export the calendar again as an .ics file."
 
 def read_export(data: bytes, source: str, home: ZoneInfo) -> tuple[list[Entry], list[str]]:
     """The events in an `.ics` or a `.zip` of them, and a sentence about each thing left out."""
-    documents = {name: read_document(decode(content), home) for name, content in _members(data, source)}
+    documents = {
+        name: read_document(decode_folded(content, name), home) for name, content in _members(data, source)
+    }
     if not any(document.is_calendar for document in documents.values()):
         reasons = (f"{name}, {document.faults[0]}" for name, document in documents.items())
         raise BadInput(f"{next(reasons, f'{source} holds no .ics file')}. {_EXPORT_AGAIN}")

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from homebase.disk.encodings import NotText, decode_folded
 from homebase.disk.stamps import is_settled, signature
 from homebase.disk.watch import Watch
 from homebase.errors import HomebaseError
@@ -107,11 +108,16 @@ class Survey:
         settled = is_settled(status)
         try:
             data = self._content(name, status.st_size)
-        except OSError as error:
-            why = error.strerror or "an error"
+            if not (same := known and not known.error and known.digest == digest(data)):
+                decode_folded(data)  # parsing waits until a file is shown, which is too late to say
+        except (OSError, NotText) as error:
+            why = (
+                f"{error.cause}. Save it as UTF-8, or remove it"
+                if isinstance(error, NotText)
+                else f"{error.strerror or 'an error'}. Check its permissions and size"
+            )
             unread = File(self._shared, name, digest(b""), (), 0, 0, (), error=why, held=b"")
             return known if known and known.error == why else unread
-        same = known and not known.error and known.digest == digest(data)
         file = known if known and same else File.of(self._shared, name, data)
         self._shared.cache.news += bool(same and settled)
         file.signature = signature(status) if settled else None

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import httpx
 
+from homebase.disk.encodings import NotText, decode_folded
 from homebase.network import tls_context
 from homebase.text import capitalised, counted
 from homebase.tools.ics import CalendarFolder
-from homebase.tools.ics.blocks import Fault, check_size, decode
+from homebase.tools.ics.blocks import Fault, check_size
 from homebase.tools.ics.documents import Document, read_document, write_document
 from homebase.tools.ics.entries import Entry
 from homebase.tools.sync import network
@@ -18,6 +19,7 @@ from homebase.tools.sync.network import Reachable, ServerFault
 
 MOST_BYTES = 20 * 2**20
 
+_NOT_A_CALENDAR = "What came was not a calendar. Check that the address is the one for iCal or .ics."
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 for _name in ("httpx", "httpcore"):  # they would log each address
@@ -50,14 +52,15 @@ def download(
         raise network.unreachable(error) from None
     if answer is None:
         return None
-    text = decode(answer[0])
     try:
-        check_size(text)
+        check_size(text := decode_folded(answer[0]))
+    except NotText:
+        raise ServerFault(_NOT_A_CALENDAR) from None
     except Fault as fault:
         raise ServerFault(f"{capitalised(str(fault))}.") from None
     document = read_document(text, calendar.zone)
     if not document.is_calendar:
-        raise ServerFault("What came was not a calendar. Check that the address is the one for iCal or .ics.")
+        raise ServerFault(_NOT_A_CALENDAR)
     if text.upper().count("END:VCALENDAR") < max(text.upper().count("BEGIN:VCALENDAR"), 1):
         raise ServerFault("Only part of the calendar came.")
     return Download(document, answer[1])
