@@ -1,11 +1,14 @@
 """What the home holds, as plain values that every layer may read."""
 
+import uuid
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, Literal
 
 from homebase.times import Moment
+
+_SPLIT = "-earlier-"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,16 @@ class Event:
     def as_args(self) -> dict[str, Any]:
         """The arguments by which an action picks this occurrence."""
         return {"event": self.title, "uid": self.uid, "occurrence": self.occurrence}
+
+
+def split_from(uid: str) -> str:
+    """A UID for the earlier part of a series that is split, which says where it came from."""
+    return f"{series_of(uid)}{_SPLIT}{uuid.uuid4().hex}"
+
+
+def series_of(uid: str) -> str:
+    """The UID that all the parts of a split series began with."""
+    return uid.partition(_SPLIT)[0]
 
 
 MessageState = Literal["delivered", "draft", "scheduled", "unsent", "sent"]

@@ -36,6 +36,14 @@ def notices(home, person):
     return [message.body for message in home.look(person).messages() if message.sender == "Homebase"]
 
 
+def say(home, *texts, by="Dana"):
+    """The last reply of one conversation."""
+    reply = None
+    for text in texts:
+        reply = home.ask(text, by, conversation=reply and reply.conversation)
+    return reply
+
+
 def propose(home, action, by, *, origin="planner", words="", **args):
     """One step as any planner would hand it over."""
     [step] = plan(home, by, {"action": action, "args": args}, origin=origin, words=words)
@@ -76,7 +84,7 @@ def everything_shown(home, reader):
     """All that this person can read, by every way that a front end or an assistant has, in lower case."""
     look, year = home.look(reader), (MONDAY, date(2027, 3, 1))
     adults, shown = home.household.adults, []
-    for read in (look.calendar_export, look.orders, look.shopping, look.tasks, look.messages):
+    for read in (look.calendar_export, look.orders, look.shopping, look.tasks, look.messages, look.pantry):
         with suppress(NotAllowed):
             shown.append(read())
     with suppress(NotAllowed):
@@ -85,4 +93,5 @@ def everything_shown(home, reader):
         shown.append(propose(home, action, reader, origin="mcp").result)
     shown += [step.seen_by(reader, adults) for step in home.approvals(reader)]
     shown += [home.log.entries(reader), home.memories.visible_to(reader), home.grants.offered(reader)]
+    shown += [home.routines.listed(reader), home.grants.in_force(reader), look.calendar_problems()]
     return str(shown).lower()

@@ -91,15 +91,28 @@ class Approval(Value):
 
 
 class Secrecy(Value):
-    """Which secret a step belongs to, and from whom that is kept."""
+    """Which secret a step belongs to, and who is in on it."""
 
     id: str
     keeper: str
-    kept_from: tuple[str, ...]
+    kept_from: tuple[str, ...]  # for telling people; it may name contacts too
+    shared_with: tuple[str, ...] = ()
+    from_children: bool = False  # from whoever is a child, now or later
 
     def hides_from(self, name: str | None) -> bool:
-        """Someone who has not said who they are could be anyone."""
-        return name is None or name in self.kept_from
+        """Only those who were let in see it, so a newcomer or a new name is shut out by default."""
+        return name not in self.shared_with
+
+    def narrowed_by(self, *others: "Secrecy") -> "Secrecy":
+        """For something that belongs to several secrets, and is seen only by those in on them all."""
+        every = (self, *others)
+        return Secrecy(
+            id=self.id,
+            keeper=self.keeper,
+            kept_from=tuple(dict.fromkeys(name for one in every for name in one.kept_from)),
+            shared_with=tuple(n for n in self.shared_with if not any(one.hides_from(n) for one in others)),
+            from_children=any(one.from_children for one in every),
+        )
 
 
 class Proposal(BaseModel, defer_build=True):
@@ -117,6 +130,8 @@ class Proposal(BaseModel, defer_build=True):
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
     guidance: str | None = None
     secret: Secrecy | None = None
+    kept_with: list[str] = []
+    words: str | None = None  # in place of the request's, where those would give a secret away
 
     @property
     def changes_the_home(self) -> bool:
@@ -142,6 +157,10 @@ class Step(BaseModel, defer_build=True):
     judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
     guidance: str | None = None  # the Guidance sentence that the judge found to apply
     secret: Secrecy | None = None
+    kept_with: list[str] = []  # the secrets that it joined unasked, by naming or touching their things
+    would_show: list[str] = []  # who would learn the secret if it went on; its asker must agree first
+    shown_to: list[str] = []  # those whom its asker has agreed to show
+    withheld: list[Requirement] = []  # approvals that are not asked for until then
 
     verdict: Verdict | None = None
     outcome: Outcome = "held"
@@ -223,10 +242,14 @@ class Step(BaseModel, defer_build=True):
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
         """Without its words and contents, unless it is open to them."""
         if self.is_open_to(name, adults):
-            return self
+            # What a read found was sifted for its asker alone.
+            theirs = name == self.person or not (self.result and CATALOGUE[self.action].reads)
+            return self if theirs else self.model_copy(update={"result": None})
         preview = Preview(summary=f"{CATALOGUE[self.action].doing} (private)")
         hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}
-        return self.model_copy(update=hidden | {"args": {}, "preview": preview, "concerns": []})
+        return self.model_copy(
+            update=hidden | {"args": {}, "preview": preview, "concerns": [], "withheld": []}
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {

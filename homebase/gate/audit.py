@@ -13,8 +13,11 @@ from itertools import islice
 from typing import Literal
 
 from homebase.gate.premises import Premises
+from homebase.household.model import Household
 from homebase.store import Store
 from homebase.store.log import COLUMNS, Entry
+from homebase.store.mail import HOMEBASE
+from homebase.store.secret_words import Giveaways, texts_in
 from homebase.text import fold
 
 PRIVATE = "(private)"
@@ -33,11 +36,11 @@ def _sealed(entry: Entry) -> Entry:
 class _Reader:
     """What one person is shown of each entry."""
 
-    def __init__(self, name: str | None, adults: tuple[str, ...], store: Store) -> None:
-        self._name, self._is_adult, self._steps = name, name in adults, store.steps
-        secrets = [secret for secret in store.secrets.every() if secret.hides_from(name)]
-        self._secret_steps = {step for secret in secrets for step in secret.steps}
-        self._secret_names = [label for secret in secrets for label in secret.things.values()]
+    def __init__(self, name: str | None, household: Household, store: Store) -> None:
+        self._name, self._is_adult, self._steps = name, name in household.adults, store.steps
+        self._secrets = [secret for secret in store.secrets.every() if secret.hides_from(name)]
+        self._secret_steps = {step for secret in self._secrets for step in secret.steps}
+        self._giveaways = Giveaways(household)
 
     def shown(self, entry: Entry) -> Entry | None:
         if entry.kind == "secret" and entry.person != self._name and not self._is_adult:
@@ -52,14 +55,29 @@ class _Reader:
         return entry if theirs else _redacted(entry)
 
     def _gives_a_secret_away(self, entry: Entry) -> bool:
-        if entry.kind == "sync":
-            return any(map(entry.mentions, self._secret_names))
         args = entry.args or {}
-        if entry.kind == "secret":
-            return self._name in args.get("kept_from", ())
+        if entry.kind == "secret" and "secret" in args:
+            hidden = any(secret.id == args["secret"] for secret in self._secrets)
+            return hidden or self._name in args.get("kept_from", ())
         effects = args.get("effects", ()) if entry.kind == "grant" else ()
         about = self._secret_steps.intersection([entry.step, *(effect["step"] for effect in effects)])
-        return any(self._steps.get(step).is_secret_from(self._name) for step in about)
+        if about:
+            return any(self._steps.get(step).is_secret_from(self._name) for step in about)
+        return self._names_a_secret(entry) and not (
+            entry.step and self._steps.exists(entry.step) and self._steps.get(entry.step).involves(self._name)
+        )
+
+    def _names_a_secret(self, entry: Entry) -> bool:
+        """For what is no secret step: a remark, a routine, a sync, or words from before it was a secret."""
+        if not self._is_adult:  # nobody else is shown other people's words
+            return False
+        theirs = [
+            one for one in self._secrets if entry.person == HOMEBASE or not one.hides_from(entry.person)
+        ]
+        if not theirs:
+            return False
+        text = " ".join(texts_in([entry.words, entry.summary, entry.because, entry.args]))
+        return any(self._giveaways.named(secret.subjects, text) for secret in theirs)
 
 
 def _cell(value: object) -> str:
@@ -113,7 +131,7 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        shown = _Reader(reader, self._premises.adults, self._premises.store).shown
+        shown = _Reader(reader, self._premises.charter.household(), self._premises.store).shown
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE

@@ -131,7 +131,7 @@ class Grants:
         cards = (
             self.card(grant, viewer)
             for grant in self._store.grants.having("offered")
-            if now < grant.expires_at
+            if now < grant.expires_at and (grant.request or self._is_open(grant, viewer))
         )
         return [card for card in cards if card.worth_asking]
 
@@ -143,8 +143,14 @@ class Grants:
             for grant in self._store.grants.having("sealed")
             if grant.in_force(now)
             and (viewer in adults or viewer == grant.person)
+            and self._is_open(grant, viewer)
             and any(not e.step or self._store.steps.get(e.step).outcome in OPEN for e in grant.effects)
         ]
+
+    def _is_open(self, grant: Grant, viewer: str | None) -> bool:
+        """False if its words name a secret that is kept from the viewer."""
+        secret = bool(self._store.secrets.every())
+        return not secret or Assessor(self._premises).view(viewer).may_read_words(grant.words, grant.person)
 
     def get(self, grant_id: str) -> Grant:
         return self._store.grants.get(grant_id)

@@ -27,6 +27,7 @@ class Memories:
             m
             for m in self._store.memories.every()
             if m.person == reader or (view.shows_file(m.value) if m.kind == "keepsake" else adult)
+            if view.may_read_words(m.words, m.person)
         ]
 
     def remember(self, kind: MemoryKind, value: str, words: str, by: str | None) -> None:

@@ -50,6 +50,7 @@ class Premises:
                 part.mkdir(mode=0o700, exist_ok=True)
             self.store.db.set("demo", "true" if household.demo else "false")
             self.store.signatures.add("people", roster(household), None, self.now())
+            self.store.secrets.recover(self.folder.root)  # if it is the database of an old home that is new
             for name in household.shopping:
                 self.store.shopping.put(ShoppingItem(name))
             for task in household.tasks:

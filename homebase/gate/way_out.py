@@ -106,7 +106,7 @@ class WayOut:
         for name, content in contents.items():
             write_atomically(folder / name, content)
         self.announce_pause()
-        return Departure(folder, list(contents), pending)
+        return Departure(folder, list(contents), [step.seen_by(adult, (adult,)) for step in pending])
 
     def _contents(self, pending: list[Step]) -> dict[str, str | bytes]:
         premises, store, household = self._premises, self._store, self._premises.charter.household()

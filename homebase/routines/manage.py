@@ -45,6 +45,7 @@ class Routines:
 
     def __init__(self, gate: Gate) -> None:
         self._premises, self._store = gate.premises, gate.premises.store
+        self._look = gate.look
         gate.premises.rehearse_routine = partial(foresee, gate)
 
     def listed(self, by: str | None) -> list[Listed]:
@@ -83,11 +84,11 @@ class Routines:
         return self._premises.adults
 
     def _may(self, by: str | None, routine: Routine) -> bool:
-        return by == routine.person or by in self._adults
+        return by == routine.person or (by in self._adults and self._look(by).view.shows_routine(routine))
 
     def _theirs(self, routine_id: int, by: str | None, doing: str) -> Routine:
         routine = self._store.routines.get(routine_id)
-        if routine is None:
+        if routine is None or not self._look(by).view.shows_routine(routine):
             raise BadInput(f"There is no routine {routine_id}. `homebase routines` lists them.")
         if not self._may(by, routine):
             hint = " Add --as NAME." if by is None else ""

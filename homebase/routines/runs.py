@@ -11,6 +11,7 @@ from homebase.gate.queue.intake import Request
 from homebase.records import Routine
 from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
+from homebase.store.secrets import thing
 from homebase.times import instant, say_moment
 
 _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
@@ -71,6 +72,8 @@ def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
         if sweep.has_since("restored", due):  # a message that may have gone is never repeated
             raise BadInput("The home was restored from a backup, and this may have run before that.")
         plan, _ = _plan(sweep.gate, request, routine.request, sweep.now)
+        held = [one.id for one in sweep.store.secrets.every() if thing("routine", routine.id) in one.things]
+        plan = [one.model_copy(update={"kept_with": held}) for one in plan]
         plan = sweep.gate.intake.judged([_marked(one, late, sweep) for one in plan], request)
     except BadInput as error:
         problem = str(error)

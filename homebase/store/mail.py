@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import get_args
 
@@ -107,6 +107,19 @@ class Mail:
     def mark_read(self, owner: str, ids: Sequence[int]) -> None:
         for message_id in ids:
             self._db.execute("UPDATE messages SET unread = 0 WHERE owner = ? AND id = ?", owner, message_id)
+
+    def strike_lines(self, owner: str, unwanted: Callable[[str], bool]) -> None:
+        """Take lines out of Homebase's own notices to someone. A notice that loses its first line goes."""
+        query = "SELECT id, body FROM messages WHERE owner = ? AND sender = ?"
+        for notice_id, body in self._db.rows(query, owner, HOMEBASE):
+            if not unwanted(body):
+                continue
+            lines = body.splitlines()
+            kept = [line for line in lines if not unwanted(line)]
+            if kept[:1] == lines[:1] and kept[1:]:
+                self._db.execute("UPDATE messages SET body = ? WHERE id = ?", "\n".join(kept), notice_id)
+            else:
+                self._db.execute("DELETE FROM messages WHERE id = ?", notice_id)
 
     def withdraw(self, step: str) -> None:
         self._db.execute("DELETE FROM messages WHERE step = ?", step)

@@ -33,6 +33,9 @@ class StepQueue:
         )
         Secrets(self._db).follow(step)
 
+    def exists(self, step_id: str) -> bool:
+        return self._db.row("SELECT 1 FROM steps WHERE id = ?", step_id) is not None
+
     def get(self, step_id: str) -> Step:
         for step in self._where("id = ?", str(step_id)):
             return step

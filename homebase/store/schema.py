@@ -3,6 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 from homebase.store.upgrading_lists import upgrade_lists
+from homebase.store.upgrading_secrets import upgrade_secrets
 
 migrations = Migrations("homebase")
 
@@ -145,5 +146,6 @@ def people_and_lists(db: Database) -> None:
     db.execute(
         "INSERT INTO meta SELECT DISTINCT 'rules_notice_owed', '' FROM signatures WHERE kind = 'rules'"
     )
+    upgrade_secrets(db)
     db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")
     db.execute("ALTER TABLE push_tokens ADD COLUMN state TEXT NOT NULL DEFAULT 'live'")

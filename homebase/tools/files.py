@@ -1,6 +1,8 @@
 """Finding, reading, writing and archiving the family's files."""
 
 from heapq import nsmallest
+from itertools import chain, count
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from homebase.actions import PickFiles, ReadFile, Search, WriteFile
@@ -79,7 +81,11 @@ class ReadOneFile(ActingTool[ReadFile]):
 
 class WriteOneFile(ActingTool[WriteFile]):
     def complete(self, args: WriteFile, call: Call) -> WriteFile:
-        return args.model_copy(update={"path": call.shelf.resolve(args.path)})
+        wanted = PurePosixPath(call.shelf.resolve(args.path))
+        # Their words must not land in a file that is kept from them, nor show that there is one.
+        names = chain([wanted], (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2)))
+        path = next(name for name in map(str, names) if not call.view.is_secret_file(name))
+        return args.model_copy(update={"path": path})
 
     def preview(self, args: WriteFile, call: Call) -> Preview:
         if call.shelf.locate(args.path).is_dir():

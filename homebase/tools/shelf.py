@@ -62,6 +62,11 @@ class Shelf:
 
         return FileIndex(self._root, self._root.parent / ".cache")
 
+    def paths(self) -> list[str]:
+        """Every file, straight from the disk."""
+        found = (Path(folder, name) for folder, _, names in os.walk(self._root) for name in names)
+        return [path.relative_to(self._root).as_posix() for path in found if not path.is_symlink()]
+
     def entry(self, path: str) -> FileEntry:
         status = (self._root / path).stat()
         return FileEntry(path, status.st_size, date.fromtimestamp(status.st_mtime))

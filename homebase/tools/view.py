@@ -12,11 +12,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from homebase.authority.facts import Facts, Findings
+from homebase.errors import BadInput
 from homebase.household.model import Household
-from homebase.records import Attendee, Event, Order, PantryItem, ShoppingItem, Task
+from homebase.records import Attendee, Event, Order, PantryItem, Routine, ShoppingItem, Task
 from homebase.repeats import caught_up
 from homebase.store import Store
-from homebase.store.secrets import listed_item, thing
+from homebase.store.lists import item_key
+from homebase.store.secret_words import Giveaways
+from homebase.store.secrets import Secret, listed_item, thing
 from homebase.times import day_of, instant
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.shelf import ARCHIVE, Shelf
@@ -130,7 +133,25 @@ class View:
 
     def pantry(self) -> list[PantryItem]:
         items = self.store.pantry.items(self.household)
-        return [item for item in items if not self._singled_out("pantry.list", item=item.name)]
+        open_ = (item for item in items if thing("stock", item_key(item.name)) not in self._secret_things)
+        return [item for item in open_ if not self._singled_out("pantry.list", item=item.name)]
+
+    def shows_routine(self, routine: Routine) -> bool:
+        hidden = thing("routine", routine.id) in self._secret_things
+        return not hidden and self.may_read_words(routine.request, routine.person)
+
+    def may_read_words(self, words: str, author: str | None) -> bool:
+        """False for the words of someone who is in on a secret, where they name it."""
+        theirs = (secret for secret in self._hidden_secrets if not secret.hides_from(author))
+        return not any(self._giveaways.named(secret.subjects, words) for secret in theirs)
+
+    def secrets_named_in(self, words: str) -> list[Secret]:
+        """Among those that they are in on."""
+        return [secret for secret in self.known_secrets if self._giveaways.named(secret.subjects, words)]
+
+    @cached_property
+    def known_secrets(self) -> list[Secret]:
+        return [secret for secret in self.store.secrets.every() if not secret.hides_from(self.person)]
 
     def shows_order(self, order: Order) -> bool:
         return thing("order", order.id) not in self._secret_things and not any(
@@ -142,18 +163,24 @@ class View:
 
         return VisibleFiles(self, may_read)
 
-    @property
-    def secret_files(self) -> list[str]:
-        """The paths that are kept from them."""
-        kind = thing("file", "")
-        return [key.removeprefix(kind) for key in self._secret_things if key.startswith(kind)]
-
     def shows_file(self, path: str) -> bool:
         """Whether they may learn its name. That reading it takes a yes does not hide it."""
         return not self.is_secret_file(path) and not (self.files_are_sifted and self.forbids_file(path))
 
     def is_secret_file(self, path: str) -> bool:
-        return bool(self._secret_things) and secret_file(path) in self._secret_things
+        return any(self.holds_file(secret, path) for secret in self._hidden_secrets)
+
+    def holds_file(self, secret: Secret, path: str) -> bool:
+        """Whether the file is one of the secret's, even if another program has renamed or copied it."""
+        if secret_file(path) in secret.things or thing("file", path) in secret.things:
+            return True
+        try:
+            return any(
+                mark.fits(self.shelf.locate(path), moved=not self.shelf.locate(old).exists())
+                for old, mark in secret.marks.items()
+            )
+        except BadInput:  # it leads out of files/
+            return False
 
     def forbids_file(self, path: str) -> bool:
         """Whether a house rule is against a file of this name, be there one or not."""
@@ -174,10 +201,17 @@ class View:
 
     @cached_property
     def _secret_things(self) -> frozenset[str]:
-        secrets = self.store.secrets.every()
-        return frozenset(key for secret in secrets if secret.hides_from(self.person) for key in secret.things)
+        return frozenset(key for secret in self._hidden_secrets for key in secret.things)
 
-    def _has_secret(self, kind: str) -> bool:
+    @cached_property
+    def _hidden_secrets(self) -> list[Secret]:
+        return [secret for secret in self.store.secrets.every() if secret.hides_from(self.person)]
+
+    @cached_property
+    def _giveaways(self) -> Giveaways:
+        return Giveaways(self.household)
+
+    def has_secret(self, kind: str) -> bool:
         return any(key.startswith(thing(kind, "")) for key in self._secret_things)
 
     @cached_property
@@ -190,7 +224,7 @@ class View:
 
     @property
     def sees_whole_calendar(self) -> bool:
-        return not (self._calendar_is_sifted or self._has_secret("event"))
+        return not (self._calendar_is_sifted or self.has_secret("event"))
 
     def _singled_out(self, action: str, **record: Any) -> bool:
         """Whether the rules hold more against this record than against the list that it is on."""

@@ -1,7 +1,7 @@
 """The files that one person may know of, found by their words.
 
 There can be too many to put each to the house rules. So a search sorts what it finds into groups that no
-rule or secret could tell apart, and asks about one file of each.
+rule could tell apart, and asks about one file of each.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -71,6 +71,8 @@ class VisibleFiles:
         return next(filter(None, map(self._sifted, ranks)), set())
 
     def _sifted(self, paths: set[str]) -> set[str]:
+        if self._view.has_secret("file"):  # a secret goes with the file, whatever it is now called
+            paths = {path for path in paths if not self._view.is_secret_file(path)}
         barred = [group for group in self._alike(paths) if not self._admits(next(iter(group)))]
         return paths.difference(*barred) if barred else paths
 
@@ -84,7 +86,7 @@ class VisibleFiles:
     def _traits(self) -> list[set[str]]:
         """For each thing that a verdict on a file can turn on, the files of which it is true."""
         with self._index.names() as names:
-            traits = (*self._ruled_traits(names), *self._moved_folders(names), *self._secret_traits(names))
+            traits = (*self._ruled_traits(names), *self._moved_folders(names))
         return [trait for trait in traits if trait]
 
     def _ruled_traits(self, names: Names) -> Iterator[set[str]]:
@@ -99,10 +101,6 @@ class VisibleFiles:
                 yield {path for path in names.inside("") if "/" not in path}
             elif scope.action in _READING and scope.target:
                 yield names.inside(scope.target)
-
-    def _secret_traits(self, names: Names) -> Iterator[set[str]]:
-        for secret in self._view.secret_files:
-            yield set(filter(self._view.is_secret_file, _with_every_stem(split(secret)[1], names)))
 
 
 def _parted(group: set[str], trait: set[str]) -> list[set[str]]:

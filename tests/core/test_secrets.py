@@ -8,17 +8,9 @@ from typer.testing import CliRunner
 from homebase.agent.turns.secrecy import aside_in
 from homebase.cli import app
 from homebase.errors import BadInput, NotAllowed
-from tests.helpers import FRIDAY, add_event, add_files, everything_shown, propose, write_rules
+from tests.helpers import FRIDAY, add_event, add_files, everything_shown, propose, say, write_rules
 
 BIKE = "add pick up Leo's bike to the calendar Friday at 4"
-
-
-def say(home, *texts, by="Dana"):
-    """The last reply of one conversation."""
-    reply = None
-    for text in texts:
-        reply = home.ask(text, by, conversation=reply and reply.conversation)
-    return reply
 
 
 @pytest.mark.parametrize(
@@ -145,8 +137,9 @@ def test_a_secret_never_weakens_the_gate(home):
     write_rules(home, "Orders over $100 need both parents' approval.", "No events on Sundays.")
     reply = say(home, "order a watch for Sam for $300, keep it secret from Sam")
     [order] = reply.steps
-    assert (order.verdict, order.approvers, order.needs) == ("ask", ["Dana", "Sam"], "all")
-    assert "needs a yes from Sam, who must see it" in reply.text
+    assert (order.verdict, order.approvers, order.needs) == ("ask", ["Dana"], "any")
+    assert "needs a yes from Sam, who must see it" in reply.text and home.approvals("Sam") == []
+    assert home.approve(order.id, "Dana").outcome == "waiting"
     assert [step.id for step in home.approvals("Sam")] == [order.id]
     assert say(home, "add the party Sunday at 3, keep it secret").steps[0].verdict == "refuse"
 

@@ -61,7 +61,7 @@ def refusal_of(step: Step, elders: Sequence[str] = ()) -> Refusal | None:
         return Refusal(wont, why, alternative, question, step.result.link)
     if step.outcome == "refused":
         return _prohibited(step, elders)
-    if step.outcome == "waiting" and step.concerns and not step.approvals:
+    if step.outcome == "waiting" and step.concerns and not (step.approvals or step.would_show):
         return _paused_over(step)
     return None
 

@@ -152,7 +152,7 @@ def routines(turn: Turn, clause: Clause) -> None:
         f"{one.id}. “{one.request}”, {say_repeat(one.repeat)} at {say_time(one.start)}"
         + " (paused)" * bool(one.paused_by)
         for one in turn.gate.premises.store.routines.every()
-        if adult or one.person == turn.person
+        if (adult or one.person == turn.person) and turn.context.lookup.view.shows_routine(one)
     ]
     if lines:
         turn.reply.say(

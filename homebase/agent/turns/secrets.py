@@ -7,10 +7,11 @@ from datetime import timedelta
 
 from homebase.actions import CATALOGUE
 from homebase.agent.clauses import Clause
+from homebase.agent.conversation import Offer
 from homebase.agent.grounding.context import Context, points_back, trimmed
 from homebase.agent.turns.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
 from homebase.agent.turns.turn import Turn
-from homebase.authority.steps import OPEN, Secrecy, Step
+from homebase.authority.steps import Secrecy, Step
 from homebase.errors import BadInput, NotAllowed
 from homebase.household.names import candidates, group_named
 from homebase.matching import closest
@@ -18,7 +19,15 @@ from homebase.store.secrets import Secret, thing, things_made_by
 from homebase.text import capitalised, fold, listed
 
 _STILL_IN_MIND = timedelta(hours=12)
-_MAKING = ("calendar.add", "task.add", "shopping.add", "purchase.order", "file.write")
+_MAKING = (
+    "calendar.add",
+    "task.add",
+    "shopping.add",
+    "purchase.order",
+    "file.write",
+    "routine.add",
+    "pantry.set",
+)
 _IN_ON_IT = r"\b(?:tell|ask|remind|text|message|email|with|have|let) (?:my |the )?"
 _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
 
@@ -79,6 +88,7 @@ def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
         )
     names = [name for said in whom for name in _people(said, about, context)] or _likely(about, context)
     secrecy = secrets.start(names, turn.person)
+    turn.unguarded = [name for name in secrecy.kept_from if name not in names]
     if not secrecy.kept_from:
         raise BadInput("From whom should I keep it? I haven't done anything yet; ask again with a name.")
     return secrecy
@@ -95,7 +105,7 @@ def _people(said: str, about: str, context: Context) -> list[str]:
 
 
 def _likely(about: str, context: Context) -> list[str]:
-    """Whomever it seems to be for; and the children, since any of them can pick another's name."""
+    """Whomever it seems to be for, and the children."""
     household, text = context.household, fold(about)
     meant, in_on_it = list(household.children), set[str]()
     for label in labels_of(household):
@@ -170,27 +180,55 @@ def _say_kept(turn: Turn, secrecy: Secrecy, steps: list[Step], *subjects: str) -
     kept = "Would be kept" if turn.dry_run else "Kept"
     heading = f"{kept} secret from {listed(secrecy.kept_from)}{':' if subjects else '.'}"
     turn.reply.say(heading, *subjects)
-    for limit in _limits(turn, secrecy, steps):
+    for limit in _limits(
+        turn, secrecy, steps, already_shared=bool(subjects) and _holds_an_event(turn, secrecy)
+    ):
         turn.reply.say(limit)
+    for step in [step for step in steps if step.would_show and step.awaits(turn.person)][:1]:
+        _ask_whether_to_show(turn, step)
 
 
-def _limits(turn: Turn, secrecy: Secrecy, steps: list[Step]) -> list[str]:
+def _holds_an_event(turn: Turn, secrecy: Secrecy) -> bool:
+    return any(
+        one.keys_of("event") for one in turn.gate.secrets.known_to(turn.person) if one.id == secrecy.id
+    )
+
+
+def _ask_whether_to_show(turn: Turn, step: Step) -> None:
+    names = listed(step.would_show)
+    if any(name in need.approvers for need in step.withheld for name in step.would_show):
+        turn.reply.ask(f"It needs a yes from {names}, who must see it to answer. Shall I ask {names}?")
+    else:
+        turn.reply.ask(f"{names} would see it. Shall I go ahead anyway?")
+    if step.outcome == "waiting" and sum(one.outcome == "waiting" for one in turn.reply.steps) <= 1:
+        turn.talk.offer = Offer(kind="approve", target=step.id, digest=step.digest)
+
+
+def _limits(turn: Turn, secrecy: Secrecy, steps: list[Step], already_shared: bool) -> list[str]:
     household, names, limits = turn.context.household, secrecy.kept_from, list[str]()
-    open_steps = [step for step in steps if step.outcome in (*OPEN, "planned")]
-    if asked := [name for name in names if any(step.awaits(name) for step in open_steps)]:
-        limits.append(
-            f"But it needs a yes from {listed(asked)}, who must see it to answer. “Never mind” withdraws it."
-        )
-    if turn.secret and (in_view := [step.summary for step in steps if _is_in_view(step, turn)]):
+    if shown := [name for name in names if any(name in step.shown_to for step in steps)]:
+        limits.append(f"As you agreed, {listed(shown)} can see this one.")
+    if turn.person in household.adults and any(
+        _only_names_it(step, turn) and not step.shown_to for step in steps
+    ):
+        limits.append("It names something secret. If it is about something else, say “that's not a secret”.")
+    in_view = [step.summary for step in steps if _is_in_view(step, turn) and not step.would_show]
+    if turn.secret and in_view:
         limits.append(f"I can hide the request, but not what comes of it: {listed(in_view)}.")
-    if any(step.action == "calendar.add" for step in steps) and turn.gate.connections.get("caldav"):
-        limits.append("It will still show in other apps that share the calendar.")
+    if already_shared and turn.gate.connections.get("caldav"):
+        limits.append(
+            "The next sync takes it off the shared calendar. If it has invited guests, it stays there."
+        )
     if outsiders := [name for name in names if not household.member(name)]:
         limits.append(f"{listed(outsiders)} can't see into Homebase in any case.")
-    shut_out = [name for name in household.children if name in names]
-    if turn.secret and shut_out and len(shut_out) < len(household.children):
-        limits.append("Children can pick each other's names, so “keep it from the kids” is safer.")
+    if unguarded := [name for name in turn.unguarded if name in names]:
+        limits.append(f"That includes {listed(unguarded)}, since anyone can pick a name that has no PIN.")
     return limits
+
+
+def _only_names_it(step: Step, turn: Turn) -> bool:
+    """Whether the step was kept with a secret for its words alone."""
+    return bool(step.secret and step.secret.id in step.kept_with) and not turn.gate.secrets.covers(step)
 
 
 def _is_in_view(step: Step, turn: Turn) -> bool:
@@ -205,6 +243,8 @@ def _is_in_view(step: Step, turn: Turn) -> bool:
 def _reveal(turn: Turn, wish: Wish, outright: bool) -> bool:
     secrets, words = turn.gate.secrets, trimmed(wish.what, "the|my|our|all")
     found = known = secrets.known_to(turn.person)
+    if points_back(words) and not wish.whom and _let_out_the_last(turn):
+        return True
     if points_back(words) or words.lower() in ("secret", "surprise"):
         found = _in_mind(turn, known) or known
     elif words.lower() not in ("secrets", "everything"):
@@ -221,6 +261,16 @@ def _reveal(turn: Turn, wish: Wish, outright: bool) -> bool:
         turn.reply.say(f"{'Would be revealed' if turn.dry_run else state}: {subject}.")
     turn.talk.secret = None
     return True
+
+
+def _let_out_the_last(turn: Turn) -> bool:
+    """ "That's not a secret", of a request that only named one, must not end the secret that it named."""
+    steps = [step for step in _last_steps(turn) if _only_names_it(step, turn)]
+    if steps:
+        if not turn.dry_run:
+            turn.gate.secrets.let_out(steps, turn.person)
+        turn.reply.say("No longer kept with a secret:", *(capitalised(step.summary) for step in steps))
+    return bool(steps)
 
 
 def _in_mind(turn: Turn, known: list[Secret]) -> list[Secret]:

@@ -24,6 +24,7 @@ class Turn:
     dry_run: bool
     reply: Reply = field(default_factory=Reply)
     secret: Secrecy | None = None  # asked for in this turn
+    unguarded: list[str] = field(default_factory=list)  # it is kept from them only because they have no PIN
 
     @property
     def person(self) -> str | None:

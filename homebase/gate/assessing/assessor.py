@@ -16,7 +16,7 @@ from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, StorageError, explain
 from homebase.gate.assessing.concerns import concerns_about
-from homebase.gate.assessing.discretion import asked_discreetly
+from homebase.gate.assessing.discretion import ask_before_showing
 from homebase.gate.assessing.facts import facts_of
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
@@ -135,9 +135,9 @@ class Assessor:
         )
         concerns = () if action.name == "undo" else tuple(concerns_about(step, facts, call))
         assessment = self._assess(step, facts, concerns)
-        decision = assessment.decision
-        step.because, step.concerns = decision.because, list(concerns)
-        step.pending = asked_discreetly(decision.pending, step.secret)
+        decision = ask_before_showing(step, assessment.decision, call.view)
+        assessment = replace(assessment, decision=decision)
+        step.because, step.concerns, step.pending = decision.because, list(concerns), list(decision.pending)
         # The ladder would show whom a secret step was to, or which folder it was in.
         step.promotable, step.widening = assessment.promotable and not step.secret, assessment.widening
         step.scopes = [] if step.origin == "hand" else ladder.scopes_of(facts, self.household)

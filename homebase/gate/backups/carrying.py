@@ -3,9 +3,15 @@
 from homebase.gate.connections import Connections
 from homebase.gate.phones.line import PHONE
 from homebase.gate.premises import Premises
-from homebase.store import Store
+from homebase.gate.secrets import Secrets
+from homebase.household.folder import HomeFolder
+from homebase.store.backup_file import DATABASE, Manifest
 from homebase.store.database import Database
-from homebase.text import listed
+from homebase.store.secrets import Secret, thing
+from homebase.text import counted, listed
+from homebase.tools.shelf import Shelf
+
+_RESTORED = "newer files"
 
 
 def carry_over(latest: Premises, staged: Premises) -> list[str]:
@@ -19,7 +25,6 @@ def carry_over(latest: Premises, staged: Premises) -> list[str]:
         return _cut_off_phones(staged)
     _carry_connections(latest, staged)
     _carry_distrust(latest.store.db, staged.store.db)
-    _carry_secrets(latest.store, staged.store)
     return _what_went_back(latest, staged)
 
 
@@ -77,15 +82,22 @@ def _carry_distrust(latest: Database, staged: Database) -> None:
         staged.execute(f"INSERT OR REPLACE INTO trust VALUES ({', '.join('?' * len(row))})", *row)
 
 
-def _carry_secrets(latest: Store, staged: Store) -> None:
-    """What a later secret hides may stay in `files/`, or come back with the next sync."""
-    for secret in latest.secrets.every():
-        steps = tuple(id_ for id_ in secret.steps if staged.db.row("SELECT 1 FROM steps WHERE id = ?", id_))
-        if steps or secret.things:
-            staged.secrets.put(secret.model_copy(update={"steps": steps}))
-        for step in map(staged.steps.get, steps):
-            step.secret = secret.secrecy
-            staged.steps.save(step)
+def carry_secrets(home: HomeFolder, staged: Premises, adult: str, backup: Manifest) -> list[str]:
+    """What a later secret hides may stay in `files/`, or come back with the backup or the next sync."""
+    secrets, notes = Secrets(staged), []
+    if not staged.store.secrets.recover(home.root) and "files" not in backup.folders:
+        # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
+        made, shelf = backup.files[DATABASE].modified, Shelf(home.files)
+        if newer := [path for path in shelf.paths() if shelf.locate(path).stat().st_ctime >= made]:
+            others = [person.name for person in staged.charter.household().people]
+            things = {thing("file", path): _RESTORED for path in newer}
+            staged.store.secrets.put(Secret(**dict(secrets.start(others, adult)), things=things))
+            notes.append(
+                f"{counted(len(newer), 'file')} newer than the backup may have been secret, so only {adult} "
+                f"sees them. To show them to everyone, say “reveal the {_RESTORED}”."
+            )
+    secrets.follow_people()
+    return notes
 
 
 def _what_went_back(latest: Premises, staged: Premises) -> list[str]:

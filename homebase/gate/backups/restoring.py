@@ -10,8 +10,9 @@ from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
 from homebase.errors import BadInput, HomebaseError
-from homebase.gate.backups.carrying import carry_over
+from homebase.gate.backups.carrying import carry_over, carry_secrets
 from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
+from homebase.gate.backups.returning import what_returns
 from homebase.gate.backups.settling import settle
 from homebase.gate.backups.swapping import HalfRestored, remove_if_empty, swap_in
 from homebase.gate.clock import Clock
@@ -71,11 +72,14 @@ def _restore(
     now, paused_by = staged.now(), (present or latest).paused_by
     made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
     kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
+    if present:
+        present.store.secrets.keep_copy()
     with staged.store.db.transaction():
-        notes = carry_over(latest, staged)
+        notes = carry_over(latest, staged) + carry_secrets(folder, staged, adult, backup.manifest)
         summary = f"{adult} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
         staged.store.log.append("restore", now, decided_by=adult, summary=" ".join([summary, *notes]))
-        called_off = settle(staged, adult)
+        called_off = [step.seen_by(adult, (*staged.adults, adult)) for step in settle(staged, adult)]
+        notes += what_returns(folder, present, staged, adult)  # not for the log, which children read
         staged.store.db.set("paused_by", paused_by)
     # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
     if present:

@@ -80,6 +80,7 @@ class Approvals:
             step.changed = False
         else:
             step.changed = False
+            step.shown_to += [] if grant else asked.would_show  # a grant's card does not say who would see it
             step.approvals.append(Approval(by=by, at=assessor.now, grant=grant))
             step.outcome, step.pending = (
                 "held",
@@ -135,6 +136,7 @@ class Approvals:
             heard=heard,
             named=step.named,
             secret=step.secret,
+            kept_with=step.kept_with,
         )
         [taken] = Intake(self._premises).submit([proposal], Request(by, "planner", step.words))
         as_shown = not (step.changed and replaces)

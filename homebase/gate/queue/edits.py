@@ -54,7 +54,7 @@ def keep_approvers(step: Step, old: Step, editor: str | None, assessor: Assessor
     shed = [need for need in ruled if need not in still_ruled]
     accounted_for = {need.because for need in (*ruled, *old.named)}
     # What it waits for may come from a rule about the hour at which it was asked.
-    for need in {need.because: need for need in (*old.pending, *asked)}.values():
+    for need in {need.because: need for need in (*old.pending, *old.withheld, *asked)}.values():
         kept = any(implies(other, need) for other in (*still_asked, *shed))
         doubt = old.guidance and old.guidance in need.because  # the edit gets its own judgment
         if need.because not in accounted_for and need.unmet(own) and not (kept or doubt):

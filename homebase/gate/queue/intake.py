@@ -12,7 +12,7 @@ from homebase.authority.steps import Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.assessing.discretion import may_see_to_undo, secrecy_owed
+from homebase.gate.assessing.discretion import keep_secret, kept_with_their_secrets, may_see_to_undo
 from homebase.gate.premises import Premises
 from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, keep_approvers, retire
 from homebase.gate.queue.runner import Runner
@@ -49,7 +49,7 @@ class Intake:
     def rehearse(self, plan: Sequence[Proposal], request: Request, at: datetime | None = None) -> list[Step]:
         """The steps and verdicts that `submit` would give, with nothing stored, logged or run."""
         assessor, steps = Assessor(self._premises, at), list[Step]()
-        for number, proposal in enumerate(plan, start=1):
+        for number, proposal in enumerate(_discreet(plan, request, assessor), start=1):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
             step.id = f"plan-{number}"
             self._prepare(step, assessor)
@@ -86,9 +86,12 @@ class Intake:
         runner = Runner(self._premises, watched=request_id)
         with self._store.db.transaction():
             assessor = Assessor(self._premises)
-            for proposal in plan:
+            for proposal in _discreet(plan, request, assessor):
                 step = _new_step(proposal, request, request_id, assessor.now, steps)
                 old = inherit(step, proposal.replaces, request.person, self._premises)
+                if old:  # agreeing to show it was not agreeing to show a further secret
+                    step.shown_to = old.shown_to if set(step.kept_with) <= set(old.kept_with) else []
+                    step.kept_with = [*old.kept_with, *step.kept_with]
                 self._prepare(step, assessor)
                 if old:
                     keep_approvers(step, old, request.person, assessor)
@@ -109,7 +112,7 @@ class Intake:
         """Store a plan that nobody is watching, in the caller's transaction. The next advance runs it."""
         request_id, steps = uuid.uuid4().hex, list[Step]()
         assessor, runner = Assessor(self._premises), Runner(self._premises)
-        for proposal in plan:
+        for proposal in _discreet(plan, request, assessor):
             step = _new_step(proposal, request, request_id, assessor.now, steps)
             self._prepare(step, assessor)
             steps.append(self._twin(step, runner) or self._enqueue(step, None, request.person, runner))
@@ -117,17 +120,17 @@ class Intake:
 
     def _prepare(self, step: Step, assessor: Assessor) -> None:
         """Complete the arguments and work out the verdict that the step would get now."""
-        action = find_action(step.action)
+        action, view = find_action(step.action), assessor.view(step.person)
         try:
             if not step.missing:
                 args = ALL_TOOLS[action.name].complete(
                     action.parse(step.args), assessor.call(step.person, step)
                 )
                 step.args = args.as_json()
-                step.secret = step.secret or secrecy_owed(step, self._store)
+                keep_secret(step, view, complete=True)
                 if action.name == "undo":
                     undone = self._store.steps.get(step.args["step"])
-                    if not may_see_to_undo(undone, assessor.view(step.person)):
+                    if not may_see_to_undo(undone, view):
                         raise NotAllowed("That is not yours to undo.")
                 if missing := assessor.review(step).decision.missing:
                     step.missing, step.question = missing, _question_for(missing)
@@ -135,6 +138,8 @@ class Intake:
             raise  # it is no verdict
         except (HomebaseError, OSError) as error:
             step.verdict, step.outcome, step.because = "refuse", "refused", explain(error)
+        if step.missing or step.outcome == "refused":  # its question or its reason may name a secret too
+            keep_secret(step, view, complete=False)
         if step.missing:
             step.outcome, step.expires_at = "incomplete", assessor.now + PATIENCE
 
@@ -148,7 +153,9 @@ class Intake:
                 continue
             if other.person == step.person:
                 other.named = list(dict.fromkeys([*other.named, *step.named]))
-                other.guidance, other.secret = other.guidance or step.guidance, other.secret or step.secret
+                other.guidance = other.guidance or step.guidance
+                if other.secret is None:
+                    other.secret, other.kept_with = step.secret, step.kept_with
                 runner.ask_afresh(other)
             elif (
                 step.action.startswith("message.")
@@ -177,6 +184,10 @@ class Intake:
         elif step.outcome == "incomplete":
             self._store.log.record("outcome", step, step.created_at, note=step.question)
         return step
+
+
+def _discreet(plan: Sequence[Proposal], request: Request, assessor: Assessor) -> list[Proposal]:
+    return kept_with_their_secrets(plan, request.words, assessor.view(request.person))
 
 
 def _question_for(argument: str) -> str:
@@ -211,14 +222,14 @@ def _new_step(
 ) -> Step:
     check_arguments(proposal.args)
     return Step(
-        **{name: value for name, value in proposal if name not in ("args", "after", "replaces")},
+        **{name: value for name, value in proposal if name not in ("args", "after", "replaces", "words")},
         # Half a surrogate pair cannot be stored.
         args=json.loads(json.dumps(proposal.args, ensure_ascii=False, default=str).encode(errors="replace")),
         after=[earlier[position].id for position in proposal.after],
         request=request_id,
         person=request.person,
         origin=request.origin,
-        words=clean(request.words),
+        words=clean(request.words if proposal.words is None else proposal.words),
         grant=request.grant,
         created_at=now,
     )

@@ -12,7 +12,7 @@ from homebase.errors import BadInput, HomebaseError, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
 from homebase.gate.sync.log import SyncLog
-from homebase.gate.sync.run import SyncReport, SyncRun
+from homebase.gate.sync.run import SyncReport, SyncRun, withheld
 from homebase.text import counted, fold, listed, one_line
 from homebase.times import say_moment
 from homebase.tools.sync.health import CALDAV, Health, Source
@@ -176,7 +176,8 @@ class CalendarSync:
         if source.name != CALDAV or source.failures:
             return False
         files = self._premises.calendar.index().files
-        return source.folder != fingerprint({name: file.digest for name, file in files.items()})
+        folder = fingerprint({name: file.digest for name, file in files.items()})
+        return source.folder != folder + withheld(self._premises)
 
     def _clear_up(self) -> None:
         """After a sync that was killed. The transaction takes back its last file, before that can be read."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -12,8 +12,9 @@ from homebase.errors import HomebaseError, KeyringLocked, explain
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
 from homebase.gate.sync.log import SyncLog
+from homebase.store.secrets import thing
 from homebase.tools.sync.health import CALDAV, Source
-from homebase.tools.sync.state import Conflict, Missing
+from homebase.tools.sync.state import Conflict, Missing, fingerprint
 
 if TYPE_CHECKING:
     from homebase.tools.sync.feeds import Download
@@ -32,6 +33,12 @@ class SyncReport:
 
 class Paused(HomebaseError):
     pass
+
+
+def withheld(premises: Premises) -> str:
+    """A fingerprint of which events are secret. When it changes, a sync is due."""
+    uids = {uid: "" for secret in premises.store.secrets.every() for uid in secret.keys_of("event")}
+    return fingerprint(uids) if uids else ""
 
 
 class SyncRun:
@@ -69,7 +76,7 @@ class SyncRun:
         from homebase.tools.sync.mirror import Mirror, Vanished
         from homebase.tools.sync.server import Server
 
-        premises = self._premises
+        premises, hidden = self._premises, withheld(self._premises)
         with closing(Server(settings["url"], settings["username"], password, self._reachable)) as server:
             for answer in (missing, None):
                 try:
@@ -82,7 +89,7 @@ class SyncRun:
                 if not outcome.raced:
                     break
         self._tell_once("vanished", {})
-        source.folder = outcome.folder
+        source.folder = outcome.folder + hidden
         self._succeed(source, outcome.warnings)
 
     def _follow(self, url: str, source: Source) -> None:
@@ -123,6 +130,11 @@ class SyncRun:
             raise Paused(
                 "Homebase is paused, so the calendar is not synced. An adult can run `homebase resume`."
             )
+
+    def is_secret(self, uid: str, *, wait: bool) -> bool:
+        # An event's file is written just before its secret commits.
+        with self._store.db.transaction() if wait else nullcontext():
+            return any(thing("event", uid) in secret.things for secret in self._store.secrets.every())
 
     def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
         from homebase.tools.sync.mirror import replace_file

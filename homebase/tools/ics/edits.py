@@ -9,7 +9,7 @@ from icalendar import Event as VEvent
 from icalendar import vCalAddress, vRecur
 
 from homebase.errors import BadInput, HomebaseError
-from homebase.records import Attendee
+from homebase.records import Attendee, split_from
 from homebase.repeats import checked_rule, occurrences
 from homebase.text import one_line
 from homebase.times import Moment, day_of, instant, say_day, say_moment
@@ -139,7 +139,7 @@ def split(entry: Entry, occurrence: VEvent, now: datetime) -> tuple[Entry | None
         parts = [changed(main, EXDATE=excluded, **properties), *overrides]
         return Entry(uid, [changed(part, UID=uid, DTSTAMP=now.astimezone(UTC)) for part in parts], entry.home)
 
-    past = half(str(uuid.uuid4()), True, RRULE=ended)
+    past = half(split_from(entry.uid), True, RRULE=ended)
     rest = half(entry.uid, False, RRULE=going_on, DTSTART=start, DTEND=start + (end_of(main) - begins))
     return past if past.find(None) else None, rest
 

@@ -27,6 +27,8 @@ from homebase.tools.sync.versions import Sides, describe, read_sides
 
 _FEW = 20  # changes that are saved and logged one at a time; the rest of a long run go in batches
 _BATCH = 100
+_SECRET = "a secret event"  # in place of its title, since anyone may run a sync and read its report
+_STILL_THERE = "a secret event is still on the server, where it has guests or cannot be removed."
 
 
 class Vanished(HomebaseError):
@@ -38,6 +40,9 @@ class Host(Protocol):
 
     def proceed(self) -> None:
         """Raises if Homebase has been paused."""
+
+    def is_secret(self, uid: str, *, wait: bool) -> bool:
+        """Whether the event is kept from someone. `wait` counts a change that is being saved just now."""
 
     def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
         """`replace_file`, with no other Homebase process writing. `change` is noted along with it."""
@@ -112,6 +117,7 @@ class Mirror:
     def _check_vanished(self, missing: Missing | None) -> None:
         sides, linked = self._sides, self._links.events
         judged = linked.keys() - sides.held - self._links.conflicts.keys()
+        judged -= {uid for uid in judged if uid in sides.files and self._host.is_secret(uid, wait=False)}
         for where, gone in {
             "the server": [uid for uid in judged if uid in sides.files and not sides.on_server(uid)],
             "this home": [uid for uid in judged if uid not in sides.files and sides.on_server(uid)],
@@ -134,7 +140,11 @@ class Mirror:
         file, (resource, theirs) = sides.files.get(uid), sides.fetched.get(uid, (None, None))
         changed_here = (sides.digests[file.name] if file else None) != (link.digest if link else None)
         changed_there = resource is not None or (link is not None and uid not in sides.unchanged)
-        if link and file and not (changed_here or changed_there):
+        settled = link and not (changed_here or changed_there)
+        if file and self._host.is_secret(uid, wait=not settled):
+            self._withhold(uid, file, link, changed_here)
+            return
+        if link and file and settled:
             link.file = file.name
             self._links.conflicts.pop(uid, None)
             return
@@ -153,9 +163,34 @@ class Mirror:
             return
         self._links.conflicts.pop(uid, None)
 
+    def _withhold(self, uid: str, file: File, link: Link | None, changed_here: bool) -> None:
+        """Keep a secret event off the server, and take it off if it was there before it was a secret."""
+        resource, theirs = self._sides.fetched.get(uid, (None, None))
+        shared = theirs or file.document.entries[0]
+        there = resource or (link if uid in self._sides.unchanged else None)
+        if there and not (_invites_nobody(shared) or (link and link.quiet)):
+            self._outcome.warnings.append(_STILL_THERE)  # the server would mail its guests a cancellation
+            return
+        self._host.proceed()
+        if resource and theirs and changed_here:
+            keep_aside(self._home, file.name, resource.text)
+        elif resource and theirs:
+            self._pull(uid, file, resource, theirs)
+        self._links.conflicts.pop(uid, None)
+        if self._links.events.pop(uid, None):
+            self._save()  # first, or a run that died here would take its own removal for the family's
+        if there:
+            try:
+                with self._host.sending(_SECRET, _said(_SECRET, "on the server", was=True, now=False)):
+                    self._server.delete(there.href, there.etag)
+            except Refused as refusal:
+                self._outcome.raced |= refusal.status in (404, 412)
+                self._outcome.warnings.append(_STILL_THERE)
+
     def _push(self, uid: str, file: File | None, link: Link | None) -> None:
         entry = file.document.entries[0] if file else None
         title = entry.title if entry else link.title if link else uid
+        title = _SECRET if self._host.is_secret(uid, wait=False) else title
         try:
             with self._host.sending(title, _said(title, "on the server", was=bool(link), now=bool(file))):
                 if file and entry:
@@ -191,7 +226,8 @@ class Mirror:
         text = resource.text if resource else None
         change, shown = None, theirs or mine
         if shown and not (mine and theirs and mine.meaning() == theirs.meaning()):
-            change = _said(shown.title, "here", was=bool(mine), now=bool(theirs))
+            title = _SECRET if self._host.is_secret(uid, wait=False) else shown.title
+            change = _said(title, "here", was=bool(mine), now=bool(theirs))
         if not self._host.replace(name, file.data if file else None, text, change):
             self._outcome.raced = True
             return
