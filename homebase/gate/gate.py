@@ -18,6 +18,7 @@ from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.intake import Intake
 from homebase.gate.queue.runner import Runner
 from homebase.gate.rules.house_rules import HouseRules
+from homebase.gate.rules.upgrade_notice import tell_of_new_readings
 from homebase.gate.secrets import Secrets
 from homebase.gate.sync.calendar_sync import CalendarSync
 from homebase.gate.trust import Ladder
@@ -57,3 +58,4 @@ class Gate:
         self.secrets.follow_home()
         Runner(self.premises).advance(quickly=quickly)
         self.calendar_sync.log_what_was_cut_off()
+        tell_of_new_readings(self.premises)
