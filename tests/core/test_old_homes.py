@@ -14,6 +14,7 @@ from sqlite_utils import Migrations
 from homebase import BadInput, Home, HomebaseError
 from homebase.store import format, upgrading
 from tests.fixtures.add_home import HOMES, PRESENT, contents
+from tests.helpers import everything_shown, say
 
 
 def unpacked(name, tmp_path):
@@ -59,6 +60,17 @@ def test_it_opens_whole(name, tmp_path, clock):
     home.pins.verify("Dana", "1111")
     assert home.approve(home.approvals("Dana")[0].id, "Dana").outcome == "done"
     assert home.log.first_break() is None
+
+
+def test_the_secrets_of_a_released_home_hold_and_can_be_revealed(tmp_path, clock):
+    home = Home(unpacked("008_indexes_with_secrets", tmp_path), clock=clock)
+    clock.set("2026-03-12T11:00")
+    say(home, "remind me to wrap the kite")
+    words = ("kite", "watch", "fencing", "puppy", "opera")
+    hidden = {name: [w for w in words if w not in everything_shown(home, name)] for name in ("Sam", "Mia")}
+    assert hidden == {"Sam": ["watch", "opera"], "Mia": list(words)}
+    say(home, "reveal everything")
+    assert all(word in everything_shown(home, "Sam") for word in words)
 
 
 def test_a_migration_is_backed_up_first(tmp_path, clock, upgraded):
