@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import Any, Generic, Literal, TypeVar
 
 from homebase.actions import Args
+from homebase.authority.facts import Findings
 from homebase.authority.steps import Preview, Result
 from homebase.errors import BadInput, HomebaseError, NotAllowed
 from homebase.household.folder import HomeFolder
@@ -35,6 +36,7 @@ class Call:
     now: datetime
     asked_on: date  # dates are worded from this day, so that a preview reads the same tomorrow
     may: Callable[[str, dict[str, Any]], bool]  # whether this person could do an action unasked
+    findings: Callable[[str, dict[str, Any]], Findings]  # what the house rules alone say of an action
     route_to: Callable[[Contact], Route | None]  # the connected service that reaches a contact
     rehearse_routine: Callable[[str, str, datetime], list[str]]  # what a run would do, for a person, then
     step: str = ""

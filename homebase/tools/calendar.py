@@ -1,29 +1,21 @@
 """Adding, moving, renaming, removing and importing events."""
 
-import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import datetime
-from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
-from homebase.actions import AddEvent, ImportFile, MoveEvent, PickEvent, RenameEvent
+from homebase.actions import AddEvent, MoveEvent, PickEvent, RenameEvent
 from homebase.authority.steps import Preview, Result, Reversal
-from homebase.disk.saved import read_saved
 from homebase.errors import BadInput, HomebaseError
-from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Attendee, Event
 from homebase.repeats import occurrences, say_repeat, skipping_no_month
-from homebase.text import counted, listed
+from homebase.text import listed
 from homebase.times import DAY, Moment, day_of, instant, say_moment, say_span
 from homebase.tools.base import ActingTool, Call
 from homebase.tools.events import guests, pick, pointer, span
-from homebase.tools.ics import Change, ImportPlan
+from homebase.tools.ics import Change
 from homebase.tools.links import message_link
 from homebase.tools.messages import may_write_to
-from homebase.tools.slow import SlowTool
 
 P = TypeVar("P", bound=PickEvent)
 
@@ -221,33 +213,3 @@ class CancelEvent(_ChangeEvent[PickEvent]):
         return Result(
             text=f"Removed {what}.", reversal=Reversal(action="calendar.add", args=again, memo=asdict(change))
         )
-
-
-class ImportEvents(_Revertible, SlowTool[ImportFile]):
-    def preview(self, args: ImportFile, call: Call) -> Preview:
-        state = hashlib.sha256(self._read(args)).hexdigest()
-        return Preview(summary=f"import {Path(args.file).name}", details=(("File", args.file),), state=state)
-
-    @contextmanager
-    def prepared(self, args: ImportFile, call: Call) -> Iterator[Callable[[], Result]]:
-        plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
-        with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
-            yield partial(self._apply, plan, call)
-
-    def _apply(self, plan: ImportPlan, call: Call) -> Result:
-        change = call.calendar.apply_import(plan)
-        # Counted now, because another import may have added some since the plan was made.
-        new = sum(text is None for text in change.before.values())
-        updated, unchanged = len(change.after) - new, plan.unchanged + len(plan.texts) - len(change.after)
-        notes = [f"{updated} updated" if updated else "", f"{unchanged} already here" if unchanged else ""]
-        return Result(
-            text=f"Imported {counted(new, 'event')}" + "".join(f", {note}" for note in notes if note) + ".",
-            lines=tuple(plan.skipped),
-            data={"imported": new, "updated": updated, "skipped": list(plan.skipped)},
-            reversal=Reversal(action="calendar.cancel", args={}, memo=asdict(change))
-            if change.after
-            else None,
-        )
-
-    def _read(self, args: ImportFile) -> bytes:
-        return read_saved(Path(args.file), LARGEST_CALENDAR)

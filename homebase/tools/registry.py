@@ -5,6 +5,7 @@ from typing import Any
 from homebase.tools import (
     agenda,
     calendar,
+    calendar_import,
     config,
     files,
     messages,
@@ -23,7 +24,7 @@ TOOLS: dict[str, Tool[Any]] = {
     "calendar.move": calendar.MoveOneEvent(),
     "calendar.rename": calendar.RenameOneEvent(),
     "calendar.cancel": calendar.CancelEvent(),
-    "calendar.import": calendar.ImportEvents(),
+    "calendar.import": calendar_import.ImportEvents(),
     "message.list": messages.ListMessages(),
     "message.draft": messages.DraftMessage(),
     "message.send": sending.SendAsHomebase(),

@@ -90,6 +90,7 @@ class Assessor:
             now=self.now,
             asked_on=(step.created_at if step else self.now).date(),
             may=lambda action, args: self.check(action, args, person).verdict == "do",
+            findings=lambda action, args: self.findings(action, args, person),
             route_to=Post(premises).route_to,
             rehearse_routine=premises.rehearse_routine,
             step=step.id if step else "",

@@ -13,6 +13,7 @@ from homebase.gate.connections import Connection, Connections
 from homebase.gate.premises import Premises
 from homebase.gate.sync.log import SyncLog
 from homebase.store.secrets import thing
+from homebase.tools.ics.blocks import advised
 from homebase.tools.sync.health import CALDAV, Source
 from homebase.tools.sync.state import Conflict, Missing, fingerprint
 
@@ -98,7 +99,7 @@ class SyncRun:
         calendar = self._premises.calendar
         copy = calendar.feeds.indexes().get(source.name)
         found = download(url, source.validators if copy else {}, calendar, self._reachable)
-        if found and not found.document.entries and copy and copy.files:
+        if found and not (found.document.entries or found.document.has_messages) and copy and copy.files:
             source.empty_since = source.empty_since or self._premises.now()
             if self._premises.now() - source.empty_since < timedelta(days=1):
                 raise HomebaseError(_EMPTY_FEED)
@@ -117,7 +118,8 @@ class SyncRun:
                     self.record(copy.change)
             source.validators = found.validators
             warnings = [
-                f"{fault}, so it was left out. Tell the feed's owner." for fault in found.document.faults
+                advised(fault, ", so it was left out. Tell the feed's owner.")
+                for fault in found.document.faults
             ]
         self._succeed(source, warnings)
 

@@ -3,7 +3,7 @@
 icalendar takes 140 ms to import, so the modules that use it are imported only when a file is parsed.
 """
 
-from homebase.tools.ics.changes import Change, ImportPlan, Snapshot
+from homebase.tools.ics.changes import Change, ImportPlan, Removal, Snapshot
 from homebase.tools.ics.folder import CalendarFolder
 
-__all__ = ["CalendarFolder", "Change", "ImportPlan", "Snapshot"]
+__all__ = ["CalendarFolder", "Change", "ImportPlan", "Removal", "Snapshot"]

@@ -27,6 +27,11 @@ class Fault(ValueError):
         self.number = number
 
 
+def advised(fault: str, advice: str) -> str:
+    """A document's fault as a sentence. One that ends in a full stop has its own advice."""
+    return fault if fault.endswith(".") else fault + advice
+
+
 @dataclass
 class Block:
     name: str

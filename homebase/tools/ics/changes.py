@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from homebase.disk import remove_file, write_atomically
 from homebase.errors import HomebaseError
+from homebase.records import Event
 
 if TYPE_CHECKING:
+    from homebase.tools.ics.cancellations import Cancellation
     from homebase.tools.ics.entries import Entry
 
 Snapshot = dict[str, str | None]  # file name -> its text, or None when there is no such file
@@ -18,6 +20,17 @@ Snapshot = dict[str, str | None]  # file name -> its text, or None when there is
 class Change:
     before: Snapshot
     after: Snapshot
+
+    def then(self, later: "Change") -> "Change":
+        return Change(later.before | self.before, self.after | later.after)
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What an organiser's cancellation would do."""
+
+    event: Event  # the first occurrence that would go
+    change: Change
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,7 @@ class ImportPlan:
     skipped: list[str]
     # Each event that is news, with the text that it is saved as.
     texts: dict["Entry", str] = field(default_factory=dict, repr=False, compare=False)
+    cancellations: list["Cancellation"] = field(default_factory=list)  # `apply_import` leaves them alone
 
 
 def write_change(folder: Path, change: Change) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from zoneinfo import ZoneInfo
@@ -13,17 +13,32 @@ from icalendar.parser import unescape_backslash
 
 from homebase.text import shorten
 from homebase.tools.ics.blocks import Block, Fault, split
+from homebase.tools.ics.cancellations import Cancellation
 from homebase.tools.ics.entries import Entry, text_of, version
+from homebase.tools.ics.lines import Line
 from homebase.tools.ics.moments import changed, end_of, first, replaces, start_of, values
 from homebase.tools.ics.reading import Reader
 from homebase.tools.ics.rules import rule_text
 from homebase.tools.ics.zones import definition, named_zone
+
+_NAMING = ("UID", "SUMMARY", "SEQUENCE", "ORGANIZER", "RECURRENCE-ID")
+# What a calendar is, by its METHOD, when it is a message about an event.
+_MESSAGES = {
+    "CANCEL": "it cancels {}, but nothing was removed. An adult can import it, or remove the event.",
+    "ADD": "it adds a date to {}, but nothing was added. Add that date yourself.",
+    "COUNTER": "it is a guest's proposal to change {}, so nothing was changed. Move the event if you agree.",
+    "DECLINECOUNTER": "it turns down a proposal to change {}, so nothing was changed.",
+    "REPLY": "it is a guest's answer about {}, so nothing was changed.",
+    "REFRESH": "it is a guest's request to be sent {} again, so nothing was changed.",
+}
 
 
 @dataclass
 class Document:
     entries: list[Entry] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # each begins "line 12: "
+    cancellations: list[Cancellation] = field(default_factory=list)  # only if they were asked for
+    has_messages: bool = False  # it holds a cancellation, a reply or the like, which is no event
     others: int = 0  # to-dos and journal entries
     is_calendar: bool = True
 
@@ -32,7 +47,8 @@ class Document:
         return {entry.uid: entry for entry in sorted(self.entries, key=lambda entry: entry.version)}
 
 
-def read_document(source: str, home: ZoneInfo) -> Document:
+def read_document(source: str, home: ZoneInfo, *, importing: bool = False) -> Document:
+    """Unless it is `importing`, a cancellation is a fault that suggests importing it."""
     try:
         calendars = split(source)
     except Fault as fault:
@@ -44,25 +60,44 @@ def read_document(source: str, home: ZoneInfo) -> Document:
         return Document(faults=[f"line {number}: expected BEGIN:VCALENDAR, found {found}"], is_calendar=False)
     document = Document()
     for calendar in calendars:
-        _read_calendar(calendar, home, document)
+        _read_calendar(calendar, home, document, importing)
     return document
 
 
-def _read_calendar(calendar: Block, home: ZoneInfo, document: Document) -> None:
+def _read_calendar(calendar: Block, home: ZoneInfo, document: Document, importing: bool) -> None:
     zones = {unescape_backslash(b.value("TZID")): b for b in calendar.blocks if b.name == "VTIMEZONE"}
     google_zone = calendar.value("X-WR-TIMEZONE")
     reader, events = Reader(home, zones, named_zone(google_zone) if google_zone else None), []
     blocks = [block for block in calendar.blocks if block.name == "VEVENT"]
+    method = calendar.value("METHOD").upper()
+    document.has_messages |= method in _MESSAGES and bool(blocks)
     for block in blocks:
+        title = shorten(unescape_backslash(block.value("SUMMARY")), 40)
         try:
-            events.append(reader.event(block))
+            if method == "CANCEL" and importing:
+                document.cancellations.append(Cancellation.of(reader.event(_naming_only(block))))
+            elif method in _MESSAGES:
+                said = _MESSAGES[method].format(f"“{title}”" if title else "an event")
+                document.faults.append(f"line {block.number}: {said}")
+            else:
+                events.append(reader.event(block))
         except Fault as fault:
-            title = shorten(unescape_backslash(block.value("SUMMARY")), 40)
             document.faults.append(f"line {fault.number}: {f'in “{title}”, ' if title else ''}{fault}")
     document.entries += [Entry(uid, parts, home) for uid, parts in _by_uid(events).items()]
     document.others += sum(block.name in ("VTODO", "VJOURNAL") for block in calendar.blocks)
     if not calendar.ended and all(block.ended for block in blocks):
         document.faults.append(f"line {calendar.number}: {calendar.cut_short()}")
+
+
+def _naming_only(block: Block) -> Block:
+    """A cancellation need not say when its event is, and its alarms and repeats do not matter."""
+    lines, depth = [], 0
+    for line in block.lines:
+        depth += (line.name == "BEGIN") - (line.name == "END")  # an alarm has a UID too
+        lines += [line] if line.name in _NAMING and not depth else []
+    if not block.value("UID"):
+        raise Fault(block.number, "there is no UID to say which event is cancelled")
+    return replace(block, lines=[*lines, Line(block.number, "DTSTART", "DTSTART:20000101")])
 
 
 def _by_uid(events: list[VEvent]) -> dict[str, list[VEvent]]:

@@ -1,8 +1,10 @@
 """Everything that shares one UID, and the occurrences that it comes to."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
@@ -30,6 +32,7 @@ from homebase.tools.ics.moments import (
 from homebase.tools.ics.rules import rule_text
 
 UNTITLED = "(no title)"
+ORGANISERS_SEQUENCE = "X-HOMEBASE-ORGANIZER-SEQUENCE"
 
 _SLACK = timedelta(days=2)  # by which two clocks can disagree about the date
 _MOST_COUNTED = 1000
@@ -54,6 +57,12 @@ def version(part: VEvent) -> tuple[int, float]:
     stamp = stamp.dt if isinstance(stamp, vDDDTypes) else None
     modified = instant(stamp, UTC).timestamp() if isinstance(stamp, date) and stamp.year > 1970 else 0
     return int(sequence) if isinstance(sequence, int) else 0, modified
+
+
+def organisers_sequence(part: VEvent) -> int:
+    """SEQUENCE as the organiser last sent it. An edit here raises the event's own."""
+    kept = text_of(part, ORGANISERS_SEQUENCE)
+    return int(kept) if re.fullmatch(r"[0-9]{1,9}", kept) else version(part)[0]
 
 
 class Entry:
@@ -124,6 +133,17 @@ class Entry:
         except (ValueError, OverflowError):
             return None
 
+    def first_from(self, slot: Moment) -> VEvent | None:
+        """The first occurrence that the series puts at `slot` or later, wherever it was moved to."""
+        for through in (day_of(slot) + timedelta(days=400), HORIZON):
+            found = [
+                *self._occurrences(day_of(slot), through),
+                *filterfalse(is_cancelled, self.overrides.values()),
+            ]
+            if later := [one for one in found if self.slot_of(one) >= slot]:
+                return min(later, key=self.slot_of)
+        return None
+
     def slot_of(self, occurrence: VEvent) -> Moment:
         return self.slot(replaces(occurrence) or start_of(occurrence))
 
@@ -153,7 +173,7 @@ class Entry:
 
     def _occurrences(self, since: date, through: date) -> list[VEvent]:
         """At least those on these days that are not cancelled."""
-        if self.main and _cancelled(self.main):
+        if self.main and is_cancelled(self.main):
             return []
         if self.main and not self.is_series and "EXDATE" not in self.main:
             return [self.main]
@@ -164,7 +184,7 @@ class Entry:
             found = self._query.between(*(instant(edge, self.home) for edge in edges))
         except OverflowError:  # it lasts for millennia
             found = self.parts
-        return [occurrence for occurrence in found if not _cancelled(occurrence)]
+        return [occurrence for occurrence in found if not is_cancelled(occurrence)]
 
     def _first(self, now: datetime | None = None) -> VEvent | None:
         """The first occurrence that is where the series puts it, so that it can stand for them all."""
@@ -180,7 +200,7 @@ class Entry:
         return None if now else next(iter(found), None)
 
 
-def _cancelled(part: VEvent) -> bool:
+def is_cancelled(part: VEvent) -> bool:
     return text_of(part, "STATUS").upper() == "CANCELLED"
 
 
@@ -203,7 +223,7 @@ def _meaning(part: VEvent) -> Hashable:
         (
             on_clock(start_of(part), UTC),
             on_clock(end_of(part), UTC),
-            _cancelled(part),
+            is_cancelled(part),
             changes_later_ones(part),
         ),
         frozenset(frozenset(rule) - {"INTERVAL=1", "WKST=MO"} for rule in rules),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -14,8 +14,9 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.records import Attendee, Event
 from homebase.text import listed, one_line, shorten
 from homebase.times import Moment, instant
+from homebase.tools.ics.blocks import advised
 from homebase.tools.ics.cache import Cache
-from homebase.tools.ics.changes import Change, ImportPlan, Snapshot, write_change
+from homebase.tools.ics.changes import Change, ImportPlan, Removal, Snapshot, write_change
 from homebase.tools.ics.expansions import Occurrence, Window, as_event
 from homebase.tools.ics.feeds import Feeds
 from homebase.tools.ics.files import File, Outdated, Shared
@@ -25,6 +26,7 @@ from homebase.tools.ics.survey import Survey
 if TYPE_CHECKING:
     from icalendar import Event as VEvent
 
+    from homebase.tools.ics.cancellations import Cancellation
     from homebase.tools.ics.entries import Entry
 
 
@@ -63,7 +65,7 @@ class CalendarFolder:
             path = one_line(f"{self.folder.name}/{file.name}")
             if file.error:
                 found.append(f"{path} cannot be read: {file.error}.")
-            found += [f"{path}, {fault}. Fix it or remove the file." for fault in file.faults]
+            found += [advised(f"{path}, {fault}", ". Fix it or remove the file.") for fault in file.faults]
         for uid in sorted(index.doubled):
             if len(names := [one_line(file.name) for file, _ in index.copies(uid)]) > 1:
                 found.append(f"{listed(names)} hold the same event. The first is shown; remove the rest.")
@@ -156,14 +158,21 @@ class CalendarFolder:
 
     def plan_import(self, data: bytes, source: str) -> ImportPlan:
         """Read an `.ics`, or a `.zip` of them. `source` is what messages call it. Writes nothing."""
-        from homebase.tools.ics.imports import read_export
+        from homebase.tools.ics.imports import cancellations_in, read_export
 
-        entries, skipped = read_export(data, source, self.zone)
+        offered, cancellations, skipped = read_export(data, source, self.zone)
+        index, entries = self.index(), []
+        for entry in offered:
+            notices = [
+                one for _, ours in index.copies(entry.uid)[:1] for one in cancellations_in(ours, entry)
+            ]
+            cancellations += notices
+            entries += [] if notices else [entry]
         news = self._news(entries)
         new = sum(file is None for file, _ in news)
         changed = {entry.uid for _, entry in news}
         texts = {entry: _text(entry) for entry in entries if entry.uid in changed}
-        return ImportPlan(new, len(news) - new, len(entries) - len(news), skipped, texts)
+        return ImportPlan(new, len(news) - new, len(entries) - len(news), skipped, texts, cancellations)
 
     def apply_import(self, plan: ImportPlan) -> Change:
         """All or nothing. The folder is compared again, so edits made since the plan survive."""
@@ -175,6 +184,28 @@ class CalendarFolder:
                 change.before[name] = file.text if file else None
                 change.after[name] = plan.texts.get(entry) or _text(entry)
             return self._write(change)
+
+    def plan_removal(self, notice: Cancellation, now: datetime, shows: Callable[[Event], bool]) -> Removal:
+        """Writes nothing. An event that `shows` hides is not there. Raises BadInput, with only the cause."""
+        from homebase.tools.ics.cancellations import after, first_cancelled
+
+        copies = self.index().copies(notice.uid)
+        if not (copies and shows(copies[0][1].event(copies[0][1].parts[0]))):
+            raise BadInput("it is not among the family's own events")
+        (file, entry), before = copies[0], Snapshot()
+        occurrence = first_cancelled(entry, notice)
+        for copy, _ in copies:
+            if len(copy.document.entries) > 1 or copy.document.others or copy.document.faults:
+                raise BadInput(
+                    f"{one_line(copy.name)} holds more than this event, and must be imported first"
+                )
+            before[copy.name] = copy.text
+        rest = after(entry, notice, occurrence, now)
+        left = dict.fromkeys(before) | {file.name: _text(rest) if rest.parts else None}
+        return Removal(entry.event(occurrence), Change(before, left))
+
+    def apply_removal(self, removal: Removal) -> Change:
+        return self._write(removal.change)
 
     def export(self) -> bytes:
         """The family's own events, without those of feeds."""

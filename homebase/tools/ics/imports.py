@@ -10,17 +10,22 @@ from homebase.disk.encodings import decode_folded
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_CALENDAR, MB
 from homebase.text import counted, shorten
+from homebase.tools.ics.blocks import advised
+from homebase.tools.ics.cancellations import Cancellation
 from homebase.tools.ics.documents import read_document
-from homebase.tools.ics.entries import Entry, version
+from homebase.tools.ics.entries import Entry, is_cancelled, version
 from homebase.tools.ics.index import is_calendar_name
 
 _EXPORT_AGAIN = "Export the calendar again as an .ics file."
 
 
-def read_export(data: bytes, source: str, home: ZoneInfo) -> tuple[list[Entry], list[str]]:
-    """The events in an `.ics` or a `.zip` of them, and a sentence about each thing left out."""
+def read_export(
+    data: bytes, source: str, home: ZoneInfo
+) -> tuple[list[Entry], list[Cancellation], list[str]]:
+    """The events and cancellations in an `.ics` or a `.zip`, and a sentence about each thing left out."""
     documents = {
-        name: read_document(decode_folded(content, name), home) for name, content in _members(data, source)
+        name: read_document(decode_folded(content, name), home, importing=True)
+        for name, content in _members(data, source)
     }
     if not any(document.is_calendar for document in documents.values()):
         reasons = (f"{name}, {document.faults[0]}" for name, document in documents.items())
@@ -28,13 +33,17 @@ def read_export(data: bytes, source: str, home: ZoneInfo) -> tuple[list[Entry], 
     entries: dict[str, Entry] = {}
     skipped = []
     for name, document in documents.items():
-        skipped += [f"{name}, {fault}. Fix it or export it again, then import." for fault in document.faults]
+        skipped += [
+            advised(f"{name}, {fault}", ". Fix it or export it again, then import.")
+            for fault in document.faults
+        ]
         if document.others:
             skipped.append(f"{name}: {counted(document.others, 'to-do or note')} left out. Add any as tasks.")
         for entry in document.entries:
             known = entries.get(entry.uid)
             entries[entry.uid] = (merged(known, entry) or known) if known else entry
-    return list(entries.values()), skipped
+    cancellations = [notice for document in documents.values() for notice in document.cancellations]
+    return list(entries.values()), cancellations, skipped
 
 
 def _members(data: bytes, source: str) -> Iterator[tuple[str, bytes]]:
@@ -53,6 +62,13 @@ def _members(data: bytes, source: str) -> Iterator[tuple[str, bytes]]:
                 yield f"{source} ({shorten(member.filename, 120)})", archive.read(member)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
         raise BadInput(f"{source} is a damaged or locked .zip. {_EXPORT_AGAIN}") from None
+
+
+def cancellations_in(ours: Entry, theirs: Entry) -> list[Cancellation]:
+    """An update whose only news is STATUS:CANCELLED removes an event as surely as METHOD:CANCEL does."""
+    parts = [theirs.main] if theirs.main else theirs.parts
+    is_news = all(map(is_cancelled, parts)) and merged(ours, theirs) and ours.find(None)
+    return [Cancellation.of(part) for part in parts] if is_news else []
 
 
 def merged(ours: Entry, theirs: Entry) -> Entry | None:

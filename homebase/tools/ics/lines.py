@@ -12,7 +12,7 @@ _CURLY_PARAMETER = re.compile(r'=[“”„]([^“”„"]*)[“”]')
 _HEAD = re.compile(rf'(?:"[^"]*"|{_CURLY_PARAMETER.pattern}|[^:])*+')  # the name and its parameters
 # Any other value may be someone's own words, which an edit must write back as they were.
 _MEANT_FOR_PROGRAMS = (
-    *("BEGIN", "END", "UID", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "ACTION", "TRIGGER"),
+    *("BEGIN", "END", "METHOD", "UID", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "ACTION", "TRIGGER"),
     *("DT", "DURATION", "RRULE", "RDATE", "EX", "RECURRENCE-ID", "TZ", "X-WR-TIMEZONE"),
 )
 

@@ -15,6 +15,7 @@ _ODD = re.compile(rb"\n(?:[\w-]*+[\x80-\xff]|(?i:SUMMARY|LOCATION)[^\n]{%d})" % 
 _TELLING = re.compile(
     rb"\n(UID|DTSTART|DTEND|DURATION|R[DR]\w+|EX\w+|RECURRENCE-ID)\b([^\n]*)", re.IGNORECASE
 )
+_MESSAGE = re.compile(rb"(?i)METHOD(?!:(?:PUBLISH|REQUEST)\s)")  # a cancellation or a reply is no event
 _PLAIN_UID = re.compile(rb":([!-\[\]-~]+)")
 _PLAIN_TIME = re.compile(rb"(?:;VALUE=DATE|;TZID=([\w/+-]+))?:([1-8]\d{7}(?:T\d{6}Z?)?)")
 _UNTIL = re.compile(rb"[:;]UNTIL=([1-8]\d{7})")
@@ -34,6 +35,8 @@ def outline(data: bytes) -> Outline:
         return Outline()
     begin, end = data.find(b"BEGIN:VEVENT"), data.rfind(b"END:VEVENT")
     if not 0 <= begin < end or data.upper().count(b"BEGIN:VEVENT") != 1:
+        return Outline()
+    if _MESSAGE.search(data[:begin] + data[end:]):
         return Outline()
     event = _ALARM.sub(b"", _FOLD.sub(b"", data[begin:end].replace(b"\r\n", b"\n")))
     lines = _TELLING.findall(event)

@@ -105,7 +105,7 @@ class Reader:
         times = {
             "SEQUENCE": first(event, "SEQUENCE"),
             "DTSTART": start,
-            "DTEND": None if end is start else end,
+            "DTEND": end if end is not start or found["DTEND"] else None,
         }
         return changed(event, **times, RRULE=list(rules.values()), RDATE=extra, EXDATE=excluded)
 

@@ -20,6 +20,8 @@ from homebase.tools.sync.network import Reachable, ServerFault
 MOST_BYTES = 20 * 2**20
 
 _NOT_A_CALENDAR = "What came was not a calendar. Check that the address is the one for iCal or .ics."
+# Some Microsoft 365 tenants answer 500 unless this begins as a browser's does.
+_USER_AGENT = "Mozilla/5.0 (X11; Linux x86_64) Chrome/139.0.0.0 Homebase"
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 for _name in ("httpx", "httpcore"):  # they would log each address
@@ -69,7 +71,7 @@ def download(
 def _get(url: str, validators: dict[str, str], reachable: Reachable) -> tuple[bytes, dict[str, str]] | None:
     ends = time.monotonic() + network.DEADLINE
     client = httpx.Client(
-        headers={"User-Agent": "Homebase", "Accept": "text/calendar, */*", **validators},
+        headers={"User-Agent": _USER_AGENT, "Accept": "text/calendar, */*", **validators},
         timeout=network.SILENCE,
         follow_redirects=True,
         max_redirects=5,
@@ -98,6 +100,8 @@ def _get(url: str, validators: dict[str, str], reachable: Reachable) -> tuple[by
 def new_copy(calendar: CalendarFolder, feed: str, document: Document) -> Copy | None:
     """What should replace the feed's copy, if a person would see a difference."""
     index, offered = calendar.feeds.indexes().get(feed), document.by_uid
+    if index and document.has_messages and not offered:  # a cancellation is only suggested
+        return None
     old: dict[object, list[Entry]] = defaultdict(list)
     for entry in index.entries() if index else []:
         old[entry.meaning()].append(entry)

@@ -20,7 +20,7 @@ from homebase.tools.ics.documents import read_document, write_document
 from homebase.tools.ics.entries import Entry
 from homebase.tools.ics.files import File, digest
 from homebase.tools.ics.index import new_name
-from homebase.tools.ics.moments import changed, values
+from homebase.tools.ics.moments import changed, end_of, values
 from homebase.tools.sync.server import Refused, Resource, Server
 from homebase.tools.sync.state import FOLDER, Conflict, Link, Links, Missing, fingerprint
 from homebase.tools.sync.versions import Sides, describe, read_sides
@@ -211,7 +211,7 @@ class Mirror:
         # Only from an event's first upload on: taking invitations away from a server makes it cancel them.
         quiet = link is None or link.quiet
         href = link.href if link else self._server.href_for(new_name(entry.uid, set()))
-        text = write_document([_uninviting(entry) if quiet else entry])
+        text = write_document([_with_ends(_uninviting(entry) if quiet else entry)])
         etag = self._server.put(href, text, link.etag if link else None)
         if not etag or etag.startswith("W/"):  # the server stored something other than what was sent
             [stored] = self._server.fetch([href])
@@ -271,6 +271,11 @@ def _said(title: str, where: str, *, was: bool, now: bool) -> str:
 def _invites_nobody(entry: Entry) -> bool:
     guests = (guest for part in entry.parts for guest in values(part, "ATTENDEE"))
     return all(guest.params.get("SCHEDULE-AGENT") == "CLIENT" for guest in guests)
+
+
+def _with_ends(entry: Entry) -> Entry:
+    """iCloud refuses an event with no DTEND. Its file gets none, as khal warns of a length of zero."""
+    return Entry(entry.uid, [changed(part, DTEND=end_of(part)) for part in entry.parts], entry.home)
 
 
 def _uninviting(entry: Entry) -> Entry:

@@ -58,7 +58,11 @@ def _read_server(sides: Sides, server: Server, links: Links, home: ZoneInfo) -> 
             sides.held |= {uids.get(resource.href, ""), *document.by_uid}
             why = next(iter(document.faults), "it is not one event with a UID and an ETag of its own")
             name = shorten(resource.href.rpartition("/")[2])
-            sides.warnings.append(f"{name} on the server was left out ({why}). Fix it in a calendar app.")
+            sides.warnings.append(
+                f"{name} on the server, {why}"
+                if document.has_messages
+                else f"{name} on the server was left out ({why}). Fix it in a calendar app."
+            )
 
 
 def _read_folder(sides: Sides, calendar: CalendarFolder, links: Links) -> None:
