@@ -81,6 +81,21 @@ def test_a_childs_event_is_a_message_to_the_children_on_it(home, clock, event):
     assert propose(home, "calendar.add", "Mia", start="2026-03-03T16:00", **event).outcome == "refused"
 
 
+def test_a_parent_can_approve_a_childs_event_during_the_curfew(home, clock):
+    write_rules(home, CURFEW)
+    step = propose(home, "calendar.add", "Mia", title="Movie", start="2026-03-07T16:00", people=["Leo"])
+    clock.set("2026-03-02T21:05")
+    assert home.approve(step.id, "Dana").outcome == "done"
+
+
+def test_asking_for_another_childs_yes_is_a_message_to_them(home, clock):
+    write_rules(home, CURFEW)
+    [early] = home.ask("tell Dad the film is on, but ask Leo first", by="Mia").steps
+    clock.set("2026-03-02T21:05")
+    [late] = home.ask("tell Dad meet me in the kitchen, but ask Leo first", by="Mia").steps
+    assert (late.outcome, home.approve(early.id, "Leo").outcome) == ("refused", "done")
+
+
 def test_an_event_sends_nothing_to_a_guest_outside_the_household(home):
     write_rules(home, ADULTS_ONLY)
     step = propose(home, "calendar.add", "Mia", title="Gym", start="2026-03-03T16:00", people=["Priya"])

@@ -18,6 +18,7 @@ from homebase.errors import HomebaseError, StorageError, explain
 from homebase.gate.assessing.concerns import concerns_about
 from homebase.gate.assessing.discretion import ask_before_showing
 from homebase.gate.assessing.facts import facts_of
+from homebase.gate.assessing.readers import as_asked
 from homebase.gate.post import Post
 from homebase.gate.premises import Premises
 from homebase.gate.rules.law import Law
@@ -135,7 +136,7 @@ class Assessor:
             self._undo_facts(step, call) if action.name == "undo" else facts_of(action.name, dict(args), call)
         )
         concerns = () if action.name == "undo" else tuple(concerns_about(step, facts, call))
-        assessment = self._assess(step, facts, concerns)
+        assessment = self._assess(step, as_asked(facts, step, call), concerns)
         decision = ask_before_showing(step, assessment.decision, call.view)
         assessment = replace(assessment, decision=decision)
         step.because, step.concerns, step.pending = decision.because, list(concerns), list(decision.pending)

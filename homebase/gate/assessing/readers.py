@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from homebase.authority.facts import Facts
+from homebase.authority.steps import Step
 from homebase.household.mentions import members_at
 from homebase.repeats import occurrences
 from homebase.times import Moment, day_of, instant
@@ -43,6 +44,26 @@ def with_readers(facts: Facts, args: dict[str, Any], call: Call) -> Facts:
         facts,
         readers=tuple(name for name in readers if name != call.person),
         read_at=tuple(dict.fromkeys([*at_once, *moments])),
+    )
+
+
+def as_asked(facts: Facts, step: Step, call: Call) -> Facts:
+    """The readers of a child's request itself: a child who is named to approve it reads it when it is made.
+
+    An event counts from then too, so that a parent can still say yes to it late in the evening.
+    """
+    if step.person in call.household.adults:
+        return facts
+    asked_at = instant(step.created_at, call.household.zone)
+    read_at = facts.read_at if facts.readers else ()
+    if facts.action.startswith("calendar."):
+        read_at = (asked_at, *(moment for moment in read_at if moment > call.now))
+    named = (name for need in step.named for name in need.approvers)
+    children = [name for name in named if name not in (step.person, *call.household.adults)]
+    return replace(
+        facts,
+        readers=tuple(dict.fromkeys([*facts.readers, *children])),
+        read_at=tuple(dict.fromkeys([*read_at, asked_at])) if children else read_at,
     )
 
 
