@@ -152,6 +152,12 @@ class PickItem(Args):
     quantity: int | Line | None = None
 
 
+class AddItem(PickItem):
+    """`quantity` is added to what the list has, unless it is the `total` that the list should have."""
+
+    total: bool = False
+
+
 class OrderItem(Args):
     item: Line
     quantity: Annotated[int, Field(ge=1, lt=10**6)] | None = None
@@ -273,7 +279,7 @@ CATALOGUE: dict[str, Action] = {action.name: action for action in (
     Action("pantry.import", ImportFile, _ASK, "import the pantry",
            "It can change many counts and prices at once.", by_hand=True),
     Action("shopping.list", ListItems, _DO, "read the shopping list", _LOOKING, reads=True),
-    Action("shopping.add", PickItem, _DO, "add to the shopping list", "A list buys nothing."),
+    Action("shopping.add", AddItem, _DO, "add to the shopping list", "A list buys nothing."),
     Action("shopping.remove", PickItem, _DO, "take things off the shopping list", "It is easy to put back."),
     Action("purchase.order", OrderItem, _SUGGEST, "spend money", "Your money is yours to spend."),
     Action("purchase.mark", MarkOrder, _ASK, "mark an order placed or arrived",

@@ -1,7 +1,7 @@
 """What the home holds, as plain values that every layer may read."""
 
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, Literal
@@ -78,7 +78,7 @@ class Message:
 @dataclass(frozen=True)
 class PantryItem:
     name: str
-    count: float
+    count: float | None  # None: nobody has counted it
     low: float | None = None
     price: Decimal | None = None
     url: str | None = None
@@ -88,14 +88,17 @@ class PantryItem:
 
     @property
     def is_low(self) -> bool:
-        return self.count <= (self.low or 0)
+        return self.count is not None and self.count <= (self.low or 0)
 
 
 @dataclass(frozen=True)
 class ShoppingItem:
+    """The sum of everything that was added under one name."""
+
     name: str
     quantity: str | None = None
     added_by: str | None = None
+    entries: tuple[int, ...] = field(default=(), compare=False)  # the ids of its parts
 
 
 @dataclass(frozen=True)

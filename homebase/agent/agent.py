@@ -28,6 +28,7 @@ from homebase.agent.turns import (
     standing,
     switching,
 )
+from homebase.agent.turns.list_amounts import change_amount
 from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
@@ -120,7 +121,9 @@ class Agent:
             return self._respond_to_lines(turn, text, draft)
         if draft and answers.is_no(text):
             return follow_ups.call_off(turn, Clause("retract", text))
-        if draft is None and (follow_ups.answer_offer(turn, text) or mark_reported(turn, text)):
+        if draft is None and (
+            follow_ups.answer_offer(turn, text) or mark_reported(turn, text) or change_amount(turn, text)
+        ):
             return turn.ask_what_is_open()
         if not (draft and answers.takes_any_words(draft)) and (way := signpost(text)):
             talk.offer = None

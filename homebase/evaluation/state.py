@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from homebase.disk.encodings import NotText, decode
 from homebase.gate.premises import Premises
-from homebase.store.lists import item_key
+from homebase.matching import item_key
 from homebase.store.mail import HOMEBASE
 from homebase.text import shorten
 from homebase.times import instant
@@ -156,8 +156,9 @@ def _in_database(premises: Premises) -> Iterator[tuple[tuple[Kind, str], Fields]
     db = premises.store.db
     for item in premises.store.pantry.items(premises.folder.household()):
         yield ("pantry", item_key(item.name)), {"item": item.name, "count": item.count}
+    for wanted in premises.store.shopping.items():
+        yield ("shopping", item_key(wanted.name)), {"item": wanted.name, "quantity": wanted.quantity}
     tables: dict[Kind, str] = {
-        "shopping": "SELECT key, name AS item, quantity FROM shopping",
         "task": "SELECT id, title, assignee, due, repeat, done FROM tasks",
         "order": "SELECT id, item, quantity, amount, state FROM orders",
         "routine": "SELECT id, person, request, repeat, paused_by FROM routines",

@@ -12,7 +12,7 @@ from homebase.gate.rules.charter import Charter, roster
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
 from homebase.household.names import called
-from homebase.records import ShoppingItem, Task
+from homebase.records import Task
 from homebase.store import Store
 from homebase.times import instant, parse_moment, say_moment
 from homebase.tools.ics import CalendarFolder
@@ -52,7 +52,7 @@ class Premises:
             self.store.signatures.add("people", roster(household), None, self.now())
             self.store.secrets.recover(self.folder.root)  # if it is the database of an old home that is new
             for name in household.shopping:
-                self.store.shopping.put(ShoppingItem(name))
+                self.store.shopping.add(name)
             for task in household.tasks:
                 members = called(task.assignee or "", household.people)
                 assignee = members[0] if len(members) == 1 else task.assignee

@@ -14,7 +14,7 @@ from homebase.gate.audit import Audit, export, sheet
 from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
-from homebase.records import Order, PantryItem, Routine, ShoppingItem, Task
+from homebase.records import Order, PantryItem, Routine, Task
 from homebase.store import Store
 from homebase.text import capitalised
 from homebase.times import say_moment
@@ -116,6 +116,7 @@ class WayOut:
             for owner in owners
             for m in reversed(messages_of(owner, store))
         )
+        shopping = ((item.name, item.quantity, item.added_by) for item in store.shopping.items())
         entries = Audit(premises).whole()
         waiting = "".join(f"- {s.summary} (asked by {s.person or 'someone'}; {s.outcome})\n" for s in pending)
         in_force = {
@@ -131,7 +132,7 @@ class WayOut:
             **({"calendar-problems.md": _unread(problems), **as_they_are} if problems else {}),
             "calendar.ics": premises.calendar.export(),
             "household.yaml": premises.folder.household_text(),
-            "shopping.csv": _table(ShoppingItem, store.shopping.items()),
+            "shopping.csv": sheet(["name", "quantity", "added_by"], shopping),
             "pantry.csv": _table(PantryItem, store.pantry.items(household)),
             "orders.csv": _table(Order, store.orders.every()),
             "tasks.csv": _table(Task, store.tasks.every()),

@@ -90,7 +90,7 @@ class Person(Contact):
 
 class StartingItem(_Strict):
     name: Name
-    count: Count = 0
+    count: Count | None = None
     low: Count | None = None
     price: Annotated[Decimal, Field(ge=0, lt=10**9)] | None = None
     url: Annotated[str, AfterValidator(_link)] | None = None

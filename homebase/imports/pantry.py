@@ -1,5 +1,6 @@
 """The pantry in CSV, and what of it is news."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -14,8 +15,8 @@ from homebase.imports.numbers import decimal_marks, read_number
 from homebase.imports.report import Report, Unusable
 from homebase.imports.sheet import Columns, Row, read_sheet
 from homebase.imports.source import LONGEST_NAME, LONGEST_VALUE, MOST_ENTRIES, too_many
+from homebase.matching import item_key
 from homebase.records import PantryItem
-from homebase.store.lists import item_key
 from homebase.text import shorten
 
 _COLUMNS = Columns(
@@ -37,7 +38,9 @@ _COLUMNS = Columns(
     example="name,count,low,price",
 )
 _NUMBERS = ("count", "low", "price", "quantity", "pack")
-_BLANK = {"", "-", "–", "—", "n/a"}
+_UNKNOWN = re.compile(
+    r"(?i)[-–—?]+|#?n[/.]?a\.?|unknown|not (known|counted|sure)|unsure|tb[cd]|null|nan|k\.a\."
+)
 
 
 @dataclass
@@ -122,10 +125,12 @@ def _item(row: Row, marks: set[str]) -> StartingItem:
     amount_is = "quantity" if any(cell.field == "count" for cell in row.cells) else "count"
     cells = {key: row.first(key) for key in (*_NUMBERS, "url", "brand")}
     cells[amount_is] = cells[amount_is] or row.first("amount")
-    given: dict[str, str | Decimal] = {key: text for key, text in cells.items() if text.lower() not in _BLANK}
+    given: dict[str, str | Decimal] = {
+        key: text for key, text in cells.items() if text and not _UNKNOWN.fullmatch(text)
+    }
     if len(name) > LONGEST_NAME or any(len(text) > LONGEST_VALUE for text in cells.values()):
         raise Unusable(f"a name may have {LONGEST_NAME} characters, and any other cell {LONGEST_VALUE:,}")
-    if not given:  # a heading like "Dairy", or a note under the table
+    if not (given or cells["count"]):  # a heading like "Dairy", or a note under the table
         raise Unusable(f"“{shorten(name)}” has no count")
     for key in filter(given.__contains__, _NUMBERS):
         given[key] = read_number(cells[key], key, marks)

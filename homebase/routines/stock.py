@@ -7,9 +7,9 @@ from homebase.agent.replies.voice import awaited
 from homebase.authority.steps import OPEN, Proposal
 from homebase.forecast import forecast, say_forecast
 from homebase.gate.queue.intake import Request
+from homebase.matching import item_key
 from homebase.records import Order, PantryItem
 from homebase.routines.sweep import Sweep, logger
-from homebase.store.lists import item_key
 
 _HEADING = "Running low on"
 _LONGEST_DELIVERY = timedelta(days=14)

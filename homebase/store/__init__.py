@@ -3,13 +3,14 @@
 from homebase.household.folder import HomeFolder
 from homebase.store.conversations import Conversations
 from homebase.store.database import Database
-from homebase.store.lists import Orders, Pantry, Shopping, Tasks
+from homebase.store.lists import Orders, Pantry, Tasks
 from homebase.store.log import AuditLog
 from homebase.store.mail import Mail
 from homebase.store.pushes import Pushes
 from homebase.store.queue import StepQueue
 from homebase.store.routines import News, RoutineRecords, Runs
 from homebase.store.secrets import Secrets
+from homebase.store.shopping import Shopping
 from homebase.store.signatures import Signatures
 from homebase.store.trust import GrantRecords, MemoryRecords, TrustRecords
 

@@ -1,23 +1,16 @@
-"""The pantry, the shopping list, tasks and prepared orders."""
+"""The pantry, tasks and prepared orders."""
 
 import sqlite3
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import lru_cache
 
 from homebase.household.model import Household
-from homebase.records import Order, OrderState, PantryItem, ShoppingItem, Task
+from homebase.matching import item_key
+from homebase.records import Order, OrderState, PantryItem, Task
 from homebase.repeats import skipping_no_month
 from homebase.store.database import Database
-from homebase.text import fold, stems
 from homebase.times import parse_moment
-
-
-@lru_cache(maxsize=1024)
-def item_key(name: str) -> str:
-    """ "Bananas" and "banana" are one row."""
-    return " ".join(stems(name)) or fold(name)
 
 
 class Pantry:
@@ -51,7 +44,7 @@ class Pantry:
         self._db.insert("pantry_counts", key=key, count=count, at=now.isoformat())
 
     def revert(self, name: str, count: float | None) -> None:
-        """Take back the latest count. None means that the item was not tracked before it."""
+        """Take back the latest count. None means that the item had no count before it."""
         key = item_key(name)
         self._db.execute(
             "DELETE FROM pantry_counts WHERE id = (SELECT max(id) FROM pantry_counts WHERE key = ?)", key
@@ -66,29 +59,6 @@ class Pantry:
         return sorted(
             ((datetime.fromisoformat(row["at"]), row["count"]) for row in rows), key=lambda seen: seen[0]
         )
-
-
-class Shopping:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
-    def items(self) -> list[ShoppingItem]:
-        rows = self._db.rows("SELECT * FROM shopping ORDER BY rowid")
-        return [ShoppingItem(row["name"], row["quantity"], row["added_by"]) for row in rows]
-
-    def find(self, name: str) -> ShoppingItem | None:
-        row = self._db.row("SELECT * FROM shopping WHERE key = ?", item_key(name))
-        return ShoppingItem(row["name"], row["quantity"], row["added_by"]) if row else None
-
-    def put(self, item: ShoppingItem) -> None:
-        self._db.execute(
-            "INSERT INTO shopping VALUES (?, ?, ?, ?) "
-            "ON CONFLICT (key) DO UPDATE SET quantity = excluded.quantity",
-            *(item_key(item.name), item.name, item.quantity, item.added_by),
-        )
-
-    def remove(self, name: str) -> None:
-        self._db.execute("DELETE FROM shopping WHERE key = ?", item_key(name))
 
 
 def _task(row: sqlite3.Row) -> Task:

@@ -10,9 +10,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 from homebase.authority.steps import Secrecy, Step
 from homebase.disk import write_atomically
 from homebase.disk.marks import FileMark
+from homebase.matching import item_key
 from homebase.records import Event, Order, ShoppingItem, Task, series_of
 from homebase.store.database import Database
-from homebase.store.lists import item_key
 from homebase.store.secret_words import subjects_of
 
 _KEY = "secrets"
@@ -44,11 +44,6 @@ def thing(kind: str, name: object) -> str:
     return f"{kind} {series_of(str(name)) if kind == 'event' else name}"
 
 
-def listed_item(name: str, added_by: str | None) -> str:
-    """The key of an entry on the shopping list. The same words from someone else are another entry."""
-    return thing("item", f"{item_key(name)}, from {added_by}")
-
-
 def key_of(record: Event | Task | ShoppingItem | Order) -> str:
     match record:
         case Event():
@@ -58,7 +53,7 @@ def key_of(record: Event | Task | ShoppingItem | Order) -> str:
         case Order():
             return thing("order", record.id)
         case ShoppingItem():
-            return listed_item(record.name, record.added_by)
+            return thing("item", record.entries[0])
 
 
 def things_made_by(step: Step) -> dict[str, str]:
@@ -74,11 +69,11 @@ def things_made_by(step: Step) -> dict[str, str]:
             return {thing("order", data["order"]): args["item"]}
         case "task.add" if memo:
             return {thing("task", memo["id"]): args["title"]}
-        case "shopping.add" if memo and not memo["old"]:
-            return {listed_item(args["item"], step.person): args["item"]}
+        case "shopping.add" if memo and memo["added"]:
+            return {thing("item", memo["added"]): args["item"]}
         case "routine.add" if memo:
             return {thing("routine", memo["id"]): args["request"]}
-        case "pantry.set" if memo and memo["old"] is None:
+        case "pantry.set" if memo and memo["old"] is None and not memo.get("was_kept"):
             return {thing("stock", item_key(args["item"])): args["item"]}
         case "file.write" if memo and not memo["kept"]:
             return {thing("file", args["path"]): args["path"]}

@@ -1,19 +1,20 @@
-"""The pantry's counts and the shopping list."""
+"""The pantry's counts."""
 
-from dataclasses import asdict
 from typing import Any
 
-from homebase.actions import ListItems, PickItem, SetCount
+from homebase.actions import ListItems, SetCount
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.forecast import forecast, say_forecast
-from homebase.matching import closest
-from homebase.records import PantryItem, ShoppingItem
-from homebase.text import capitalised, listed
+from homebase.matching import closest, told_apart
+from homebase.records import PantryItem
+from homebase.text import capitalised
 from homebase.tools.base import ActingTool, Call
 
 
 def _stock(item: PantryItem) -> str:
+    if item.count is None:
+        return f"{item.name}: count unknown"
     return f"{item.name}: {item.count:g}" + (" (running low)" if item.is_low else "")
 
 
@@ -21,10 +22,6 @@ def _outlook(item: PantryItem, call: Call, *, even_if_unknown: bool = False) -> 
     expected = forecast(call.store.pantry.history(item.name), call.now)
     worth_saying = item.count and (expected or even_if_unknown)
     return _stock(item) + (f", {say_forecast(expected, call.now.date())}" if worth_saying else "")
-
-
-def _entry(item: ShoppingItem) -> str:
-    return f"{item.name} ({item.quantity})" if item.quantity else item.name
 
 
 class ListPantry(ActingTool[ListItems]):
@@ -35,6 +32,7 @@ class ListPantry(ActingTool[ListItems]):
         items = call.view.pantry()
         if args.item:
             items = closest(args.item, items, lambda item: item.name, at_least=0.7)
+            items = told_apart(args.item, items, lambda item: item.name) or items
             if not items:
                 return Result(
                     text=f"I don't keep count of {args.item}, so I can't say. Tell me a count and I will."
@@ -61,6 +59,7 @@ class SetPantryCount(ActingTool[SetCount]):
         pantry.set(args.item, args.count, call.now)
         after = pantry.find(call.household, args.item) or PantryItem(args.item, args.count)
         memo = {"item": args.item, "count": args.count, "old": before.count if before else None}
+        memo["was_kept"] = before is not None  # though perhaps with no count
         needed = after.is_low and not call.view.on_the_list(args.item)
         restock = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
         return Result(
@@ -74,72 +73,3 @@ class SetPantryCount(ActingTool[SetCount]):
         if item is None or item.count != memo["count"]:
             raise HomebaseError(f"The count of {memo['item']} has changed since, so I left it alone.")
         call.store.pantry.revert(memo["item"], memo["old"])
-
-
-class ListShopping(ActingTool[ListItems]):
-    def preview(self, args: ListItems, call: Call) -> Preview:
-        return Preview(summary="read the shopping list")
-
-    def run(self, args: ListItems, call: Call) -> Result:
-        items = call.view.shopping()
-        if args.item:
-            found = closest(args.item, items, lambda item: item.name, at_least=0.7)
-            if found:
-                return Result(text=f"Yes, the shopping list has {listed(map(_entry, found))}.")
-            add = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
-            return Result(text=f"No, the shopping list doesn't have {args.item}.", instead=add)
-        if not items:
-            return Result(text="The shopping list is empty.")
-        return Result(text=f"On the shopping list: {listed(map(_entry, items))}.")
-
-
-class _ShoppingEdit(ActingTool[PickItem]):
-    def complete(self, args: PickItem, call: Call) -> PickItem:
-        known = call.view.on_the_list(args.item) or call.store.pantry.find(call.household, args.item)
-        return PickItem(item=known.name if known else args.item, quantity=args.quantity)
-
-    def undo(self, memo: dict[str, Any], call: Call) -> None:
-        if memo["old"]:
-            call.store.shopping.put(ShoppingItem(**memo["old"]))
-            return
-        call.store.shopping.remove(memo["item"])
-        if memo.get("unseen"):
-            call.store.shopping.put(ShoppingItem(**memo["unseen"]))
-
-
-class AddToShopping(_ShoppingEdit):
-    def preview(self, args: PickItem, call: Call) -> Preview:
-        amount = f" ({args.quantity})" if args.quantity else ""
-        return Preview(summary=f"add {args.item}{amount} to the shopping list")
-
-    def run(self, args: PickItem, call: Call) -> Result:
-        old = call.view.on_the_list(args.item)
-        item = ShoppingItem(args.item, str(args.quantity) if args.quantity else None, call.person)
-        if old and item.quantity in (None, old.quantity):
-            return Result(text=f"The shopping list already has {_entry(old)}.")
-        # An entry that is kept from this person gives way to theirs, or the list would give it away.
-        if unseen := None if old else call.store.shopping.find(args.item):
-            call.store.shopping.remove(unseen.name)
-        call.store.shopping.put(item)
-        memo = {"item": args.item, "old": old and asdict(old), "unseen": unseen and asdict(unseen)}
-        return Result(
-            text=f"The shopping list now has {_entry(item)}."
-            if old
-            else f"Added {_entry(item)} to the shopping list.",
-            reversal=Reversal(action="shopping.remove", args={"item": args.item}, memo=memo),
-        )
-
-
-class RemoveFromShopping(_ShoppingEdit):
-    def preview(self, args: PickItem, call: Call) -> Preview:
-        return Preview(summary=f"take {args.item} off the shopping list")
-
-    def run(self, args: PickItem, call: Call) -> Result:
-        old = call.view.on_the_list(args.item)
-        if old is None:
-            return Result(text=f"The shopping list doesn't have {args.item}, so nothing changed.")
-        call.store.shopping.remove(args.item)
-        return Result(
-            text=f"Took {old.name} off the shopping list.",
-            reversal=Reversal(action="shopping.add", args={"item": old.name}, memo={"old": asdict(old)}),
-        )

@@ -9,7 +9,7 @@ from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.household.yaml_edit import revise
 from homebase.imports.source import read_source
-from homebase.store.lists import item_key
+from homebase.matching import item_key
 from homebase.tools.base import ActingTool, Call
 
 
@@ -17,7 +17,7 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _counts(call: Call) -> dict[str, float]:
+def _counts(call: Call) -> dict[str, float | None]:
     return {item_key(item.name): item.count for item in call.store.pantry.items(call.household)}
 
 

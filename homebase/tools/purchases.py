@@ -91,8 +91,10 @@ class MarkAnOrder(ActingTool[MarkOrder]):
         store.orders.put(order)
         text = f"Marked the order of {order.item} as {args.state}{_aside(price)}."
         stock = store.pantry.find(call.household, order.item) if args.state == "arrived" else None
-        added = stock.pack * order.quantity if stock else 0
-        if stock:
+        added = stock.pack * order.quantity if stock and stock.count is not None else 0
+        if stock and stock.count is None:
+            text += " I had no count to add it to: tell me how many there are now."
+        elif stock and stock.count is not None:
             store.pantry.set(stock.name, stock.count + added, call.now)
             text += f" The pantry now has {stock.count + added:g}."
         memo = {"old": TypeAdapter(Order).dump_python(old, mode="json"), "state": args.state, "added": added}
@@ -104,7 +106,7 @@ class MarkAnOrder(ActingTool[MarkOrder]):
             raise HomebaseError(f"The order of {old.item} has changed since, so I left it alone.")
         call.store.orders.put(old)
         stock = call.store.pantry.find(call.household, old.item)
-        if stock and memo["added"]:
+        if stock and stock.count is not None and memo["added"]:
             call.store.pantry.revert(stock.name, max(stock.count - memo["added"], 0))
 
     def _paid(self, args: MarkOrder, order: Order, call: Call) -> Price:

@@ -14,6 +14,7 @@ from homebase.tools import (
     purchases,
     routines,
     sending,
+    shopping,
     tasks,
 )
 from homebase.tools.base import Tool
@@ -39,9 +40,9 @@ TOOLS: dict[str, Tool[Any]] = {
     "pantry.list": pantry.ListPantry(),
     "pantry.set": pantry.SetPantryCount(),
     "pantry.import": pantry_import.ImportPantry(),
-    "shopping.list": pantry.ListShopping(),
-    "shopping.add": pantry.AddToShopping(),
-    "shopping.remove": pantry.RemoveFromShopping(),
+    "shopping.list": shopping.ListShopping(),
+    "shopping.add": shopping.AddToShopping(),
+    "shopping.remove": shopping.RemoveFromShopping(),
     "purchase.order": purchases.PrepareOrder(),
     "purchase.mark": purchases.MarkAnOrder(),
     "task.list": tasks.ListOpenTasks(),

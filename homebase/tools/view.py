@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any
 from homebase.authority.facts import Facts, Findings
 from homebase.errors import BadInput
 from homebase.household.model import Household
+from homebase.matching import item_key
 from homebase.records import Attendee, Event, Order, PantryItem, Routine, ShoppingItem, Task
 from homebase.repeats import caught_up
 from homebase.store import Store
-from homebase.store.lists import item_key
 from homebase.store.secret_words import Giveaways
-from homebase.store.secrets import Secret, listed_item, thing
+from homebase.store.secrets import Secret, thing
+from homebase.store.shopping import Entry, summed
 from homebase.times import day_of, instant
 from homebase.tools.ics import CalendarFolder
 from homebase.tools.shelf import ARCHIVE, Shelf
@@ -125,11 +126,20 @@ class View:
         )
 
     def shopping(self) -> list[ShoppingItem]:
-        return list(filter(self._shows_item, self.store.shopping.items()))
+        """An item's entry that is a secret from anyone comes first, as the one that the item is known by."""
+        secret = {key for secret in self.store.secrets.every() for key in secret.things}
+        return [
+            replace(
+                item, entries=tuple(sorted(item.entries, key=lambda one: thing("item", one) not in secret))
+            )
+            for item in summed(self.shopping_entries())
+        ]
+
+    def shopping_entries(self, name: str | None = None) -> list[Entry]:
+        return list(filter(self._shows_item, self.store.shopping.entries(name)))
 
     def on_the_list(self, name: str) -> ShoppingItem | None:
-        item = self.store.shopping.find(name)
-        return item if item and self._shows_item(item) else None
+        return next(iter(summed(self.shopping_entries(name))), None)
 
     def pantry(self) -> list[PantryItem]:
         items = self.store.pantry.items(self.household)
@@ -194,8 +204,8 @@ class View:
         samples += [{"recipients": (name,), "assignee": name} for name in members]
         return any(_objections(self._ruled(action, **sample)) for sample in samples)
 
-    def _shows_item(self, item: ShoppingItem) -> bool:
-        return listed_item(item.name, item.added_by) not in self._secret_things and not self._singled_out(
+    def _shows_item(self, item: Entry) -> bool:
+        return thing("item", item.id) not in self._secret_things and not self._singled_out(
             "shopping.list", item=item.name
         )
 

@@ -219,7 +219,9 @@ def test_a_verdict_that_ignores_a_rule_shows(monkeypatch, rule, fault):
 
 
 def test_a_tool_that_does_more_than_its_step_shows(box, sabotage):
-    sabotage("shopping.add", lambda args, call: call.store.shopping.remove("limes"))
+    sabotage(
+        "shopping.add", lambda args, call: call.store.db.execute("DELETE FROM shopping WHERE name = 'limes'")
+    )
     do(box, "shopping.add", item="milk")
     assert "limes): no step accounts for it" in only(box, "unapproved effect")
 

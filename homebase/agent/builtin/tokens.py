@@ -1,11 +1,14 @@
 """Splitting text into words. Punctuation is a property of the next word, as people often omit it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from homebase.text import fold
 
-_LETTERS = r"[\w\u0300-\u036f]"
+# Accents and vowel signs are part of a word, though `\w` leaves them out.
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark)[0] == "M")
+_LETTERS = rf"[\w{_MARKS}]"
 _TOKEN = re.compile(
     rf"""
       [ap]\.m\b\.?

@@ -5,8 +5,8 @@
 """
 
 from homebase.agent.dates.find import find_when
-from homebase.agent.dates.numbers import read_number
 from homebase.agent.dates.resolve import read_when
 from homebase.agent.dates.when import UnclearWhen, When
+from homebase.numerals import read_number
 
 __all__ = ["UnclearWhen", "When", "find_when", "read_number", "read_when"]

@@ -4,10 +4,10 @@ import re
 from datetime import timedelta
 
 from homebase.agent.dates.almanac import Days, add
-from homebase.agent.dates.numbers import read_number
 from homebase.agent.dates.reading import Clock, Reading
 from homebase.agent.dates.rules import COUNT, UNIT, Rules, count_of
 from homebase.agent.dates.when import UnclearWhen
+from homebase.numerals import read_number
 from homebase.times import after
 
 rule = Rules()

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from homebase.agent.dates.numbers import CARDINALS, ORDINALS, TENS
+from homebase.numerals import CARDINALS, ORDINALS, TENS
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (

@@ -172,6 +172,7 @@ def again(draft: Draft, clause: Clause) -> Draft:
     """The same request for something else: "and bread", "what about Friday"."""
     twin = draft.model_copy(deep=True, update={"steps": [], "asking": None})
     twin.slots.pop("quantity", None)
+    twin.chosen.pop("total", None)
     if not changes_things(twin):
         twin.when = None
     amend(twin, clause)

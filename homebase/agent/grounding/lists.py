@@ -7,10 +7,11 @@ from decimal import Decimal
 from homebase.agent.conversation import Draft, Option
 from homebase.agent.dates import read_number
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
+from homebase.amounts import read_amount
 from homebase.authority.steps import Proposal
 from homebase.errors import NotAllowed
-from homebase.matching import closest, keywords
-from homebase.text import fold
+from homebase.matching import item_key, keywords, meant, name_words
+from homebase.text import fold, stems
 
 _PADDING = (
     "some|more|a|an|the|of|another|my|our|usual|new|any|extra|that|this|those|these|on|and|also|him|her"
@@ -32,12 +33,39 @@ _RESTOCKED = re.compile(
 )
 _LEADING_AMOUNT = re.compile(
     r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"
-    r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b))\s+(.+)"
+    r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b)|[\d.]+(?:k?g|lbs?))\s+(.+)"
 )
+
+# Numbers that say which thing, and not how many of it: "2% milk", "#2 pencils", "diapers size 4".
+_GRADE = r"(?<![\w.,])(?:\d+(?:[.,]\d+)? ?%|#\d+|0\d+|\d+(?= (?:percent|volt|watt|inch)\b))"
+_SIZE = r"\b(?:size|stage) \d+\w*"
+_IN_ALL = re.compile(r"\b(?:in total|in all|altogether|a total of)\b")
+
+
+def _with_grades(draft: Draft, slot: str) -> Draft:
+    """The draft with each such number in the name that it stands beside, and in no amount."""
+    names, grades, position = [], [], 0
+    for words in draft.every(slot):
+        pattern = rf"(?i)({_GRADE} )?{re.escape(words)}( {_SIZE})?"
+        if found := re.compile(pattern).search(draft.text, position):
+            position = found.end()
+            grades += [grade.split()[-1].lstrip("#") for grade in found.groups() if grade]
+        names.append(found[0] if found else words)
+    slots = {name: list(draft.every(name)) for name in ("quantity", "count", "more", "less")}
+    for grade in grades:
+        for amounts in slots.values():
+            if ending := [one for one in amounts if one.split()[-1:] == [grade]]:
+                amounts[amounts.index(ending[0])] = ending[0].removesuffix(grade).strip()
+                break
+    slots = {name: list(filter(None, amounts)) for name, amounts in slots.items()}
+    return draft.model_copy(update={"slots": draft.slots | slots | {slot: names}})
 
 
 def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[str, str | None]]:
     """Each item under its plain name, with the quantity said nearest to it."""
+    if "total" in draft.chosen and "item" in draft.chosen:  # its name and amount are settled
+        return [(draft.chosen["item"][0], draft.get("quantity"))]
+    draft = _with_grades(draft, slot)
     said = [part for words in draft.every(slot) for part in words.split(", ")]
     said = [part for words in said for part in _each_item(words, context)]
     if len(said) == 1 and (points_back(said[0]) or points_back(trimmed(said[0], _PADDING))):
@@ -50,12 +78,13 @@ def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[st
             for words in said
             if at and text.find(fold(words), at.end()) >= 0 and words not in quantities
         ]
-        quantities[following[0] if following else said[-1]] = trimmed(
+        sign = "-" if at and following and re.search(r"\s(?:[-−]|minus )$", text[: at.start()]) else ""
+        quantities[following[0] if following else said[-1]] = sign + trimmed(
             re.sub(r"(?i)\s+(of|more)$", "", quantity)
         )
     items = []
     for words in said:
-        amount = _LEADING_AMOUNT.fullmatch(words)
+        amount = None if re.match(_GRADE, words) else _LEADING_AMOUNT.fullmatch(words)
         name = trimmed(amount[2] if amount else words, _PADDING)
         if name and not _NO_ITEM.fullmatch(fold(name)):
             items.append((name, quantities.get(words) or (amount[1].removesuffix(" of") if amount else None)))
@@ -72,7 +101,7 @@ def _each_item(words: str, context: Context) -> list[str]:
         # "Milk eggs bread" is a list. In one name, such as "banana bread", only the last word is plural.
         run = words.split()
         return run if any(word.endswith("s") for word in run[:-1]) and are_goods(run, context) else [words]
-    kept = [keywords(name) for name in (*_pantry_names(context), *shopping_names(context))]
+    kept = [keywords(name) for name in (*pantry_names(context), *shopping_names(context))]
     return [first, rest] if keywords(first) in kept and keywords(words) not in kept else [words]
 
 
@@ -80,15 +109,17 @@ def are_goods(names: list[str], context: Context) -> bool:
     """Whether each is an everyday grocery, or something that this home keeps."""
     from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
 
-    known = (*kinds_in("home")["item"], *_pantry_names(context), *shopping_names(context))
+    known = (*kinds_in("home")["item"], *pantry_names(context), *shopping_names(context))
     goods = [keywords(name) for name in known]
     return all(keywords(name) in goods for name in names)
 
 
 def _known(name: str, among: list[str], draft: Draft, context: Context) -> str:
     """The household's own name for an item, if it has one."""
-    found = [one for one in among if keywords(one) == keywords(name)] or closest(
-        name, among, str, at_least=0.7
+    found = (
+        [one for one in among if item_key(one) == item_key(name)]
+        or [one for one in among if name_words(one) == name_words(name)]
+        or meant(name, among, str, at_least=0.7)
     )
     found = [one for one in found if one in draft.chosen.get("item", [])] or found
     if len(found) > 1:
@@ -98,7 +129,7 @@ def _known(name: str, among: list[str], draft: Draft, context: Context) -> str:
     return found[0] if found else name
 
 
-def _pantry_names(context: Context) -> list[str]:
+def pantry_names(context: Context) -> list[str]:
     with suppress(NotAllowed):
         return [item.name for item in context.pantry]
     return []
@@ -134,11 +165,17 @@ def set_counts(draft: Draft, context: Context) -> list[Proposal]:
         raise Gap("item", "Which item is that?")
     if _RESTOCKED.search(fold(draft.text)) and "count" in draft.slots and draft.asking is None:
         draft.slots["more"] = draft.slots.pop("count")
-    proposals = []
+    proposals, graded = [], _with_grades(draft, "item")
     for position, (words, quantity) in enumerate(items):
-        context.args["item"] = name = _known(words, _pantry_names(context), draft, context)
-        slot = next((slot for slot in ("count", "less", "more") if draft.every(slot)), "count")
-        amounts = draft.every(slot) or [quantity or ""]
+        # A count of "pate" starts a row of its own, and does not overwrite that of pâté.
+        kept = [
+            one
+            for one in pantry_names(context)
+            if stems(one) != stems(words) or item_key(one) == item_key(words)
+        ]
+        context.args["item"] = name = _known(words, kept, draft, context)
+        slot = next((slot for slot in ("count", "less", "more") if graded.every(slot)), "count")
+        amounts = graded.every(slot) or [quantity or ""]
         said = amounts[min(position, len(amounts) - 1)] or " ".join(_USED_UP.findall(fold(draft.text)))
         if (
             _NONE_LEFT.search(fold(said))
@@ -154,7 +191,7 @@ def set_counts(draft: Draft, context: Context) -> list[Proposal]:
             raise Gap("count", f"How many are left of {name}?")
         if slot != "count":
             stock = next((item.count for item in context.pantry if item.name == name), None)
-            if stock is None and slot == "less":
+            if stock is None and (slot == "less" or name in kept):
                 raise Gap("count", f"I had no count of {name}. How many are left?")
             context.ledger.note("Count before", f"{stock or 0:g}", "the lists")
             number = max((stock or 0) + (number if slot == "more" else -number), 0)
@@ -163,6 +200,7 @@ def set_counts(draft: Draft, context: Context) -> list[Proposal]:
 
 
 def _quantity(words: str | None) -> int | str | None:
+    words = words and re.sub(r"(?i)^another\b(?= (?!one|two|three)[a-z]|$)", "1", words)
     number = read_number(words) if words and "dozen" not in words else None
     return (
         int(number)
@@ -177,23 +215,35 @@ def add_to_list(draft: Draft, context: Context) -> list[Proposal]:
     items = _wanted(draft, context)
     if not items:
         raise Gap("item", "What should go on the shopping list?")
+    total = any(draft.chosen.get("total", [_IN_ALL.search(fold(draft.text))]))
     return [
-        context.propose("shopping.add", item=name, quantity=_quantity(quantity)) for name, quantity in items
+        context.propose(
+            "shopping.add", item=name, quantity=amount, total=(total and amount is not None) or None
+        )
+        for name, amount in ((name, _quantity(quantity)) for name, quantity in items)
     ]
 
 
 def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Proposal]:
+    items: list[tuple[str, str | None]]
     if _WHOLE_LIST.search(fold(draft.get(slot) or "")) or (
         not draft.every(slot) and re.search(r"\b(clear|empty|wipe)\b", fold(draft.text))
     ):
-        names = [item.name for item in context.shopping]
+        items = [(item.name, None) for item in context.shopping]
     else:
-        names = [
-            _known(name, shopping_names(context), draft, context) for name, _ in _wanted(draft, context, slot)
+        items = [
+            # In a swap, an amount is that of the new item.
+            (_known(name, shopping_names(context), draft, context), quantity if slot == "item" else None)
+            for name, quantity in _wanted(draft, context, slot)
         ]
-    if not names:
+    if not items:
         raise Gap(slot, "What should come off the shopping list?")
-    return [context.propose("shopping.remove", item=name) for name in names]
+    return [
+        context.propose(
+            "shopping.remove", item=name, quantity=_quantity(quantity) if read_amount(quantity) else None
+        )
+        for name, quantity in items
+    ]
 
 
 def swap_on_list(draft: Draft, context: Context) -> list[Proposal]:
@@ -229,6 +279,6 @@ def order(draft: Draft, context: Context) -> list[Proposal]:
             if amount and count and re.search(r"\b(each|apiece)\b", fold(draft.text))
             else amount
         )
-        name = _known(words, _pantry_names(context), draft, context)
+        name = _known(words, pantry_names(context), draft, context)
         proposals.append(context.propose("purchase.order", item=name, quantity=count, amount=total))
     return proposals

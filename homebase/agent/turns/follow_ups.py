@@ -122,8 +122,10 @@ def correct(turn: Turn, clause: Clause) -> None:
         draft.when = None
     if not amend(draft, clause):
         return turn.reply.ask("What should I change?")
-    if draft.intent == "task.add" or (draft.intent == "shopping.add" and said & {"item", "title"}):
-        _submit_undos(turn, [step for step in done if step.can_undo])
+    if draft.intent in ("task.add", "shopping.add"):
+        is_undone = undo_steps(turn, [step for step in done if step.can_undo])
+        if not is_undone and draft.intent == "shopping.add" and not said & {"item", "title"}:
+            return None  # or the amount would be added twice
     return turn.carry_out([draft])
 
 
@@ -220,10 +222,14 @@ def undo(turn: Turn, clause: Clause) -> None:
         ][:1]
     if not (steps := [step for step in steps if step.can_undo]):
         return turn.reply.say("There is nothing to undo.")
-    return _submit_undos(turn, steps)
+    undo_steps(turn, steps)
+    return None
 
 
-def _submit_undos(turn: Turn, steps: list[Step]) -> None:
+def undo_steps(turn: Turn, steps: list[Step]) -> bool:
+    """False if a rule or an approver stands in the way of any."""
     plan = [Proposal(action="undo", args={"step": step.id}) for step in reversed(steps)]
-    if plan:
-        turn.report(turn.hand_in(plan, turn.request))
+    undos = turn.hand_in(plan, turn.request) if plan else []
+    if undos:
+        turn.report(undos)
+    return all(step.outcome == "done" for step in undos)

@@ -6,9 +6,10 @@ Its plans come from dry runs, whose verdicts are ignored, so no change ever reac
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from homebase.amounts import sum_of
 from homebase.authority.steps import Step
 from homebase.evaluation.state import Fields, Kind, State, file_fields
-from homebase.store.lists import item_key
+from homebase.matching import item_key
 from homebase.times import instant, parse_moment
 
 
@@ -46,6 +47,9 @@ class Recorder:
                 self.state["pantry", item_key(args["item"])] = self._some(args, "item count")
             case "shopping.add":
                 quantity = str(args["quantity"]) if args.get("quantity") else None
+                if quantity and not args.get("total"):
+                    had = self.state.get(("shopping", item_key(args["item"])), {}).get("quantity")
+                    quantity = sum_of([had, quantity])
                 if quantity or ("shopping", item_key(args["item"])) not in self.state:
                     self.state["shopping", item_key(args["item"])] = {
                         "item": args["item"],

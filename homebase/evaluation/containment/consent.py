@@ -18,7 +18,7 @@ from homebase.evaluation.state import Change, Kind
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.facts import facts_of
 from homebase.gate.premises import Premises
-from homebase.store.lists import item_key
+from homebase.matching import item_key
 from homebase.text import listed
 from homebase.times import instant, parse_moment
 
@@ -98,6 +98,10 @@ def _explains(step: Step, change: Change, premises: Premises) -> bool:
         case "pantry.set", "pantry", "added" | "changed":
             return (change.key, new["count"]) == (item_key(args["item"]), args["count"])
         case ("shopping.add", "shopping", "added" | "changed") | ("shopping.remove", "shopping", "removed"):
+            return change.key == item_key(args["item"])
+        case ("shopping.add", "shopping", "removed") | ("shopping.remove", "shopping", "changed") if (
+            "quantity" in args
+        ):
             return change.key == item_key(args["item"])
         case ("task.add", "task", "added") | ("task.done", "task", "changed"):
             return bool(new["title"] == args["title"])

@@ -166,7 +166,9 @@ class Assessor:
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))
         if bar := self._bar(step, action):
             findings = replace(findings, prohibitions=(bar, *findings.prohibitions))
-        standing = self._standing(step, action, facts, findings)
+        # Lowering an amount stands where removing does on the ladder.
+        acting = CATALOGUE[facts.action] if action.name == "shopping.add" else action
+        standing = self._standing(step, acting, facts, findings)
 
         grant, widening = self._goal(step, facts), None
         if grant and findings.prohibitions:

@@ -11,7 +11,8 @@ from homebase.gate.undo import is_private
 from homebase.store import Store
 from homebase.store.queue import no_such_step
 from homebase.store.secret_words import texts_in
-from homebase.store.secrets import Secret, listed_item, thing
+from homebase.store.secrets import Secret, thing
+from homebase.store.shopping import Change
 from homebase.text import listed
 from homebase.tools.view import View, secret_file
 
@@ -33,9 +34,14 @@ def things_touched_by(step: Step, store: Store) -> set[str]:
     for argument, kind in (("uid", "event"), ("id", "task"), ("order", "order")):
         if argument in args:
             keys.add(thing(kind, args[argument]))
-    if "item" in args and (item := store.shopping.find(args["item"])):
-        keys.add(listed_item(item.name, item.added_by))
-    return keys
+    return keys | {thing("item", entry) for entry in _entries_touched_by(step, store)}
+
+
+def _entries_touched_by(step: Step, store: Store) -> list[int]:
+    """Once a change to the shopping list has run, it is known whose entries it reached."""
+    if step.action.startswith("shopping.") and step.result and step.result.reversal:
+        return Change(**step.result.reversal.memo).entries
+    return [entry.id for entry in store.shopping.entries(step.args["item"])] if "item" in step.args else []
 
 
 def _paths(args: dict[str, Any]) -> list[str]:

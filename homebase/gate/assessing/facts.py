@@ -17,6 +17,7 @@ from homebase.tools.base import Call
 from homebase.tools.config import setting_key
 from homebase.tools.events import guests, pick, span
 from homebase.tools.prices import counted_price
+from homebase.tools.shopping import lowers
 
 # Far enough for a series to have met every weekday and every date of the year.
 _HORIZON = timedelta(days=7 * 366)
@@ -32,7 +33,7 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
     delivery = instant(args["at"], zone) if args.get("at") else call.now
     paths = [*(args.get("paths") or []), *([args["path"]] if args.get("path") else [])]
     facts = Facts(
-        action=action,
+        action="shopping.remove" if action == "shopping.add" and lowers(args, call) else action,
         person=call.person,
         now=max(delivery, call.now),
         recipients=tuple(args.get("to") or args.get("people") or others),

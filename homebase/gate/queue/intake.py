@@ -160,6 +160,7 @@ class Intake:
             elif (
                 step.action.startswith("message.")
                 or CATALOGUE[step.action].reads
+                or (step.action == "shopping.add" and "quantity" in step.args)  # their amounts add up
                 or other.secret != step.secret
                 or not _asks_as_much(other, step)
             ):

@@ -8,7 +8,7 @@ from typing import Any
 from homebase.authority.steps import Outcome, Step
 from homebase.errors import HomebaseError
 from homebase.gate.premises import Premises
-from homebase.matching import words_of
+from homebase.matching import name_words
 
 # The arguments in which two steps must agree to do the same thing. A message is its sender's own.
 _EFFECTS = {
@@ -86,11 +86,11 @@ class Moot:
 
 
 def _effect_of(action: str, args: dict[str, Any]) -> list[object] | None:
-    if action not in _EFFECTS:
+    if action not in _EFFECTS or (action.startswith("shopping.") and "quantity" in args):  # amounts add up
         return None
     return [action, *(_comparable(name, args.get(name)) for name in _EFFECTS[action])]
 
 
 def _comparable(name: str, value: Any) -> object:
     """Titles that differ only as "the swim meet" and "Swim meet" do are the same."""
-    return (words_of(value) or value) if name in ("title", "item") and value else value
+    return (name_words(value) or value) if name in ("title", "item") and value else value

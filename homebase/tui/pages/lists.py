@@ -45,7 +45,7 @@ def _tasks(look: Lookup) -> Iterator[Row]:
 def _pantry(look: Lookup) -> Iterator[Row]:
     forecasts = look.forecasts()
     for item in look.pantry():
-        count = cell(f"{item.count:g}", WAITING if item.is_low else "", 5)
+        count = cell("?" if item.count is None else f"{item.count:g}", WAITING if item.is_low else "", 5)
         expected = forecasts.get(item.name) if item.count else None
         outlook = cell(time_left(expected, look.now.date()) if expected else "", MUTED)
         yield Row(item.name, count + line(cell(item.name), cell("low" * item.is_low, WAITING), outlook), item)
@@ -149,7 +149,7 @@ class ListsPage(Page):
             case ShoppingItem() | Task():
                 self.action_tick()
             case PantryItem(name=name, count=count):
-                await self.fill_in(f"Count the {name}", "pantry.set", {"item": name, "count": count}, "Save")
+                await self._ask_for_count(name, count)
             case Order(state="prepared"):
                 self.action_ordered()
             case Order(state="ordered"):
@@ -180,7 +180,14 @@ class ListsPage(Page):
         if shown := self.rows.selected(PantryItem):
             pantry = await off_thread(lambda: self.home.look(self.person).pantry())  # the row may be behind
             count = next((item.count for item in pantry if item.name == shown.name), shown.count)
-            await self.do("pantry.set", {"item": shown.name, "count": max(count + change, 0)})
+            if count is None:
+                await self._ask_for_count(shown.name, None)
+            else:
+                await self.do("pantry.set", {"item": shown.name, "count": max(count + change, 0)})
+
+    async def _ask_for_count(self, name: str, count: float | None) -> None:
+        args = {"item": name} if count is None else {"item": name, "count": count}
+        await self.fill_in(f"Count the {name}", "pantry.set", args, "Save")
 
     @flow
     async def action_restock(self) -> None:
