@@ -14,7 +14,7 @@ from homebase.disk.saved import read_saved
 from homebase.errors import BadInput
 from homebase.limits import LARGEST_CALENDAR
 from homebase.records import Event
-from homebase.store.secrets import key_of
+from homebase.store.secrets import thing
 from homebase.text import counted, listed
 from homebase.times import say_moment
 from homebase.tools.base import Call
@@ -31,7 +31,7 @@ _LARGEST_PREVIEWED = 64_000
 class ImportEvents(SlowTool[ImportFile]):
     def preview(self, args: ImportFile, call: Call) -> Preview:
         path, data, details = Path(args.file), self._read(args), [("File", args.file)]
-        if len(data) <= _LARGEST_PREVIEWED:
+        if len(data) <= _LARGEST_PREVIEWED and not data.startswith(b"PK"):
             with suppress(BadInput):  # the run reports it
                 for notice in call.calendar.plan_import(data, path.name).cancellations:
                     removal, words = _weighed(notice, call)
@@ -84,9 +84,9 @@ def _weighed(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:
     try:
         removal = call.calendar.plan_removal(notice, call.now, call.view.shows_event)
     except BadInput as cause:
-        return None, f"“{notice.title}”, because {cause}."
+        return None, f"{_named(notice.uid, notice.title, call)}, because {cause}."
     event = removal.event
-    title = "a secret event" if _is_secret(event, call) else f"“{event.title}”"
+    title = _named(event.uid, event.title, call)
     when = say_moment(event.start, call.asked_on)
     if notice.moment is None and event.occurrence:
         what = f"every {title.removeprefix('a ')}"
@@ -106,13 +106,14 @@ def _objection(event: Event, call: Call) -> str:
     return " ".join([*found.prohibitions, *others, *(rule for _, rule in found.missing)])
 
 
-def _is_secret(event: Event, call: Call) -> bool:
+def _named(uid: str, title: str, call: Call) -> str:
     """An import is no secret, so the log shows its words to everyone."""
-    return any(key_of(event) in secret.things for secret in call.store.secrets.every())
+    is_secret = any(thing("event", uid) in secret.things for secret in call.view.known_secrets)
+    return "a secret event" if is_secret else f"“{title}”"
 
 
 def _putting_back(event: Event, call: Call) -> Reversal:
     """What the rules judge an undo as, when the import only removed."""
-    title = "a secret event" if _is_secret(event, call) else event.title
+    title = _named(event.uid, event.title, call).strip("“”")
     again = {"title": title, "start": event.start.isoformat(), "end": event.end.isoformat()}
     return Reversal(action="calendar.add", args=again, memo={})

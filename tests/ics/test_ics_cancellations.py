@@ -138,9 +138,12 @@ def test_a_file_dropped_in_the_folder_only_suggests_it(home, bring, lines, uid):
 
 def test_a_secret_event_is_not_named(home, bring):
     [step] = home.ask("add a surprise party on May 30 at 3pm, keep it secret from Mia", by="Dana").steps
-    home.approve(step.id, by="Dana") if step.outcome == "waiting" else None
+    if step.outcome == "waiting":
+        home.approve(step.id, by="Dana")
     notice = message("CANCEL", uid=sessions(home)[-1].uid)
     assert "party" not in bring(notice, by="Mia").model_dump_json().lower()
     done = bring(notice)
     assert "party" not in done.result.text + str(done.preview) and days(home) == ALL
+    again = bring(notice.replace("Speech therapy", "Surprise party"))
+    assert "party" not in str([done.as_json(), again.as_json()]).lower()
     assert "party" not in str(home.log.entries("Mia")).lower()

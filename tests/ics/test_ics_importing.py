@@ -263,6 +263,14 @@ def test_what_is_not_a_calendar_is_refused(calendar, data, words):
     assert words in str(refusal.value)
 
 
+def test_a_broken_alarm_costs_no_other(calendar):
+    alarms = [
+        line for when in ("soon", "-PT15M") for line in ("BEGIN:VALARM", f"TRIGGER:{when}", "END:VALARM")
+    ]
+    bring_in(calendar, ics(event(START, *alarms)))
+    assert b"TRIGGER:-PT15M" in calendar.export() and b"soon" not in calendar.export()
+
+
 def test_any_uid_gets_a_safe_name_of_its_own(calendar):
     uids = [
         "abc",

@@ -4,8 +4,10 @@ icalendar reads all but the times. It would take an unknown zone for no zone, an
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from itertools import chain
 from typing import Any
 
 from icalendar import Event as VEvent
@@ -61,18 +63,19 @@ class Reader:
             raise block.cut_short()
         block.check_size()
         found: dict[str, list[_Timing]] = {name: [] for name in _TIMING}
-        own, nested, depth = list[str](), list[str](), 0
+        own, alarms, depth = list[str](), list[list[str]](), 0
         for line in block.lines:
             depth += line.name == "BEGIN"
             _check_line(line, depth)
             if depth:
-                nested.append(line.text)
+                alarms += [[]] if (depth, line.name) == (1, "BEGIN") else []
+                alarms[-1].append(line.text)
             elif line.name not in _TIMING:
                 own += [line.text] if _is_usable(line) else []
             elif (timing := _Timing(line)).value:  # feeds write empty ones, which mean nothing
                 found[line.name].append(timing)
             depth -= depth and line.name == "END"
-        return self._timed(_parsed(own, nested, block), found, block)
+        return self._timed(_parsed(own, alarms, block), found, block)
 
     def _timed(self, event: VEvent, found: dict[str, list[_Timing]], block: Block) -> VEvent:
         for obsolete in found["EXRULE"]:
@@ -174,16 +177,22 @@ def _is_usable(line: Line) -> bool:
     return line.name != "END" and bool(re.fullmatch(_BOOKKEEPING.get(line.name, ".*"), line.value))
 
 
-def _parsed(own: list[str], nested: list[str], block: Block) -> VEvent:
-    """icalendar refuses an event for one broken alarm, so then the alarms are left out."""
-    for lines in (own + nested, own):
-        try:
-            event = VEvent.from_ical("\n".join(["BEGIN:VEVENT", *lines, "END:VEVENT"]))
-        except (ValueError, TypeError, OverflowError, OSError):
-            continue
-        if isinstance(event, VEvent):
-            return event
-    raise Fault(block.number, "the event cannot be read")
+def _parsed(own: list[str], alarms: list[list[str]], block: Block) -> VEvent:
+    """icalendar refuses an event for one broken alarm, so then that alarm is left out."""
+    event = _event_of(chain(own, *alarms))
+    if event is None:
+        event = _event_of(chain(own, *(alarm for alarm in alarms if _event_of(alarm) is not None)))
+    if event is None:
+        raise Fault(block.number, "the event cannot be read")
+    return event
+
+
+def _event_of(lines: Iterable[str]) -> VEvent | None:
+    try:
+        event = VEvent.from_ical("\n".join(["BEGIN:VEVENT", *lines, "END:VEVENT"]))
+    except (ValueError, TypeError, OverflowError, OSError):
+        return None
+    return event if isinstance(event, VEvent) else None
 
 
 def _ending(start: Moment, end: Moment) -> Moment:
