@@ -1,4 +1,4 @@
-"""The daemon's life. APScheduler wakes each job's thread; what is due is for the home to work out."""
+"""The daemon: APScheduler wakes each background job at its pace, until a signal stops it."""
 
 import logging
 import signal
@@ -7,9 +7,8 @@ import time
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
-from apscheduler.triggers.base import BaseTrigger
+from apscheduler.triggers.interval import IntervalTrigger
 
 from homebase.home import Home
 from homebase.routines.sweep import logger
@@ -22,77 +21,69 @@ _KEYRING_SECONDS = 600
 _WATCH_SECONDS = 2
 _GRACE_FOR_STEPS = 30  # a message that is cut off midway would be left uncertain
 _GRACE_FOR_SERVICES = 3
-
-
-class Every(BaseTrigger):  # type: ignore[misc]
-    """Counts from now. After a week asleep, IntervalTrigger would first list every second that it missed."""
-
-    def __init__(self, seconds: float) -> None:
-        self.interval = timedelta(seconds=seconds)
-
-    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
-        return now + self.interval if previous_fire_time else now
+_RUN_STEPS = ("routines", "queue", "phones")  # a tap on a phone runs the step that it approves
+_SCHEDULED_AHEAD = timedelta(hours=1)
 
 
 class Daemon:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._routines = Worker("routines", partial(home.tick, quickly=True))
-        self._services = [Worker(name, job) for name, job in home.services().items()]
-        self._heartbeat = Worker("heartbeat", home.heartbeat)
-        self._keyring = Worker("keyring", home.connections.drop_old_secrets)
+        self._seconds_between = {
+            Worker("routines", partial(home.tick, quickly=True)): _TICK_SECONDS,
+            **{Worker(name, job): _SERVICE_SECONDS for name, job in home.services().items()},
+            Worker("keyring", home.connections.drop_old_secrets): _KEYRING_SECONDS,
+            Worker("heartbeat", home.heartbeat): _HEARTBEAT_SECONDS,
+        }
         self._stopping = threading.Event()
-        self.scheduler = BackgroundScheduler(
-            timezone=UTC,
-            executors={"default": DebugExecutor()},  # it only sets an event, so it needs no pool
-            job_defaults={"misfire_grace_time": None},  # or a wake-up that is a second late is dropped
+        # By default, a wake-up that is a second late, or that overlaps the last, is dropped with a warning.
+        self._scheduler = BackgroundScheduler(
+            timezone=UTC, job_defaults={"misfire_grace_time": None, "max_instances": 10}
         )
 
     def once(self) -> bool:
         """Do what is due and return whether every job succeeded. Services go last, to carry what is new."""
-        routines = Worker(self._routines.name, self._home.tick)  # with its slow steps: no tick follows
-        results = [worker.work() for worker in (routines, *self._services, self._keyring, self._heartbeat)]
+        _, *others = self._seconds_between
+        routines = Worker("routines", self._home.tick)  # with its slow steps: no tick follows
+        results = [worker.work() for worker in (routines, *others)]
         return all(results)
 
     def serve(self) -> None:
         """Run until `stop` is called."""
         self._home.models.load_in_background()
-        paces = {
-            self._routines: _TICK_SECONDS,
-            self._heartbeat: _HEARTBEAT_SECONDS,
-            self._keyring: _KEYRING_SECONDS,
-        }
-        for worker, seconds in (paces | dict.fromkeys(self._services, _SERVICE_SECONDS)).items():
+        for worker in self._seconds_between:
             worker.start()
-            self.scheduler.add_job(worker.wake, Every(seconds), name=worker.name)
-        self.scheduler.start()
+        self._scheduler.start()
+        self._keep_scheduled()
         logger.info("Looking after %s.", self._home.folder.root)
         while not self._stopping.wait(_WATCH_SECONDS):
-            self._follow_clock()
+            self._keep_scheduled()
         self._wind_down()
 
     def stop(self) -> None:
         self._stopping.set()
 
-    def _follow_clock(self) -> None:
-        """When the system's clock is set back an hour, the scheduler would sleep through that hour."""
+    def _keep_scheduled(self) -> None:
+        """Schedule each job that has no run coming soon.
+
+        APScheduler follows the wall clock. It sleeps through an hour that the clock is set back, and after
+        a suspend it lists every run that it missed (600,000 for a week), unless the schedule has an end.
+        """
         now = datetime.now(UTC)
-        for job in self.scheduler.get_jobs():
-            if job.next_run_time - now > job.trigger.interval * 2:
-                job.modify(next_run_time=now)
+        for worker, seconds in self._seconds_between.items():
+            job = self._scheduler.get_job(worker.name)
+            if not job or job.next_run_time - now > timedelta(seconds=2 * seconds):
+                every = IntervalTrigger(seconds=seconds, end_date=now + _SCHEDULED_AHEAD, timezone=UTC)
+                self._scheduler.add_job(
+                    worker.wake, every, id=worker.name, next_run_time=now, replace_existing=True
+                )
 
     def _wind_down(self) -> None:
-        self.scheduler.shutdown()
-        workers, began = [self._routines, self._heartbeat, self._keyring, *self._services], time.monotonic()
-        for worker in workers:
+        self._scheduler.shutdown()
+        began = time.monotonic()
+        for worker in self._seconds_between:
             worker.stop()
-        for worker in workers:
-            runs_steps = worker.name in (
-                "routines",
-                "queue",
-                "phones",
-            )  # a tap runs the step that it approves
-            grace = _GRACE_FOR_STEPS if runs_steps else _GRACE_FOR_SERVICES
+        for worker in self._seconds_between:
+            grace = _GRACE_FOR_STEPS if worker.name in _RUN_STEPS else _GRACE_FOR_SERVICES
             if not worker.join(max(began + grace - time.monotonic(), 0.1)):
                 logger.warning(
                     "The %s job is still busy. It will be taken up at the next start.", worker.name

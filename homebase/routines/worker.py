@@ -1,4 +1,8 @@
-"""A thread that does one job whenever it is woken, so that a slow or failing job holds up no other."""
+"""A background job of the app or the daemon, on its own thread so that it holds up no other.
+
+APScheduler's pool does not run these: Python waits for a pool's threads at exit, so a server that never
+answers would keep the process from ending.
+"""
 
 import sqlite3
 import threading
@@ -13,7 +17,6 @@ class Worker:
         self.name, self._job = name, job
         self._woken, self._stopping = threading.Event(), False
         self._trouble: str | None = None
-        # A daemon thread, so that a server which never answers cannot keep the process from ending.
         self._thread = threading.Thread(target=self._serve, name=f"homebase {name}", daemon=True)
 
     def start(self) -> None:

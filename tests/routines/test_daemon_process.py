@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -91,12 +91,23 @@ def test_two_at_once_then_sigkill_and_a_restart_run_it_once(home, launch):
 def test_neither_bad_services_nor_a_clock_set_back_stop_the_ticks(home, monkeypatch):
     ticks, failures, released = [], [], threading.Event()
 
+    class WallClock(datetime):
+        jump = timedelta()
+
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + cls.jump
+
+    for module in ("apscheduler.schedulers.base", "homebase.daemon.serve"):
+        monkeypatch.setattr(f"{module}.datetime", WallClock)
+
     def failing():
         failures.append(1)
         raise RuntimeError("nonsense")
 
     for pace in ("_TICK_SECONDS", "_SERVICE_SECONDS", "_WATCH_SECONDS", "_GRACE_FOR_SERVICES"):
         monkeypatch.setattr(f"homebase.daemon.serve.{pace}", 0.02)
+    monkeypatch.setattr("homebase.daemon.serve._SCHEDULED_AHEAD", timedelta(minutes=1))
     monkeypatch.setattr(home, "tick", lambda quickly: ticks.append(1))
     monkeypatch.setattr(home, "services", lambda: {"slow": released.wait, "failing": failing})
     daemon = Daemon(home)
@@ -104,9 +115,8 @@ def test_neither_bad_services_nor_a_clock_set_back_stop_the_ticks(home, monkeypa
     serving.start()
     try:
         until(lambda: len(ticks) > 3 and len(failures) > 3)
-        for jump in (timedelta(hours=1), -timedelta(days=60)):  # the clock set back, and a long sleep
-            for job in daemon.scheduler.get_jobs():
-                job.modify(next_run_time=datetime.now(UTC) + jump)
+        for jump in (-timedelta(hours=1), timedelta(days=60)):  # the clock set back, and a long sleep
+            WallClock.jump = jump
             ticks.clear()
             until(lambda: len(ticks) > 3, seconds=5)
     finally:
