@@ -1,4 +1,9 @@
-"""Changing values in YAML text while its comments and layout stay as they are."""
+"""Changing values in household.yaml while every other character stays as it is.
+
+An edit replaces the characters where PyYAML found the value, and is read back as a check. ruamel.yaml 0.19
+is not used, as its round trip loses what the family wrote: it drops comments inside brackets, and those that
+follow a removed entry; it appends below the next section's comment; and it evens out indents and line ends.
+"""
 
 import json
 import re

@@ -253,6 +253,23 @@ def test_a_sample_of_wordings_in_another_case_or_with_curly_apostrophes(change):
     ]
 
 
+@pytest.mark.parametrize(
+    ("route", "value", "old", "new"),
+    [
+        (["contacts", 1], None, "- name: Bo\r\n", ""),
+        (["contacts", 2], {"name": "no"}, "Bo\r\n", 'Bo\r\n- {name: "no"}\r\n'),
+        (["settings", "pin"], "0123", "16:00", '16:00\r\n    pin: "0123"'),
+    ],
+)
+def test_an_edit_leaves_the_layout_and_every_comment_in_place(route, value, old, new):
+    text = (
+        "---\r\npets: [ Rex,  # the fish\r\n  'Tib' ]\r\n"
+        "contacts:\r\n- {name: Al, phone: +15555550142}\r\n- name: Bo\r\n"
+        "\r\n# How we like it\r\nsettings:\r\n    briefing_time:   16:00\n"
+    )
+    assert put(text, route, value) == text.replace(old, new)
+
+
 def test_an_edit_that_would_lose_a_comment_is_refused():
     text = FAMILY.replace("[Biscuit]", "[Biscuit, Goldie,  # the fish\n  Rex]")
     with pytest.raises(BadInput, match="Edit that line yourself"):
