@@ -4,13 +4,12 @@ import importlib.util
 import json
 import shutil
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from homebase.errors import BadInput
+from homebase.llm import hub
 from homebase.llm.choose import INSTALL_EXTRA
-from homebase.llm.hub import Hub, HubFile, partial
 from homebase.llm.model import ModelError
 from homebase.llm.weights import require_gguf
 
@@ -23,8 +22,7 @@ _BYTES_A_WEIGHT = {"Q4_0": 0.7, "Q8_0": 1.1, "F16": 2.0, "F32": 4.0}
 
 
 def download_gguf(repo: str, name: str, pin: str | None, out: Path, work: Path, progress: OnProgress) -> None:
-    with closing(Hub(repo)) as hub:
-        [path] = _fetch(hub, [_weights(hub, name, pin)], work, progress, growth=0)
+    [path] = _fetch([_weights(repo, name, pin)], work, progress, growth=0)
     require_gguf(path)
     path.replace(out)
 
@@ -36,23 +34,21 @@ def download_and_convert(
     from homebase.llm.convert.full import family_of
     from homebase.llm.convert.source import read_json, reading
 
-    with closing(Hub(repo)) as hub:
-        if not (config := hub.find("config.json")):
-            raise BadInput(
-                f"The hub has no model at {repo}. Check the name; for a GGUF, give {repo}/FILE.gguf."
-            )
-        with reading(work):  # before the long download, in case it is of no use
-            settings = read_json(hub.fetch(config, work))
-            family_of(settings)
-        for small in filter(None, map(hub.find, _SMALL_FILES)):
+    if not (config := hub.find(repo, "config.json")):
+        raise BadInput(f"The hub has no model at {repo}. Check the name; for a GGUF, give {repo}/FILE.gguf.")
+    with reading(work):  # before the long download, in case it is of no use
+        settings = read_json(hub.fetch(config, work))
+        family_of(settings)
+    for name in _SMALL_FILES:
+        if small := hub.find(repo, name):
             hub.fetch(small, work)
-        names = ["model.safetensors"]
-        if not pin and (index := hub.find(_INDEX)):
-            with reading(work):
-                names = sorted(set(json.loads(hub.fetch(index, work).read_bytes())["weight_map"].values()))
-        stored = 4 if (settings.get("dtype") or settings.get("torch_dtype")) in ("float32", None) else 2
-        files = [_weights(hub, name, pin) for name in names]
-        _fetch(hub, files, work, progress, growth=_BYTES_A_WEIGHT[precision] / stored)
+    names = ["model.safetensors"]
+    if not pin and (index := hub.find(repo, _INDEX)):
+        with reading(work):
+            names = sorted(set(json.loads(hub.fetch(index, work).read_bytes())["weight_map"].values()))
+    stored = 4 if (settings.get("dtype") or settings.get("torch_dtype")) in ("float32", None) else 2
+    files = [_weights(repo, name, pin) for name in names]
+    _fetch(files, work, progress, growth=_BYTES_A_WEIGHT[precision] / stored)
     convert(work, out, precision, progress)
 
 
@@ -76,21 +72,21 @@ def require_room(folder: Path, size: float) -> None:
         )
 
 
-def _weights(hub: Hub, name: str, pin: str | None) -> HubFile:
-    file = hub.find(name)
+def _weights(repo: str, name: str, pin: str | None) -> hub.HubFile:
+    file = hub.find(repo, name)
     if file is None:
-        raise BadInput(f"The hub has no {name} in {hub.repo}. Check the name.")
+        raise BadInput(f"The hub has no {name} in {repo}. Check the name.")
     if pin and file.sha256 not in (pin, None):
-        raise ModelError(f"{hub.repo} has changed since Homebase listed it. Update Homebase.")
+        raise ModelError(f"{repo} has changed since Homebase listed it. Update Homebase.")
     if not (pin or file.sha256):
         raise ModelError(f"The hub gives no SHA-256 for {name}. Download it yourself, and install the file.")
     return replace(file, sha256=pin or file.sha256)
 
 
-def _fetch(hub: Hub, files: list[HubFile], work: Path, progress: OnProgress, growth: float) -> list[Path]:
+def _fetch(files: list[hub.HubFile], work: Path, progress: OnProgress, growth: float) -> list[Path]:
     """`growth` is the room that the conversion will need, as a share of the download."""
     total = sum(file.size or 0 for file in files)
-    begun = (path for file in files for path in (partial(file, work), work / Path(file.name).name))
+    begun = (path for file in files for path in (file.partial(work), file.path(work)))
     require_room(work, total * (1 + growth) - sum(path.stat().st_size for path in begun if path.is_file()))
     paths: list[Path] = []
 

@@ -1,7 +1,8 @@
-"""llama.cpp itself: loaded quietly, with the differences between its versions smoothed over."""
+"""The calls into llama.cpp that load a model, with its log turned into error messages."""
 
 import ctypes
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,6 +15,9 @@ try:
 except (ImportError, OSError, RuntimeError) as error:
     raise ModelError(f"The `local` extra could not be loaded ({error}). {INSTALL_EXTRA}") from None
 
+if tuple(map(int, re.findall(r"\d+", llama_cpp.__version__)[:3])) < (0, 3, 38):  # conda's escapes pip's check
+    raise ModelError(f"llama-cpp-python {llama_cpp.__version__} is too old. {INSTALL_EXTRA}")
+
 lib: Any = llama_cpp
 Pointer = Any
 
@@ -21,7 +25,7 @@ _complaints: list[str] = []
 
 
 def _hear(level: int, text: bytes, _: object) -> None:
-    if b"error" in text or b"failed" in text:  # the levels' numbers have changed between versions
+    if b"error" in text or b"failed" in text:
         _complaints.append(text.decode(errors="replace").strip())
         del _complaints[5:]
 
@@ -50,17 +54,14 @@ def new_context(model: Pointer, size: int, batch: int, adapter: Pointer | None) 
     settings = lib.llama_context_default_params()
     settings.n_ctx, settings.n_batch, settings.n_ubatch = size, batch, batch
     settings.n_threads = settings.n_threads_batch = threads()
-    if hasattr(settings, "flash_attn_type"):  # it adds up in 16 bits on a CPU, and older versions had it off
-        settings.flash_attn_type = 0
+    settings.flash_attn_type = lib.LLAMA_FLASH_ATTN_TYPE_DISABLED  # on a CPU it adds up in 16 bits
     _complaints.clear()
     context = lib.llama_init_from_model(model, settings) or _refuse(
         "The model could not be started", "Free some memory, or choose a smaller one."
     )
-    if adapter and hasattr(lib, "llama_set_adapters_lora"):
+    if adapter:
         adapters = (lib.llama_adapter_lora_p_ctypes * 1)(adapter)
         lib.llama_set_adapters_lora(context, adapters, 1, (ctypes.c_float * 1)(1))
-    elif adapter:
-        lib.llama_set_adapter_lora(context, adapter, 1.0)
     return context
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from huggingface_hub import constants
 
 from homebase.errors import BadInput
 from homebase.llm import listing
@@ -14,6 +15,7 @@ from homebase.llm.choose import find_weights
 from homebase.llm.install import install
 from homebase.llm.listing import installed_names, models_folder
 from homebase.llm.model import ModelError
+from tests.servers.hub import use_hub
 from tests.servers.scripted import scripted_server
 
 SOURCE = "someone/tiny/tiny.gguf"
@@ -45,11 +47,9 @@ class LoopbackHub:
 def hub(monkeypatch):
     hub = LoopbackHub()
     with scripted_server(hub.front) as hub.server, scripted_server(hub.back) as hub.storage:
-        monkeypatch.setenv("HF_ENDPOINT", hub.server.url)
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        monkeypatch.setattr("homebase.llm.hub.time", SimpleNamespace(sleep=lambda seconds: None))
+        use_hub(monkeypatch, hub.server.url)
+        monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 10_000)  # a break loses the chunk in hand
+        monkeypatch.setattr("huggingface_hub.file_download.time", SimpleNamespace(sleep=lambda seconds: None))
         yield hub
 
 
@@ -73,13 +73,27 @@ def test_a_gguf_is_fetched_once_and_the_token_stays_with_the_hub(hub, monkeypatc
 
 @pytest.mark.parametrize("ranges", [True, False])
 def test_a_broken_download_carries_on_in_the_next_run(hub, ranges):
-    hub.cuts = [100_000, 50_000, 0, 0, 0]
+    hub.cuts = [100_000, 50_000, 0, 0, 0, 0, 0]
     with pytest.raises(ModelError, match="carry on"):
         install(SOURCE)
     assert installed_names() == []
     hub.ranges = ranges
     assert find_weights(install(SOURCE)).model.read_bytes() == WEIGHTS
     assert hub.storage.seen[-1].headers["Range"] == "bytes=150000-" and not leftovers()
+
+
+def test_only_the_file_is_asked_for_and_nothing_is_told_of_this_machine(hub):
+    install(SOURCE)
+    assert {request.path for request in hub.server.seen} == {"/someone/tiny/resolve/main/tiny.gguf"}
+    assert not any("torch" in request.headers["User-Agent"] for request in hub.server.seen)
+
+
+@pytest.mark.parametrize(("status", "said"), [(401, "HF_TOKEN"), (403, "HF_TOKEN"), (500, "error 500")])
+def test_a_refusal_says_what_to_do(monkeypatch, status, said):
+    with scripted_server(lambda request: request.reply(status=status)) as server:
+        use_hub(monkeypatch, server.url)
+        with pytest.raises(ModelError, match=said):
+            install(SOURCE)
 
 
 def test_a_corrupted_download_is_thrown_away(hub):
@@ -105,7 +119,7 @@ def test_a_full_disk_is_noticed_first(hub, monkeypatch):
 
 
 def test_offline_means_offline(hub, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(ModelError, match="HF_HUB_OFFLINE"):
         install(SOURCE)
     assert not hub.server.seen

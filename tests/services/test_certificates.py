@@ -6,13 +6,15 @@ from importlib import import_module
 
 import pytest
 import trustme
+from huggingface_hub import close_session
 
 from homebase import HomebaseError
 from homebase.gate.phones.ntfy import Ntfy
+from homebase.llm import hub
 from homebase.llm.api import Api
-from homebase.llm.hub import Hub
 from homebase.llm.model import ModelError
 from homebase.tools.delivery.messenger import Messenger
+from tests.servers.hub import use_hub
 from tests.servers.radicale import PASSWORD, USER, CalendarServer, WebServer
 from tests.servers.smtp import MailServer
 
@@ -22,7 +24,7 @@ CLIENTS = {
     "ntfy": lambda home, url: Ntfy(url).publish("topic", {}),
     "feed": lambda home, url: home.calendar_sync.subscribe("School", f"{url}/feed", "Dana"),
     "endpoint": lambda home, url: Api(url).call("/models", None, None),
-    "download": lambda home, url: Hub("some/model").find("missing"),
+    "download": lambda home, url: close_session() or hub.find("some/model", "missing"),
 }
 
 
@@ -50,8 +52,7 @@ def site(authority, monkeypatch):
     server = WebServer(answer)
     server.tls = authority.tls
     with server:
-        monkeypatch.setenv("HF_ENDPOINT", server.url)
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        use_hub(monkeypatch, server.url)
         yield server
 
 
@@ -59,8 +60,11 @@ def only_the_system_trusts(monkeypatch, file):
     """As on python.org's macOS build: OpenSSL has no authorities, and truststore finds the system's."""
     if sys.platform != "linux":
         pytest.skip("a test cannot add to this system's authorities")
-    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: ssl.DefaultVerifyPaths(*[None] * 6))
+    monkeypatch.setattr(
+        ssl, "get_default_verify_paths", lambda: ssl.DefaultVerifyPaths(None, None, *[""] * 4)
+    )
     monkeypatch.setattr(import_module("truststore._openssl"), "_CA_FILE_CANDIDATES", [str(file)])
+    monkeypatch.setattr("httpcore2._ssl.CA_FILE_CANDIDATES", [str(file)])  # huggingface_hub's client
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls"])
