@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from homebase.limits import MOST_PEOPLE
+from homebase.matching import spelling
 from homebase.text import as_it_looks, fold, one_line
 
 
@@ -137,11 +138,16 @@ class Household(_Strict):
         return (*self.people, *self.contacts)
 
     def member(self, name: str | None) -> Person | None:
-        return next((person for person in self.people if fold(person.name) == fold(name or "")), None)
+        person = next((person for person in self.people if fold(person.name) == fold(name or "")), None)
+        return person if person and (person.name == name or self.known(name or "") is person) else None
 
     def known(self, name: str) -> Contact | None:
-        """The member or contact with exactly this name."""
-        return next((entry for entry in self.everyone if fold(entry.name) == fold(name)), None)
+        """The member or contact with this name. Plain Jose will do for José, but Bình is not Bính."""
+        alike = [entry for entry in self.everyone if fold(entry.name) == fold(name)]
+        found = [entry for entry in alike if spelling(entry.name) == spelling(name)] or [
+            entry for entry in alike if name.isascii() or entry.name.isascii()
+        ]
+        return found[0] if len(found) == 1 else None
 
     def money(self, amount: Decimal) -> str:
         symbol = {"USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "EUR": "€", "GBP": "£"}.get(self.currency)

@@ -7,7 +7,7 @@ from typing import Any
 
 from homebase.errors import BadInput
 from homebase.household.model import Contact, Household, Person
-from homebase.matching import slips
+from homebase.matching import slips, spelling, told_apart
 from homebase.text import fold, listed, one_line
 
 _SAME_MEANING = [
@@ -43,6 +43,7 @@ class Meanings:
     """The words that already mean someone, which a new name or alias would take from them."""
 
     def __init__(self, household: Household) -> None:
+        self._household = household
         self._meanings = dict.fromkeys(_ADULTS | _CHILDREN | _EVERYONE, "the family")
         self._meanings |= dict.fromkeys(_ONESELF, "whoever is speaking") | {"homebase": "the assistant"}
         self._meanings |= {word: "a partner" for partner in _PARTNERS for word in _variants(partner)}
@@ -54,7 +55,9 @@ class Meanings:
         self._meanings.pop("", None)
 
     def of(self, words: str) -> str | None:
-        return self._meanings.get(_key(words))
+        meaning = self._meanings.get(_key(words))
+        entry = self._household.known(meaning) if meaning and not words.isascii() else None
+        return None if entry and not _spelt_like(words, [entry]) else meaning
 
 
 def group_named(household: Household, words: str, speaker: str | None) -> list[str] | None:
@@ -78,7 +81,18 @@ def candidates(household: Household, words: str, speaker: str | None, *, typos: 
         return []
     if key in _ONESELF and me:
         return [me.name]
-    return next(filter(None, _matches(household, words, me, typos=typos)), [])
+    found = next(filter(None, _matches(household, words, me, typos=typos)), [])
+    if "".join((words, *found)).isascii():
+        return found
+    entries = filter(None, map(household.known, found))
+    exact = [name for name in found if spelling(name) == spelling(words)]
+    return exact or [entry.name for entry in _spelt_like(words, list(entries))]
+
+
+def _spelt_like(words: str, entries: list[Contact]) -> list[Contact]:
+    """Less those whose name differs in an accent or a vowel sign, unless it was written with none."""
+    spelt = told_apart(words, entries, lambda entry: " ".join((entry.name, *entry.aliases)))
+    return spelt or [entry for entry in entries if entry.name.isascii()]
 
 
 def _matches(household: Household, words: str, me: Person | None, *, typos: bool) -> Iterator[list[str]]:

@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 from homebase.household.model import Household
 from homebase.household.settings import checked_setting
 from homebase.household.yaml_text import Mistake, Route, compose, line_of, plain
+from homebase.matching import spelling
 from homebase.repeats import checked_rule
 from homebase.text import fold
 from homebase.times import parse_moment
@@ -67,9 +68,11 @@ def _contradictions(household: Household) -> Iterator[tuple[Route, str]]:
     taken = {"homebase"}
     for section, entries in (("people", household.people), ("contacts", household.contacts)):
         for index, entry in enumerate(entries):
-            if fold(entry.name) in taken:
+            # House rules ignore accents, so they could not tell two such members apart.
+            spellings = {spelling(entry.name), *([fold(entry.name)] if section == "people" else [])}
+            if spellings & taken:
                 yield [section, index], f"the name {entry.name!r} is already taken; add a surname or initial"
-            taken.add(fold(entry.name))
+            taken |= spellings
     for index, task in enumerate(household.tasks):
         try:
             if task.due:

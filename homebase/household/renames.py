@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from itertools import product
 
 from homebase.household.model import Contact, Household
+from homebase.matching import spelling
 from homebase.text import fold
 
 _ALIKE = 0.6  # Leo and Leonard just are
@@ -13,15 +14,15 @@ _MOST_COMPARED = 10_000  # more pairs than this, and one address book has replac
 
 def renames_between(before: Household, after: Household) -> dict[str, str]:
     """Each old name and the new one, judged from a hand edit, in which nothing says who is who."""
-    was, now = ({fold(entry.name): entry.name for entry in one.everyone} for one in (before, after))
+    was, now = ({spelling(entry.name): entry.name for entry in one.everyone} for one in (before, after))
     renamed = {was[key]: now[key] for key in was.keys() & now.keys()}
     for olds, news in ((before.people, after.people), (before.contacts, after.contacts)):
         if _names_were_swapped(olds, news):
             renamed |= {old.name: new.name for old, new in zip(olds, news, strict=True)}
             continue
         passed_on = _passed_on(olds, news)
-        gone = [old for old in olds if fold(old.name) not in now]
-        came = [new for new in news if fold(new.name) not in was or new.name in passed_on]
+        gone = [old for old in olds if spelling(old.name) not in now]
+        came = [new for new in news if spelling(new.name) not in was or new.name in passed_on]
         renamed |= passed_on | _paired(gone, [new for new in came if new.name not in passed_on.values()])
     return {old: new for old, new in renamed.items() if old != new}
 

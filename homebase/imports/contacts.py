@@ -14,6 +14,7 @@ from homebase.imports.report import Report, Unusable
 from homebase.imports.sheet import words
 from homebase.imports.source import LONGEST_NAME, MOST_ENTRIES, read_source, too_many
 from homebase.imports.vcard import is_vcard, read_vcards
+from homebase.matching import spelling
 from homebase.text import fold, shorten
 
 _ADDRESSES = {"email": "email address", "phone": "phone number"}
@@ -49,10 +50,10 @@ class _Book:
     def __post_init__(self) -> None:
         self._meanings = Meanings(self.household)
         for entry in self.household.everyone:
-            self._by_name[fold(entry.name)] = entry
+            self._by_name[spelling(entry.name)] = entry
             for kind in _ADDRESSES:
                 if address := getattr(entry, kind):
-                    self._by_address[_index_key(kind, address)].append(fold(entry.name))
+                    self._by_address[_index_key(kind, address)].append(spelling(entry.name))
 
     def take(self, card: Card) -> None:
         if not card.name:
@@ -60,10 +61,10 @@ class _Book:
         if len(card.name) > LONGEST_NAME:
             raise Unusable(f"the name “{shorten(card.name)}” is over {LONGEST_NAME} characters")
         usable = {kind: self._usable(card, kind) for kind in _ADDRESSES}
-        known = self._by_name.get(fold(card.name)) or self._known_otherwise(card, usable)
+        known = self._by_name.get(spelling(card.name)) or self._known_otherwise(card, usable)
         entry = self._filled_in(known, usable) if known else self._new(card, usable)
         self.report.unchanged += entry == known
-        self._by_name[fold(entry.name)] = entry
+        self._by_name[spelling(entry.name)] = entry
 
     def revision(self) -> Revision:
         revision, before = Revision("contacts"), self.household.contacts
@@ -95,6 +96,8 @@ class _Book:
 
     def _known_otherwise(self, card: Card, usable: dict[str, list[str]]) -> Contact | None:
         """The home's Priya is the phone's Priya Shah if they share an address. Her husband is not."""
+        if self._meanings.of(card.name) and (namesake := self.household.known(card.name)):  # Jose, for José
+            return self._by_name[spelling(namesake.name)]
         sharing = (
             self._by_name[name]
             for kind, addresses in usable.items()

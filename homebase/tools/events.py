@@ -5,7 +5,7 @@ from typing import Any
 
 from homebase.actions import PickEvent
 from homebase.errors import BadInput, HomebaseError
-from homebase.matching import closest
+from homebase.matching import meant
 from homebase.records import Attendee, Event
 from homebase.times import DAY, Moment, day_of, instant, say_moment
 from homebase.tools.base import Call
@@ -43,7 +43,7 @@ def pick(args: PickEvent, call: Call) -> Event:
         if found is None:
             raise HomebaseError(f"“{args.event}” is no longer on the calendar.")
         return found
-    events = closest(args.event, call.view.events(call.now, call.now + YEAR), lambda e: e.title, at_least=0.7)
+    events = meant(args.event, call.view.events(call.now, call.now + YEAR), lambda e: e.title, at_least=0.7)
     if len({event.uid for event in events}) != 1:
         amount = "more than one event" if events else "no event"
         raise BadInput(

@@ -6,9 +6,9 @@ from typing import Any
 from homebase.actions import AddRoutine
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import BadInput, HomebaseError
+from homebase.matching import spelling
 from homebase.records import Routine
 from homebase.repeats import first_after, say_schedule, skipping_no_month
-from homebase.text import fold
 from homebase.times import instant, say_day, say_moment
 from homebase.tools.base import ActingTool, Call
 
@@ -73,4 +73,8 @@ class AddOneRoutine(ActingTool[AddRoutine]):
 
 
 def _same(one: Routine, other: Routine) -> bool:
-    return (one.person, fold(one.request), one.repeat) == (other.person, fold(other.request), other.repeat)
+    return (one.person, spelling(one.request), one.repeat) == (
+        other.person,
+        spelling(other.request),
+        other.repeat,
+    )

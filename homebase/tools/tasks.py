@@ -9,10 +9,10 @@ from homebase.authority.ladder import is_not_theirs_to_change
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.errors import HomebaseError
 from homebase.household.names import find_member
-from homebase.matching import closest, keywords
+from homebase.matching import closest, keywords, meant, spelling
 from homebase.records import Task
 from homebase.repeats import next_after, occurrences, say_repeat, skipping_no_month
-from homebase.text import fold, listed
+from homebase.text import listed
 from homebase.times import day_of, parse_moment, say_moment
 from homebase.tools.base import ActingTool, Call
 
@@ -63,7 +63,11 @@ class AddOneTask(ActingTool[AddTask]):
     def run(self, args: AddTask, call: Call) -> Result:
         task = self._task(args)
         for other in call.view.tasks():
-            if (fold(other.title), other.assignee, other.due) == (fold(task.title), task.assignee, task.due):
+            if (spelling(other.title), other.assignee, other.due) == (
+                spelling(task.title),
+                task.assignee,
+                task.due,
+            ):
                 return Result(text=f"That is already a task: {describe(other, call.now.date())}.")
         task_id = call.store.tasks.put(task)
         return Result(
@@ -90,7 +94,7 @@ class FinishOneTask(ActingTool[FinishTask]):
             found = [task for task in tasks if task.id == args.id]
         else:
             theirs = [task for task in tasks if args.assignee in (None, task.assignee)]
-            found = closest(args.title, theirs, lambda task: task.title, at_least=0.7)
+            found = meant(args.title, theirs, lambda task: task.title, at_least=0.7)
         if len(found) > 1:
             raise HomebaseError(f"That could be {listed((describe(t, call.asked_on) for t in found), 'or')}.")
         if not found:

@@ -6,7 +6,7 @@ from homebase.agent.conversation import Draft, Option
 from homebase.agent.grounding.calendar import list_events
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
 from homebase.authority.steps import Proposal
-from homebase.matching import keywords
+from homebase.matching import keywords, spelt_words, told_apart
 from homebase.text import capitalised, clean, counted, fold
 
 _TYPED_PATH = re.compile(r"[^\s\"“”]*[/\\][^\s\"“”]*|[^\s\"“”]+\.[A-Za-z][A-Za-z0-9]{1,3}\b")
@@ -18,6 +18,7 @@ _ONE_FILE = (
 )
 # "The blurry one in the 2020 photos": the plural says where to look, not how many.
 _ONE_WITHIN = re.compile(rf"(?i)(?!.*\b(?:all|every|each|both)\b).*?\b{_ONE_FILE} {_WITHIN} (.+)")
+_NOT_IN_A_NEW_NAME = ("the", "a", "my", "our", "new", "note", "notes", "file", "called", "named")
 _NOT_A_NAME = (
     r"(?i)\b(folder|directory|everything|called|named|whole|entire|taken|permanently|forever|for good)\b"
 )
@@ -30,8 +31,13 @@ def _typed(words: str, context: Context) -> str | None:
     if match is None:
         return None
     path = (whole if whole in context.files else match[0].rstrip(".,;:!?") or match[0]).removeprefix("files/")
-    same = list(context.files.spelt_like(path))
+    same = _meant_by(path, sorted(context.files.spelt_like(path)))
     return same[0] if len(same) == 1 and path not in context.files else path
+
+
+def _meant_by(words: str, paths: list[str]) -> list[str]:
+    """Files are often named without accents, so café may mean cafe.md. But bơ never means bò.md."""
+    return told_apart(words, paths, str) or told_apart(fold(words), filter(str.isascii, paths), str)
 
 
 def _described(draft: Draft, words: str, context: Context) -> list[str]:
@@ -42,7 +48,8 @@ def _described(draft: Draft, words: str, context: Context) -> list[str]:
     archived, words = "archive" in fold(words), re.sub(_NOT_A_NAME, " ", words)
 
     def closest(said: str, at_least: float) -> list[str]:
-        return sorted(context.files.closest(said, at_least=at_least, archived=archived))
+        found = context.files.closest(said, at_least=at_least, archived=archived)
+        return _meant_by(said, sorted(found))
 
     personal = re.sub(r"(?i)\bmy\b", lambda my: context.person or my[0], words)
     if personal != words and (mine := closest(personal, 0.99)):
@@ -145,11 +152,8 @@ def write_file(draft: Draft, context: Context) -> list[Proposal]:
             raise _one_of(found)
         path = next(iter(_only(found)), None)
     if path is None or path.endswith("/"):
-        name = "-".join(
-            re.findall(
-                r"[^\W_]+", re.sub(r"\b(the|a|my|our|new|notes?|file|called|named)\b|'", "", fold(words))
-            )
-        )
+        kept = (word for word in spelt_words(re.sub("['’]", "", words)) if word not in _NOT_IN_A_NEW_NAME)
+        name = "-".join(filter(None, (re.sub(r"[/<>|]", "-", word).strip("-") for word in kept)))
         path = f"{path}notes.md" if path else f"notes/{name[:60] or 'notes'}.md"
         context.ledger.assume("File", path, "naming a file")
     context.args["path"] = path

@@ -13,7 +13,7 @@ from homebase.agent.grounding.messages import write_message
 from homebase.agent.grounding.people import lookup_names, people_in
 from homebase.authority.steps import Proposal
 from homebase.errors import NotAllowed
-from homebase.matching import closest, keywords
+from homebase.matching import item_key, keywords, meant
 from homebase.records import Task
 from homebase.text import capitalised, fold, stems
 from homebase.times import Moment, day_of, parse_moment
@@ -108,7 +108,9 @@ def task_like(title: str, assignee: str, context: Context) -> Task | None:
 
 
 def _bare(title: str) -> list[str]:
-    return [word for word in stems(title) if word not in ("the", "a", "an", "my", "our", "his", "her")]
+    return [
+        word for word in item_key(title).split() if word not in ("the", "a", "an", "my", "our", "his", "her")
+    ]
 
 
 def _as_listed(title: str, assignee: str, context: Context) -> str:
@@ -168,7 +170,7 @@ def finish_task(draft: Draft, context: Context) -> list[Proposal]:
     proposals = []
     for words in said or [""]:
         context.args["title"] = trimmed(words, "the|my") or None
-        found = closest(words, context.tasks, lambda task: task.title) or closest(
+        found = meant(words, context.tasks, lambda task: task.title) or meant(
             _with_pets_name(words, context), context.tasks, lambda task: task.title
         )
         found = [task for task in found or context.tasks if task.id in draft.chosen.get("title", [])] or found

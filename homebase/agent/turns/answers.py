@@ -9,7 +9,7 @@ from homebase.agent.grounding import GROUNDERS, times
 from homebase.agent.grounding.context import Context, trimmed
 from homebase.agent.grounding.lists import money_in, number_in
 from homebase.agent.grounding.people import lookup_names
-from homebase.matching import closest
+from homebase.matching import closest, meant
 from homebase.text import capitalised, clean, fold
 
 # A yes can approve a step, so it is matched word for word and never left to a planner's reading.
@@ -85,7 +85,7 @@ def _picked(text: str, options: list[Option]) -> Option | None:
     )
     if place is not None and place < len(options):
         return options[place]
-    found = closest(trimmed(text, "i mean|i meant|it's"), options, lambda one: f"{one.label} {one.hints}")
+    found = meant(trimmed(text, "i mean|i meant|it's"), options, lambda one: f"{one.label} {one.hints}")
     return found[0] if len(found) == 1 else None
 
 

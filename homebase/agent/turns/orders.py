@@ -9,8 +9,7 @@ from homebase.agent.grounding.context import points_back, trimmed
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal
 from homebase.gate.queue.intake import Request
-from homebase.matching import closest
-from homebase.text import fold
+from homebase.matching import meant, spelling
 
 _OPENING = r"(?:(?:ok|okay|yes|yep|done|right)\W+)*"
 _REPORTS = (
@@ -30,15 +29,13 @@ _BEFORE = {"ordered": ("prepared",), "arrived": ("prepared", "ordered")}
 def mark_reported(turn: Turn, text: str) -> bool:
     """False unless `text` reports on exactly one item that Homebase has an order for."""
     for state, pattern in _REPORTS:
-        report = re.fullmatch(pattern, fold(text).strip(" .!"))
+        report = re.fullmatch(pattern, spelling(text).strip(" .!"))
         if report is None:
             continue
         orders = [order for order in turn.context.lookup.orders() if order.state in _BEFORE[state]]
         words = trimmed(report[1], "the|more|some|order|for|of")
-        meant = turn.talk.focus.items if words in ("", "they") or points_back(words) else [words]
-        found = [
-            order for item in meant for order in closest(item, orders, lambda one: one.item, at_least=0.7)
-        ]
+        items = turn.talk.focus.items if words in ("", "they") or points_back(words) else [words]
+        found = [order for item in items for order in meant(item, orders, lambda one: one.item, at_least=0.7)]
         if len({order.item for order in found}) == 1:
             order = min(found, key=lambda one: (one.state != "ordered", one.person != turn.person))
             plan = [Proposal(action="purchase.mark", args={"order": order.id, "state": state})]

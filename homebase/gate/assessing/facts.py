@@ -9,9 +9,9 @@ from homebase.actions import PickEvent
 from homebase.authority.facts import Facts, Spend
 from homebase.errors import HomebaseError
 from homebase.gate.assessing.readers import with_readers
+from homebase.matching import spelling
 from homebase.records import Event
 from homebase.repeats import occurrences
-from homebase.text import fold
 from homebase.times import Moment, day_of, instant
 from homebase.tools.base import Call
 from homebase.tools.config import setting_key
@@ -54,7 +54,9 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
 def _owner(args: dict[str, Any], call: Call) -> str | None:
     """Ticking off a task may name only its title."""
     tasks = (task for task in call.store.tasks.open() if args.get("id") in (None, task.id))
-    return next((task.assignee for task in tasks if fold(task.title) == fold(args.get("title") or "")), None)
+    return next(
+        (task.assignee for task in tasks if spelling(task.title) == spelling(args.get("title") or "")), None
+    )
 
 
 def _event(args: dict[str, Any], call: Call) -> Event | None:

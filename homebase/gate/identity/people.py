@@ -204,8 +204,9 @@ class People:
 
 
 def _place(household: Household, name: str) -> tuple[str, int]:
+    wanted = household.known(name)
     for section in _SECTIONS:
         for index, entry in enumerate(getattr(household, section)):
-            if fold(entry.name) == fold(name):
+            if entry is wanted:
                 return section, index
     raise BadInput(f"There is nobody called {name!r}. `homebase people` lists everyone.")

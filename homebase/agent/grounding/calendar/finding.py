@@ -7,7 +7,7 @@ from homebase.agent.conversation import Draft, Option
 from homebase.agent.dates import UnclearWhen, When
 from homebase.agent.grounding import times
 from homebase.agent.grounding.context import Context, Gap, points_back, trimmed, which
-from homebase.matching import closest, keywords
+from homebase.matching import closest, keywords, meant
 from homebase.records import Event
 from homebase.text import fold
 from homebase.times import instant, say_day, say_moment
@@ -59,7 +59,7 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     ]
     if named:
         context.args["event"] = trimmed(words, "the|my|our")
-        pool = closest(words, pool, lambda event: event.title) or closest(
+        pool = meant(words, pool, lambda event: event.title) or meant(
             words, pool, Event.searchable, at_least=0.7
         )
     firsts = list({event.uid: event for event in reversed(pool)}.values())[::-1]
