@@ -114,6 +114,8 @@ def _pins(home: Home) -> Iterator[Finding]:
         yield Finding("PINs", "off", "A demo home has none.")
     elif not lacking:
         yield Finding("PINs", "ok", "Every adult has one.")
+        if caution := home.pins.caution():
+            yield Finding("children's PINs", "off", caution, "Or run `homebase pin NAME --as ADULT`.")
     else:
         how = f"`homebase pin {lacking[0]} --as ANOTHER_ADULT`" if home.pins.set_up else "`homebase init`"
         yield Finding("PINs", "fault", f"There is no PIN for {listed(lacking)}.", f"Run {how}.")

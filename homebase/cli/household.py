@@ -52,6 +52,7 @@ def list_people(
             display.marked("waiting", f"Not in force until an adult signs (--sign): {change}")
             for change in unsigned
         ),
+        *filter(None, [home.people.rename_caution()]),
     )
 
 
@@ -65,10 +66,19 @@ def add_person(
     role: Annotated[Role | None, typer.Option(help="Makes them a member instead of a contact.")] = None,
 ) -> None:
     """Save a contact or a new member."""
-    entry = run.home.people.save(
-        {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}, run.person
+    home, adult = run.home, run.adult("change people and contacts")
+    offered = role == Role.child and not home.demo
+    pin = prompts.new_pin(name, optional=True) if offered else ""
+    entry = home.people.save(
+        {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}, adult
     )
-    run.emit(entry.model_dump(mode="json"), display.marked("done", f"Saved {entry.name}."))
+    if pin:
+        home.pins.set(entry.name, pin, adult)
+    run.emit(
+        entry.model_dump(mode="json"),
+        display.marked("done", f"Saved {entry.name}."),
+        *filter(None, [offered and not pin and home.pins.caution()]),
+    )
 
 
 @command(people, "remove")
@@ -85,9 +95,14 @@ def set_pin(
     recover: Annotated[
         bool, typer.Option("--recover", help="Use the recovery code instead of an adult's PIN.")
     ] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take a child's PIN away.")] = False,
 ) -> None:
-    """Set an adult's PIN, as any adult or with the recovery code."""
+    """Set a member's PIN, as any adult or with the recovery code."""
     member = run.home.member(name)
+    if remove:
+        run.home.pins.remove(member, run.named_person)
+        gone = display.marked("done", f"{member} has no PIN now.")
+        return run.emit({"person": member}, gone, *filter(None, [run.home.pins.caution()]))
     if recover:
         code = prompts.read_secret("The recovery code")
         fresh = run.home.pins.recover(member, prompts.new_pin(member), code)

@@ -15,9 +15,9 @@ def tell(text: str = "") -> None:
     print(clean(text), file=sys.stderr)
 
 
-def _line() -> str:
+def _line(*, optional: bool = False) -> str:
     line = sys.stdin.readline()
-    if not line:
+    if not line and not optional:
         raise HomebaseError("The input ended before I had an answer, so nothing was changed.")
     return line.rstrip("\r\n")
 
@@ -40,16 +40,21 @@ def confirm(question: str) -> bool:
     return ask(f"{question} (y/N)").lower() in ("y", "yes")
 
 
-def read_secret(what: str) -> str:
-    return getpass.getpass(f"{clean(what)}: ") if sys.stdin.isatty() else _line()
+def read_secret(what: str, *, optional: bool = False) -> str:
+    """An `optional` one is empty if piped input has ended."""
+    return getpass.getpass(f"{clean(what)}: ") if sys.stdin.isatty() else _line(optional=optional)
 
 
-def new_pin(name: str) -> str:
+def new_pin(name: str, *, optional: bool = False) -> str:
+    """Empty only if it is `optional`, and was declined."""
     from homebase.gate.identity.pins import check_new_pin
 
     while True:
         try:
-            pin = check_new_pin(read_secret(f"A new PIN for {name}"))
+            pin = read_secret(f"A new PIN for {name}" + " (Enter for none)" * optional, optional=optional)
+            if optional and not pin:
+                return ""
+            check_new_pin(pin)
             if sys.stdin.isatty() and read_secret("The same again") != pin:
                 raise BadInput("Those were not the same.")
         except BadInput as problem:

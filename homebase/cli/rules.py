@@ -32,14 +32,18 @@ def rules(
         return _check(run)
     home, texts = run.home, run.home.rules.texts()
     if sign:
-        rehearsal = home.rules.rehearse()
+        rehearsal, warnings = home.rules.rehearse(), home.rules.shared_by_open_names()
         signed = home.rules.sign(run.person, seen=texts)
         document = {
             "signed": {"by": signed.by, "at": signed.at.isoformat(), "version": signed.version},
             "rehearsal": rehearsal,
+            "warnings": warnings,
         }
         return run.emit(
-            document, *rehearsal, display.marked("done", f"{signed.by} signed version {signed.version}.")
+            document,
+            *rehearsal,
+            *warnings,
+            display.marked("done", f"{signed.by} signed version {signed.version}."),
         )
     adult, agreement = run.person in home.household.adults, agreement_of(home, run.person)
     run.emit(agreement.as_json(), *_read_aloud(agreement))
@@ -50,7 +54,7 @@ def rules(
             "",
             "Are these right, and is anything missing? To sign: `homebase rules --sign --as NAME`.",
         )
-    display.show("", *home.rules.rehearse())
+    display.show("", *home.rules.rehearse(), *home.rules.shared_by_open_names())
     right = prompts.confirm("Are these right?")
     missing = prompts.ask("Is anything missing? Say what, or press Enter")
     if not right:
@@ -98,6 +102,7 @@ def _read_aloud(agreement: "Agreement") -> Iterator[object]:
 def _check(run: Invocation) -> None:
     house = run.open(dry_run=True).rules
     book, notice = house.check(), house.notice()
+    warnings = [*book.warnings, *house.shared_by_open_names()]
     shown: list[object] = []
     for rule in book.rules:
         shown += [display.marked("done" if rule.understood else "stopped", rule.text), f"    {rule.reading}"]
@@ -106,12 +111,12 @@ def _check(run: Invocation) -> None:
             shown += [f"    {rule.advice}"] if rule.advice else []
             shown.append(display.styled(f"    {rule.file}, line {rule.line}", "dim"))
     shown += [display.marked("note", f"Advice, not enforced: {line}") for line in book.guidance]
-    shown += [display.marked("question", warning) for warning in [*book.warnings, *filter(None, [notice])]]
+    shown += [display.marked("question", warning) for warning in [*warnings, *filter(None, [notice])]]
     rehearsal = house.rehearse() if book.rules and book.understood and (notice or not house.signed()) else []
     document = {
         "rules": [rule.as_json() for rule in book.rules],
         "guidance": book.guidance,
-        "warnings": [*book.warnings, *house.unread()],
+        "warnings": [*warnings, *house.unread()],
     }
     run.emit(
         document | {"notice": notice, "rehearsal": rehearsal},

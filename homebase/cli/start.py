@@ -12,6 +12,7 @@ from homebase.errors import BadInput
 
 if TYPE_CHECKING:
     from homebase.home import Home
+    from homebase.household.model import Household
 
 
 def _open_app(run: Invocation, home: "Home") -> None:
@@ -106,6 +107,13 @@ def init(
     )
 
 
+def _first_pins(household: "Household") -> dict[str, str]:
+    pins = {name: prompts.new_pin(name) for name in household.adults}
+    if household.children:
+        prompts.tell("A child's PIN keeps others from acting under their name and reading their messages.")
+    return pins | {name: pin for name in household.children if (pin := prompts.new_pin(name, optional=True))}
+
+
 def _set_up(run: Invocation) -> None:
     """Nothing is written until every question is answered."""
     from homebase.cli.interview import interview
@@ -118,13 +126,15 @@ def _set_up(run: Invocation) -> None:
         home = run.open(advance=False)
         if home.demo or home.pins.set_up:
             raise BadInput(f"There is already a home in {folder.root}. Open it, or choose another --home.")
-        pins = {name: prompts.new_pin(name) for name in home.household.adults}
+        pins = _first_pins(home.household)
     else:
         text = interview()
-        prompts.tell("\nEach adult needs a PIN. Children just pick their name.")
-        pins = {name: prompts.new_pin(name) for name in parse_household(text).adults}
+        prompts.tell("\nEach adult needs a PIN.")
+        pins = _first_pins(parse_household(text))
         home = create_home(folder.root, text)
     code = home.pins.start(pins)
+    if caution := home.pins.caution():
+        prompts.tell(caution)
     run.emit(
         {"home": str(folder.root), "demo": False, "recovery_code": code},
         display.marked("done", f"Your home is in {folder.root}. Open it with `homebase`."),

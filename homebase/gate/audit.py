@@ -15,6 +15,7 @@ from typing import Literal
 from homebase.gate.premises import Premises
 from homebase.household.model import Household
 from homebase.store import Store
+from homebase.store.identities import Identities
 from homebase.store.log import COLUMNS, Entry
 from homebase.store.mail import HOMEBASE
 from homebase.store.secret_words import Giveaways, texts_in
@@ -41,9 +42,14 @@ class _Reader:
         self._secrets = [secret for secret in store.secrets.every() if secret.hides_from(name)]
         self._secret_steps = {step for secret in self._secrets for step in secret.steps}
         self._giveaways = Giveaways(household)
+        self._names = Identities(store.db).history()
+
+    def asker(self, entry: Entry) -> str | None:
+        """By today's name. The entry itself cannot change."""
+        return entry.person and self._names.today(entry.person, entry.id)
 
     def shown(self, entry: Entry) -> Entry | None:
-        if entry.kind == "secret" and entry.person != self._name and not self._is_adult:
+        if entry.kind == "secret" and self.asker(entry) != self._name and not self._is_adult:
             return None
         if self._gives_a_secret_away(entry):
             return _sealed(entry) if self._is_adult else None
@@ -51,14 +57,15 @@ class _Reader:
             return entry
         # Trust names other people's contacts and folders. A refused secret may be a parent's words, typed
         # under a child's name.
-        theirs = entry.person in (None, self._name) and entry.kind not in ("trust", "secret")
+        theirs = self.asker(entry) in (None, self._name) and entry.kind not in ("trust", "secret")
         return entry if theirs else _redacted(entry)
 
     def _gives_a_secret_away(self, entry: Entry) -> bool:
         args = entry.args or {}
         if entry.kind == "secret" and "secret" in args:
             hidden = any(secret.id == args["secret"] for secret in self._secrets)
-            return hidden or self._name in args.get("kept_from", ())
+            kept_from = [self._names.today(name, entry.id) for name in args.get("kept_from", ())]
+            return hidden or self._name in kept_from
         effects = args.get("effects", ()) if entry.kind == "grant" else ()
         about = self._secret_steps.intersection([entry.step, *(effect["step"] for effect in effects)])
         if about:
@@ -72,7 +79,7 @@ class _Reader:
         if not self._is_adult:  # nobody else is shown other people's words
             return False
         theirs = [
-            one for one in self._secrets if entry.person == HOMEBASE or not one.hides_from(entry.person)
+            one for one in self._secrets if entry.person == HOMEBASE or not one.hides_from(self.asker(entry))
         ]
         if not theirs:
             return False
@@ -131,15 +138,18 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        shown = _Reader(reader, self._premises.charter.household(), self._premises.store).shown
+        reading = _Reader(reader, self._premises.charter.household(), self._premises.store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE
         )
-        equal = {"person": person, "kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
-        found = self._log.newest_first(words=hints, since=since, **equal)
+        equal = {"kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
+        former = Identities(self._premises.store.db).history().former_names()
+        always_called = None if person in former.values() else person
+        found = self._log.newest_first(words=hints, since=since, person=always_called, **equal)
+        found = (entry for entry in found if person in (None, reading.asker(entry)))
         told = (entry for entry in found if not (brief and entry.kind in WORKINGS))
-        visible = filter(None, map(shown, told))
+        visible = filter(None, map(reading.shown, told))
         wanted = (
             entry
             for entry in visible

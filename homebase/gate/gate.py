@@ -55,6 +55,7 @@ class Gate:
         """Expire, deliver and run whatever is due. `quickly` leaves mail and other slow steps for later."""
         ClockWatch(self.premises).check()
         self.people.follow_file()
+        self.pins.tell_of_open_names()
         self.secrets.follow_home()
         Runner(self.premises).advance(quickly=quickly)
         self.calendar_sync.log_what_was_cut_off()

@@ -7,8 +7,9 @@ from homebase.household.model import Household
 from homebase.household.names import called, short_name
 from homebase.text import fold
 
-# Words in quotation marks and the names of files stay as they are.
+# Words in quotation marks and the names of files and folders stay as they are.
 _LITERAL = r'"[^"\n]*"|“[^”\n]*”|[\w-]+(?:/[\w-]*|(?-i:\.[a-z]\w+))+'
+_A_FOLDER = r"['’]s (?:\w+ )?(?:folder|directory)"
 
 
 def with_former_names(household: Household, former: dict[str, str]) -> Household:
@@ -43,7 +44,9 @@ def respell(text: str, before: Household, renamed: dict[str, str], is_name: Call
         return new if new and is_name(found["name"]) else found[0]
 
     names = "|".join(map(re.escape, wanted)) or "(?!)"
-    return re.sub(rf"{_LITERAL}|(?<![^\W_])(?P<name>{names})(?![^\W_])", replace, text, flags=re.IGNORECASE)
+    return re.sub(
+        rf"{_LITERAL}|(?<![^\W_])(?P<name>{names})(?![^\W_]|{_A_FOLDER})", replace, text, flags=re.IGNORECASE
+    )
 
 
 def _only_one_called(short: str, household: Household) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import product
 
-from homebase.household.model import Contact, Household
+from homebase.household.model import Contact, Household, Person
+from homebase.household.names import short_name
 from homebase.matching import spelling
 from homebase.text import fold
 
@@ -65,8 +66,11 @@ def _paired(gone: list[Contact], came: list[Contact]) -> dict[str, str]:
 
 
 def _spelt_alike(old: Contact, new: Contact) -> float:
-    ratio = SequenceMatcher(None, fold(old.name), fold(new.name)).ratio()
-    return ratio if ratio >= _ALIKE else 0
+    """Mia is like Amelia, and not like Max. A shared surname or title counts for nothing."""
+    one, other = (fold(short_name(entry.name, member=isinstance(entry, Person))) for entry in (old, new))
+    match = SequenceMatcher(None, one, other)
+    shared = sum(block.size for block in match.get_matching_blocks())
+    return match.ratio() if match.ratio() >= _ALIKE and shared >= min(3, len(one), len(other)) else 0
 
 
 def _likeness(old: Contact, new: Contact) -> float:

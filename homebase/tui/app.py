@@ -48,7 +48,7 @@ class HomebaseApp(App[None]):
         self.desk: Desk | None = None
         self.last_input = time.time()  # not the monotonic clock, which stops while a laptop sleeps
         self.doorstep = Doorstep(home, person)
-        self._belongings = defaultdict[str, Belongings](Belongings)
+        self._belongings = defaultdict[object, Belongings](Belongings)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
         self.warm_up = WarmUp(home.warm_up(), lambda: time.time() - self.last_input > TICK_SECONDS)
@@ -76,7 +76,7 @@ class HomebaseApp(App[None]):
         from homebase.tui.desk import Desk
 
         self.sign_out()  # two names can be picked before the first desk is up
-        self.desk = Desk(self.home, message.status, self._belongings[message.status.person])
+        self.desk = Desk(self.home, message.status, self._belongings[message.status.identity])
         self.push_screen(self.desk)
 
     def on_desk_left(self, message: "Desk.Left") -> None:

@@ -78,10 +78,11 @@ class Desk(Screen[None]):
         """Read again whatever is in sight."""
         try:
             present = await off_thread(lambda: self.home.household.member(self.person))
-            if present is None or present.is_adult != self.status.adult:
+            status = await off_thread(Status.read, self.home, self.person) if present else None
+            if not (status and status.continues(self.status)):
                 self.post_message(self.Left(f"{self.person}’s place in the household has changed."))
                 return
-            self.status = await off_thread(Status.read, self.home, self.person)
+            self.status = status
             self._show_status()
             await self.page.load()
             self._navigation.badges = await off_thread(self._badges)

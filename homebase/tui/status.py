@@ -12,6 +12,7 @@ from homebase.times import Moment, instant, say_moment
 @dataclass(frozen=True)
 class Status:
     person: str
+    identity: object  # which stays with them through a rename
     now: datetime
     household: Household
     needs_pin: bool
@@ -28,6 +29,7 @@ class Status:
             notices += home.people.unknown_names()[:1] + home.rules.unread()[:1]
         return cls(
             person=person,
+            identity=home.people.identity(person),
             now=home.now(),
             household=home.household,
             needs_pin=home.pins.needed(person),
@@ -39,6 +41,11 @@ class Status:
     @property
     def adult(self) -> bool:
         return self.person in self.household.adults
+
+    def continues(self, earlier: "Status") -> bool:
+        """Whether whoever signed in then may stay: the same person and role, with no PIN left unshown."""
+        same = (self.identity, self.adult) == (earlier.identity, earlier.adult)
+        return same and (earlier.needs_pin or not self.needs_pin)
 
     @property
     def today(self) -> date:

@@ -303,6 +303,7 @@ def test_an_approver_who_left_makes_the_rule_refuse(home):
     write_rules(home, "Adding events needs Sam's approval.")
     step = propose(home, "calendar.add", "Mia", **VET)
     edit_household(home, "name: Sam, role: adult", "name: Alex, role: adult")
+    edit_household(home, "sam@example.org", "alex@example.org")  # someone else, and not a new name
     home.advance()
     assert home.step(step.id).outcome == "refused"
     decision = home.check("calendar.add", "Mia", VET)

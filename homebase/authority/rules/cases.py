@@ -65,7 +65,8 @@ def personal(facts: Facts, person: str, tallies: Iterable[Tally], household: Hou
         tally.key: sum(_cents(s.amount) for s in facts.spending if _counts(s, tally, person, today, zone))
         for tally in tallies
     }
-    return {"spent": spent, "own_task": fold(facts.assignee or person) == fold(person)}
+    owner = facts.person if facts.ruled_as and facts.person else person  # or no open name had any chores
+    return {"spent": spent, "own_task": fold(facts.assignee or owner) == fold(owner)}
 
 
 def _counts(spend: Spend, tally: Tally, person: str, today: date, zone: tzinfo) -> bool:

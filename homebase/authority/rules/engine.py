@@ -26,7 +26,7 @@ class Engine:
     def evaluate(self, facts: Facts) -> Findings:
         if facts.action not in self._governed:
             return Findings()
-        member = self._household.member(facts.person)
+        member = self._household.member(facts.ruled_as or facts.person)
         # Someone who has not said who they are could be anyone.
         people = [member.name] if member else [person.name for person in self._household.people]
         try:

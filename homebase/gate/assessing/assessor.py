@@ -12,6 +12,7 @@ from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import Standing
+from homebase.authority.open_names import SharedRules, despite_a_grant
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
 from homebase.errors import HomebaseError, StorageError, explain
@@ -61,6 +62,7 @@ class Assessor:
         self.household = premises.charter.household()
         self._law = law or premises.charter.law(self.now)
         self._trust = self._store.trust.every()
+        self._rules = SharedRules(premises.open_names, self.household, self._law.evaluate)
         self._views: dict[str | None, View] = {}
 
     def view(self, person: str | None) -> View:
@@ -73,7 +75,7 @@ class Assessor:
                 self.household,
                 person,
                 self.now,
-                law.evaluate,
+                self._rules.findings,
                 law.words,
             )
         return self._views[person]
@@ -116,7 +118,7 @@ class Assessor:
         return self._evaluate(facts_of(action, values, self.call(person)))
 
     def _evaluate(self, facts: Facts) -> Findings:
-        return findings_with_counterparts(facts, self._law.evaluate)
+        return findings_with_counterparts(facts, self._rules.findings)
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
@@ -171,6 +173,10 @@ class Assessor:
         standing = self._standing(step, acting, facts, findings)
 
         grant, widening = self._goal(step, facts), None
+        if grant and not all(
+            self._has_leave(child, facts) for child in self._rules.others_who_could_pick(step.person)
+        ):
+            grant, standing = None, despite_a_grant(standing, facts)
         if grant and findings.prohibitions:
             findings = replace(findings, prohibitions=(*findings.prohibitions, "No grant would be enough."))
         elif grant and standing.movable:
@@ -223,7 +229,7 @@ class Assessor:
                 return anothers
             start = ladder.starting(action, facts.recipients, self.household)
             return ladder.own_hand(start.tier, step.person, self.household)
-        return ladder.standing(action, facts, self.household, findings.allowances, self._trust)
+        return self._rules.standing(action, facts, findings.allowances, self._trust)
 
     def _goal(self, step: Step, facts: Facts) -> Grant | None:
         """The sealed goal that the step belongs to; one that covers it, if any does."""
@@ -240,6 +246,14 @@ class Assessor:
             if grant.id == step.grant or (step.action == "message.send" and grant.claims(to, step.words))
         ]
         return min(goals, key=lambda grant: grant.shortfall(step.action, to) is not None, default=None)
+
+    def _has_leave(self, person: str, facts: Facts) -> bool:
+        """Whether a goal of theirs would cover the same step."""
+        return any(
+            grant.shortfall(facts.action, _addressees(facts)) is None
+            for grant in self._store.grants.having("sealed")
+            if grant.request is None and grant.person == person and grant.in_force(self.now)
+        )
 
     def _still_holds(self, grant_id: str | None) -> bool:
         return grant_id is None or self._store.grants.get(grant_id).in_force(self.now)

@@ -1,5 +1,6 @@
 """What a restore does not take back: whatever was revoked, hidden or used up since the backup was made."""
 
+from homebase.gate.backups.namesakes import renamed_since, under_todays_names
 from homebase.gate.connections import Connections
 from homebase.gate.phones.line import PHONE
 from homebase.gate.premises import Premises
@@ -7,6 +8,7 @@ from homebase.gate.secrets import Secrets
 from homebase.household.folder import HomeFolder
 from homebase.store.backup_file import DATABASE, Manifest
 from homebase.store.database import Database
+from homebase.store.identities import Identities, copied_history
 from homebase.store.secrets import Secret, thing
 from homebase.text import counted, listed
 from homebase.tools.shelf import Shelf
@@ -19,13 +21,21 @@ def carry_over(latest: Premises, staged: Premises) -> list[str]:
     if latest is staged:
         staged.store.db.execute("DELETE FROM tokens")  # any of them may have been revoked since
         return _cut_off_phones(staged)
-    _carry_keys(latest.store.db, staged.store.db)
-    _carry_counts(latest.store.db, staged.store.db)
-    if not _share_a_past(latest.store.db, staged.store.db):  # it was set up afresh, and knows nothing of this
-        return _cut_off_phones(staged)
-    _carry_connections(latest, staged)
-    _carry_distrust(latest.store.db, staged.store.db)
-    return _what_went_back(latest, staged)
+    renamed = renamed_between(staged, latest)
+    with under_todays_names(staged, renamed):
+        _carry_keys(latest.store.db, staged.store.db)
+        _carry_counts(latest.store.db, staged.store.db)
+        if not _share_a_past(latest.store.db, staged.store.db):  # set up afresh, it knows nothing of this
+            return _cut_off_phones(staged)
+        _carry_connections(latest, staged, renamed)
+        _carry_distrust(latest.store.db, staged.store.db)
+    return _what_went_back(latest, staged, renamed)
+
+
+def renamed_between(staged: Premises, latest: Premises) -> dict[str, str]:
+    """A home that was set up afresh knows people only by their names."""
+    shared = _share_a_past(latest.store.db, staged.store.db)
+    return renamed_since(staged, Identities(latest.store.db).history()) if shared else {}
 
 
 def _share_a_past(one: Database, other: Database) -> bool:
@@ -61,14 +71,14 @@ def _carry_counts(latest: Database, staged: Database) -> None:
             staged.insert("sqlite_sequence", name=name, seq=last)
 
 
-def _carry_connections(latest: Premises, staged: Premises) -> None:
+def _carry_connections(latest: Premises, staged: Premises, renamed: dict[str, str]) -> None:
     """The keyring does not go back, so old settings would send today's password to yesterday's server."""
     now, then, db = latest.charter.household(), staged.charter.household(), staged.store.db
     db.execute("DELETE FROM connections")
     db.set("vault", latest.store.db.get("vault"))
+    was_adult = {renamed.get(one.name, one.name): one.name in then.adults for one in then.everyone}
     for row in latest.store.db.rows("SELECT * FROM connections"):
-        name = row["name"]
-        same_standing = then.known(name) and (name in now.adults) == (name in then.adults)
+        same_standing = was_adult.get(row["name"]) == (row["name"] in now.adults)
         if same_standing or row["kind"] not in (PHONE, "apprise"):
             db.insert("connections", **row)
 
@@ -85,7 +95,9 @@ def _carry_distrust(latest: Database, staged: Database) -> None:
 def carry_secrets(home: HomeFolder, staged: Premises, adult: str, backup: Manifest) -> list[str]:
     """What a later secret hides may stay in `files/`, or come back with the backup or the next sync."""
     secrets, notes = Secrets(staged), []
-    if not staged.store.secrets.recover(home.root) and "files" not in backup.folders:
+    with under_todays_names(staged, renamed_since(staged, copied_history(home.root))):
+        recovered = staged.store.secrets.recover(home.root)
+    if not recovered and "files" not in backup.folders:
         # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
         made, shelf = backup.files[DATABASE].modified, Shelf(home.files)
         if newer := [path for path in shelf.paths() if shelf.locate(path).stat().st_ctime >= made]:
@@ -100,16 +112,24 @@ def carry_secrets(home: HomeFolder, staged: Premises, adult: str, backup: Manife
     return notes
 
 
-def _what_went_back(latest: Premises, staged: Premises) -> list[str]:
+def _what_went_back(latest: Premises, staged: Premises, renamed: dict[str, str]) -> list[str]:
     now, then = (
-        {f"{person.name} ({person.role})" for person in one.charter.household().people}
-        for one in (latest, staged)
+        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.charter.household().people}
+        for one, names in ((latest, {}), (staged, renamed))
+    )
+    back, gone = (
+        sorted(one[key] for key in one.keys() - other.keys()) for one, other in ((then, now), (now, then))
     )
     rules = [
         {name: file["text"] for name, file in one.charter.signed_files().items()} for one in (latest, staged)
     ]
-    notes = [f"In the household again: {listed(sorted(then - now))}."] if then - now else []
-    notes += [f"No longer in the household: {listed(sorted(now - then))}."] if now - then else []
+    notes = [f"In the household again: {listed(back)}."] if back else []
+    notes += [f"No longer in the household: {listed(gone)}."] if gone else []
+    notes += [
+        f"{new} is called {old} again."
+        for old, new in renamed.items()
+        if latest.charter.household().known(new)
+    ]
     if rules[0] != rules[1]:
         notes.append("The house rules went back too. Read them with `homebase rules`.")
     return notes

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
 from homebase.errors import BadInput, HomebaseError
-from homebase.gate.backups.carrying import carry_over, carry_secrets
+from homebase.gate.backups.carrying import carry_over, carry_secrets, renamed_between
 from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
 from homebase.gate.backups.returning import what_returns
 from homebase.gate.backups.settling import settle
@@ -20,6 +20,7 @@ from homebase.gate.way_out import pause_store
 from homebase.household.folder import HomeFolder
 from homebase.store import Store, backups
 from homebase.store.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.store.identities import Identities
 
 _PATIENCE = 60
 
@@ -74,12 +75,15 @@ def _restore(
     kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
     if present:
         present.store.secrets.keep_copy()
+        Identities(present.store.db).keep_copy()
+    # What the adult is called in the backup.
+    restorer = {new: old for old, new in renamed_between(staged, latest).items()}.get(adult, adult)
     with staged.store.db.transaction():
-        notes = carry_over(latest, staged) + carry_secrets(folder, staged, adult, backup.manifest)
-        summary = f"{adult} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
-        staged.store.log.append("restore", now, decided_by=adult, summary=" ".join([summary, *notes]))
-        called_off = [step.seen_by(adult, (*staged.adults, adult)) for step in settle(staged, adult)]
-        notes += what_returns(folder, present, staged, adult)  # not for the log, which children read
+        notes = carry_over(latest, staged) + carry_secrets(folder, staged, restorer, backup.manifest)
+        summary = f"{restorer} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
+        staged.store.log.append("restore", now, decided_by=restorer, summary=" ".join([summary, *notes]))
+        called_off = [step.seen_by(restorer, (*staged.adults, restorer)) for step in settle(staged, restorer)]
+        notes += what_returns(folder, present, staged, adult, restorer)  # not for the log: children read it
         staged.store.db.set("paused_by", paused_by)
     # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
     if present:

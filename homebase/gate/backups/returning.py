@@ -13,8 +13,10 @@ _MOST_NAMED = 50
 _ACTING = ("Routines", "Things done without asking")
 
 
-def what_returns(home: HomeFolder, present: Premises | None, staged: Premises, adult: str) -> list[str]:
-    """One note for each kind, less what is secret from the adult.
+def what_returns(
+    home: HomeFolder, present: Premises | None, staged: Premises, adult: str, then_called: str
+) -> list[str]:
+    """One note for each kind, less what is secret from the adult, whom the backup knows as `then_called`.
 
     With no `present` database to compare, anything in the backup may be coming back, so all of it is named.
     """
@@ -24,11 +26,11 @@ def what_returns(home: HomeFolder, present: Premises | None, staged: Premises, a
     heading = "{} that are back: {}." if present else "{} as the backup has them, so check each: {}."
     notes = [
         heading.format(kind, _named(back))
-        for kind, held in _holdings(staged, adult).items()
+        for kind, held in _holdings(staged, then_called).items()
         if (kinds is None or kind in kinds)
         and (back := [name for name in held if name not in now.get(kind, ())])
     ]
-    events = _events_back(home, staged, adult)
+    events = _events_back(home, staged, then_called)
     return [*notes, f"Events that are back: {_named(events)}."] if events else notes
 
 

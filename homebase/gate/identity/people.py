@@ -11,13 +11,18 @@ from homebase.errors import BadInput, HomebaseError
 from homebase.gate.connections import Connections
 from homebase.gate.identity.assistants import Assistants
 from homebase.gate.identity.pins import Pins
+from homebase.gate.identity.renaming import Renaming
 from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
-from homebase.gate.rules.charter import roster
+from homebase.gate.rules.charter import as_signed, roster
 from homebase.gate.rules.newcomers import Newcomers
+from homebase.gate.secrets import Secrets
 from homebase.household.model import Contact, Household, Person
+from homebase.household.names import called
+from homebase.household.renames import renames_between
 from homebase.household.strangers import unknown_names
 from homebase.household.yaml_edit import put, revise
+from homebase.store.identities import Identities
 from homebase.text import fold
 
 if TYPE_CHECKING:
@@ -30,16 +35,23 @@ def _entries(signed: dict[str, Any]) -> dict[str, dict[str, Any]]:
     return {entry["name"]: entry for section in _SECTIONS for entry in signed.get(section, [])}
 
 
-def _differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
-    """What changed, by the name that it touches."""
-    before, after = _entries(old), _entries(new)
+def _differences(old: Household, new: Household, renamed: dict[str, str]) -> dict[str, str]:
+    """What changed besides names, by the name that it touches."""
+    before = {renamed.get(name, name): entry for name, entry in _entries(roster(old)).items()}
+    after = _entries(roster(new))
     changes = {name: f"{name} is removed" for name in before if name not in after}
+
+    def whom(entry: dict[str, Any], household: Household, names: dict[str, str]) -> dict[str, list[str]]:
+        relations = entry.get("relations", {}).items()
+        return {what: [names.get(n, n) for n in called(name, household.everyone)] for what, name in relations}
+
     for name, entry in after.items():
-        was = before.get(name, {"name": name})
+        was = before.get(name, {}) | {"name": name}
+        followed = renamed and whom(was, old, renamed) == whom(entry, new, {})
         fields = [
             f"{key}: {_shown(was.get(key))} → {_shown(entry.get(key))}"
             for key in was | entry
-            if was.get(key) != entry.get(key)
+            if was.get(key) != entry.get(key) and not (key == "relations" and followed)
         ]
         if name not in before:
             details = ", ".join(f"{key}: {_shown(value)}" for key, value in entry.items() if key != "name")
@@ -47,6 +59,10 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> dict[str, str]:
         elif fields:
             changes[name] = f"{name} changes ({'; '.join(fields)})"
     return changes
+
+
+def _sentences(renamed: dict[str, str], changes: dict[str, str]) -> list[str]:
+    return [*(f"{old} is renamed {new}" for old, new in renamed.items()), *changes.values()]
 
 
 def _shown(value: Any) -> str:
@@ -58,18 +74,40 @@ def _shown(value: Any) -> str:
 class People:
     def __init__(self, premises: Premises) -> None:
         self._premises, self._store = premises, premises.store
+        premises.charter.follow_people = self.follow_file
 
     def unsigned(self) -> list[str]:
         """Changes in `household.yaml` that are not in force yet."""
-        return [] if self._premises.charter.demo else list(self._changes().values())
+        if self._premises.charter.demo or not self._edited():
+            return []
+        before, after = self._signed(), self._premises.folder.household()
+        renamed = renames_between(before, after)
+        return _sentences(renamed, _differences(before, after, renamed))
+
+    def rename_caution(self) -> str | None:
+        """For whoever is about to sign a hand edit that looks like a rename."""
+        if not (self.unsigned() and renames_between(self._signed(), self._premises.folder.household())):
+            return None
+        return (
+            "Whoever is renamed keeps their messages, tasks, PIN and rules. If it is really someone else, "
+            "sign the removal first, and add the newcomer after that."
+        )
+
+    def identity(self, name: str) -> tuple[str, int]:
+        """What tells the person who has this name from everyone else, whatever they come to be called."""
+        return Identities(self._store.db).history().identity(name)
 
     def unknown_names(self) -> list[str]:
         """Relations and starting tasks in `household.yaml` that name nobody there."""
         return unknown_names(self._premises.folder.household())
 
-    def _changes(self) -> dict[str, str]:
+    def _edited(self) -> bool:
         signed = self._store.signatures.latest("people")
-        return _differences(signed.content if signed else {}, roster(self._premises.folder.household()))
+        return signed is not None and signed.content != roster(self._premises.folder.household())
+
+    def _signed(self) -> Household:
+        written, signed = self._premises.folder.household(), self._store.signatures.latest("people")
+        return as_signed(written, signed) if signed else written
 
     def sign(self, by: str | None) -> list[str]:
         """Put the file's people and contacts in force. Returns what changed."""
@@ -77,8 +115,10 @@ class People:
 
     def follow_file(self) -> None:
         """In a demo home, edits take effect as they are saved."""
-        if self._premises.charter.demo and self._changes():
-            self._adopt(None)
+        if self._premises.charter.demo and self._edited():
+            with self._store.db.transaction():
+                self._record(None)
+        Identities(self._store.db).keep_copy()
 
     def save(self, fields: dict[str, Any], by: str | None, *, replacing: str | None = None) -> Contact:
         """Add or change someone, and sign that. With a `role` they are a member; without, a contact."""
@@ -106,7 +146,8 @@ class People:
             text = put(text, [section, len(getattr(household, section))], new)
             return put(text, place, None) if place else text
 
-        self._edit(edit, by)
+        old = self._premises.charter.household().known(replacing or "")
+        self._edit(edit, by, {old.name: entry.name} if old and old.name != entry.name else {})
         return entry
 
     def import_contacts(self, file: Path, by: str | None, *, dry_run: bool = False) -> "Report":
@@ -120,7 +161,7 @@ class People:
         if dry_run:
             plan_contacts(cards, folder.household(), report, unsettles)
             return report
-        with self._signed_edit(by):
+        with self._signed_edit(by, {}):
             if revision := plan_contacts(cards, folder.household(), report, unsettles):
                 folder.edit_household(lambda text: revise(text, revision))
         return report
@@ -128,15 +169,15 @@ class People:
     def remove(self, name: str, by: str | None) -> None:
         if [fold(name)] == list(map(fold, self._premises.adults)):
             raise BadInput(f"{name} is the only adult, and a home needs one. Add another first.")
-        self._edit(lambda text, household: put(text, _place(household, name), None), by)
+        self._edit(lambda text, household: put(text, _place(household, name), None), by, {})
 
-    def _edit(self, edit: Callable[[str, Household], str], by: str | None) -> None:
+    def _edit(self, edit: Callable[[str, Household], str], by: str | None, renamed: dict[str, str]) -> None:
         folder = self._premises.folder
-        with self._signed_edit(by):
+        with self._signed_edit(by, renamed):
             folder.edit_household(lambda text: edit(text, folder.household()))
 
     @contextmanager
-    def _signed_edit(self, by: str | None) -> Iterator[None]:
+    def _signed_edit(self, by: str | None, renamed: dict[str, str]) -> Iterator[None]:
         """Goes round an edit of `household.yaml`, which then stands or falls with its signature."""
         adult = self._premises.require_adult(by, "change people and contacts")
         with self._store.db.transaction():
@@ -145,7 +186,7 @@ class People:
                     "household.yaml has unsigned changes. Review them first: `homebase people --sign`."
                 )
             yield
-            self._record(adult)
+            self._record(adult, renamed)
         Runner(self._premises).advance()
 
     def _adopt(self, by: str | None) -> list[str]:
@@ -155,23 +196,35 @@ class People:
             Runner(self._premises).advance()
         return changes
 
-    def _record(self, by: str | None) -> list[str]:
-        """Sign and log what has changed, in the caller's transaction."""
-        changes, now, household = self._changes(), self._premises.now(), self._premises.folder.household()
-        if not changes:
+    def _record(self, by: str | None, renamed: dict[str, str] | None = None) -> list[str]:
+        """Sign and log what has changed, in the caller's transaction. A hand edit gives no `renamed`."""
+        if not self._edited():
             return []
-        self._store.signatures.add("people", roster(household), by, now)
-        self._store.log.append("people", now, decided_by=by, summary=f"{'. '.join(changes.values())}.")
-        for name in changes.keys() - set(household.adults):
-            Pins(self._premises).forget(name)
-        known = {fold(entry.name) for entry in household.everyone}
+        premises, now, before = self._premises, self._premises.now(), self._signed()
+        if renamed is None:
+            renamed = renames_between(before, premises.folder.household())
+        changes = _differences(before, premises.folder.household(), renamed)
+        sentences, signer = _sentences(renamed, changes), by and renamed.get(by, by)
+        with Renaming(premises, before, renamed).around_signing():
+            self._store.signatures.add("people", roster(premises.folder.household()), signer, now)
+            if sentences:  # moving a line changes only the order
+                self._store.log.append("people", now, decided_by=signer, summary=f"{'. '.join(sentences)}.")
+        household = premises.folder.household()
+        children = {renamed.get(name, name) for name in before.children}
+        known = {entry.name for entry in household.everyone}
         for name in changes:
+            member = household.member(name)
+            # A child's PIN was chosen to guard far less than an adult's does.
+            if member is None or (member.is_adult and name in children):
+                Pins(premises).forget(name)
             self._store.pushes.void(name)
-            if fold(name) not in known:
-                Connections(self._premises).forget_person(name)
-            Assistants(self._premises).forget(name)
-        self._void(set(changes))
-        return list(changes.values())
+            if name not in known:
+                Connections(premises).forget_person(name)
+            Assistants(premises).forget(name)
+        Secrets(premises).follow_people()
+        if changes:
+            self._void(set(changes))
+        return sentences
 
     def _void(self, touched: set[str]) -> None:
         """Promotions, grants and approvals were given for people as they were."""

@@ -11,8 +11,12 @@ from filelock import FileLock
 from homebase.errors import BadInput, NotAllowed
 from homebase.gate.identity.pin_tries import Tally, Tries
 from homebase.gate.premises import Premises
+from homebase.gate.queue.runner import Runner
+from homebase.gate.secrets import Secrets
+from homebase.text import listed
 
 _RECOVERY = ""  # the recovery code's row, under a name that no person can have
+_TOLD = "told_of_open_names"
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be misread
 
 
@@ -39,7 +43,30 @@ class Pins:
         self._tally = tally or Tally(self._db)
 
     def needed(self, name: str) -> bool:
-        return not self._premises.charter.demo and name in self._premises.adults
+        """An adult always needs one, and a child once they have been given one."""
+        return not self._premises.charter.demo and (name in self._premises.adults or self.has(name))
+
+    def caution(self) -> str | None:
+        """What follows from the children who have no PIN, if anything does."""
+        names = self._premises.open_names
+        if not names or len(self._premises.charter.household().children) < 2:
+            return None
+        return (
+            f"{listed(names)} {'have' if names[1:] else 'has'} no PIN. Any child can pick a name without one "
+            "and read its messages, so it is held to every child's rules and sees nothing that is "
+            "secret from any child. To change that, give each child a PIN on the People screen."
+        )
+
+    def tell_of_open_names(self) -> None:
+        """Once, in a home that was set up before children could have PINs."""
+        if self._premises.charter.demo or self._db.get(_TOLD) or not self.set_up:
+            return
+        with self._db.transaction():
+            caution = None if self._db.get(_TOLD) else self.caution()
+            for adult in self._premises.adults if caution else ():
+                notice = f"Children can now have PINs. {caution}"
+                self._premises.store.mail.tell(adult, notice, self._premises.now())
+            self._db.set(_TOLD, "yes")
 
     @property
     def set_up(self) -> bool:
@@ -72,14 +99,28 @@ class Pins:
             for name, pin in pins.items():
                 self._store(name, check_new_pin(pin))
             self._log(None, "The first PINs were set.")
+            self._db.set(_TOLD, "yes")
+            Secrets(self._premises).follow_people()
             return self._new_code()
 
     def set(self, name: str, pin: str, by: str | None) -> None:
-        """An adult who has shown their own PIN may set any adult's."""
+        """An adult who has shown their own PIN may set any member's."""
         adult = self._premises.require_adult(by, "set a PIN")
         with self._db.transaction():
-            self._store(self._adult(name), check_new_pin(pin))
+            self._set(name, check_new_pin(pin))
             self._log(adult, f"{adult} set {name}’s PIN.")
+
+    def remove(self, name: str, by: str | None) -> None:
+        """Take a child's PIN away, so that they just pick their name."""
+        adult = self._premises.require_adult(by, "remove a PIN")
+        if name in self._premises.adults:
+            raise BadInput(f"{name} is an adult, and every adult has a PIN. Set a new one instead.")
+        with self._db.transaction():
+            if not self.has(self._member(name)):
+                raise BadInput(f"{name} has no PIN.")
+            self.forget(name)
+            self._log(adult, f"{adult} removed {name}’s PIN.")
+            self._follow(name)
 
     def recover(self, name: str, pin: str, code: str) -> str:
         """Set a PIN with the recovery code. That uses the code up; the new one is returned."""
@@ -87,17 +128,30 @@ class Pins:
         with self._one_at_a_time():
             self._verify(_RECOVERY, _plain_code(code), "the recovery code")
             with self._db.transaction():
-                self._store(self._adult(name), pin)
+                self._set(name, pin)
                 self._log(None, f"{name}’s PIN was reset with the recovery code.")
                 return self._new_code()
 
     def forget(self, name: str) -> None:
         self._db.execute("DELETE FROM pins WHERE person = ?", name)
 
-    def _adult(self, name: str) -> str:
-        if name not in self._premises.adults:
-            raise BadInput(f"Only adults have PINs, and {name} is not one.")
+    def _member(self, name: str) -> str:
+        if name not in (*self._premises.adults, *self._premises.charter.household().children):
+            raise BadInput(f"Only members of the household have PINs, and {name} is not one.")
         return name
+
+    def _set(self, name: str, pin: str) -> None:
+        was_open = name in self._premises.open_names
+        self._store(self._member(name), pin)
+        if was_open:
+            self._follow(name)
+
+    def _follow(self, child: str) -> None:
+        """Whether their name is open decides which secrets and rules are theirs."""
+        Secrets(self._premises).follow_people()
+        for step in self._premises.store.steps.having("waiting"):
+            if step.person == child:
+                Runner(self._premises).ask_afresh(step)
 
     def _new_code(self) -> str:
         code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(4))

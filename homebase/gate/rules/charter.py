@@ -4,13 +4,16 @@ A real home follows the last signed version of each. A demo home follows the fil
 except that a rules file with a sentence that is not understood keeps its last good version.
 """
 
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
 from homebase.gate.rules.law import Files, Law, compile_files, kept_law
 from homebase.household.folder import HomeFolder
+from homebase.household.former_names import with_former_names
 from homebase.household.model import Household
 from homebase.store import Store
+from homebase.store.identities import Identities
 from homebase.store.signatures import Signature
 
 
@@ -19,7 +22,7 @@ def roster(household: Household) -> dict[str, Any]:
     return household.model_dump(mode="json", include={"people", "contacts"}, exclude_defaults=True)
 
 
-def _as_signed(written: Household, signed: Signature) -> Household:
+def as_signed(written: Household, signed: Signature) -> Household:
     if signed.content == roster(written):
         return written
     return Household.model_validate(written.model_dump(exclude={"people", "contacts"}) | signed.content)
@@ -29,18 +32,25 @@ class Charter:
     def __init__(self, folder: HomeFolder, store: Store) -> None:
         self._folder, self._store = folder, store
         self.demo = store.db.get("demo") == "true"
+        # Lent by the gate. In a demo home, nobody may be looked up under a name that the records lack.
+        self.follow_people: Callable[[], None] = lambda: None
         self._household: tuple[tuple[Signature, Household], Household] | None = None
         self._law: tuple[tuple[Signature, Household], Law] | None = None
 
     def household(self) -> Household:
-        written = self._folder.household()
-        signed = None if self.demo else self._store.signatures.latest("people")
+        written, signed = self._folder.household(), self._store.signatures.latest("people")
         if signed is None:
             return written
-        known = self._household
-        if known is None or known[0] != (signed, written):
-            known = self._household = ((signed, written), _as_signed(written, signed))
-        return known[1]
+        if (known := self._household) and known[0] == (signed, written):
+            return known[1]
+        trailing = self.demo and signed.content != roster(written)
+        if trailing and not self._store.db.in_transaction:  # whoever began one may hold records
+            self.follow_people()
+            written = self._folder.household()
+        household = written if self.demo else as_signed(written, signed)
+        household = with_former_names(household, Identities(self._store.db).history().former_names())
+        self._household = None if trailing else ((signed, written), household)
+        return household
 
     def signed_files(self) -> Files:
         """Each rules file in force: its `text`, and the `day` and `household` it was written for."""
@@ -72,10 +82,11 @@ class Charter:
         return known[1]
 
     def _follow_files(self, now: datetime) -> None:
+        household = self.household()  # first, since a rename respells the rules
         signed, texts = self.signed_files(), self._folder.policy_texts()
         if texts == {name: version["text"] for name, version in signed.items()}:
             return
-        adopted, household = {}, self.household()
+        adopted = {}
         for name, version in self.versions(texts, now).items():
             if compile_files(
                 {name: version["text"]}, household, date.fromisoformat(version["day"])

@@ -72,6 +72,18 @@ class HouseRules:
         )
         return replace(book, rules=tuple(rules))
 
+    def shared_by_open_names(self, texts: dict[str, str] | None = None) -> list[str]:
+        """A warning for each rule that tells the children apart, where a name with no PIN cannot be."""
+        from homebase.authority.rules.conditions import quoted
+
+        open_names, children = self._premises.open_names, self._charter.household().children
+        return [
+            f"“{rule.text}” tells the children apart, but any child can pick {listed(open_names, 'or')}. "
+            "Until they have a PIN, whichever is stricter holds for that name. Set one on the People screen."
+            for rule in (self.check(texts).rules if open_names else ())
+            if 0 < sum(f"Person::{quoted(child)}" in rule.cedar for child in children) < len(children)
+        ]
+
     def in_force(self) -> list["Rule"]:
         return [
             rule

@@ -156,6 +156,28 @@ def renamed(entry: Entry, occurrence: VEvent | None, title: str, now: datetime) 
     return _revised(entry, [*filter(None, [entry.main]), linked(new, entry.written(slot))], now)
 
 
+def with_guests_renamed(entry: Entry, renamed: dict[str, str], now: datetime) -> Entry | None:
+    """None if it has no such guest. One with an address is known by that, and stays as they are."""
+
+    def is_renamed(person: vCalAddress) -> bool:
+        return "@" not in person and str(person.params.get("CN")) in renamed
+
+    def respelt(part: VEvent, key: str) -> list[vCalAddress]:
+        return [
+            vCalAddress(one, params={**one.params, "CN": renamed[one.params["CN"]]})
+            if is_renamed(one)
+            else one
+            for one in values(part, key)
+        ]
+
+    keys = ("ORGANIZER", "ATTENDEE")
+    parts = [
+        part for part in entry.parts if any(is_renamed(one) for key in keys for one in values(part, key))
+    ]
+    new = [changed(part, **{key: respelt(part, key) for key in keys}) for part in parts]
+    return _revised(entry, new, now) if new else None
+
+
 def without(entry: Entry, occurrence: VEvent, now: datetime) -> Entry | None:
     """Cancel one occurrence. None means that nothing is left."""
     main, slot = entry.main, entry.slot_of(occurrence)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -125,6 +126,18 @@ class CalendarFolder:
             file, entry, found = self._locate(uid, occurrence)
             entry = renamed(entry, found if occurrence else None, title, now)
             return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
+
+    def rename_guests(self, renamed: dict[str, str], *, now: datetime) -> None:
+        """In each of the family's own events that can be rewritten."""
+        from homebase.tools.ics.edits import with_guests_renamed
+
+        with self._lock:
+            for file in [file for file in self.index().files.values() if "ATTENDEE" in (file.text or "")]:
+                for entry in file.document.entries:
+                    with suppress(HomebaseError):  # its file holds more than one event, or has a fault
+                        self._alone(file)
+                        if new := with_guests_renamed(entry, renamed, now):
+                            self._write(Change({file.name: file.text}, {file.name: _text(new)}))
 
     def cancel(self, uid: str, occurrence: str | None, *, now: datetime) -> Change:
         from homebase.tools.ics.edits import without

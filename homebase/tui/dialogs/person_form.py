@@ -45,6 +45,6 @@ def person_form(
         return home.people.save(entry, by, replacing=existing.name if existing else None)
 
     if existing:
-        voids = "A change ends the promotions, grants and approvals that were given for this person."
+        voids = "A new name keeps everything. Any other change ends their promotions, grants and approvals."
         return Form(f"Edit {existing.name}", fields, save, intro=voids)
     return Form("Add to the household" if member else "Add a contact", fields, save)

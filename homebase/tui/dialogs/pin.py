@@ -18,6 +18,7 @@ _NEW_PIN = (
     Field("pin", "New PIN", hint="at least 4 digits or letters", kind="secret", required=True),
     Field("again", "Once more", kind="secret", required=True),
 )
+_WHY_A_CHILD = "It keeps others from acting under this name and reading its messages. Cancel to do without."
 
 
 def _confirmed(values: Values) -> str:
@@ -75,9 +76,9 @@ async def prove_identity(app: App[object], home: Home, name: str) -> bool:
     return True
 
 
-def new_pin_form(home: Home, name: str, by: str) -> Form[str]:
+def new_pin_form(home: Home, name: str, by: str, *, required: bool) -> Form[str]:
     def save(values: Values) -> str:
         home.pins.set(name, _confirmed(values), by)
         return f"{name}’s PIN is set."
 
-    return Form(f"A new PIN for {name}", _NEW_PIN, save)
+    return Form(f"A new PIN for {name}", _NEW_PIN, save, intro="" if required else _WHY_A_CHILD)

@@ -41,7 +41,7 @@ class PeoplePage(ListPage):
         Binding("a", "add", "Add", tooltip="Add a contact or a member of the household"),
         Binding("i", "import", "Import", tooltip="Import contacts from a file"),
         Binding("e", "edit", "Edit", tooltip="Edit this person"),
-        Binding("p", "pin", "PIN", tooltip="Set this adult's PIN"),
+        Binding("p", "pin", "PIN", tooltip="Set or remove this member's PIN"),
         Binding("x", "remove", "Remove", tooltip="Remove this person"),
         Binding("f", "forget", "Forget", tooltip="Forget this"),
     ]
@@ -66,7 +66,8 @@ class PeoplePage(ListPage):
 
     def _row(self, entry: Contact) -> Row:
         member, aliases = entry if isinstance(entry, Person) else None, ", ".join(entry.aliases)
-        no_pin = self.home.pins.needed(entry.name) and not self.home.pins.has(entry.name)
+        no_pin = bool(member) and self._lacks_pin(entry.name)
+        follows = "they cannot sign in" if member and member.is_adult else "any child can pick this name"
         text = line(
             cell(entry.name, width=20),
             cell(member.role if member else "", BRAND, 5),
@@ -78,11 +79,14 @@ class PeoplePage(ListPage):
             ("Relations", say_relations(member) if member else None),
             ("Email", entry.email),
             ("Phone", entry.phone),
-            ("PIN", "None yet, so they cannot sign in. Press p to set one." * no_pin),
+            ("PIN", f"None yet, so {follows}. Press p to set one." * no_pin),
         )
         return Row(
             entry.name, text, entry, Card(f"{entry.name}, {member.role if member else 'contact'}", details)
         )
+
+    def _lacks_pin(self, name: str) -> bool:
+        return not (self.home.demo or self.home.pins.has(name))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "forget":
@@ -90,7 +94,7 @@ class PeoplePage(ListPage):
         entry = self.rows.selected(Contact)
         return self.status.adult and {
             "sign": any(isinstance(row.value, Unsigned) for row in self.rows.rows),
-            "pin": isinstance(entry, Person) and entry.is_adult and self.status.needs_pin,
+            "pin": isinstance(entry, Person) and not self.home.demo,
             "add": True,
             "import": True,
         }.get(action, entry is not None)
@@ -101,12 +105,13 @@ class PeoplePage(ListPage):
     @flow
     async def action_sign(self) -> None:
         changes = await off_thread(self.home.people.unsigned)
+        caution = await off_thread(self.home.people.rename_caution)
         question = Question(
             "Sign these changes?",
             "household.yaml was edited outside Homebase. Signing puts this in force:",
             Choice("sign", "Sign", "y", "success"),
             CANCEL,
-            facts=tuple(("•", change) for change in changes),
+            facts=facts(*(("•", change) for change in changes), ("Careful", caution)),
         )
         if await self.app.push_screen_wait(question) == "sign":
             await off_thread(self._sign, changes)
@@ -146,16 +151,32 @@ class PeoplePage(ListPage):
         if saved is None:
             return
         self.desk.done(f"Saved {saved.name}.")
-        if await off_thread(lambda: self.home.pins.needed(saved.name) and not self.home.pins.has(saved.name)):
-            await self._set_pin(saved.name)
+        if not isinstance(saved, Person) or (existing and not saved.is_adult):
+            return
+        if await off_thread(self._lacks_pin, saved.name):
+            await self._set_pin(saved)
 
     @flow
     async def action_pin(self) -> None:
-        if person := self.rows.selected(Person):
-            await self._set_pin(person.name)
+        if (person := self.rows.selected(Person)) is None:
+            return
+        wish: str | None = "change"
+        if not (person.is_adult or await off_thread(self._lacks_pin, person.name)):
+            text = "Without one, any child can pick this name, and it is held to every child's rules."
+            choices = (
+                Choice("change", "Change it", "c", "primary"),
+                Choice("remove", "Remove it", "x", "error"),
+            )
+            wish = await self.app.push_screen_wait(Question(f"{person.name}’s PIN", text, *choices, CANCEL))
+        if wish == "change":
+            await self._set_pin(person)
+        elif wish == "remove":
+            await off_thread(self.home.pins.remove, person.name, self.person)
+            self.desk.done(f"{person.name} has no PIN now.")
 
-    async def _set_pin(self, name: str) -> None:
-        if said := await self.app.push_screen_wait(new_pin_form(self.home, name, self.person)):
+    async def _set_pin(self, person: Person) -> None:
+        form = new_pin_form(self.home, person.name, self.person, required=person.is_adult)
+        if said := await self.app.push_screen_wait(form):
             self.desk.done(said)
 
     @flow

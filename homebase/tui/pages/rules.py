@@ -195,6 +195,7 @@ class RulesPage(Page):
                 raise BadInput(f"{rule.file}, line {rule.line}: {rule.reading} Nothing was signed.")
         overtaken = [file for file, draft in drafts.items() if draft.base != clean(self._saved.get(file, ""))]
         in_force, rehearsal = await off_thread(lambda: (rules.in_force(), rules.rehearse(texts)))
+        rehearsal += await off_thread(rules.shared_by_open_names, texts)
         if await self.app.push_screen_wait(Signing(book, in_force, rehearsal, overtaken)) != "sign":
             return
         for file, draft in drafts.items():

@@ -163,7 +163,8 @@ def person_condition(role: str, person: Token, household: Household) -> Conditio
             raise NotUnderstood.at(person.text)
         return Attendee(group.names)
     if role == "owner":
-        return Mentions("path", group.names)
+        former = (old for old, name in household.former_names.items() if name in group.names)
+        return Mentions("path", (*group.names, *former))  # a folder is not renamed with its owner
     if group.inverted or len(members) < len(group.names):
         raise NotUnderstood(
             f"“{person.text}” is not in the household, and house rules bind only those who are."
