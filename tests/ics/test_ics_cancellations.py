@@ -89,6 +89,18 @@ def test_notices_may_come_in_any_order(home, bring):
     assert days(home) == ["05-05"]
 
 
+@pytest.mark.parametrize(("lines", "left"), [([], []), ([SECOND], ["05-05", "05-19", "05-26"])])
+def test_an_edit_here_does_not_outrank_the_organiser(home, bring, lines, left):
+    for title in ("Speech", "Leo's speech"):
+        home.by_hand(
+            "calendar.rename", sessions(home)[0].as_args() | {"occurrence": None, "new_title": title}, "Dana"
+        )
+    moved = home.by_hand("calendar.move", sessions(home)[1].as_args() | {"start": "2026-05-13T09:00"}, "Dana")
+    assert moved.outcome == "done"
+    bring(message("CANCEL", *lines, sequence=2))
+    assert days(home) == left
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -13,7 +13,7 @@ from homebase.records import Attendee, split_from
 from homebase.repeats import checked_rule, occurrences
 from homebase.text import one_line
 from homebase.times import Moment, day_of, instant, say_day, say_moment
-from homebase.tools.ics.entries import Entry, text_of
+from homebase.tools.ics.entries import ORGANISERS_SEQUENCE, Entry, organisers_sequence, text_of
 from homebase.tools.ics.moments import (
     FIRST_YEAR,
     HORIZON,
@@ -190,7 +190,16 @@ def without(entry: Entry, occurrence: VEvent, now: datetime) -> Entry | None:
 def _revised(entry: Entry, new: list[VEvent], now: datetime, keep: list[VEvent] | None = None) -> Entry:
     """`new` is marked as newer than anything that the entry held, so it wins over what it replaces."""
     stamp, sequence = now.astimezone(UTC), entry.version[0] + 1
-    marked = [changed(part, SEQUENCE=sequence, DTSTAMP=stamp, LAST_MODIFIED=stamp) for part in new]
+    marked = [
+        changed(
+            part,
+            SEQUENCE=sequence,
+            DTSTAMP=stamp,
+            LAST_MODIFIED=stamp,
+            **{ORGANISERS_SEQUENCE: str(organisers_sequence(part)) if "ORGANIZER" in part else None},
+        )
+        for part in new
+    ]
     return Entry(entry.uid, [*(entry.parts if keep is None else keep), *marked], entry.home)
 
 
