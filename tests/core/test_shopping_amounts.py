@@ -86,6 +86,13 @@ def test_a_follow_up_keeps_the_unit_and_leaves_the_other_items(home):
     assert listed(home) == {"eggs": "6", "milk": "1 gallon"}
 
 
+def test_correcting_an_item_that_waits_leaves_the_one_that_was_added(home):
+    write_rules(home, "If Leo adds lemons to the list, ask Dana.")
+    [step] = say(home, "Leo", "add 6 eggs and 2 lemons", "make it 3").steps
+    home.approve(step.id, "Dana")
+    assert listed(home) == {"eggs": "6", "lemons": "3"}
+
+
 def test_taking_off_more_than_there_is_or_another_unit(home):
     add(home, "Dana", "2 cartons")
     add(home, "Sam")

@@ -111,6 +111,13 @@ def correct(turn: Turn, clause: Clause) -> None:
     draft = timed[-1] if timed else _latest(turn)
     if draft is None:
         return _from_nothing(turn, clause)
+    if (
+        draft.intent == "shopping.add"
+        and not said & {"item", "title"}
+        and len(steps := turn.steps_of(draft)) > 1
+    ):
+        # Only the last item is corrected. The others would be added again, or lose their amounts.
+        draft.steps, draft.slots = [steps[-1].id], {"item": [steps[-1].args["item"]]}
     done = [step for step in turn.steps_of(draft) if step.outcome == "done" and changes_things(draft)]
     if done and draft.intent == "calendar.add" and done[0].result:
         if not said & {"when", "quantity"}:
