@@ -68,7 +68,7 @@ def read_amount(quantity: object) -> Amount | None:
     for end in range(min(len(words), 12), 0, -1):
         number, unit = read_number(" ".join(words[:end])), " ".join(words[end:])
         if number is not None:
-            is_vague = re.search(r"^(?:few|lot|little|bit|or|to)\b|%", unit)
+            is_vague = re.search(r"^(?:few|lot|little|bit|or|to)\b|^\d+ |%", unit)
             return None if is_vague else Amount(-number if minus else number, unit)
     return None
 
@@ -77,9 +77,11 @@ def sum_of(quantities: Iterable[str | None]) -> str | None:
     """ "2 gallons" and "a gallon" make "3 gallons". What cannot be added is kept: "2 bags + 500 g"."""
     totals: dict[str, Amount | str] = {}
     given = list(filter(None, quantities))
-    for quantity in given:
+    for position, quantity in enumerate(given):
         amount = read_amount(quantity)
         key = amount.measure if amount else f"“{quantity.casefold()}”"
+        if not amount and re.search(r"\d", quantity):  # "a few" twice is a few, but not so "2 x 500g"
+            key += str(position)
         so_far = totals.get(key)
         totals[key] = (
             so_far.plus(amount.number) if amount and isinstance(so_far, Amount) else amount or quantity

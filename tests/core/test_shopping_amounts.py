@@ -40,6 +40,7 @@ def say(home, by, *lines):
         (("0.1 kg", "0,2 kg"), "0.3 kg"),
         (("2 bags", "500 g", "1 bag"), "3 bags + 500 g"),
         (("a few", 2, "A few"), "A few + 2"),
+        (("2 x 500g", "2 x 500g"), "2 x 500g + 2 x 500g"),
         ((None, 12, None), "12"),
         ((6, 0), "6"),
         ((6, -2), "4"),
@@ -84,6 +85,11 @@ def test_a_follow_up_keeps_the_unit_and_leaves_the_other_items(home):
     assert listed(home) == {"eggs": "6", "milk": "3 gallons"}
     say(home, "Dana", "make it 1")
     assert listed(home) == {"eggs": "6", "milk": "1 gallon"}
+
+
+def test_a_unit_needs_no_of(home):
+    say(home, "Dana", "add 1.5 lbs of beef", "add 2 lbs beef", "add 500g flour", "add 250 g flour")
+    assert listed(home) == {"beef": "3.5 lbs", "flour": "750 g"}
 
 
 def test_correcting_an_item_that_waits_leaves_the_one_that_was_added(home):

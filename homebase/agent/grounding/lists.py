@@ -36,6 +36,7 @@ _LEADING_AMOUNT = re.compile(
     r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b)|[\d.]+(?:k?g|lbs?))\s+(.+)"
 )
 
+_LEADING_UNIT = re.compile(r"(?i)(k?g|lbs?|oz|ml|grams|pounds|gallons?|liters|litres) (.+)")
 # Numbers that say which thing, and not how many of it: "2% milk", "#2 pencils", "diapers size 4".
 _GRADE = r"(?<![\w.,])(?:\d+(?:[.,]\d+)? ?%|#\d+|0\d+|\d+(?= (?:percent|volt|watt|inch)\b))"
 _SIZE = r"\b(?:size|stage) \d+\w*"
@@ -84,6 +85,8 @@ def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[st
         )
     items = []
     for words in said:
+        if (unit := _LEADING_UNIT.fullmatch(words)) and read_number(quantities.get(words, "")):
+            quantities[unit[2]], words = f"{quantities[words]} {unit[1]}", unit[2]
         amount = None if re.match(_GRADE, words) else _LEADING_AMOUNT.fullmatch(words)
         name = trimmed(amount[2] if amount else words, _PADDING)
         if name and not _NO_ITEM.fullmatch(fold(name)):
