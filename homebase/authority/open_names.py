@@ -78,4 +78,4 @@ def despite_a_grant(standing: Standing, facts: Facts) -> Standing:
 
 
 def _why(facts: Facts) -> str:
-    return f"any child can pick {facts.person}’s name. A PIN for {facts.person} lifts this."
+    return f"any child can pick {facts.person}’s name, so a PIN for {facts.person} would lift this."

@@ -19,7 +19,8 @@ def with_former_names(household: Household, former: dict[str, str]) -> Household
         for old, name in former.items()
         if household.known(name)
         for label in (old, short_name(old, member=bool(household.member(name))))
-        if not called(label, household.everyone)
+        if called(label, household.people) in ([], [name])
+        and household.known(label) in (None, household.known(name))
     }
     return (
         household if kept == household.former_names else household.model_copy(update={"former_names": kept})

@@ -86,7 +86,8 @@ def test_an_open_name_is_no_way_round_another_childs_rule(real_home, leo_has_a_p
         real_home.pins.set("Leo", "4444", "Dana")
     step = text(real_home, "Mia")
     assert step.outcome == "refused"
-    assert "That is for Leo" in step.because and "A PIN for Mia lifts this" in step.because
+    assert "That is for Leo" in step.because and "a PIN for Mia would lift this" in step.because
+    assert "a PIN for Mia" in real_home.ask("tell Dad I'm home", by="Mia").text
     assert "PIN" not in text(real_home, "Leo").because
 
     real_home.pins.set("Mia", "3333", "Dana")
@@ -109,7 +110,7 @@ def test_requirements_add_up(real_home):
 def test_an_allowance_counts_only_if_it_is_for_each(real_home):
     signed(real_home, "Mia may message Priya without asking.", "The kids may message Ruth without asking.")
     assert [text(real_home, "Mia", to).verdict for to in ("Priya", "Ruth")] == ["ask", "do"]
-    assert "A PIN for Mia lifts this" in text(real_home, "Mia", "Priya").because
+    assert "a PIN for Mia would lift this" in text(real_home, "Mia", "Priya").because
 
 
 def test_so_does_a_promotion(real_home):
@@ -123,7 +124,7 @@ def test_and_a_grant(real_home):
     goal = real_home.ask("handle the carpool messages this week", by="Mia").as_json()["grant"]
     real_home.grants.seal(goal["id"], "Dana")
     step = text(real_home, "Mia", "Priya")
-    assert step.verdict == "ask" and "A PIN for Mia lifts this" in step.because
+    assert step.verdict == "ask" and "a PIN for Mia would lift this" in step.because
     real_home.deny(step.id, "Dana")
     real_home.pins.set("Mia", "3333", "Dana")
     assert text(real_home, "Mia", "Priya").verdict == "do"
@@ -133,7 +134,7 @@ def test_it_reads_only_what_each_child_may(real_home):
     signed(real_home, "Leo can't see events that mention therapy.", "Leo can't see the shopping list.")
     add_event(real_home, "Therapy", "2026-03-02T15:00")
     assert real_home.agenda(MONDAY, by="Mia") == []
-    with pytest.raises(NotAllowed, match="A PIN for Mia"):
+    with pytest.raises(NotAllowed, match="a PIN for Mia"):
         real_home.look("Mia").shopping()
     real_home.pins.set("Mia", "3333", "Dana")
     assert len(real_home.agenda(MONDAY, by="Mia")) == 1

@@ -346,3 +346,46 @@ def test_restoring_a_backup_from_before_a_rename(family, clock):
     with pytest.raises(NotAllowed):
         home.pins.verify("Mia", "5555")
     assert [len(home.look(name).files()) for name in ("Leo", "Mia")] == [0, 1]
+
+
+def test_a_swap_is_remembered_when_the_database_is_lost(family, clock):
+    add_files(family, "telescope.txt")
+    backup = family.backups.make(None, "Dana").file
+    swap(family, "Mia", "Leo")
+    family.ask("keep the telescope file secret from Leo", by="Dana")
+    family._gate.premises.store.db.close()
+    family.folder.database.write_bytes(b"damaged" * 1000)
+
+    restore(family.folder, backup, "Dana", lambda name: "1111")
+    home = Home(family.folder.root, clock=clock)
+    assert [len(home.look(name).files()) for name in ("Mia", "Leo")] == [0, 1]
+
+
+def test_a_routine_that_still_waits_follows_a_swap(family):
+    [step] = family.ask("every day at 3pm tell Mia to take the bus", by="Sam").steps
+    swap(family, "Mia", "Leo")
+    assert family.approve(step.id, "Dana").outcome == "done"
+    assert family.step(step.id).args["request"] == "tell Leo to take the bus"
+
+
+def test_her_folder_is_still_hers_when_the_old_name_is_kept_as_an_alias(family):
+    signed(family, "Leo can't read Mia's folder.")
+    family.people.save({"name": "Amelia", "role": "child", "aliases": ["Mia"]}, "Dana", replacing="Mia")
+    paths = ("mia/diary.txt", "amelia/diary.txt", "leo/diary.txt")
+    assert [verdict(family, "Leo", "file.read", path=path) for path in paths] == ["refuse", "refuse", "do"]
+
+
+def test_an_approvers_name_with_no_apostrophe_does_not_lose_its_rule(family):
+    signed(family, "Adding events needs Sams approval.")
+    on_the_screen(family, "Sam", "Xavier")
+    assert family.check("calendar.add", "Dana", {"title": "Vet"}).pending[0].approvers == ("Xavier",)
+
+
+def test_a_rules_file_keeps_its_encoding_where_it_can(family):
+    path = family.folder.policies / "rules.md"
+    path.write_bytes("- Mia can’t text anyone.\r\n".encode("cp1252"))
+    family.rules.sign("Dana")
+    on_the_screen(family, "Mia", "Zoë")
+    assert path.read_bytes() == "- Zoë can’t text anyone.\r\n".encode("cp1252")
+    on_the_screen(family, "Zoë", "Мия")
+    assert verdict(family, "Мия") == "refuse" and family.rules.notice() is None

@@ -1,9 +1,12 @@
 """Putting new names in the family's own words, where Homebase acts on those: rules, routines, relations."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from homebase.authority.steps import OPEN
+from homebase.errors import BadInput
 from homebase.gate.premises import Premises
 from homebase.household.former_names import respell
 from homebase.household.model import Household
@@ -25,6 +28,10 @@ class Respelling:
         self._rules()
         for routine in self._store.routines.every():
             self._store.routines.put(replace(routine, request=self._words(routine.request)))
+        for step in self._store.steps.having(*OPEN):
+            if step.action == "routine.add" and "request" in step.args:
+                step.args["request"] = self._words(step.args["request"])
+                self._store.steps.save(step)
 
     def _household_file(self) -> None:
         """Relations and starting tasks, but not those that the same edit has already changed."""
@@ -40,7 +47,8 @@ class Respelling:
             for route, name in named:
                 meant = [self._renamed.get(one, one) for one in called(name, self._before.everyone)]
                 if len(meant) == 1 and after.known(meant[0]) and called(name, after.everyone) != meant:
-                    text = put(text, route, meant[0])
+                    with suppress(BadInput):  # an unusual layout; the name is then pointed out as unknown
+                        text = put(text, route, meant[0])
             return text
 
         if edit(self._folder.household_text()) != self._folder.household_text():
