@@ -159,7 +159,7 @@ class Home:
         yield
         premises.shelf.index.refresh()
         yield
-        premises.shelf.index.containing(())
+        premises.shelf.index.refresh(texts=True)
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""

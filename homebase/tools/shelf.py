@@ -15,7 +15,7 @@ from homebase.records import FileEntry
 from homebase.text import clean, shorten
 
 if TYPE_CHECKING:
-    from homebase.tools.file_index import FileIndex
+    from homebase.tools.file_index.index import FileIndex
 
 ARCHIVE = "archive"
 _LONGEST_READ = 200_000
@@ -58,7 +58,7 @@ class Shelf:
 
     @cached_property
     def index(self) -> "FileIndex":
-        from homebase.tools.file_index import FileIndex  # most commands never look for a file
+        from homebase.tools.file_index.index import FileIndex  # most commands never look for a file
 
         return FileIndex(self._root, self._root.parent / ".cache")
 
