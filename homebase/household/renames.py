@@ -81,5 +81,7 @@ def _likeness(old: Contact, new: Contact) -> float:
     addresses = [was[key] == now[key] for key in ("email", "phone") if key in was and key in now]
     if addresses and not any(addresses):
         return 0
-    known_to_be = any(addresses) or fold(old.name) in map(fold, new.aliases)
+    # A couple or an office shares an address, so it proves little of a contact who has lost every alias.
+    recast = not isinstance(old, Person) and old.aliases and not set(old.aliases) & set(new.aliases)
+    known_to_be = (any(addresses) and not recast) or fold(old.name) in map(fold, new.aliases)
     return 4 * known_to_be + 2 * (was == now) + _spelt_alike(old, new)

@@ -6,6 +6,7 @@ from homebase import BadInput, Home, NotAllowed
 from homebase.gate.backups.restoring import restore
 from homebase.household.parse import parse_household
 from homebase.household.renames import renames_between
+from tests.core.test_old_homes import unpacked
 from tests.helpers import MONDAY, add_event, add_files, edit_household, notices, propose, write_rules
 
 
@@ -239,6 +240,30 @@ def test_nor_with_the_name_of_someone_who_left(family, comer):
     assert bodies(family, "Mia") == set()
     assert "glitter" not in str(own_words(family, "Mia"))
     assert [task.assignee for task in family.look("Dana").tasks()] == ["Mia (left)"]
+
+
+def test_adults_hear_which_rules_pass_to_a_namesake(family):
+    signed(family, "Mia can't text anyone.", "Leo can't order anything.")
+    family.people.remove("Mia", "Dana")
+    family.people.save({"name": "Mia", "role": "child"}, "Dana")
+    [notice] = notices(family, "Sam")
+    assert "“Mia can't text anyone.”" in notice
+    assert verdict(family, "Mia") == "refuse"
+
+
+def test_a_released_home_follows_a_rename(tmp_path, clock):
+    home = Home(unpacked("008_indexes", tmp_path), clock=clock)
+    adult = home.household.adults[0]
+
+    def holdings(name):
+        entries = home.log.entries(name, person=name)
+        return [message.id for message in home.look(name).messages()], [entry.id for entry in entries]
+
+    before = holdings(adult)
+    on_the_screen(home, adult, "Xenia", by=adult)
+    after = holdings("Xenia")
+    assert all(old and set(old) <= set(new) for old, new in zip(before, after, strict=True))
+    assert home.rules.notice() is None and home.log.first_break() is None
 
 
 def test_someone_who_comes_back_with_their_address_has_their_messages(family):

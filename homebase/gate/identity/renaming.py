@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 
 from homebase.actions import CATALOGUE
 from homebase.authority.steps import OPEN, Preview, Step
@@ -16,7 +17,7 @@ from homebase.household.former_names import with_former_names
 from homebase.household.model import Contact, Household
 from homebase.store.identities import Identities
 from homebase.store.renaming import rename_records
-from homebase.text import fold
+from homebase.text import fold, stems
 
 
 class Renaming:
@@ -30,7 +31,8 @@ class Renaming:
     def around_signing(self) -> Iterator[None]:
         """Within a transaction, goes round the signature and log entry that put the new names in force."""
         store, after = self._store, self._premises.folder.household()
-        renamed = self._namesakes_who_left(after) | self._renamed
+        left = self._namesakes_who_left(after)
+        renamed, notices = left | self._renamed, list(self._rules_about(left))
         self._rename_guests(renamed, after)
         if self._renamed:
             Respelling(self._premises, self._before, self._renamed).everything()
@@ -39,6 +41,8 @@ class Renaming:
             rename_records(store, renamed)
             Identities(store.db).note(renamed, len(store.log) + 1)
         yield
+        for adult, notice in product(after.adults, notices):
+            store.mail.tell(adult, notice, self._premises.now())
         for step in store.steps.having(*OPEN) if self._renamed else ():
             with suppress(HomebaseError, OSError):  # the queue deals with a step that has no preview
                 self._keep_approvals(step)
@@ -59,6 +63,16 @@ class Renaming:
             for name, entry in last_holders.items()
             if not _same_address(entry, taken[fold(name)])
         }
+
+    def _rules_about(self, left: dict[str, str]) -> Iterator[str]:
+        """A rule is the family's own words, so it passes to the name's new holder. They must know that."""
+        for name, version in product(left, self._premises.charter.signed_files().values()):
+            for line in version["text"].splitlines():
+                if set(stems(name)) <= set(stems(line)):
+                    yield (
+                        f"Someone else was called {name} when this was signed, and it now applies to the new "
+                        f"{name}: “{line.strip('-* ')}” Change it on the Rules screen if it should not."
+                    )
 
     def _rename_guests(self, renamed: dict[str, str], after: Household) -> None:
         """A guest's former name goes on meaning them. Events are rewritten only once it would not."""
