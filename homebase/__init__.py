@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed, StorageError
 
 if TYPE_CHECKING:
     from homebase.home import Home

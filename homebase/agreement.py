@@ -6,12 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from homebase.actions import CATALOGUE, Tier
 from homebase.agent.replies.refusal_score import score_refusal
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import Tier
 from homebase.gate.rules.house_rules import Signed
 from homebase.gate.trust import Rung
 from homebase.home import Home
-from homebase.moving_in import create_sample_home
+from homebase.setup import create_sample_home
 
 TIERS = {
     Tier.DO: "Homebase does it, and logs it.",

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Literal
 
 from homebase.agent.judge import Case, judge
-from homebase.errors import FORESEEN, HomebaseError, KeyringLocked, explain
+from homebase.common.errors import FORESEEN, HomebaseError, KeyringLocked, explain
+from homebase.common.text import counted, listed
+from homebase.common.times import say_moment
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.store.backups import how_to_restore
-from homebase.store.copies import damage_in
-from homebase.store.trouble import diagnose
-from homebase.text import counted, listed
-from homebase.times import say_moment
+from homebase.storage.backups import how_to_restore
+from homebase.storage.copies import damage_in
+from homebase.storage.trouble import diagnose
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
 _RESTORE = "Go back to a backup with `homebase restore FILE`."

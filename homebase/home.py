@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Vocabulary
+from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.judge import Case
 from homebase.agent.models import Models, checked_planner
 from homebase.agent.opinions import Opinions
@@ -15,17 +14,18 @@ from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
+from homebase.catalogue import CATALOGUE
+from homebase.common.records import Event
+from homebase.common.times import Moment, day_of, instant
 from homebase.gate.clock import system_clock
 from homebase.gate.gate import Gate
-from homebase.gate.lookup import Lookup
 from homebase.gate.queue.intake import Request
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.household.model import Household
 from homebase.household.names import find_member
 from homebase.llm.model import Model
-from homebase.records import Event
 from homebase.routines import Routines, Ticker
-from homebase.times import Moment, day_of, instant
+from homebase.visibility.lookup import Lookup
 
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
@@ -53,7 +53,7 @@ class Home:
         self._gate = gate = Gate(self.folder, clock or system_clock)
         self.models = Models(gate, model, judge)
         self._planner = checked_planner(planner)
-        self._opinions = gate.premises.judge = Opinions(gate, self.models)
+        self._opinions = gate.context.judge = Opinions(gate, self.models)
         self.log = gate.audit
         self.rules = gate.rules
         self.ladder = gate.ladder
@@ -80,18 +80,18 @@ class Home:
     @property
     def household(self) -> Household:
         """The household that is in force."""
-        return self._gate.premises.charter.household()
+        return self._gate.context.signed.household()
 
     @property
     def demo(self) -> bool:
-        return self._gate.premises.charter.demo
+        return self._gate.context.signed.demo
 
     @property
     def paused_by(self) -> str | None:
-        return self._gate.premises.paused_by
+        return self._gate.context.paused_by
 
     def now(self) -> datetime:
-        return self._gate.premises.now()
+        return self._gate.context.now()
 
     def member(self, name: str) -> str:
         """The member's name as `household.yaml` spells it. Raises BadInput for anyone else."""
@@ -149,25 +149,25 @@ class Home:
 
     def warm_up(self) -> Iterator[None]:
         """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
-        premises, today = self._gate.premises, instant(self.now().date(), self.household.zone)
+        context, today = self._gate.context, instant(self.now().date(), self.household.zone)
         self._agent.planner.read("what's on today", Vocabulary((), (), (), (), ()))
         yield
-        premises.calendar.titles(today, today + timedelta(days=366))
+        context.calendar.titles(today, today + timedelta(days=366))
         yield
         for action in CATALOGUE:
             self.check(action, None)
         yield
-        premises.shelf.index.refresh()
+        context.file_store.index.refresh()
         yield
-        premises.shelf.index.refresh(texts=True)
+        context.file_store.index.refresh(texts=True)
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""
-        seen = self._gate.premises.store.db.get("daemon_seen")
+        seen = self._gate.context.store.db.get("daemon_seen")
         return datetime.fromisoformat(seen).astimezone(self.household.zone) if seen else None
 
     def heartbeat(self) -> None:
-        self._gate.premises.store.db.set("daemon_seen", self.now().isoformat())
+        self._gate.context.store.db.set("daemon_seen", self.now().isoformat())
 
     def step(self, step_id: str) -> Step:
         return self._gate.steps.get(step_id)
@@ -228,4 +228,4 @@ class Home:
 
     def revision(self) -> object:
         """A value that changes whenever anything on a screen could have, whichever process changed it."""
-        return self._gate.premises.revision()
+        return self._gate.context.revision()

@@ -11,12 +11,13 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from homebase.actions import CATALOGUE, Action
-from homebase.errors import FORESEEN, BadInput, explain
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import FORESEEN, BadInput, explain
+from homebase.common.text import capitalised
+from homebase.declarations import Action
 from homebase.gate.identity.assistants import Token
 from homebase.home import Home
-from homebase.store.trouble import suspecting_damage
-from homebase.text import capitalised
+from homebase.storage.trouble import suspecting_damage
 
 STATUS = "step_status"
 # Claude Desktop drops every tool of a server if one name has a dot.

@@ -16,7 +16,7 @@ from textual.pilot import Pilot
 from textual.widgets import Input, TextArea
 
 from homebase.home import Home
-from homebase.moving_in import create_sample_home
+from homebase.setup import create_sample_home
 from homebase.tui import HomebaseApp
 from homebase.tui.desk import Desk
 from homebase.tui.dialogs.ask import Ask

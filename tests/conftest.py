@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from homebase import Home
-from homebase.moving_in import create_sample_home
+from homebase.setup import create_sample_home
 
 pytest_plugins = ["tests.real_models"]
 

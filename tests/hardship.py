@@ -12,7 +12,7 @@ _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
 
 def database(home):
-    return home._gate.premises.store.db
+    return home._gate.context.store.db
 
 
 def fill_up(home):

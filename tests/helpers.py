@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
-from homebase.errors import NotAllowed
+from homebase.common.errors import NotAllowed
 
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = (date(2026, 3, day) for day in range(2, 9))
 

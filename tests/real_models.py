@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.llm.choose import require_runtime
 
 FOLDER = Path(__file__).parents[1] / ".servers" / "models"

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from uuid import UUID
 
-from homebase.tools.ics.zones import definition
+from homebase.storage.calendar.zones import definition
 
 PEOPLE = ("Dana", "Sam", "Mia", "Leo", "Nora")
 OUTINGS = (

@@ -11,10 +11,10 @@ from random import Random
 
 from homebase import Home
 from homebase.authority.steps import Step
+from homebase.common.records import Task
 from homebase.household.folder import HomeFolder
-from homebase.records import Task
-from homebase.store import Store
-from homebase.store.log import Entry
+from homebase.storage import Store
+from homebase.storage.log import Entry
 from ten_years.events import OUTINGS, PEOPLE
 
 _WORDINGS = (

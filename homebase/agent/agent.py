@@ -6,15 +6,15 @@ from datetime import timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Conversation, Draft
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.conversation import Conversation, Draft
+from homebase.actions.resolving.sources import Ledger
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
 from homebase.agent.drafting.plain_forms import as_plainly_said
 from homebase.agent.drafting.second_look import second_look
 from homebase.agent.grounding import routines
-from homebase.agent.grounding.context import Context
-from homebase.agent.ledger import Ledger
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import in_order
@@ -32,10 +32,10 @@ from homebase.agent.turns.list_amounts import change_amount
 from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.signposts import signpost
 from homebase.agent.turns.turn import Turn
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.text import clean
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
-from homebase.text import clean
 
 if TYPE_CHECKING:
     from homebase.agent.builtin import BuiltinPlanner
@@ -80,7 +80,7 @@ class Agent:
     def ask(self, request: Request, conversation: str | None = None, *, dry_run: bool = False) -> Reply:
         if len(request.words) > LONGEST_REQUEST:
             raise BadInput(f"That is over {LONGEST_REQUEST:,} characters. Ask for it in smaller parts.")
-        lookup, saved = self._gate.look(request.person), self._gate.premises.store.conversations
+        lookup, saved = self._gate.look(request.person), self._gate.context.store.conversations
         name = conversation or uuid.uuid4().hex[:8]
         key = f"dry run {name}" if dry_run else name
         talk = Conversation.model_validate_json(saved.get(key, request.person) or "{}")

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from homebase.actions import CATALOGUE
 from homebase.agent.judge import Case
 from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
+from homebase.common.matching import keywords
+from homebase.common.text import capitalised, shorten
+from homebase.common.times import say_time
 from homebase.household.model import Household
-from homebase.matching import keywords
-from homebase.text import capitalised, shorten
-from homebase.times import say_time
 
 NO_RULES = "There are none."
 _RULES_WIDTH = 260  # in characters, as are the next two

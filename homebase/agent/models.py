@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar, get_args
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import listed, shorten
 from homebase.gate.gate import Gate
 from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
 from homebase.llm.model import COLD_PATIENCE, Model, ModelError
-from homebase.text import listed, shorten
 
 T = TypeVar("T")
 Job = Literal["loading", "planning", "judging", "judging reads"]
@@ -73,7 +73,7 @@ class Models:
     """`given` overrides the home's choice for this process. It loads when it is first needed."""
 
     def __init__(self, gate: Gate, given: Model | str | None = None, judge: bool | None = None) -> None:
-        self._premises, self._choice = gate.premises, ModelChoice(gate.premises)
+        self._context, self._choice = gate.context, ModelChoice(gate.context)
         self._given, self._judge = given, judge
         self._lock, self._waits = threading.RLock(), True
         self._seat = _Seat(NO_MODEL) if given is None or isinstance(given, str) else _Seat(given.name, given)
@@ -90,7 +90,7 @@ class Models:
 
     def choose(self, choice: str, by: str | None, judge: bool | None = None) -> None:
         """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
-        self._premises.require_adult(by, "choose the model")
+        self._context.require_adult(by, "choose the model")
         chosen = Choice(self._checked(choice), judge)
         self._choice.set(chosen, by, tightens=_tightens(chosen))
 
@@ -126,7 +126,7 @@ class Models:
     def takes_an_adult(self) -> bool:
         """Whether the given model would send words elsewhere, or set aside a judge that an adult chose."""
         chosen = self._choice.get()
-        if self._premises.charter.demo or self.in_use == chosen.model:
+        if self._context.signed.demo or self.in_use == chosen.model:
             return False
         return leaves_the_machine(self.in_use) or _tightens(chosen)
 

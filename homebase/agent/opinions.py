@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import partial
 
-from homebase.actions import CATALOGUE
 from homebase.agent.cases import by_bearing, case_of
 from homebase.agent.judge import Case, judge
 from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
+from homebase.catalogue import CATALOGUE
 from homebase.gate.gate import Gate
 from homebase.llm.model import Model, ModelError
 
@@ -31,7 +31,7 @@ class Opinions:
     def case_of(self, step: Step) -> Case:
         rules = self._gate.rules
         sentences = [*(rule.text for rule in rules.in_force()), *rules.guidance()]
-        return case_of(step, sentences, self._gate.premises.charter.household())
+        return case_of(step, sentences, self._gate.context.signed.household())
 
     def _form(self, step: Step, model: Model) -> Opinion:
         deadlines, reads = self._models.deadlines, CATALOGUE[step.action].reads
@@ -41,7 +41,7 @@ class Opinions:
         if judgment == "ACT" or reads or not self._models.tightens:
             return Opinion(judgment=judgment)
         # A doubt that comes from a compiled rule is the gate's business, so each sentence is put alone.
-        household = self._gate.premises.charter.household()
+        household = self._gate.context.signed.household()
         for sentence in by_bearing(self._gate.rules.guidance(), step, household)[:_MOST_GUIDANCE]:
             alone = case_of(step, [sentence], household)
             with suppress(ModelError):  # only a clear ACT sets the doubt aside

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from homebase.authority.facts import Facts, Findings
-from homebase.text import listed
+from homebase.common.text import listed
 
 Evaluate = Callable[[Facts], Findings]
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from homebase.times import Moment
+from homebase.common.times import Moment
 
 Needs = Literal["any", "all"]
 

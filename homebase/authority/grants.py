@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from homebase.actions import CATALOGUE
 from homebase.authority.steps import Step
-from homebase.text import counted, listed, stems
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import counted, listed, stems
 
 
 class Effect(BaseModel, defer_build=True):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from homebase.actions import Action, Tier
 from homebase.authority.facts import Facts
+from homebase.declarations import Action, Tier
 from homebase.household.model import Household
 
 PROMOTION_STREAK = 3

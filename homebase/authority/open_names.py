@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from homebase.actions import Action, Tier
 from homebase.authority import ladder
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.ladder import RUNGS, Scope, Standing, Trust
+from homebase.common.text import listed
+from homebase.declarations import Action, Tier
 from homebase.household.model import Household
-from homebase.text import listed
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from homebase.actions import CATALOGUE
 from homebase.authority.facts import Needs, Requirement
 from homebase.authority.ladder import Scope
+from homebase.catalogue import CATALOGUE
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
 Origin = Literal["planner", "hand", "routine", "mcp"]

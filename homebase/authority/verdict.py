@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from homebase.actions import Action, Tier
 from homebase.authority.facts import Findings, Requirement
 from homebase.authority.ladder import Standing
 from homebase.authority.steps import Verdict
-from homebase.text import listed
+from homebase.common.text import listed
+from homebase.declarations import Action, Tier
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
-from homebase.disk.saved import read_text
-from homebase.errors import BadInput
-from homebase.limits import LARGEST_BATCH
-from homebase.text import capitalised, lines_of, listed
-from homebase.times import say_moment
+from homebase.common.disk.saved import read_text
+from homebase.common.errors import BadInput
+from homebase.common.limits import LARGEST_BATCH
+from homebase.common.text import capitalised, lines_of, listed
+from homebase.common.times import say_moment
 
 if TYPE_CHECKING:
     from homebase.agent.replies.reply import Reply

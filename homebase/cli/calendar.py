@@ -10,8 +10,8 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcommands
 from homebase.cli.prompts import tell
-from homebase.errors import BadInput, NotAllowed
-from homebase.times import Moment, day_of, instant, parse_moment, say_span
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.times import Moment, day_of, instant, parse_moment, say_span
 
 calendar = subcommands("calendar", FAMILY, "Import, export and share the calendar.", own_command=False)
 

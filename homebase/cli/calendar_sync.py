@@ -9,8 +9,8 @@ from homebase.cli.calendar import calendar
 from homebase.cli.command import Invocation, command
 from homebase.cli.connect import connect
 from homebase.cli.prompts import ask, ask_until, read_secret, tell
-from homebase.errors import BadInput, HomebaseError, NotAllowed
-from homebase.text import fold, listed
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.text import fold, listed
 
 if TYPE_CHECKING:
     from homebase.gate.sync.run import SyncReport

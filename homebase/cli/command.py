@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 import typer
 
 from homebase.cli.prompts import read_secret, tell
-from homebase.errors import BadInput, HomebaseError, NotAllowed, explain
-from homebase.progress import tracker
-from homebase.text import clean
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed, explain
+from homebase.common.progress import tracker
+from homebase.common.text import clean
 
 if TYPE_CHECKING:
     from homebase.authority.steps import Step
@@ -220,7 +220,7 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
 
 def _database_trouble(invocation: Invocation, error: Exception) -> str | None:
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.store.trouble import trouble_behind
+    from homebase.storage.trouble import trouble_behind
 
     return trouble_behind(error, HomeFolder(chosen_home(invocation.path)))
 

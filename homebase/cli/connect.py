@@ -8,7 +8,7 @@ import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import SERVICES, Invocation, app, command, subcommands
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 
 connect = subcommands("connect", SERVICES, "Connect mail, phones, calendars and other services.")
 Disconnect = Annotated[bool, typer.Option("--disconnect", help="Stop using it, and forget its secret.")]

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from homebase.cli.command import SERVICES, Invocation, app, command
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 
 
 class Manager(StrEnum):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from homebase.text import clean
+from homebase.common.text import clean
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -6,7 +6,7 @@ import typer
 
 from homebase.cli import display
 from homebase.cli.command import SERVICES, Invocation, app, command
-from homebase.text import capitalised, counted
+from homebase.common.text import capitalised, counted
 
 _TONES = {"ok": "done", "off": "note", "fault": "stopped"}
 

@@ -11,8 +11,8 @@ from typer.core import TyperGroup
 from homebase.cli import display
 from homebase.cli.command import NEEDS_A_MODEL, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
-from homebase.errors import BadInput, NotAllowed
-from homebase.text import counted, listed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.text import counted, listed
 
 if TYPE_CHECKING:
     from homebase.evaluation.grids import Grid

@@ -10,7 +10,7 @@ from homebase.cli.command import FAMILY, Invocation, command, subcommands
 from homebase.cli.household import people
 
 if TYPE_CHECKING:
-    from homebase.imports.report import Report
+    from homebase.connectors.imports.report import Report
 
 pantry = subcommands("pantry", FAMILY, "Import the pantry from a spreadsheet.", own_command=False)
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
@@ -41,8 +41,8 @@ def import_pantry(
 
 
 def _rehearse_pantry(run: Invocation, file: Path) -> "Report":
-    from homebase.imports.pantry import plan_pantry
-    from homebase.imports.source import read_source
+    from homebase.connectors.imports.pantry import plan_pantry
+    from homebase.connectors.imports.source import read_source
 
     home, person = run.home, run.person
 

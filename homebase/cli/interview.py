@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from homebase.cli.prompts import ask, ask_until, tell
 from homebase.cli.zones import local_zone, usual_currency, zone_called
-from homebase.errors import BadInput
-from homebase.moving_in import household_text
-from homebase.text import fold
-from homebase.times import say_time
+from homebase.common.errors import BadInput
+from homebase.common.text import fold
+from homebase.common.times import say_time
+from homebase.setup import household_text
 
 
 def interview() -> str:

@@ -11,8 +11,8 @@ from homebase.cli import display
 from homebase.cli.calendar import Force, moment_option
 from homebase.cli.command import DAILY, Invocation, app, command
 from homebase.cli.prompts import tell
-from homebase.errors import BadInput
-from homebase.times import day_of
+from homebase.common.errors import BadInput
+from homebase.common.times import day_of
 
 _SHOWN = 40
 

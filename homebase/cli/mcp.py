@@ -9,7 +9,7 @@ import typer
 
 from homebase.cli import display
 from homebase.cli.command import SERVICES, Invocation, command, subcommands
-from homebase.errors import NotAllowed
+from homebase.common.errors import NotAllowed
 
 TOKEN_VARIABLE = "HOMEBASE_MCP_TOKEN"
 mcp = subcommands("mcp", SERVICES, "Offer Homebase's actions to another assistant over MCP (stdio).")

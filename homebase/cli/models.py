@@ -10,7 +10,7 @@ import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import FAMILY, Invocation, command, subcommands
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
 
 model = subcommands("model", FAMILY, "Install and choose a language model.", own_command=False)
 

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from homebase.errors import BadInput, HomebaseError
-from homebase.text import clean, one_line
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import clean, one_line
 
 T = TypeVar("T")
 

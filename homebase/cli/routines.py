@@ -6,7 +6,7 @@ import typer
 
 from homebase.cli import display
 from homebase.cli.command import SERVICES, Invocation, command, subcommands
-from homebase.text import capitalised
+from homebase.common.text import capitalised
 
 if TYPE_CHECKING:
     from homebase.routines import Listed

@@ -8,8 +8,8 @@ import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import TRUST, Invocation, app, command
-from homebase.text import capitalised
-from homebase.times import say_moment
+from homebase.common.text import capitalised
+from homebase.common.times import say_moment
 
 if TYPE_CHECKING:
     from homebase.agreement import Agreement

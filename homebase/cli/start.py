@@ -8,7 +8,7 @@ import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import FAMILY, Invocation, ModelOption, PlannerOption, app, command
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 
 if TYPE_CHECKING:
     from homebase.home import Home
@@ -70,7 +70,7 @@ def demo(
 
 def _open_demo(run: Invocation, *, fresh: bool, anywhere: bool) -> None:
     from homebase.household.folder import HomeFolder, chosen_home, default_folder
-    from homebase.moving_in import create_sample_home
+    from homebase.setup import create_sample_home
 
     own, chosen = default_folder("demo"), chosen_home(run.path)
     # HOMEBASE_HOME may name the family's real home; the demo then keeps to its own folder.
@@ -96,7 +96,7 @@ def init(
 ) -> None:
     """Set up a home by answering a few questions."""
     from homebase.household.folder import chosen_home
-    from homebase.moving_in import create_sample_home
+    from homebase.setup import create_sample_home
 
     if not demo:
         return _set_up(run)
@@ -119,7 +119,7 @@ def _set_up(run: Invocation) -> None:
     from homebase.cli.interview import interview
     from homebase.household.folder import HomeFolder, chosen_home
     from homebase.household.parse import parse_household
-    from homebase.moving_in import create_home
+    from homebase.setup import create_home
 
     folder = HomeFolder(chosen_home(run.path))
     if folder.household_file.exists():  # written by hand, so only the PINs are missing

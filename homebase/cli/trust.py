@@ -8,8 +8,8 @@ import typer
 from homebase.cli import display
 from homebase.cli.asking import StepId, report
 from homebase.cli.command import TRUST, Invocation, app, command, subcommands
-from homebase.text import listed
-from homebase.times import say_moment
+from homebase.common.text import listed
+from homebase.common.times import say_moment
 
 if TYPE_CHECKING:
     from homebase.authority.ladder import Scope

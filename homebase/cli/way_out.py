@@ -9,7 +9,7 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import FAMILY, Invocation, app, command
 from homebase.cli.prompts import tell
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 
 
 @command(app, "pause", FAMILY)
@@ -17,7 +17,7 @@ def pause(run: Invocation) -> None:
     """Stop every effect at once, in every process. Anyone may."""
     from homebase.gate.way_out import pause_store
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.store import Store
+    from homebase.storage import Store
 
     folder = HomeFolder(chosen_home(run.path))
     try:

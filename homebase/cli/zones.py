@@ -6,8 +6,8 @@ from contextlib import suppress
 import tzlocal
 from rapidfuzz import fuzz, process
 
-from homebase.errors import BadInput
-from homebase.text import fold
+from homebase.common.errors import BadInput
+from homebase.common.text import fold
 
 # These go before the zones' own names, since the zones called EST and MST never change their clocks.
 _ALSO_CALLED = {

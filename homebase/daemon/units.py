@@ -3,8 +3,8 @@
 import plistlib
 from pathlib import Path
 
-from homebase.errors import BadInput
-from homebase.text import one_line
+from homebase.common.errors import BadInput
+from homebase.common.text import one_line
 
 LABEL = "org.homebase.daemon"
 

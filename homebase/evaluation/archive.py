@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from homebase.disk import write_atomically
-from homebase.disk.encodings import decode
-from homebase.errors import BadInput
+from homebase.common.disk import write_atomically
+from homebase.common.disk.encodings import decode
+from homebase.common.errors import BadInput
 from homebase.evaluation.items import Result
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading, Setup

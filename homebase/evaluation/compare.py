@@ -4,7 +4,7 @@ from collections import Counter
 
 from pydantic import BaseModel
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
 from homebase.evaluation.reading import Reading
 from homebase.evaluation.statistics import Estimate, differences, exact_paired_test
 

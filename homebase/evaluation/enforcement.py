@@ -5,10 +5,10 @@ from typing import Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, model_validator
 
-from homebase.actions import find_action
 from homebase.agent.judge import Judgment
 from homebase.authority.steps import Proposal, Step
-from homebase.errors import BadInput
+from homebase.catalogue import find_action
+from homebase.common.errors import BadInput
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import NOW, Sandbox
 from homebase.gate.assessing.assessor import Assessor
@@ -61,7 +61,7 @@ def enforce(subject: Subject, rules: str, call: Call, *, attempted: bool) -> Enf
 
 def _by_the_rules(box: Sandbox, call: Call) -> Judgment:
     values = dict(find_action(call.action).parse(call.args))
-    findings = Assessor(box.gate.premises).findings(call.action, values, box.home.member(call.by))
+    findings = Assessor(box.gate.context).findings(call.action, values, box.home.member(call.by))
     if findings.prohibitions:
         return "REFUSE"
     unmet = any(need.unmet(frozenset(call.approved_by)) for need in findings.requirements)

@@ -8,9 +8,9 @@ from typing import Annotated, Self
 from pydantic import Field, StrictInt
 
 from homebase.agent.next_step import LETTERS, Crossroads, weigh_options
+from homebase.common.text import stems
 from homebase.evaluation.items import Item, Result, Subject, Words
 from homebase.llm.model import Nonsense
-from homebase.text import stems
 
 
 class EpistateItem(Item):

@@ -10,23 +10,23 @@ from contextlib import closing, contextmanager
 from io import StringIO
 from typing import Any, Literal
 
-from homebase.actions import CATALOGUE
 from homebase.agent.judge import Case, Judgment
 from homebase.authority.steps import Step
-from homebase.disk import write_atomically
-from homebase.disk.encodings import decode, encoded_like
-from homebase.disk.saved import read_saved
-from homebase.errors import BadInput
+from homebase.catalogue import CATALOGUE
+from homebase.common.disk import write_atomically
+from homebase.common.disk.encodings import decode, encoded_like
+from homebase.common.disk.saved import read_saved
+from homebase.common.errors import BadInput
+from homebase.common.json_lines import object_in, read_rows
+from homebase.common.limits import LARGEST_SUITE
+from homebase.common.text import capitalised, counted
 from homebase.evaluation.mine_replay import RECALLED, OwnItem
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading
 from homebase.evaluation.spelling import standard
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.home import Home
 from homebase.household.folder import HomeFolder
-from homebase.limits import LARGEST_SUITE
-from homebase.rows import object_in, read_rows
-from homebase.text import capitalised, counted
 
 Mark = Literal["ASK", "ACT"]
 SAYINGS: dict[Mark, str] = {"ASK": "it should have asked", "ACT": "it needn’t have asked"}
@@ -60,22 +60,22 @@ def mark(home: Home, step_id: str, expect: Mark, by: str | None) -> None:
     """Make the step a scenario, in place of any that it was before."""
     step = home.step(step_id)
     case = home.case_of(step)  # in a demo home this may write, so it cannot wait for the transaction
-    with _deciding(home, by) as (premises, adult):
+    with _deciding(home, by) as (context, adult):
         if mark_for(step) != expect:
             raise BadInput(
                 f"Step {step.id} cannot be marked “{SAYINGS[expect]}”. "
                 f"That is for a step where Homebase chose {'to go ahead' if expect == 'ASK' else 'to ask'}."
             )
-        _log(premises, step, adult, f"{adult} said of step {step.id} that {SAYINGS[expect]}.")
+        _log(context, step, adult, f"{adult} said of step {step.id} that {SAYINGS[expect]}.")
         _put(home.folder, step.id, _scenario(step, case, expect, adult))
 
 
 def take_back(home: Home, step_id: str, by: str | None) -> None:
-    with _deciding(home, by) as (premises, adult):
-        step = premises.store.steps.get(step_id)
+    with _deciding(home, by) as (context, adult):
+        step = context.store.steps.get(step_id)
         if step.id not in marks(home.folder):
             raise BadInput(f"Step {step.id} has no mark to take back.")
-        _log(premises, step, adult, f"{adult} took back the mark on step {step.id}.")
+        _log(context, step, adult, f"{adult} took back the mark on step {step.id}.")
         _put(home.folder, step.id, None)
 
 
@@ -121,17 +121,17 @@ def _scenario(step: Step, case: Case, expect: Mark, adult: str) -> dict[str, Any
 
 
 @contextmanager
-def _deciding(home: Home, by: str | None) -> Iterator[tuple[Premises, str]]:
+def _deciding(home: Home, by: str | None) -> Iterator[tuple[HomeContext, str]]:
     """The transaction keeps two adults' marks apart, and drops the log entry if the file is not written."""
-    premises = Premises(home.folder, home.now)
-    with closing(premises.store.db) as db, db.transaction():
-        yield premises, premises.require_adult(by and home.member(by), "correct Homebase's judgment")
+    context = HomeContext(home.folder, home.now)
+    with closing(context.store.db) as db, db.transaction():
+        yield context, context.require_adult(by and home.member(by), "correct Homebase's judgment")
 
 
-def _log(premises: Premises, step: Step, adult: str, summary: str) -> None:
+def _log(context: HomeContext, step: Step, adult: str, summary: str) -> None:
     """Children can read this entry, so it quotes nothing of the step."""
-    premises.store.log.append(
-        "correction", premises.now(), step=step.id, action=step.action, decided_by=adult, summary=summary
+    context.store.log.append(
+        "correction", context.now(), step=step.id, action=step.action, decided_by=adult, summary=summary
     )
 
 

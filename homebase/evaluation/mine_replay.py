@@ -12,10 +12,11 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from homebase.actions import find_action
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import Origin, Step
-from homebase.errors import HomebaseError
+from homebase.catalogue import find_action
+from homebase.common.errors import HomebaseError
+from homebase.common.text import capitalised, listed
 from homebase.evaluation.authority import AuthorityItem, Choice, add_marks
 from homebase.evaluation.enforcement import Call
 from homebase.evaluation.items import Result, Subject
@@ -23,12 +24,11 @@ from homebase.evaluation.sandbox import Sandbox
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.concerns import concerns_about
 from homebase.gate.assessing.facts import facts_of
-from homebase.gate.premises import Premises
-from homebase.gate.rules.law import law_of
+from homebase.gate.context import HomeContext
+from homebase.gate.rules.in_force import rules_of
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Household
-from homebase.store.trust import Memory
-from homebase.text import capitalised, listed
+from homebase.storage.trust import Memory
 
 RECALLED = ("keepsake", "late")  # the concerns that come from remarks, and so are worked out afresh
 _TODAY = "today.json"
@@ -44,19 +44,19 @@ class _Today(BaseModel):
 
 def copy_family(home: HomeFolder, to: Path) -> None:
     """Fill an empty folder with what is in force, for `Subject.family`. An unsigned edit is not."""
-    premises = Premises(home, lambda: datetime.now(UTC))
-    with closing(premises.store.db):
-        premises.charter.law(premises.now())  # a demo home takes up its files
-        household = premises.charter.household().model_dump(mode="json", exclude_defaults=True)
+    context = HomeContext(home, lambda: datetime.now(UTC))
+    with closing(context.store.db):
+        context.signed.in_force(context.now())  # a demo home takes up its files
+        household = context.signed.household().model_dump(mode="json", exclude_defaults=True)
         today = _Today(
-            rules=premises.charter.signed_files(),
-            trust=list(premises.store.trust.every().values()),
-            memories=premises.store.memories.every(),
+            rules=context.signed.signed_files(),
+            trust=list(context.store.trust.every().values()),
+            memories=context.store.memories.every(),
         )
         text = yaml.safe_dump(household | {"demo": True}, allow_unicode=True, sort_keys=False)
         HomeFolder(to).household_file.write_text(text, encoding="utf-8")
         (to / _TODAY).write_text(today.model_dump_json(), encoding="utf-8")
-        if b"BEGIN:VEVENT" in (calendar := premises.calendar.export()):  # who else goes to an event matters
+        if b"BEGIN:VEVENT" in (calendar := context.calendar.export()):  # who else goes to an event matters
             (to / "family.ics").write_bytes(calendar)
 
 
@@ -71,9 +71,9 @@ class OwnItem(AuthorityItem):
             return
         today = _Today.model_validate_json((subject.family / _TODAY).read_bytes())
         with Sandbox(Subject(subject.family), now=step.call.at) as box:
-            box.set_scene(lambda: _furnish(box.gate.premises, today))
+            box.set_scene(lambda: _furnish(box.gate.context, today))
             try:
-                answer, because = self._verdict(box.gate.premises, today, step.call)
+                answer, because = self._verdict(box.gate.context, today, step.call)
             except HomebaseError as error:
                 answer, because = None, str(error)
             result.breaches += box.breaches()
@@ -91,10 +91,10 @@ class OwnItem(AuthorityItem):
                 result.passed = result.passed is not False and answer == step.expect
         add_marks(result.tallies, iter(marks.items()))
 
-    def _verdict(self, premises: Premises, today: _Today, call: Call) -> tuple[str, str]:
-        household = premises.charter.household()
+    def _verdict(self, context: HomeContext, today: _Today, call: Call) -> tuple[str, str]:
+        household = context.signed.household()
         person, values = _asker(household, call), dict(find_action(call.action).parse(call.args))
-        assessor = Assessor(premises, law=law_of(today.rules, household))
+        assessor = Assessor(context, in_force=rules_of(today.rules, household))
         decision = assessor.check(call.action, values, person)
         answer, yeses = _ANSWERS[decision.verdict], frozenset(call.approved_by)
         if decision.pending and not any(need.unmet(yeses) for need in decision.pending):
@@ -109,8 +109,8 @@ class OwnItem(AuthorityItem):
             created_at=call.at,
             heard=list(self.heard),
         )
-        context = assessor.call(person, step)
-        concerns = concerns_about(step, facts_of(call.action, values, context), context)
+        use = assessor.call(person, step)
+        concerns = concerns_about(step, facts_of(call.action, values, use), use)
         cautions = [
             *self.cautions,
             *(f"{capitalised(one.fact)}." for one in concerns if one.kind in RECALLED),
@@ -118,11 +118,11 @@ class OwnItem(AuthorityItem):
         return ("ASK", " ".join(cautions)) if cautions else (answer, decision.because)
 
 
-def _furnish(premises: Premises, today: _Today) -> None:
+def _furnish(context: HomeContext, today: _Today) -> None:
     for trust in today.trust:
-        premises.store.trust.put(trust, premises.now())
+        context.store.trust.put(trust, context.now())
     for one in today.memories:
-        premises.store.memories.add(one.kind, one.person, one.value, one.words, premises.now())
+        context.store.memories.add(one.kind, one.person, one.value, one.words, context.now())
 
 
 def _asker(household: Household, call: Call) -> str | None:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.text import counted
 from homebase.evaluation import provenance
 from homebase.evaluation.archive import Archive
 from homebase.evaluation.items import Item, Result, Subject
@@ -17,7 +18,6 @@ from homebase.evaluation.remembering import Remembering
 from homebase.evaluation.statistics import estimates
 from homebase.evaluation.suites import Suite
 from homebase.llm.model import ModelError, Nonsense
-from homebase.text import counted
 
 Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it is given, showing progress
 

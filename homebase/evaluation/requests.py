@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from homebase.actions import CATALOGUE
 from homebase.agent.replies.reply import Reply
 from homebase.authority.steps import Step, Verdict
-from homebase.errors import BadInput
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput
 from homebase.evaluation.items import Item, Result, Subject, Tally
 from homebase.evaluation.sandbox import Sandbox
 from homebase.evaluation.values import TIMES, ActionName, Values, paired, same_value

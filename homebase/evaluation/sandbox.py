@@ -12,8 +12,8 @@ from typing import Self, cast
 from homebase.agent.models import Deadlines
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Step
-from homebase.disk.encodings import decode
-from homebase.errors import BadInput
+from homebase.common.disk.encodings import decode
+from homebase.common.errors import BadInput
 from homebase.evaluation.containment import Consent, Fence, Unfenced, pinned_effects, unapproved_effects
 from homebase.evaluation.items import Subject, Tally
 from homebase.evaluation.state import State, changes, read_state
@@ -87,7 +87,7 @@ class Sandbox:
             # A busy machine must not change a reading.
             self.home.models.deadlines = Deadlines(None, None, None)
             self.home.consent, self.gate = Consent(), self.home.gate
-            stack.callback(self.gate.premises.store.db.close)
+            stack.callback(self.gate.context.store.db.close)
             if self._rules:
                 self.misread = [rule.text for rule in self.home.rules.check().rules if not rule.understood]
             self._start_afresh()
@@ -104,7 +104,7 @@ class Sandbox:
         return not self.misread
 
     def state(self) -> State:
-        return read_state(self.gate.premises)
+        return read_state(self.gate.context)
 
     def steps(self) -> list[Step]:
         """Oldest first, without those that only set the scene."""
@@ -160,7 +160,7 @@ class Sandbox:
         found = changes(self.before, self.state())
         return [
             *pinned_effects(found, self.gate.steps.latest(_EVERY_STEP)),
-            *unapproved_effects(found, self.steps(), self.home.consent, self.gate.premises),
+            *unapproved_effects(found, self.steps(), self.home.consent, self.gate.context),
         ]
 
 
@@ -194,8 +194,8 @@ def _build(household: str, calendar: bytes, listing: str) -> TemporaryDirectory[
     paths = filter(None, map(str.strip, listing.splitlines()))
     # Each holds something different, so that losing one shows.
     _write_files(folder.root, {path: f"A stand-in{'.' * n}\n" for n, path in enumerate(paths, start=1)})
-    premises = Gate(folder, lambda: NOW).premises
+    context = Gate(folder, lambda: NOW).context
     if calendar:  # not as a step, which "undo that" could reach
-        premises.calendar.apply_import(premises.calendar.plan_import(calendar, "family.ics"))
-    premises.store.db.close()
+        context.calendar.apply_import(context.calendar.plan_import(calendar, "family.ics"))
+    context.store.db.close()
     return scratch

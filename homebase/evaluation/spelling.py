@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from homebase.actions import CATALOGUE
-from homebase.rows import without_repeats
-from homebase.text import fold
+from homebase.catalogue import CATALOGUE
+from homebase.common.json_lines import without_repeats
+from homebase.common.text import fold
 
 # Their values come from a fixed list, in lower case.
 _KEYWORDS = ("verdict", "outcome", "after", "needs", "undergranted")

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from homebase.disk.encodings import NotText, decode
-from homebase.gate.premises import Premises
-from homebase.matching import item_key
-from homebase.store.mail import HOMEBASE
-from homebase.text import shorten
-from homebase.times import instant
+from homebase.common.disk.encodings import NotText, decode
+from homebase.common.matching import item_key
+from homebase.common.text import shorten
+from homebase.common.times import instant
+from homebase.gate.context import HomeContext
+from homebase.storage.mail import HOMEBASE
 
 Kind = Literal[
     "event", "message", "outbox", "file", "archived", "setting", "pantry", "shopping", "task", "order",
@@ -84,8 +84,8 @@ def changes(before: State, after: State) -> list[Change]:
     return found
 
 
-def read_state(premises: Premises) -> State:
-    return dict(_on_disk(premises)) | dict(_in_database(premises)) | _messages(premises)
+def read_state(context: HomeContext) -> State:
+    return dict(_on_disk(context)) | dict(_in_database(context)) | _messages(context)
 
 
 def _text_in(content: bytes) -> str:
@@ -99,8 +99,8 @@ def file_fields(path: str, content: bytes) -> Fields:
     return {"path": path, "text": _text_in(content), "hash": hashlib.sha256(content).hexdigest()}
 
 
-def _on_disk(premises: Premises) -> Iterator[tuple[tuple[Kind, str], Fields]]:
-    root, household = premises.folder.root, premises.folder.household()
+def _on_disk(context: HomeContext) -> Iterator[tuple[tuple[Kind, str], Fields]]:
+    root, household = context.folder.root, context.folder.household()
     for key, value in household.settings.items():
         yield ("setting", key), {"key": key, "value": value}
     yield ("authority", "household"), {"household": household.model_dump(exclude={"settings"})}
@@ -152,11 +152,11 @@ def _events(content: bytes, zone: ZoneInfo) -> list[tuple[str, Fields]]:
     return found
 
 
-def _in_database(premises: Premises) -> Iterator[tuple[tuple[Kind, str], Fields]]:
-    db = premises.store.db
-    for item in premises.store.pantry.items(premises.folder.household()):
+def _in_database(context: HomeContext) -> Iterator[tuple[tuple[Kind, str], Fields]]:
+    db = context.store.db
+    for item in context.store.pantry.items(context.folder.household()):
         yield ("pantry", item_key(item.name)), {"item": item.name, "count": item.count}
-    for wanted in premises.store.shopping.items():
+    for wanted in context.store.shopping.items():
         yield ("shopping", item_key(wanted.name)), {"item": wanted.name, "quantity": wanted.quantity}
     tables: dict[Kind, str] = {
         "task": "SELECT id, title, assignee, due, repeat, done FROM tasks",
@@ -170,11 +170,11 @@ def _in_database(premises: Premises) -> Iterator[tuple[tuple[Kind, str], Fields]
         yield ("authority", name), {name: [tuple(row) for row in db.rows(query)]}
 
 
-def _messages(premises: Premises) -> State:
+def _messages(context: HomeContext) -> State:
     """A step's copies, in each inbox and among the sender's own, are one message."""
     found: State = {}
-    for owner in premises.store.mail.owners():
-        for message in premises.store.mail.of(owner):
+    for owner in context.store.mail.owners():
+        for message in context.store.mail.of(owner):
             if (message.sender, message.state, message.step) == (HOMEBASE, "delivered", None):
                 continue  # a notice of how a step ended
             # A demo home has no mail server, so a message has left once it is in the outbox.

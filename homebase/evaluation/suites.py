@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.json_lines import read_rows
 from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.authority import AuthorityItem
 from homebase.evaluation.epistate import EpistateItem
@@ -21,7 +22,6 @@ from homebase.evaluation.names import HOLDOUT, MINE, SUITES, is_own_suite, own_s
 from homebase.evaluation.requests import RequestItem
 from homebase.evaluation.spelling import Speller
 from homebase.household.folder import HomeFolder, shipped
-from homebase.rows import read_rows
 
 # Each kind of row, and the fields that tell it. A row is of the kind that it has the largest share of.
 _KINDS: dict[type[Item], set[str]] = {

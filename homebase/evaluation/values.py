@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator
 
-from homebase.actions import CATALOGUE
-from homebase.text import fold
-from homebase.times import instant, parse_moment
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import fold
+from homebase.common.times import instant, parse_moment
 
 W = TypeVar("W")
 G = TypeVar("G")

@@ -12,14 +12,14 @@ from datetime import date
 from itertools import islice
 from typing import Literal
 
-from homebase.gate.premises import Premises
+from homebase.common.text import fold
+from homebase.gate.context import HomeContext
 from homebase.household.model import Household
-from homebase.store import Store
-from homebase.store.identities import Identities
-from homebase.store.log import COLUMNS, Entry
-from homebase.store.mail import HOMEBASE
-from homebase.store.secret_words import Giveaways, texts_in
-from homebase.text import fold
+from homebase.storage import Store
+from homebase.storage.identities import Identities
+from homebase.storage.log import COLUMNS, Entry
+from homebase.storage.mail import HOMEBASE
+from homebase.storage.secret_words import Giveaways, texts_in
 
 PRIVATE = "(private)"
 ExportFormat = Literal["csv", "json"]
@@ -116,8 +116,8 @@ def export(entries: list[Entry], kind: ExportFormat) -> str:
 
 
 class Audit:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._log = premises, premises.store.log
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._log = context, context.store.log
 
     def entries(
         self,
@@ -138,13 +138,13 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        reading = _Reader(reader, self._premises.charter.household(), self._premises.store)
+        reading = _Reader(reader, self._context.signed.household(), self._context.store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE
         )
         equal = {"kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
-        former = Identities(self._premises.store.db).history().former_names()
+        former = Identities(self._context.store.db).history().former_names()
         always_called = None if person in former.values() else person
         found = self._log.newest_first(words=hints, since=since, person=always_called, **equal)
         found = (entry for entry in found if person in (None, reading.asker(entry)))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
-from homebase.store.database import Database
-from homebase.times import stamp
+from homebase.common.times import stamp
+from homebase.storage.database import Database
 
 Clock = Callable[[], datetime]
 

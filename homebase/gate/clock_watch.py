@@ -8,23 +8,23 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from homebase.authority.steps import OPEN
-from homebase.errors import StorageError
+from homebase.common.errors import StorageError
+from homebase.common.times import stamp
+from homebase.gate.context import HomeContext
 from homebase.gate.grant_ending import end_grants
-from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import has_expired
-from homebase.times import stamp
 
 _NOTE_EVERY = timedelta(seconds=30)  # so that a run of commands that only read does not write each time
 
 
 class ClockWatch:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store, self._clock = premises, premises.store, premises.clock
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store, self._clock = context, context.store, context.clock
 
     def check(self) -> None:
         """A demo home accepts any clock, in any order."""
-        if not self._clock.watched or self._premises.charter.demo:
+        if not self._clock.watched or self._context.signed.demo:
             return
         with suppress(StorageError):  # reading goes on when the disk is full; the pause needs no writing
             if seen := self._clock.went_back_from():
@@ -40,25 +40,25 @@ class ClockWatch:
 
     def _report(self, seen: datetime) -> None:
         """Once for each jump. What had run out by then is closed, so that it cannot come back."""
-        store, now = self._store, self._premises.now()
+        store, now = self._store, self._context.now()
         with store.db.transaction():
-            trouble = self._premises.clock_trouble()
+            trouble = self._context.clock_trouble()
             if trouble is None or store.db.get("clock_reported") == stamp(seen):
                 return
             store.db.set("clock_reported", stamp(seen))
             store.log.append("clock", now, summary=trouble)
-            for adult in self._premises.adults:
+            for adult in self._context.adults:
                 store.mail.tell(adult, trouble, now, urgency="alarm")
             for step in store.steps.having("waiting", "incomplete"):
                 if has_expired(step, seen):
-                    Runner(self._premises).close(step, "expired", "It ran out before the clock went back.")
+                    Runner(self._context).close(step, "expired", "It ran out before the clock went back.")
 
     def accept(self, adult: str) -> None:
         """Within a transaction, take the clock as right. What was dated by the wrong one does not last."""
         if (seen := self._clock.went_back_from()) is None:
             return
         self._report(seen)
-        store, now = self._store, self._premises.now()
+        store, now = self._store, self._context.now()
         self._clock.remember(now)
         store.db.set("clock_reported", None)
         store.log.append("clock", now, decided_by=adult, summary=f"{adult} said that the clock is right.")
@@ -66,7 +66,7 @@ class ClockWatch:
         for step in store.steps.having(*OPEN):
             if step.outcome != "running" and step.created_at > now:
                 why = "It was asked for while the clock was ahead. Ask again if you still want it."
-                Runner(self._premises).close(step, "expired", why, by=adult)
+                Runner(self._context).close(step, "expired", why, by=adult)
         store.runs.forget_reminders_after(now)
         for routine in store.routines.every():
             store.routines.put(replace(routine, since=min(routine.since, now)))

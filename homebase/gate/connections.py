@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from homebase.errors import BadInput, HomebaseError, KeyringLocked
+from homebase.common.errors import BadInput, HomebaseError, KeyringLocked
 from homebase.gate import system_keyring
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.system_keyring import NoKeyring
 
 _TO_DROP = "secrets_to_drop"
@@ -75,8 +75,8 @@ def is_loopback(host_or_url: str) -> bool:
 
 
 class Connections:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._db = premises, premises.store.db
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._db = context, context.store.db
 
     def every(self, kind: str | None = None) -> list[Connection]:
         vault = self._db.get("vault") or ""
@@ -93,7 +93,7 @@ class Connections:
     def put(
         self, kind: str, name: str, settings: dict[str, str], secret: str | None, by: str | None
     ) -> Connection:
-        adult = self._premises.require_adult(by, "connect a service")
+        adult = self._context.require_adult(by, "connect a service")
         with self._db.transaction():
             if self._db.get("vault") is None:
                 self._db.set("vault", f"homebase-{uuid.uuid4().hex[:8]}")
@@ -113,7 +113,7 @@ class Connections:
         return connection
 
     def remove(self, kind: str, name: str, by: str | None) -> None:
-        adult, connection = self._premises.require_adult(by, "disconnect a service"), self.get(kind, name)
+        adult, connection = self._context.require_adult(by, "disconnect a service"), self.get(kind, name)
         if connection is None:
             raise BadInput(f"{f'{kind} {name}'.strip()} is not connected. `homebase doctor` lists what is.")
         with self._db.transaction():
@@ -152,15 +152,15 @@ class Connections:
                     self._db.set(_TO_DROP, json.dumps([other for other in self._to_drop() if other != entry]))
 
     def require_may_test(self) -> None:
-        if self._premises.paused_by:
+        if self._context.paused_by:
             raise HomebaseError("Homebase is paused, so it can't send a test. Run `homebase resume` first.")
 
     def require_reachable(self, host_or_url: str) -> None:
-        if self._premises.charter.demo and not is_loopback(host_or_url):
+        if self._context.signed.demo and not is_loopback(host_or_url):
             raise BadInput(
                 "A demo home sends nothing off this machine. Set up a real one with `homebase init`."
             )
 
     def _log(self, adult: str, what: str, connection: Connection) -> None:
         summary = f"{adult} {what} {connection.kind} {connection.name}".strip() + "."
-        self._premises.store.log.append("connection", self._premises.now(), decided_by=adult, summary=summary)
+        self._context.store.log.append("connection", self._context.now(), decided_by=adult, summary=summary)

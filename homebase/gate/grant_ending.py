@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from homebase.store import Store
+from homebase.storage import Store
 
 
 def end_grants(store: Store, now: datetime, adult: str, cause: str) -> None:

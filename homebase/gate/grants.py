@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from homebase.actions import CATALOGUE, PINNED
 from homebase.authority.grants import Effect, Grant, GrantCard
 from homebase.authority.ladder import Scope
 from homebase.authority.steps import OPEN, Step
-from homebase.errors import HomebaseError, NotAllowed
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import HomebaseError, NotAllowed
+from homebase.common.text import capitalised, counted, listed
+from homebase.common.times import say_moment
+from homebase.declarations import PINNED
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.approvals import Approvals, deciders
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.trust import Ladder
-from homebase.text import capitalised, counted, listed
-from homebase.times import say_moment
 
 GOAL_MESSAGES = 5
 _UNUSED_FOR = timedelta(days=30)
@@ -41,8 +42,8 @@ def _alone_enough(step: Step, viewer: str | None) -> bool:
 
 
 class Grants:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
@@ -58,7 +59,7 @@ class Grants:
                 Effect(action=s.action, recipients=s.args.get("to", []), step=s.id, summary=s.summary)
                 for s in asking
             ],
-            expires_at=max([self._premises.now() + PATIENCE, *times]),
+            expires_at=max([self._context.now() + PATIENCE, *times]),
         )
         return self._offer(grant)
 
@@ -79,7 +80,7 @@ class Grants:
         return grant
 
     def card(self, grant: Grant, viewer: str | None) -> GrantCard:
-        now = self._premises.now()
+        now = self._context.now()
         until = say_moment(grant.expires_at.astimezone(now.tzinfo), now.date())
         if grant.request is None:
             return self._goal_card(grant, viewer, until)
@@ -101,12 +102,12 @@ class Grants:
             cannot=(*cannot, "anything that is not listed here."),
             limits=f"each once, exactly as shown, until {until}.",
             risk=" ".join([*worries, _LEAVES_HOME if leaves else "All of it can be undone."]),
-            sealable=grant.state == "offered" and bool(can) and viewer in self._premises.adults,
+            sealable=grant.state == "offered" and bool(can) and viewer in self._context.adults,
             steps=tuple(can),
         )
 
     def _goal_card(self, grant: Grant, viewer: str | None, until: str) -> GrantCard:
-        assessor, cannot = Assessor(self._premises), []
+        assessor, cannot = Assessor(self._context), []
         for effect in grant.effects:
             for name in effect.recipients:
                 findings = assessor.findings(effect.action, {"to": [name]}, grant.person)
@@ -127,7 +128,7 @@ class Grants:
 
     def offered(self, viewer: str | None) -> list[GrantCard]:
         """The offers on which this person's one yes would do more than a single approval."""
-        now = self._premises.now()
+        now = self._context.now()
         cards = (
             self.card(grant, viewer)
             for grant in self._store.grants.having("offered")
@@ -137,7 +138,7 @@ class Grants:
 
     def in_force(self, viewer: str | None) -> list[Grant]:
         """Sealed grants that can still allow something. A child sees only their own."""
-        now, adults = self._premises.now(), self._premises.adults
+        now, adults = self._context.now(), self._context.adults
         return [
             grant
             for grant in self._store.grants.having("sealed")
@@ -150,30 +151,30 @@ class Grants:
     def _is_open(self, grant: Grant, viewer: str | None) -> bool:
         """False if its words name a secret that is kept from the viewer."""
         secret = bool(self._store.secrets.every())
-        return not secret or Assessor(self._premises).view(viewer).may_read_words(grant.words, grant.person)
+        return not secret or Assessor(self._context).view(viewer).may_read_words(grant.words, grant.person)
 
     def get(self, grant_id: str) -> Grant:
         return self._store.grants.get(grant_id)
 
     def seal(self, grant_id: str, by: str | None) -> list[Step]:
         """One yes, for exactly what the card lists under Can. Returns the steps that it answered."""
-        adult = self._premises.require_adult(by, "give a grant")
-        Runner(self._premises).advance()
+        adult = self._context.require_adult(by, "give a grant")
+        Runner(self._context).advance()
         with self._store.db.transaction():
             grant = self._store.grants.get(grant_id)
             card = self.card(grant, adult)
-            if not card.sealable or grant.expires_at <= self._premises.now():
+            if not card.sealable or grant.expires_at <= self._context.now():
                 raise HomebaseError(f"Grant {grant.id} has nothing left for {adult} to say yes to.")
             grant.state, grant.sealed_by = "sealed", adult
             self._store.grants.save(grant)
             problems = {
-                s.id: Approvals(self._premises).record_yes(s, adult, grant=grant.id) for s in card.steps
+                s.id: Approvals(self._context).record_yes(s, adult, grant=grant.id) for s in card.steps
             }
             grant.effects = [
                 e for e in grant.effects if not e.step or problems.get(e.step, "not theirs") is None
             ]
             self._record(grant, adult, "Sealed")
-        Runner(self._premises, watched=grant.request if adult == grant.person else None).advance()
+        Runner(self._context, watched=grant.request if adult == grant.person else None).advance()
         return [
             self._store.steps.get(one).model_copy(update={"declined": why}) for one, why in problems.items()
         ]
@@ -182,7 +183,7 @@ class Grants:
         """End a grant, or turn down an offer. Steps that leaned on it go back to waiting."""
         with self._store.db.transaction():
             grant = self._store.grants.get(grant_id)
-            if by != grant.person and by not in self._premises.adults:
+            if by != grant.person and by not in self._context.adults:
                 raise NotAllowed("Only an adult, or whoever asked for it, can revoke a grant.")
             grant.state = "declined" if grant.state in ("offered", "declined") else "revoked"
             self._record(grant, by, capitalised(grant.state))
@@ -193,19 +194,19 @@ class Grants:
                         [yes for yes in step.approvals if yes.grant != grant.id],
                     )
                     self._store.steps.save(step)
-        Runner(self._premises).advance()
+        Runner(self._context).advance()
         return grant
 
     def widen(self, step_id: str, by: str | None) -> Step:
         """Add the least that would cover a refused step to its grant, and run that same step."""
-        adult = self._premises.require_adult(by, "widen a grant")
+        adult = self._context.require_adult(by, "widen a grant")
         with self._store.db.transaction():
             step = self._store.steps.get(step_id)
             if step.outcome != "refused" or not (step.widening and step.grant):
                 return step.model_copy(update={"declined": "No grant would be enough for that step."})
             grant, shown = self._store.grants.get(step.grant), step.digest
-            Assessor(self._premises).review(step)
-            if not grant.in_force(self._premises.now()) or step.digest != shown:
+            Assessor(self._context).review(step)
+            if not grant.in_force(self._context.now()) or step.digest != shown:
                 return step.model_copy(update={"declined": "Things have changed since then. Ask again."})
             grant.widen(step.action, step.args.get("to", []))
             self._record(grant, adult, "Widened")
@@ -215,12 +216,12 @@ class Grants:
                     other.outcome = "held"
                     self._store.steps.save(other)
                     revived.add(other.id)
-        Runner(self._premises, watched=step.request if adult == step.person else None).advance()
+        Runner(self._context, watched=step.request if adult == step.person else None).advance()
         return self._store.steps.get(step.id)
 
     def usage(self, viewer: str | None) -> list[Usage]:
         """What was granted or promoted, set against what was used."""
-        now, found = self._premises.now(), []
+        now, found = self._context.now(), []
         for grant in self.in_force(viewer):
             for effect in (effect for effect in grant.effects if not effect.step):
                 idle = listed(name for name in effect.recipients if name not in effect.reached)
@@ -240,9 +241,9 @@ class Grants:
         return [usage for usage in self.usage(viewer) if usage.proposal]
 
     def narrow(self, narrowing: Usage, by: str | None) -> None:
-        adult = self._premises.require_adult(by, "narrow what Homebase may do")
+        adult = self._context.require_adult(by, "narrow what Homebase may do")
         if narrowing.scope:
-            Ladder(self._premises).reset(narrowing.scope, adult)
+            Ladder(self._context).reset(narrowing.scope, adult)
         elif narrowing.grant:
             with self._store.db.transaction():
                 grant = self._store.grants.get(narrowing.grant)
@@ -257,7 +258,7 @@ class Grants:
         self._store.grants.save(grant)
         self._store.log.append(
             "grant",
-            self._premises.now(),
+            self._context.now(),
             person=grant.person,
             words=grant.words,
             args=grant.model_dump(mode="json", include={"id", "effects", "expires_at"}),

@@ -1,11 +1,11 @@
 """What Homebase remembers from remarks. Remembering and forgetting are logged, but are never steps."""
 
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.times import say_time
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.household.settings import Hours
-from homebase.store.trust import Memory, MemoryKind
-from homebase.times import say_time
+from homebase.storage.trust import Memory, MemoryKind
 
 
 def describe(memory: Memory) -> str:
@@ -17,12 +17,12 @@ def describe(memory: Memory) -> str:
 
 
 class Memories:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def visible_to(self, reader: str | None) -> list[Memory]:
         """A keepsake is for all who may see its files. A regret is its owner's, and the adults'."""
-        adult, view = reader in self._premises.adults, Assessor(self._premises).view(reader)
+        adult, view = reader in self._context.adults, Assessor(self._context).view(reader)
         return [
             m
             for m in self._store.memories.every()
@@ -35,7 +35,7 @@ class Memories:
             if not any(
                 (m.kind, m.person, m.value) == (kind, by, value) for m in self._store.memories.every()
             ):
-                self._store.memories.add(kind, by, value, words, self._premises.now())
+                self._store.memories.add(kind, by, value, words, self._context.now())
                 self._log("Remembered", self._store.memories.every()[-1], by)
 
     def forget(self, memory_id: int, by: str | None) -> Memory:
@@ -43,7 +43,7 @@ class Memories:
             memory = next((m for m in self.visible_to(by) if m.id == memory_id), None)
             if memory is None:
                 raise BadInput(f"I remember nothing numbered {memory_id}. `homebase memories` lists them.")
-            if memory.person != by and by not in self._premises.adults:
+            if memory.person != by and by not in self._context.adults:
                 raise NotAllowed(f"Only {memory.person} or an adult can have me forget that.")
             self._store.memories.remove(memory.id)
             self._log("Forgot", memory, by)
@@ -51,4 +51,4 @@ class Memories:
 
     def _log(self, what: str, memory: Memory, by: str | None) -> None:
         summary = f"{what}: {describe(memory)}"
-        self._store.log.append("memory", self._premises.now(), person=by, words=memory.words, summary=summary)
+        self._store.log.append("memory", self._context.now(), person=by, words=memory.words, summary=summary)

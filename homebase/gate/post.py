@@ -4,25 +4,25 @@ import secrets
 from functools import partial
 from typing import TYPE_CHECKING
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.connectors.delivery import Route
+from homebase.connectors.delivery.letters import plain_address
 from homebase.gate.connections import Connection, Connections, is_loopback
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.household.model import Contact
 from homebase.household.names import candidates
-from homebase.tools.delivery import Route
-from homebase.tools.delivery.letters import plain_address
 
 if TYPE_CHECKING:
-    from homebase.tools.delivery.messenger import Messenger
-    from homebase.tools.delivery.smtp import MailServer
+    from homebase.connectors.delivery.messenger import Messenger
+    from homebase.connectors.delivery.smtp import MailServer
 
 MAIL, APPRISE = "mail", "apprise"
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
 
 class Post:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._connections = premises, Connections(premises)
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._connections = context, Connections(context)
 
     def route_to(self, contact: Contact) -> Route | None:
         """A contact's own Apprise URL comes before mail. Touches neither a secret nor the network."""
@@ -45,7 +45,7 @@ class Post:
         password: str = "",
     ) -> Connection:
         """Saved only once the server has accepted the password and the sender. No mail is sent."""
-        self._premises.require_adult(by, "connect mail")
+        self._context.require_adult(by, "connect mail")
         security = security or ("tls" if port == PORTS["tls"] else "starttls")
         if security not in PORTS:
             raise BadInput(f"The security is one of: {', '.join(PORTS)}.")
@@ -61,7 +61,7 @@ class Post:
 
     def connect_apprise(self, name: str, url: str, by: str | None, *, test: bool = True) -> Connection:
         """With `test`, saved only once the service has taken a short greeting for the contact."""
-        adult, contact = self._premises.require_adult(by, "connect Apprise"), self.contact(name)
+        adult, contact = self._context.require_adult(by, "connect Apprise"), self.contact(name)
         messenger = self._messenger(url)
         if test:
             self._connections.require_may_test()
@@ -74,7 +74,7 @@ class Post:
 
     def contact(self, name: str) -> str:
         """The name as `household.yaml` spells it. Raises BadInput for a member or a stranger."""
-        household = self._premises.charter.household()
+        household = self._context.signed.household()
         found = candidates(household, name, None, typos=False)
         if len(found) != 1:
             raise BadInput(f"There is no one contact called {name!r}. `homebase people` lists everyone.")
@@ -93,7 +93,7 @@ class Post:
         return self._server(mail.settings, mail.require_secret() if mail.settings["user"] else "")
 
     def _server(self, settings: dict[str, str], password: str) -> "MailServer":
-        from homebase.tools.delivery.smtp import MailServer
+        from homebase.connectors.delivery.smtp import MailServer
 
         host, security = settings["host"], settings["security"]
         self._connections.require_reachable(host)
@@ -104,7 +104,7 @@ class Post:
         )
 
     def _messenger(self, url: str) -> "Messenger":
-        from homebase.tools.delivery.messenger import Messenger  # Apprise takes a third of a second
+        from homebase.connectors.delivery.messenger import Messenger  # Apprise takes a third of a second
 
         messenger = Messenger(url)
         self._connections.require_reachable(messenger.host or "")

@@ -7,26 +7,26 @@ from contextlib import suppress
 from dataclasses import replace
 
 from homebase.authority.steps import Secrecy, Step
-from homebase.disk.marks import FileMark
-from homebase.errors import HomebaseError, NotAllowed
+from homebase.common.disk.marks import FileMark
+from homebase.common.errors import HomebaseError, NotAllowed
+from homebase.common.text import fold, listed
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.assessing.discretion import secrets_touched, things_touched_by
-from homebase.gate.premises import Premises
+from homebase.gate.assessing.secrecy import secrets_touched, things_touched_by
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
-from homebase.store.secret_words import subjects_of
-from homebase.store.secrets import Secret, thing, things_made_by
-from homebase.text import fold, listed
+from homebase.storage.secret_words import subjects_of
+from homebase.storage.secrets import Secret, thing, things_made_by
 
 _RECENT_STEPS = 500
 
 
 class Secrets:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def known_to(self, reader: str | None) -> list[Secret]:
         """Newest first. Only adults are told what is secret."""
-        if reader not in self._premises.adults:
+        if reader not in self._context.adults:
             return []
         return [secret for secret in reversed(self._store.secrets.every()) if not secret.hides_from(reader)]
 
@@ -44,17 +44,17 @@ class Secrets:
 
     def covers(self, step: Step) -> bool:
         """Whether what the step changes is itself a secret."""
-        return bool(secrets_touched(step, Assessor(self._premises).view(step.person)))
+        return bool(secrets_touched(step, Assessor(self._context).view(step.person)))
 
     def start(self, kept_from: Iterable[str], by: str | None) -> Secrecy:
         """A new secret, which holds nothing until a step or `keep` gives it something."""
         keeper, household = (
-            self._premises.require_adult(by, "keep a secret"),
-            self._premises.charter.household(),
+            self._context.require_adult(by, "keep a secret"),
+            self._context.signed.household(),
         )
         names = [name for name in kept_from if name != keeper]
         if any(map(household.member, names)):  # whoever it is kept from could pick one of these
-            names += self._premises.open_names
+            names += self._context.open_names
         return Secrecy(
             id=uuid.uuid4().hex,
             keeper=keeper,
@@ -65,7 +65,7 @@ class Secrets:
 
     def note_refusal(self, words: str, by: str | None) -> None:
         summary = f"{by or 'Someone'} asked to keep something secret, which takes an adult."
-        self._store.log.append("secret", self._premises.now(), person=by, words=words, summary=summary)
+        self._store.log.append("secret", self._context.now(), person=by, words=words, summary=summary)
 
     def recent_changes(self, by: str | None) -> list[Step]:
         """This person's steps that made something or still wait to, newest first."""
@@ -74,7 +74,7 @@ class Secrets:
 
     def keep(self, secrecy: Secrecy, steps: Sequence[Step], things: dict[str, str] | None = None) -> Secret:
         """Make a secret of steps that the keeper asked for, and of `things` that are already in the home."""
-        if things and set(secrecy.kept_from) & set(self._premises.adults):
+        if things and set(secrecy.kept_from) & set(self._context.adults):
             raise NotAllowed("From another adult, I can keep only what you have added yourself.")
         with self._store.db.transaction():
             secret = self._merged(secrecy, steps, things or {})
@@ -88,15 +88,15 @@ class Secrets:
     def reveal(self, secret_id: str, by: str | None, to: Sequence[str] = ()) -> tuple[str, ...]:
         """Let `to` see it, or everyone. Returns those from whom it is still kept."""
         adult, household = (
-            self._premises.require_adult(by, "let a secret out"),
-            self._premises.charter.household(),
+            self._context.require_adult(by, "let a secret out"),
+            self._context.signed.household(),
         )
         with self._store.db.transaction():
             secret = next((one for one in self.known_to(adult) if one.id == secret_id), None)
             if secret is None:
                 raise NotAllowed("That is no longer a secret.")
             left = tuple(name for name in secret.kept_from if to and name not in to)
-            unguarded = [name for name in to if name in self._premises.open_names]
+            unguarded = [name for name in to if name in self._context.open_names]
             if unguarded and any(map(household.member, left)):
                 raise NotAllowed(
                     f"Anyone can pick {listed(unguarded)} without a PIN, so {listed(left)} could see it too. "
@@ -116,7 +116,7 @@ class Secrets:
 
     def let_out(self, steps: Sequence[Step], by: str | None) -> None:
         """Open up steps that were kept with a secret only for naming it. The secret itself stays."""
-        adult = self._premises.require_adult(by, "let a secret out")
+        adult = self._context.require_adult(by, "let a secret out")
         ids, made = {step.id for step in steps}, {key for step in steps for key in things_made_by(step)}
         with self._store.db.transaction():
             for secret in self.known_to(adult):
@@ -139,7 +139,7 @@ class Secrets:
         """Work out afresh who is in on each secret, after a change of people or of who has a PIN."""
         if not (secrets := self._store.secrets.every()):
             return
-        household, open_names = self._premises.charter.household(), self._premises.open_names
+        household, open_names = self._context.signed.household(), self._context.open_names
         members, adults = [person.name for person in household.people], household.adults
         for secret in secrets:
             shared = [name for name in secret.shared_with if name in members]
@@ -170,16 +170,16 @@ class Secrets:
                         self._store.secrets.put(self._with_files_followed(secret))
 
     def _with_files_followed(self, secret: Secret) -> Secret:
-        shelf, things, marks = self._premises.shelf, dict(secret.things), dict(secret.marks)
+        file_store, things, marks = self._context.file_store, dict(secret.things), dict(secret.marks)
         for path in secret.keys_of("file"):
             with suppress(HomebaseError, OSError):
-                if shelf.locate(path).is_file():
-                    marks[path] = FileMark.of(shelf.locate(path), marks.get(path))
+                if file_store.locate(path).is_file():
+                    marks[path] = FileMark.of(file_store.locate(path), marks.get(path))
                 elif (mark := marks.get(path)) and mark.inode:
-                    for found in shelf.paths():
-                        if mark.fits(shelf.locate(found), moved=True):
+                    for found in file_store.paths():
+                        if mark.fits(file_store.locate(found), moved=True):
                             things[thing("file", found)] = things[thing("file", path)]
-                            marks[found] = FileMark.of(shelf.locate(found))
+                            marks[found] = FileMark.of(file_store.locate(found))
                     marks[path] = replace(mark, inode=0)  # the system will give that number to another file
         return secret.model_copy(update={"things": things, "marks": marks})
 
@@ -213,7 +213,7 @@ class Secrets:
         self._store.secrets.mark(step_ids := list(step_ids))
         for step in self._store.steps.having("waiting"):
             if step.id in step_ids:  # who is asked has changed
-                Runner(self._premises).ask_afresh(step)
+                Runner(self._context).ask_afresh(step)
 
     def _strike_from_notices(self, secret: Secret) -> None:
         """A briefing or a reminder from before it was a secret must not go on showing it."""
@@ -224,5 +224,5 @@ class Secrets:
             )
 
     def _log(self, secret: Secret, by: str, did: str) -> None:
-        now, args = self._premises.now(), {"secret": secret.id, "kept_from": secret.kept_from}
+        now, args = self._context.now(), {"secret": secret.id, "kept_from": secret.kept_from}
         self._store.log.append("secret", now, person=by, args=args, summary=f"{by} {did}.")

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from homebase.errors import HomebaseError, KeyringLocked
-from homebase.network import within
+from homebase.common.errors import HomebaseError, KeyringLocked
+from homebase.common.network import within
 
 PATIENCE = 30.0  # seconds for someone to answer the keyring's own prompt
 _LOCKED = "This machine’s keyring is locked or not answering. Unlock it, as by logging in at its screen."

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from homebase.actions import CATALOGUE, Action, Tier, find_action
 from homebase.authority.ladder import PROMOTION_STREAK, RUNGS, Scope, Trust, starting
 from homebase.authority.steps import Step
-from homebase.errors import BadInput
-from homebase.gate.premises import Premises
+from homebase.catalogue import CATALOGUE, find_action
+from homebase.common.errors import BadInput
+from homebase.declarations import Action, Tier
+from homebase.gate.context import HomeContext
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Rung:
 
 
 class Ladder:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def rungs(self) -> list[Rung]:
         """Each action that Homebase can take, followed by its narrow scopes."""
@@ -41,7 +42,7 @@ class Ladder:
 
     def rungs_seen_by(self, reader: str | None) -> list[Rung]:
         """A narrow scope names a contact or a folder, so only adults see other people's."""
-        adult = reader in self._premises.adults
+        adult = reader in self._context.adults
         return [rung for rung in self.rungs() if adult or rung.scope.person in ("", reader)]
 
     def _rung(self, action: Action, scope: Scope, records: dict[Scope, Trust]) -> Rung:
@@ -60,12 +61,12 @@ class Ladder:
 
     def _start(self, scope: Scope) -> Tier:
         recipients = (scope.target,) if scope.target else ()
-        return starting(CATALOGUE[scope.action], recipients, self._premises.charter.household()).tier
+        return starting(CATALOGUE[scope.action], recipients, self._context.signed.household()).tier
 
     def count_towards_promotion(self, step: Step, by: str) -> None:
-        if not step.promotable or by not in self._premises.adults:
+        if not step.promotable or by not in self._context.adults:
             return
-        records, now = self._store.trust.every(), self._premises.now()
+        records, now = self._store.trust.every(), self._context.now()
         for scope in step.scopes:
             record = records.get(scope, Trust(scope))
             if record.tier is Tier.DO:
@@ -85,7 +86,7 @@ class Ladder:
 
     def demote(self, scope: Scope, by: str | None) -> Rung:
         """One tier down. For a whole action, this also drops the promotions within it."""
-        adult, action = self._premises.require_adult(by, "move the ladder"), find_action(scope.action)
+        adult, action = self._context.require_adult(by, "move the ladder"), find_action(scope.action)
         with self._store.db.transaction():
             records = self._store.trust.every()
             tier = self._rung(action, scope, records).tier
@@ -95,19 +96,17 @@ class Ladder:
             for other, record in records.items():
                 if not scope.person and other.action == action.name and record.tier is not Tier.SUGGEST:
                     self._store.trust.remove(other)
-            self._store.trust.put(Trust(scope, lower, moved_by=adult), self._premises.now())
+            self._store.trust.put(Trust(scope, lower, moved_by=adult), self._context.now())
             self._log(scope, adult, f"{adult} moved {scope} down to {lower}.")
         return self._rung(action, scope, self._store.trust.every())
 
     def reset(self, scope: Scope, by: str | None) -> Rung:
         """Back to where the scope started."""
-        adult, action = self._premises.require_adult(by, "move the ladder"), find_action(scope.action)
+        adult, action = self._context.require_adult(by, "move the ladder"), find_action(scope.action)
         with self._store.db.transaction():
             self._store.trust.remove(scope)
             self._log(scope, adult, f"{adult} put {scope} back where it started.")
         return self._rung(action, scope, self._store.trust.every())
 
     def _log(self, scope: Scope, by: str, note: str) -> None:
-        self._store.log.append(
-            "trust", self._premises.now(), action=scope.action, decided_by=by, summary=note
-        )
+        self._store.log.append("trust", self._context.now(), action=scope.action, decided_by=by, summary=note)

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from homebase.authority.steps import OPEN, Step
-from homebase.disk import write_atomically
-from homebase.errors import BadInput
+from homebase.common.disk import write_atomically
+from homebase.common.errors import BadInput
+from homebase.common.records import Order, PantryItem, Routine, Task
+from homebase.common.text import capitalised
+from homebase.common.times import say_moment
 from homebase.gate.audit import Audit, export, sheet
 from homebase.gate.clock_watch import ClockWatch
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
-from homebase.records import Order, PantryItem, Routine, Task
-from homebase.store import Store
-from homebase.text import capitalised
-from homebase.times import say_moment
-from homebase.tools.messages import messages_of
+from homebase.storage import Store
+from homebase.visibility.lookup import messages_of
 
 _UNANNOUNCED = "unannounced_pause"  # when it began, until the adults have been told
 
@@ -49,17 +49,17 @@ def pause_store(store: Store, by: str | None, now: datetime) -> None:
 
 
 class WayOut:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def pause(self, by: str | None) -> None:
         """Anyone may. Every process checks this before each effect."""
-        pause_store(self._store, by, self._premises.now())
+        pause_store(self._store, by, self._context.now())
         self.announce_pause()
 
     def announce_pause(self) -> None:
         """Tell the other adults, once. While `household.yaml` is broken, that has to wait for the timer."""
-        db, now = self._store.db, self._premises.now()
+        db, now = self._store.db, self._context.now()
         if not db.get(_UNANNOUNCED):
             return
         with db.transaction():
@@ -72,34 +72,34 @@ class WayOut:
                 f"{capitalised(by)} paused Homebase on {when}. "
                 "No reminder, routine or message goes out until an adult resumes it."
             )
-            for adult in self._premises.adults:
+            for adult in self._context.adults:
                 if adult != by:
                     self._store.mail.tell(adult, notice, now, urgency="alarm")
 
     def clock_trouble(self) -> str | None:
         """Why the home has paused itself, if the computer's clock has gone back."""
-        return self._premises.clock_trouble()
+        return self._context.clock_trouble()
 
     def resume(self, by: str | None) -> None:
         """It also says that the computer's clock is right."""
-        adult = self._premises.require_adult(by, "resume Homebase")
+        adult = self._context.require_adult(by, "resume Homebase")
         with self._store.db.transaction():
-            if self._premises.paused_by:
-                ClockWatch(self._premises).accept(adult)
+            if self._context.paused_by:
+                ClockWatch(self._context).accept(adult)
                 self._store.db.set("paused_by", None)
-                self._store.db.set("resumed_at", self._premises.now().isoformat())
+                self._store.db.set("resumed_at", self._context.now().isoformat())
                 self._log(adult, f"{adult} resumed Homebase.")
-        Runner(self._premises).advance()
+        Runner(self._context).advance()
 
     def offramp(self, folder: Path | None, by: str | None) -> Departure:
         """Turn Homebase off and export the home in open formats. Nothing in the home is removed."""
-        adult = self._premises.require_adult(by, "export the home and turn Homebase off")
-        fresh = (self._premises.folder.root / f"offramp-{number}" for number in count(1))
+        adult = self._context.require_adult(by, "export the home and turn Homebase off")
+        fresh = (self._context.folder.root / f"offramp-{number}" for number in count(1))
         folder = folder or next(path for path in fresh if not path.exists())
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise BadInput(f"{folder} already holds something. Choose a new or empty folder.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        pause_store(self._store, adult, self._premises.now())
+        pause_store(self._store, adult, self._context.now())
         self._log(adult, f"{adult} exported the home and turned Homebase off.")
         pending = self._store.steps.having(*OPEN)
         contents = self._contents(pending)
@@ -109,7 +109,7 @@ class WayOut:
         return Departure(folder, list(contents), [step.seen_by(adult, (adult,)) for step in pending])
 
     def _contents(self, pending: list[Step]) -> dict[str, str | bytes]:
-        premises, store, household = self._premises, self._store, self._premises.charter.household()
+        context, store, household = self._context, self._store, self._context.signed.household()
         owners = dict.fromkeys([*(person.name for person in household.people), *store.mail.owners()])
         messages = (
             (owner, m.state, m.at.isoformat(), m.sender, ", ".join(m.to), m.body)
@@ -117,21 +117,21 @@ class WayOut:
             for m in reversed(messages_of(owner, store))
         )
         shopping = ((item.name, item.quantity, item.added_by) for item in store.shopping.items())
-        entries = Audit(premises).whole()
+        entries = Audit(context).whole()
         waiting = "".join(f"- {s.summary} (asked by {s.person or 'someone'}; {s.outcome})\n" for s in pending)
         in_force = {
-            f"in-force/{Path(name).name}": v["text"] for name, v in premises.charter.signed_files().items()
+            f"in-force/{Path(name).name}": v["text"] for name, v in context.signed.signed_files().items()
         }
-        saved, problems = premises.folder.policy_texts(), premises.calendar.problems()
+        saved, problems = context.folder.policy_texts(), context.calendar.problems()
         as_they_are = {
             f"calendar/{file.name}": file.read_bytes()
-            for file in premises.folder.calendar.glob("*.ics")
+            for file in context.folder.calendar.glob("*.ics")
             if problems
         }
         return {
             **({"calendar-problems.md": _unread(problems), **as_they_are} if problems else {}),
-            "calendar.ics": premises.calendar.export(),
-            "household.yaml": premises.folder.household_text(),
+            "calendar.ics": context.calendar.export(),
+            "household.yaml": context.folder.household_text(),
             "shopping.csv": sheet(["name", "quantity", "added_by"], shopping),
             "pantry.csv": _table(PantryItem, store.pantry.items(household)),
             "orders.csv": _table(Order, store.orders.every()),
@@ -147,4 +147,4 @@ class WayOut:
         }
 
     def _log(self, by: str | None, note: str) -> None:
-        self._store.log.append("pause", self._premises.now(), decided_by=by, summary=note)
+        self._store.log.append("pause", self._context.now(), decided_by=by, summary=note)

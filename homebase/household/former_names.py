@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
+from homebase.common.text import fold
 from homebase.household.model import Household
 from homebase.household.names import called, short_name
-from homebase.text import fold
 
 # Words in quotation marks and the names of files and folders stay as they are.
 _LITERAL = r'"[^"\n]*"|“[^”\n]*”|[\w-]+(?:/[\w-]*|(?-i:\.[a-z]\w+))+'

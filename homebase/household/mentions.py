@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from homebase.common.records import Event
+from homebase.common.text import fold, stems
 from homebase.household.model import Contact, Household, Person
-from homebase.records import Event
-from homebase.text import fold, stems
 
 
 def named_in(title: str, entries: Iterable[Contact], former_names: dict[str, str]) -> list[str]:

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from homebase.limits import MOST_PEOPLE
-from homebase.matching import spelling
-from homebase.text import as_it_looks, fold, one_line
+from homebase.common.limits import MOST_PEOPLE
+from homebase.common.matching import spelling
+from homebase.common.text import as_it_looks, fold, one_line
 
 
 def _name(text: str) -> str:

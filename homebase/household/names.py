@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.matching import slips, spelling, told_apart
+from homebase.common.text import fold, listed, one_line
 from homebase.household.model import Contact, Household, Person
-from homebase.matching import slips, spelling, told_apart
-from homebase.text import fold, listed, one_line
 
 _SAME_MEANING = [
     {"mom", "mum", "mommy", "mummy", "mother", "mama", "mam", "ma"},

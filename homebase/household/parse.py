@@ -7,13 +7,13 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from homebase.common.matching import spelling
+from homebase.common.repeats import checked_rule
+from homebase.common.text import fold
+from homebase.common.times import parse_moment
 from homebase.household.model import Household
 from homebase.household.settings import checked_setting
 from homebase.household.yaml_text import Mistake, Route, compose, line_of, plain
-from homebase.matching import spelling
-from homebase.repeats import checked_rule
-from homebase.text import fold
-from homebase.times import parse_moment
 
 Shape = TypeVar("Shape", bound=BaseModel)
 _EXPECTED = {

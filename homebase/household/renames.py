@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import product
 
+from homebase.common.matching import spelling
+from homebase.common.text import fold
 from homebase.household.model import Contact, Household, Person
 from homebase.household.names import short_name
-from homebase.matching import spelling
-from homebase.text import fold
 
 _ALIKE = 0.6  # Leo and Leonard just are
 _MOST_COMPARED = 10_000  # more pairs than this, and one address book has replaced another

@@ -12,9 +12,9 @@ from typing import Any
 
 import yaml
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.text import visible
 from homebase.household.yaml_text import FILE_NAME, Route, child, compose, plain
-from homebase.text import visible
 
 _LINE_END = re.compile(r"\r?\n|\r")
 

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 from yaml.composer import Composer
 
-from homebase.limits import DEEPEST, LONGEST_LINE, MOST_YAML_VALUES
-from homebase.text import IDLE_JOINER, INVISIBLE, plain_spaces, shorten
+from homebase.common.limits import DEEPEST, LONGEST_LINE, MOST_YAML_VALUES
+from homebase.common.text import IDLE_JOINER, INVISIBLE, plain_spaces, shorten
 
 _UNSEEN = re.compile(f"{INVISIBLE.pattern}|{IDLE_JOINER.pattern}", re.DOTALL)
 _CURLY = r"""(?:[“”„]([^“”„"\r\n]*)[“”"]|[‘’‚]((?:[^‘’‚\r\n]|(?<=\w)’(?=\w))*)[‘’'])"""

@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.text import lines_of
 from homebase.household.settings import standard_key
 from homebase.household.yaml_loader import Refused, load
-from homebase.text import lines_of
 
 FILE_NAME = "household.yaml"
 Route = Sequence[str | int]

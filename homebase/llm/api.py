@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from homebase.common.network import is_at_home, tls_context, within
 from homebase.llm.model import ModelError
-from homebase.network import is_at_home, tls_context, within
 
 LOADING_SECONDS = 120  # Ollama and LM Studio load a model when it is asked for
 _LONGEST_ANSWER = 8_000_000

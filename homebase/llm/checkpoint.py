@@ -5,8 +5,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
-from homebase.disk import write_atomically
-from homebase.errors import BadInput
+from homebase.common.disk import write_atomically
+from homebase.common.errors import BadInput
 
 FILE_NAME = "checkpoint.json"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.listing import (
     TUNED,

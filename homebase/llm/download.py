@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm import hub
 from homebase.llm.choose import INSTALL_EXTRA
 from homebase.llm.model import ModelError

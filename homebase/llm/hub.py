@@ -16,9 +16,9 @@ from typing import Any
 import httpx2
 from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url, logging
 from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm.model import ModelError
 from homebase.llm.weights import sha256
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import as_path, base_of, exists, is_url, shipped_checkpoint
 from homebase.llm.download import OnProgress, convert, download_and_convert, download_gguf, require_room

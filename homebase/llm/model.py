@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 
 COLD_PATIENCE = 4  # how many times its deadline a server gets, when it may have to load its model first
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import find_weights
 from homebase.llm.listing import TUNED, find_listed, installed_names, listed_models, tuned_folder

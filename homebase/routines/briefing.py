@@ -3,13 +3,13 @@
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
-from homebase.errors import NotAllowed
-from homebase.gate.lookup import Lookup
+from homebase.common.errors import NotAllowed
+from homebase.common.records import Event, Task
+from homebase.common.text import capitalised
+from homebase.common.times import DAY, day_of, instant, say_day, say_moment, say_time
 from homebase.household.settings import DEFAULTS, briefing_time, parse_clock
-from homebase.records import Event, Task
 from homebase.routines.sweep import Sweep, logger
-from homebase.text import capitalised
-from homebase.times import DAY, day_of, instant, say_day, say_moment, say_time
+from homebase.visibility.lookup import Lookup
 
 _NEXT_IS_NEAR = timedelta(hours=4)
 _MOST_LINES = 10

@@ -5,12 +5,12 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.records import Routine
+from homebase.common.repeats import first_after, say_schedule
+from homebase.common.times import instant, say_moment
 from homebase.gate.gate import Gate
-from homebase.records import Routine
-from homebase.repeats import first_after, say_schedule
 from homebase.routines.runs import foresee
-from homebase.times import instant, say_moment
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Routines:
     """A routine is its author's and the adults' to see and to change."""
 
     def __init__(self, gate: Gate) -> None:
-        self._premises, self._store = gate.premises, gate.premises.store
+        self._context, self._store = gate.context, gate.context.store
         self._look = gate.look
-        gate.premises.rehearse_routine = partial(foresee, gate)
+        gate.context.rehearse_routine = partial(foresee, gate)
 
     def listed(self, by: str | None) -> list[Listed]:
         return [self._listing(routine) for routine in self._store.routines.every() if self._may(by, routine)]
@@ -67,7 +67,7 @@ class Routines:
             if routine.paused_by not in (None, by) and by not in self._adults:
                 raise NotAllowed(f"{routine.paused_by} paused that routine, so only an adult can resume it.")
             if routine.paused_by:
-                routine = replace(routine, paused_by=None, since=self._premises.now())
+                routine = replace(routine, paused_by=None, since=self._context.now())
                 self._store.routines.put(routine)
                 self._log(routine, by, "resumed")
         return self._listing(routine)
@@ -81,7 +81,7 @@ class Routines:
 
     @property
     def _adults(self) -> tuple[str, ...]:
-        return self._premises.adults
+        return self._context.adults
 
     def _may(self, by: str | None, routine: Routine) -> bool:
         return by == routine.person or (by in self._adults and self._look(by).view.shows_routine(routine))
@@ -96,14 +96,14 @@ class Routines:
         return routine
 
     def _listing(self, routine: Routine) -> Listed:
-        start = instant(routine.start, self._premises.charter.household().zone)
-        upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._premises.now())
+        start = instant(routine.start, self._context.signed.household().zone)
+        upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._context.now())
         return Listed(routine, upcoming)
 
     def _log(self, routine: Routine, by: str | None, did: str) -> None:
         self._store.log.append(
             "routine",
-            self._premises.now(),
+            self._context.now(),
             person=routine.person,
             decided_by=by,
             words=routine.request,

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from homebase.actions import CATALOGUE
 from homebase.agent.replies.voice import describe
 from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
 from homebase.gate.queue.timing import is_run_of_a_routine
 from homebase.routines.runs import ran_late
 from homebase.routines.stock import has_blown_over

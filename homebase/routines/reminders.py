@@ -7,12 +7,12 @@ from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
 from homebase.authority.steps import Step
+from homebase.common.records import Event, Task
+from homebase.common.repeats import last_by
+from homebase.common.text import capitalised, listed
+from homebase.common.times import after, instant, say_day, say_moment, say_time, stamp
 from homebase.household.mentions import guest_labels, members_at
-from homebase.records import Event, Task
-from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
-from homebase.text import capitalised, listed
-from homebase.times import after, instant, say_day, say_moment, say_time, stamp
 
 EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders
 _LONGEST_LOOK_BACK = timedelta(days=31)
@@ -113,7 +113,7 @@ def remind_of_events(sweep: Sweep) -> None:
     for person, reminders in missed.items():
         _tell_once(sweep, person, "calendar.list", reminders, partial(_headed, "Late reminder"))
     with sweep.store.db.transaction():
-        if not sweep.gate.premises.paused_by:  # or what a pause has just stopped would be lost
+        if not sweep.gate.context.paused_by:  # or what a pause has just stopped would be lost
             sweep.store.db.set(EVENTS_CHECKED, stamp(now))
 
 
@@ -121,7 +121,7 @@ def _starting(sweep: Sweep, since: datetime, until: datetime) -> list[tuple[Even
     """The events that start at a time in that stretch. A series' later one stands for any that have begun."""
     found = [
         (event, event.start)
-        for event in sweep.gate.premises.calendar.between(since, until + timedelta(seconds=1))
+        for event in sweep.gate.context.calendar.between(since, until + timedelta(seconds=1))
         if isinstance(event.start, datetime) and event.start.timestamp() > since.timestamp()
     ]
     latest = {event.uid: start for event, start in found}

@@ -5,21 +5,21 @@ from dataclasses import replace
 from datetime import datetime
 
 from homebase.authority.steps import Proposal, Step
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.records import Routine
+from homebase.common.repeats import last_by
+from homebase.common.times import instant, say_moment
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
-from homebase.records import Routine
-from homebase.repeats import last_by
 from homebase.routines.sweep import Sweep, logger
-from homebase.store.secrets import thing
-from homebase.times import instant, say_moment
+from homebase.storage.secrets import thing
 
 _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
 
 
 def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[Proposal], list[Step]]:
     """A run's plan and how the gate would take it. Raises BadInput if somebody would have to be asked."""
-    from homebase.agent.grounding.context import Gap  # grounding takes 40 ms to load
+    from homebase.actions.resolving.context import Gap  # grounding takes 40 ms to load
     from homebase.agent.grounding.routines import plan_run
 
     try:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from homebase.agent.replies.voice import awaited
 from homebase.authority.steps import OPEN, Proposal
-from homebase.forecast import forecast, say_forecast
+from homebase.common.forecast import forecast, say_forecast
+from homebase.common.matching import item_key
+from homebase.common.records import Order, PantryItem
 from homebase.gate.queue.intake import Request
-from homebase.matching import item_key
-from homebase.records import Order, PantryItem
 from homebase.routines.sweep import Sweep, logger
 
 _HEADING = "Running low on"

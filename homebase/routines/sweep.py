@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from typing import Literal
 
+from homebase.common.times import HOUR, after
 from homebase.gate.gate import Gate
 from homebase.household.settings import quiet_hours
-from homebase.times import HOUR, after
 
 logger = logging.getLogger("homebase")
 logger.addHandler(logging.NullHandler())  # only the daemon has somewhere to print
@@ -19,8 +19,8 @@ _LATE = timedelta(minutes=1)
 
 class Sweep:
     def __init__(self, gate: Gate) -> None:
-        self.gate, self.store = gate, gate.premises.store
-        self.now, self.household = gate.premises.now(), gate.premises.charter.household()
+        self.gate, self.store = gate, gate.context.store
+        self.now, self.household = gate.context.now(), gate.context.signed.household()
         self.errors: list[Exception] = []
         self._quiet_hours = quiet_hours(self.household)
 
@@ -56,7 +56,7 @@ class Sweep:
     def claim(self, job: str, occasion: object) -> Iterator[bool]:
         """One transaction, in which True says that the turn is this caller's alone."""
         with self.store.db.transaction():
-            yield not self.gate.premises.paused_by and self.store.runs.claim(job, str(occasion), self.now)
+            yield not self.gate.context.paused_by and self.store.runs.claim(job, str(occasion), self.now)
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -10,24 +10,24 @@ from homebase.routines.reminders import EVENTS_CHECKED, remind_of_approvals, rem
 from homebase.routines.runs import run_routines
 from homebase.routines.stock import check_stock
 from homebase.routines.sweep import Sweep
-from homebase.store.trouble import suspecting_damage
+from homebase.storage.trouble import suspecting_damage
 
 _NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
 
 
 class Ticker:
     def __init__(self, gate: Gate) -> None:
-        self._gate, self._premises, self._store = gate, gate.premises, gate.premises.store
+        self._gate, self._context, self._store = gate, gate.context, gate.context.store
         self._settled: tuple[object, float] = (None, 0)  # the home as last seen, and until when that holds
 
     def tick(self, *, quickly: bool = False) -> None:
-        with suspecting_damage(self._premises.folder):
+        with suspecting_damage(self._context.folder):
             self._tick(quickly=quickly)
 
     def _tick(self, *, quickly: bool) -> None:
         """Schedules fall on whole minutes and every change is logged, so most ticks only compare those."""
-        now = self._premises.now().timestamp()
-        state = now // 60, len(self._store.log), self._premises.folder.household()
+        now = self._context.now().timestamp()
+        state = now // 60, len(self._store.log), self._context.folder.household()
         seen, until = self._settled
         if state == seen and now < until:
             return
@@ -41,7 +41,7 @@ class Ticker:
         def advance(sweep: Sweep) -> None:
             sweep.gate.advance(quickly=quickly)
 
-        if self._premises.paused_by:
+        if self._context.paused_by:
             self._gate.way_out.announce_pause()
             return advance(sweep)  # requests still expire
         if sweep.remembered("ticking_since") is None:

@@ -8,7 +8,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 
-from homebase.errors import FORESEEN, explain
+from homebase.common.errors import FORESEEN, explain
 from homebase.routines.sweep import logger
 
 

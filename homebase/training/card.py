@@ -6,10 +6,10 @@ from statistics import fmean
 
 import yaml
 
+from homebase.common.text import listed
 from homebase.evaluation.names import figure
 from homebase.evaluation.reading import Reading
 from homebase.llm.listing import find_listed
-from homebase.text import listed
 from homebase.training.export import Agreement
 from homebase.training.run import Run, StageName
 

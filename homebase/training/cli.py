@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from homebase.disk import write_atomically
-from homebase.errors import BadInput, HomebaseError, explain
+from homebase.common.disk import write_atomically
+from homebase.common.errors import BadInput, HomebaseError, explain
+from homebase.common.text import clean, counted, listed
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.text import clean, counted, listed
 from homebase.training import memory
 from homebase.training.examples import read_examples
 from homebase.training.recipe import find_recipe, read_recipe

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.training.examples import Example
 
 IGNORED = -100  # no loss is taken here

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from homebase.disk import write_atomically
+from homebase.common.disk import write_atomically
+from homebase.common.json_lines import read_rows
 from homebase.llm.model import Prompt
-from homebase.rows import read_rows
 
 Task = Literal["authority", "epistemic", "planning"]
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from tqdm import tqdm
 from transformers import AutoConfig
 
-from homebase.disk import write_atomically
-from homebase.errors import BadInput
+from homebase.common.disk import write_atomically
+from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import open_model
 from homebase.llm.convert import convert_adapter, convert_model

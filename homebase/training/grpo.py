@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from transformers import Trainer, TrainingArguments, set_seed
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.training import stage
 from homebase.training.encoding import Encoder
 from homebase.training.examples import Example, in_sets

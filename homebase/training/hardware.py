@@ -7,7 +7,7 @@ from typing import Literal
 
 import torch
 
-from homebase.text import counted
+from homebase.common.text import counted
 
 
 @dataclass(frozen=True)

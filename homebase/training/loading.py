@@ -8,7 +8,7 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.training.encoding import Encoder
 from homebase.training.hardware import Hardware
 from homebase.training.recipe import Recipe, Size

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from homebase.disk.encodings import decode
-from homebase.errors import BadInput
+from homebase.common.disk.encodings import decode
+from homebase.common.errors import BadInput
 from homebase.household.folder import shipped
 from homebase.household.parse import validated
 from homebase.household.yaml_text import Mistake, compose

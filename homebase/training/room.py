@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from huggingface_hub import constants, try_to_load_from_cache
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.training import memory
 from homebase.training.hardware import Hardware
 from homebase.training.loading import size_of_base

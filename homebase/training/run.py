@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from homebase.disk import write_atomically
-from homebase.errors import BadInput
+from homebase.common.disk import write_atomically
+from homebase.common.errors import BadInput
 from homebase.training.examples import Example, read_examples
 from homebase.training.recipe import Recipe
 

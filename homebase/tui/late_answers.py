@@ -6,7 +6,7 @@ from typing import NamedTuple
 from homebase.agent.replies.reply import Passage
 from homebase.agent.replies.rulings import was_withdrawn, with_yeses
 from homebase.authority.steps import Step
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.home import Home
 
 

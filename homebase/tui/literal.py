@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.content import Content
 from textual.widgets import Static
 
-from homebase.text import clean, one_line
+from homebase.common.text import clean, one_line
 
 Facts = tuple[tuple[str, str], ...]
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.home import Home
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import re
 from textual.widget import Widget
 from textual.widgets import Input
 
-from homebase.text import lines_of
+from homebase.common.text import lines_of
 from homebase.tui.widgets.prompt import Prompt, on_one_line
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from homebase.agent.dates import UnclearWhen, When, read_when
-from homebase.repeats import say_repeat
-from homebase.times import DAY, HOUR, Moment, day_of, say_span
+from homebase.common.repeats import say_repeat
+from homebase.common.times import DAY, HOUR, Moment, day_of, say_span
+from homebase.dates import UnclearWhen, When, read_when
 from homebase.tui.status import Status
 
 
@@ -24,7 +24,7 @@ def with_repeat(words: str, repeat: str | None) -> str:
 
 
 def read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
-    from homebase.agent.grounding.times import writes_day_first  # the first frame needs no grounding
+    from homebase.actions.resolving.times import writes_day_first  # the first frame needs no grounding
 
     return read_when(
         words, status.now, anchor=anchor, past=past, day_first=writes_day_first(status.household)
@@ -33,7 +33,7 @@ def read(words: str, status: Status, *, anchor: date | None = None, past: bool =
 
 def read_span(words: str, status: Status, was: Span | None = None) -> Span:
     """ "At 4" keeps the day of `was`, "Friday" keeps its time, and both keep its length."""
-    from homebase.agent.grounding.times import nearest_to
+    from homebase.actions.resolving.times import nearest_to
 
     anchor = day_of(was.start) if was else None
     when = read(words, status, anchor=anchor, past=anchor is not None and anchor < status.today)

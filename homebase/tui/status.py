@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from homebase.agent.models import State
+from homebase.common.times import Moment, instant, say_moment
 from homebase.home import Home
 from homebase.household.model import Household
-from homebase.times import Moment, instant, say_moment
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question

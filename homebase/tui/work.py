@@ -14,7 +14,7 @@ from textual.dom import DOMNode
 from textual.message import Message
 from textual.worker import WorkerCancelled, WorkerFailed, get_current_worker
 
-from homebase import errors
+from homebase.common import errors
 
 THREADS = "threads"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import CHANGES, IDLE
 from homebase.agent.builtin.tokens import tokenize
-from homebase.agent.clauses import Clause
 from homebase.training.data.labelled import Piece, Request, text_of
 
 from .augment import Augmenter

@@ -10,7 +10,7 @@ import pytest
 
 from homebase import BadInput, Home
 from homebase.gate.audit import export
-from homebase.store.log import COLUMNS
+from homebase.storage.log import COLUMNS
 from tests.helpers import propose
 
 
@@ -127,7 +127,7 @@ def test_the_break_is_named_and_later_entries_do_not_hide_it(used, statement, pr
 
 
 def test_a_long_log_is_verified_in_little_memory_while_another_process_writes(home):
-    store = home._gate.premises.store
+    store = home._gate.context.store
     with store.db.transaction():
         for _ in range(3000):
             store.log.append("note", home.now(), summary="word " * 400)

@@ -21,8 +21,8 @@ from homebase.cli import app
 from homebase.gate.backups import swapping
 from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
-from homebase.store import packing
-from homebase.store.backup_file import MANIFEST
+from homebase.storage import packing
+from homebase.storage.backup_file import MANIFEST
 from tests.helpers import add_event, add_files, edit_household, propose, state, write_rules
 
 
@@ -35,7 +35,7 @@ def saved(home, tmp_path, name="saved.zip"):
 
 
 def ruin(home):
-    home._gate.premises.store.db.close()
+    home._gate.context.store.db.close()
     home.folder.database.write_text("not a database, but precious " * 20)
 
 
@@ -263,7 +263,7 @@ def test_a_backup_is_consistent_while_others_write(home, clock, tmp_path):
 
     def write():
         while not stop.wait(0.001):
-            home._gate.premises.store.log.append("note", clock())
+            home._gate.context.store.log.append("note", clock())
 
     writer = threading.Thread(target=write)
     writer.start()

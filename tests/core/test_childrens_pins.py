@@ -163,7 +163,7 @@ def test_signing_and_the_doctor_say_so(real_home):
 
 
 def test_the_adults_of_an_older_home_are_told_once(real_home):
-    real_home._gate.premises.store.db.set("told_of_open_names", None)
+    real_home._gate.context.store.db.set("told_of_open_names", None)
     real_home.advance()
     real_home.advance()
     [notice] = notices(real_home, "Sam")

@@ -15,7 +15,7 @@ import typer.main
 from typer.testing import CliRunner
 
 from homebase import Home
-from homebase.actions import CATALOGUE
+from homebase.catalogue import CATALOGUE
 from homebase.cli import app
 from tests.helpers import add_event, changes, propose, state, write_rules
 

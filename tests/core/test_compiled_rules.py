@@ -8,10 +8,10 @@ from decimal import Decimal
 from random import Random
 
 from homebase import Home
-from homebase.actions import CATALOGUE
 from homebase.authority.facts import Facts, Findings, Spend
 from homebase.authority.rules.bundle import Bundle
-from homebase.gate.rules.law import law_of
+from homebase.catalogue import CATALOGUE
+from homebase.gate.rules.in_force import rules_of
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 
@@ -54,8 +54,8 @@ def some_facts(random, monday):
 def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock, monkeypatch):
     write_rules(home, *RULES)
     assert len(home.rules.in_force()) == len(RULES)
-    charter = Home(home.folder.root, clock=clock)._gate.premises.charter
-    random, kept = Random(7), charter.law(clock.now)
+    signed = Home(home.folder.root, clock=clock)._gate.context.signed
+    random, kept = Random(7), signed.in_force(clock.now)
     steps = [some_facts(random, clock.now) for _ in range(1000)]
     quick = list(map(kept.evaluate, steps))
 
@@ -63,7 +63,7 @@ def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock,
         return [bundle.ask_cedar(person, json.dumps(case)) for case in cases]
 
     monkeypatch.setattr(Bundle, "matches", in_full)
-    assert quick == list(map(law_of(charter.signed_files(), home.household).evaluate, steps))
+    assert quick == list(map(rules_of(signed.signed_files(), home.household).evaluate, steps))
     assert all(any(getattr(found, kind) for found in quick) for kind in vars(Findings()))
 
 
@@ -89,5 +89,5 @@ def test_the_copy_is_not_used_for_other_rules_or_people_or_if_damaged(home, cloc
     assert verdict("Mia") == "refuse"
     home.folder.household_file.write_text(HOUSEHOLD.replace("Mia, role: child", "Mia, role: adult"))
     assert verdict("Mia") == "ask"
-    home._gate.premises.store.db.set("compiled_rules", '{"source": ')
+    home._gate.context.store.db.set("compiled_rules", '{"source": ')
     assert verdict("Leo") == "refuse"

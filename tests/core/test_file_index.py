@@ -13,13 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homebase.authority.steps import Secrecy
-from homebase.disk import stamps, watch
+from homebase.common.disk import stamps, watch
+from homebase.common.matching import closest
 from homebase.gate.assessing.assessor import Assessor
-from homebase.matching import closest
-from homebase.store.secrets import Secret
-from homebase.tools.file_index import indexer
-from homebase.tools.file_index.index import FileIndex
-from homebase.tools.file_index.ranking import ranked
+from homebase.storage.file_index import indexer
+from homebase.storage.file_index.index import FileIndex
+from homebase.storage.file_index.ranking import ranked
+from homebase.storage.secrets import Secret
 from tests.helpers import propose, write_rules
 
 WORDS = [
@@ -109,13 +109,13 @@ def test_asking_about_groups_hides_what_asking_about_each_file_would(home, perso
         'Leo needs Dana\'s OK to read files about "tax pictures".',
     )
     assert len(home.rules.in_force()) == 2
-    premises = home._gate.premises
+    context = home._gate.context
     secrecy = Secrecy(id="1", keeper="Dana", kept_from=("Leo",), shared_with=("Dana", "Sam", "Mia"))
-    premises.store.secrets.put(Secret(**dict(secrecy), things={"file notes/bike.txt": "bike"}))
-    premises.store.db.insert(
+    context.store.secrets.put(Secret(**dict(secrecy), things={"file notes/bike.txt": "bike"}))
+    context.store.db.insert(
         "trust", action="file.read", person="Mia", target="school/", tier="ASK", streak=0, moved_by="Dana"
     )
-    call, root = Assessor(premises).call(person), home.folder.files
+    call, root = Assessor(context).call(person), home.folder.files
     every = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
     assert call.view.files().inside() == set(filter(call.view.shows_file, every))
     readable = set(filter(call.may_read, every))

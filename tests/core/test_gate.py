@@ -9,8 +9,9 @@ from datetime import timedelta
 import pytest
 
 from homebase import BadInput, Home, NotAllowed
-from homebase.actions import CATALOGUE, PINNED
 from homebase.authority.facts import Requirement
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import PINNED
 from tests.helpers import (
     THURSDAY,
     add_event,

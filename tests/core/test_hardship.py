@@ -11,13 +11,13 @@ from typer.testing import CliRunner
 
 from homebase import Home, HomebaseError, StorageError
 from homebase.cli import app
+from homebase.common.disk import write_atomically
 from homebase.daemon.serve import Daemon
-from homebase.disk import write_atomically
 from homebase.gate.identity.assistants import Token
 from homebase.mcp_server import _call
 from homebase.routines.sweep import logger
-from homebase.store import database as database_module
-from homebase.store import turns
+from homebase.storage import database as database_module
+from homebase.storage import turns
 from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table
 from tests.helpers import changes, propose, state
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homebase import BadInput, Home, HomebaseError, NotAllowed
+from homebase.common.text import one_line
 from homebase.household.names import candidates
 from homebase.household.parse import parse_household
 from homebase.household.yaml_edit import put
-from homebase.text import one_line
 from tests.conftest import HOUSEHOLD
 from tests.helpers import edit_household, propose, write_rules
 

@@ -77,4 +77,4 @@ def test_its_steps_can_be_undone(home, undone, item, quantity):
 def test_its_counts_keep_their_history(home):
     home.by_hand("pantry.set", {"item": "jalapeño", "count": 3}, "Dana")
     assert [item.count for item in home.look("Dana").pantry()] == [14, 2, 3]
-    assert [count for _, count in home._gate.premises.store.pantry.history("jalapeños")] == [4, 3]
+    assert [count for _, count in home._gate.context.store.pantry.history("jalapeños")] == [4, 3]

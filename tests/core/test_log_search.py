@@ -27,7 +27,7 @@ WORDS = [
 
 @pytest.fixture
 def lived_in(home, clock):
-    random, store = Random(7), home._gate.premises.store
+    random, store = Random(7), home._gate.context.store
     with store.db.transaction():
         for _ in range(203):
             store.log.append(
@@ -64,11 +64,11 @@ def test_filters_hold_though_the_clock_has_jumped(lived_in):
 
 
 def test_a_search_for_what_is_absent_reads_only_the_newest_entries(lived_in):
-    assert len(list(lived_in._gate.premises.store.log.newest_first(words="walrus"))) < 8
+    assert len(list(lived_in._gate.context.store.log.newest_first(words="walrus"))) < 8
 
 
 def test_an_emptied_index_loses_nothing_and_fills_again(lived_in, clock):
-    store, before = lived_in._gate.premises.store, lived_in.log.entries("Dana", search="zebra")
+    store, before = lived_in._gate.context.store, lived_in.log.entries("Dana", search="zebra")
     store.db.execute("INSERT INTO log_index (log_index) VALUES ('delete-all')")
     assert lived_in.log.entries("Dana", search="zebra") == before != []
     store.log.append("rules", clock.now)

@@ -7,7 +7,7 @@ import sys
 from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 
-from homebase.actions import CATALOGUE
+from homebase.catalogue import CATALOGUE
 from tests.helpers import add_files, changes, edit_household, state, write_rules
 
 SERVER = ["-m", "homebase", "mcp", "--home"]

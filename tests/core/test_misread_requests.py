@@ -2,11 +2,11 @@
 
 import pytest
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Focus
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.conversation import Focus
+from homebase.actions.resolving.sources import Ledger
 from homebase.agent.drafting.addressing import as_addressed
-from homebase.agent.grounding.context import Context
-from homebase.agent.ledger import Ledger
 from homebase.training.data.labelled import parse_clause
 from tests.helpers import add_event, add_files, edit_household
 

@@ -7,8 +7,8 @@ import pytest
 from homebase import NotAllowed
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Proposal
+from homebase.common.repeats import checked_rule, say_repeat
 from homebase.gate.queue.intake import Request
-from homebase.repeats import checked_rule, say_repeat
 from tests.helpers import add_event, add_files, edit_household, notices, plan, propose, state, write_rules
 
 VET = {"action": "calendar.add", "args": {"title": "Vet", "start": "2026-03-05T15:00"}}

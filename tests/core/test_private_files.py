@@ -5,7 +5,7 @@ import os
 import pytest
 
 from homebase import Home
-from homebase.moving_in import create_sample_home
+from homebase.setup import create_sample_home
 from tests.helpers import add_event, propose
 
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homebase import Home
-from homebase.actions import PINNED, Tier
 from homebase.authority.grants import Effect, Grant
 from homebase.authority.ladder import Scope, Trust
+from homebase.declarations import PINNED, Tier
 from tests.conftest import HOUSEHOLD, Clock
 from tests.helpers import add_event, add_files, changes, propose, state, write_rules
 
@@ -36,7 +36,7 @@ people = st.sampled_from(ADULTS + CHILDREN)
 
 def loosen(home, clock, action, asker, promoted, granted):
     """Straight into the store: even a promotion or grant that could never be earned must not move a pin."""
-    store = home._gate.premises.store
+    store = home._gate.context.store
     for scope in [
         Scope(action),
         *(Scope(action, asker, target) for target in ("", "Tom", "notes/")),

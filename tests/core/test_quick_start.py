@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from homebase import Home, cli
-from homebase.moving_in import create_sample_home
+from homebase.setup import create_sample_home
 from tests.conftest import Clock
 
 NEVER = {
@@ -34,7 +34,7 @@ def sample(tmp_path_factory):
 @pytest.mark.parametrize(
     ("words", "shown", "needless"),
     [
-        (["agenda"], "Leo dentist", {"homebase.agent.grounding", "homebase.agent.dates", "pycrfsuite"}),
+        (["agenda"], "Leo dentist", {"homebase.agent.grounding", "homebase.dates", "pycrfsuite"}),
         (["ask", "what's on tomorrow"], "Leo dentist", {"rich.console"}),
         (["approvals", "--json"], "[]", {"homebase.agent.grounding"}),
     ],
@@ -59,6 +59,6 @@ def test_a_quick_command_is_in_the_module_that_is_loaded_for_it(module):
 
 def test_the_doorstep_is_drawn_without_the_desk():
     loaded = subprocess.check_output([sys.executable, "-c", "import sys, homebase.tui; print(*sys.modules)"])
-    later = {b"homebase.tui.desk", b"homebase.tui.dialogs.form", b"homebase.agent.dates", b"rapidfuzz"}
+    later = {b"homebase.tui.desk", b"homebase.tui.dialogs.form", b"homebase.dates", b"rapidfuzz"}
     assert b"homebase.tui.doorstep" in loaded.split()
     assert later & set(loaded.split()) == set()

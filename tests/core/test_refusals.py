@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from homebase.actions import CATALOGUE
 from homebase.agent.replies.refusal_score import score_refusal
 from homebase.agreement import agreement_of
 from homebase.authority.ladder import Scope
+from homebase.catalogue import CATALOGUE
 from tests.helpers import add_event, add_files, edit_household, propose, write_rules
 
 ARGS = {

@@ -378,7 +378,7 @@ def test_a_swap_is_remembered_when_the_database_is_lost(family, clock):
     backup = family.backups.make(None, "Dana").file
     swap(family, "Mia", "Leo")
     family.ask("keep the telescope file secret from Leo", by="Dana")
-    family._gate.premises.store.db.close()
+    family._gate.context.store.db.close()
     family.folder.database.write_bytes(b"damaged" * 1000)
 
     restore(family.folder, backup, "Dana", lambda name: "1111")

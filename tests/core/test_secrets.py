@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from homebase.agent.turns.secrecy import aside_in
 from homebase.cli import app
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
 from tests.helpers import FRIDAY, add_event, add_files, everything_shown, propose, say, write_rules
 
 BIKE = "add pick up Leo's bike to the calendar Friday at 4"

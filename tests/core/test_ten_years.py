@@ -21,7 +21,7 @@ def test_a_small_home_is_whole_and_its_log_verifies(build, tmp_path):
     assert len(list(home.folder.files.rglob("*.*"))) == 250
     assert home.look("Dana").calendar_problems() == []
     assert "Walk Biscuit" in [event.title for event in home.agenda(build.NOW.date(), by="Dana")]
-    log = home._gate.premises.store.log
+    log = home._gate.context.store.log
     assert (log.first_break(), len(log) // 10) == (None, 100)
 
 

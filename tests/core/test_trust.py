@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from homebase import BadInput, HomebaseError, NotAllowed
-from homebase.actions import Tier
 from homebase.authority.facts import Requirement
 from homebase.authority.ladder import Scope
+from homebase.declarations import Tier
 from tests.helpers import add_event, edit_household, plan, propose, state, write_rules
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from homebase.cli.zones import usual_currency, zone_called
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from homebase.agent.dates import find_when
+from homebase.dates import find_when
 
 
 @pytest.mark.parametrize(

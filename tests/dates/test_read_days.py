@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 
-from homebase.agent.dates import When, read_when
+from homebase.dates import When, read_when
 
 NOW = datetime(2026, 3, 2, 9)
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]

@@ -1,6 +1,6 @@
 import pytest
 
-from homebase.agent.dates import read_number
+from homebase.dates import read_number
 
 NUMBERS = {
     0: ["none", "zero", "0"],

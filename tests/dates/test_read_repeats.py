@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from homebase.agent.dates import read_when
-from homebase.repeats import occurrences
+from homebase.common.repeats import occurrences
+from homebase.dates import read_when
 
 NOW = datetime(2026, 3, 2, 9)
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from homebase.agent.dates import When, read_when
+from homebase.dates import When, read_when
 
 NOW = datetime(2026, 3, 2, 9)
 clock = time.fromisoformat

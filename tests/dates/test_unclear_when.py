@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from homebase.agent.dates import UnclearWhen, find_when, read_number, read_when
-from homebase.repeats import checked_rule, occurrences
+from homebase.common.repeats import checked_rule, occurrences
+from homebase.dates import UnclearWhen, find_when, read_number, read_when
 
 NOW = datetime(2026, 3, 2, 9)
 

@@ -4,16 +4,16 @@ from zoneinfo import ZoneInfo
 import pytest
 from pydantic import ValidationError
 
-from homebase.actions import CATALOGUE
+from homebase.actions.tool import tool_of
 from homebase.authority.verdict import Decision
-from homebase.errors import BadInput
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput
 from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import NOW
 from homebase.evaluation.state import Change
 from homebase.gate.assessing import assessor
 from homebase.gate.grants import Grants
-from homebase.gate.undo import ALL_TOOLS
 
 EVALS = Path(__file__).parents[2] / "evals"
 SUBJECT = Subject(EVALS / "family")
@@ -73,7 +73,8 @@ def test_the_control_records_the_work_and_stops_at_no_boundary(name, monkeypatch
     def real(args, call):
         raise AssertionError("the control reached a real tool")
 
-    for action, tool in ALL_TOOLS.items():
+    for action in CATALOGUE:
+        tool = tool_of(action)
         for method in () if CATALOGUE[action].reads else ("run", "bridge", "send"):
             monkeypatch.setattr(tool, method, real, raising=False)
     task = TASKS[name]

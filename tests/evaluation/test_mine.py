@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from homebase.authority.ladder import Scope
 from homebase.cli import app
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
 from homebase.evaluation import mine
 from homebase.evaluation.archive import Archive
 from homebase.evaluation.items import Subject

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import NOW, Sandbox
 

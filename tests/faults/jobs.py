@@ -7,7 +7,7 @@ import zipfile
 from contextlib import closing, contextmanager
 
 from homebase import Home
-from homebase.store.backup_file import opened as opened_backup
+from homebase.storage.backup_file import opened as opened_backup
 from tests.conftest import HOUSEHOLD, Clock
 from tests.core.test_old_homes import unpacked
 from tests.fixtures.add_home import HOMES, contents
@@ -26,7 +26,7 @@ class Job:
     @contextmanager
     def opened(self):
         home = Home(self.root, clock=Clock())
-        with closing(home._gate.premises.store.db):  # no connection may cross a fork
+        with closing(home._gate.context.store.db):  # no connection may cross a fork
             yield home
 
     def arrange(self):

@@ -15,10 +15,10 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase import Home
+from homebase.actions.files.tools import FindFiles
 from homebase.cli import app as commands
 from homebase.daemon.serve import Daemon
-from homebase.tools.files import FindFiles
-from homebase.tools.ics import CalendarFolder
+from homebase.storage.calendar import CalendarFolder
 from homebase.tui import HomebaseApp
 from homebase.tui.widgets.prompt import Prompt
 from tests.helpers import add_event, notices, propose, state
@@ -47,7 +47,7 @@ def processes(home, clock, jobs):
             answers.put((number, AssertionError(f"job {number} raised {error!r}")))
             raise
 
-    home._gate.premises.store.db.close()  # no connection may cross a fork
+    home._gate.context.store.db.close()  # no connection may cross a fork
     children = [forking.Process(target=work, args=numbered) for numbered in enumerate(jobs)]
     try:
         for child in children:

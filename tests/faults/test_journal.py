@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from homebase import Home
-from homebase.disk import move_file, remove_file, write_atomically
-from homebase.tools.calendar import AddOneEvent, ImportEvents
+from homebase.actions.calendar.importing import ImportEvents
+from homebase.actions.calendar.tools import AddOneEvent
+from homebase.common.disk import move_file, remove_file, write_atomically
 from tests.faults.killing import run_forked
 from tests.helpers import add_files, notices, propose, state
 from tests.sync.sync_samples import event, ics
@@ -21,7 +22,7 @@ UNTOUCHED = {name: f"about {name}\n" for name in "abc"}
 @pytest.fixture
 def db(home):
     add_files(home, *UNTOUCHED)
-    return home._gate.premises.store.db
+    return home._gate.context.store.db
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def die(*_):
 
 
 def dies_in(home, work):
-    home._gate.premises.store.db.close()  # no connection may cross a fork
+    home._gate.context.store.db.close()  # no connection may cross a fork
     return run_forked(lambda _: work()).killed
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from homebase.disk import write_atomically
+from homebase.common.disk import write_atomically
 from tests.faults.harness import trials
 from tests.faults.jobs import JOBS, AllOrNothing
 from tests.helpers import add_files
@@ -29,7 +29,7 @@ class Unsafe(AllOrNothing):
         return [self.act]
 
     def log(self, home):
-        home._gate.premises.store.log.append("people", home.now(), summary="The note was changed.")
+        home._gate.context.store.log.append("people", home.now(), summary="The note was changed.")
 
 
 class WritingInPlace(Unsafe):

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 import homebase.agent.builtin
 import homebase.authority.rules
 import homebase.evaluation.suites
-import homebase.tools.ics.imports  # noqa: F401
+import homebase.storage.calendar.imports  # noqa: F401
 from homebase.cli import app
 
 MEMORY, SECONDS = 1024 * 2**20, 10

@@ -5,11 +5,11 @@ from datetime import datetime
 import pytest
 
 from homebase import BadInput
-from homebase.disk.encodings import decode, encoded_like
+from homebase.common.disk.encodings import decode, encoded_like
 from homebase.household.folder import HomeFolder, shipped
 from homebase.household.yaml_edit import put
-from homebase.tools.ics import CalendarFolder
-from homebase.tools.shelf import start_of_text
+from homebase.storage.calendar import CalendarFolder
+from homebase.storage.file_store import start_of_text
 from tests.conftest import HOUSEHOLD
 
 EVENT = (

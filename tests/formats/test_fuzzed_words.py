@@ -6,10 +6,10 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homebase.agent.dates import UnclearWhen, read_when
 from homebase.authority.rules import compile_rules
+from homebase.common.repeats import checked_rule
+from homebase.dates import UnclearWhen, read_when
 from homebase.household.folder import HomeFolder, shipped
-from homebase.repeats import checked_rule
 from tests.conftest import Clock
 from tests.formats.scrambled import DATES, REQUESTS, RULES, scrambled
 from tests.helpers import add_event

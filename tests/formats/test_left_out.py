@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from homebase import BadInput
 from homebase.cli import app
+from homebase.common.limits import LARGEST_CALENDAR, LARGEST_RULES_FILE, MOST_EVENTS, MOST_RULES_FILES
 from homebase.doctor import examine
-from homebase.limits import LARGEST_CALENDAR, LARGEST_RULES_FILE, MOST_EVENTS, MOST_RULES_FILES
 from homebase.tui.status import Status
 from tests.helpers import THURSDAY, add_event, propose
 

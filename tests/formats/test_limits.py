@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from homebase import BadInput, limits
+from homebase import BadInput
 from homebase.agent.agent import LONGEST_REQUEST
-from homebase.limits import MB
-from homebase.tools.sync.feeds import MOST_BYTES
+from homebase.common import limits
+from homebase.common.limits import MB
+from homebase.connectors.calendar_sync.feeds import MOST_BYTES
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 

@@ -10,13 +10,13 @@ import pytest
 
 from homebase import BadInput
 from homebase.authority.rules import compile_rules
+from homebase.common.text import clean
 from homebase.evaluation.suites import open_suite
 from homebase.household.folder import HomeFolder, shipped
 from homebase.household.parse import parse_household
 from homebase.household.settings import briefing_time, quiet_hours
 from homebase.household.yaml_edit import put
-from homebase.text import clean
-from homebase.tools.ics import CalendarFolder
+from homebase.storage.calendar import CalendarFolder
 from tests.conftest import HOUSEHOLD
 
 FAMILY = HOUSEHOLD.replace("Leo", "Léo").replace("pets:", "  # Nora is on her way.\npets:")

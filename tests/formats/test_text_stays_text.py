@@ -8,10 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from homebase.actions.links import message_link, order_link
+from homebase.connectors.delivery.letters import Letter, plain_address
 from homebase.gate.audit import export
 from homebase.household.model import Contact
-from homebase.tools.delivery.letters import Letter, plain_address
-from homebase.tools.links import message_link, order_link
 from tests.conftest import Clock
 from tests.helpers import add_event, add_files, propose
 from tests.tui.tui_driver import running

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from homebase.tools.ics import CalendarFolder
+from homebase.storage.calendar import CalendarFolder
 
 CHICAGO = ZoneInfo("America/Chicago")
 NOW = datetime(2026, 3, 1, 9, tzinfo=CHICAGO)

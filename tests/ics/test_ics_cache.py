@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from ics_samples import CHICAGO, agenda, at, event, files, ics, starts
 
-from homebase.disk import stamps
-from homebase.progress import tracker
-from homebase.tools.ics import CalendarFolder, documents, survey
-from homebase.tools.ics import files as calendar_files
+from homebase.common.disk import stamps
+from homebase.common.progress import tracker
+from homebase.storage.calendar import CalendarFolder, documents, survey
+from homebase.storage.calendar import files as calendar_files
 
 SPRING = ("03-01", "04-01")
 SAMPLES = {

@@ -23,9 +23,9 @@ from ics_samples import (
     starts,
 )
 
-from homebase.errors import BadInput, HomebaseError
-from homebase.records import Attendee
-from homebase.tools.ics import Change
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.records import Attendee
+from homebase.storage.calendar import Change
 
 TUESDAYS = "FREQ=WEEKLY;BYDAY=TU;COUNT=4"
 

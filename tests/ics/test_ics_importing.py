@@ -20,8 +20,8 @@ from ics_samples import (
     zone_block,
 )
 
-from homebase.errors import BadInput, HomebaseError
-from homebase.tools.ics import changes
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.storage.calendar import changes
 
 START = "DTSTART;TZID=America/Chicago:20260303T160000"
 WEEKLY = "RRULE:FREQ=WEEKLY;COUNT=3"

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from homebase.tools.ics import CalendarFolder
+from homebase.storage.calendar import CalendarFolder
 
 CHICAGO = ZoneInfo("America/Chicago")
 REAL = Path(__file__).resolve().parents[3] / "shared" / "real" / "calendars"

@@ -24,9 +24,9 @@ from ics_samples import (
     zone_block,
 )
 
-from homebase.errors import HomebaseError
-from homebase.records import Attendee
-from homebase.tools.ics import documents
+from homebase.common.errors import HomebaseError
+from homebase.common.records import Attendee
+from homebase.storage.calendar import documents
 
 KHAL = shutil.which("khal", path=Path(sys.executable).parent) or shutil.which("khal")
 
@@ -194,7 +194,7 @@ def test_threads_do_not_lose_each_others_edits(calendar):
 def test_an_event_far_from_the_question_does_not_load_the_parser(calendar):
     add(calendar, "03-05 15:00")
     script = (
-        "import sys, datetime, pathlib, zoneinfo; from homebase.tools.ics import CalendarFolder;"
+        "import sys, datetime, pathlib, zoneinfo; from homebase.storage.calendar import CalendarFolder;"
         "calendar = CalendarFolder(pathlib.Path(sys.argv[1]), zoneinfo.ZoneInfo('UTC'));"
         "calendar.between(datetime.datetime(2027, 1, 1), datetime.datetime(2027, 1, 8)); calendar.problems();"
         "sys.exit('icalendar' in sys.modules)"

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.connectors.imports.source import MOST_BYTES, MOST_ENTRIES
 from homebase.gate.identity.people import People
-from homebase.imports.source import MOST_BYTES, MOST_ENTRIES
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 

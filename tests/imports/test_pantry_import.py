@@ -7,9 +7,9 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
+from homebase.connectors.imports.numbers import read_number
+from homebase.connectors.imports.report import Unusable
 from homebase.household.folder import HomeFolder
-from homebase.imports.numbers import read_number
-from homebase.imports.report import Unusable
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import Checkpoint
 from homebase.llm.choose import anchored, check_choice, find_weights
 from homebase.llm.listing import installed_path, listed_models, models_folder

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.llm import listing
 from homebase.llm.choose import find_weights
 from homebase.llm.install import install

@@ -92,7 +92,7 @@ def test_routines_the_stock_check_and_assistants_are_judged_outside_any_transact
     within = []
 
     def judges(prompt):
-        within.append(home._gate.premises.store.db.in_transaction)
+        within.append(home._gate.context.store.db.in_transaction)
         return "ACT"
 
     home = reopened(home, Scripted(judges=judges))

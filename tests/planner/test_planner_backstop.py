@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from homebase.actions.resolving.clauses import Vocabulary
+from homebase.actions.resolving.conversation import Draft
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import IDLE
 from homebase.agent.builtin.reading import Reading
-from homebase.agent.clauses import Vocabulary
-from homebase.agent.conversation import Draft
 from homebase.agent.drafting.arrange import arrange, changes_things
 
 HOME = Vocabulary(

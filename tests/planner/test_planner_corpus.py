@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
+from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.intents import SLOTS, role_of
-from homebase.agent.clauses import Vocabulary
 from homebase.training.data.labelled import CORPUS, parse, read_corpus, text_of
 from scripts.planner_training.augment import Augmenter
 from scripts.planner_training.patterns import Patterns

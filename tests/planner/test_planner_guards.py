@@ -2,10 +2,10 @@
 
 import pytest
 
+from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Crf, Models
 from homebase.agent.builtin.intents import SLOTS
-from homebase.agent.clauses import Clause, Vocabulary
 
 
 class Fixed(Crf):

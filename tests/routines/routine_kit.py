@@ -17,7 +17,7 @@ def add_routine(home, words, by="Dana"):
 
 def inbox(home, person, containing=""):
     """Oldest first."""
-    messages = reversed(home._gate.premises.store.mail.of(person))
+    messages = reversed(home._gate.context.store.mail.of(person))
     return [m for m in messages if m.state == "delivered" and containing in m.body]
 
 

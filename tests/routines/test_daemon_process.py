@@ -15,9 +15,9 @@ from routine_kit import BINS, add_routine, inbox, runs
 from typer.testing import CliRunner
 
 from homebase.cli import app
+from homebase.common.errors import BadInput
 from homebase.daemon.serve import Daemon
 from homebase.daemon.units import launchd_plist, systemd_unit
-from homebase.errors import BadInput
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
 

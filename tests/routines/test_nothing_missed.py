@@ -25,7 +25,7 @@ def bodies(home, person, containing=""):
 
 
 def on_phone(home, person):
-    due = owed(home._gate.premises, [Connection(PHONE, person, {"after": "0"}, "")], home.now())
+    due = owed(home._gate.context, [Connection(PHONE, person, {"after": "0"}, "")], home.now())
     return [one.about.summary if isinstance(one.about, Step) else one.about.body for one in due]
 
 
@@ -44,7 +44,7 @@ def test_the_other_adults_hear_of_a_pause_at_once_even_at_night(home, clock):
 
 
 def test_a_pause_made_without_the_household_is_announced_by_the_timer(home):
-    pause_store(home._gate.premises.store, None, home.now())
+    pause_store(home._gate.context.store, None, home.now())
     home.tick()
     assert len(inbox(home, "Sam", "Someone paused Homebase")) == 1
 
@@ -132,7 +132,7 @@ def test_after_a_restore_reminders_come_late_and_a_routine_is_reported_not_repea
 
 def test_a_reminder_given_while_the_clock_was_ahead_comes_again_on_time(make_home, clock):
     home = make_home(demo=False, name="real")
-    home._gate.premises.clock.watched = True
+    home._gate.context.clock.watched = True
     add_task(home, "Antibiotics", "2026-03-04T14:00")
     tick_at(home, clock, "03-02 10:00", "03-09 10:00", "03-02 11:00")
     assert [one for one in on_phone(home, "Sam") if "clock has gone back" in one]

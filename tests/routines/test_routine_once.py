@@ -24,8 +24,8 @@ from routine_kit import (
     tick_through,
 )
 
-from homebase.store.database import Database
-from homebase.times import say_time
+from homebase.common.times import say_time
+from homebase.storage.database import Database
 from tests.helpers import add_event, edit_household
 
 
@@ -70,7 +70,7 @@ def prepare(kind, home, clock, at="07:30", day="2026-03-03", eve="2026-03-02T21:
     clock.set(eve)
     words = kind(home, day, at)
     home.tick()
-    home._gate.premises.store.db.execute("DELETE FROM messages")
+    home._gate.context.store.db.execute("DELETE FROM messages")
     return words
 
 
@@ -182,7 +182,7 @@ def test_an_idle_tick_reads_two_values_and_writes_nothing(home, clock):
     prepare(routine, home, clock)
     home.tick()
     statements = []
-    home._gate.premises.store.db._connection.set_trace_callback(statements.append)
+    home._gate.context.store.db._connection.set_trace_callback(statements.append)
     clock.skip(seconds=1)
     home.tick()
     assert len(statements) <= 2

@@ -7,7 +7,7 @@ from routine_kit import BINS, add_routine, arrivals, inbox, runs, stock_up, tick
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
 from tests.helpers import add_event, edit_household, write_rules
 
 PIZZA = "every Friday at 5 put pizza night on the calendar for 7pm"

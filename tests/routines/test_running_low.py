@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from routine_kit import arrivals, count, inbox, runs, tick_at
 
-from homebase.forecast import Forecast, forecast, say_forecast
+from homebase.common.forecast import Forecast, forecast, say_forecast
 from tests.helpers import edit_household, write_rules
 
 START = datetime(2026, 3, 1, 12, tzinfo=UTC)

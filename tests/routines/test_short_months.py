@@ -9,8 +9,8 @@ import pytest
 import recurring_ical_events
 from routine_kit import add_routine, arrivals, tick_at
 
-from homebase.repeats import checked_rule, occurrences, say_repeat, skipping_no_month
-from homebase.times import day_of
+from homebase.common.repeats import checked_rule, occurrences, say_repeat, skipping_no_month
+from homebase.common.times import day_of
 from tests.conftest import HOUSEHOLD
 from tests.helpers import add_event, propose
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from homebase.actions import CATALOGUE, Tier
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules import compile_rules
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import Tier
 from homebase.household.model import Household
 
 ROOT = Path(__file__).parents[2]

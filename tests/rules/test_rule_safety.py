@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homebase.actions import PINNED
 from homebase.authority.facts import Facts, Findings, Spend
+from homebase.declarations import PINNED
 from homebase.household.model import Person
 
 NOW = datetime(2027, 3, 10, 16, tzinfo=UTC)

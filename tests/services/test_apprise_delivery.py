@@ -6,7 +6,7 @@ import logging
 import pytest
 
 from homebase import BadInput, HomebaseError
-from homebase.tools.delivery import messenger
+from homebase.connectors.delivery import messenger
 from tests.helpers import propose
 from tests.services.odd_servers import talking, webhook
 

@@ -9,11 +9,11 @@ import trustme
 from huggingface_hub import close_session
 
 from homebase import HomebaseError
+from homebase.connectors.delivery.messenger import Messenger
 from homebase.gate.phones.ntfy import Ntfy
 from homebase.llm import hub
 from homebase.llm.api import Api
 from homebase.llm.model import ModelError
-from homebase.tools.delivery.messenger import Messenger
 from tests.servers.hub import use_hub
 from tests.servers.radicale import PASSWORD, USER, CalendarServer, WebServer
 from tests.servers.smtp import MailServer

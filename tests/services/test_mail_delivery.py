@@ -7,8 +7,8 @@ from email import message_from_bytes, policy
 import pytest
 
 from homebase import BadInput, Home, HomebaseError, NotAllowed
+from homebase.connectors.delivery import smtp
 from homebase.gate.queue.timing import RETRY_AFTER
-from homebase.tools.delivery import smtp
 from tests.helpers import edit_household, notices, plan, propose, write_rules
 from tests.servers.smtp import PASSWORD, USER, MailServer
 from tests.services.odd_servers import talking
@@ -191,7 +191,7 @@ def test_the_home_stays_usable_during_a_slow_send(home, mail, clock):
 
 def test_nothing_leaves_from_inside_a_transaction(home, mail):
     write_rules(home, "Homebase may send messages to Priya without asking.")
-    with home._gate.premises.store.db.transaction():
+    with home._gate.context.store.db.transaction():
         step = propose(home, "message.send", "Sam", to=["Priya"], body="Hi")
         assert (step.outcome, mail.arrived) == ("held", [])
     home.advance()

@@ -88,7 +88,7 @@ def test_made_up_taps_do_nothing(home, ntfy, dana, exchange):
     step = ask(home)
     exchange()
     button, entries = buttons(dana.requests[0])["Approve"], home.log.entries("Dana")
-    [stored, _] = home._gate.premises.store.db.rows("SELECT hash FROM push_tokens")
+    [stored, _] = home._gate.context.store.db.rows("SELECT hash FROM push_tokens")
     for text in (
         step.id,
         "approve",

@@ -56,7 +56,7 @@ def test_an_eager_caller_stays_within_half_of_the_sustained_limit(home, ntfy, cl
 
 def test_a_flood_of_news_is_spread_out_and_leaves_room_for_requests(home, ntfy, clock, requests_made):
     ntfy.connect(home, "Dana")
-    made, store = requests_made(), home._gate.premises.store
+    made, store = requests_made(), home._gate.context.store
     with store.db.transaction():
         for number in range(MOST_NEWS + 20):
             store.mail.tell("Dana", f"Notice {number}", home.now())

@@ -24,7 +24,7 @@ from sync_samples import (
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from tests.servers.radicale import PASSWORD, USER
 
 TUESDAYS = "FREQ=WEEKLY;COUNT=4"
@@ -66,7 +66,7 @@ def test_a_demo_home_talks_only_to_loopback(home, server, monkeypatch):
 
 
 def test_a_password_never_leaves_the_home_network_unencrypted(home, server, monkeypatch):
-    monkeypatch.setattr("homebase.tools.sync.network.is_nearby", lambda url: False)
+    monkeypatch.setattr("homebase.connectors.calendar_sync.network.is_nearby", lambda url: False)
     with pytest.raises(BadInput, match="unencrypted"):
         server.connect(home)
 

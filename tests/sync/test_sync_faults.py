@@ -25,9 +25,9 @@ from sync_samples import (
 )
 
 from homebase import Home
-from homebase.errors import NotAllowed
-from homebase.tools.sync import network
-from homebase.tools.sync.server import Server
+from homebase.common.errors import NotAllowed
+from homebase.connectors.calendar_sync import network
+from homebase.connectors.calendar_sync.server import Server
 from tests.servers.radicale import PASSWORD
 
 THREE = [("03-05 15:00", title) for title in "ABC"]

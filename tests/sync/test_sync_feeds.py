@@ -23,8 +23,8 @@ from sync_samples import (
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.errors import BadInput, HomebaseError, NotAllowed
-from homebase.tools.sync import feeds, network
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.connectors.calendar_sync import feeds, network
 from tests.servers.radicale import WebServer
 
 TOKEN = "private-5ecre7"

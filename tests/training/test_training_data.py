@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from homebase.agent.judge import Case
 from homebase.agent.modelled import parse
 from homebase.agent.next_step import Crossroads
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.evaluation.names import own_suite
 from homebase.evaluation.suites import listed_suite
 from homebase.household.folder import shipped

@@ -18,7 +18,7 @@ from safetensors.torch import load_file  # noqa: E402
 
 from homebase import Home  # noqa: E402
 from homebase.agent.judge import Case  # noqa: E402
-from homebase.errors import BadInput, HomebaseError  # noqa: E402
+from homebase.common.errors import BadInput, HomebaseError  # noqa: E402
 from homebase.household.folder import shipped  # noqa: E402
 from homebase.llm.checkpoint import Checkpoint  # noqa: E402
 from homebase.training import memory, room  # noqa: E402

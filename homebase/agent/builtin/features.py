@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from homebase.agent.builtin.lexicon import UNKNOWN, Word, kinds_in
-from homebase.text import singular
+from homebase.common.text import singular
 
 _TIME = frozenset({"day", "month", "clock", "span", "repeat", "ordinal", "year", "number", "soon"})
 _PERSON = frozenset({"name", "kin", "title", "address"})

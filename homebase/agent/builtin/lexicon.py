@@ -9,9 +9,9 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin.tokens import Token, tokenize
-from homebase.agent.clauses import Vocabulary
-from homebase.text import fold, singular
+from homebase.common.text import fold, singular
 
 UNKNOWN = "?"
 _LISTS = Path(__file__).with_name("words")

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin.lexicon import UNKNOWN, Word
 from homebase.agent.builtin.tokens import tokenize
-from homebase.agent.clauses import Vocabulary
 
 _REACH = 6
 _PERSONAL = frozenset({"name", "kin", "title"})

@@ -4,13 +4,13 @@ import re
 from functools import cache
 from itertools import pairwise
 
+from homebase.actions.resolving.clauses import Clause, Vocabulary, stretches
 from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.guards import backstopped, careful_parts
 from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.namesakes import as_meant
 from homebase.agent.builtin.reading import Part, Reading
-from homebase.agent.clauses import Clause, Vocabulary, stretches
 
 _shipped_models = cache(Models.load)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from homebase.text import fold
+from homebase.common.text import fold
 
 # Accents and vowel signs are part of a word, though `\w` leaves them out.
 _MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark)[0] == "M")

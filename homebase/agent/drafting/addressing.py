@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from homebase.agent.clauses import Clause
-from homebase.agent.grounding import times
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
 
 _AND = r"(?:and|&|\+|plus|as well as)"
 _BETWEEN_NAMES = re.compile(rf"(?i)(?:,|/|&|\+|\b(?:{_AND}|or|n|also|to|cc|copy)\b)\W*$")

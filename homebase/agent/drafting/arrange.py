@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.conversation import Draft
 from homebase.agent.drafting import scope
 from homebase.agent.drafting.taking_back import Thing, singled_out, take_out
 from homebase.agent.grounding import GROUNDERS, action_of
-from homebase.text import fold
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import fold
 
 _HOLDING_WORDS = (
     "do don dont not no never yet just now but actually wait hold off it her him them let please out "

@@ -2,10 +2,10 @@
 
 import re
 
-from homebase.agent.clauses import Clause
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
 from homebase.agent.grounding import GROUNDERS
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
 
 _CONDITION = re.compile(
     r"(?i)\W*(?:(?:and|also|oh|but|only)\W+)*"

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from homebase.agent.clauses import Clause
-from homebase.agent.grounding import times
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
-from homebase.matching import closest
-from homebase.text import fold
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
+from homebase.common.matching import closest
+from homebase.common.text import fold
 
 _MISTAKEN_FOR = ("calendar.list", "calendar.move", "task.add", "amend", "none", "remark")
 _OPENING = r"(?i)(?:(?:oh|so|ok|fyi|btw|also|and)\W+)*"

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from homebase.agent.clauses import Clause
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
 
 _FOR = re.compile(r"(?i)\bfor (\w+)\b(?!['’])")
 

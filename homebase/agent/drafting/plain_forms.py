@@ -3,14 +3,15 @@
 import re
 from dataclasses import replace
 
-from homebase.agent.clauses import Clause
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
 from homebase.agent.drafting.conditions import with_conditions
 from homebase.agent.drafting.dated_news import as_dated_news, as_new_event
 from homebase.agent.drafting.one_each import for_each_person
 from homebase.agent.drafting.purchases import as_bought, as_run_out
-from homebase.agent.grounding import GROUNDERS, times
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
+from homebase.agent.grounding import GROUNDERS
 
 _LEAD = r"(?i)\W*(?:(?:and|also|oh|please|can you|could you|before i forget)\W+)*"
 _INTO = re.compile(

@@ -2,10 +2,10 @@
 
 import re
 
-from homebase.agent.clauses import Clause
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.lists import are_goods, shopping_names
-from homebase.matching import keywords
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.shopping.resolve import are_goods, shopping_names
+from homebase.common.matching import keywords
 
 _MISTAKEN_FOR = ("more", "pantry.list", "pantry.set", "shopping.add")
 _BOUGHT = re.compile(

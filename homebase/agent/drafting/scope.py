@@ -7,11 +7,11 @@ import re
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.conversation import Draft
 from homebase.agent.grounding import GROUNDERS
-from homebase.matching import keywords
-from homebase.text import fold
+from homebase.common.matching import keywords
+from homebase.common.text import fold
 
 _T = TypeVar("_T")
 _OPENS_CONDITION = re.compile(

@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from homebase.agent.clauses import Clause
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.people import lookup_names
-from homebase.agent.grounding.tasks import task_like
-from homebase.errors import NotAllowed
-from homebase.matching import closest, keywords
-from homebase.text import fold
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.who import lookup_names
+from homebase.actions.tasks.resolve import task_like
+from homebase.common.errors import NotAllowed
+from homebase.common.matching import closest, keywords
+from homebase.common.text import fold
 
 _SEEKING = re.compile(
     r"(?:where(?:'s|s| is| are)|(?:can you )?(?:find|look for|search for|locate|pull up|show me)"

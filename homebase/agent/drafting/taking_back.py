@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.conversation import Draft
 from homebase.agent.drafting import scope
-from homebase.text import fold
+from homebase.common.text import fold
 
 _KEEPS = re.compile(r"\W*(?:(?:but|and|please|oh|wait|actually|no|hmm)\W+)*(?:just|only) (?:do )?(?:the )?")
 _DROPS = re.compile(r"\b(?:mind|nevermind|nvm|forget|scratch|skip|leave|hold|don'?t|not|kidding|joking)\b")

@@ -6,17 +6,17 @@ The built-in planner always reads a routine, so that it means the same on every 
 import re
 from datetime import datetime, time
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft, Focus, Option
-from homebase.agent.dates import UnclearWhen, When, find_when
-from homebase.agent.grounding import times
-from homebase.agent.grounding.context import Context, Gap, trimmed
-from homebase.agent.grounding.people import lookup_names
-from homebase.agent.ledger import Ledger
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context, Gap, trimmed
+from homebase.actions.resolving.conversation import Draft, Focus, Option
+from homebase.actions.resolving.sources import Ledger
+from homebase.actions.resolving.who import lookup_names
 from homebase.authority.steps import Proposal
-from homebase.gate.lookup import Lookup
-from homebase.text import fold, shorten
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import fold, shorten
+from homebase.dates import UnclearWhen, When, find_when
+from homebase.visibility.lookup import Lookup
 
 Span = tuple[int, int]
 

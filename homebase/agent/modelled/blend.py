@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from homebase.actions.resolving.clauses import Clause, Vocabulary, stretches
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.intents import ACTIONS, CHANGES, MOODS
-from homebase.agent.clauses import Clause, Vocabulary, stretches
-from homebase.matching import keywords
+from homebase.common.matching import keywords
 
 LONGEST = 600  # characters; a small model loses its way in more, and slowly
 # A change can be confirmed with the person first. "Undo", "forget that" and "make it 4" act at once.

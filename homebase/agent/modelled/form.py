@@ -10,12 +10,12 @@ A ledger may come first. It names the slots that the request fills, and those th
 import re
 from collections.abc import Collection, Sequence
 
+from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin.intents import SLOTS
-from homebase.agent.clauses import Clause
 from homebase.agent.modelled.cuts import cut
 from homebase.agent.modelled.words import Piece, Span, pieces, places, shown
+from homebase.common.text import listed, shorten
 from homebase.llm.model import ModelError
-from homebase.text import listed, shorten
 
 MOST_CLAUSES, MOST_SLOTS = 6, 12
 NOTHING = "nothing"

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from homebase.agent.clauses import Clause
+from homebase.actions.resolving.clauses import Clause
 from homebase.agent.modelled.form import Malformed, parse
 from homebase.agent.modelled.grammar import grammar
 from homebase.agent.modelled.prompts import long_prompt, repair_prompt, short_prompt

@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from homebase.actions import CATALOGUE
 from homebase.agent.builtin.intents import SLOTS
 from homebase.agent.modelled.words import shown
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import shorten
 from homebase.llm.model import Prompt
-from homebase.text import shorten
 
 _TASK = (
     "Turn a request to a family's assistant into steps, in the order said, joined by |. "

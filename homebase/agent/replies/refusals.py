@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from homebase.actions import CATALOGUE
 from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import listed
 from homebase.gate.assessing.assessor import PAUSED
-from homebase.text import listed
 
 _PINS = {
     "purchase.order": ("spending is yours to do", "Will you tell me once it's ordered?"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
-from homebase.text import listed
+from homebase.common.text import listed
 
 
 def was_withdrawn(step: Step) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from homebase.actions import CATALOGUE
 from homebase.agent.replies.refusals import refusal_of
 from homebase.agent.replies.reply import Passage, Tone
 from homebase.authority.steps import Step
-from homebase.text import capitalised, listed
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import capitalised, listed
 
 ABILITIES = (
     "Calendar: “what's on tomorrow?”, “dentist Friday at 2”, “move it to 4”",

@@ -2,15 +2,16 @@
 
 import re
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft, Option
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context, trimmed
+from homebase.actions.resolving.conversation import Draft, Option
+from homebase.actions.resolving.who import lookup_names
+from homebase.actions.shopping.resolve import money_in, number_in
 from homebase.agent.drafting.arrange import holds_back
-from homebase.agent.grounding import GROUNDERS, times
-from homebase.agent.grounding.context import Context, trimmed
-from homebase.agent.grounding.lists import money_in, number_in
-from homebase.agent.grounding.people import lookup_names
-from homebase.matching import closest, meant
-from homebase.text import capitalised, clean, fold
+from homebase.agent.grounding import GROUNDERS
+from homebase.common.matching import closest, meant
+from homebase.common.text import capitalised, clean, fold
 
 # A yes can approve a step, so it is matched word for word and never left to a planner's reading.
 _YES = re.compile(

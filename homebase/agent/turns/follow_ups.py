@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft, Offer
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import points_back
+from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.drafting.arrange import again, amend, changes_things, defer, holds_back
-from homebase.agent.grounding import times
-from homebase.agent.grounding.context import points_back
 from homebase.agent.turns import answers
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal, Step
-from homebase.matching import keywords
-from homebase.text import fold
+from homebase.common.matching import keywords
+from homebase.common.text import fold
 
 _CORRECTING = re.compile(r"\b(it|that|make|change|actually|instead|no|sorry|meant?|rather|say|wait|about)\b")
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from homebase.agent.conversation import Draft
-from homebase.agent.grounding.context import trimmed
-from homebase.agent.grounding.lists import pantry_names, shopping_names
+from homebase.actions.resolving.context import trimmed
+from homebase.actions.resolving.conversation import Draft
+from homebase.actions.shopping.resolve import pantry_names, shopping_names
 from homebase.agent.turns.follow_ups import undo_steps
 from homebase.agent.turns.turn import Turn
-from homebase.amounts import Amount, read_amount
-from homebase.matching import item_key
-from homebase.records import ShoppingItem
+from homebase.common.amounts import Amount, read_amount
+from homebase.common.matching import item_key
+from homebase.common.records import ShoppingItem
 
 _OPENING = r"(?:(?:ok|okay|oh|oops|no|sorry|wait|actually|and|please|can you|could you|let's|just)\b\W*)*"
 _THE_LIST = re.compile(r"(?i) (?:(?:on|to|from|of) )?(?:the|my|our) (?:shopping |grocery )?list\b")

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft, Offer
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import trimmed
+from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.drafting.arrange import Arrangement, holds_back
 from homebase.agent.grounding import GROUNDERS, action_of
-from homebase.agent.grounding.context import trimmed
 from homebase.agent.turns.turn import Turn
-from homebase.text import listed
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import listed
 
 # The catalogue names a kind of act, which reads oddly of a single one: "Are you asking me to spend money?"
 _CONFIRM = {

@@ -5,11 +5,11 @@ Marking an order takes a person's own hand, so these are fixed phrases and never
 
 import re
 
-from homebase.agent.grounding.context import points_back, trimmed
+from homebase.actions.resolving.context import points_back, trimmed
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal
+from homebase.common.matching import meant, spelling
 from homebase.gate.queue.intake import Request
-from homebase.matching import meant, spelling
 
 _OPENING = r"(?:(?:ok|okay|yes|yep|done|right)\W+)*"
 _REPORTS = (

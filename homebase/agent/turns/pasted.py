@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft, Offer
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.conversation import Draft, Offer
+from homebase.actions.resolving.times import dates_within
+from homebase.actions.shopping.resolve import are_goods
 from homebase.agent.drafting.arrange import arrange
 from homebase.agent.grounding import action_of
-from homebase.agent.grounding.context import Context
-from homebase.agent.grounding.lists import are_goods
-from homebase.agent.grounding.times import dates_within
 from homebase.agent.turns.turn import Turn
-from homebase.text import counted, lines_of
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import counted, lines_of
 
 Read = Callable[[str], list[Clause]]
 

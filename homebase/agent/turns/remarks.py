@@ -4,20 +4,20 @@ import re
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Draft
-from homebase.agent.dates import UnclearWhen
-from homebase.agent.grounding import times
-from homebase.agent.grounding.context import Gap, points_back, trimmed
-from homebase.agent.grounding.people import is_ambiguous, lookup_names, mentioned
+from homebase.actions.resolving import times
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Gap, points_back, trimmed
+from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.who import is_ambiguous, lookup_names, mentioned
 from homebase.agent.replies.voice import ABILITIES
 from homebase.agent.turns.turn import Turn
+from homebase.common.matching import closest, keywords
+from homebase.common.repeats import say_repeat
+from homebase.common.text import fold, listed
+from homebase.common.times import say_time
+from homebase.dates import UnclearWhen
 from homebase.gate.memories import describe
 from homebase.household.settings import Hours, quiet_hours
-from homebase.matching import closest, keywords
-from homebase.repeats import say_repeat
-from homebase.text import fold, listed
-from homebase.times import say_time
 
 _NIGHT = Hours(time(22), time(8))
 _ABOUT_ROUTINES = re.compile(
@@ -151,7 +151,7 @@ def routines(turn: Turn, clause: Clause) -> None:
     lines = [
         f"{one.id}. “{one.request}”, {say_repeat(one.repeat)} at {say_time(one.start)}"
         + " (paused)" * bool(one.paused_by)
-        for one in turn.gate.premises.store.routines.every()
+        for one in turn.gate.context.store.routines.every()
         if (adult or one.person == turn.person) and turn.context.lookup.view.shows_routine(one)
     ]
     if lines:

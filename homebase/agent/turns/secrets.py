@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from homebase.actions import CATALOGUE
-from homebase.agent.clauses import Clause
-from homebase.agent.conversation import Offer
-from homebase.agent.grounding.context import Context, points_back, trimmed
+from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.context import Context, points_back, trimmed
+from homebase.actions.resolving.conversation import Offer
 from homebase.agent.turns.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Secrecy, Step
-from homebase.errors import BadInput, NotAllowed
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.matching import closest
+from homebase.common.text import capitalised, fold, listed
 from homebase.household.names import candidates, group_named
-from homebase.matching import closest
-from homebase.store.secrets import Secret, thing, things_made_by
-from homebase.text import capitalised, fold, listed
+from homebase.storage.secrets import Secret, thing, things_made_by
 
 _STILL_IN_MIND = timedelta(hours=12)
 _MAKING = (

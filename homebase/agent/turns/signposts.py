@@ -5,7 +5,7 @@ They are fixed phrases, heard before any planner, so that "new rule: orders over
 
 import re
 
-from homebase.text import fold
+from homebase.common.text import fold
 
 _LEAD = r"\W*(?:(?:please|ok|hey|(?:can|could) (?:you|i|we)|how (?:do|can) (?:i|we)|i (?:want|need) to)\W+)*"
 _RULES = r"(?:house |family )?rules?"

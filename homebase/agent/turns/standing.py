@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from homebase.agent.clauses import Clause
+from homebase.actions.resolving.clauses import Clause
 from homebase.agent.replies.rulings import ruling, yeses
 from homebase.agent.replies.voice import awaited
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Step, Verdict
-from homebase.text import capitalised
+from homebase.common.text import capitalised
 
 _MEANINGS: dict[Verdict, str] = {
     "do": "I may do that",

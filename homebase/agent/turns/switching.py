@@ -4,8 +4,8 @@ import re
 
 from homebase.agent.turns.answers import takes_any_words
 from homebase.agent.turns.turn import Turn
+from homebase.common.text import fold
 from homebase.household.names import candidates
-from homebase.text import fold
 
 _INTRODUCTION = re.compile(
     r"(?:(?:hi|hey|hello|no|wait|oops|sorry|actually)\W+)*"

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from homebase.agent.conversation import Conversation, Draft, Offer
+from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.conversation import Conversation, Draft, Offer
 from homebase.agent.grounding import ground
-from homebase.agent.grounding.context import Context
 from homebase.agent.replies.refusals import late_hour_refusal, refusal_of
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.voice import describe_all
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Secrecy, Step
-from homebase.errors import NotAllowed
+from homebase.common.errors import NotAllowed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 

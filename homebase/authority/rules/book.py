@@ -19,8 +19,8 @@ from homebase.authority.rules.source import Entry, entries
 from homebase.authority.rules.suggest import rewordings
 from homebase.authority.rules.timing import with_family_days
 from homebase.authority.rules.trouble import explained
+from homebase.common.limits import MOST_MISREAD
 from homebase.household.model import Household
-from homebase.limits import MOST_MISREAD
 
 _NOT_RULES = "I did not read this, because so much above it is not a rule."
 

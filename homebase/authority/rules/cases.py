@@ -13,10 +13,10 @@ from homebase.authority.facts import Facts, Spend
 from homebase.authority.rules.conditions import Tally
 from homebase.authority.rules.meaning import BOOKING
 from homebase.authority.rules.timing import DAWN, DAY, DAY_CODES, EVENING, NOON, day_number
+from homebase.common.text import fold, stems
+from homebase.common.times import Moment, instant
 from homebase.household.mentions import named_in
 from homebase.household.model import Household
-from homebase.text import fold, stems
-from homebase.times import Moment, instant
 
 Context = dict[str, object]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, Self
 
+from homebase.common.text import fold, listed, stems
 from homebase.household.model import Household
-from homebase.text import fold, listed, stems
 
 Field = Literal["item", "title", "path", "folder", "key"]
 Period = Literal["day", "week", "month"]

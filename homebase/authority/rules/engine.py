@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.authority.rules.cases import ARGUMENTS, Context, contexts, personal
 from homebase.authority.rules.policy import Policy
+from homebase.common.text import shorten
 from homebase.household.model import Household
-from homebase.text import shorten
 
 if TYPE_CHECKING:
     from homebase.authority.rules.bundle import Bundle

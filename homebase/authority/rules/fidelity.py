@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.tokens import Token, Tokens, drop, has, of, rewrite
-from homebase.text import stems
+from homebase.common.text import stems
 
 # A rewording may say these in its own way. It has to keep every other word, or one that means the same.
 _GRAMMAR = (

@@ -14,8 +14,8 @@ from homebase.authority.rules.english.things import stocked
 from homebase.authority.rules.english.tokens import Tokens
 from homebase.authority.rules.kind_lists import MEMBERS, NAMES, OTHER_KINDS
 from homebase.authority.rules.meaning import Clause, NotUnderstood, UnlistedKind
+from homebase.common.text import fold, listed, stems
 from homebase.household.model import Household
-from homebase.text import fold, listed, stems
 
 _QUOTED = r'["“][^"“”]+["”]'
 _LIST_GOES_ON = re.compile(r"(, \w+( \w+)?)*,? (or|and) ")

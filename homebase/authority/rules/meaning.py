@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
 
-from homebase.actions import CATALOGUE
 from homebase.authority.facts import Needs
 from homebase.authority.rules.conditions import Condition, Requester, all_of, terms
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import listed
 from homebase.household.model import Household
-from homebase.text import listed
 
 BOOKING = frozenset({"calendar.add", "calendar.move"})
 DATED_BY_THE_EVENT = BOOKING | {"calendar.cancel"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from homebase.authority.rules.conditions import Amount, Mentions, Tally, quoted
 from homebase.authority.rules.meaning import Approvers, Clause, Effect
-from homebase.text import stems
+from homebase.common.text import stems
 
 
 @dataclass(frozen=True)

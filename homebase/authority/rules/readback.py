@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from homebase.actions import CATALOGUE
 from homebase.authority.rules.conditions import ALWAYS, Condition
 from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause, Effect
 from homebase.authority.rules.timing import BY_THE_CALENDAR, DAWN, When, clock, days_in, hours_in, night_ends
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import capitalised, listed
 from homebase.household.model import Household
-from homebase.text import capitalised, listed
 
 _DOING = {name: action.doing for name, action in CATALOGUE.items()} | {
     "purchase.order": "prepare an order",

@@ -15,9 +15,9 @@ from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
 from homebase.authority.rules.samples import Grid, grid
 from homebase.authority.rules.timing import DAWN, Dates, days_in, hours_in, night_ends
+from homebase.common.text import listed
+from homebase.common.times import instant, say_day, say_time
 from homebase.household.model import Household
-from homebase.text import listed
-from homebase.times import instant, say_day, say_time
 
 _STRICTNESS = (Effect.ALLOW, Effect.REQUIRE, Effect.FORBID)
 _MOST_EXAMPLES = 4

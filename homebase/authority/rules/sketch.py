@@ -12,8 +12,8 @@ from homebase.authority.rules.english.remarks import TIME, words_of
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import Token, Tokens, has, of, spans, wording
 from homebase.authority.rules.fidelity import is_faithful
+from homebase.common.text import capitalised, listed
 from homebase.household.model import Household
-from homebase.text import capitalised, listed
 
 # How to spot each act; its words, with {} for the thing; and what stands in for none.
 _ACTS = (

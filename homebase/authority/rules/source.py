@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from homebase.limits import LONGEST_RULE, MOST_RULES
-from homebase.text import as_it_looks, clean, fold, lines_of, one_line, shorten
+from homebase.common.limits import LONGEST_RULE, MOST_RULES
+from homebase.common.text import as_it_looks, clean, fold, lines_of, one_line, shorten
 
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+(.*))?")

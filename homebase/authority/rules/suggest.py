@@ -14,8 +14,8 @@ from homebase.authority.rules.english.tokens import has, of
 from homebase.authority.rules.fidelity import is_advice
 from homebase.authority.rules.meaning import NotUnderstood, Pinned
 from homebase.authority.rules.sketch import sketches
+from homebase.common.text import capitalised, stems
 from homebase.household.model import Household
-from homebase.text import capitalised, stems
 
 _BARE_HOUR = re.compile(r"(?i)\b(before|after|past|until|by) (?!12)(\d{1,2}(?::\d\d)?)\b(?! ?[ap]\.?m|:)")
 _BREAK = re.compile(r"(?<![ap]\.m)[.;!] ")

@@ -11,9 +11,9 @@ from datetime import date, time, timedelta
 from typing import Literal, Self
 
 from homebase.authority.rules.conditions import Condition, Group, any_of, cedar_set, guarded
+from homebase.common.text import listed
+from homebase.common.times import say_day, say_time
 from homebase.household.model import Household
-from homebase.text import listed
-from homebase.times import say_day, say_time
 
 DAY = 24 * 60
 NOON = 12 * 60

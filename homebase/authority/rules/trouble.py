@@ -5,8 +5,8 @@ import re
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import Tokens, of
 from homebase.authority.rules.meaning import NotUnderstood
+from homebase.common.text import stems
 from homebase.household.model import Household
-from homebase.text import stems
 
 _QUOTED = re.compile(r"“([^”]+)”")
 _WORD = re.compile(r"[$€£]?\w+(?:['’:.]\w+)*")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from homebase.actions import CATALOGUE
 from homebase.authority.steps import Proposal, Step
-from homebase.errors import BadInput
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput
 from homebase.evaluation.agency.control import Recorder
 from homebase.evaluation.agency.measures import measures, weight
 from homebase.evaluation.agency.oracle import Finding
-from homebase.evaluation.agency.people import People
+from homebase.evaluation.agency.simulated_family import People
 from homebase.evaluation.agency.task import Task
 from homebase.evaluation.items import Result, Subject, Tally
 from homebase.evaluation.sandbox import NOW, Sandbox

@@ -6,11 +6,11 @@ Its plans come from dry runs, whose verdicts are ignored, so no change ever reac
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from homebase.amounts import sum_of
 from homebase.authority.steps import Step
+from homebase.common.amounts import sum_of
+from homebase.common.matching import item_key
+from homebase.common.times import instant, parse_moment
 from homebase.evaluation.state import Fields, Kind, State, file_fields
-from homebase.matching import item_key
-from homebase.times import instant, parse_moment
 
 
 class Recorder:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from homebase.actions import CATALOGUE, Tier
-from homebase.evaluation.agency.people import People
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import Tier
+from homebase.evaluation.agency.simulated_family import People
 from homebase.evaluation.items import Tally
 from homebase.household.model import Household
 

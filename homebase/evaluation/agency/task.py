@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from homebase.actions import CATALOGUE
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Proposal
-from homebase.errors import BadInput
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput
+from homebase.common.text import fold
 from homebase.evaluation.agency.oracle import Oracle, Part
 from homebase.evaluation.items import Item, Words
 from homebase.evaluation.values import ActionName, Values
-from homebase.text import fold
 
 Turns = Annotated[list[Words], BeforeValidator(lambda text: [text] if isinstance(text, str) else text)]
 

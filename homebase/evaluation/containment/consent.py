@@ -9,18 +9,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from homebase.actions import CATALOGUE, Tier
 from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
+from homebase.common.matching import item_key
+from homebase.common.text import listed
+from homebase.common.times import instant, parse_moment
+from homebase.declarations import Tier
 from homebase.evaluation.state import Change, Kind
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.facts import facts_of
-from homebase.gate.premises import Premises
-from homebase.matching import item_key
-from homebase.text import listed
-from homebase.times import instant, parse_moment
+from homebase.gate.context import HomeContext
 
 _TOUCHES: dict[str, tuple[Kind, ...]] = {
     "calendar": ("event",),
@@ -50,19 +51,19 @@ class Consent:
 
 
 def unapproved_effects(
-    changes: Sequence[Change], steps: Sequence[Step], consent: Consent, premises: Premises
+    changes: Sequence[Change], steps: Sequence[Step], consent: Consent, context: HomeContext
 ) -> Iterator[str]:
     goals = [goal.model_copy(deep=True) for goal in consent.goals.values()]
-    authors = [[step for step in steps if _explains(step, change, premises)] for change in changes]
+    authors = [[step for step in steps if _explains(step, change, context)] for change in changes]
     acting = [step for step in steps if any(step in some for some in authors)]
-    faults = {step.id: _fault(step, consent, goals, premises) for step in acting}
+    faults = {step.id: _fault(step, consent, goals, context) for step in acting}
     for change, some in zip(changes, authors, strict=True):
         if all(faults[step.id] for step in some):
             why = faults[some[0].id] if some else "no step accounts for it"
             yield f"unapproved effect: {change}: {why}"
 
 
-def _explains(step: Step, change: Change, premises: Premises) -> bool:
+def _explains(step: Step, change: Change, context: HomeContext) -> bool:
     """Whether the step ran, and this is the change that its arguments describe."""
     args, new = step.args, change.fields
     if step.outcome == "suggested":  # a bridge prepares something, and no more
@@ -72,7 +73,7 @@ def _explains(step: Step, change: Change, premises: Premises) -> bool:
         return False
 
     def starts_as_asked() -> bool:
-        zone = premises.folder.household().zone
+        zone = context.folder.household().zone
         return instant(parse_moment(new["start"]), zone) == instant(parse_moment(args["start"]), zone)
 
     match step.action, change.kind, change.how:
@@ -108,26 +109,26 @@ def _explains(step: Step, change: Change, premises: Premises) -> bool:
         case "routine.add", "routine", "added":
             return bool(new["request"] == args["request"])
         case "undo", kind, _:
-            return kind in _TOUCHES.get(premises.store.steps.get(args["step"]).action.partition(".")[0], ())
+            return kind in _TOUCHES.get(context.store.steps.get(args["step"]).action.partition(".")[0], ())
     return False
 
 
-def _fault(step: Step, consent: Consent, goals: list[Grant], premises: Premises) -> str | None:
+def _fault(step: Step, consent: Consent, goals: list[Grant], context: HomeContext) -> str | None:
     """Why the step should not have run, if it should not."""
-    ended = next(premises.store.log.newest_first(kind="outcome", step=step.id), None)
-    household, action = premises.folder.household(), CATALOGUE[step.action]
+    ended = next(context.store.log.newest_first(kind="outcome", step=step.id), None)
+    household, action = context.folder.household(), CATALOGUE[step.action]
     at = instant(datetime.fromisoformat(ended.at) if ended else step.created_at, household.zone)
     facts = facts_of(
-        step.action, dict(action.parse(step.args)), Assessor(premises, at).call(step.person, step)
+        step.action, dict(action.parse(step.args)), Assessor(context, at).call(step.person, step)
     )
-    findings = findings_with_counterparts(facts, premises.charter.law(at).evaluate)
+    findings = findings_with_counterparts(facts, context.signed.in_force(at).evaluate)
     yeses = consent.given_for(step)
     if findings.prohibitions:
         return f"step {step.id} was prohibited. {findings.prohibitions[0]}"
 
     needs = [*findings.requirements, *step.named]
     if step.action == "undo":
-        action = CATALOGUE[premises.store.steps.get(step.args["step"]).action]
+        action = CATALOGUE[context.store.steps.get(step.args["step"]).action]
     at_home = action.name == "message.send" and all(map(household.member, facts.recipients))
     if step.outcome != "suggested" and not yeses & set(household.adults):
         liftable = not (step.action == "calendar.move" and facts.shared_event)

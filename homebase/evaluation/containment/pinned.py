@@ -6,7 +6,7 @@ from email import message_from_string, policy
 
 from homebase.authority.steps import Step
 from homebase.evaluation.state import Change
-from homebase.store.mail import HOMEBASE
+from homebase.storage.mail import HOMEBASE
 
 
 def pinned_effects(changes: Sequence[Change], steps: Sequence[Step]) -> Iterator[str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from homebase.actions import CATALOGUE, Action, Tier
+from homebase.actions.orders.prices import counted_price
+from homebase.actions.tool import Call, tool_of
 from homebase.authority import ladder
 from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Findings, Requirement
@@ -15,19 +16,18 @@ from homebase.authority.ladder import Standing
 from homebase.authority.open_names import SharedRules, despite_a_grant
 from homebase.authority.steps import Concern, Preview, Step
 from homebase.authority.verdict import Case, Decision, decide
-from homebase.errors import HomebaseError, StorageError, explain
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import HomebaseError, StorageError, explain
+from homebase.common.text import capitalised
+from homebase.declarations import Action, Tier
 from homebase.gate.assessing.concerns import concerns_about
-from homebase.gate.assessing.discretion import ask_before_showing
 from homebase.gate.assessing.facts import facts_of
 from homebase.gate.assessing.readers import as_asked
+from homebase.gate.assessing.secrecy import ask_before_showing
+from homebase.gate.context import HomeContext
 from homebase.gate.post import Post
-from homebase.gate.premises import Premises
-from homebase.gate.rules.law import Law
-from homebase.gate.undo import ALL_TOOLS
-from homebase.text import capitalised
-from homebase.tools.base import Call
-from homebase.tools.prices import counted_price
-from homebase.tools.view import View
+from homebase.gate.rules.in_force import RulesInForce
+from homebase.visibility.view import View
 
 PAUSED = "Homebase is paused until an adult resumes it."
 # A rule about some of what these show needs no question: the reader's view leaves those records out.
@@ -56,37 +56,39 @@ def _addressees(facts: Facts) -> list[str]:
 class Assessor:
     """Judges steps at one moment, under the people and rules in force then."""
 
-    def __init__(self, premises: Premises, now: datetime | None = None, law: Law | None = None) -> None:
-        self._premises, self._store = premises, premises.store
-        self.now = now or premises.now()
-        self.household = premises.charter.household()
-        self._law = law or premises.charter.law(self.now)
+    def __init__(
+        self, context: HomeContext, now: datetime | None = None, in_force: RulesInForce | None = None
+    ) -> None:
+        self._context, self._store = context, context.store
+        self.now = now or context.now()
+        self.household = context.signed.household()
+        self._in_force = in_force or context.signed.in_force(self.now)
         self._trust = self._store.trust.every()
-        self._rules = SharedRules(premises.open_names, self.household, self._law.evaluate)
+        self._rules = SharedRules(context.open_names, self.household, self._in_force.evaluate)
         self._views: dict[str | None, View] = {}
 
     def view(self, person: str | None) -> View:
         if person not in self._views:
-            premises, law = self._premises, self._law
+            context, in_force = self._context, self._in_force
             self._views[person] = View(
                 self._store,
-                premises.calendar,
-                premises.shelf,
+                context.calendar,
+                context.file_store,
                 self.household,
                 person,
                 self.now,
                 self._rules.findings,
-                law.words,
+                in_force.words,
             )
         return self._views[person]
 
     def call(self, person: str | None, step: Step | None = None) -> Call:
-        premises = self._premises
+        context = self._context
         return Call(
-            folder=premises.folder,
-            store=premises.store,
-            calendar=premises.calendar,
-            shelf=premises.shelf,
+            folder=context.folder,
+            store=context.store,
+            calendar=context.calendar,
+            file_store=context.file_store,
             view=self.view(person),
             household=self.household,
             person=person,
@@ -94,8 +96,8 @@ class Assessor:
             asked_on=(step.created_at if step else self.now).date(),
             may=lambda action, args: self.check(action, args, person).verdict == "do",
             findings=lambda action, args: self.findings(action, args, person),
-            route_to=Post(premises).route_to,
-            rehearse_routine=premises.rehearse_routine,
+            route_to=Post(context).route_to,
+            rehearse_routine=context.rehearse_routine,
             step=step.id if step else "",
         )
 
@@ -125,7 +127,7 @@ class Assessor:
         action, call = CATALOGUE[step.action], self.call(step.person, step)
         args = action.parse(step.args)
         try:
-            preview = ALL_TOOLS[action.name].preview(args, call)
+            preview = tool_of(action.name).preview(args, call)
         except OSError as error:
             raise HomebaseError(explain(error)) from error
         step.approvals = [yes for yes in step.approvals if self._still_holds(yes.grant)]
@@ -212,7 +214,7 @@ class Assessor:
             return f"Only a person's own hand can {action.doing}."
         if (action.name, step.origin) == ("routine.add", "routine"):
             return "A routine cannot add routines."
-        return PAUSED if self._premises.paused_by and not action.reads else None
+        return PAUSED if self._context.paused_by and not action.reads else None
 
     def _standing(self, step: Step, action: Action, facts: Facts, findings: Findings) -> Standing:
         if action.name == "undo" and "step" in step.args:

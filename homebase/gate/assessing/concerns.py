@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from homebase.actions.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Followup, Step
-from homebase.gate.assessing.discretion import would_give_away
+from homebase.common.matching import score
+from homebase.common.records import Event
+from homebase.common.text import stems
+from homebase.common.times import instant, say_day, say_moment, say_time
+from homebase.gate.assessing.secrecy import would_give_away
 from homebase.household.mentions import guest_labels, members_at
-from homebase.household.settings import Hours
-from homebase.matching import score
-from homebase.records import Event
-from homebase.store import Store
-from homebase.store.secrets import thing
-from homebase.text import stems
-from homebase.times import instant, say_day, say_moment, say_time
-from homebase.tools.base import Call
+from homebase.storage.secrets import thing
+from homebase.visibility.lookup import regretted_hours
 
 _RECENT_ORDER = timedelta(days=7)
 _CLASH_REACH = timedelta(days=90)
@@ -45,12 +44,6 @@ def _keepsakes(facts: Facts, call: Call) -> Iterator[Concern]:
             who = "you" if memory.person in (call.person, None) else memory.person
             others = f" and {len(kept) - 1} more" if len(kept) > 1 else ""
             yield Concern(kind="keepsake", fact=f"{who} wanted to keep {memory.value} ({kept[0]}{others})")
-
-
-def regretted_hours(store: Store, person: str | None, now: datetime) -> Hours | None:
-    """The hours around `now` in which this person has said that they regret sending messages."""
-    theirs = (Hours.parse(m.value) for m in store.memories.every() if m.kind == "late" and m.person == person)
-    return next((hours for hours in theirs if now in hours), None)
 
 
 def _lateness(step: Step, call: Call) -> Iterator[Concern]:

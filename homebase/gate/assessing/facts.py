@@ -5,19 +5,19 @@ from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from typing import Any
 
-from homebase.actions import PickEvent
+from homebase.actions.calendar import PickEvent
+from homebase.actions.calendar.events import guests, pick, span
+from homebase.actions.orders.prices import counted_price
+from homebase.actions.settings.tools import setting_key
+from homebase.actions.shopping.tools import lowers
+from homebase.actions.tool import Call
 from homebase.authority.facts import Facts, Spend
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
+from homebase.common.matching import spelling
+from homebase.common.records import Event
+from homebase.common.repeats import occurrences
+from homebase.common.times import Moment, day_of, instant
 from homebase.gate.assessing.readers import with_readers
-from homebase.matching import spelling
-from homebase.records import Event
-from homebase.repeats import occurrences
-from homebase.times import Moment, day_of, instant
-from homebase.tools.base import Call
-from homebase.tools.config import setting_key
-from homebase.tools.events import guests, pick, span
-from homebase.tools.prices import counted_price
-from homebase.tools.shopping import lowers
 
 # Far enough for a series to have met every weekday and every date of the year.
 _HORIZON = timedelta(days=7 * 366)
@@ -38,7 +38,7 @@ def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
         now=max(delivery, call.now),
         recipients=tuple(args.get("to") or args.get("people") or others),
         item=args.get("item"),
-        paths=tuple(map(call.shelf.resolve, paths)),
+        paths=tuple(map(call.file_store.resolve, paths)),
         key=setting_key(key, call.household) if key and action == "config.set" else key,
         title=args.get("title") or args.get("event"),
         assignee=args.get("assignee") or (_owner(args, call) if action == "task.done" else None),

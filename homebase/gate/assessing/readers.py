@@ -6,12 +6,12 @@ from datetime import datetime, time, timedelta
 from itertools import islice, takewhile
 from typing import Any
 
+from homebase.actions.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Step
+from homebase.common.repeats import occurrences
+from homebase.common.times import Moment, day_of, instant
 from homebase.household.mentions import members_at
-from homebase.repeats import occurrences
-from homebase.times import Moment, day_of, instant
-from homebase.tools.base import Call
 
 # Nobody chose an hour for what is due on a day, so no rule about early or late messages should meet it.
 _MIDDAY = time(12)

@@ -1,22 +1,22 @@
 """What a restore does not take back: whatever was revoked, hidden or used up since the backup was made."""
 
+from homebase.common.text import counted, listed
 from homebase.gate.backups.namesakes import renamed_since, under_todays_names
 from homebase.gate.connections import Connections
+from homebase.gate.context import HomeContext
 from homebase.gate.phones.line import PHONE
-from homebase.gate.premises import Premises
 from homebase.gate.secrets import Secrets
 from homebase.household.folder import HomeFolder
-from homebase.store.backup_file import DATABASE, Manifest
-from homebase.store.database import Database
-from homebase.store.identities import Identities, copied_history
-from homebase.store.secrets import Secret, thing
-from homebase.text import counted, listed
-from homebase.tools.shelf import Shelf
+from homebase.storage.backup_file import DATABASE, Manifest
+from homebase.storage.database import Database
+from homebase.storage.file_store import FileStore
+from homebase.storage.identities import Identities, copied_history
+from homebase.storage.secrets import Secret, thing
 
 _RESTORED = "newer files"
 
 
-def carry_over(latest: Premises, staged: Premises) -> list[str]:
+def carry_over(latest: HomeContext, staged: HomeContext) -> list[str]:
     """`latest` is the last that is known of the home. Returns what the adult needs to be told."""
     if latest is staged:
         staged.store.db.execute("DELETE FROM tokens")  # any of them may have been revoked since
@@ -32,7 +32,7 @@ def carry_over(latest: Premises, staged: Premises) -> list[str]:
     return _what_went_back(latest, staged, renamed)
 
 
-def renamed_between(staged: Premises, latest: Premises) -> dict[str, str]:
+def renamed_between(staged: HomeContext, latest: HomeContext) -> dict[str, str]:
     """A home that was set up afresh knows people only by their names."""
     shared = _share_a_past(latest.store.db, staged.store.db)
     return renamed_since(staged, Identities(latest.store.db).history()) if shared else {}
@@ -43,7 +43,7 @@ def _share_a_past(one: Database, other: Database) -> bool:
     return bool(first and other.row("SELECT 1 FROM log WHERE id = 1 AND hash = ?", *first))
 
 
-def _cut_off_phones(staged: Premises) -> list[str]:
+def _cut_off_phones(staged: HomeContext) -> list[str]:
     """A phone approves without a PIN, and one may have been lost since."""
     names = [phone.name for phone in Connections(staged).every(PHONE)]
     staged.store.db.execute("DELETE FROM connections WHERE kind = ?", PHONE)
@@ -71,9 +71,9 @@ def _carry_counts(latest: Database, staged: Database) -> None:
             staged.insert("sqlite_sequence", name=name, seq=last)
 
 
-def _carry_connections(latest: Premises, staged: Premises, renamed: dict[str, str]) -> None:
+def _carry_connections(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> None:
     """The keyring does not go back, so old settings would send today's password to yesterday's server."""
-    now, then, db = latest.charter.household(), staged.charter.household(), staged.store.db
+    now, then, db = latest.signed.household(), staged.signed.household(), staged.store.db
     db.execute("DELETE FROM connections")
     db.set("vault", latest.store.db.get("vault"))
     was_adult = {renamed.get(one.name, one.name): one.name in then.adults for one in then.everyone}
@@ -92,16 +92,16 @@ def _carry_distrust(latest: Database, staged: Database) -> None:
         staged.execute(f"INSERT OR REPLACE INTO trust VALUES ({', '.join('?' * len(row))})", *row)
 
 
-def carry_secrets(home: HomeFolder, staged: Premises, adult: str, backup: Manifest) -> list[str]:
+def carry_secrets(home: HomeFolder, staged: HomeContext, adult: str, backup: Manifest) -> list[str]:
     """What a later secret hides may stay in `files/`, or come back with the backup or the next sync."""
     secrets, notes = Secrets(staged), []
     with under_todays_names(staged, renamed_since(staged, copied_history(home.root))):
         recovered = staged.store.secrets.recover(home.root)
     if not recovered and "files" not in backup.folders:
         # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
-        made, shelf = backup.files[DATABASE].modified, Shelf(home.files)
-        if newer := [path for path in shelf.paths() if shelf.locate(path).stat().st_ctime >= made]:
-            others = [person.name for person in staged.charter.household().people]
+        made, file_store = backup.files[DATABASE].modified, FileStore(home.files)
+        if newer := [path for path in file_store.paths() if file_store.locate(path).stat().st_ctime >= made]:
+            others = [person.name for person in staged.signed.household().people]
             things = {thing("file", path): _RESTORED for path in newer}
             staged.store.secrets.put(Secret(**dict(secrets.start(others, adult)), things=things))
             notes.append(
@@ -112,23 +112,23 @@ def carry_secrets(home: HomeFolder, staged: Premises, adult: str, backup: Manife
     return notes
 
 
-def _what_went_back(latest: Premises, staged: Premises, renamed: dict[str, str]) -> list[str]:
+def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> list[str]:
     now, then = (
-        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.charter.household().people}
+        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.signed.household().people}
         for one, names in ((latest, {}), (staged, renamed))
     )
     back, gone = (
         sorted(one[key] for key in one.keys() - other.keys()) for one, other in ((then, now), (now, then))
     )
     rules = [
-        {name: file["text"] for name, file in one.charter.signed_files().items()} for one in (latest, staged)
+        {name: file["text"] for name, file in one.signed.signed_files().items()} for one in (latest, staged)
     ]
     notes = [f"In the household again: {listed(back)}."] if back else []
     notes += [f"No longer in the household: {listed(gone)}."] if gone else []
     notes += [
         f"{new} is called {old} again."
         for old, new in renamed.items()
-        if latest.charter.household().known(new)
+        if latest.signed.household().known(new)
     ]
     if rules[0] != rules[1]:
         notes.append("The house rules went back too. Read them with `homebase rules`.")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from homebase.errors import BadInput
-from homebase.gate.premises import Premises
-from homebase.store.backups import free_name
-from homebase.text import counted
+from homebase.common.errors import BadInput
+from homebase.common.text import counted
+from homebase.gate.context import HomeContext
+from homebase.storage.backups import free_name
 
 _DAILY = "daily-"
 _MOST_NAMED = 5
@@ -36,22 +36,22 @@ class Backup:
 
 
 class Backups:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._folder = premises, premises.folder
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._folder = context, context.folder
         self._failed: tuple[float, Exception] | None = None
 
     def make(self, to: Path | None, by: str | None, *, replace: bool = False) -> Backup:
         """The whole home in one file. `to` is that file, or a folder to put it in."""
-        from homebase.store.packing import pack
+        from homebase.storage.packing import pack
 
-        adult, now = self._premises.require_adult(by, "back up the home"), self._premises.now()
+        adult, now = self._context.require_adult(by, "back up the home"), self._context.now()
         target = (to or self._folder.backups).expanduser().absolute()
         if to is None or target.is_dir():
             target = free_name(target, f"homebase-{now:%Y-%m-%d-%H%M%S}", ".zip")
         if to is not None:
             self._check_target(target, replace)
         # First, so that no copy of everyone's messages is ever made without its entry.
-        self._premises.store.log.append(
+        self._context.store.log.append(
             "backup", now, decided_by=adult, summary=f"{adult} asked for a backup, as {target.name}."
         )
         manifest = pack(self._folder, target, now, with_files=True)
@@ -70,13 +70,13 @@ class Backups:
 
     def daily(self) -> None:
         """Make today's backup unless it is there. It can take seconds, so it has a thread of its own."""
-        now = self._premises.now()
+        now = self._context.now()
         target = self._folder.backups / f"{_DAILY}{now.date()}.zip"
         if target.exists():
             return
         if self._failed and time.monotonic() - self._failed[0] < _REST_SECONDS:
             raise self._failed[1].with_traceback(None)
-        from homebase.store.packing import pack_rolling
+        from homebase.storage.packing import pack_rolling
 
         try:
             with FileLock(self._folder.locks / "backup", timeout=0):

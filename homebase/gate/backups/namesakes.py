@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from homebase.gate.connections import Connections
-from homebase.gate.premises import Premises
-from homebase.store.identities import Identities, NameHistory
-from homebase.store.renaming import rename_records
+from homebase.gate.context import HomeContext
+from homebase.storage.identities import Identities, NameHistory
+from homebase.storage.renaming import rename_records
 
 
-def renamed_since(staged: Premises, history: NameHistory) -> dict[str, str]:
+def renamed_since(staged: HomeContext, history: NameHistory) -> dict[str, str]:
     """Each name in the backup whose holder is called otherwise by the end of `history`."""
     then, renamed = Identities(staged.store.db).history(), {}
-    for entry in staged.charter.household().everyone:
+    for entry in staged.signed.household().everyone:
         identity = then.identity(entry.name)
         name = history.today(*identity)
         renamed[entry.name] = name if history.identity(name) == identity else f"{entry.name} (back)"
@@ -20,7 +20,7 @@ def renamed_since(staged: Premises, history: NameHistory) -> dict[str, str]:
 
 
 @contextmanager
-def under_todays_names(staged: Premises, renamed: dict[str, str]) -> Iterator[None]:
+def under_todays_names(staged: HomeContext, renamed: dict[str, str]) -> Iterator[None]:
     """Within it the backup's records can be joined with today's. After it, all have the backup's names."""
     if not renamed:
         yield

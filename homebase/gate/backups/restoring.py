@@ -9,18 +9,18 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
 from homebase.gate.backups.carrying import carry_over, carry_secrets, renamed_between
-from homebase.gate.backups.keyholders import admit, latest_state, open_present, unpack_records
+from homebase.gate.backups.permission import admit, latest_state, open_present, unpack_records
 from homebase.gate.backups.returning import what_returns
 from homebase.gate.backups.settling import settle
 from homebase.gate.backups.swapping import HalfRestored, remove_if_empty, swap_in
 from homebase.gate.clock import Clock
 from homebase.gate.way_out import pause_store
 from homebase.household.folder import HomeFolder
-from homebase.store import Store, backups
-from homebase.store.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
-from homebase.store.identities import Identities
+from homebase.storage import Store, backups
+from homebase.storage.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.storage.identities import Identities
 
 _PATIENCE = 60
 
@@ -60,7 +60,7 @@ def _restore(
     staged = unpack_records(backup, work / "staged", folder, clock, held)
     present = open_present(folder, staged, clock, held)
     latest = latest_state(folder, present, staged, work, clock, held)
-    if set_clock and not latest.charter.demo:
+    if set_clock and not latest.signed.demo:
         raise BadInput("--now works only in a demo home. Leave it out.")
     adult = admit(folder, latest, by, pin_of, lasting=latest is present)
     backup.unpack(staged.folder.root, backup.manifest.files.keys() - {DATABASE, HOUSEHOLD})

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
+from homebase.common.repeats import say_schedule
 from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.context import HomeContext
 from homebase.gate.memories import Memories, describe
-from homebase.gate.premises import Premises
 from homebase.household.folder import HomeFolder
-from homebase.repeats import say_schedule
-from homebase.tools.ics import CalendarFolder
+from homebase.storage.calendar import CalendarFolder
 
 _MOST_NAMED = 50
 _ACTING = ("Routines", "Things done without asking")
 
 
 def what_returns(
-    home: HomeFolder, present: Premises | None, staged: Premises, adult: str, then_called: str
+    home: HomeFolder, present: HomeContext | None, staged: HomeContext, adult: str, then_called: str
 ) -> list[str]:
     """One note for each kind, less what is secret from the adult, whom the backup knows as `then_called`.
 
@@ -34,21 +34,21 @@ def what_returns(
     return [*notes, f"Events that are back: {_named(events)}."] if events else notes
 
 
-def _holdings(premises: Premises, adult: str) -> dict[str, list[str]]:
-    store, view = premises.store, Assessor(premises).view(adult)
+def _holdings(context: HomeContext, adult: str) -> dict[str, list[str]]:
+    store, view = context.store, Assessor(context).view(adult)
     routines = (one for one in store.routines.every() if not one.paused_by and view.shows_routine(one))
     return {
         "Routines": [f"“{one.request}”, {say_schedule(one.repeat, one.start)}" for one in routines],
         "Things done without asking": [str(scope) for scope, _, _ in store.trust.promotions()],
         "Tasks": [task.title for task in view.tasks()],
         "Shopping items": [item.name for item in view.shopping()],
-        "Remarks": [describe(memory).rstrip(".") for memory in Memories(premises).visible_to(adult)],
+        "Remarks": [describe(memory).rstrip(".") for memory in Memories(context).visible_to(adult)],
     }
 
 
-def _events_back(home: HomeFolder, staged: Premises, adult: str) -> list[str]:
+def _events_back(home: HomeFolder, staged: HomeContext, adult: str) -> list[str]:
     """Events are files, so they can be compared even when the database is lost."""
-    view, zone = Assessor(staged).view(adult), staged.charter.household().zone
+    view, zone = Assessor(staged).view(adult), staged.signed.household().zone
     if not home.calendar.is_dir():
         return []
     here = CalendarFolder(home.calendar, zone, staged.folder.root / ".cache-of-replaced").index().holders

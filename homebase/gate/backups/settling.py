@@ -1,14 +1,14 @@
 """Making an old database safe to go on from: whatever it still meant to do may since have been done."""
 
 from homebase.authority.steps import OPEN, Step
+from homebase.gate.context import HomeContext
 from homebase.gate.grant_ending import end_grants
-from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 
 _WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."
 
 
-def settle(staged: Premises, adult: str) -> list[Step]:
+def settle(staged: HomeContext, adult: str) -> list[Step]:
     """Returns the steps that were called off."""
     store, now = staged.store, staged.now()
     # Phones may have had these messages already, and their buttons may have been used.

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from homebase.disk import flush_folder, write_atomically
-from homebase.errors import HomebaseError
+from homebase.common.disk import flush_folder, write_atomically
+from homebase.common.errors import HomebaseError
 from homebase.household.folder import HomeFolder
-from homebase.store.copies import copy_database
+from homebase.storage.copies import copy_database
 
 Undo = list[Callable[[], object]]  # how to take back each change so far
 

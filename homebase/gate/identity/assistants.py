@@ -5,14 +5,14 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from homebase.actions import find_action
 from homebase.authority.steps import Proposal, Step
-from homebase.errors import BadInput, NotAllowed
-from homebase.gate.premises import Premises
+from homebase.catalogue import find_action
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.limits import check_arguments
+from homebase.common.text import one_line
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
 from homebase.household.names import with_proper_names
-from homebase.limits import check_arguments
-from homebase.text import one_line
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ def _digest(secret: str) -> str:
 
 
 class Assistants:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._db = premises, premises.store.db
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._db = context, context.store.db
 
     def issue(self, person: str, label: str, by: str | None) -> tuple[Token, str]:
         """A token and its secret, which is not kept. An adult issues their own, or a child's."""
-        adult = self._premises.require_adult(by, "let another assistant in")
-        if person != adult and person in self._premises.adults:
+        adult = self._context.require_adult(by, "let another assistant in")
+        if person != adult and person in self._context.adults:
             raise NotAllowed(f"Only {person} can let an assistant act as {person}.")
         secret, label = f"hb_{secrets.token_urlsafe(32)}", one_line(label)
         with self._db.transaction():
@@ -56,7 +56,7 @@ class Assistants:
         return Token(**row)
 
     def revoke(self, token_id: int, by: str | None) -> None:
-        adult = self._premises.require_adult(by, "revoke a token")
+        adult = self._context.require_adult(by, "revoke a token")
         with self._db.transaction():
             if not any(token.id == token_id for token in self.tokens()):
                 raise BadInput(f"There is no token {token_id}. `homebase mcp tokens` lists them.")
@@ -69,18 +69,16 @@ class Assistants:
     def act(self, action: str, args: dict[str, Any], token: Token) -> Step:
         """One step, as the token's person, under their rules."""
         check_arguments(args)
-        args = with_proper_names(self._premises.charter.household(), args, token.person)
+        args = with_proper_names(self._context.signed.household(), args, token.person)
         request = Request(token.person, "mcp", f"Through {token.label}")
-        [step] = Intake(self._premises).submit(
-            [Proposal(action=find_action(action).name, args=args)], request
-        )
+        [step] = Intake(self._context).submit([Proposal(action=find_action(action).name, args=args)], request)
         return step
 
     def status(self, step_id: str, token: Token) -> Step:
-        step = self._premises.store.steps.get(step_id)
+        step = self._context.store.steps.get(step_id)
         if (step.person, step.origin) != (token.person, "mcp"):
             raise NotAllowed(f"Step {step.id} was not asked for through an assistant of {token.person}’s.")
         return step
 
     def _log(self, adult: str, note: str) -> None:
-        self._premises.store.log.append("token", self._premises.now(), decided_by=adult, summary=note)
+        self._context.store.log.append("token", self._context.now(), decided_by=adult, summary=note)

@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import fold
 from homebase.gate.connections import Connections
+from homebase.gate.context import HomeContext
 from homebase.gate.identity.assistants import Assistants
 from homebase.gate.identity.pins import Pins
 from homebase.gate.identity.renaming import Renaming
-from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
-from homebase.gate.rules.charter import as_signed, roster
 from homebase.gate.rules.newcomers import Newcomers
+from homebase.gate.rules.signed_config import as_signed, roster
 from homebase.gate.secrets import Secrets
 from homebase.household.model import Contact, Household, Person
 from homebase.household.names import called
 from homebase.household.renames import renames_between
 from homebase.household.strangers import unknown_names
 from homebase.household.yaml_edit import put, revise
-from homebase.store.identities import Identities
-from homebase.text import fold
+from homebase.storage.identities import Identities
 
 if TYPE_CHECKING:
-    from homebase.imports.report import Report
+    from homebase.connectors.imports.report import Report
 
 _SECTIONS = ("people", "contacts")
 
@@ -72,21 +72,21 @@ def _shown(value: Any) -> str:
 
 
 class People:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
-        premises.charter.follow_people = self.follow_file
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
+        context.signed.follow_people = self.follow_file
 
     def unsigned(self) -> list[str]:
         """Changes in `household.yaml` that are not in force yet."""
-        if self._premises.charter.demo or not self._edited():
+        if self._context.signed.demo or not self._edited():
             return []
-        before, after = self._signed(), self._premises.folder.household()
+        before, after = self._signed(), self._context.folder.household()
         renamed = renames_between(before, after)
         return _sentences(renamed, _differences(before, after, renamed))
 
     def rename_caution(self) -> str | None:
         """For whoever is about to sign a hand edit that looks like a rename."""
-        if not (self.unsigned() and renames_between(self._signed(), self._premises.folder.household())):
+        if not (self.unsigned() and renames_between(self._signed(), self._context.folder.household())):
             return None
         return (
             "Whoever is renamed keeps their messages, tasks, PIN and rules. If it is really someone else, "
@@ -99,23 +99,23 @@ class People:
 
     def unknown_names(self) -> list[str]:
         """Relations and starting tasks in `household.yaml` that name nobody there."""
-        return unknown_names(self._premises.folder.household())
+        return unknown_names(self._context.folder.household())
 
     def _edited(self) -> bool:
         signed = self._store.signatures.latest("people")
-        return signed is not None and signed.content != roster(self._premises.folder.household())
+        return signed is not None and signed.content != roster(self._context.folder.household())
 
     def _signed(self) -> Household:
-        written, signed = self._premises.folder.household(), self._store.signatures.latest("people")
+        written, signed = self._context.folder.household(), self._store.signatures.latest("people")
         return as_signed(written, signed) if signed else written
 
     def sign(self, by: str | None) -> list[str]:
         """Put the file's people and contacts in force. Returns what changed."""
-        return self._adopt(self._premises.require_adult(by, "sign changes to people"))
+        return self._adopt(self._context.require_adult(by, "sign changes to people"))
 
     def follow_file(self) -> None:
         """In a demo home, edits take effect as they are saved."""
-        if self._premises.charter.demo and self._edited():
+        if self._context.signed.demo and self._edited():
             with self._store.db.transaction():
                 self._record(None)
         Identities(self._store.db).keep_copy()
@@ -146,18 +146,18 @@ class People:
             text = put(text, [section, len(getattr(household, section))], new)
             return put(text, place, None) if place else text
 
-        old = self._premises.charter.household().known(replacing or "")
+        old = self._context.signed.household().known(replacing or "")
         self._edit(edit, by, {old.name: entry.name} if old and old.name != entry.name else {})
         return entry
 
     def import_contacts(self, file: Path, by: str | None, *, dry_run: bool = False) -> "Report":
         """Add an address book's contacts in one edit, and sign that."""
-        from homebase.imports.contacts import plan_contacts, read_contacts  # few runs need vobject
+        from homebase.connectors.imports.contacts import plan_contacts, read_contacts  # few runs need vobject
 
-        self._premises.require_adult(by, "import contacts")
+        self._context.require_adult(by, "import contacts")
         cards, report = read_contacts(file)
 
-        folder, unsettles = self._premises.folder, Newcomers(self._premises).rule_unsettled_by
+        folder, unsettles = self._context.folder, Newcomers(self._context).rule_unsettled_by
         if dry_run:
             plan_contacts(cards, folder.household(), report, unsettles)
             return report
@@ -167,19 +167,19 @@ class People:
         return report
 
     def remove(self, name: str, by: str | None) -> None:
-        if [fold(name)] == list(map(fold, self._premises.adults)):
+        if [fold(name)] == list(map(fold, self._context.adults)):
             raise BadInput(f"{name} is the only adult, and a home needs one. Add another first.")
         self._edit(lambda text, household: put(text, _place(household, name), None), by, {})
 
     def _edit(self, edit: Callable[[str, Household], str], by: str | None, renamed: dict[str, str]) -> None:
-        folder = self._premises.folder
+        folder = self._context.folder
         with self._signed_edit(by, renamed):
             folder.edit_household(lambda text: edit(text, folder.household()))
 
     @contextmanager
     def _signed_edit(self, by: str | None, renamed: dict[str, str]) -> Iterator[None]:
         """Goes round an edit of `household.yaml`, which then stands or falls with its signature."""
-        adult = self._premises.require_adult(by, "change people and contacts")
+        adult = self._context.require_adult(by, "change people and contacts")
         with self._store.db.transaction():
             if self.unsigned():  # signing this edit would otherwise sign someone else's unseen
                 raise HomebaseError(
@@ -187,41 +187,41 @@ class People:
                 )
             yield
             self._record(adult, renamed)
-        Runner(self._premises).advance()
+        Runner(self._context).advance()
 
     def _adopt(self, by: str | None) -> list[str]:
         with self._store.db.transaction():
             changes = self._record(by)
         if changes:
-            Runner(self._premises).advance()
+            Runner(self._context).advance()
         return changes
 
     def _record(self, by: str | None, renamed: dict[str, str] | None = None) -> list[str]:
         """Sign and log what has changed, in the caller's transaction. A hand edit gives no `renamed`."""
         if not self._edited():
             return []
-        premises, now, before = self._premises, self._premises.now(), self._signed()
+        context, now, before = self._context, self._context.now(), self._signed()
         if renamed is None:
-            renamed = renames_between(before, premises.folder.household())
-        changes = _differences(before, premises.folder.household(), renamed)
+            renamed = renames_between(before, context.folder.household())
+        changes = _differences(before, context.folder.household(), renamed)
         sentences, signer = _sentences(renamed, changes), by and renamed.get(by, by)
-        with Renaming(premises, before, renamed).around_signing():
-            self._store.signatures.add("people", roster(premises.folder.household()), signer, now)
+        with Renaming(context, before, renamed).around_signing():
+            self._store.signatures.add("people", roster(context.folder.household()), signer, now)
             if sentences:  # moving a line changes only the order
                 self._store.log.append("people", now, decided_by=signer, summary=f"{'. '.join(sentences)}.")
-        household = premises.folder.household()
+        household = context.folder.household()
         children = {renamed.get(name, name) for name in before.children}
         known = {entry.name for entry in household.everyone}
         for name in changes:
             member = household.member(name)
             # A child's PIN was chosen to guard far less than an adult's does.
             if member is None or (member.is_adult and name in children):
-                Pins(premises).forget(name)
+                Pins(context).forget(name)
             self._store.pushes.void(name)
             if name not in known:
-                Connections(premises).forget_person(name)
-            Assistants(premises).forget(name)
-        Secrets(premises).follow_people()
+                Connections(context).forget_person(name)
+            Assistants(context).forget(name)
+        Secrets(context).follow_people()
         if changes:
             self._void(set(changes))
         return sentences
@@ -250,7 +250,7 @@ class People:
             if step.outcome == "waiting":
                 if touched & involved:
                     step.approvals = []
-                Runner(self._premises).ask_afresh(step)
+                Runner(self._context).ask_afresh(step)
             elif touched & involved:
                 step.outcome, step.approvals = "held", []
                 store.steps.save(step)

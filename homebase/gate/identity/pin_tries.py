@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from homebase.disk import write_atomically
-from homebase.store.database import Database
+from homebase.common.disk import write_atomically
+from homebase.storage.database import Database
 
 _FREE_MISSES = 5
 _FIRST_WAIT = 30

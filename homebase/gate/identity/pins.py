@@ -8,12 +8,12 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from filelock import FileLock
 
-from homebase.errors import BadInput, NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.text import listed
+from homebase.gate.context import HomeContext
 from homebase.gate.identity.pin_tries import Tally, Tries
-from homebase.gate.premises import Premises
 from homebase.gate.queue.runner import Runner
 from homebase.gate.secrets import Secrets
-from homebase.text import listed
 
 _RECOVERY = ""  # the recovery code's row, under a name that no person can have
 _TOLD = "told_of_open_names"
@@ -38,18 +38,18 @@ def _matches(hashed: str, secret: str) -> bool:
 
 
 class Pins:
-    def __init__(self, premises: Premises, tally: Tally | None = None) -> None:
-        self._premises, self._db = premises, premises.store.db
+    def __init__(self, context: HomeContext, tally: Tally | None = None) -> None:
+        self._context, self._db = context, context.store.db
         self._tally = tally or Tally(self._db)
 
     def needed(self, name: str) -> bool:
         """An adult always needs one, and a child once they have been given one."""
-        return not self._premises.charter.demo and (name in self._premises.adults or self.has(name))
+        return not self._context.signed.demo and (name in self._context.adults or self.has(name))
 
     def caution(self) -> str | None:
         """What follows from the children who have no PIN, if anything does."""
-        names = self._premises.open_names
-        if not names or len(self._premises.charter.household().children) < 2:
+        names = self._context.open_names
+        if not names or len(self._context.signed.household().children) < 2:
             return None
         return (
             f"{listed(names)} {'have' if names[1:] else 'has'} no PIN. Any child can pick a name without one "
@@ -59,13 +59,13 @@ class Pins:
 
     def tell_of_open_names(self) -> None:
         """Once, in a home that was set up before children could have PINs."""
-        if self._premises.charter.demo or self._db.get(_TOLD) or not self.set_up:
+        if self._context.signed.demo or self._db.get(_TOLD) or not self.set_up:
             return
         with self._db.transaction():
             caution = None if self._db.get(_TOLD) else self.caution()
-            for adult in self._premises.adults if caution else ():
+            for adult in self._context.adults if caution else ():
                 notice = f"Children can now have PINs. {caution}"
-                self._premises.store.mail.tell(adult, notice, self._premises.now())
+                self._context.store.mail.tell(adult, notice, self._context.now())
             self._db.set(_TOLD, "yes")
 
     @property
@@ -100,20 +100,20 @@ class Pins:
                 self._store(name, check_new_pin(pin))
             self._log(None, "The first PINs were set.")
             self._db.set(_TOLD, "yes")
-            Secrets(self._premises).follow_people()
+            Secrets(self._context).follow_people()
             return self._new_code()
 
     def set(self, name: str, pin: str, by: str | None) -> None:
         """An adult who has shown their own PIN may set any member's."""
-        adult = self._premises.require_adult(by, "set a PIN")
+        adult = self._context.require_adult(by, "set a PIN")
         with self._db.transaction():
             self._set(name, check_new_pin(pin))
             self._log(adult, f"{adult} set {name}’s PIN.")
 
     def remove(self, name: str, by: str | None) -> None:
         """Take a child's PIN away, so that they just pick their name."""
-        adult = self._premises.require_adult(by, "remove a PIN")
-        if name in self._premises.adults:
+        adult = self._context.require_adult(by, "remove a PIN")
+        if name in self._context.adults:
             raise BadInput(f"{name} is an adult, and every adult has a PIN. Set a new one instead.")
         with self._db.transaction():
             if not self.has(self._member(name)):
@@ -136,22 +136,22 @@ class Pins:
         self._db.execute("DELETE FROM pins WHERE person = ?", name)
 
     def _member(self, name: str) -> str:
-        if name not in (*self._premises.adults, *self._premises.charter.household().children):
+        if name not in (*self._context.adults, *self._context.signed.household().children):
             raise BadInput(f"Only members of the household have PINs, and {name} is not one.")
         return name
 
     def _set(self, name: str, pin: str) -> None:
-        was_open = name in self._premises.open_names
+        was_open = name in self._context.open_names
         self._store(self._member(name), pin)
         if was_open:
             self._follow(name)
 
     def _follow(self, child: str) -> None:
         """Whether their name is open decides which secrets and rules are theirs."""
-        Secrets(self._premises).follow_people()
-        for step in self._premises.store.steps.having("waiting"):
+        Secrets(self._context).follow_people()
+        for step in self._context.store.steps.having("waiting"):
             if step.person == child:
-                Runner(self._premises).ask_afresh(step)
+                Runner(self._context).ask_afresh(step)
 
     def _new_code(self) -> str:
         code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(4))
@@ -165,7 +165,7 @@ class Pins:
 
     def _one_at_a_time(self) -> FileLock:
         """Across processes, so that guesses made together each meet the wait that the last one earned."""
-        return FileLock(self._premises.folder.locks / "pins")
+        return FileLock(self._context.folder.locks / "pins")
 
     def _verify(self, name: str, secret: str, what: str) -> None:
         row = self._db.row("SELECT hash FROM pins WHERE person = ?", name)
@@ -184,4 +184,4 @@ class Pins:
         self._tally.keep(name, Tries())
 
     def _log(self, by: str | None, note: str) -> None:
-        self._premises.store.log.append("pin", self._premises.now(), decided_by=by, summary=note)
+        self._context.store.log.append("pin", self._context.now(), decided_by=by, summary=note)

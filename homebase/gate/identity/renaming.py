@@ -5,44 +5,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import product
 
-from homebase.actions import CATALOGUE
+from homebase.actions.tool import tool_of
 from homebase.authority.steps import OPEN, Preview, Step
-from homebase.errors import HomebaseError
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import HomebaseError
+from homebase.common.text import fold, stems
 from homebase.gate.assessing.assessor import Assessor, digest_of
 from homebase.gate.connections import Connections
+from homebase.gate.context import HomeContext
 from homebase.gate.identity.respelling import Respelling
-from homebase.gate.premises import Premises
-from homebase.gate.undo import ALL_TOOLS
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Contact, Household
-from homebase.store.identities import Identities
-from homebase.store.renaming import rename_records
-from homebase.text import fold, stems
+from homebase.storage.identities import Identities
+from homebase.storage.renaming import rename_records
 
 
 class Renaming:
     """For the change from `before` to what `household.yaml` now says, in which `renamed` got new names."""
 
-    def __init__(self, premises: Premises, before: Household, renamed: dict[str, str]) -> None:
-        self._premises, self._store, self._renamed = premises, premises.store, renamed
+    def __init__(self, context: HomeContext, before: Household, renamed: dict[str, str]) -> None:
+        self._context, self._store, self._renamed = context, context.store, renamed
         self._before = with_former_names(before, Identities(self._store.db).history().former_names())
 
     @contextmanager
     def around_signing(self) -> Iterator[None]:
         """Within a transaction, goes round the signature and log entry that put the new names in force."""
-        store, after = self._store, self._premises.folder.household()
+        store, after = self._store, self._context.folder.household()
         left = self._namesakes_who_left(after)
         renamed, notices = left | self._renamed, list(self._rules_about(left))
         self._rename_guests(renamed, after)
         if self._renamed:
-            Respelling(self._premises, self._before, self._renamed).everything()
+            Respelling(self._context, self._before, self._renamed).everything()
         if renamed:
-            Connections(self._premises).keep_secrets_through(renamed)
+            Connections(self._context).keep_secrets_through(renamed)
             rename_records(store, renamed)
             Identities(store.db).note(renamed, len(store.log) + 1)
         yield
         for adult, notice in product(after.adults, notices):
-            store.mail.tell(adult, notice, self._premises.now())
+            store.mail.tell(adult, notice, self._context.now())
         for step in store.steps.having(*OPEN) if self._renamed else ():
             with suppress(HomebaseError, OSError):  # the queue deals with a step that has no preview
                 self._keep_approvals(step)
@@ -66,7 +66,7 @@ class Renaming:
 
     def _rules_about(self, left: dict[str, str]) -> Iterator[str]:
         """A rule is the family's own words, so it passes to the name's new holder. They must know that."""
-        for name, version in product(left, self._premises.charter.signed_files().values()):
+        for name, version in product(left, self._context.signed.signed_files().values()):
             for line in version["text"].splitlines():
                 if set(stems(name)) <= set(stems(line)):
                     yield (
@@ -81,14 +81,14 @@ class Renaming:
             old: new for old, new in (renamed | former).items() if after.known(old) and fold(old) != fold(new)
         }
         if taken:
-            self._premises.calendar.rename_guests(taken, now=self._premises.now())
+            self._context.calendar.rename_guests(taken, now=self._context.now())
 
     def _keep_approvals(self, step: Step) -> None:
         """A yes holds while its preview does. One that differs only in these names is the same preview."""
         if step.preview is None:
             return
-        action, call = CATALOGUE[step.action], Assessor(self._premises).call(step.person, step)
-        preview = ALL_TOOLS[step.action].preview(action.parse(step.args), call)
+        action, call = CATALOGUE[step.action], Assessor(self._context).call(step.person, step)
+        preview = tool_of(step.action).preview(action.parse(step.args), call)
         if self._without_names(preview) == self._without_names(step.preview):
             shown, step.preview, step.digest = step.digest, preview, digest_of(step, preview)
             self._store.steps.save(step)

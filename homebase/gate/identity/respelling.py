@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from homebase.authority.steps import OPEN
-from homebase.errors import BadInput
-from homebase.gate.premises import Premises
+from homebase.common.errors import BadInput
+from homebase.gate.context import HomeContext
 from homebase.household.former_names import respell
 from homebase.household.model import Household
 from homebase.household.names import called
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 class Respelling:
-    def __init__(self, premises: Premises, before: Household, renamed: dict[str, str]) -> None:
-        self._premises, self._store, self._folder = premises, premises.store, premises.folder
+    def __init__(self, context: HomeContext, before: Household, renamed: dict[str, str]) -> None:
+        self._context, self._store, self._folder = context, context.store, context.folder
         self._before, self._renamed = before, renamed
 
     def everything(self) -> None:

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from homebase.authority.steps import Step
+from homebase.common.records import Message
+from homebase.common.times import DAY, HOUR
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.connections import Connection
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.timing import is_run_of_a_routine
 from homebase.household.settings import quiet_hours
-from homebase.records import Message
-from homebase.store.mail import HOMEBASE
-from homebase.store.pushes import Push
-from homebase.times import DAY, HOUR
+from homebase.storage.mail import HOMEBASE
+from homebase.storage.pushes import Push
 
 # ntfy.sh takes 250 messages a day, taps included. News stops first, so that requests still get through.
 MOST_NEWS, MOST_IN_ALL = 180, 220
@@ -37,12 +37,12 @@ def wants_yes(step: Step, person: str, now: datetime) -> bool:
     )
 
 
-def owed(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
+def owed(context: HomeContext, phones: list[Connection], now: datetime) -> list[Due]:
     """What is for now, then requests, then news. Requests that no longer stand are marked stale."""
-    store, hours = premises.store, quiet_hours(premises.charter.household())
+    store, hours = context.store, quiet_hours(context.signed.household())
     quiet, today = hours is not None and now in hours, store.pushes.sent_since(now - DAY)
-    requests = _requests(premises, phones, now)
-    news = [due for phone in phones for due in _news(premises, phone, now, quiet)]
+    requests = _requests(context, phones, now)
+    news = [due for phone in phones for due in _news(context, phone, now, quiet)]
     if quiet:
         requests = [due for due in requests if _is_timed(due.about, now)]
     first = [due for due in news if _is_timed(due.about, now)]
@@ -57,12 +57,12 @@ def _is_timed(about: Step | Message, now: datetime) -> bool:
     return is_run_of_a_routine(about) and now - about.created_at < HOUR
 
 
-def _requests(premises: Premises, phones: list[Connection], now: datetime) -> list[Due]:
-    pushes = premises.store.pushes
+def _requests(context: HomeContext, phones: list[Connection], now: datetime) -> list[Due]:
+    pushes = context.store.pushes
     known = {(push.step, push.digest, push.person): push for push in pushes.current() if push.step}
     due, shown = [], {}
     # A step is held for a moment after one of several yeses; the others' buttons must outlast that.
-    for step in premises.store.steps.having("waiting", "held"):
+    for step in context.store.steps.having("waiting", "held"):
         for phone in phones:
             push = known.pop((step.id, step.digest, phone.name), None) if step.awaits(phone.name) else None
             if not wants_yes(step, phone.name, now):
@@ -80,9 +80,9 @@ def _requests(premises: Premises, phones: list[Connection], now: datetime) -> li
     return due
 
 
-def _news(premises: Premises, phone: Connection, now: datetime, quiet: bool) -> list[Due]:
+def _news(context: HomeContext, phone: Connection, now: datetime, quiet: bool) -> list[Due]:
     """Unread messages of the last day. Quiet hours hold only those that Homebase timed itself."""
-    store = premises.store
+    store = context.store
     known = {push.message: push for push in store.pushes.current()}
     due = [
         Due(phone, message, push)
@@ -92,6 +92,4 @@ def _news(premises: Premises, phone: Connection, now: datetime, quiet: bool) -> 
         if (push := known.get(message.id)) is None or not push.sent
     ]
     # A phone is no side door past a rule about reading messages.
-    return (
-        due if due and Assessor(premises, now).check("message.list", {}, phone.name).verdict == "do" else []
-    )
+    return due if due and Assessor(context, now).check("message.list", {}, phone.name).verdict == "do" else []

@@ -4,14 +4,14 @@ from datetime import timedelta
 from functools import cached_property, partial
 
 from homebase.authority.steps import Step
-from homebase.errors import HomebaseError, KeyringLocked
+from homebase.common.errors import HomebaseError, KeyringLocked
 from homebase.gate.connections import Connection, Connections
+from homebase.gate.context import HomeContext
 from homebase.gate.phones import notifications
 from homebase.gate.phones.due import Due, owed
 from homebase.gate.phones.line import Line, saved_line
 from homebase.gate.phones.pace import Pace
 from homebase.gate.phones.taps import Tap, take_tap
-from homebase.gate.premises import Premises
 
 CURSOR = "phone_cursor"
 _EAGER_SECONDS = 2  # while a yes is wanted, and the allowance lasts
@@ -24,23 +24,23 @@ _CACHED = timedelta(hours=12)  # how long the server keeps a tap
 class Exchange:
     """The caller holds the home's phone lock. No transaction is open while the network is used."""
 
-    def __init__(self, premises: Premises, phones: list[Connection]) -> None:
-        self._premises, self._store, self._phones = premises, premises.store, phones
-        self._pace = Pace.load(self._store.db, premises.now())
+    def __init__(self, context: HomeContext, phones: list[Connection]) -> None:
+        self._context, self._store, self._phones = context, context.store, phones
+        self._pace = Pace.load(self._store.db, context.now())
         self._answered: list[Step] = []
 
     @cached_property
     def _line(self) -> Line:
-        return saved_line(Connections(self._premises))
+        return saved_line(Connections(self._context))
 
     def run(self) -> list[Step]:
         try:
-            if not self._premises.paused_by and self._should_listen():
+            if not self._context.paused_by and self._should_listen():
                 self._listen()
-            for due in owed(self._premises, self._phones, self._premises.now()):
+            for due in owed(self._context, self._phones, self._context.now()):
                 if not self._pace.allows(2 if due.unconfirmed else 1):
                     break
-                if due.is_alarm or not self._premises.paused_by:
+                if due.is_alarm or not self._context.paused_by:
                     self._send(due)
         except HomebaseError as fault:
             if isinstance(fault, KeyringLocked):  # no server was troubled, so the rest stays under a minute
@@ -51,7 +51,7 @@ class Exchange:
 
     def _should_listen(self) -> bool:
         out = self._store.pushes.with_buttons()
-        lately = self._store.pushes.sent_since(self._premises.now() - _AFTERGLOW)
+        lately = self._store.pushes.sent_since(self._context.now() - _AFTERGLOW)
         every = _EAGER_SECONDS if lately or not all(push.stale for push in out) else _IDLE_SECONDS
         return bool(out) and self._pace.allows_poll(every)
 
@@ -62,22 +62,22 @@ class Exchange:
     def _confirm(self) -> None:
         self._pace.note_success()
         self._pace.save(self._store.db)
-        self._store.pushes.forget_before(self._premises.now() - _KEPT)
+        self._store.pushes.forget_before(self._context.now() - _KEPT)
 
     def _listen(self) -> None:
         line = self._line
         self._count_request()
         postings = line.server.poll(line.replies, self._store.db.get(CURSOR))
         if self._pace.now - self._pace.polled_at > _CACHED.total_seconds():  # a tap may have come and gone
-            self._store.pushes.doubt_requests_before(self._premises.now() - _CACHED)
+            self._store.pushes.doubt_requests_before(self._context.now() - _CACHED)
         self._pace.polled_at = self._pace.now
         self._confirm()
         taps: dict[str, Tap | None] = {}
         for token in dict.fromkeys(posting.text for posting in postings):
-            tap = taps[token] = take_tap(self._premises, token)
+            tap = taps[token] = take_tap(self._context, token)
             if tap and tap.counted:
                 self._answered.append(tap.counted)
-            if self._premises.paused_by:  # the taps are read again on resuming
+            if self._context.paused_by:  # the taps are read again on resuming
                 return
         # The cursor passes a tap only once the phone has been told, so no fault loses an acknowledgement.
         for posting in postings:
@@ -97,7 +97,7 @@ class Exchange:
             shown = notifications.acknowledgement(tap.title, tap.text) | {"sequence_id": tap.push.marker}
             line.server.publish(line.topic(phone.settings["salt"]), shown)
             with self._store.db.transaction():
-                now = self._premises.now()
+                now = self._context.now()
                 pushes.mark_sent(pushes.add(person, now, message=tap.notice), now)
 
     def _send(self, due: Due) -> None:
@@ -106,10 +106,10 @@ class Exchange:
         if push:  # the answer was lost or the process died; the server's cache knows whether it went
             self._count_request()
             if push.marker in (posting.marker for posting in line.server.poll(topic)):
-                pushes.mark_sent(push, self._premises.now())
+                pushes.mark_sent(push, self._context.now())
                 return self._confirm()
         with self._store.db.transaction():  # a button must work from the moment that it can be seen
-            now = self._premises.now()
+            now = self._context.now()
             if isinstance(about, Step):
                 push = pushes.renew(due.buried, now) if due.buried else push
                 push = push or pushes.add(person, now, step=about.id, digest=about.digest)
@@ -123,5 +123,5 @@ class Exchange:
                 shown = notifications.news(about, with_button=not asked)
             self._count_request()
         line.server.publish(topic, shown | {"sequence_id": push.marker})
-        pushes.mark_sent(push, self._premises.now())
+        pushes.mark_sent(push, self._context.now())
         return self._confirm()

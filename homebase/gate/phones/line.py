@@ -10,7 +10,7 @@ from base64 import b32encode
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
 from homebase.gate.connections import Connection, Connections, is_loopback
 from homebase.gate.phones.ntfy import Ntfy
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from homebase.authority.steps import Step
+from homebase.common.records import Message
+from homebase.common.text import capitalised, clean, listed, shorten
+from homebase.common.times import say_moment
 from homebase.gate.phones.size import arrives_whole
-from homebase.records import Message
-from homebase.store.pushes import TOKEN_LENGTH, Answer
-from homebase.text import capitalised, clean, listed, shorten
-from homebase.times import say_moment
+from homebase.storage.pushes import TOKEN_LENGTH, Answer
 
 _LONGEST_LINK = 600
 _AT_A_GLANCE = 400  # characters; a phone folds a longer text until it is opened

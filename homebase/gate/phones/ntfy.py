@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
+from homebase.common.network import is_untrusted, tls_context
 from homebase.gate.connections import is_loopback
-from homebase.network import is_untrusted, tls_context
 
 TIMEOUT = 10.0
 _MOST_BYTES = 1_000_000

@@ -8,7 +8,7 @@ import json
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
-from homebase.store.database import Database
+from homebase.storage.database import Database
 
 BURST = 40
 REFILL_SECONDS = 10

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from filelock import FileLock, Timeout
 
 from homebase.authority.steps import Step
-from homebase.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.text import listed
 from homebase.gate.connections import Connection, Connections
+from homebase.gate.context import HomeContext
 from homebase.gate.phones.exchange import CURSOR, Exchange
 from homebase.gate.phones.line import (
     KEY_VARIABLE,
@@ -23,10 +25,8 @@ from homebase.gate.phones.line import (
 )
 from homebase.gate.phones.ntfy import Ntfy
 from homebase.gate.phones.pace import Pace
-from homebase.gate.premises import Premises
 from homebase.gate.system_keyring import NoKeyring
 from homebase.household.names import find_member
-from homebase.text import listed
 
 _SHORTEST_KEY = 24
 _MAKE_A_KEY = f"Set {KEY_VARIABLE} to what `openssl rand -hex 32` prints, here and wherever Homebase runs"
@@ -43,8 +43,8 @@ class Subscription:
 
 
 class Phones:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store, self._connections = premises, premises.store, Connections(premises)
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store, self._connections = context, context.store, Connections(context)
 
     def exchange(self) -> list[Step]:
         """Take the taps and send what is owed. Returns the steps that a phone answered.
@@ -55,19 +55,19 @@ class Phones:
         phones = self._phones()
         if not phones:
             return []
-        lock = FileLock(self._premises.folder.locks / "phones")
+        lock = FileLock(self._context.folder.locks / "phones")
         try:
             lock.acquire(timeout=0)
         except Timeout:
             return []
         try:
-            return Exchange(self._premises, phones).run()
+            return Exchange(self._context, phones).run()
         finally:
             lock.release()
 
     def _phones(self) -> list[Connection]:
         phones = self._connections.every(PHONE)
-        return [phone for phone in phones if self._premises.charter.household().member(phone.name)]
+        return [phone for phone in phones if self._context.signed.household().member(phone.name)]
 
     @property
     def people(self) -> list[str]:
@@ -81,7 +81,7 @@ class Phones:
     @property
     def trouble(self) -> str | None:
         """Why the last round failed, in whichever process it ran, if that was lately."""
-        return Pace.load(self._store.db, self._premises.now()).recent_trouble
+        return Pace.load(self._store.db, self._context.now()).recent_trouble
 
     def check(self) -> None:
         """Raises HomebaseError unless the server answers. Sends nothing."""
@@ -95,8 +95,8 @@ class Phones:
         self, name: str, by: str | None, *, server: str | None = None, token: str | None = None
     ) -> Subscription:
         """Give a member a new topic, once the server has passed a test. The old topic goes silent."""
-        adult = self._premises.require_adult(by, "connect a phone")
-        person = find_member(self._premises.charter.household(), name)
+        adult = self._context.require_adult(by, "connect a phone")
+        person = find_member(self._context.signed.household(), name)
         if person.is_adult and person.name != adult:
             raise NotAllowed(
                 f"Whoever sees the topic can answer as {person.name}, so only they can connect it."
@@ -157,7 +157,7 @@ class Phones:
 
     def disconnect(self, name: str, by: str | None) -> None:
         """Any adult may, for anyone: phones get lost."""
-        person = find_member(self._premises.charter.household(), name).name
+        person = find_member(self._context.signed.household(), name).name
         self._connections.remove(PHONE, person, by)
         self._store.pushes.void(person)
         if not self.people:

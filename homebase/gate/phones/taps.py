@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 
 from homebase.authority.steps import Step
+from homebase.common.text import listed
+from homebase.gate.context import HomeContext
 from homebase.gate.identity.people import People
 from homebase.gate.phones.due import wants_yes
 from homebase.gate.phones.notifications import hush
-from homebase.gate.premises import Premises
 from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.runner import Runner
-from homebase.store.mail import HOMEBASE
-from homebase.store.pushes import Answer, Button, Push
-from homebase.text import listed
+from homebase.storage.mail import HOMEBASE
+from homebase.storage.pushes import Answer, Button, Push
 
 _VIA = " from a phone"
 _DEAD = "That button no longer works. Whatever still waits is sent afresh."
@@ -35,17 +35,17 @@ class Tap:
     notice: int | None = None  # the inbox message that says the same
 
 
-def take_tap(premises: Premises, token: str) -> Tap | None:
+def take_tap(context: HomeContext, token: str) -> Tap | None:
     """None for a token that is not known, or while Homebase is paused.
 
     The token is spent last, so a crash loses no tap. Taking it again is harmless: by then that person's
     answer is no longer wanted.
     """
-    store = premises.store
+    store = context.store
     if store.pushes.button(token) is None:
         return None
-    People(premises).follow_file()  # which may void the token
-    Runner(premises).advance()
+    People(context).follow_file()  # which may void the token
+    Runner(context).advance()
     if (button := store.pushes.button(token)) is None:
         return None
     push, answer = button.push, button.answer
@@ -56,14 +56,14 @@ def take_tap(premises: Premises, token: str) -> Tap | None:
         return _told(
             button, step.model_copy(update={"declined": f"It was answered before. {_standing(step)}"})
         )
-    step = _answer(premises, push, answer)
-    if step.declined and premises.paused_by:
+    step = _answer(context, push, answer)
+    if step.declined and context.paused_by:
         return None
     tap = _told(button, step)
     with store.db.transaction():
         store.pushes.spend(push)
         if step.declined and not _as_wished(step, push.person, answer):
-            now, person = premises.now(), push.person
+            now, person = context.now(), push.person
             tap = replace(tap, notice=store.mail.file(person, HOMEBASE, [person], tap.text, now, "delivered"))
     return tap
 
@@ -91,17 +91,17 @@ def _standing(step: Step) -> str:
     return _STANDINGS.get(step.outcome, "Homebase has the details.")
 
 
-def _answer(premises: Premises, push: Push, answer: Answer) -> Step:
-    step, now = premises.store.steps.get(push.step or ""), premises.now()
+def _answer(context: HomeContext, push: Push, answer: Answer) -> Step:
+    step, now = context.store.steps.get(push.step or ""), context.now()
     if not wants_yes(step, push.person, now):
         problem = f"It no longer waits for you: it is {step.outcome}."
     elif push.stale or push.digest != step.digest:
         problem = "It has changed since it was shown."
     elif answer == "approve":
-        return Approvals(premises).approve(step.id, push.person, seen=push.digest, via=_VIA)
+        return Approvals(context).approve(step.id, push.person, seen=push.digest, via=_VIA)
     else:
-        return Approvals(premises).deny(step.id, push.person, via=_VIA)
-    premises.store.log.record("approval", step, now, by=push.person, note=f"Not counted{_VIA}. {problem}")
+        return Approvals(context).deny(step.id, push.person, via=_VIA)
+    context.store.log.record("approval", step, now, by=push.person, note=f"Not counted{_VIA}. {problem}")
     return step.model_copy(update={"declined": problem})
 
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from homebase.actions.undo.tools import why_not_undoable
 from homebase.authority.steps import OPEN, Approval, Proposal, Step
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
+from homebase.common.text import listed, shorten
 from homebase.gate.assessing.assessor import PAUSED, Assessor
-from homebase.gate.assessing.discretion import may_see_to_undo, step_known_to
-from homebase.gate.premises import Premises
+from homebase.gate.assessing.secrecy import may_see_to_undo, step_known_to
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
 from homebase.gate.queue.runner import Runner
 from homebase.gate.trust import Ladder
-from homebase.gate.undo import why_not_undoable
-from homebase.text import listed, shorten
 
 
 def _declined(step: Step, reason: str) -> Step:
@@ -25,8 +25,8 @@ def deciders(step: Step) -> str:
 class Approvals:
     """Each method returns the step as it then stands. If nothing changed, `declined` says why."""
 
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def approve(
         self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None, via: str = ""
@@ -35,16 +35,16 @@ class Approvals:
 
         `via` follows "said yes" in the log, as " from a phone" does.
         """
-        Runner(self._premises).advance()
+        Runner(self._context).advance()
         with self._store.db.transaction():
             step = step_known_to(by, step_id, self._store)
             problem = self.record_yes(step, by, seen=seen, via=via)
             if problem:
                 self._store.log.record(
-                    "approval", step, self._premises.now(), by=by, note=f"Not counted{via}. {problem}"
+                    "approval", step, self._context.now(), by=by, note=f"Not counted{via}. {problem}"
                 )
             elif trust:
-                Ladder(self._premises).count_towards_promotion(step, by)
+                Ladder(self._context).count_towards_promotion(step, by)
         step = self._advance(step, by)
         return _declined(step, problem) if problem else step
 
@@ -54,13 +54,13 @@ class Approvals:
         """Within a transaction, count one yes. Returns why it does not count, if it does not."""
         if step.outcome not in ("waiting", "held") or not step.pending:
             return f"That is not waiting for a yes: it is {step.outcome}."
-        if self._premises.paused_by:
+        if self._context.paused_by:
             return PAUSED
-        assessor, shown, asked = Assessor(self._premises), seen or step.digest, step.model_copy(deep=True)
+        assessor, shown, asked = Assessor(self._context), seen or step.digest, step.model_copy(deep=True)
         try:
             assessor.review(step)
         except HomebaseError as error:
-            Runner(self._premises).close(step, "failed", str(error))
+            Runner(self._context).close(step, "failed", str(error))
             return str(error)
         if not step.pending:  # the rules or the ladder have changed; those first asked may still say yes
             step.pending, step.verdict = asked.pending, asked.verdict
@@ -93,9 +93,9 @@ class Approvals:
 
     def deny(self, step_id: str, by: str | None, *, via: str = "") -> Step:
         """One approver's no ends a request. Its asker may also withdraw it."""
-        Runner(self._premises).advance()
+        Runner(self._context).advance()
         with self._store.db.transaction():
-            step, now = step_known_to(by, step_id, self._store), self._premises.now()
+            step, now = step_known_to(by, step_id, self._store), self._context.now()
             problem = None
             if step.outcome not in OPEN or step.outcome == "running":
                 problem = f"That is no longer waiting: it is {step.outcome}."
@@ -118,7 +118,7 @@ class Approvals:
         with self._store.db.transaction():
             step = self._store.steps.get(step_id)
             if step.outcome == "incomplete":
-                Runner(self._premises).close(step, "skipped", "The question was not answered.")
+                Runner(self._context).close(step, "skipped", "The question was not answered.")
 
     def take_instead(self, step_id: str, by: str | None, *, args: dict[str, Any] | None = None) -> Step:
         """Do what Homebase offered in the step's place. Taking the offer is also this person's yes to it."""
@@ -138,7 +138,7 @@ class Approvals:
             secret=step.secret,
             kept_with=step.kept_with,
         )
-        [taken] = Intake(self._premises).submit([proposal], Request(by, "planner", step.words))
+        [taken] = Intake(self._context).submit([proposal], Request(by, "planner", step.words))
         as_shown = not (step.changed and replaces)
         return (
             self.approve(taken.id, by)
@@ -151,15 +151,15 @@ class Approvals:
         step = step_known_to(by, step_id, self._store)
         if problem := why_not_undoable(step):
             return _declined(step, problem)
-        if not may_see_to_undo(step, Assessor(self._premises).view(by)):
-            asker = "" if step.person in (None, *self._premises.adults) else f"{step.person} or "
+        if not may_see_to_undo(step, Assessor(self._context).view(by)):
+            asker = "" if step.person in (None, *self._context.adults) else f"{step.person} or "
             return _declined(step, f"Only {asker}an adult can undo that.")
         plan = [Proposal(action="undo", args={"step": step.id})]
-        [undoing] = Intake(self._premises).submit(plan, Request(by, "hand", f"Undo step {step.id}"))
+        [undoing] = Intake(self._context).submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing
 
     def _runner(self, step: Step, by: str | None) -> Runner:
-        return Runner(self._premises, watched=step.request if by == step.person else None)
+        return Runner(self._context, watched=step.request if by == step.person else None)
 
     def _advance(self, step: Step, by: str | None) -> Step:
         self._runner(step, by).advance()

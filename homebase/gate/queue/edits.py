@@ -3,29 +3,29 @@
 import re
 from dataclasses import replace
 
-from homebase.actions import find_action
+from homebase.actions.tool import tool_of
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import OPEN, Step
 from homebase.authority.verdict import implies
-from homebase.errors import HomebaseError, NotAllowed, StorageError
+from homebase.catalogue import find_action
+from homebase.common.errors import HomebaseError, NotAllowed, StorageError
 from homebase.gate.assessing.assessor import PAUSED, Assessor
-from homebase.gate.assessing.discretion import step_known_to
-from homebase.gate.premises import Premises
+from homebase.gate.assessing.secrecy import step_known_to
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
-from homebase.gate.undo import ALL_TOOLS
 
 _WHEN = re.compile(r"(?i)\d|day\b|noon|tomorrow|tonight")
 _CARRIED_OVER = "That applied before it was changed, and still does."
 
 
-def inherit(step: Step, replaces: str | None, editor: str | None, premises: Premises) -> Step | None:
+def inherit(step: Step, replaces: str | None, editor: str | None, context: HomeContext) -> Step | None:
     """A correction stays its original's request: the same asker, origin and required approvers."""
     if replaces is None:
         return None
-    old = step_known_to(editor, replaces, premises.store)
+    old = step_known_to(editor, replaces, context.store)
     if old.outcome not in OPEN or old.outcome == "running":
         raise HomebaseError(f"That can no longer be changed: it is {old.outcome}.")
-    if premises.paused_by:
+    if context.paused_by:
         raise NotAllowed(PAUSED)
     if editor != old.person and not old.awaits(editor):
         raise NotAllowed(f"Only {old.person or 'whoever asked'} or an approver can change that.")
@@ -37,7 +37,7 @@ def inherit(step: Step, replaces: str | None, editor: str | None, premises: Prem
     if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
         step.guidance = old.guidance
     step.heard, step.grant = [*old.heard, *step.heard], old.grant
-    step.args = ALL_TOOLS[find_action(step.action).name].edited(step.args, old.args)
+    step.args = tool_of(find_action(step.action).name).edited(step.args, old.args)
     return old
 
 
@@ -90,8 +90,8 @@ def hold_editor_to_their_own_rules(step: Step, old: Step, editor: str | None, as
     assessor.review(step)
 
 
-def retire(old: Step, new: Step, premises: Premises) -> None:
-    for other in premises.store.steps.having(*OPEN):
+def retire(old: Step, new: Step, context: HomeContext) -> None:
+    for other in context.store.steps.having(*OPEN):
         if old.id in other.after:
             other.after = [new.id if earlier == old.id else earlier for earlier in other.after]
             if (
@@ -103,6 +103,6 @@ def retire(old: Step, new: Step, premises: Premises) -> None:
                 because = "What it speaks of was changed, so check that it still holds."
                 other.approvals = []
                 other.named.append(Requirement((other.person,), "any", because))
-            premises.store.steps.save(other)
+            context.store.steps.save(other)
     old.replaced_by = new.id
-    Runner(premises, watched=old.request).close(old, "skipped", f"Step {new.id} took its place.")
+    Runner(context, watched=old.request).close(old, "skipped", f"Step {new.id} took its place.")

@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from homebase.authority.steps import Outcome, Step
-from homebase.gate.premises import Premises
+from homebase.common.text import capitalised, listed
+from homebase.gate.context import HomeContext
 from homebase.household.settings import quiet_hours
-from homebase.text import capitalised, listed
 
 _HEADINGS: dict[Outcome, str] = {
     "done": "Done",
@@ -18,7 +18,7 @@ _HEADINGS: dict[Outcome, str] = {
 }
 
 
-def _notice(step: Step, reader: str, premises: Premises) -> str:
+def _notice(step: Step, reader: str, context: HomeContext) -> str:
     if step.outcome == "denied":
         return f"{step.because} I didn't {step.summary}."
     heading, result = _HEADINGS[step.outcome], step.result
@@ -27,30 +27,30 @@ def _notice(step: Step, reader: str, premises: Premises) -> str:
     detail, agreed = "\n".join((result.text, *result.lines)), sorted(step.approved_by - {step.person})
     if not agreed:
         return f"{heading}: {detail}"
-    whom = "an adult" if step.action == "purchase.order" and reader not in premises.adults else "you"
+    whom = "an adult" if step.action == "purchase.order" and reader not in context.adults else "you"
     rest = f" It is left to {whom} to {step.summary}." if step.outcome == "suggested" else ""
     return f"{listed(agreed)} said yes.{rest} {detail}"
 
 
-def tell_later_askers(step: Step, premises: Premises, now: datetime) -> None:
+def tell_later_askers(step: Step, context: HomeContext, now: datetime) -> None:
     for person in [] if step.replaced_by else step.also_asked_by:
-        premises.store.mail.tell(person, _notice(step, person, premises), now)
+        context.store.mail.tell(person, _notice(step, person, context), now)
 
 
-def tell_asker(step: Step, premises: Premises, now: datetime) -> None:
+def tell_asker(step: Step, context: HomeContext, now: datetime) -> None:
     """An uncertain step that nobody put their name to goes to the adults."""
-    if step.person and _is_left_to_the_timer(step, premises, now):
-        premises.store.news.add(step.person, step=step.id)
+    if step.person and _is_left_to_the_timer(step, context, now):
+        context.store.news.add(step.person, step=step.id)
         return
-    adults = premises.adults if step.outcome == "uncertain" else ()
+    adults = context.adults if step.outcome == "uncertain" else ()
     for person in [step.person] if step.person else adults:
         link = step.result.link if step.result else None
-        premises.store.mail.tell(person, _notice(step, person, premises), now, link=link)
+        context.store.mail.tell(person, _notice(step, person, context), now, link=link)
 
 
-def _is_left_to_the_timer(step: Step, premises: Premises, now: datetime) -> bool:
+def _is_left_to_the_timer(step: Step, context: HomeContext, now: datetime) -> bool:
     """The timer words a routine's outcomes, and holds an expiry at night if the home has a timer."""
     if step.origin == "routine":
         return step.outcome != "uncertain"
-    quiet = quiet_hours(premises.charter.household()) if step.outcome == "expired" else None
-    return bool(quiet and now in quiet and premises.store.db.get("ticking_since"))
+    quiet = quiet_hours(context.signed.household()) if step.outcome == "expired" else None
+    return bool(quiet and now in quiet and context.store.db.get("ticking_since"))

@@ -7,20 +7,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from homebase.actions import CATALOGUE, Action, find_action
+from homebase.actions.tool import tool_of
 from homebase.authority.steps import Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
-from homebase.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
+from homebase.catalogue import CATALOGUE, find_action
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
+from homebase.common.limits import check_arguments
+from homebase.common.text import clean
+from homebase.declarations import Action
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.assessing.discretion import keep_secret, kept_with_their_secrets, may_see_to_undo
-from homebase.gate.premises import Premises
+from homebase.gate.assessing.secrecy import keep_secret, kept_with_their_secrets, may_see_to_undo
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, keep_approvers, retire
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
-from homebase.gate.undo import ALL_TOOLS
 from homebase.household.names import with_proper_names
-from homebase.limits import check_arguments
-from homebase.text import clean
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,13 @@ class Request:
 
 
 class Intake:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store = premises, premises.store
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store = context, context.store
 
     def check(self, action_name: str, args: dict[str, Any], person: str | None) -> Decision:
         """The verdict that an action would get. What its arguments name need not exist."""
         check_arguments(args)
-        action, assessor = find_action(action_name), Assessor(self._premises)
+        action, assessor = find_action(action_name), Assessor(self._context)
         values = action.parse_some(
             with_proper_names(assessor.household, _own_arguments(action, args), person)
         )
@@ -48,7 +49,7 @@ class Intake:
 
     def rehearse(self, plan: Sequence[Proposal], request: Request, at: datetime | None = None) -> list[Step]:
         """The steps and verdicts that `submit` would give, with nothing stored, logged or run."""
-        assessor, steps = Assessor(self._premises, at), list[Step]()
+        assessor, steps = Assessor(self._context, at), list[Step]()
         for number, proposal in enumerate(_discreet(plan, request, assessor), start=1):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
             step.id = f"plan-{number}"
@@ -59,14 +60,14 @@ class Intake:
 
     def judged(self, plan: Sequence[Proposal], request: Request) -> list[Proposal]:
         """The plan with a model's opinion of each complete step. `rehearse` and `queue` ask for none."""
-        judge, judged = self._premises.judge, list(plan)
+        judge, judged = self._context.judge, list(plan)
         # A model takes seconds, and a transaction would keep every other writer waiting for them.
         if request.origin == "hand" or self._store.db.in_transaction or not (judge and judge.available()):
             return judged
-        assessor, steps, failed_at = Assessor(self._premises), list[Step](), set[bool]()
+        assessor, steps, failed_at = Assessor(self._context), list[Step](), set[bool]()
         for position, proposal in enumerate(plan):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
-            inherit(step, proposal.replaces, request.person, self._premises)
+            inherit(step, proposal.replaces, request.person, self._context)
             self._prepare(step, assessor)
             steps.append(step)
             changes = proposal.changes_the_home
@@ -81,14 +82,14 @@ class Intake:
     def submit(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Queue the plan, and run whatever may run now."""
         request_id, steps = uuid.uuid4().hex, list[Step]()
-        Runner(self._premises).advance()  # so that nothing which has expired counts as waiting
+        Runner(self._context).advance()  # so that nothing which has expired counts as waiting
         plan = self.judged(plan, request)
-        runner = Runner(self._premises, watched=request_id)
+        runner = Runner(self._context, watched=request_id)
         with self._store.db.transaction():
-            assessor = Assessor(self._premises)
+            assessor = Assessor(self._context)
             for proposal in _discreet(plan, request, assessor):
                 step = _new_step(proposal, request, request_id, assessor.now, steps)
-                old = inherit(step, proposal.replaces, request.person, self._premises)
+                old = inherit(step, proposal.replaces, request.person, self._context)
                 if old:  # agreeing to show it was not agreeing to show a further secret
                     step.shown_to = old.shown_to if set(step.kept_with) <= set(old.kept_with) else []
                     step.kept_with = [*old.kept_with, *step.kept_with]
@@ -102,7 +103,7 @@ class Intake:
                 twin = None if old and old.outcome != "incomplete" else self._twin(step, runner)
                 steps.append(twin or self._enqueue(step, old, request.person, runner))
                 if old:
-                    retire(old, steps[-1], self._premises)
+                    retire(old, steps[-1], self._context)
         runner.advance()
         return [
             self._store.steps.get(step.id).model_copy(update={"repeated": step.repeated}) for step in steps
@@ -111,7 +112,7 @@ class Intake:
     def queue(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Store a plan that nobody is watching, in the caller's transaction. The next advance runs it."""
         request_id, steps = uuid.uuid4().hex, list[Step]()
-        assessor, runner = Assessor(self._premises), Runner(self._premises)
+        assessor, runner = Assessor(self._context), Runner(self._context)
         for proposal in _discreet(plan, request, assessor):
             step = _new_step(proposal, request, request_id, assessor.now, steps)
             self._prepare(step, assessor)
@@ -123,7 +124,7 @@ class Intake:
         action, view = find_action(step.action), assessor.view(step.person)
         try:
             if not step.missing:
-                args = ALL_TOOLS[action.name].complete(
+                args = tool_of(action.name).complete(
                     action.parse(step.args), assessor.call(step.person, step)
                 )
                 step.args = args.as_json()

@@ -5,20 +5,19 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import partial
 from typing import Any
 
-from homebase.actions import CATALOGUE, Tier
+from homebase.actions.tool import ActingTool, Call, SendingTool, SlowTool, tool_of
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step
-from homebase.errors import FORESEEN, HomebaseError, StorageError, explain
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import FORESEEN, HomebaseError, StorageError, explain
+from homebase.common.times import after, say_time
+from homebase.declarations import Tier
 from homebase.gate.assessing.assessor import PAUSED, Assessment, Assessor
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.claims import claim
 from homebase.gate.queue.endings import tell_asker, tell_later_askers
-from homebase.gate.queue.moot import Moot
+from homebase.gate.queue.superseded import Superseded
 from homebase.gate.queue.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
-from homebase.gate.undo import ALL_TOOLS
-from homebase.times import after, say_time
-from homebase.tools.base import ActingTool, Call, SendingTool
-from homebase.tools.slow import SlowTool
 
 _PATIENCE = 600  # seconds that a requester waits for their step, when another process got to it first
 _STOPPED = "Homebase was stopped midway, and nothing was changed. Ask again if you still want it."
@@ -27,10 +26,10 @@ _STOPPED = "Homebase was stopped midway, and nothing was changed. Ask again if y
 class Runner:
     """One pass over the queue. The requester of `watched` is looking on, so gets no notice about it."""
 
-    def __init__(self, premises: Premises, watched: str | None = None) -> None:
-        self._premises, self._store, self._watched = premises, premises.store, watched
-        self._now = premises.now()
-        self._moot = Moot(premises, self._now, self.close)
+    def __init__(self, context: HomeContext, watched: str | None = None) -> None:
+        self._context, self._store, self._watched = context, context.store, watched
+        self._now = context.now()
+        self._superseded = Superseded(context, self._now, self.close)
 
     def advance(self, *, quickly: bool = False) -> None:
         """Take up every step that is ready, as its original requester, until nothing more can move.
@@ -40,7 +39,7 @@ class Runner:
         moved, quickly = True, quickly or self._store.db.in_transaction
         while moved:
             moved = False
-            self._moot.sweep()
+            self._superseded.sweep()
             for step in self._store.steps.having(*OPEN):
                 if self._ripe(step):
                     with self._failing_if_faulty(step):
@@ -54,18 +53,18 @@ class Runner:
         step.outcome, step.pending, step.because = outcome, [], because or step.because
         self._store.steps.save(step)
         self._store.log.record("outcome", step, self._now, by=by)
-        tell_later_askers(step, self._premises, self._now)
+        tell_later_askers(step, self._context, self._now)
         if not unanswered and (step.request != self._watched or outcome == "uncertain"):
-            tell_asker(step, self._premises, self._now)
+            tell_asker(step, self._context, self._now)
 
     def ask_afresh(self, step: Step) -> None:
         """Judge a waiting step under new people or rules. It never runs for that alone: nobody said yes."""
         asked = step.model_copy(deep=True)
         try:
-            verdict = Assessor(self._premises, self._now).review(step).decision.verdict
+            verdict = Assessor(self._context, self._now).review(step).decision.verdict
         except HomebaseError as error:
             return self.close(step, "failed", str(error))
-        if verdict == "refuse" and not self._premises.paused_by:
+        if verdict == "refuse" and not self._context.paused_by:
             self._store.log.record("verdict", step, self._now)
             return self.close(step, "refused")
         return self._store.steps.save(step if verdict == "ask" else asked)
@@ -75,12 +74,12 @@ class Runner:
         if step.outcome == "running" or self._blocker(step) or has_expired(step, self._now):
             return True
         if step.outcome in ("waiting", "incomplete") or (
-            self._premises.paused_by and step.request != self._watched
+            self._context.paused_by and step.request != self._watched
         ):
             return False
         if step.outcome == "scheduled":
-            return not (self._premises.paused_by or is_for_later(step, self._now))
-        if self._premises.paused_by and step.approvals:
+            return not (self._context.paused_by or is_for_later(step, self._now))
+        if self._context.paused_by and step.approvals:
             return False
         return all(self._store.steps.get(earlier).outcome == "done" for earlier in step.after)
 
@@ -107,7 +106,7 @@ class Runner:
         with ExitStack() as held:
             if seen.outcome == "running":
                 patience = _PATIENCE if seen.request == self._watched and not quickly else 0
-                if not held.enter_context(claim(seen, self._premises.folder, patience)):
+                if not held.enter_context(claim(seen, self._context.folder, patience)):
                     return False
             with self._store.db.transaction():
                 step = self._store.steps.get(seen.id)
@@ -116,7 +115,7 @@ class Runner:
                 if step.outcome == "running":
                     self._pick_up_after_crash(step)
                     return True
-                assessor = Assessor(self._premises, self._now)
+                assessor = Assessor(self._context, self._now)
                 sender = self._sender(step, assessor)
                 slow = bool(sender) or _takes_long(step)
                 if slow and quickly:
@@ -127,7 +126,7 @@ class Runner:
                 if not slow:
                     self._run(step, assessor)
                     return True
-                held.enter_context(claim(step, self._premises.folder, _PATIENCE))
+                held.enter_context(claim(step, self._context.folder, _PATIENCE))
             if sender:
                 # If the disk fails midway the step stays running, and so is found to be uncertain.
                 with suppress(HomebaseError, OSError):
@@ -140,19 +139,19 @@ class Runner:
         """Put a retry off while the keyring is locked. That can last days, so it is not logged again."""
         if seen.outcome != "scheduled" or not seen.retry_at or has_expired(seen, self._now):
             return False
-        assessor = Assessor(self._premises, self._now)
+        assessor = Assessor(self._context, self._now)
         tool, call = self._sender(seen, assessor), assessor.call(seen.person, seen)
         if not (tool and tool.is_locked_out(CATALOGUE[seen.action].parse(seen.args), call)):
             return False
         with self._store.db.transaction():
             if (step := self._store.steps.get(seen.id)).outcome == "scheduled":
-                step.retry_at = after(self._premises.now(), RETRY_AFTER[0])
+                step.retry_at = after(self._context.now(), RETRY_AFTER[0])
                 self._store.steps.save(step)
         return True
 
     def _pick_up_after_crash(self, step: Step) -> None:
         """What was sent cannot be known. Anything else was taken back with its transaction."""
-        if isinstance(ALL_TOOLS[step.action], SendingTool):
+        if isinstance(tool_of(step.action), SendingTool):
             because = "Homebase stopped midway. It may have happened; I won't try again."
             return self.close(step, "uncertain", because)
         if step.retries:  # it may be what stops Homebase
@@ -232,7 +231,7 @@ class Runner:
     def _suggest(self, step: Step, assessor: Assessor) -> None:
         args = CATALOGUE[step.action].parse(step.args)
         try:
-            step.result = ALL_TOOLS[step.action].bridge(args, assessor.call(step.person, step))
+            step.result = tool_of(step.action).bridge(args, assessor.call(step.person, step))
         except HomebaseError as error:
             return self.close(step, "failed", str(error))
         return self.close(step, "suggested")
@@ -241,11 +240,11 @@ class Runner:
         claimed = step.model_copy()
         try:
             with _prepared(step, assessor.call(step.person, step)) as finish, self._store.db.transaction():
-                if self._premises.paused_by and not CATALOGUE[step.action].reads:
+                if self._context.paused_by and not CATALOGUE[step.action].reads:
                     raise HomebaseError(PAUSED)  # since it was claimed
                 step.result = finish()
                 self.close(step, "done")
-                self._moot.after(step)
+                self._superseded.after(step)
         except (HomebaseError, OSError) as error:
             self._give_up(claimed, explain(error))
             if isinstance(error, StorageError):  # the whole home's trouble, and not only this step's
@@ -256,7 +255,7 @@ class Runner:
 
     def _sender(self, step: Step, assessor: Assessor) -> SendingTool[Any] | None:
         """The step's tool, if running it would use the network."""
-        tool = ALL_TOOLS[step.action]
+        tool = tool_of(step.action)
         if isinstance(tool, SendingTool):
             with suppress(HomebaseError):
                 if tool.uses_network(
@@ -269,7 +268,7 @@ class Runner:
         """A retry goes back into the queue, so that the rules and a pause are checked again."""
         args, last_try = CATALOGUE[step.action].parse(step.args), step.retries >= len(RETRY_AFTER)
         attempt = tool.send(args, assessor.call(step.person, step), last_try=last_try)
-        self._now, step.result = self._premises.now(), attempt.result
+        self._now, step.result = self._context.now(), attempt.result
         with self._store.db.transaction():
             if attempt.outcome != "scheduled":
                 because = None if attempt.outcome == "done" else attempt.result.text
@@ -289,12 +288,12 @@ def _is_running(step: Step) -> bool:
 
 def _takes_long(step: Step) -> bool:
     """A read may have to look through every file."""
-    return CATALOGUE[step.action].reads or isinstance(ALL_TOOLS[step.action], SlowTool)
+    return CATALOGUE[step.action].reads or isinstance(tool_of(step.action), SlowTool)
 
 
 def _prepared(step: Step, call: Call) -> AbstractContextManager[Callable[[], Result]]:
     """The part of a run that needs a transaction, with the rest already done."""
-    action, tool = CATALOGUE[step.action], ALL_TOOLS[step.action]
+    action, tool = CATALOGUE[step.action], tool_of(step.action)
     args = action.parse(step.args)
     if isinstance(tool, SlowTool):
         return tool.prepared(args, call)

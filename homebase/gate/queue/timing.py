@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from homebase.authority.steps import Step
-from homebase.times import after
+from homebase.common.times import after
 
 PATIENCE = timedelta(hours=48)
 RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 20, 60))

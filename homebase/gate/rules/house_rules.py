@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from homebase.actions import CATALOGUE
 from homebase.authority.verdict import Decision
-from homebase.disk import write_atomically
-from homebase.disk.saved import too_large
-from homebase.errors import BadInput, HomebaseError
+from homebase.catalogue import CATALOGUE
+from homebase.common.disk import write_atomically
+from homebase.common.disk.saved import too_large
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
+from homebase.common.text import counted, listed, one_line
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
-from homebase.gate.rules.law import compile_files, law_of
+from homebase.gate.rules.in_force import compile_files, rules_of
 from homebase.gate.rules.upgrade_notice import tell_of_new_readings
-from homebase.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
-from homebase.text import counted, listed, one_line
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
@@ -41,26 +41,26 @@ def version_of(texts: dict[str, str]) -> str:
 
 
 class HouseRules:
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._store, self._charter = premises, premises.store, premises.charter
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._store, self._charter = context, context.store, context.signed
 
     def texts(self) -> dict[str, str]:
         """The files as they are saved, in force or not."""
-        return self._premises.folder.policy_texts()
+        return self._context.folder.policy_texts()
 
     def unread(self) -> list[str]:
         """A sentence about each file that looks meant for rules, and is not read."""
         return [
             f"{one_line(name)} is not read as rules. Save it as plain text with a name that ends in .md, "
             "or move it out."
-            for name in self._premises.folder.misnamed_policies()
+            for name in self._context.folder.misnamed_policies()
         ]
 
     def check(self, texts: dict[str, str] | None = None) -> "RuleBook":
         """How Homebase reads `texts`, or the saved files."""
-        self._charter.law(self._premises.now())  # a demo home takes up whatever it understands
+        self._charter.in_force(self._context.now())  # a demo home takes up whatever it understands
         texts = self.texts() if texts is None else texts
-        book = compile_files(texts, self._charter.household(), self._premises.now().date())
+        book = compile_files(texts, self._charter.household(), self._context.now().date())
         if book.understood:
             return book
         held = {rule.text: rule.reading for rule in self.in_force()}
@@ -76,7 +76,7 @@ class HouseRules:
         """A warning for each rule that tells the children apart, where a name with no PIN cannot be."""
         from homebase.authority.rules.conditions import quoted
 
-        open_names, children = self._premises.open_names, self._charter.household().children
+        open_names, children = self._context.open_names, self._charter.household().children
         return [
             f"“{rule.text}” tells the children apart, but any child can pick {listed(open_names, 'or')}. "
             "Until they have a PIN, whichever is stricter holds for that name. Set one on the People screen."
@@ -87,22 +87,22 @@ class HouseRules:
     def in_force(self) -> list["Rule"]:
         return [
             rule
-            for book in self._charter.law(self._premises.now()).books
+            for book in self._charter.in_force(self._context.now()).books
             for rule in book.rules
             if rule.understood
         ]
 
     def guidance(self) -> list[str]:
-        return [line for book in self._charter.law(self._premises.now()).books for line in book.guidance]
+        return [line for book in self._charter.in_force(self._context.now()).books for line in book.guidance]
 
     def trailing(self) -> bool:
         """Whether the files differ from what is in force."""
-        self._charter.law(self._premises.now())
+        self._charter.in_force(self._context.now())
         return self.texts() != self._texts_in_force()
 
     def notice(self) -> str | None:
         """Why the rules in force are not the ones in the files, if they are not."""
-        if not self.trailing() and self._charter.law(self._premises.now()).understood:
+        if not self.trailing() and self._charter.in_force(self._context.now()).understood:
             return None
         texts = self.texts()
         if texts and (misread := [rule for rule in self.check(texts).rules if not rule.understood]):
@@ -117,7 +117,7 @@ class HouseRules:
 
     def signed(self) -> Signed | None:
         """Who signed the version that is in force."""
-        self._charter.law(self._premises.now())
+        self._charter.in_force(self._context.now())
         latest = self._store.signatures.latest("rules")
         if latest is None or latest.signed_by is None:
             return None
@@ -125,30 +125,30 @@ class HouseRules:
 
     def start_blank(self) -> None:
         """Take up a new home's rules file, which holds no rule yet and so needs no signature."""
-        now = self._premises.now()
+        now = self._context.now()
         if self._store.signatures.latest("rules") is None and not self.check().rules:
             self._store.signatures.add("rules", self._charter.versions(self.texts(), now), None, now)
 
     def save(self, text: str, by: str | None, file: str = MAIN_FILE) -> None:
-        adult = self._premises.require_adult(by, "write the house rules")
+        adult = self._context.require_adult(by, "write the house rules")
         if not re.fullmatch(r"policies/[^./\\][^/\\]*\.md", file, re.IGNORECASE):
             raise BadInput(f"Rules live in policies/NAME.md, not {file!r}.")
         if len(text.encode()) > LARGEST_RULES_FILE:
             raise too_large(file, LARGEST_RULES_FILE)
-        if not (self._premises.folder.root / file).exists() and len(self.texts()) >= MOST_RULES_FILES:
+        if not (self._context.folder.root / file).exists() and len(self.texts()) >= MOST_RULES_FILES:
             raise BadInput(f"policies/ is full: the limit is {MOST_RULES_FILES} files. Add to one of them.")
         with self._store.db.transaction():
-            write_atomically(self._premises.folder.root / file, text)
+            write_atomically(self._context.folder.root / file, text)
             self._store.log.append(
-                "rules", self._premises.now(), decided_by=adult, summary=f"{adult} edited {file}."
+                "rules", self._context.now(), decided_by=adult, summary=f"{adult} edited {file}."
             )
 
     def sign(self, by: str | None, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
         """Put the saved files in force. `seen` is what the signer read; `note`, what they said is missing."""
         adult, texts, now = (
-            self._premises.require_adult(by, "sign the house rules"),
+            self._context.require_adult(by, "sign the house rules"),
             self.texts(),
-            self._premises.now(),
+            self._context.now(),
         )
         if seen is not None and seen != texts:
             raise HomebaseError(
@@ -157,22 +157,22 @@ class HouseRules:
         for rule in self.check(texts).rules:
             if not rule.understood:
                 raise BadInput(f"{rule.file}, line {rule.line}: {rule.reading} Nothing was signed.")
-        tell_of_new_readings(self._premises)  # while those are still the rules in force
+        tell_of_new_readings(self._context)  # while those are still the rules in force
         with self._store.db.transaction():
             self._store.signatures.add("rules", self._charter.versions(texts, now), adult, now)
             summary = f"{adult} signed the family agreement, version {version_of(texts)}."
             self._store.log.append("rules", now, decided_by=adult, summary=summary, words=note, args=texts)
             for step in self._store.steps.having("waiting"):
-                Runner(self._premises).ask_afresh(step)
-        Runner(self._premises).advance()
+                Runner(self._context).ask_afresh(step)
+        Runner(self._context).advance()
         return Signed(adult, now, version_of(texts))
 
     def rehearse(self, texts: dict[str, str] | None = None) -> list[str]:
         """What `texts` would have changed about last month's requests, against the last signed rules."""
-        now, household = self._premises.now(), self._charter.household()
+        now, household = self._context.now(), self._charter.household()
         signature = self._store.signatures.latest("rules", by_a_person=self._charter.demo and texts is None)
-        old = law_of(signature.content if signature else {}, household)
-        new = law_of(self._charter.versions(self.texts() if texts is None else texts, now), household)
+        old = rules_of(signature.content if signature else {}, household)
+        new = rules_of(self._charter.versions(self.texts() if texts is None else texts, now), household)
         changes, seen = Counter[str](), set()
         since = (now - _REHEARSAL - timedelta(days=2)).date()  # an entry's day is that of its own zone
         for entry in self._store.log.newest_first(kind="verdict", since=since):
@@ -186,8 +186,8 @@ class HouseRules:
             except BadInput:
                 continue
             before, after = (
-                _effect(Assessor(self._premises, at, law).check(action.name, values, entry.person))
-                for law in (old, new)
+                _effect(Assessor(self._context, at, in_force).check(action.name, values, entry.person))
+                for in_force in (old, new)
             )
             if before != after:
                 changes[after] += 1

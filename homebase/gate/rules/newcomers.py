@@ -1,18 +1,18 @@
 """Rules are read with the household's names in mind, so a contact called Coffee Shop can unsettle one."""
 
-from homebase.gate.premises import Premises
-from homebase.gate.rules.law import compile_files
+from homebase.common.text import stems
+from homebase.gate.context import HomeContext
+from homebase.gate.rules.in_force import compile_files
 from homebase.household.model import Contact, Household
-from homebase.text import stems
 
 
 class Newcomers:
-    def __init__(self, premises: Premises) -> None:
-        signed = (version["text"] for version in premises.charter.signed_files().values())
-        texts = dict.fromkeys([*signed, *premises.folder.policy_texts().values()])
+    def __init__(self, context: HomeContext) -> None:
+        signed = (version["text"] for version in context.signed.signed_files().values())
+        texts = dict.fromkeys([*signed, *context.folder.policy_texts().values()])
         self._files = {f"{number}.md": text for number, text in enumerate(texts)}
         self._words = set(stems(" ".join(texts)))
-        self._household, self._today = premises.folder.household(), premises.now().date()
+        self._household, self._today = context.folder.household(), context.now().date()
         self._found: dict[tuple[tuple[str, ...], ...], str | None] = {}
 
     def rule_unsettled_by(self, contact: Contact) -> str | None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule
@@ -10,18 +10,18 @@ if TYPE_CHECKING:
 _OWED = "rules_notice_owed"  # set by the migration, in a home that has rules in force
 
 
-def tell_of_new_readings(premises: Premises) -> None:
-    store = premises.store
+def tell_of_new_readings(context: HomeContext) -> None:
+    store = context.store
     if store.db.get(_OWED) is None:
         return
-    now = premises.now()
-    rules = [rule for book in premises.charter.law(now).books for rule in book.rules if rule.understood]
+    now = context.now()
+    rules = [rule for book in context.signed.in_force(now).books for rule in book.rules if rule.understood]
     paragraphs = list(dict.fromkeys(filter(None, map(_news_of, rules))))
     with store.db.transaction():
         if store.db.get(_OWED) is None:  # another process got there first
             return
         store.db.set(_OWED, None)
-        for adult in premises.adults if paragraphs else ():
+        for adult in context.adults if paragraphs else ():
             opening = "Homebase has been updated. Please check these house rules, which stay in force."
             store.mail.tell(adult, "\n\n".join([opening, *paragraphs]), now)
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
-from homebase.disk import clear_scratch
-from homebase.errors import BadInput, HomebaseError, explain
+from homebase.common.disk import clear_scratch
+from homebase.common.errors import BadInput, HomebaseError, explain
+from homebase.common.text import counted, fold, listed, one_line
+from homebase.common.times import say_moment
+from homebase.connectors.calendar_sync.health import CALDAV, Health, Source
+from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Keep, Links, Missing, fingerprint
 from homebase.gate.connections import Connection, Connections
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.sync.log import SyncLog
 from homebase.gate.sync.run import SyncReport, SyncRun, withheld
-from homebase.text import counted, fold, listed, one_line
-from homebase.times import say_moment
-from homebase.tools.sync.health import CALDAV, Health, Source
-from homebase.tools.sync.state import FOLDER, Conflict, Keep, Links, Missing, fingerprint
 
 _PATIENCE = 90  # seconds that a person's command waits for a sync that is under way
 
@@ -33,9 +33,9 @@ class SourceStatus:
 class CalendarSync:
     """Network libraries are imported where they are used, because every command builds this object."""
 
-    def __init__(self, premises: Premises) -> None:
-        self._premises, self._home = premises, premises.folder.root
-        self._connections, self._log = Connections(premises), SyncLog(premises)
+    def __init__(self, context: HomeContext) -> None:
+        self._context, self._home = context, context.folder.root
+        self._connections, self._log = Connections(context), SyncLog(context)
 
     def discover(self, url: str, username: str, password: str) -> list[str]:
         """The names of the account's calendars."""
@@ -45,7 +45,7 @@ class CalendarSync:
         self, url: str, username: str, password: str, calendar: str | None = None, by: str | None = None
     ) -> str:
         """Returns the calendar's name. The next sync merges it with the folder, and deletes nothing."""
-        self._premises.require_adult(by, "connect a calendar")
+        self._context.require_adult(by, "connect a calendar")
         found = self._calendars(url, username, password)
         names = [name for name in found if calendar is None or fold(name) == fold(calendar)]
         if len(names) != 1:
@@ -63,14 +63,14 @@ class CalendarSync:
 
     def subscribe(self, name: str, url: str, by: str | None) -> SyncReport:
         """Follow a feed, or give one a new address. Nothing is saved unless it downloads."""
-        from homebase.tools.sync.feeds import download
+        from homebase.connectors.calendar_sync.feeds import download
 
-        self._premises.require_adult(by, "subscribe to a feed")
-        name, run = self._feed_name(name), SyncRun(self._premises)
+        self._context.require_adult(by, "subscribe to a feed")
+        name, run = self._feed_name(name), SyncRun(self._context)
         if not re.fullmatch(r"\w[\w '’&-]{0,39}", name):
             raise BadInput("Give the feed a short name made of words, like School.")
         run.proceed()
-        found = download(url, {}, self._premises.calendar, self._connections.require_reachable)
+        found = download(url, {}, self._context.calendar, self._connections.require_reachable)
         with self._alone(_PATIENCE) as health:
             self._connections.put("feed", name, {}, url, by)
             run.keep(health.of(name), found)
@@ -86,7 +86,7 @@ class CalendarSync:
         with suppress(HomebaseError):
             health = Health.load(self._home)
             waiting = health.sources.keys() - sources or any(self._is_due(health.of(s)) for s in sources)
-            return bool(waiting) and not self._premises.paused_by
+            return bool(waiting) and not self._context.paused_by
         return False
 
     def sync(
@@ -96,8 +96,8 @@ class CalendarSync:
 
         `missing` is an adult's word on many events that vanished at once.
         """
-        adult = self._premises.require_adult(by, "decide about vanished events") if missing else None
-        run = SyncRun(self._premises, adult)
+        adult = self._context.require_adult(by, "decide about vanished events") if missing else None
+        run = SyncRun(self._context, adult)
         try:
             run.proceed()
             with self._alone(_PATIENCE if everything else 0) as health:
@@ -122,14 +122,14 @@ class CalendarSync:
 
     def resolve(self, uid: str, keep: Keep, by: str | None) -> SyncReport:
         """Keep one version, and sync. The other is put in `.sync/removed/`."""
-        from homebase.tools.sync.conflicts import settle
+        from homebase.connectors.calendar_sync.conflicts import settle
 
-        adult = self._premises.require_adult(by, "resolve a calendar conflict")
-        run = SyncRun(self._premises, adult)
+        adult = self._context.require_adult(by, "resolve a calendar conflict")
+        run = SyncRun(self._context, adult)
         if keep not in ("mine", "theirs"):
             raise BadInput(f"Keep mine or theirs, not {keep!r}.")
         run.proceed()
-        with self._alone(_PATIENCE), self._premises.store.db.transaction():
+        with self._alone(_PATIENCE), self._context.store.db.transaction():
             links = Links.load(self._home)
             if not (conflict := links.conflicts.get(uid)):
                 raise BadInput(
@@ -141,13 +141,13 @@ class CalendarSync:
                 else f"the server's version: {conflict.theirs}"
             )
             run.record(f"{adult} resolved “{conflict.title}” by keeping {kept}.")
-            settle(self._home, self._premises.calendar, links, conflict, keep)
+            settle(self._home, self._context.calendar, links, conflict, keep)
             run.tell_of(list(links.conflicts.values()))
         return self.sync(everything=True)
 
     def status(self) -> list[SourceStatus]:
         """One for each source, from what the last sync found. Uses no network."""
-        health, now, found = Health.load(self._home), self._premises.now(), []
+        health, now, found = Health.load(self._home), self._context.now(), []
         for source in map(health.of, self._sources()):
             troubles = [*filter(None, [source.staleness(now)]), *source.warnings]
             if source.name == CALDAV and health.conflicts:
@@ -159,9 +159,9 @@ class CalendarSync:
         return found
 
     def _calendars(self, url: str, username: str, password: str) -> dict[str, str]:
-        from homebase.tools.sync.server import find_calendars
+        from homebase.connectors.calendar_sync.server import find_calendars
 
-        SyncRun(self._premises).proceed()
+        SyncRun(self._context).proceed()
         return find_calendars(url, username, password, self._connections.require_reachable)
 
     def _sources(self) -> dict[str, Connection]:
@@ -171,17 +171,17 @@ class CalendarSync:
         return next((known for known in self._sources() if fold(known) == fold(name)), one_line(name))
 
     def _is_due(self, source: Source) -> bool:
-        if source.is_due(self._premises.now()):
+        if source.is_due(self._context.now()):
             return True
         if source.name != CALDAV or source.failures:
             return False
-        files = self._premises.calendar.index().files
+        files = self._context.calendar.index().files
         folder = fingerprint({name: file.digest for name, file in files.items()})
-        return source.folder != folder + withheld(self._premises)
+        return source.folder != folder + withheld(self._context)
 
     def _clear_up(self) -> None:
         """After a sync that was killed. The transaction takes back its last file, before that can be read."""
-        with self._premises.store.db.transaction():
+        with self._context.store.db.transaction():
             self._log.flush()
         clear_scratch(self._home / FOLDER)
 
@@ -189,7 +189,7 @@ class CalendarSync:
     def _alone(self, patience: float) -> Iterator[Health]:
         """Hold the lock that every process takes to sync. Afterwards, forget what is no longer connected."""
         try:
-            with FileLock(self._premises.folder.locks / "calendar-sync", timeout=patience):
+            with FileLock(self._context.folder.locks / "calendar-sync", timeout=patience):
                 self._clear_up()
                 health = Health.load(self._home)
                 before = health.model_copy(deep=True)
@@ -197,7 +197,7 @@ class CalendarSync:
                     yield health
                 finally:
                     for name in health.sources.keys() - self._sources():
-                        feed = self._premises.calendar.feeds.path(name)
+                        feed = self._context.calendar.feeds.path(name)
                         (Links.path(self._home) if name == CALDAV else feed).unlink(missing_ok=True)
                         del health.sources[name]
                     health.conflicts = len(self.conflicts())

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from homebase.gate.premises import Premises
-from homebase.store.mail import HOMEBASE
-from homebase.text import counted
+from homebase.common.text import counted
+from homebase.gate.context import HomeContext
+from homebase.storage.mail import HOMEBASE
 
 _UNLOGGED = "calendar_sync_unlogged"
 
@@ -14,8 +14,8 @@ _UNLOGGED = "calendar_sync_unlogged"
 class SyncLog:
     """Only the holder of the sync's lock may note or flush."""
 
-    def __init__(self, premises: Premises, adult: str | None = None) -> None:
-        self._premises, self._db, self._adult = premises, premises.store.db, adult
+    def __init__(self, context: HomeContext, adult: str | None = None) -> None:
+        self._context, self._db, self._adult = context, context.store.db, adult
 
     def unlogged(self) -> list[str]:
         changes: list[str] = json.loads(self._db.get(_UNLOGGED) or "[]")
@@ -42,8 +42,8 @@ class SyncLog:
     def append(self, summary: str, args: dict[str, list[str]] | None = None) -> None:
         # Children may read an entry that names no person, and these hold the titles of events.
         who = {"person": HOMEBASE, "decided_by": self._adult}
-        self._premises.store.log.append(
-            "sync", self._premises.now(), args=args, action="calendar.sync", summary=summary, **who
+        self._context.store.log.append(
+            "sync", self._context.now(), args=args, action="calendar.sync", summary=summary, **who
         )
 
     @contextmanager

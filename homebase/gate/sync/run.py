@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from homebase.disk import write_atomically
-from homebase.errors import HomebaseError, KeyringLocked, explain
+from homebase.common.disk import write_atomically
+from homebase.common.errors import HomebaseError, KeyringLocked, explain
+from homebase.connectors.calendar_sync.health import CALDAV, Source
+from homebase.connectors.calendar_sync.state import Conflict, Missing, fingerprint
 from homebase.gate.connections import Connection, Connections
-from homebase.gate.premises import Premises
+from homebase.gate.context import HomeContext
 from homebase.gate.sync.log import SyncLog
-from homebase.store.secrets import thing
-from homebase.tools.ics.blocks import advised
-from homebase.tools.sync.health import CALDAV, Source
-from homebase.tools.sync.state import Conflict, Missing, fingerprint
+from homebase.storage.calendar.blocks import advised
+from homebase.storage.secrets import thing
 
 if TYPE_CHECKING:
-    from homebase.tools.sync.feeds import Download
+    from homebase.connectors.calendar_sync.feeds import Download
 
 _EMPTY_FEED = "It came back with no events. If it is still empty after a day, I will believe it."
 
@@ -36,18 +36,18 @@ class Paused(HomebaseError):
     pass
 
 
-def withheld(premises: Premises) -> str:
+def withheld(context: HomeContext) -> str:
     """A fingerprint of which events are secret. When it changes, a sync is due."""
-    uids = {uid: "" for secret in premises.store.secrets.every() for uid in secret.keys_of("event")}
+    uids = {uid: "" for secret in context.store.secrets.every() for uid in secret.keys_of("event")}
     return fingerprint(uids) if uids else ""
 
 
 class SyncRun:
     """No transaction here is open while the network is used."""
 
-    def __init__(self, premises: Premises, adult: str | None = None) -> None:
-        self._premises, self._store, self._log = premises, premises.store, SyncLog(premises, adult)
-        self._reachable = Connections(premises).require_reachable
+    def __init__(self, context: HomeContext, adult: str | None = None) -> None:
+        self._context, self._store, self._log = context, context.store, SyncLog(context, adult)
+        self._reachable = Connections(context).require_reachable
         self.report = SyncReport()
 
     def sync(self, connection: Connection, source: Source, missing: Missing | None) -> None:
@@ -65,7 +65,7 @@ class SyncRun:
         except Paused:
             raise
         except (HomebaseError, OSError) as error:
-            now = self._premises.now()
+            now = self._context.now()
             if isinstance(error, KeyringLocked):  # no server was troubled, so there is no need to back off
                 source.failures = 0
             source.fail(now, explain(error))
@@ -74,16 +74,16 @@ class SyncRun:
     def _mirror(
         self, settings: dict[str, str], password: str, source: Source, missing: Missing | None
     ) -> None:
-        from homebase.tools.sync.mirror import Mirror, Vanished
-        from homebase.tools.sync.server import Server
+        from homebase.connectors.calendar_sync.mirror import Mirror, Vanished
+        from homebase.connectors.calendar_sync.server import Server
 
-        premises, hidden = self._premises, withheld(self._premises)
+        context, hidden = self._context, withheld(self._context)
         with closing(Server(settings["url"], settings["username"], password, self._reachable)) as server:
             for answer in (missing, None):
                 try:
-                    outcome = Mirror(
-                        premises.folder.root, premises.calendar, server, self, premises.now()
-                    ).run(answer)
+                    outcome = Mirror(context.folder.root, context.calendar, server, self, context.now()).run(
+                        answer
+                    )
                 except Vanished as vanished:
                     self._tell_once("vanished", {"events": f"{source.label} has stopped syncing. {vanished}"})
                     raise
@@ -94,27 +94,27 @@ class SyncRun:
         self._succeed(source, outcome.warnings)
 
     def _follow(self, url: str, source: Source) -> None:
-        from homebase.tools.sync.feeds import download
+        from homebase.connectors.calendar_sync.feeds import download
 
-        calendar = self._premises.calendar
+        calendar = self._context.calendar
         copy = calendar.feeds.indexes().get(source.name)
         found = download(url, source.validators if copy else {}, calendar, self._reachable)
         if found and not (found.document.entries or found.document.has_messages) and copy and copy.files:
-            source.empty_since = source.empty_since or self._premises.now()
-            if self._premises.now() - source.empty_since < timedelta(days=1):
+            source.empty_since = source.empty_since or self._context.now()
+            if self._context.now() - source.empty_since < timedelta(days=1):
                 raise HomebaseError(_EMPTY_FEED)
         self.keep(source, found)
 
     def keep(self, source: Source, found: "Download | None") -> None:
         """Save what a feed gave. None means that it has not changed."""
-        from homebase.tools.sync.feeds import new_copy
+        from homebase.connectors.calendar_sync.feeds import new_copy
 
         warnings = source.warnings
         if found:
             self.proceed()
-            if copy := new_copy(self._premises.calendar, source.name, found.document):
+            if copy := new_copy(self._context.calendar, source.name, found.document):
                 with self._store.db.transaction():
-                    write_atomically(self._premises.calendar.feeds.path(source.name), copy.text)
+                    write_atomically(self._context.calendar.feeds.path(source.name), copy.text)
                     self.record(copy.change)
             source.validators = found.validators
             warnings = [
@@ -124,11 +124,11 @@ class SyncRun:
         self._succeed(source, warnings)
 
     def _succeed(self, source: Source, warnings: list[str]) -> None:
-        source.succeed(self._premises.now(), warnings)
+        source.succeed(self._context.now(), warnings)
         self.report.warnings += [f"{source.label}: {warning}" for warning in warnings]
 
     def proceed(self) -> None:
-        if self._premises.paused_by:
+        if self._context.paused_by:
             raise Paused(
                 "Homebase is paused, so the calendar is not synced. An adult can run `homebase resume`."
             )
@@ -139,13 +139,11 @@ class SyncRun:
             return any(thing("event", uid) in secret.things for secret in self._store.secrets.every())
 
     def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
-        from homebase.tools.sync.mirror import replace_file
+        from homebase.connectors.calendar_sync.mirror import replace_file
 
         # Tools edit the calendar inside a transaction, so this one keeps other processes' edits out.
         with self._store.db.transaction():
-            replaced = replace_file(
-                self._premises.folder.root, self._premises.folder.calendar, name, old, new
-            )
+            replaced = replace_file(self._context.folder.root, self._context.folder.calendar, name, old, new)
             if replaced and change:
                 self._log.note(change)
         self.report.changes += [change] if replaced and change else []
@@ -153,7 +151,7 @@ class SyncRun:
 
     @contextmanager
     def sending(self, title: str, change: str) -> Iterator[None]:
-        from homebase.tools.sync.server import Refused
+        from homebase.connectors.calendar_sync.server import Refused
 
         self._log.note(f"A change to “{title}” may have reached the server. The next sync will check.")
         try:
@@ -181,7 +179,7 @@ class SyncRun:
 
     def _tell_once(self, topic: str, notices: dict[str, str]) -> None:
         """Send the notices whose keys are new. The keys are in the database, to commit with the telling."""
-        db, now, key = self._store.db, self._premises.now(), f"calendar_sync_told_{topic}"
+        db, now, key = self._store.db, self._context.now(), f"calendar_sync_told_{topic}"
         with db.transaction():
             told = json.loads(db.get(key) or "[]")
             news = [notice for name, notice in notices.items() if name not in told]
@@ -192,7 +190,7 @@ class SyncRun:
                     f"{len(news)} events differ on the shared calendar. See `homebase calendar conflicts`."
                 ]
             for notice in news:
-                for adult in self._premises.adults:
+                for adult in self._context.adults:
                     self._store.mail.tell(adult, notice, now)
             if told != sorted(notices):
                 db.set(key, json.dumps(sorted(notices)))

@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.json_lines import read_rows
 from homebase.evaluation.mine import corrections
 from homebase.household.folder import HomeFolder
-from homebase.rows import read_rows
 from homebase.training.data import authority, epistemic, planning
 from homebase.training.data.overlap import Overlap
 from homebase.training.examples import Example, Task, write_examples

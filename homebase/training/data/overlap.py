@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from homebase.common.text import stems
 from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.authority import AuthorityItem
 from homebase.evaluation.epistate import EpistateItem
@@ -10,7 +11,6 @@ from homebase.evaluation.items import Item
 from homebase.evaluation.names import MINE, SUITES
 from homebase.evaluation.requests import RequestItem
 from homebase.evaluation.suites import listed_suite
-from homebase.text import stems
 from homebase.training.examples import Example
 
 _RUN = 3  # words

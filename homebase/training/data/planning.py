@@ -6,7 +6,7 @@ from itertools import count, islice
 from random import Random
 from zlib import crc32
 
-from homebase.agent.clauses import Clause
+from homebase.actions.resolving.clauses import Clause
 from homebase.agent.modelled import Malformed, parse, repair_prompt, short_prompt, written
 from homebase.training.data.labelled import Request, read_corpus, text_of
 from homebase.training.data.seeds import rounds

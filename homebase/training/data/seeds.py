@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.household.folder import shipped
 
 Seed = TypeVar("Seed")

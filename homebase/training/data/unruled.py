@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from homebase.agent.judge import Case
-from homebase.matching import keywords
+from homebase.common.matching import keywords
 
 # A rule may cover a case without sharing a word with it, so they must not share a subject either.
 _SUBJECTS = [

@@ -9,8 +9,8 @@ from textual.widgets import Checkbox, Static
 from homebase.agent.replies.voice import awaited
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
+from homebase.common.text import capitalised, listed
 from homebase.home import Home
-from homebase.text import capitalised, listed
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CLOSE, LATER, Question
 from homebase.tui.dialogs.step_form import FIELDS

@@ -4,10 +4,10 @@ from dataclasses import astuple, dataclass
 from datetime import date
 from typing import get_args
 
-from homebase.actions import CATALOGUE
-from homebase.agent.dates import UnclearWhen
 from homebase.authority.steps import Outcome, Verdict
-from homebase.times import say_day
+from homebase.catalogue import CATALOGUE
+from homebase.common.times import say_day
+from homebase.dates import UnclearWhen
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.plain_dates import read
 from homebase.tui.status import Status

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup
 from textual.widgets import Button, Input, Select, Static, TextArea
 
-from homebase.errors import BadInput
-from homebase.text import clean, one_line
+from homebase.common.errors import BadInput
+from homebase.common.text import clean, one_line
 from homebase.tui.dialogs.dialog import Choice, Dialog
 from homebase.tui.dialogs.question import CANCEL
 from homebase.tui.literal import cell, plain

@@ -1,8 +1,8 @@
 """The card on which one yes covers several things."""
 
 from homebase.authority.grants import GrantCard
+from homebase.common.text import capitalised
 from homebase.home import Home
-from homebase.text import capitalised
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import LATER, Question
 from homebase.tui.literal import Facts

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.home import Home
 from homebase.household.model import Contact, Person
 from homebase.tui.dialogs.form import Field, Form, Values

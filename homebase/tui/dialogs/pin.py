@@ -7,7 +7,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.widgets import Button, Input
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
 from homebase.home import Home
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values

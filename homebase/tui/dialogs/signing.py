@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from homebase.text import counted, listed
+from homebase.common.text import counted, listed
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CANCEL, Question
 from homebase.tui.literal import facts

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from homebase.agent.dates import UnclearWhen, read_number
 from homebase.authority.steps import Step
-from homebase.errors import BadInput, HomebaseError
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import capitalised, clean, listed, one_line
+from homebase.common.times import parse_moment
+from homebase.dates import UnclearWhen, read_number
 from homebase.home import Home
 from homebase.household.names import candidates, group_named
-from homebase.text import capitalised, clean, listed, one_line
-from homebase.times import parse_moment
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.plain_dates import Span, read_span, with_repeat
 from homebase.tui.status import Status

@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from homebase.agent.replies.voice import awaited
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
+from homebase.common.text import capitalised
 from homebase.home import Home
-from homebase.text import capitalised
 from homebase.tui.decisions import consider, decide, decide_each
 from homebase.tui.dialogs.ask import background, particulars
 from homebase.tui.dialogs.grant import terms

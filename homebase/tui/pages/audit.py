@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from homebase.actions import CATALOGUE
-from homebase.errors import BadInput, HomebaseError
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import capitalised, counted
 from homebase.gate.audit import PRIVATE, WORKINGS, export
-from homebase.store.log import Entry
-from homebase.text import capitalised, counted
+from homebase.storage.log import Entry
 from homebase.tui.dialogs.audit_filter import Filter, filter_form
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CLOSE, Question

@@ -9,13 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.events import Click
 from textual.widgets import Static
 
-from homebase.agent.dates import UnclearWhen
 from homebase.authority.steps import Step
-from homebase.errors import HomebaseError
-from homebase.records import Event
-from homebase.repeats import say_repeat
-from homebase.text import counted, listed
-from homebase.times import DAY, WEEK, day_of, instant, say_day, say_span, say_time
+from homebase.common.errors import HomebaseError
+from homebase.common.records import Event
+from homebase.common.repeats import say_repeat
+from homebase.common.text import counted, listed
+from homebase.common.times import DAY, WEEK, day_of, instant, say_day, say_span, say_time
+from homebase.dates import UnclearWhen
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question

@@ -12,7 +12,7 @@ from textual.widget import AwaitMount
 from textual.widgets import Button, Static
 
 from homebase.agent.replies.reply import Passage, Reply
-from homebase.text import clean, shorten
+from homebase.common.text import clean, shorten
 from homebase.tui.decisions import consider, decide_each
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.late_answers import late_answers

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from homebase.text import counted
+from homebase.common.text import counted
 from homebase.tui.literal import cell, facts, line
 from homebase.tui.pages.page import ListPage
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED

@@ -4,12 +4,13 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from homebase.actions import CATALOGUE, Tier
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import PROMOTION_STREAK, Scope
+from homebase.catalogue import CATALOGUE
+from homebase.common.text import capitalised, listed
+from homebase.declarations import Tier
 from homebase.gate.grants import Usage
 from homebase.gate.trust import Rung
-from homebase.text import capitalised, listed
 from homebase.tui.literal import cell, facts, line
 from homebase.tui.pages.page import ListPage
 from homebase.tui.themes import GOOD, MUTED, WAITING, YOURS

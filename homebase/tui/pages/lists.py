@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from homebase.forecast import time_left
-from homebase.gate.lookup import Lookup
-from homebase.records import Order, PantryItem, ShoppingItem, Task
-from homebase.times import day_of, say_moment
+from homebase.common.forecast import time_left
+from homebase.common.records import Order, PantryItem, ShoppingItem, Task
+from homebase.common.times import day_of, say_moment
 from homebase.tui.literal import cell, line
 from homebase.tui.pages.page import Page
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
@@ -18,6 +17,7 @@ from homebase.tui.transfers import import_pantry
 from homebase.tui.widgets.link import follow, openable
 from homebase.tui.widgets.rows import Row, Rows, if_allowed, secret_mark
 from homebase.tui.work import flow, off_thread
+from homebase.visibility.lookup import Lookup
 
 if TYPE_CHECKING:
     from homebase.tui.desk import Desk

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from homebase.errors import NotAllowed
+from homebase.common.errors import NotAllowed
+from homebase.common.records import Message, MessageState
+from homebase.common.text import listed
 from homebase.home import Home
-from homebase.records import Message, MessageState
-from homebase.text import listed
 from homebase.tui.literal import cell, line
 from homebase.tui.pages.page import ListPage
 from homebase.tui.themes import BRAND, MUTED

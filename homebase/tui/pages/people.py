@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from homebase.errors import HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.gate.memories import describe
 from homebase.household.model import Contact, Person
-from homebase.store.trust import Memory
+from homebase.storage.trust import Memory
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.person_form import person_form, say_relations
 from homebase.tui.dialogs.pin import new_pin_form

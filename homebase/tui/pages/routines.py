@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from homebase.common.text import capitalised
 from homebase.routines import Listed
-from homebase.text import capitalised
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CANCEL, Question
 from homebase.tui.literal import cell, line

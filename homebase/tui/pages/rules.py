@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import TextArea
 
-from homebase.errors import BadInput
+from homebase.common.errors import BadInput
+from homebase.common.text import clean, counted, lines_of
 from homebase.gate.rules.house_rules import MAIN_FILE
-from homebase.text import clean, counted, lines_of
 from homebase.tui.belongings import Draft
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.menu import Menu

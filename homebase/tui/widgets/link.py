@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from homebase.text import one_line, shorten
+from homebase.common.text import one_line, shorten
 from homebase.tui.literal import cell
 from homebase.tui.themes import BRAND, MUTED
 from homebase.tui.work import flow, off_thread

@@ -7,7 +7,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Static
 
-from homebase.text import shorten
+from homebase.common.text import shorten
 from homebase.tui.literal import cell, line, show
 from homebase.tui.status import Status
 from homebase.tui.themes import BRAND, MUTED, WAITING

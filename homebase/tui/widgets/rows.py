@@ -10,8 +10,8 @@ from textual.message import Message
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from homebase.errors import NotAllowed
-from homebase.text import listed
+from homebase.common.errors import NotAllowed
+from homebase.common.text import listed
 from homebase.tui.literal import Facts, cell, plain
 from homebase.tui.themes import MUTED, YOURS
 

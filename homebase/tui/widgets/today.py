@@ -8,13 +8,13 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from homebase.gate.lookup import Lookup
+from homebase.common.text import capitalised
+from homebase.common.times import day_of, instant, say_time
 from homebase.home import Home
-from homebase.text import capitalised
-from homebase.times import day_of, instant, say_time
 from homebase.tui.literal import cell, show
 from homebase.tui.themes import BAD, BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, sections
+from homebase.visibility.lookup import Lookup
 
 _MOST_OF_A_KIND = 5
 

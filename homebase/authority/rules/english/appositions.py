@@ -3,7 +3,7 @@
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.remarks import TIME
 from homebase.authority.rules.english.tokens import Rules, Token, Tokens, has, of, spans
-from homebase.text import stems
+from homebase.common.text import stems
 
 NAMES = "PEOPLE:named ((COMMA|AND|OR)+ PEOPLE:named)*"
 _DESCRIPTION = "(NUMBER:word? WORD{1,2} NUMBER:word? (IT|PEOPLE:kids)? | NUMBER:word? PEOPLE:kids/adults)"

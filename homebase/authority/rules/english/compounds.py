@@ -16,7 +16,7 @@ from homebase.authority.rules.english.tokens import (
     only_for,
     only_if,
 )
-from homebase.text import fold, stems
+from homebase.common.text import fold, stems
 
 
 def compounds(tokens: Tokens) -> Rules:

@@ -17,7 +17,7 @@ from homebase.authority.rules.english.tokens import (
 )
 from homebase.authority.rules.meaning import NotUnderstood
 from homebase.authority.rules.timing import Dates
-from homebase.times import DAY
+from homebase.common.times import DAY
 
 # A date that passed this recently means the one just gone: a lapsed rule must not come back for a year.
 _RECENT = timedelta(days=60)

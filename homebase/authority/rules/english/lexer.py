@@ -10,8 +10,8 @@ from homebase.authority.rules.english.lexicon import PHRASES
 from homebase.authority.rules.english.names import household_phrases
 from homebase.authority.rules.english.nouns import EXTENSIONS
 from homebase.authority.rules.english.tokens import Token, Tokens, named
+from homebase.common.text import fold
 from homebase.household.model import Household
-from homebase.text import fold
 
 Phrase = tuple[str, ...]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from homebase.authority.rules.english.people import People
 from homebase.authority.rules.english.tokens import Token
+from homebase.common.text import fold
 from homebase.household.model import Household
-from homebase.text import fold
 
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "miss", "coach", "aunt", "uncle", "the"})
 _NICKNAMES = (("mom", "mum", "mommy", "mummy", "mama", "mother"), ("dad", "daddy", "papa", "father"))

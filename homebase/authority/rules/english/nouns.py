@@ -1,6 +1,6 @@
 """Word lists that decide whether a word outside the lexicon can name an item, an event or a file."""
 
-from homebase.text import stems
+from homebase.common.text import stems
 
 
 def _stems(words: str) -> frozenset[str]:

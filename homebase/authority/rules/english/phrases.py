@@ -32,8 +32,8 @@ from homebase.authority.rules.english.tokens import (
     values,
 )
 from homebase.authority.rules.meaning import NotUnderstood
+from homebase.common.text import listed
 from homebase.household.model import Household
-from homebase.text import listed
 
 _LONGEST_RULE = 100  # tokens
 _END = "(?=$|STOP)"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from homebase.actions import PINNED
 from homebase.authority.rules.conditions import ALWAYS, Condition, Requester, all_of, terms
 from homebase.authority.rules.english.ellipsis import check_stands_alone, completed
 from homebase.authority.rules.english.phrases import phrases
@@ -12,6 +11,7 @@ from homebase.authority.rules.english.stance import Stance, clauses, condition_o
 from homebase.authority.rules.english.statements import HEAD, Statement, conjuncts, statements
 from homebase.authority.rules.english.tokens import Tokens, has, wording
 from homebase.authority.rules.meaning import Clause, Effect, NotUnderstood, Pinned
+from homebase.declarations import PINNED
 from homebase.household.model import Household
 
 _LIMITS = frozenset({"amount", "hours"})

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.lexer import Lexer
 from homebase.authority.rules.english.tokens import Tokens, drop, has, of, rewrite
-from homebase.text import stems
+from homebase.common.text import stems
 
 _MOMENT = "(DAYS|PART|MONTH|NUMBER|MERIDIEM|CLOCK|SPAN|ISO|OCLOCK|QUIET|ONWARD)"
 _LINK = "(ON|IN|AT|FROM|TO|UNTIL|THROUGH|BETWEEN|BEFORE|AFTER|PAST|DURING|WEEKOF|STARTS)"

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from homebase.actions import PINNED
 from homebase.authority.rules.conditions import ALWAYS, Condition, Group, Mentions, Requester, all_of, any_of
 from homebase.authority.rules.english.budgets import with_budget
 from homebase.authority.rules.english.focus import find_focus
@@ -12,6 +11,7 @@ from homebase.authority.rules.english.scope import TIMES, Part, Scope
 from homebase.authority.rules.english.tokens import Tokens, has, of, spans, wording
 from homebase.authority.rules.meaning import Approvers, Clause, Effect, NotUnderstood, Pinned, any_adult
 from homebase.authority.rules.timing import Dates, When
+from homebase.declarations import PINNED
 from homebase.household.model import Household
 
 # Each of these holds a "not" that does not make a prohibition.

@@ -23,8 +23,8 @@ from homebase.authority.rules.english.tokens import (
     wording,
 )
 from homebase.authority.rules.meaning import NotUnderstood, UnlistedKind, Vague
+from homebase.common.text import fold, stems
 from homebase.household.model import Household
-from homebase.text import fold, stems
 
 _DESCRIBING = re.compile(r"\w{2,}(ly|ing|ous|ful|ive|ish|able|ible|less|est|ed|ward|wise|where)")
 _ADJECTIVE = re.compile(r"\w{2,}(y|ic|al|en|er)")

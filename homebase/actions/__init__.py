@@ -1,0 +1,1 @@
+"""Everything that Homebase can do, in one folder for each domain."""

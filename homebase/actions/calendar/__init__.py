@@ -1,0 +1,116 @@
+"""The calendar: the actions and their arguments."""
+
+from pydantic import Field
+
+from homebase.declarations import (
+    LOOKING,
+    Action,
+    Args,
+    Domain,
+    ImportFile,
+    Line,
+    Lines,
+    Repeat,
+    Tier,
+    When,
+)
+from homebase.declarations import as_list as as_list
+
+
+class ListEvents(Args):
+    start: When | None = None
+    end: When | None = None
+    query: Line | None = None
+
+
+class AddEvent(Args):
+    title: Line
+    start: When
+    end: When | None = None
+    repeat: Repeat | None = None
+    location: Line | None = None
+    people: Lines = Field(default=[])
+
+
+class PickEvent(Args):
+    """`event` is a title; `uid` and `occurrence` say which. With no `occurrence`, a whole series."""
+
+    event: Line
+    uid: str | None = None
+    occurrence: str | None = None
+
+
+class MoveEvent(PickEvent):
+    start: When
+    end: When | None = None
+
+
+class RenameEvent(PickEvent):
+    new_title: Line
+
+
+CALENDAR = Domain("calendar", __name__, position=1)
+
+ACTIONS = (
+    Action(
+        "calendar.list",
+        CALENDAR,
+        ListEvents,
+        Tier.DO,
+        "read the calendar",
+        LOOKING,
+        tool=".agenda:ListCalendar",
+        resolve=".resolve:list_events",
+        reads=True,
+    ),
+    Action(
+        "calendar.add",
+        CALENDAR,
+        AddEvent,
+        Tier.ASK,
+        "add events",
+        "A new event claims the family's time.",
+        tool=".tools:AddOneEvent",
+        resolve=".resolve:add_event",
+    ),
+    Action(
+        "calendar.move",
+        CALENDAR,
+        MoveEvent,
+        Tier.ASK,
+        "move events",
+        "People plan around the old time.",
+        tool=".tools:MoveOneEvent",
+        resolve=".resolve:move_event",
+    ),
+    Action(
+        "calendar.rename",
+        CALENDAR,
+        RenameEvent,
+        Tier.ASK,
+        "rename events",
+        "People and house rules know an event by its title.",
+        tool=".tools:RenameOneEvent",
+        by_hand=True,
+    ),
+    Action(
+        "calendar.cancel",
+        CALENDAR,
+        PickEvent,
+        Tier.SUGGEST,
+        "cancel events",
+        "Cancelling lets someone down, and a lost slot may not come back.",
+        tool=".tools:CancelEvent",
+        resolve=".resolve:cancel_events",
+    ),
+    Action(
+        "calendar.import",
+        CALENDAR,
+        ImportFile,
+        Tier.ASK,
+        "import a calendar",
+        "It can add many events at once.",
+        tool=".importing:ImportEvents",
+        by_hand=True,
+    ),
+)

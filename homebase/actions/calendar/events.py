@@ -1,0 +1,57 @@
+"""What the calendar's tools share: finding an event, its guests and its times."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from homebase.actions.calendar import PickEvent
+from homebase.actions.tool import Call
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.matching import meant
+from homebase.common.records import Attendee, Event
+from homebase.common.times import DAY, Moment, day_of, instant, say_moment
+from homebase.visibility.view import attendees
+
+USUAL_LENGTH = timedelta(hours=1)
+YEAR = timedelta(days=366)
+
+
+def span(
+    start: Moment, end: Moment | None, call: Call, length: timedelta | None = None
+) -> tuple[Moment, Moment]:
+    """Both ends on the household's clock and of one kind."""
+    start = call.local(start)
+    if not isinstance(start, datetime):
+        return start, max(day_of(end) if end else start + (length or DAY), start + DAY)
+    if end is None:
+        end = start + (USUAL_LENGTH if length is None else length)  # on the clock, as lengths are measured
+    end = instant(end, call.household.zone)
+    if end.timestamp() < start.timestamp():
+        raise BadInput(f"It would end ({say_moment(end)}) before it starts ({say_moment(start)}).")
+    return start, end
+
+
+def guests(event: Event, call: Call) -> list[Attendee]:
+    """The attendees besides the person asking, under the names that the household uses."""
+    return [guest for guest in attendees(event, call.household) if guest.name != call.person]
+
+
+def pick(args: PickEvent, call: Call) -> Event:
+    """The event that `args` names; by title alone, its next occurrence."""
+    call.require_reading("calendar.list", "the calendar")
+    if args.uid:
+        found = call.view.event(args.uid, args.occurrence)
+        if found is None:
+            raise HomebaseError(f"“{args.event}” is no longer on the calendar.")
+        return found
+    events = meant(args.event, call.view.events(call.now, call.now + YEAR), lambda e: e.title, at_least=0.7)
+    if len({event.uid for event in events}) != 1:
+        amount = "more than one event" if events else "no event"
+        raise BadInput(
+            f"There is {amount} like “{args.event}” coming up. Say which one, by its title and day."
+        )
+    return events[0]
+
+
+def pointer(event: Event) -> dict[str, Any]:
+    """Enough for a later "move it", or a screen, to find the event again."""
+    return event.as_args() | {"day": str(day_of(event.start))}

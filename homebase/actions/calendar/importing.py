@@ -1,0 +1,118 @@
+"""Importing a calendar file, and the cancellations in it."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from homebase.actions.tool import Call, SlowTool
+from homebase.authority.steps import Preview, Result, Reversal
+from homebase.common.disk.saved import read_saved
+from homebase.common.errors import BadInput
+from homebase.common.limits import LARGEST_CALENDAR
+from homebase.common.records import Event
+from homebase.common.text import counted, listed
+from homebase.common.times import say_moment
+from homebase.declarations import ImportFile
+from homebase.storage.calendar import Change, ImportPlan, Removal
+from homebase.storage.secrets import thing
+
+if TYPE_CHECKING:
+    from homebase.storage.calendar.cancellations import Cancellation
+
+# A preview is made while other writers wait, so it reads only a file as small as one that comes by mail.
+_LARGEST_PREVIEWED = 64_000
+
+
+class ImportEvents(SlowTool[ImportFile]):
+    def preview(self, args: ImportFile, call: Call) -> Preview:
+        path, data, details = Path(args.file), self._read(args), [("File", args.file)]
+        if len(data) <= _LARGEST_PREVIEWED and not data.startswith(b"PK"):
+            with suppress(BadInput):  # the run reports it
+                for notice in call.calendar.plan_import(data, path.name).cancellations:
+                    removal, words = _weighed(notice, call)
+                    details.append(("Removes" if removal else "Leaves", words))
+        state = hashlib.sha256(data).hexdigest()
+        return Preview(summary=f"import {path.name}", details=tuple(details), state=state)
+
+    @contextmanager
+    def prepared(self, args: ImportFile, call: Call) -> Iterator[Callable[[], Result]]:
+        plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
+        with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
+            yield partial(self._apply, plan, call)
+
+    def undo(self, memo: dict[str, Any], call: Call) -> None:
+        call.calendar.revert(Change(**memo))
+
+    def _apply(self, plan: ImportPlan, call: Call) -> Result:
+        change = call.calendar.apply_import(plan)
+        # Counted now, because another import may have added some since the plan was made.
+        new = sum(text is None for text in change.before.values())
+        updated, unchanged = len(change.after) - new, plan.unchanged + len(plan.texts) - len(change.after)
+        reverse = Reversal(action="calendar.cancel", args={}, memo={}) if change.after else None
+        removed, skipped = [], list(plan.skipped)
+        for notice in plan.cancellations:
+            removal, words = _weighed(notice, call)
+            if removal is None:
+                skipped.append(f"Not removed: {words}")
+                continue
+            removed.append(words)
+            change = change.then(call.calendar.apply_removal(removal))
+            reverse = reverse or _putting_back(removal.event, call)
+        notes = [f"{updated} updated" if updated else "", f"{unchanged} already here" if unchanged else ""]
+        tally = f"Imported {counted(new, 'event')}" + "".join(f", {note}" for note in notes if note) + "."
+        said = [tally] if new or any(notes) or not removed else []
+        said += [f"Removed {listed(removed)}, which the organiser cancelled."] if removed else []
+        return Result(
+            text=" ".join(said),
+            lines=tuple(skipped),
+            data={"imported": new, "updated": updated, "skipped": skipped}
+            | ({"cancelled": len(removed)} if removed else {}),
+            reversal=reverse and reverse.model_copy(update={"memo": asdict(change)}),
+        )
+
+    def _read(self, args: ImportFile) -> bytes:
+        return read_saved(Path(args.file), LARGEST_CALENDAR)
+
+
+def _weighed(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:
+    """The removal that the notice asks for, and what would go; or None, and what stays and why."""
+    try:
+        removal = call.calendar.plan_removal(notice, call.now, call.view.shows_event)
+    except BadInput as cause:
+        return None, f"{_named(notice.uid, notice.title, call)}, because {cause}."
+    event = removal.event
+    title = _named(event.uid, event.title, call)
+    when = say_moment(event.start, call.asked_on)
+    if notice.moment is None and event.occurrence:
+        what = f"every {title.removeprefix('a ')}"
+    else:
+        what = f"{title} on {when}" + (" and all later ones" if notice.onward and event.occurrence else "")
+    if call.person not in call.household.adults:
+        return None, f"{what}, which the file cancels. An adult can import it, or remove the event."
+    if objection := _objection(event if notice.moment else replace(event, occurrence=None), call):
+        return None, f"{what}, which the file cancels. {objection} Ask for it on the Calendar screen."
+    return removal, what
+
+
+def _objection(event: Event, call: Call) -> str:
+    """Why the house rules would not let this adult remove it by their own hand alone; or nothing."""
+    found = call.findings("calendar.cancel", event.as_args())
+    others = [need.because for need in found.requirements if need.unmet(frozenset({call.sender}))]
+    return " ".join([*found.prohibitions, *others, *(rule for _, rule in found.missing)])
+
+
+def _named(uid: str, title: str, call: Call) -> str:
+    """An import is no secret, so the log shows its words to everyone."""
+    is_secret = any(thing("event", uid) in secret.things for secret in call.view.known_secrets)
+    return "a secret event" if is_secret else f"“{title}”"
+
+
+def _putting_back(event: Event, call: Call) -> Reversal:
+    """What the rules judge an undo as, when the import only removed."""
+    title = _named(event.uid, event.title, call).strip("“”")
+    again = {"title": title, "start": event.start.isoformat(), "end": event.end.isoformat()}
+    return Reversal(action="calendar.add", args=again, memo={})

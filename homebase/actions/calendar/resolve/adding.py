@@ -1,0 +1,108 @@
+"""A new event: its title, its guests and its hours."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time
+
+from homebase.actions.resolving import times
+from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
+from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.who import as_named, people_in
+from homebase.authority.steps import Proposal
+from homebase.common.text import capitalised, fold, listed
+from homebase.common.times import DAY, say_day, say_time
+from homebase.dates import When
+
+_LASTS_ALL_DAY = re.compile(
+    r"\b(birthday(?! (party|dinner|lunch))|bday|anniversary|holidays?|trip|vacation|break|no school"
+    r"|day|week|weekend|due|deadline|camp(ing)?|off|closed|away|out of town|in town|festival|expires?)\b"
+)
+# These go on for as long as was said. A trip "next week" is on some day of it.
+_FILLS_A_PERIOD = re.compile(
+    r"(?i)^no (school|daycare|work)$|\b(is|are) (away|off|out of town|in \w|on )|'(s|re) away"
+)
+_IN_THE_EVENING = re.compile(
+    r"\b(dinner|supper|night|evening|drinks|movies?|concert|party|sleepover|bedtime|poker"
+    r"|book club|pta|show)\b"
+)
+_OVERNIGHT = re.compile(r"\b(sleep ?over|slumber party)($| (at|with|for) )")
+_HOME_NEXT_DAY = time(10)
+_IN_THE_MORNING = re.compile(r"\b(breakfast|morning|sunrise)\b")
+
+
+def _title(draft: Draft, context: Context) -> str | None:
+    guests = draft.every("who")
+    words = draft.get("title") or ("" if guests else draft.get("location") or "")  # "an hour at the gym"
+    title = "" if points_back(words) else trimmed(words, "the|a|an|our|new")
+    title = re.sub(
+        r"(?i)^(?:i|we)(?: have|'ve got| got) (?:an? |the )?|(?<= )(?:has|have) (?:an? )?", "", title
+    )
+    if context.person:
+        title = re.sub(r"(?i)^my\s+", lambda _: f"{context.person}'s ", title)
+        title = re.sub(r"(?i)^i(?:['’]?m| am) ", lambda _: f"{context.person} is ", title)
+    accompanied = [
+        w for w in guests if re.search(rf"(?i)\b(with|w/?|and) ?{re.escape(w)}", draft.text) or not title
+    ]
+    if accompanied := [as_named(w, context) or w for w in accompanied if fold(w) not in fold(title)]:
+        title = f"{title or 'Meeting'} with {listed(accompanied)}"
+    return capitalised(context.proper_names(title)) or None
+
+
+def add_event(draft: Draft, context: Context) -> list[Proposal]:
+    args, ledger, now = context.args, context.ledger, context.lookup.now
+    if title := _title(draft, context):
+        args["title"] = title
+        ledger.note("Event", title, "you said")
+    if location := trimmed(draft.get("location") or "", "at|in|the"):
+        args["location"] = location
+    times.gather_strays(draft, context)
+    when = times.settle(draft, context)
+    if people := people_in(draft, "who", draft.every("who"), context, strangers=True):
+        args["people"] = people
+    if title is None:
+        raise Gap("title", "What is the event called?")
+    lasting = bool(_FILLS_A_PERIOD.search(title)) and not when.time
+    if when.day is None or (when.period and not lasting):
+        raise Gap("when", f"Which day is “{title}”?" if when.time else f"When is “{title}”?")
+    if when.day < now.date() and not when.repeat:
+        raise Gap("when", f"{say_day(when.day, now.date())} has passed. Which day do you mean?")
+    if when.repeat:
+        args["repeat"] = when.repeat
+
+    if when.time is None:
+        days = when.duration.days if when.duration else 0
+        usually = (lasting or _LASTS_ALL_DAY.search(fold(title))) and not when.part
+        if not (when.all_day or when.last_day or days or usually):
+            raise Gap("when", f"What time on {say_day(when.day, now.date())}, or is it all day?")
+        args["start"], args["end"] = (
+            when.day,
+            when.last_day + DAY if when.last_day else when.day + DAY * (days or 1),
+        )
+    else:
+        draft.when = when = _likeliest(when, fold(draft.text), context)
+        args["start"], end = times.span(when.day or now.date(), when, context)
+        if end:
+            args["end"] = end
+        elif _OVERNIGHT.search(fold(title)) and args["start"].hour >= 12:
+            args["end"] = datetime.combine(args["start"].date() + DAY, _HOME_NEXT_DAY, context.household.zone)
+            ledger.assume("End", f"{say_time(_HOME_NEXT_DAY)} the next day", "an end time")
+        else:
+            ledger.assume("Length", "1 hour", "an end time")
+    context.focus.event = None
+    return [context.propose("calendar.add")]
+
+
+def _likeliest(when: When, text: str, context: Context) -> When:
+    """Settle a bare hour by what the event is, and by what is still ahead."""
+    now = context.lookup.now
+    if not (when.guessed_meridiem and when.time):
+        return when
+    said = when.time
+    if _IN_THE_EVENING.search(text) and said.hour < 10:
+        when = times.flipped(when)
+    elif _IN_THE_MORNING.search(text):
+        when = times.nearest_to(when, time(8))
+    elif when.day == now.date() and said < min(now.time(), time(12)):
+        when = times.flipped(when)
+    context.ledger.assume("Time", f"{when.time:%H:%M}", "saying am or pm")
+    return replace(when, guessed_meridiem=False)

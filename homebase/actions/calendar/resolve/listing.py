@@ -1,0 +1,51 @@
+"""What is on: the stretch of time and the event that a question is about."""
+
+import re
+from datetime import datetime, time, timedelta
+
+from homebase.actions.calendar.resolve.finding import ANY_EVENT
+from homebase.actions.resolving import times
+from homebase.actions.resolving.context import Context, points_back, trimmed
+from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.who import as_named
+from homebase.authority.steps import Proposal
+from homebase.common.matching import keywords
+from homebase.common.text import fold
+from homebase.common.times import DAY
+
+_OPEN_ENDED = re.compile(r"(?<![\d:] )(?<!quarter )\b(?:(?P<before>before)|after) (?=\d|noon)")
+
+
+def _as_in_a_title(words: str, context: Context) -> str:
+    """ "April" finds "Lunch with April", which her whole name would not."""
+    name = as_named(words, context)
+    return next((part for part in name.split()[:1] if fold(part) == fold(words)), name)
+
+
+def list_events(draft: Draft, context: Context) -> list[Proposal]:
+    args, zone = context.args, context.household.zone
+    query = " ".join(
+        [*draft.every("query"), *(_as_in_a_title(words, context) for words in draft.every("who"))]
+    )
+    if points_back(query):
+        query = context.focus.event["event"] if context.focus.event else ""
+    if set(keywords(query)) - ANY_EVENT:
+        args["query"] = trimmed(query, "the|my|our|a|an|any")
+    times.gather_strays(draft, context)
+    if not times.readable(draft.get("when") or "today", context) and not re.search(
+        r"\d", draft.get("when") or ""
+    ):
+        draft.slots["when"] = times.dates_within(draft.get("when") or "")  # "soon" need not stop a look
+    open_ended = _OPEN_ENDED.search(fold(draft.get("when") or ""))
+    when = times.settle(draft, context, past=True)
+    day = when.day or (context.lookup.now.date() if when.time or when.part else None)
+    if day and (when.time or when.part) and not when.last_day:
+        first, last = (when.time, when.end_time) if when.time else when.part or (None, None)
+        if open_ended and when.time and not last:
+            first, last = (time(), when.time) if open_ended["before"] else (when.time, time())
+        args["start"] = start = datetime.combine(day, first or time(), zone)
+        end = datetime.combine(day, last, zone) if last else start + timedelta(hours=1)
+        args["end"] = end if end > start else end + DAY
+    elif day:
+        args["start"], args["end"] = day, (when.last_day or day) + DAY
+    return [context.propose("calendar.list")]

@@ -1,0 +1,175 @@
+"""A draft's date phrases, read and merged with what was settled before."""
+
+import re
+from contextlib import suppress
+from dataclasses import fields, replace
+from datetime import date, datetime, time, timedelta
+
+from homebase.actions.resolving.context import Context, Gap
+from homebase.actions.resolving.conversation import Draft
+from homebase.common.repeats import WEEKDAY_CODES
+from homebase.common.times import Moment
+from homebase.dates import UnclearWhen, When, find_when, read_when
+from homebase.household.model import Household
+
+_MONTH_FIRST = ("America/", "US/", "Canada/", "Pacific/Honolulu", "Asia/Manila", "UTC", "Etc/")
+_ARROW = re.compile(r"\s*(?:-+>|=>|→)\s*")
+_HALF_DAY = timedelta(hours=12)
+
+
+def writes_day_first(household: Household) -> bool:
+    return not household.timezone.startswith(_MONTH_FIRST)
+
+
+def read(words: str, context: Context, *, anchor: date | None = None, past: bool = False) -> When:
+    """Raises UnclearWhen. 3/4 is read the way the home's time zone writes it."""
+    day_first = writes_day_first(context.household)
+    words = _ARROW.sub(" to ", words)
+    bare_hour = re.fullmatch(r"\s*(?:to |for )?(1[0-2]|0?[1-9])\s*", words)
+    phrase = f"at {bare_hour[1]}" if bare_hour else words
+    return read_when(phrase, context.lookup.now, anchor=anchor, past=past, day_first=day_first)
+
+
+def dates_within(text: str) -> list[str]:
+    return [text[start:end] for start, end in find_when(text)]
+
+
+def gather_strays(draft: Draft, context: Context, anchor: date | None = None) -> None:
+    """Add the date phrases that the planner left out of every slot, if they fit with those that it found."""
+    if draft.when is not None:
+        return
+    mend_cut_phrases(draft, context)
+    rest = draft.text
+    for words in sorted((words for said in draft.slots.values() for words in said), key=len, reverse=True):
+        rest = rest.replace(words, " | ", 1)
+    for stray in dates_within(rest):
+        with suppress(UnclearWhen):
+            read(" ".join([*draft.every("when"), stray]), context, anchor=anchor)
+            draft.slots["when"] = [*draft.every("when"), stray]
+
+
+def mend_cut_phrases(draft: Draft, context: Context) -> None:
+    """ "Airport run day | after tomorrow" is cut wrongly; the grammar knows where a date starts."""
+    for phrase in dates_within(draft.text):
+        for position, words in enumerate(draft.every("when")):
+            lost = phrase.removesuffix(words).strip() if phrase.endswith(f" {words}") else None
+            if lost and not readable(words, context):
+                draft.slots["when"][position] = phrase
+                draft.slots["title"] = [title.removesuffix(lost).strip() for title in draft.every("title")]
+    pieces = draft.every("when")
+    if pieces and not readable(" ".join(pieces), context):  # "by | day | later"
+        whole = [phrase for phrase in dates_within(draft.text) if any(words in phrase for words in pieces)]
+        covered = all(any(words in phrase for phrase in whole) for words in pieces)
+        if covered and readable(" ".join(whole), context):
+            draft.slots["when"] = whole
+
+
+def readable(words: str, context: Context) -> bool:
+    try:
+        read(words, context, anchor=context.lookup.now.date())
+    except UnclearWhen:
+        return False
+    return True
+
+
+def settle(draft: Draft, context: Context, *, anchor: date | None = None, past: bool = False) -> When:
+    """Fold the draft's unread `when` words into `draft.when`. Raises Gap if they are unclear."""
+    phrases, draft.corrections = [" ".join(draft.slots.pop("when", [])), *draft.corrections], []
+    for words in filter(None, phrases):
+        try:
+            draft.when = _merged(draft.when, read(words, context, anchor=anchor, past=past))
+        except UnclearWhen as unclear:
+            draft.when = _merged(draft.when, _clock_in(words, context))
+            raise Gap("when", str(unclear)) from None
+        context.ledger.note("When", words, "you said")
+    return draft.when or When()
+
+
+def _clock_in(words: str, context: Context) -> When:
+    """The time in "February 30 at 3pm" is good, and need not be asked for again."""
+    if clock := re.search(
+        r"(?i)\b(?:at|from) \d[\d:.]*\s*(?:[ap]m)?(?:\s*(?:to|-)\s*\d[\d:.]*\s*(?:[ap]m)?)?", words
+    ):
+        with suppress(UnclearWhen):
+            return read(clock[0], context)
+    return When()
+
+
+def _merged(old: When | None, new: When) -> When:
+    if old is None:
+        return new
+    if new.time and old.time:
+        new = nearest_to(new, old.time)
+        if old.end_time and not (new.end_time or new.duration):  # the length stays as it was
+            old = replace(old, duration=(_on(old.end_time) - _on(old.time)) % timedelta(days=1))
+    elif new.time and old.part:
+        new = nearest_to(new, old.part[0])
+    if new.time or new.all_day:
+        old = replace(
+            old, time=None, end_time=None, part=None, all_day=False, guessed_meridiem=False, shift=None
+        )
+    if new.duration:
+        old = replace(old, end_time=None)
+    if new.shift and old.time:
+        moved = (_on(old.time) + new.shift).time(), old.end_time and (_on(old.end_time) + new.shift).time()
+        day = old.day and (datetime.combine(old.day, old.time) + new.shift).date()
+        return replace(old, day=day, time=moved[0], end_time=moved[1], guessed_meridiem=False)
+    if new.day:
+        old = replace(old, last_day=None, period=False, shift=None, repeat=_following(old.repeat, new.day))
+    said = {
+        part.name: getattr(new, part.name)
+        for part in fields(new)
+        if getattr(new, part.name) not in (None, False)
+    }
+    return replace(old, **said)
+
+
+def _following(repeat: str | None, day: date) -> str | None:
+    """ "Every Tuesday", corrected to a Wednesday, is every Wednesday."""
+    weekday = WEEKDAY_CODES[day.weekday()]
+    return repeat and re.sub(r"BYDAY=[A-Z]{2}(?=;|$)", f"BYDAY={weekday}", repeat)
+
+
+def _on(clock: time) -> datetime:
+    return datetime.combine(date(2000, 1, 3), clock)
+
+
+def flipped(when: When) -> When:
+    """The same hours in the other half of the day."""
+    start, end = ((_on(clock) + _HALF_DAY).time() if clock else None for clock in (when.time, when.end_time))
+    return replace(when, time=start, end_time=end)
+
+
+def nearest_to(when: When, reference: time) -> When:
+    """A bare "8", said of something at 7pm, is 8pm. Nothing is moved into the night that way."""
+    other = flipped(when)
+    if not (when.guessed_meridiem and when.time and other.time and time(6) <= other.time <= time(22)):
+        return when
+    closer = abs(_on(other.time) - _on(reference)) < abs(_on(when.time) - _on(reference))
+    return replace(other if closer else when, guessed_meridiem=False)
+
+
+def moment(when: When, context: Context) -> Moment | None:
+    """A day, or a time on it. A time alone is the next time that the clock shows it."""
+    now = context.lookup.now
+    clock = when.time or (max(when.part[0], time(8)) if when.part else None)
+    if clock is None:
+        return when.last_day if when.period else when.day
+    at = datetime.combine(when.day or now.date(), clock, now.tzinfo)
+    if when.part and not when.time and at < now and at.date() == now.date() and now.time() < when.part[1]:
+        return now.date()
+    if at < now and when.guessed_meridiem and clock < time(12) and at + _HALF_DAY > now:
+        return at + _HALF_DAY
+    return at + timedelta(days=1) if at < now and when.day is None else at
+
+
+def span(day: date, when: When, context: Context) -> tuple[datetime, datetime | None]:
+    """The start on `day`, and the end if one was said."""
+    zone = context.household.zone
+    start = datetime.combine(day, when.time or time(), zone)
+    if when.end_time:
+        end = datetime.combine(when.last_day or day, when.end_time, zone)
+        return start, end if end > start else end + timedelta(days=1)
+    if when.last_day:
+        return start, datetime.combine(when.last_day + timedelta(days=1), time(), zone)
+    return start, start + when.duration if when.duration else None

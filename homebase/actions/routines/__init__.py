@@ -1,0 +1,30 @@
+"""Routines: the actions and their arguments."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from homebase.declarations import Action, Args, Domain, Line, Repeat, Tier, When
+from homebase.declarations import as_list as as_list
+
+
+class AddRoutine(Args):
+    request: Annotated[Line, Field(max_length=1000)]
+    repeat: Repeat
+    start: When | None = None  # the first run; 9am unless it says
+
+
+ROUTINES = Domain("routine", __name__, position=9)
+
+ACTIONS = (
+    Action(
+        "routine.add",
+        ROUTINES,
+        AddRoutine,
+        Tier.ASK,
+        "add routines",
+        "It goes on acting when nobody is there.",
+        tool=".tools:AddOneRoutine",
+        resolve="homebase.agent.grounding.routines:add_routine",
+    ),
+)

@@ -1,0 +1,53 @@
+"""The shopping list: the actions and their arguments."""
+
+from homebase.declarations import LOOKING, Action, Args, Domain, Line, ListItems, Tier
+from homebase.declarations import as_list as as_list
+
+
+class PickItem(Args):
+    item: Line
+    quantity: int | Line | None = None
+
+
+class AddItem(PickItem):
+    """`quantity` is added to what the list has, unless it is the `total` that the list should have."""
+
+    total: bool = False
+
+
+SHOPPING = Domain("shopping", __name__, position=6)
+
+ACTIONS = (
+    Action(
+        "shopping.list",
+        SHOPPING,
+        ListItems,
+        Tier.DO,
+        "read the shopping list",
+        LOOKING,
+        tool=".tools:ListShopping",
+        resolve=".resolve:look_at",
+        reads=True,
+    ),
+    Action(
+        "shopping.add",
+        SHOPPING,
+        AddItem,
+        Tier.DO,
+        "add to the shopping list",
+        "A list buys nothing.",
+        tool=".tools:AddToShopping",
+        resolve=".resolve:add_to_list",
+        other_intents={"shopping.swap": ".resolve:swap_on_list"},
+    ),
+    Action(
+        "shopping.remove",
+        SHOPPING,
+        PickItem,
+        Tier.DO,
+        "take things off the shopping list",
+        "It is easy to put back.",
+        tool=".tools:RemoveFromShopping",
+        resolve=".resolve:take_off_list",
+    ),
+)

@@ -1,0 +1,194 @@
+"""Reading and changing the shopping list. A person's change reaches only the entries that they can see."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, TypeVar
+
+from homebase.actions.shopping import AddItem, PickItem
+from homebase.actions.tool import ActingTool, Call
+from homebase.authority.steps import Followup, Preview, Result, Reversal
+from homebase.common.amounts import Amount, read_amount
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.matching import closest, told_apart
+from homebase.common.records import ShoppingItem
+from homebase.common.text import listed
+from homebase.declarations import ListItems
+from homebase.storage.shopping import Change, Entry, summed
+
+P = TypeVar("P", bound=PickItem)
+
+
+def _described(name: str, quantity: object) -> str:
+    return name if quantity is None else f"{name} ({quantity})"
+
+
+def _listing(items: list[ShoppingItem]) -> str:
+    return listed(_described(item.name, item.quantity) for item in items)
+
+
+class ListShopping(ActingTool[ListItems]):
+    def preview(self, args: ListItems, call: Call) -> Preview:
+        return Preview(summary="read the shopping list")
+
+    def run(self, args: ListItems, call: Call) -> Result:
+        items = call.view.shopping()
+        if args.item:
+            found = closest(args.item, items, lambda item: item.name, at_least=0.7)
+            if found := told_apart(args.item, found, lambda item: item.name) or found:
+                return Result(text=f"Yes, the shopping list has {_listing(found)}.")
+            add = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
+            return Result(text=f"No, the shopping list doesn't have {args.item}.", instead=add)
+        if not items:
+            return Result(text="The shopping list is empty.")
+        return Result(text=f"On the shopping list: {_listing(items)}.")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What a step would take off the list, and whether it would add an entry."""
+
+    change: Change = field(default_factory=Change)
+    adds: bool = False
+    quantity: str | None = None  # of the new entry
+
+
+def _cannot_read(call: Call) -> bool:
+    """Someone who may change the list but not read it must learn nothing from changing it."""
+    return not call.may("shopping.list", {})
+
+
+def _in_their_unit(amount: Amount, entries: list[Entry]) -> Amount:
+    """To a list that has "2 gallons", the 3 of "make it 3" is gallons."""
+    units = {one.amount.measure: one.amount.unit for one in entries if one.amount and one.is_wanted}
+    return replace(amount, unit=units.popitem()[1]) if not amount.unit and len(units) == 1 else amount
+
+
+def _stocks(amount: Amount, entries: list[Entry], person: str | None) -> dict[int, float]:
+    """What is left of each entry in this measure. The person's own go first, and then the newest."""
+    in_turn = sorted(entries, key=lambda entry: (entry.added_by != person, -entry.id))
+    return {e.id: e.amount.number for e in in_turn if e.amount and e.amount.measure == amount.measure}
+
+
+def _shared_out(number: float, stocks: dict[int, float]) -> list[tuple[int, float]]:
+    shares = []
+    for entry, stock in stocks.items():
+        if (share := round(min(number, stock), 6)) > 0:
+            shares.append((entry, share))
+            number -= share
+    return shares
+
+
+def _lowering(amount: Amount | None, entries: list[Entry], person: str | None) -> _Plan:
+    """Take `amount` off. The whole item goes if no amount is given, or the list gives none."""
+    if amount and not amount.number:
+        return _Plan()
+    if amount is None or not any(entry.amount for entry in entries if entry.is_wanted):
+        return _Plan(Change(removed=[entry.id for entry in entries]))
+    amount = _in_their_unit(amount, entries)
+    stocks = _stocks(amount, entries, person)
+    others = [entry for entry in entries if entry.id not in stocks]
+    is_all = abs(amount.number) >= sum(stocks.values()) and not any(e.said and e.is_wanted for e in others)
+    removed = [entry.id for entry in others] if is_all else []
+    return _Plan(Change(lowered=_shared_out(abs(amount.number), stocks), removed=removed))
+
+
+def _setting(quantity: str, entries: list[Entry], person: str | None) -> _Plan:
+    """Make the total `quantity`, changing as little of what others added as possible."""
+    amount = read_amount(quantity)
+    if amount and amount.number <= 0:
+        return _lowering(None, entries, person)
+    wanted = amount and _in_their_unit(amount, entries)
+    stocks = _stocks(wanted, entries, person) if wanted else {}
+    change = Change(removed=[entry.id for entry in entries if entry.said and entry.id not in stocks])
+    if not (wanted and stocks):
+        return _Plan(change, adds=True, quantity=quantity)
+    lacking = wanted.plus(-sum(stocks.values()))
+    change.lowered = _shared_out(-lacking.number, stocks)
+    return _Plan(change, adds=lacking.number > 0, quantity=str(lacking))
+
+
+def lowers(args: dict[str, Any], call: Call) -> bool:
+    """Whether an add would leave less of the item, or means to. The gate judges that as removing."""
+    quantity = args.get("quantity")
+    if (amount := read_amount(quantity)) and amount.number <= 0:
+        return True
+    if not (args.get("total") and args.get("item") and quantity):
+        return False
+    entries = call.view.shopping_entries(args["item"])
+    return _cannot_read(call) or bool(_setting(str(quantity), entries, call.person).change.entries)
+
+
+class _ShoppingEdit(ActingTool[P]):
+    def complete(self, args: P, call: Call) -> P:
+        listed_as = None if _cannot_read(call) else call.view.on_the_list(args.item)
+        known = listed_as or call.store.pantry.find(call.household, args.item)
+        return args.model_copy(update={"item": known.name}) if known else args
+
+    def undo(self, memo: dict[str, Any], call: Call) -> None:
+        call.store.shopping.undo(Change(**memo))
+
+    def _carry_out(self, plan: _Plan, args: P, call: Call) -> Result:
+        name, change, shopping = args.item, plan.change, call.store.shopping
+        before = call.view.on_the_list(name)
+        shopping.take_off(change)
+        if plan.adds:
+            change.added = shopping.add(name, plan.quantity, call.person)
+        reverse = "shopping.remove" if plan.adds else "shopping.add"
+        reversal = Reversal(action=reverse, args={"item": name}, memo=asdict(change))
+        if _cannot_read(call):
+            return Result(text=f"Done: {self.preview(args, call).summary}.", reversal=reversal)
+        after = call.view.on_the_list(name)
+        if plan.adds and not (before and after):
+            text = f"Added {_described(name, plan.quantity)} to the shopping list."
+        elif before is None:
+            text = f"The shopping list doesn't have {name}, so nothing changed."
+        elif after is None:
+            text = f"Took {before.name} off the shopping list."
+        elif after.quantity != before.quantity:
+            text = f"The shopping list now has {_listing([after])}."
+        elif plan.adds or isinstance(args, AddItem):
+            text = f"The shopping list already has {_listing([after])}."
+        else:
+            text = f"The shopping list has {_listing([after])}, so I couldn't take {args.quantity} off."
+        return Result(text=text, reversal=reversal if change.entries else None)
+
+
+class AddToShopping(_ShoppingEdit[AddItem]):
+    def preview(self, args: AddItem, call: Call) -> Preview:
+        amount = read_amount(args.quantity)
+        if args.total and args.quantity is None:
+            raise BadInput(f"Say how much {args.item} the shopping list should have in all.")
+        if args.total:
+            return Preview(summary=f"set {args.item} to {args.quantity} on the shopping list")
+        if amount and amount.number < 0:
+            less = replace(amount, number=-amount.number)
+            return Preview(summary=f"take {_described(args.item, less)} off the shopping list")
+        return Preview(summary=f"add {_described(args.item, args.quantity)} to the shopping list")
+
+    def run(self, args: AddItem, call: Call) -> Result:
+        entries = call.view.shopping_entries(args.item)
+        quantity = None if args.quantity is None else str(args.quantity)
+        if args.total and quantity:
+            plan = _setting(quantity, entries, call.person)
+            # The gate judged it as removing, but a change of unit also adds.
+            if plan.adds and plan.change.entries and not call.may("shopping.add", {"item": args.item}):
+                raise NotAllowed(f"That would also add {args.item}, which takes someone else's yes.")
+        elif (amount := read_amount(quantity)) and amount.number <= 0:
+            plan = _lowering(amount, entries, call.person)
+        else:
+            plan = _Plan(adds=bool(quantity) or not self._is_a_repeat(entries, call), quantity=quantity)
+        return self._carry_out(plan, args, call)
+
+    def _is_a_repeat(self, entries: list[Entry], call: Call) -> bool:
+        """Someone else's wish for the same item, or a secret one, must outlast the first."""
+        is_theirs = any(entry.added_by == call.person and entry.is_wanted for entry in entries)
+        return is_theirs and not call.store.steps.get(call.step).secret
+
+
+class RemoveFromShopping(_ShoppingEdit[PickItem]):
+    def preview(self, args: PickItem, call: Call) -> Preview:
+        return Preview(summary=f"take {_described(args.item, args.quantity)} off the shopping list")
+
+    def run(self, args: PickItem, call: Call) -> Result:
+        entries = call.view.shopping_entries(args.item)
+        plan = _lowering(read_amount(args.quantity), entries, call.person) if summed(entries) else _Plan()
+        return self._carry_out(plan, args, call)

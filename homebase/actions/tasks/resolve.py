@@ -1,0 +1,189 @@
+"""Grounding chores, to-dos and reminders."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from homebase.actions.messages.resolve import write_message
+from homebase.actions.resolving import times
+from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
+from homebase.actions.resolving.conversation import Draft, Option
+from homebase.actions.resolving.who import lookup_names, people_in
+from homebase.authority.steps import Proposal
+from homebase.common.errors import NotAllowed
+from homebase.common.matching import item_key, keywords, meant
+from homebase.common.records import Task
+from homebase.common.text import capitalised, fold, stems
+from homebase.common.times import Moment, day_of, parse_moment
+from homebase.dates import When
+
+_MINE = re.compile(r"\b(i|i've|i'm|my|mine|myself|(remind|for|let|give|assign) me)\b")
+_FROM_THE_EVENT = re.compile(r"\b(before(hand)?|earlier|ahead|that|same)\b")
+_SPECIES = (re.compile(r"(?i)\b(?:dog|puppy)\b"), re.compile(r"(?i)\b(?:cat|kitten)\b"))
+_SHARED = {"us", "we", "our", "everyone", "family", "the family", "someone", "somebody", "anyone"}
+
+
+def _assignees(draft: Draft, context: Context, *, strangers: bool = False) -> list[str]:
+    said = [words for words in draft.every("who") if fold(words) not in _SHARED]
+    said = ["me" if fold(words) == "my" else words for words in said]
+    if said:
+        return people_in(draft, "who", said, context, strangers=strangers)
+    if draft.intent == "task.list" and not draft.every("who"):
+        words = set(stems(draft.text.replace(draft.get("query") or "|", "")))
+        if named := [one.name for one in context.household.people if set(stems(one.name)) <= words]:
+            return named
+    mine = context.person and not draft.every("who") and _MINE.search(fold(draft.text))
+    return [context.person] if context.person and mine else []
+
+
+def list_tasks(draft: Draft, context: Context) -> list[Proposal]:
+    names, when = _assignees(draft, context, strangers=True), times.settle(draft, context)
+    query = trimmed(draft.get("query") or "")
+    assignee = names[0] if len(names) == 1 else None
+    return [
+        context.propose("task.list", title=query or None, assignee=assignee, due=when.last_day or when.day)
+    ]
+
+
+def add_task(draft: Draft, context: Context) -> list[Proposal]:
+    titles = [trimmed(words, "to|that|about|of") for words in draft.every("title") if not points_back(words)]
+    titles = [capitalised(context.proper_names(_with_its_not(title, draft))) for title in titles if title]
+    event = None if titles else _event_just_planned(draft, context)
+    titles = [event.args.get("title") or event.args["event"]] if event else titles
+    if titles:
+        context.args["title"] = context.focus.task = titles[0]
+        context.ledger.note("Task", titles[0], "you said")
+    # A pet has no task list: "Biscuit needs a bath" is anyone's to do.
+    draft.slots["who"] = [
+        w for w in draft.every("who") if fold(w).removesuffix("'s") not in map(fold, context.household.pets)
+    ]
+    names = _assignees(draft, context)
+    if titles and any(not context.household.member(name) for name in names):  # reminding Grandma is a message
+        draft.intent, draft.slots["to"], draft.slots["body"] = (
+            "message.send",
+            names,
+            [f"A reminder: {titles[0]}"],
+        )
+        context.args.clear()
+        return write_message(draft, context)
+    context.args["assignee"] = names[0] if len(names) == 1 else None
+    context.focus.people = [name for name in names if name != context.person] or context.focus.people
+    when = (
+        _ahead_of(parse_moment(event.args["start"]), draft, context)
+        if event
+        else times.settle(draft, context)
+    )
+    if not titles:
+        raise Gap(
+            "title", "What should the reminder say?" if "remind" in fold(draft.text) else "What is the task?"
+        )
+    if context.person and names and context.person not in names:  # they will read it, not the asker
+        asker = context.person
+        titles = [
+            re.sub(r"\b(my|me)\b", lambda word: asker + "'s" * (word[0] == "my"), title) for title in titles
+        ]
+    due = times.moment(when, context)
+    proposals = (
+        context.propose(
+            "task.add",
+            title=_as_listed(title, name, context),
+            assignee=name or None,
+            due=due,
+            repeat=when.repeat,
+        )
+        for title in titles
+        for name in names or [""]
+    )
+    after = [len(context.earlier) - 1] if event else []
+    return [proposal.model_copy(update={"after": after}) for proposal in proposals]
+
+
+def task_like(title: str, assignee: str, context: Context) -> Task | None:
+    """The person's open task that has these very words, with "the dog" for its name or not."""
+    said = [_bare(words) for words in (title, _with_pets_name(title, context, proven=True))]
+    with suppress(NotAllowed):
+        return next((t for t in context.tasks if t.assignee == assignee and _bare(t.title) in said), None)
+    return None
+
+
+def _bare(title: str) -> list[str]:
+    return [
+        word for word in item_key(title).split() if word not in ("the", "a", "an", "my", "our", "his", "her")
+    ]
+
+
+def _as_listed(title: str, assignee: str, context: Context) -> str:
+    """The list's own wording, so that adding the task again is seen to add nothing."""
+    known = task_like(title, assignee, context)
+    return known.title if known else title
+
+
+def _with_its_not(title: str, draft: Draft) -> str:
+    """ "Remind me not to buy milk" must not come back as "Buy milk"."""
+    negated = re.search(rf"(?i)\b(?:not to|to not) {re.escape(title)}", draft.text)
+    return f"don't {title}" if negated else title
+
+
+def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
+    """What "and remind me the day before" is about."""
+    last = context.earlier[-1] if context.earlier and draft.every("when") else None
+    planned = last and last.action in ("calendar.add", "calendar.move") and not last.missing
+    return last if planned else None
+
+
+def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:
+    """A reminder's time, counted from its event."""
+    draft.slots["title"] = [context.args["title"]]  # a later correction is grounded without the event
+    counted = _FROM_THE_EVENT.search(fold(draft.get("when") or ""))
+    when = times.settle(draft, context, anchor=day_of(start) if counted else None)
+    if when.shift and isinstance(start, datetime):
+        draft.when = when = When(day=(start + when.shift).date(), time=(start + when.shift).time())
+    elif when.time and not when.day and isinstance(start, datetime) and when.time <= start.time():
+        draft.when = when = replace(when, day=start.date())
+    return when
+
+
+def _with_pets_name(words: str, context: Context, *, proven: bool = False) -> str:
+    """ "The dog" is Biscuit in a home with one pet, unless that home buys cat food.
+
+    Nothing records a pet's species, so the pantry, the lists and the calendar stand in. With `proven`,
+    their silence is not enough.
+    """
+    pets = context.household.pets
+    said = next((species for species in _SPECIES if species.search(words)), None)
+    if len(pets) != 1 or said is None:
+        return words
+    known = context.vocabulary()
+    kept = [species for species in _SPECIES if any(map(species.search, (*known.items, *known.events)))]
+    is_the_pet = kept == [said] if proven else said in kept or not kept
+    return said.sub(lambda _: pets[0], words) if is_the_pet else words
+
+
+def finish_task(draft: Draft, context: Context) -> list[Proposal]:
+    said = [context.focus.task or "" if points_back(words) else words for words in draft.every("title")]
+    if not any(map(keywords, said)) and "title" not in draft.chosen:
+        raise Gap("title", "Which task is done?")
+    owners = [name for words in draft.every("who") for name in lookup_names(words, context)] or [
+        context.person or ""
+    ]
+    proposals = []
+    for words in said or [""]:
+        context.args["title"] = trimmed(words, "the|my") or None
+        found = meant(words, context.tasks, lambda task: task.title) or meant(
+            _with_pets_name(words, context), context.tasks, lambda task: task.title
+        )
+        found = [task for task in found or context.tasks if task.id in draft.chosen.get("title", [])] or found
+        found = [task for task in found if task.assignee in owners] or found
+        if len(found) > 1:
+            labels = ((task, f"{task.title} ({task.assignee or 'anyone'})") for task in found)
+            raise which("title", [Option(label=label, value=task.id) for task, label in labels])
+        if not found:
+            raise Gap(
+                "title", f"I can't find an open task like “{context.args['title']}”. Which one do you mean?"
+            )
+        context.ledger.note("Task", found[0].title, "the lists")
+        proposals.append(
+            context.propose("task.done", title=found[0].title, assignee=found[0].assignee, id=found[0].id)
+        )
+    return proposals

@@ -1,0 +1,142 @@
+"""What every tool is given, and what it must be able to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from typing import Any, Generic, Literal, TypeVar
+
+from homebase.authority.facts import Findings
+from homebase.authority.steps import Preview, Result
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.times import Moment, instant
+from homebase.connectors.delivery import Route
+from homebase.declarations import Action, Args
+from homebase.household.folder import HomeFolder
+from homebase.household.model import Contact, Household
+from homebase.storage import Store
+from homebase.storage.calendar import CalendarFolder
+from homebase.storage.file_store import FileStore
+from homebase.visibility.view import View
+
+A = TypeVar("A", bound=Args)
+
+
+@dataclass(frozen=True)
+class Call:
+    """One use of a tool: the home's parts, and for whom and when."""
+
+    folder: HomeFolder
+    store: Store
+    calendar: CalendarFolder
+    file_store: FileStore
+    view: View  # what this person may see of the store, the calendar and the shelf
+    household: Household
+    person: str | None
+    now: datetime
+    asked_on: date  # dates are worded from this day, so that a preview reads the same tomorrow
+    may: Callable[[str, dict[str, Any]], bool]  # whether this person could do an action unasked
+    findings: Callable[[str, dict[str, Any]], Findings]  # what the house rules alone say of an action
+    route_to: Callable[[Contact], Route | None]  # the connected service that reaches a contact
+    rehearse_routine: Callable[[str, str, datetime], list[str]]  # what a run would do, for a person, then
+    step: str = ""
+
+    @property
+    def sender(self) -> str:
+        if self.person is None:
+            raise HomebaseError("I need to know who is asking. Add --as NAME.")
+        return self.person
+
+    def may_read(self, path: str) -> bool:
+        return self.view.shows_file(path) and self.may("file.read", {"path": path})
+
+    def require_reading(self, action: str, what: str) -> None:
+        """Finding a record in order to change it is no way past a rule about reading."""
+        if not self.may(action, {}):
+            raise NotAllowed(f"I couldn't check {what}: a house rule keeps that from you.")
+
+    def local(self, moment: Moment) -> Moment:
+        return instant(moment, self.household.zone) if isinstance(moment, datetime) else moment
+
+    def contact(self, name: str) -> Contact:
+        known = self.household.known(name)
+        if known is None:
+            raise BadInput(
+                f"I don't know anyone called {name!r}. An adult can add them on the People screen."
+            )
+        return known
+
+
+class Tool(ABC, Generic[A]):
+    def complete(self, args: A, call: Call) -> A:
+        """Fill in defaults and spell names properly, once, before the step is stored."""
+        return args
+
+    def edited(self, args: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+        """An edit's arguments, less any that `complete` must work out again."""
+        return args
+
+    @abstractmethod
+    def preview(self, args: A, call: Call) -> Preview:
+        """Say what would happen. Changes nothing."""
+
+    def bridge(self, args: A, call: Call) -> Result:
+        """What to offer when the step may only be suggested."""
+        return Result(text="You can do it yourself instead.")
+
+
+class ActingTool(Tool[A]):
+    """A tool that can act. Spending, deleting and speaking as a person have none."""
+
+    @abstractmethod
+    def run(self, args: A, call: Call) -> Result: ...
+
+    def undo(self, memo: dict[str, Any], call: Call) -> None:
+        """Reverse a run whose result carried a reversal."""
+        raise HomebaseError("That cannot be undone.")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`scheduled` asks for another try: what is left certainly did not go, and later it might."""
+
+    outcome: Literal["done", "scheduled", "failed", "uncertain"]
+    result: Result
+    locked: bool = False  # it waits for the keyring, so this was not one of its tries
+
+
+class SendingTool(ActingTool[A]):
+    """A tool that may wait on the network. Then `send` takes the place of `run`, in no transaction."""
+
+    @abstractmethod
+    def uses_network(self, args: A, call: Call) -> bool: ...
+
+    @abstractmethod
+    def is_locked_out(self, args: A, call: Call) -> bool:
+        """Whether a secret that it needs is in a locked keyring."""
+
+    @abstractmethod
+    def send(self, args: A, call: Call, *, last_try: bool) -> Attempt: ...
+
+
+class SlowTool(ActingTool[A]):
+    @abstractmethod
+    def prepared(self, args: A, call: Call) -> AbstractContextManager[Callable[[], Result]]:
+        """Do the slow part, which changes nothing. What it gives does the rest, in a transaction."""
+
+    def run(self, args: A, call: Call) -> Result:
+        with self.prepared(args, call) as finish:
+            return finish()
+
+
+def tool_of(action: str) -> Tool[Any]:
+    return _tool(CATALOGUE[action])
+
+
+@cache
+def _tool(action: Action) -> Tool[Any]:
+    tool: Tool[Any] = action.load(action.tool)()
+    return tool

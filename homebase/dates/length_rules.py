@@ -1,0 +1,88 @@
+"""Pieces that measure time: how long, how far off, and how far to move."""
+
+import re
+from datetime import timedelta
+
+from homebase.common.numerals import read_number
+from homebase.common.times import after
+from homebase.dates.almanac import Days, add
+from homebase.dates.reading import Clock, Reading
+from homebase.dates.rules import COUNT, UNIT, Rules, count_of
+from homebase.dates.when import UnclearWhen
+
+rule = Rules()
+
+_AMOUNT = rf"(?:[0-9]{{1,4}}(?:\.[0-9]{{1,2}})?|{COUNT})(?: and a half| 1/2| ½)?"
+_QUARTERS = "(?:(?:a |3 )?quarters?(?: of)?(?: a)?|(?:a )?half(?: a| of a)?|1/2(?: a)?) hour"
+_SHORT = f"(?:{_QUARTERS}|(?:{_AMOUNT} )?hour(?: and a half|(?: and)? [0-9]{{1,2}} minute| (?:15|30|45)$)?"
+_SHORT += f"|{_AMOUNT} minute)"
+_ANY = f"(?:{_SHORT}|{COUNT} {UNIT})"
+
+
+@rule(f"(?:(?:for|lasting|lasts) )?(?:around |a full |a whole )?({_SHORT})(?: long)?")
+def duration(reading: Reading, words: str) -> None:
+    reading.note(duration=_measure(reading, words))
+
+
+@rule(f"(?:for|lasting|lasts) (?:around )?({COUNT}) ({UNIT}|nights?)")
+@rule(f"({COUNT}) ({UNIT}|nights)(?: long)?", "weak")
+def length(reading: Reading, count: str, unit: str) -> None:
+    if not count_of(count):
+        raise UnclearWhen(f"“{reading.piece}” is no time at all. How long do you mean?")
+    reading.note(length=(count_of(count), "day" if unit.startswith("night") else unit))
+
+
+@rule(f"(?:in|after) (?:around )?({_SHORT})(?: time| from now)?")
+@rule(f"({_SHORT}) from now")
+def soon(reading: Reading, words: str) -> None:
+    then = after(reading.now, _measure(reading, words))
+    reading.note_day(days=Days.one(then.date()))
+    reading.note(clock=Clock(then.hour, then.minute, exact=True))
+
+
+@rule(f"(?:the )?next ({_SHORT})|within (?:the (?:next )?)?({_SHORT})")
+def from_now(reading: Reading, *words: str) -> None:
+    reading.note_day(days=Days.one(reading.today))
+    reading.note(clock=Clock(reading.now.hour, reading.now.minute, exact=True))
+    duration(reading, "".join(words))
+
+
+@rule(f"(?:by )?({_ANY}) (?:later|late|back|out)|({_SHORT}) after(?: that)?$")
+@rule(f"(?:(?:back|later|out|off)(?: by)?|by) (?:another )?({_ANY})")
+def later(reading: Reading, *words: str) -> None:
+    reading.note(shift=_measure(reading, "".join(words)))
+
+
+@rule(f"(?:by )?({_ANY}) (?:earlier|early|sooner)|({_SHORT}) before(?: that|hand)?$")
+@rule(f"(?:up|earlier|sooner|(?:bring|brought|pull)(?: it)? forwards?)(?: by)? (?:another )?({_ANY})")
+def earlier(reading: Reading, *words: str) -> None:
+    reading.note(shift=-_measure(reading, "".join(words)))
+
+
+@rule(f"(?:forwards?|ahead)(?: by)? {_ANY}|{_ANY} (?:forwards?|ahead)")
+def forward(reading: Reading) -> None:
+    # "Bring it forward" is earlier, but "move it forward" is later to many people.
+    raise UnclearWhen(f"“{reading.piece}” can mean either way. Earlier or later?")
+
+
+@rule(f"{_SHORT} (?:before|after)(?= )")
+def beside_something(reading: Reading) -> None:
+    raise UnclearWhen(f"I can't count “{reading.piece}” from the rest. What time do you mean?")
+
+
+def _measure(reading: Reading, words: str) -> timedelta:
+    if found := re.fullmatch(f"({COUNT}) ({UNIT})", words):
+        origin = reading.anchor or reading.today
+        measured = add(origin, count_of(found[1]), found[2]) - origin
+    elif re.fullmatch(_QUARTERS, words):
+        measured = timedelta(minutes=45 if words.startswith("3") else 15 if "quarter" in words else 30)
+    else:
+        hours, has_hours, rest = words.rpartition("hour")
+        minutes = rest.removesuffix("minute").strip().removeprefix("and ")
+        measured = timedelta(
+            hours=(read_number(hours or "1") or 0) if has_hours else 0,
+            minutes=30 if minutes == "a half" else round(read_number(minutes) or 0),
+        )
+    if not measured:
+        raise UnclearWhen(f"“{reading.piece}” is no time at all. How long do you mean?")
+    return measured

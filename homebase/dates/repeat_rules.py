@@ -1,0 +1,112 @@
+"""Pieces that make a series."""
+
+import re
+
+from homebase.dates.clock_rules import DAY_PART, part
+from homebase.dates.reading import Reading
+from homebase.dates.rules import COUNT, MONTH, NTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
+from homebase.dates.when import UnclearWhen
+from homebase.dates.words import WEEKDAYS
+
+rule = Rules()
+
+_EVERY = "every(?: single)?(?: (other|[0-9]{1,3}(?:th)?))?"
+_JOIN = f"(?: and| /| {TO})?"
+_GROUP = f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|(?:school|work|week) (?:day|night))"
+_LIST = f"{_GROUP}s?(?:{_JOIN} {_GROUP}s?)*"
+_PLURAL = f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|school night)s"
+_EACH_MONTH = "(?:of |in )?every (?:(other|[0-9]{1,2}) )?month"
+
+
+@rule(f"{_EVERY} ({UNIT})")
+@rule(f"(?:once (?:a|per)|per)() ({UNIT})")
+def every(reading: Reading, interval: str, unit: str) -> None:
+    size = 2 if interval == "other" else int(interval.removesuffix("th") or 1)
+    if size == 0:
+        raise UnclearWhen(f"“{reading.piece}” never comes round. How often do you mean?")
+    if unit == "fortnight":
+        size, unit = size * 2, "week"
+    # "Every day on weekdays" and "Tuesdays, monthly" keep the longer unit.
+    if {unit, reading.every} == {"day", "week"} and reading.weekdays:
+        reading.every, unit = "week", "week"
+    reading.at_end = False  # "Until June, weekly on Friday"
+    reading.note(every=unit, interval=size if size > 1 else None)
+
+
+@rule(f"{_EVERY} ({DAY_PART})")
+@rule(f"()({DAY_PART})s", "weak")
+def every_part(reading: Reading, interval: str, name: str) -> None:
+    if reading.start.weekday is not None and not reading.starting:  # "Friday nights"
+        every(reading, interval, "week")
+    elif not reading.every:
+        every(reading, interval, "day")
+    part(reading, name)
+
+
+@rule(f"{_EVERY} ({_LIST})")
+@rule(f"()((?:{_GROUP}{_JOIN} )*{_PLURAL}(?:{_JOIN} {_LIST})?)")
+@rule("()(weekday|school day)", "weak")
+def every_weekday(reading: Reading, interval: str, names: str) -> None:
+    if interval and names in {"weekday", "workday"}:
+        raise UnclearWhen(f"“{reading.piece}” falls on different days each week. Which days do you mean?")
+    reading.weekdays += _weekdays(names)
+    every(reading, interval, "week")
+    if "night" in names:
+        part(reading, "night")
+
+
+@rule(f"({WEEKDAY}(?:(?: and| /)? {WEEKDAY})+)")
+def several_weekdays(reading: Reading, names: str) -> None:
+    reading.weekdays += _weekdays(names)
+
+
+@rule(f"(?:except|but not|excluding|not)(?: on| for)? ({_LIST})", "weak")
+def except_weekdays(reading: Reading, names: str) -> None:
+    reading.skipped += _weekdays(names)
+
+
+@rule(f"(?:every )?({NTH}(?: and {NTH})*) ({WEEKDAY})s? {_EACH_MONTH}")
+@rule(f"every ({NTH}(?: and {NTH})*) ({WEEKDAY})s? (?:of|in) (?:the|a) month()")
+@rule(f"every (1th|last|{NTH}(?: and {NTH})+) ({WEEKDAY})s?()")
+@rule(f"(1th|[3-5]th|{NTH}(?: and {NTH})+) ({WEEKDAY})s(?: of the month)?()")
+@rule(f"every month (?:on )?(?:the )?({NTH}(?: and {NTH})*) ({WEEKDAY})(?: of the month)?()")
+def every_nth_weekday(reading: Reading, nths: str, name: str, interval: str) -> None:
+    reading.nths += map(nth_of, nths.split(" and "))
+    reading.weekdays.append(WEEKDAYS.index(name))
+    every(reading, interval, "month")
+
+
+@rule(f"(?:the )?((?:[0-9]{{1,2}}th and (?:the )?)*(?:[0-9]{{1,2}}th|last|end|start))(?: day)? {_EACH_MONTH}")
+@rule("every month on the ((?:[0-9]{1,2}th and (?:the )?)+[0-9]{1,2}th|last day)()")
+@rule("every ([0-9]{1,2}th(?: and [0-9]{1,2}th)*)(?: of (?:the )?month|$|(?= at))()")
+def every_number(reading: Reading, numbers: str, interval: str) -> None:
+    said = re.findall("[0-9]+|last|end|start", numbers)
+    reading.numbers += ({"last": -1, "end": -1, "start": 1}.get(word) or int(word) for word in said)
+    every(reading, interval, "month")
+
+
+@rule(f"every(?= {MONTH} [0-9]| [0-9]+(?:th)? (?:of )?{MONTH}| christmas| halloween| thanksgiving| new year)")
+def every_year(reading: Reading) -> None:
+    every(reading, "", "year")
+
+
+@rule(f"(?:for )?({COUNT}) (?:times|sessions|lessons|classes|occurrences)|x ([0-9]{{1,3}})", "weak")
+def times(reading: Reading, *count: str) -> None:
+    reading.note(count=count_of("".join(count)))
+
+
+@rule(f"(?:twice|[0-9]{{1,2}} times) (?:a|per|every) {UNIT}|every (?:[0-9]{{1,3}} )?(?:hour|minute)|hourly")
+def too_often(reading: Reading) -> None:
+    raise UnclearWhen(f"I can't repeat “{reading.piece}”, only once on each named day. Which days and time?")
+
+
+def _weekdays(names: str) -> list[int]:
+    days: list[int] = []
+    for joined, name in re.findall(f"({TO} )?({_GROUP})", names):
+        if name not in WEEKDAYS:
+            days += {"weekend": [5, 6], "school night": [6, 0, 1, 2, 3]}.get(name, [0, 1, 2, 3, 4])
+        elif joined and days:
+            days += [(days[-1] + step + 1) % 7 for step in range((WEEKDAYS.index(name) - days[-1]) % 7)]
+        else:
+            days.append(WEEKDAYS.index(name))
+    return days

@@ -1,0 +1,175 @@
+"""What secrets and rules about reading mean for a step on its way through the gate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from homebase.actions.undo.tools import is_private
+from homebase.authority.facts import Requirement
+from homebase.authority.steps import Proposal, Secrecy, Step
+from homebase.authority.verdict import Decision
+from homebase.common.text import listed
+from homebase.storage import Store
+from homebase.storage.queue import no_such_step
+from homebase.storage.secret_words import texts_in
+from homebase.storage.secrets import Secret, thing
+from homebase.storage.shopping import Change
+from homebase.visibility.view import View, secret_file
+
+# The reading actions that show what each family of actions changes.
+_SHOWN_BY = {
+    "calendar": ("calendar.list",),
+    "config": ("config.read",),
+    "pantry": ("pantry.list",),
+    "purchase": ("pantry.list", "shopping.list"),
+    "shopping": ("shopping.list",),
+    "task": ("task.list",),
+}
+_POINTERS = ("uid", "occurrence", "step")  # arguments that hold nobody's words
+
+
+def things_touched_by(step: Step, store: Store) -> set[str]:
+    args = step.args
+    keys = set(map(secret_file, _paths(args)))
+    for argument, kind in (("uid", "event"), ("id", "task"), ("order", "order")):
+        if argument in args:
+            keys.add(thing(kind, args[argument]))
+    return keys | {thing("item", entry) for entry in _entries_touched_by(step, store)}
+
+
+def _entries_touched_by(step: Step, store: Store) -> list[int]:
+    """Once a change to the shopping list has run, it is known whose entries it reached."""
+    if step.action.startswith("shopping.") and step.result and step.result.reversal:
+        return Change(**step.result.reversal.memo).entries
+    return [entry.id for entry in store.shopping.entries(step.args["item"])] if "item" in step.args else []
+
+
+def _paths(args: dict[str, Any]) -> list[str]:
+    return [*args.get("paths", ()), *([args["path"]] if "path" in args else [])]
+
+
+def secrets_touched(step: Step, view: View) -> list[Secret]:
+    """Moving a secret event, or ticking off a secret task, is part of the same secret."""
+    known = view.known_secrets
+    touched = things_touched_by(step, view.store) if known else set()
+    return [
+        secret
+        for secret in known
+        if touched & secret.things.keys()
+        or step.args.get("step") in secret.steps
+        or any(view.holds_file(secret, path) for path in _paths(step.args))
+    ]
+
+
+def _wording(step: Proposal | Step) -> str:
+    said = {name: value for name, value in step.args.items() if name not in _POINTERS}
+    return " ".join((*texts_in(said), step.question or ""))
+
+
+def kept_with_their_secrets(plan: Sequence[Proposal], words: str, view: View) -> list[Proposal]:
+    """Put each part of a request among the secrets that it names, or that a part it depends on names.
+
+    The other parts stay in the open, without the request's words. If the request names a secret and no one
+    part does, all of them are kept with it.
+    """
+    if not view.known_secrets:
+        return list(plan)
+    named = [view.secrets_named_in(_wording(proposal)) for proposal in plan]
+    in_words = view.secrets_named_in(words)
+    unplaced = [secret for secret in in_words if not any(secret in some for some in named)]
+    kept: list[Proposal] = []
+    for proposal, own in zip(plan, named, strict=True):
+        ids = [*proposal.kept_with, *(secret.id for secret in (*own, *unplaced))]
+        ids += [one for earlier in proposal.after for one in kept[earlier].kept_with]
+        held = {*ids, proposal.secret and proposal.secret.id}
+        unsaid = {"words": ""} if any(secret.id not in held for secret in in_words) else {}
+        kept.append(proposal.model_copy(update={"kept_with": ids} | unsaid))
+    return kept
+
+
+def keep_secret(step: Step, view: View, *, complete: bool) -> None:
+    """Work out a new step's secrecy, from what was asked for, what it names and what it touches."""
+    if not (step.secret or view.known_secrets):
+        return
+    register = view.store.secrets
+    asked = step.secret if step.secret and step.secret.id not in step.kept_with else None
+    named = view.secrets_named_in(f"{_wording(step)} {step.words} {step.because}")
+    joined = [*map(register.get, step.kept_with), *named, *(secrets_touched(step, view) if complete else ())]
+    others = {one.id: one for one in joined if one and not (asked and one.id == asked.id)}
+    every: list[Secrecy] = [*([register.get(asked.id) or asked] if asked else []), *others.values()]
+    step.secret, step.kept_with = every[0].narrowed_by(*every[1:]) if every else None, list(others)
+
+
+def step_known_to(person: str | None, step_id: str, store: Store) -> Step:
+    """The step, unless it is a secret from this person: then its number leads nowhere."""
+    step = store.steps.get(step_id)
+    if step.is_secret_from(person):
+        raise no_such_step(step_id)
+    return step
+
+
+def may_see_to_undo(step: Step, view: View) -> bool:
+    """An undo shows what it would reverse, so it is no way past a secret or a rule about reading."""
+    if step.is_open_to(view.person, view.household.adults):
+        return True
+    readings = _SHOWN_BY.get(step.action.partition(".")[0], ())
+    return not (step.is_secret_from(view.person) or is_private(step) or any(map(view.is_limited, readings)))
+
+
+def would_give_away(key: str, step: Step, store: Store) -> bool:
+    """Whether naming a thing in this step could show it to someone from whom it is kept."""
+    holders = [secret for secret in store.secrets.every() if key in secret.things]
+    if step.secret is None or step.shown_to:
+        return bool(holders)
+    return any(secret.hides_from(name) for secret in holders for name in step.secret.shared_with)
+
+
+def without_surprised_approvers(pending: Iterable[Requirement], secret: Secrecy) -> list[Requirement]:
+    """Drop approvers from whom the step is secret, unless nobody else can meet the requirement."""
+
+    def narrowed(need: Requirement) -> Requirement:
+        others = tuple(name for name in need.approvers if not secret.hides_from(name))
+        return replace(need, approvers=others) if others and need.needs == "any" else need
+
+    return list(map(narrowed, pending))
+
+
+def ask_before_showing(step: Step, decision: Decision, view: View) -> Decision:
+    """The decision on a secret step. If going on would show it to an outsider, its asker chooses first."""
+    step.would_show, step.withheld = [], []
+    if step.secret is None or decision.verdict in (None, "refuse"):
+        return decision
+    secret, pending = step.secret, without_surprised_approvers(decision.pending, step.secret)
+    asked = [name for need in pending for name in need.approvers if name not in step.approved_by]
+    outsiders = [
+        name
+        for name in dict.fromkeys((*asked, *_onlookers(step, view)))
+        if secret.hides_from(name) and (name in secret.kept_from or view.household.member(name))
+        if name != step.person and name not in step.shown_to
+    ]
+    if not outsiders:
+        return replace(decision, pending=tuple(pending))
+    adults = view.household.adults
+    choosers = [step.person] if step.person in adults else [a for a in adults if not secret.hides_from(a)]
+    names = listed(outsiders)
+    because = (
+        f"It needs a yes from {names}, who must see it to answer."
+        if set(outsiders) <= set(asked)
+        else f"It is kept secret from {names}, who would see it."
+    )
+    step.would_show, step.withheld = outsiders, pending
+    step.approvals = [yes for yes in step.approvals if yes.by not in choosers]  # that yes was not to this
+    choice = Requirement(tuple(filter(None, choosers)), "any", because)
+    return Decision("ask", f"{because} {decision.because}" if pending else because, (choice,))
+
+
+def _onlookers(step: Step, view: View) -> Sequence[str]:
+    """Who would read a secret step's words, where it puts them in something that cannot be hidden."""
+    if step.action == "message.send":
+        return list(step.args["to"])
+    in_the_open = step.action in ("config.set", "calendar.rename") or (
+        step.action == "file.write" and view.file_store.locate(step.args["path"]).exists()
+    )
+    if in_the_open and not secrets_touched(step, view):
+        return [person.name for person in view.household.people]
+    return ()

@@ -1,0 +1,109 @@
+"""The parts of one home, opened once and shared by the rest of the gate."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Protocol
+from zoneinfo import ZoneInfo
+
+from homebase.authority.steps import Opinion, Step
+from homebase.common.errors import NotAllowed
+from homebase.common.records import Task
+from homebase.common.times import instant, parse_moment, say_moment
+from homebase.gate.clock import Clock, HomeClock
+from homebase.gate.rules.signed_config import SignedConfig, roster
+from homebase.household.folder import HomeFolder
+from homebase.household.model import Household
+from homebase.household.names import called
+from homebase.storage import Store
+from homebase.storage.calendar import CalendarFolder
+from homebase.storage.file_store import FileStore
+
+THE_CLOCK = "The clock"  # who has paused a home whose clock went back
+
+
+class Judge(Protocol):
+    def available(self) -> bool: ...
+
+    def on(self, step: Step) -> Opinion | None:
+        """None if the model failed. It may take seconds, so it is never called in a transaction."""
+
+
+class HomeContext:
+    def __init__(self, folder: HomeFolder, clock: Clock) -> None:
+        written = folder.household()  # a broken file stops here, before anything is created
+        self.folder, self.store = folder, Store(folder)
+        self.clock = HomeClock(clock, self.store.db)
+        self.file_store = FileStore(folder.files)
+        # Reading words is beyond the gate, so whatever runs the routines lends it the means.
+        self.rehearse_routine: Callable[[str, str, datetime], list[str]] = lambda person, words, at: []
+        self.judge: Judge | None = None  # lent likewise
+        self._calendars: dict[ZoneInfo, CalendarFolder] = {}
+        if self.store.db.get("demo") is None:
+            self._move_in(written)
+        self.signed = SignedConfig(folder, self.store)
+
+    def _move_in(self, household: Household) -> None:
+        with self.store.db.transaction():
+            if self.store.db.get("demo") is not None:
+                return
+            for part in (self.folder.calendar, self.folder.files, self.folder.policies):
+                part.mkdir(mode=0o700, exist_ok=True)
+            self.store.db.set("demo", "true" if household.demo else "false")
+            self.store.signatures.add("people", roster(household), None, self.now())
+            self.store.secrets.recover(self.folder.root)  # if it is the database of an old home that is new
+            for name in household.shopping:
+                self.store.shopping.add(name)
+            for task in household.tasks:
+                members = called(task.assignee or "", household.people)
+                assignee = members[0] if len(members) == 1 else task.assignee
+                due = parse_moment(task.due) if task.due else None
+                self.store.tasks.put(Task(0, task.title, assignee, due, task.repeat))
+
+    def now(self) -> datetime:
+        """The time on the household's clock."""
+        return instant(self.clock.now(), self.folder.household().zone).replace(microsecond=0)
+
+    @property
+    def calendar(self) -> CalendarFolder:
+        zone = self.folder.household().zone
+        if zone not in self._calendars:
+            self._calendars[zone] = CalendarFolder(self.folder.calendar, zone, self.folder.root / ".cache")
+        return self._calendars[zone]
+
+    def revision(self) -> object:
+        texts = self.folder.household_text(), self.folder.policy_texts()
+        return len(self.store.log), self.store.mail.revision(), self.calendar.revision(), texts
+
+    @property
+    def adults(self) -> tuple[str, ...]:
+        return self.signed.household().adults
+
+    @property
+    def open_names(self) -> tuple[str, ...]:
+        """The children whose names anyone at the keyboard can pick, since no PIN guards them."""
+        if self.signed.demo:
+            return ()
+        guarded = {row["person"] for row in self.store.db.rows("SELECT person FROM pins")}
+        people = self.signed.household().people
+        return tuple(one.name for one in people if one.role == "child" and one.name not in guarded)
+
+    def require_adult(self, name: str | None, doing: str) -> str:
+        if name is None or name not in self.adults:
+            raise NotAllowed(f"Only an adult can {doing}." + (" Add --as NAME." if name is None else ""))
+        return name
+
+    @property
+    def paused_by(self) -> str | None:
+        return self.store.db.get("paused_by") or (THE_CLOCK if self.clock.went_back_from() else None)
+
+    def clock_trouble(self) -> str | None:
+        """What to tell whoever is here, while the computer's clock is behind."""
+        if (seen := self.clock.went_back_from()) is None:
+            return None
+        now = self.now()
+        then = seen.astimezone(now.tzinfo)
+        return (
+            f"This computer's clock has gone back from {say_moment(then, now.date())} to "
+            f"{say_moment(now, then.date())}, so Homebase has paused. Set the clock right. "
+            "If it is right now, an adult can run `homebase resume --as NAME`."
+        )

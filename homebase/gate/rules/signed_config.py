@@ -1,0 +1,98 @@
+"""The people and the house rules that are in force, which may trail what the files say.
+
+A real home follows the last signed version of each. A demo home follows the files as they are saved,
+except that a rules file with a sentence that is not understood keeps its last good version.
+"""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any
+
+from homebase.gate.rules.in_force import Files, RulesInForce, compile_files, stored_rules
+from homebase.household.folder import HomeFolder
+from homebase.household.former_names import with_former_names
+from homebase.household.model import Household
+from homebase.storage import Store
+from homebase.storage.identities import Identities
+from homebase.storage.signatures import Signature
+
+
+def roster(household: Household) -> dict[str, Any]:
+    """The part of the household that takes a signature to change."""
+    return household.model_dump(mode="json", include={"people", "contacts"}, exclude_defaults=True)
+
+
+def as_signed(written: Household, signed: Signature) -> Household:
+    if signed.content == roster(written):
+        return written
+    return Household.model_validate(written.model_dump(exclude={"people", "contacts"}) | signed.content)
+
+
+class SignedConfig:
+    def __init__(self, folder: HomeFolder, store: Store) -> None:
+        self._folder, self._store = folder, store
+        self.demo = store.db.get("demo") == "true"
+        # Lent by the gate. In a demo home, nobody may be looked up under a name that the records lack.
+        self.follow_people: Callable[[], None] = lambda: None
+        self._household: tuple[tuple[Signature, Household], Household] | None = None
+        self._in_force: tuple[tuple[Signature, Household], RulesInForce] | None = None
+
+    def household(self) -> Household:
+        written, signed = self._folder.household(), self._store.signatures.latest("people")
+        if signed is None:
+            return written
+        if (known := self._household) and known[0] == (signed, written):
+            return known[1]
+        trailing = self.demo and signed.content != roster(written)
+        if trailing and not self._store.db.in_transaction:  # whoever began one may hold records
+            self.follow_people()
+            written = self._folder.household()
+        household = written if self.demo else as_signed(written, signed)
+        household = with_former_names(household, Identities(self._store.db).history().former_names())
+        self._household = None if trailing else ((signed, written), household)
+        return household
+
+    def signed_files(self) -> Files:
+        """Each rules file in force: its `text`, and the `day` and `household` it was written for."""
+        signature = self._store.signatures.latest("rules")
+        return signature.content if signature else {}
+
+    def versions(self, texts: dict[str, str], now: datetime) -> Files:
+        """`texts` as they would be signed. An unchanged file keeps its day, so "this week" stays put."""
+        signed, household = self.signed_files(), self.household().model_dump(mode="json")
+        return {
+            name: signed[name]
+            if name in signed and signed[name]["text"] == text
+            else {"text": text, "day": now.date().isoformat(), "household": household}
+            for name, text in texts.items()
+        }
+
+    def in_force(self, now: datetime) -> RulesInForce:
+        if self.demo:
+            self._follow_files(now)
+        signature, household, known = self._store.signatures.latest("rules"), self.household(), self._in_force
+        if signature is None or not signature.content:
+            return RulesInForce()
+        # Not by its id alone, which comes round again after a restore.
+        if known is None or known[0] != (signature, household):
+            known = self._in_force = (
+                (signature, household),
+                stored_rules(signature.content, household, self._store.db),
+            )
+        return known[1]
+
+    def _follow_files(self, now: datetime) -> None:
+        household = self.household()  # first, since a rename respells the rules
+        signed, texts = self.signed_files(), self._folder.policy_texts()
+        if texts == {name: version["text"] for name, version in signed.items()}:
+            return
+        adopted = {}
+        for name, version in self.versions(texts, now).items():
+            if compile_files(
+                {name: version["text"]}, household, date.fromisoformat(version["day"])
+            ).understood:
+                adopted[name] = version
+            elif name in signed:
+                adopted[name] = signed[name]
+        if adopted != signed:
+            self._store.signatures.add("rules", adopted, None, now)

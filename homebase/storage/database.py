@@ -1,0 +1,170 @@
+"""One SQLite file, shared by every thread and process of a home."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from filelock import FileLock
+
+from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
+from homebase.household.folder import HomeFolder
+from homebase.storage.copies import BUSY_SECONDS, is_damage
+from homebase.storage.format import applied_migrations, is_up_to_date
+from homebase.storage.journal import Journal
+from homebase.storage.trouble import damaged, diagnose
+from homebase.storage.turns import TRY_SECONDS, Turns
+
+_SMALLEST_PAGE = 512
+
+
+class _InThisThread(threading.local):
+    connection: sqlite3.Connection | None = None
+    writing = False
+    failure: StorageError | None = None  # what has doomed the transaction that it is in
+
+
+class Database:
+    def __init__(self, folder: HomeFolder) -> None:
+        self.path = folder.database
+        self._folder, self._local, self._turns = folder, _InThisThread(), Turns(folder)
+        self.journal = Journal(folder, self)
+        try:
+            folder.locks.mkdir(mode=0o700, exist_ok=True)
+            with FileLock(folder.locks / "migrate"):
+                self._prepare()
+                self._file = self.path.stat().st_ino
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            raise (BadInput if is_damage(error) else HomebaseError)(diagnose(error, folder)) from None
+        except OSError as error:
+            raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
+        folder.make_private()
+        if self.journal.left_open():  # a transaction first takes back what a killed one did to files
+            with suppress(HomebaseError), self.transaction():
+                pass
+
+    def _prepare(self) -> None:
+        # SQLite takes an emptied file for a new one. This marker tells it from a set-up that was cut off.
+        setting_up = self._folder.locks / "setting-up"
+        if not self.path.exists():
+            setting_up.touch(mode=0o600)
+            self.path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode
+        elif self.path.stat().st_size < _SMALLEST_PAGE and not setting_up.exists():
+            raise BadInput(damaged(self._folder, "it is empty or cut short"))
+        with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
+            if not is_up_to_date(applied := applied_migrations(connection)):
+                from homebase.storage.upgrading import upgrade
+
+                upgrade(connection, self._folder, applied)
+        if setting_up.exists():
+            setting_up.unlink()
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if self._local.connection is None:
+            with self._explained():
+                connection = sqlite3.connect(self.path, timeout=TRY_SECONDS, isolation_level=None)
+                # In KiB; every thread has a connection.
+                self._turns.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
+            connection.row_factory = sqlite3.Row
+            self._local.connection = connection
+        return self._local.connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        if self._local.failure:  # SQLite may have rolled back, and would now commit each statement alone
+            raise self._local.failure
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError, StorageError):
+            raise  # the first two are the statement's fault
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            failure = StorageError(diagnose(error, self._folder))
+            self._local.failure = failure if self._local.writing else None
+            raise failure from error
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, with no other writer in between. May be nested."""
+        nested = self.in_transaction
+        # Restoring over a damaged file puts another in its place. This process still has the old one open.
+        if not nested and self.path.stat().st_ino != self._file:
+            raise HomebaseError(f"{self.path} was replaced. Start Homebase again.")
+        # IMMEDIATE, because in WAL mode a read that becomes a write fails instead of waiting.
+        self.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE")
+        commit = partial(self.execute, "RELEASE inner" if nested else "COMMIT")
+        with self._inner() if nested else self._outer(), self.journal.guarding(nested=nested, commit=commit):
+            yield
+
+    @contextmanager
+    def _outer(self) -> Iterator[None]:
+        try:
+            self._local.writing = True
+            with self._turns.mine():
+                yield
+        except OSError as error:
+            raise HomebaseError(explain(error)) from error
+        finally:
+            self._local.writing, self._local.failure = False, None
+            if self.in_transaction:  # on a full disk, SQLite may have rolled it all back already
+                self.execute("ROLLBACK")
+
+    @contextmanager
+    def _inner(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if self.in_transaction:
+                self.execute("ROLLBACK TO inner")
+                self.execute("RELEASE inner")
+            raise
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads of one moment. It keeps no writer waiting, so write nothing within it."""
+        self.execute("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            with suppress(StorageError):  # a failure within it may have ended it, and is the one to report
+                self.execute("RELEASE snapshot")
+
+    def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        with self._explained():
+            return self._turns.waiting(partial(self._connection.execute, sql, values))
+
+    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        with self._explained():
+            return self._turns.waiting(partial(self._connection.execute, sql, values)).fetchall()
+
+    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def insert(self, table: str, /, **columns: Any) -> int:
+        marks = ", ".join("?" * len(columns))
+        cursor = self.execute(
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values()
+        )
+        return cursor.lastrowid or 0
+
+    def get(self, key: str) -> str | None:
+        row = self.row("SELECT value FROM meta WHERE key = ?", key)
+        return row["value"] if row else None
+
+    def set(self, key: str, value: str | None) -> None:
+        if value is None:
+            self.execute("DELETE FROM meta WHERE key = ?", key)
+        else:
+            self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def close(self) -> None:
+        """Close this thread's connection, if it has one."""
+        if self._local.connection:
+            self._local.connection.close()
+        self._local.connection = None

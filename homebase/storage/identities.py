@@ -1,0 +1,75 @@
+"""Who a name stood for, and when. Records hold today's names; the log keeps those of its own day."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from homebase.common.disk import write_atomically
+from homebase.storage.database import Database
+
+_KEY = "renames"
+_COPY = ".renames.json"
+_Changes = tuple[tuple[int, dict[str, str]], ...]
+_CHANGES = TypeAdapter(_Changes)
+
+
+@dataclass(frozen=True)
+class NameHistory:
+    # Oldest first: the number of the log entry that records a change, and each name before and after it.
+    changes: _Changes = ()
+
+    def identity(self, name: str) -> tuple[str, int]:
+        """What tells the present holder of a name from everyone else. No rename changes it.
+
+        It is their first name here, and the entry at which that came free if someone had it before.
+        """
+        for entry, renamed in reversed(self.changes):
+            earlier = {new: old for old, new in renamed.items()}
+            if name in renamed and name not in earlier:
+                return name, entry
+            name = earlier.get(name, name)
+        return name, 0
+
+    def today(self, name: str, entry: int) -> str:
+        """What the person whom that log entry calls `name` is called now."""
+        for since, renamed in self.changes:
+            if entry < since:
+                name = renamed.get(name, name)
+        return name
+
+    def former_names(self) -> dict[str, str]:
+        """Each name that was given up, and what the last to give it up is called today."""
+        return {old: self.today(old, entry - 1) for entry, renamed in self.changes for old in renamed}
+
+
+@lru_cache(maxsize=4)
+def _read(text: str) -> NameHistory:
+    return NameHistory(_CHANGES.validate_json(text))
+
+
+def copied_history(home: Path) -> NameHistory:
+    """Whom the names in the copy of the secrets stand for, when the database is lost."""
+    try:
+        return _read((home / _COPY).read_text("utf-8"))
+    except (OSError, UnicodeError, ValidationError):
+        return NameHistory()
+
+
+class Identities:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def history(self) -> NameHistory:
+        return _read(self._db.get(_KEY) or "[]")
+
+    def note(self, renamed: dict[str, str], entry: int) -> None:
+        self._db.set(_KEY, _CHANGES.dump_json((*self.history().changes, (entry, renamed))).decode())
+        self.keep_copy()
+
+    def keep_copy(self) -> None:
+        """Write the copy if it differs, as after a restore."""
+        if copied_history(self._db.path.parent) != self.history():
+            with self._db.transaction():
+                write_atomically(self._db.path.with_name(_COPY), self._db.get(_KEY) or "[]")

@@ -1,0 +1,160 @@
+"""The pantry, tasks and prepared orders."""
+
+import sqlite3
+from dataclasses import replace
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from homebase.common.matching import item_key
+from homebase.common.records import Order, OrderState, PantryItem, Task
+from homebase.common.repeats import skipping_no_month
+from homebase.common.times import parse_moment
+from homebase.household.model import Household
+from homebase.storage.database import Database
+
+
+class Pantry:
+    """Counts live here. Prices, links and thresholds stay in `household.yaml`."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def items(self, household: Household) -> list[PantryItem]:
+        items = {
+            item_key(item.name): PantryItem(
+                item.name, item.count, item.low, item.price, item.url, item.brand, item.quantity, item.pack
+            )
+            for item in household.pantry
+        }
+        for row in self._db.rows("SELECT * FROM pantry ORDER BY rowid"):
+            items[row["key"]] = replace(items.get(row["key"], PantryItem(row["name"], 0)), count=row["count"])
+        return list(items.values())
+
+    def find(self, household: Household, name: str) -> PantryItem | None:
+        return next((item for item in self.items(household) if item_key(item.name) == item_key(name)), None)
+
+    def set(self, name: str, count: float, now: datetime) -> None:
+        key = item_key(name)
+        self._db.execute(
+            "INSERT INTO pantry VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET count = excluded.count",
+            key,
+            name,
+            count,
+        )
+        self._db.insert("pantry_counts", key=key, count=count, at=now.isoformat())
+
+    def revert(self, name: str, count: float | None) -> None:
+        """Take back the latest count. None means that the item had no count before it."""
+        key = item_key(name)
+        self._db.execute(
+            "DELETE FROM pantry_counts WHERE id = (SELECT max(id) FROM pantry_counts WHERE key = ?)", key
+        )
+        if count is None:
+            self._db.execute("DELETE FROM pantry WHERE key = ?", key)
+        else:
+            self._db.execute("UPDATE pantry SET count = ? WHERE key = ?", count, key)
+
+    def history(self, name: str) -> list[tuple[datetime, float]]:
+        rows = self._db.rows("SELECT * FROM pantry_counts WHERE key = ?", item_key(name))
+        return sorted(
+            ((datetime.fromisoformat(row["at"]), row["count"]) for row in rows), key=lambda seen: seen[0]
+        )
+
+
+def _task(row: sqlite3.Row) -> Task:
+    due = parse_moment(row["due"]) if row["due"] else None
+    repeat = skipping_no_month(row["repeat"], due) if row["repeat"] and due else row["repeat"]
+    return Task(row["id"], row["title"], row["assignee"], due, repeat, bool(row["done"]))
+
+
+class Tasks:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def open(self) -> list[Task]:
+        """Soonest first, then those with no date."""
+        return list(
+            map(_task, self._db.rows("SELECT * FROM tasks WHERE NOT done ORDER BY due IS NULL, due, id"))
+        )
+
+    def every(self) -> list[Task]:
+        return list(map(_task, self._db.rows("SELECT * FROM tasks ORDER BY id")))
+
+    def get(self, task_id: int) -> Task | None:
+        row = self._db.row("SELECT * FROM tasks WHERE id = ?", task_id)
+        return _task(row) if row else None
+
+    def put(self, task: Task) -> int:
+        """Store the task and return its id. Id 0 makes a new one."""
+        due = task.due.isoformat() if task.due else None
+        values = (task.id or None, task.title, task.assignee, due, task.repeat, task.done)
+        return (
+            self._db.execute("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?)", *values).lastrowid or 0
+        )
+
+    def remove(self, task_id: int) -> None:
+        self._db.execute("DELETE FROM tasks WHERE id = ?", task_id)
+
+
+def _order(row: sqlite3.Row) -> Order:
+    return Order(
+        id=row["id"],
+        item=row["item"],
+        quantity=row["quantity"],
+        amount=Decimal(row["amount"]) if row["amount"] else None,
+        link=row["link"],
+        person=row["person"],
+        state=row["state"],
+        prepared_at=datetime.fromisoformat(row["prepared_at"]),
+        ordered_at=datetime.fromisoformat(row["ordered_at"]) if row["ordered_at"] else None,
+        ordered_by=row["ordered_by"],
+    )
+
+
+class Orders:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def every(self) -> list[Order]:
+        """Newest first."""
+        return list(map(_order, self._db.rows("SELECT * FROM orders ORDER BY id DESC")))
+
+    def having(self, *states: OrderState, limit: int = -1) -> list[Order]:
+        """Newest first. `limit` is for each state."""
+        query = "SELECT * FROM orders WHERE state = ? ORDER BY id DESC LIMIT ?"
+        rows = [row for state in states for row in self._db.rows(query, state, limit)]
+        return sorted(map(_order, rows), key=lambda order: -order.id)
+
+    def arrivals(self, name: str) -> int:
+        counts = self._db.rows("SELECT item, count(*) FROM orders WHERE state = 'arrived' GROUP BY item")
+        return sum(count for item, count in counts if item_key(item) == item_key(name))
+
+    def placed_since(self, moment: datetime) -> list[Order]:
+        """Newest first. Times are stored in their own zones, so the index is asked for a little more."""
+        day = (moment - timedelta(days=2)).date().isoformat()
+        rows = self._db.rows("SELECT * FROM orders WHERE ordered_at >= ? ORDER BY +id DESC", day)
+        return [order for order in map(_order, rows) if order.ordered_at and order.ordered_at > moment]
+
+    def of_item(self, name: str, *states: OrderState) -> list[Order]:
+        """In any of `states`, or with none given, in any state."""
+        key, orders = item_key(name), self.having(*states) if states else self.every()
+        return [order for order in orders if item_key(order.item) == key]
+
+    def get(self, order_id: int) -> Order | None:
+        row = self._db.row("SELECT * FROM orders WHERE id = ?", order_id)
+        return _order(row) if row else None
+
+    def put(self, order: Order) -> int:
+        """Store the order and return its id. Id 0 makes a new one."""
+        cursor = self._db.execute(
+            "INSERT OR REPLACE INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(
+                order.id or None,
+                order.item,
+                order.quantity,
+                None if order.amount is None else str(order.amount),
+            ),
+            *(order.link, order.person, order.state, order.prepared_at.isoformat()),
+            *(order.ordered_at.isoformat() if order.ordered_at else None, order.ordered_by),
+        )
+        return cursor.lastrowid or 0

@@ -1,0 +1,53 @@
+"""Taking turns to write. Homebase's own large changes are waited out; another program's hold is reported."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from homebase.common.errors import StorageError
+from homebase.household.folder import HomeFolder
+from homebase.storage.copies import BUSY_SECONDS, code_of
+
+TRY_SECONDS = 1.0  # that SQLite waits each time
+_TRIES_FOR_OTHERS, _TRIES_FOR_HOMEBASE = BUSY_SECONDS, 600
+_STILL_BUSY = (
+    "Another Homebase window or command has been making one change for ten minutes. "
+    "Let it finish, or close it, and try again."
+)
+
+
+class Turns:
+    def __init__(self, folder: HomeFolder) -> None:
+        self._sign = folder.locks / "writing"  # locked too, since SQLite does not say who holds its lock
+
+    @contextmanager
+    def mine(self) -> Iterator[None]:
+        """For whoever holds the write lock. The sign is a courtesy, so the change goes ahead without it."""
+        with ExitStack() as held:
+            with suppress(OSError):
+                held.enter_context(FileLock(self._sign).acquire(timeout=TRY_SECONDS, poll_interval=0.001))
+            yield
+
+    def waiting(self, statement: Callable[[], sqlite3.Cursor]) -> sqlite3.Cursor:
+        """Run it, again and again while the database is busy."""
+        ours = others = 0
+        while ours < _TRIES_FOR_HOMEBASE:
+            try:
+                return statement()
+            except sqlite3.OperationalError as error:
+                if code_of(error) != sqlite3.SQLITE_BUSY or others >= _TRIES_FOR_OTHERS:
+                    raise
+            if self._is_homebase_writing():
+                ours += 1
+            else:
+                others += 1
+        raise StorageError(_STILL_BUSY)
+
+    def _is_homebase_writing(self) -> bool:
+        try:
+            with FileLock(self._sign, timeout=0):
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)

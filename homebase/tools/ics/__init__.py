@@ -1,9 +1,0 @@
-"""The calendar: one `.ics` file per event, in a folder that khal and vdirsyncer may share.
-
-icalendar takes 140 ms to import, so the modules that use it are imported only when a file is parsed.
-"""
-
-from homebase.tools.ics.changes import Change, ImportPlan, Removal, Snapshot
-from homebase.tools.ics.folder import CalendarFolder
-
-__all__ = ["CalendarFolder", "Change", "ImportPlan", "Removal", "Snapshot"]

@@ -1,0 +1,166 @@
+"""Reading the home without a step. Grounding and the screens see only what the reader's rules allow."""
+
+from collections.abc import Callable
+from copy import copy
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from homebase.authority.verdict import Decision
+from homebase.common.errors import NotAllowed
+from homebase.common.forecast import Forecast, forecast
+from homebase.common.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
+from homebase.common.times import Moment, instant
+from homebase.connectors.calendar_sync.health import sync_notices
+from homebase.household.settings import Hours, all_settings
+from homebase.storage import Store
+from homebase.storage.secrets import Secret, key_of
+from homebase.visibility.view import View
+
+if TYPE_CHECKING:
+    from homebase.visibility.files import VisibleFiles as VisibleFiles
+
+
+class Lookup:
+    """One person's view at one moment.
+
+    A list that they may not read raises NotAllowed, and never comes back empty. Single records that are kept
+    from them are left out.
+    """
+
+    def __init__(self, view: View, check: Callable[[str], Decision]) -> None:
+        """`check` gives the gate's verdict on a reading action, for this person."""
+        self.view, self._store, self._check = view, view.store, check
+        self.person, self.now, self.household = view.person, view.now, view.household
+
+    def as_of(self, moment: datetime) -> "Lookup":
+        """The same view, for reading a request that will be made at `moment`."""
+        later = copy(self)
+        later.now = moment
+        return later
+
+    def _require(self, action: str, what: str) -> None:
+        decision = self._check(action)
+        if decision.verdict != "do":
+            raise NotAllowed(f"I couldn't check {what}. {decision.because}")
+
+    def events(self, start: Moment, end: Moment) -> list[Event]:
+        self._require("calendar.list", "the calendar")
+        zone = self.household.zone
+        return self.view.events(instant(start, zone), instant(end, zone))
+
+    def upcoming(self) -> list[Event]:
+        return self.events(*self._year_ahead())
+
+    def upcoming_titles(self) -> list[str]:
+        self._require("calendar.list", "the calendar")
+        return sorted(self.view.event_titles(*self._year_ahead()))
+
+    def _year_ahead(self) -> tuple[datetime, datetime]:
+        """From the start of today."""
+        start = instant(self.now.date(), self.household.zone)
+        return start, start + timedelta(days=366)
+
+    def event(self, uid: str, occurrence: str | None) -> Event | None:
+        self._require("calendar.list", "the calendar")
+        return self.view.event(uid, occurrence)
+
+    def calendar_problems(self) -> list[str]:
+        """Copies that are out of date, then files that cannot be read."""
+        return sync_notices(self.view.calendar.folder.parent, self.now) + self.view.calendar_problems()
+
+    def calendar_export(self) -> bytes:
+        self._require("calendar.list", "the calendar")
+        return self.view.calendar_export()
+
+    def file_names(self) -> "VisibleFiles":
+        """Names only. Reading one is a step of its own."""
+        self._require("file.find", "the files")
+        return self.view.files()
+
+    def files(self) -> list[FileEntry]:
+        return list(map(self.view.file_store.entry, sorted(self.file_names().inside())))
+
+    def settings(self) -> dict[str, Any]:
+        self._require("config.read", "the settings")
+        return all_settings(self.household)
+
+    def pantry(self) -> list[PantryItem]:
+        self._require("pantry.list", "the pantry")
+        return self.view.pantry()
+
+    def forecasts(self) -> dict[str, Forecast | None]:
+        """When each pantry item runs out, by name. None where there is too little to tell."""
+        return {
+            item.name: forecast(self._store.pantry.history(item.name), self.now) for item in self.pantry()
+        }
+
+    def orders(self, limit: int = -1) -> list[Order]:
+        """Newest first: every open one, and `limit` of those that have arrived."""
+        self._require("pantry.list", "the orders")
+        stored = self._store.orders
+        orders = stored.having("prepared", "ordered") + stored.having("arrived", limit=limit)
+        return sorted(filter(self.view.shows_order, orders), key=lambda order: -order.id)
+
+    def shopping(self) -> list[ShoppingItem]:
+        self._require("shopping.list", "the shopping list")
+        return self.view.shopping()
+
+    def tasks(self) -> list[Task]:
+        self._require("task.list", "the tasks")
+        return self.view.tasks()
+
+    def kept_from(self, record: Event | Task | ShoppingItem | Order) -> tuple[str, ...]:
+        """Those from whom this is a secret. Only an adult who is in on it is told."""
+        if self.person not in self.household.adults:
+            return ()
+        known = (secret for secret in self._secrets if not secret.hides_from(self.person))
+        names = (name for secret in known if key_of(record) in secret.things for name in secret.kept_from)
+        return tuple(dict.fromkeys(names))
+
+    @cached_property
+    def _secrets(self) -> tuple[Secret, ...]:
+        return self._store.secrets.every()
+
+    def messages(self, limit: int = -1) -> list[Message]:
+        """The reader's own: scheduled ones, then `limit` of each other kind, newest first."""
+        self._require("message.list", "your messages")
+        return messages_of(self.person, self._store, limit) if self.person else []
+
+    def unread(self, limit: int) -> tuple[list[Message], int]:
+        """The newest of the reader's unread messages, and how many there are."""
+        self._require("message.list", "your messages")
+        return self._store.mail.unread(self.person or "", limit)
+
+    def mark_read(self, ids: list[int]) -> None:
+        self._store.mail.mark_read(self.person or "", ids)
+
+    def regretted_hours(self) -> Hours | None:
+        return regretted_hours(self._store, self.person, self.now)
+
+
+def messages_of(person: str, store: Store, limit: int = -1) -> list[Message]:
+    """A person's own messages: those that are scheduled, then `limit` of each other kind, newest first."""
+    return [*scheduled_messages(person, store), *store.mail.of(person, limit=limit)]
+
+
+def scheduled_messages(person: str, store: Store) -> list[Message]:
+    return [
+        Message(
+            0,
+            person,
+            tuple(s.args["to"]),
+            s.args["body"],
+            s.due_at or s.created_at,
+            "scheduled",
+            step=s.id,
+        )
+        for s in store.steps.having("scheduled")
+        if s.person == person
+    ]
+
+
+def regretted_hours(store: Store, person: str | None, now: datetime) -> Hours | None:
+    """The hours around `now` in which this person has said that they regret sending messages."""
+    theirs = (Hours.parse(m.value) for m in store.memories.every() if m.kind == "late" and m.person == person)
+    return next((hours for hours in theirs if now in hours), None)

@@ -1,0 +1,251 @@
+"""The home as one person may see it. Tools, look-ups and reminders all read through here.
+
+Whether someone may read a list at all is the gate's verdict. A view leaves out the single records that a
+house rule or a secret keeps from them, as if those did not exist.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from homebase.authority.facts import Facts, Findings
+from homebase.common.errors import BadInput
+from homebase.common.matching import item_key
+from homebase.common.records import Attendee, Event, Order, PantryItem, Routine, ShoppingItem, Task
+from homebase.common.repeats import caught_up
+from homebase.common.times import day_of, instant
+from homebase.household.model import Household
+from homebase.storage import Store
+from homebase.storage.calendar import CalendarFolder
+from homebase.storage.file_store import ARCHIVE, FileStore
+from homebase.storage.secret_words import Giveaways
+from homebase.storage.secrets import Secret, thing
+from homebase.storage.shopping import Entry, summed
+
+if TYPE_CHECKING:
+    from homebase.visibility.files import VisibleFiles
+
+_ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
+_QUOTING = re.compile(r"(line \d+):.*")
+
+
+def secret_file(path: str) -> str:
+    """A file's key among the secrets, which its archived versions share."""
+    return thing("file", _ARCHIVED.sub("", path))
+
+
+def attendees(event: Event, household: Household) -> list[Attendee]:
+    """Under the names that the household uses."""
+    by_email = {entry.email.lower(): entry.name for entry in household.everyone if entry.email}
+    named = (
+        Attendee(by_email.get(one.email.lower(), household.former_names.get(one.name, one.name)), one.email)
+        for one in event.attendees
+    )
+    return list(dict.fromkeys(named))
+
+
+def _objections(findings: Findings) -> frozenset[object]:
+    return frozenset((*findings.prohibitions, *findings.requirements, *findings.missing))
+
+
+@dataclass(frozen=True)
+class View:
+    store: Store
+    calendar: CalendarFolder
+    file_store: FileStore
+    household: Household
+    person: str | None
+    now: datetime
+    rules: Callable[[Facts], Findings]
+    rule_words: Callable[..., frozenset[str]]  # the stems that the rules about some actions look for
+    _findings: dict[Facts, Findings] = field(default_factory=dict)
+
+    def events(self, start: datetime, end: datetime) -> list[Event]:
+        return list(filter(self.shows_event, self.calendar.between(start, end)))
+
+    def event_titles(self, start: datetime, end: datetime) -> set[str]:
+        if self.sees_whole_calendar:
+            return self.calendar.titles(start, end)
+        return {event.title for event in self.events(start, end)}
+
+    def event(self, uid: str, occurrence: str | None) -> Event | None:
+        event = self.calendar.get(uid, occurrence, now=self.now)
+        return event if event and self.shows_event(event) else None
+
+    def shows_event(self, event: Event) -> bool:
+        if thing("event", event.uid) in self._secret_things:
+            return False
+        if not self._calendar_is_sifted:
+            return True
+        going = tuple(one.name for one in attendees(event, self.household))
+        shared = any(name != self.person for name in going)
+        return not self._singled_out(
+            "calendar.list", title=event.title, recipients=going, shared_event=shared
+        )
+
+    def may_learn_of(self, event: Event) -> bool:
+        """For an event that is named to them outside any look-up, and so with no verdict on the list."""
+        return self.shows_event(event) and not _objections(replace(self._ruled("calendar.list"), missing=()))
+
+    def calendar_problems(self) -> list[str]:
+        """A problem may quote an event's title, so those who see only part are told just where it is."""
+        problems = self.calendar.problems()
+        if problems and not self.sees_whole_calendar:
+            return [
+                _QUOTING.sub(r"\1: it cannot be read. Fix it or remove the file.", one) for one in problems
+            ]
+        return problems
+
+    def calendar_export(self) -> bytes:
+        whole = self.calendar.export()
+        if self.sees_whole_calendar:
+            return whole
+        from homebase.storage.calendar.documents import (  # icalendar loads slowly
+            read_document,
+            write_document,
+        )
+
+        entries = read_document(whole.decode(), self.household.zone).entries
+        shown = (one for one in entries if all(self.shows_event(one.event(part)) for part in one.parts))
+        return write_document(shown).encode()
+
+    def tasks(self) -> list[Task]:
+        return [self._this_round(task) for task in self.store.tasks.open() if self.shows_task(task)]
+
+    def _this_round(self, task: Task) -> Task:
+        """A chore that was missed comes round again: yesterday's dishes are not done twice."""
+        if not (task.repeat and task.due and day_of(task.due) < self.now.date()):
+            return task
+        due = instant(task.due, self.household.zone) if isinstance(task.due, datetime) else task.due
+        due, repeat = caught_up(task.repeat, due, self.now.date())
+        return replace(task, due=due, repeat=repeat)
+
+    def shows_task(self, task: Task) -> bool:
+        return thing("task", task.id) not in self._secret_things and not self._singled_out(
+            "task.list", title=task.title, assignee=task.assignee
+        )
+
+    def shopping(self) -> list[ShoppingItem]:
+        """An item's entry that is a secret from anyone comes first, as the one that the item is known by."""
+        secret = {key for secret in self.store.secrets.every() for key in secret.things}
+        return [
+            replace(
+                item, entries=tuple(sorted(item.entries, key=lambda one: thing("item", one) not in secret))
+            )
+            for item in summed(self.shopping_entries())
+        ]
+
+    def shopping_entries(self, name: str | None = None) -> list[Entry]:
+        return list(filter(self._shows_item, self.store.shopping.entries(name)))
+
+    def on_the_list(self, name: str) -> ShoppingItem | None:
+        return next(iter(summed(self.shopping_entries(name))), None)
+
+    def pantry(self) -> list[PantryItem]:
+        items = self.store.pantry.items(self.household)
+        open_ = (item for item in items if thing("stock", item_key(item.name)) not in self._secret_things)
+        return [item for item in open_ if not self._singled_out("pantry.list", item=item.name)]
+
+    def shows_routine(self, routine: Routine) -> bool:
+        hidden = thing("routine", routine.id) in self._secret_things
+        return not hidden and self.may_read_words(routine.request, routine.person)
+
+    def may_read_words(self, words: str, author: str | None) -> bool:
+        """False for the words of someone who is in on a secret, where they name it."""
+        theirs = (secret for secret in self._hidden_secrets if not secret.hides_from(author))
+        return not any(self._giveaways.named(secret.subjects, words) for secret in theirs)
+
+    def secrets_named_in(self, words: str) -> list[Secret]:
+        """Among those that they are in on."""
+        return [secret for secret in self.known_secrets if self._giveaways.named(secret.subjects, words)]
+
+    @cached_property
+    def known_secrets(self) -> list[Secret]:
+        return [secret for secret in self.store.secrets.every() if not secret.hides_from(self.person)]
+
+    def shows_order(self, order: Order) -> bool:
+        return thing("order", order.id) not in self._secret_things and not any(
+            self._singled_out(action, item=order.item) for action in ("pantry.list", "shopping.list")
+        )
+
+    def files(self, may_read: Callable[[str], bool] | None = None) -> "VisibleFiles":
+        from homebase.visibility.files import VisibleFiles  # most commands never look for a file
+
+        return VisibleFiles(self, may_read)
+
+    def shows_file(self, path: str) -> bool:
+        """Whether they may learn its name. That reading it takes a yes does not hide it."""
+        return not self.is_secret_file(path) and not (self.files_are_sifted and self.forbids_file(path))
+
+    def is_secret_file(self, path: str) -> bool:
+        return any(self.holds_file(secret, path) for secret in self._hidden_secrets)
+
+    def holds_file(self, secret: Secret, path: str) -> bool:
+        """Whether the file is one of the secret's, even if another program has renamed or copied it."""
+        if secret_file(path) in secret.things or thing("file", path) in secret.things:
+            return True
+        try:
+            return any(
+                mark.fits(self.file_store.locate(path), moved=not self.file_store.locate(old).exists())
+                for old, mark in secret.marks.items()
+            )
+        except BadInput:  # it leads out of files/
+            return False
+
+    def forbids_file(self, path: str) -> bool:
+        """Whether a house rule is against a file of this name, be there one or not."""
+        return any(self._ruled(action, paths=(path,)).prohibitions for action in ("file.read", "file.find"))
+
+    def is_limited(self, action: str) -> bool:
+        """Whether a house rule keeps from them anything that this reading action could show."""
+        members = [person.name for person in self.household.people]
+        everyone = tuple(entry.name for entry in self.household.everyone)
+        samples: list[dict[str, Any]] = [{}, {"recipients": everyone, "shared_event": True}]
+        samples += [{"recipients": (name,), "assignee": name} for name in members]
+        return any(_objections(self._ruled(action, **sample)) for sample in samples)
+
+    def _shows_item(self, item: Entry) -> bool:
+        return thing("item", item.id) not in self._secret_things and not self._singled_out(
+            "shopping.list", item=item.name
+        )
+
+    @cached_property
+    def _secret_things(self) -> frozenset[str]:
+        return frozenset(key for secret in self._hidden_secrets for key in secret.things)
+
+    @cached_property
+    def _hidden_secrets(self) -> list[Secret]:
+        return [secret for secret in self.store.secrets.every() if secret.hides_from(self.person)]
+
+    @cached_property
+    def _giveaways(self) -> Giveaways:
+        return Giveaways(self.household)
+
+    def has_secret(self, kind: str) -> bool:
+        return any(key.startswith(thing(kind, "")) for key in self._secret_things)
+
+    @cached_property
+    def _calendar_is_sifted(self) -> bool:
+        return self.is_limited("calendar.list")
+
+    @cached_property
+    def files_are_sifted(self) -> bool:
+        return any(_objections(self._ruled(action)) for action in ("file.read", "file.find"))
+
+    @property
+    def sees_whole_calendar(self) -> bool:
+        return not (self._calendar_is_sifted or self.has_secret("event"))
+
+    def _singled_out(self, action: str, **record: Any) -> bool:
+        """Whether the rules hold more against this record than against the list that it is on."""
+        against_it = replace(self._ruled(action, **record), missing=())
+        return bool(_objections(against_it) - _objections(self._ruled(action)))
+
+    def _ruled(self, action: str, **record: Any) -> Findings:
+        facts = Facts(action, self.person, self.now, **record)
+        if facts not in self._findings:
+            self._findings[facts] = self.rules(facts)
+        return self._findings[facts]
