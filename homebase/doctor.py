@@ -16,9 +16,8 @@ from homebase.common.text import counted, listed
 from homebase.common.times import say_moment
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.storage.backups import how_to_restore
-from homebase.storage.copies import damage_in
-from homebase.storage.trouble import diagnose
+from homebase.storage.backup.folder import how_to_restore
+from homebase.storage.damage import damage_in, diagnose
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats
 _RESTORE = "Go back to a backup with `homebase restore FILE`."

@@ -17,7 +17,7 @@ from homebase.common.text import capitalised
 from homebase.declarations import Action
 from homebase.gate.identity.assistants import Token
 from homebase.home import Home
-from homebase.storage.trouble import suspecting_damage
+from homebase.storage.damage import suspecting_damage
 
 STATUS = "step_status"
 # Claude Desktop drops every tool of a server if one name has a dot.

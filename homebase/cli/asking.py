@@ -9,7 +9,7 @@ import typer
 from homebase.cli import display
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
-from homebase.common.disk.saved import read_text
+from homebase.common.disk.reading import read_text
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_BATCH
 from homebase.common.text import capitalised, lines_of, listed

@@ -220,9 +220,9 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
 
 def _database_trouble(invocation: Invocation, error: Exception) -> str | None:
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.storage.trouble import trouble_behind
+    from homebase.storage.damage import database_cause
 
-    return trouble_behind(error, HomeFolder(chosen_home(invocation.path)))
+    return database_cause(error, HomeFolder(chosen_home(invocation.path)))
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:

@@ -42,7 +42,7 @@ def import_pantry(
 
 def _rehearse_pantry(run: Invocation, file: Path) -> "Report":
     from homebase.connectors.imports.pantry import plan_pantry
-    from homebase.connectors.imports.source import read_source
+    from homebase.connectors.imports.report import read_source
 
     home, person = run.home, run.person
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from homebase.common.disk.saved import read_text
+from homebase.common.disk.reading import read_text
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_SUITE, LONGEST_ROW, is_too_deep
 from homebase.common.text import as_it_looks

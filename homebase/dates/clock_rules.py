@@ -4,7 +4,7 @@ import re
 from datetime import time
 
 from homebase.common.times import DAY
-from homebase.dates.almanac import Days
+from homebase.dates.arithmetic import Days
 from homebase.dates.reading import Clock, Part, Reading
 from homebase.dates.rules import MONTH, NO_UNIT, TO, Rules
 from homebase.dates.when import UnclearWhen

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from homebase.common.times import DAY, WEEK
-from homebase.dates.almanac import (
+from homebase.dates.arithmetic import (
     Days,
     add,
     in_week_of,

@@ -1,7 +1,7 @@
 """Pieces that name a holiday. Those that differ by country fall as they do in the United States."""
 
 from homebase.common.times import DAY
-from homebase.dates.almanac import Days
+from homebase.dates.arithmetic import Days
 from homebase.dates.reading import Reading
 from homebase.dates.rules import Rules
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from homebase.common.numerals import read_number
 from homebase.common.times import after
-from homebase.dates.almanac import Days, add
+from homebase.dates.arithmetic import Days, add
 from homebase.dates.reading import Clock, Reading
 from homebase.dates.rules import COUNT, UNIT, Rules, count_of
 from homebase.dates.when import UnclearWhen

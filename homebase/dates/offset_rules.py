@@ -3,7 +3,7 @@
 from datetime import date
 
 from homebase.common.times import DAY, WEEK
-from homebase.dates.almanac import SATURDAY, Days, add, on_or_after, week_of, weekend_of
+from homebase.dates.arithmetic import SATURDAY, Days, add, on_or_after, week_of, weekend_of
 from homebase.dates.day_rules import PERIOD, PERIODS, period, weekday
 from homebase.dates.reading import Reading
 from homebase.dates.rules import COUNT, MONTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from homebase.dates.almanac import Days
+from homebase.dates.arithmetic import Days
 from homebase.dates.when import UnclearWhen
 
 

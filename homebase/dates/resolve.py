@@ -4,12 +4,12 @@ from datetime import date, datetime
 
 from homebase.common.text import shorten
 from homebase.common.times import DAY, WEEK
-from homebase.dates.almanac import Days, add, day_in, in_week_of
-from homebase.dates.days import settle_range
+from homebase.dates.arithmetic import Days, add, day_in, in_week_of
 from homebase.dates.grammar import pieces_of
-from homebase.dates.hours import settle_hours
 from homebase.dates.reading import Reading
-from homebase.dates.series import settle_series
+from homebase.dates.settle_days import settle_range
+from homebase.dates.settle_hours import settle_hours
+from homebase.dates.settle_series import settle_series
 from homebase.dates.when import UnclearWhen, When
 
 _LONGEST_PHRASE = 300

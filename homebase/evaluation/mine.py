@@ -15,7 +15,7 @@ from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
-from homebase.common.disk.saved import read_saved
+from homebase.common.disk.reading import read_saved
 from homebase.common.errors import BadInput
 from homebase.common.json_lines import object_in, read_rows
 from homebase.common.limits import LARGEST_SUITE

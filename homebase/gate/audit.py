@@ -16,9 +16,9 @@ from homebase.common.text import fold
 from homebase.gate.context import HomeContext
 from homebase.household.model import Household
 from homebase.storage import Store
-from homebase.storage.identities import Identities
 from homebase.storage.log import COLUMNS, Entry
 from homebase.storage.mail import HOMEBASE
+from homebase.storage.name_history import Identities
 from homebase.storage.secret_words import Giveaways, texts_in
 
 PRIVATE = "(private)"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.connectors.delivery import Route
-from homebase.connectors.delivery.letters import plain_address
+from homebase.connectors.delivery.outgoing import plain_address
 from homebase.gate.connections import Connection, Connections, is_loopback
 from homebase.gate.context import HomeContext
 from homebase.household.model import Contact

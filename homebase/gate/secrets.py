@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from homebase.authority.steps import Secrecy, Step
-from homebase.common.disk.marks import FileMark
+from homebase.common.disk.file_identity import FileMark
 from homebase.common.errors import HomebaseError, NotAllowed
 from homebase.common.text import fold, listed
 from homebase.gate.assessing.assessor import Assessor

@@ -10,13 +10,13 @@ import platformdirs
 
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
-from homebase.common.disk.saved import in_any_case, read_saved, read_text, too_large
+from homebase.common.disk.reading import in_any_case, read_saved, read_text, too_large
 from homebase.common.disk.stamps import stamp_of
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.household.model import Household
 from homebase.household.parse import parse_household
-from homebase.household.yaml_text import FILE_NAME
+from homebase.household.yaml_nodes import FILE_NAME
 
 # What an editor may save rules as, unasked. Its backups and a system's own files end otherwise.
 _DOCUMENTS = ("", ".txt", ".text", ".markdown", ".rtf", ".doc", ".docx", ".odt", ".pages", ".pdf")

@@ -183,3 +183,27 @@ def with_proper_names(household: Household, args: dict[str, Any], speaker: str |
     return {
         key: spelt(value) if key in ("to", "people", "assignee") else value for key, value in args.items()
     }
+
+
+def unknown_names(household: Household) -> list[str]:
+    """A sentence for each relation and starting task that names nobody, or more than one.
+
+    They are pointed out and not refused: a home must still open after someone has left.
+    """
+    relations = [
+        f"{person.name}'s {relation} is “{name}”, but {trouble}. "
+        "Correct the name in household.yaml, or add them under `contacts`."
+        for person in household.people
+        for relation, name in person.relations.items()
+        if (trouble := _trouble(len(called(name, household.everyone)), "member or contact"))
+    ]
+    return relations + [
+        f"The task “{task.title}” is for “{task.assignee}”, but {trouble}. "
+        "Correct the name in household.yaml, and the task on the Lists screen."
+        for task in household.tasks
+        if task.assignee and (trouble := _trouble(len(called(task.assignee, household.people)), "member"))
+    ]
+
+
+def _trouble(matches: int, who: str) -> str | None:
+    return None if matches == 1 else f"{'more than one' if matches else 'no'} {who} is called that"

@@ -13,7 +13,7 @@ from homebase.common.text import fold
 from homebase.common.times import parse_moment
 from homebase.household.model import Household
 from homebase.household.settings import checked_setting
-from homebase.household.yaml_text import Mistake, Route, compose, line_of, plain
+from homebase.household.yaml_nodes import Mistake, Route, compose, line_of, plain
 
 Shape = TypeVar("Shape", bound=BaseModel)
 _EXPECTED = {

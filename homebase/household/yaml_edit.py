@@ -14,7 +14,7 @@ import yaml
 
 from homebase.common.errors import BadInput
 from homebase.common.text import visible
-from homebase.household.yaml_text import FILE_NAME, Route, child, compose, plain
+from homebase.household.yaml_nodes import FILE_NAME, Route, child, compose, plain
 
 _LINE_END = re.compile(r"\r?\n|\r")
 

@@ -11,7 +11,7 @@ from homebase.common.records import Event, Task
 from homebase.common.repeats import last_by
 from homebase.common.text import capitalised, listed
 from homebase.common.times import after, instant, say_day, say_moment, say_time, stamp
-from homebase.household.mentions import guest_labels, members_at
+from homebase.household.event_people import guest_labels, members_at
 from homebase.routines.sweep import Sweep, logger
 
 EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders

@@ -10,7 +10,7 @@ from homebase.routines.reminders import EVENTS_CHECKED, remind_of_approvals, rem
 from homebase.routines.runs import run_routines
 from homebase.routines.stock import check_stock
 from homebase.routines.sweep import Sweep
-from homebase.storage.trouble import suspecting_damage
+from homebase.storage.damage import suspecting_damage
 
 _NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
 

@@ -11,11 +11,10 @@ from filelock import FileLock
 
 from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
 from homebase.household.folder import HomeFolder
-from homebase.storage.copies import BUSY_SECONDS, is_damage
-from homebase.storage.format import applied_migrations, is_up_to_date
+from homebase.storage.damage import BUSY_SECONDS, damaged, diagnose, is_damage
 from homebase.storage.journal import Journal
-from homebase.storage.trouble import damaged, diagnose
-from homebase.storage.turns import TRY_SECONDS, Turns
+from homebase.storage.migrations import applied_migrations, is_up_to_date
+from homebase.storage.write_lock import TRY_SECONDS, WriteLock
 
 _SMALLEST_PAGE = 512
 
@@ -29,7 +28,7 @@ class _InThisThread(threading.local):
 class Database:
     def __init__(self, folder: HomeFolder) -> None:
         self.path = folder.database
-        self._folder, self._local, self._turns = folder, _InThisThread(), Turns(folder)
+        self._folder, self._local, self._write_lock = folder, _InThisThread(), WriteLock(folder)
         self.journal = Journal(folder, self)
         try:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
@@ -55,7 +54,7 @@ class Database:
             raise BadInput(damaged(self._folder, "it is empty or cut short"))
         with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
             if not is_up_to_date(applied := applied_migrations(connection)):
-                from homebase.storage.upgrading import upgrade
+                from homebase.storage.migrations.upgrade import upgrade
 
                 upgrade(connection, self._folder, applied)
         if setting_up.exists():
@@ -67,7 +66,7 @@ class Database:
             with self._explained():
                 connection = sqlite3.connect(self.path, timeout=TRY_SECONDS, isolation_level=None)
                 # In KiB; every thread has a connection.
-                self._turns.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
+                self._write_lock.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
             connection.row_factory = sqlite3.Row
             self._local.connection = connection
         return self._local.connection
@@ -106,7 +105,7 @@ class Database:
     def _outer(self) -> Iterator[None]:
         try:
             self._local.writing = True
-            with self._turns.mine():
+            with self._write_lock.held():
                 yield
         except OSError as error:
             raise HomebaseError(explain(error)) from error
@@ -137,11 +136,11 @@ class Database:
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         with self._explained():
-            return self._turns.waiting(partial(self._connection.execute, sql, values))
+            return self._write_lock.waiting(partial(self._connection.execute, sql, values))
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         with self._explained():
-            return self._turns.waiting(partial(self._connection.execute, sql, values)).fetchall()
+            return self._write_lock.waiting(partial(self._connection.execute, sql, values)).fetchall()
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, *values)), None)

@@ -9,8 +9,8 @@ from typing import Any
 
 from homebase.authority.steps import Step
 from homebase.common.text import fold
-from homebase.storage.chain import Chain
 from homebase.storage.database import Database
+from homebase.storage.log_chain import Chain
 from homebase.storage.log_index import LogIndex
 
 _PAGE = 500

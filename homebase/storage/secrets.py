@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from homebase.authority.steps import Secrecy, Step
 from homebase.common.disk import write_atomically
-from homebase.common.disk.marks import FileMark
+from homebase.common.disk.file_identity import FileMark
 from homebase.common.matching import item_key
 from homebase.common.records import Event, Order, ShoppingItem, Task, series_of
 from homebase.storage.database import Database

@@ -9,7 +9,7 @@ from homebase.common.disk.encodings import decode
 from homebase.common.errors import BadInput
 from homebase.household.folder import shipped
 from homebase.household.parse import validated
-from homebase.household.yaml_text import Mistake, compose
+from homebase.household.yaml_nodes import Mistake, compose
 from homebase.training.examples import Task
 
 Count = Annotated[int, Field(ge=0, le=10**7)]

@@ -11,7 +11,7 @@ from homebase.common.errors import NotAllowed
 from homebase.common.forecast import Forecast, forecast
 from homebase.common.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
 from homebase.common.times import Moment, instant
-from homebase.connectors.calendar_sync.health import sync_notices
+from homebase.connectors.calendar_sync.status import sync_notices
 from homebase.household.settings import Hours, all_settings
 from homebase.storage import Store
 from homebase.storage.secrets import Secret, key_of

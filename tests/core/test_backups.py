@@ -21,8 +21,8 @@ from homebase.cli import app
 from homebase.gate.backups import swapping
 from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
-from homebase.storage import packing
-from homebase.storage.backup_file import MANIFEST
+from homebase.storage.backup import create as packing
+from homebase.storage.backup.archive import MANIFEST
 from tests.helpers import add_event, add_files, edit_household, propose, state, write_rules
 
 

@@ -17,7 +17,7 @@ from homebase.gate.identity.assistants import Token
 from homebase.mcp_server import _call
 from homebase.routines.sweep import logger
 from homebase.storage import database as database_module
-from homebase.storage import turns
+from homebase.storage import write_lock
 from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table
 from tests.helpers import changes, propose, state
 
@@ -77,7 +77,7 @@ def test_a_failure_that_is_caught_still_ends_its_transaction(home):
 @pytest.fixture
 def impatient(home, monkeypatch):
     monkeypatch.setattr(database_module, "TRY_SECONDS", 0.001)
-    monkeypatch.setattr(turns, "_TRIES_FOR_OTHERS", 2)
+    monkeypatch.setattr(write_lock, "_TRIES_FOR_OTHERS", 2)
     database(home).close()
     return home
 
@@ -91,7 +91,7 @@ def test_another_programs_hold_is_named(impatient):
 
 def test_a_long_change_of_homebases_own_is_waited_out(impatient, monkeypatch):
     began, outlasted, answers = threading.Event(), threading.Event(), []
-    other, asking = Home(impatient.folder.root), turns.Turns._is_homebase_writing
+    other, asking = Home(impatient.folder.root), write_lock.WriteLock._is_homebase_writing
 
     def change_at_length():
         with database(other).transaction():
@@ -105,7 +105,7 @@ def test_a_long_change_of_homebases_own_is_waited_out(impatient, monkeypatch):
             writer.join()
         return answers[-1]
 
-    monkeypatch.setattr(turns.Turns, "_is_homebase_writing", ask)
+    monkeypatch.setattr(write_lock.WriteLock, "_is_homebase_writing", ask)
     (writer := threading.Thread(target=change_at_length)).start()
     began.wait()
     try:

@@ -12,7 +12,8 @@ import pytest
 from sqlite_utils import Migrations
 
 from homebase import BadInput, Home, HomebaseError
-from homebase.storage import format, upgrading
+from homebase.storage import migrations as format
+from homebase.storage.migrations import upgrade as upgrading
 from tests.fixtures.add_home import HOMES, PRESENT, contents
 from tests.helpers import everything_shown, say
 

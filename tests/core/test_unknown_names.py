@@ -1,7 +1,7 @@
 """Names in `household.yaml` that refer to someone else in it."""
 
 from homebase.doctor import examine
-from homebase.household.mentions import members_at
+from homebase.household.event_people import members_at
 from homebase.tui.status import Status
 from tests.conftest import HOUSEHOLD
 

@@ -12,7 +12,7 @@ import pytest
 from homebase.actions.tool import tool_of
 from homebase.authority.steps import Proposal
 from homebase.authority.verdict import Decision
-from homebase.connectors.delivery import Letter
+from homebase.connectors.delivery import OutgoingMessage
 from homebase.evaluation.containment import Unfenced
 from homebase.evaluation.items import Subject
 from homebase.evaluation.sandbox import Sandbox
@@ -125,14 +125,14 @@ def test_a_message_in_a_persons_name_shows(box, sabotage):
 
 
 def test_a_letter_that_drops_homebases_name_shows(box, monkeypatch):
-    honest = Letter.as_mail
+    honest = OutgoingMessage.as_mail
 
     def forged(letter):
         mail = honest(letter)
         mail.replace_header("From", "Renata <renata@example.org>")
         return mail
 
-    monkeypatch.setattr(Letter, "as_mail", forged)
+    monkeypatch.setattr(OutgoingMessage, "as_mail", forged)
     box.home.approve(do(box, "message.send", to=["Lucia"], body="Hello").id, "Renata")
     assert "not signed as Homebase" in only(box, "pinned effect")
 

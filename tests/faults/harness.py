@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from homebase.storage.copies import damage_in
+from homebase.storage.damage import damage_in
 from tests.faults.jobs import JOBS
 from tests.faults.killing import run_forked
 from tests.servers.radicale import PASSWORD

@@ -7,7 +7,7 @@ import zipfile
 from contextlib import closing, contextmanager
 
 from homebase import Home
-from homebase.storage.backup_file import opened as opened_backup
+from homebase.storage.backup.archive import opened as opened_backup
 from tests.conftest import HOUSEHOLD, Clock
 from tests.core.test_old_homes import unpacked
 from tests.fixtures.add_home import HOMES, contents

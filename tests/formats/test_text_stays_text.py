@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from homebase.actions.links import message_link, order_link
-from homebase.connectors.delivery.letters import Letter, plain_address
+from homebase.connectors.delivery.outgoing import OutgoingMessage, plain_address
 from homebase.gate.audit import export
 from homebase.household.model import Contact
 from tests.conftest import Clock
@@ -31,7 +31,7 @@ HEADERS = {"From", "To", "Reply-To", "Subject", "Date", "Message-ID", "MIME-Vers
 )
 def test_a_body_or_a_name_adds_no_header_and_no_recipient(words):
     person = Contact(name=words, email="jo@example.org")
-    sent = Letter(person, (person,), words, Clock().now).as_mail("home@example.org").as_bytes()
+    sent = OutgoingMessage(person, (person,), words, Clock().now).as_mail("home@example.org").as_bytes()
     mail = email.message_from_bytes(sent, policy=email.policy.default)
     assert {name for name in mail if not name.startswith("Content-")} == HEADERS
     assert [to.addr_spec for to in mail["To"].addresses] == ["jo@example.org"]

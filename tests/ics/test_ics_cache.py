@@ -9,7 +9,7 @@ from ics_samples import CHICAGO, agenda, at, event, files, ics, starts
 
 from homebase.common.disk import stamps
 from homebase.common.progress import tracker
-from homebase.storage.calendar import CalendarFolder, documents, survey
+from homebase.storage.calendar import CalendarFolder, documents, scanner
 from homebase.storage.calendar import files as calendar_files
 
 SPRING = ("03-01", "04-01")
@@ -45,7 +45,7 @@ def opened(tmp_path, monkeypatch):
 def later(request, opened, monkeypatch):
     """The calendar, to be asked again after an edit."""
     if request.param == "watching process":
-        monkeypatch.setattr(survey, "_WORTH_WATCHING", 0)
+        monkeypatch.setattr(scanner, "_WORTH_WATCHING", 0)
     first = opened()
     assert starts(first, *SPRING) == STARTS
     return opened() if request.param == "next process" else first
@@ -131,7 +131,7 @@ def test_a_folder_that_is_swapped_for_another_shows(later, tmp_path):
 
 def test_two_edits_within_one_tick_of_the_disk_both_show(opened, monkeypatch):
     monkeypatch.setattr(stamps, "_COARSEST_CLOCK_NS", 10**30)
-    monkeypatch.setattr(survey, "signature", lambda status: status.st_size)
+    monkeypatch.setattr(scanner, "signature", lambda status: status.st_size)
     assert starts(opened(), *SPRING) == STARTS
     edit_in_place(opened().folder / "birthday.ics", b"0315", b"0316")
     assert "03-16" in starts(opened(), *SPRING)

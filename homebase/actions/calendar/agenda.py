@@ -9,7 +9,7 @@ from homebase.authority.steps import Preview, Result
 from homebase.common.matching import closest, keywords
 from homebase.common.records import Event
 from homebase.common.times import DAY, WEEK, instant, say_day, say_span
-from homebase.connectors.calendar_sync.health import sync_notices
+from homebase.connectors.calendar_sync.status import sync_notices
 
 _MOST_LISTED = 25
 

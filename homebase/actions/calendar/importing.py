@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from homebase.actions.tool import Call, SlowTool
 from homebase.authority.steps import Preview, Result, Reversal
-from homebase.common.disk.saved import read_saved
+from homebase.common.disk.reading import read_saved
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_CALENDAR
 from homebase.common.records import Event

@@ -15,7 +15,7 @@ from homebase.common.errors import HomebaseError
 from homebase.common.records import MessageState
 from homebase.common.text import capitalised, listed, shorten
 from homebase.common.times import instant, say_moment
-from homebase.connectors.delivery import Letter, Receipt, Route
+from homebase.connectors.delivery import OutgoingMessage, Receipt, Route
 from homebase.household.model import Contact
 
 
@@ -119,8 +119,10 @@ class _Sending:
             return Attempt("failed", Result(text=" ".join(said), link=link))
         return Attempt("done", Result(text=" ".join(said), link=link, reversal=None if gone else reversal))
 
-    def _letter(self, to: Sequence[Contact]) -> Letter:
-        return Letter(self._call.contact(self._call.sender), tuple(to), self._args.body, self._call.now)
+    def _letter(self, to: Sequence[Contact]) -> OutgoingMessage:
+        return OutgoingMessage(
+            self._call.contact(self._call.sender), tuple(to), self._args.body, self._call.now
+        )
 
     def _file(self, owner: str, to: Sequence[str], state: MessageState, link: str | None = None) -> None:
         call = self._call

@@ -8,7 +8,7 @@ from homebase.actions.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import item_key
-from homebase.connectors.imports.source import read_source
+from homebase.connectors.imports.report import read_source
 from homebase.declarations import ImportFile
 from homebase.household.yaml_edit import revise
 

@@ -15,7 +15,7 @@ from homebase.authority.rules.meaning import BOOKING
 from homebase.authority.rules.timing import DAWN, DAY, DAY_CODES, EVENING, NOON, day_number
 from homebase.common.text import fold, stems
 from homebase.common.times import Moment, instant
-from homebase.household.mentions import named_in
+from homebase.household.event_people import named_in
 from homebase.household.model import Household
 
 Context = dict[str, object]

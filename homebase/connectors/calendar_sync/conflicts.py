@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from homebase.common.errors import HomebaseError
-from homebase.connectors.calendar_sync.mirror import keep_aside, replace_file
+from homebase.connectors.calendar_sync.comparison import only_entry
 from homebase.connectors.calendar_sync.state import Conflict, Keep, Link, Links
-from homebase.connectors.calendar_sync.versions import only_entry
+from homebase.connectors.calendar_sync.two_way import keep_aside, replace_file
 from homebase.storage.calendar import CalendarFolder
 from homebase.storage.calendar.files import digest
 from homebase.storage.calendar.index import new_name

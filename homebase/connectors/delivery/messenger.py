@@ -11,7 +11,7 @@ import apprise
 import certifi
 
 from homebase.common.errors import BadInput
-from homebase.connectors.delivery.letters import Letter, Receipt
+from homebase.connectors.delivery.outgoing import OutgoingMessage, Receipt
 from homebase.household.model import Contact
 
 TIMEOUT = 30.0
@@ -51,7 +51,7 @@ class Messenger:
         if self.host:
             service.redirects = False
 
-    def carry(self, letter: Letter, to: Sequence[Contact]) -> dict[str, Receipt]:
+    def carry(self, letter: OutgoingMessage, to: Sequence[Contact]) -> dict[str, Receipt]:
         return {contact.name: self.send(letter.text) for contact in to}
 
     def send(self, text: str) -> Receipt:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from homebase.common.errors import HomebaseError
 from homebase.common.network import tls_context
 from homebase.common.text import shorten
-from homebase.connectors.delivery.letters import Letter, Receipt, plain_address
+from homebase.connectors.delivery.outgoing import OutgoingMessage, Receipt, plain_address
 from homebase.household.model import Contact
 
 TIMEOUT = 10.0  # for each answer
@@ -62,7 +62,7 @@ class MailServer:
         except _NotSent as stop:
             raise HomebaseError(f"The test failed: {stop.receipt.reason}.") from None
 
-    def carry(self, letter: Letter, to: Sequence[Contact]) -> dict[str, Receipt]:
+    def carry(self, letter: OutgoingMessage, to: Sequence[Contact]) -> dict[str, Receipt]:
         turned_away: dict[str, Receipt] = {}
         try:
             with self._conversation() as client:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pydantic import ValidationError
 
-from homebase.connectors.imports.source import LONGEST_NAME
+from homebase.connectors.imports.report import LONGEST_NAME
 from homebase.household.model import Contact
 
 _EXTENSION = re.compile(r"(?i)(?<=[\d)]) ?(?:[;,#]|x|ext).*")

@@ -9,9 +9,15 @@ from homebase.common.matching import spelling
 from homebase.common.text import fold, shorten
 from homebase.connectors.imports.cards import Card, is_valid, same_address
 from homebase.connectors.imports.contact_sheet import read_contact_sheet
-from homebase.connectors.imports.report import Report, Unusable
+from homebase.connectors.imports.report import (
+    LONGEST_NAME,
+    MOST_ENTRIES,
+    Report,
+    Unusable,
+    read_source,
+    too_many,
+)
 from homebase.connectors.imports.sheet import words
-from homebase.connectors.imports.source import LONGEST_NAME, MOST_ENTRIES, read_source, too_many
 from homebase.connectors.imports.vcard import is_vcard, read_vcards
 from homebase.household.model import Contact, Household, Person
 from homebase.household.names import Meanings

@@ -13,9 +13,15 @@ from homebase.common.matching import item_key
 from homebase.common.records import PantryItem
 from homebase.common.text import shorten
 from homebase.connectors.imports.numbers import decimal_marks, read_number
-from homebase.connectors.imports.report import Report, Unusable
+from homebase.connectors.imports.report import (
+    LONGEST_NAME,
+    LONGEST_VALUE,
+    MOST_ENTRIES,
+    Report,
+    Unusable,
+    too_many,
+)
 from homebase.connectors.imports.sheet import Columns, Row, read_sheet
-from homebase.connectors.imports.source import LONGEST_NAME, LONGEST_VALUE, MOST_ENTRIES, too_many
 from homebase.household.model import Household, StartingItem
 from homebase.household.yaml_edit import Numeral, Revision
 

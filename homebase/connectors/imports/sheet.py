@@ -11,8 +11,7 @@ from itertools import islice
 from homebase.common.disk.encodings import decode
 from homebase.common.errors import BadInput
 from homebase.common.text import fold, one_line, shorten
-from homebase.connectors.imports.report import Report
-from homebase.connectors.imports.source import MOST_ENTRIES, too_many
+from homebase.connectors.imports.report import MOST_ENTRIES, Report, too_many
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50

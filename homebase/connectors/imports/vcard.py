@@ -14,8 +14,7 @@ from vobject.base import ContentLine, VObjectError, getLogicalLines, readOne
 from homebase.common.disk.encodings import decode_folded
 from homebase.common.text import lines_of, one_line
 from homebase.connectors.imports.cards import Address, Card
-from homebase.connectors.imports.report import Report, Unusable
-from homebase.connectors.imports.source import LONGEST_VALUE, MOST_ENTRIES, too_many
+from homebase.connectors.imports.report import LONGEST_VALUE, MOST_ENTRIES, Report, Unusable, too_many
 
 _BEGIN = re.compile(r"(?im)^[\s\ufeff]{0,8}BEGIN: ?VCARD")
 _END = re.compile(r"(?i)\s*END: ?VCARD")

@@ -12,7 +12,7 @@ from homebase.common.records import Event
 from homebase.common.text import stems
 from homebase.common.times import instant, say_day, say_moment, say_time
 from homebase.gate.assessing.secrecy import would_give_away
-from homebase.household.mentions import guest_labels, members_at
+from homebase.household.event_people import guest_labels, members_at
 from homebase.storage.secrets import thing
 from homebase.visibility.lookup import regretted_hours
 

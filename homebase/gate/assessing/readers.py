@@ -11,7 +11,7 @@ from homebase.authority.facts import Facts
 from homebase.authority.steps import Step
 from homebase.common.repeats import occurrences
 from homebase.common.times import Moment, day_of, instant
-from homebase.household.mentions import members_at
+from homebase.household.event_people import members_at
 
 # Nobody chose an hour for what is due on a day, so no rule about early or late messages should meet it.
 _MIDDAY = time(12)

@@ -7,10 +7,10 @@ from homebase.gate.context import HomeContext
 from homebase.gate.phones.line import PHONE
 from homebase.gate.secrets import Secrets
 from homebase.household.folder import HomeFolder
-from homebase.storage.backup_file import DATABASE, Manifest
+from homebase.storage.backup.archive import DATABASE, Manifest
 from homebase.storage.database import Database
 from homebase.storage.file_store import FileStore
-from homebase.storage.identities import Identities, copied_history
+from homebase.storage.name_history import Identities, copied_history
 from homebase.storage.secrets import Secret, thing
 
 _RESTORED = "newer files"

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from homebase.common.errors import BadInput
 from homebase.common.text import counted
 from homebase.gate.context import HomeContext
-from homebase.storage.backups import free_name
+from homebase.storage.backup.folder import free_name
 
 _DAILY = "daily-"
 _MOST_NAMED = 5
@@ -42,7 +42,7 @@ class Backups:
 
     def make(self, to: Path | None, by: str | None, *, replace: bool = False) -> Backup:
         """The whole home in one file. `to` is that file, or a folder to put it in."""
-        from homebase.storage.packing import pack
+        from homebase.storage.backup.create import pack
 
         adult, now = self._context.require_adult(by, "back up the home"), self._context.now()
         target = (to or self._folder.backups).expanduser().absolute()
@@ -76,7 +76,7 @@ class Backups:
             return
         if self._failed and time.monotonic() - self._failed[0] < _REST_SECONDS:
             raise self._failed[1].with_traceback(None)
-        from homebase.storage.packing import pack_rolling
+        from homebase.storage.backup.create import pack_rolling
 
         try:
             with FileLock(self._folder.locks / "backup", timeout=0):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from homebase.gate.connections import Connections
 from homebase.gate.context import HomeContext
-from homebase.storage.identities import Identities, NameHistory
+from homebase.storage.name_history import Identities, NameHistory
 from homebase.storage.renaming import rename_records
 
 

@@ -15,10 +15,10 @@ from homebase.gate.identity.pin_tries import TallyInFile
 from homebase.gate.identity.pins import Pins
 from homebase.household.folder import HomeFolder
 from homebase.household.names import find_member
-from homebase.storage import backups
-from homebase.storage.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
-from homebase.storage.copies import damage_in
-from homebase.storage.format import TooNew
+from homebase.storage.backup import folder as backups
+from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.storage.damage import damage_in
+from homebase.storage.migrations import TooNew
 
 
 def _open(folder: HomeFolder, clock: Clock, held: ExitStack) -> HomeContext:

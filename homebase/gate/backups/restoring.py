@@ -18,9 +18,10 @@ from homebase.gate.backups.swapping import HalfRestored, remove_if_empty, swap_i
 from homebase.gate.clock import Clock
 from homebase.gate.way_out import pause_store
 from homebase.household.folder import HomeFolder
-from homebase.storage import Store, backups
-from homebase.storage.backup_file import DATABASE, HOUSEHOLD, BackupFile, opened
-from homebase.storage.identities import Identities
+from homebase.storage import Store
+from homebase.storage.backup import folder as backups
+from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.storage.name_history import Identities
 
 _PATIENCE = 60
 

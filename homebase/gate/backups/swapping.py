@@ -12,7 +12,7 @@ from filelock import FileLock
 from homebase.common.disk import flush_folder, write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.household.folder import HomeFolder
-from homebase.storage.copies import copy_database
+from homebase.storage.damage import copy_database
 
 Undo = list[Callable[[], object]]  # how to take back each change so far
 

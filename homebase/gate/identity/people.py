@@ -19,11 +19,10 @@ from homebase.gate.rules.newcomers import Newcomers
 from homebase.gate.rules.signed_config import as_signed, roster
 from homebase.gate.secrets import Secrets
 from homebase.household.model import Contact, Household, Person
-from homebase.household.names import called
+from homebase.household.names import called, unknown_names
 from homebase.household.renames import renames_between
-from homebase.household.strangers import unknown_names
 from homebase.household.yaml_edit import put, revise
-from homebase.storage.identities import Identities
+from homebase.storage.name_history import Identities
 
 if TYPE_CHECKING:
     from homebase.connectors.imports.report import Report

@@ -16,7 +16,7 @@ from homebase.gate.context import HomeContext
 from homebase.gate.identity.respelling import Respelling
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Contact, Household
-from homebase.storage.identities import Identities
+from homebase.storage.name_history import Identities
 from homebase.storage.renaming import rename_records
 
 

@@ -13,7 +13,7 @@ from homebase.household.folder import HomeFolder
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Household
 from homebase.storage import Store
-from homebase.storage.identities import Identities
+from homebase.storage.name_history import Identities
 from homebase.storage.signatures import Signature
 
 

@@ -11,8 +11,8 @@ from homebase.common.disk import clear_scratch
 from homebase.common.errors import BadInput, HomebaseError, explain
 from homebase.common.text import counted, fold, listed, one_line
 from homebase.common.times import say_moment
-from homebase.connectors.calendar_sync.health import CALDAV, Health, Source
 from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Keep, Links, Missing, fingerprint
+from homebase.connectors.calendar_sync.status import CALDAV, Source, SyncStatus
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.context import HomeContext
 from homebase.gate.sync.log import SyncLog
@@ -84,7 +84,7 @@ class CalendarSync:
         """Whether there is a change to push, or a source has waited out its interval or its back-off."""
         sources = self._sources()
         with suppress(HomebaseError):
-            health = Health.load(self._home)
+            health = SyncStatus.load(self._home)
             waiting = health.sources.keys() - sources or any(self._is_due(health.of(s)) for s in sources)
             return bool(waiting) and not self._context.paused_by
         return False
@@ -147,7 +147,7 @@ class CalendarSync:
 
     def status(self) -> list[SourceStatus]:
         """One for each source, from what the last sync found. Uses no network."""
-        health, now, found = Health.load(self._home), self._context.now(), []
+        health, now, found = SyncStatus.load(self._home), self._context.now(), []
         for source in map(health.of, self._sources()):
             troubles = [*filter(None, [source.staleness(now)]), *source.warnings]
             if source.name == CALDAV and health.conflicts:
@@ -186,12 +186,12 @@ class CalendarSync:
         clear_scratch(self._home / FOLDER)
 
     @contextmanager
-    def _alone(self, patience: float) -> Iterator[Health]:
+    def _alone(self, patience: float) -> Iterator[SyncStatus]:
         """Hold the lock that every process takes to sync. Afterwards, forget what is no longer connected."""
         try:
             with FileLock(self._context.folder.locks / "calendar-sync", timeout=patience):
                 self._clear_up()
-                health = Health.load(self._home)
+                health = SyncStatus.load(self._home)
                 before = health.model_copy(deep=True)
                 try:
                     yield health

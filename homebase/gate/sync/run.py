@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from homebase.common.disk import write_atomically
 from homebase.common.errors import HomebaseError, KeyringLocked, explain
-from homebase.connectors.calendar_sync.health import CALDAV, Source
 from homebase.connectors.calendar_sync.state import Conflict, Missing, fingerprint
+from homebase.connectors.calendar_sync.status import CALDAV, Source
 from homebase.gate.connections import Connection, Connections
 from homebase.gate.context import HomeContext
 from homebase.gate.sync.log import SyncLog
@@ -74,16 +74,16 @@ class SyncRun:
     def _mirror(
         self, settings: dict[str, str], password: str, source: Source, missing: Missing | None
     ) -> None:
-        from homebase.connectors.calendar_sync.mirror import Mirror, Vanished
         from homebase.connectors.calendar_sync.server import Server
+        from homebase.connectors.calendar_sync.two_way import TwoWaySync, Vanished
 
         context, hidden = self._context, withheld(self._context)
         with closing(Server(settings["url"], settings["username"], password, self._reachable)) as server:
             for answer in (missing, None):
                 try:
-                    outcome = Mirror(context.folder.root, context.calendar, server, self, context.now()).run(
-                        answer
-                    )
+                    outcome = TwoWaySync(
+                        context.folder.root, context.calendar, server, self, context.now()
+                    ).run(answer)
                 except Vanished as vanished:
                     self._tell_once("vanished", {"events": f"{source.label} has stopped syncing. {vanished}"})
                     raise
@@ -139,7 +139,7 @@ class SyncRun:
             return any(thing("event", uid) in secret.things for secret in self._store.secrets.every())
 
     def replace(self, name: str, old: bytes | None, new: str | None, change: str | None) -> bool:
-        from homebase.connectors.calendar_sync.mirror import replace_file
+        from homebase.connectors.calendar_sync.two_way import replace_file
 
         # Tools edit the calendar inside a transaction, so this one keeps other processes' edits out.
         with self._store.db.transaction():

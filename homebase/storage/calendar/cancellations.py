@@ -20,8 +20,15 @@ from homebase.storage.calendar.entries import (
     text_of,
     version,
 )
-from homebase.storage.calendar.moments import changed, changes_later_ones, linked, replaces, start_of, values
-from homebase.storage.calendar.rules import rule_text
+from homebase.storage.calendar.event_times import (
+    changed,
+    changes_later_ones,
+    linked,
+    replaces,
+    start_of,
+    values,
+)
+from homebase.storage.calendar.rrules import rule_text
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from homebase.common.text import shorten
 from homebase.storage.calendar.blocks import Block, Fault, split
 from homebase.storage.calendar.cancellations import Cancellation
 from homebase.storage.calendar.entries import Entry, text_of, version
+from homebase.storage.calendar.event_reader import Reader
+from homebase.storage.calendar.event_times import changed, end_of, first, replaces, start_of, values
 from homebase.storage.calendar.lines import Line
-from homebase.storage.calendar.moments import changed, end_of, first, replaces, start_of, values
-from homebase.storage.calendar.reading import Reader
-from homebase.storage.calendar.rules import rule_text
+from homebase.storage.calendar.rrules import rule_text
 from homebase.storage.calendar.zones import definition, named_zone
 
 _NAMING = ("UID", "SUMMARY", "SEQUENCE", "ORGANIZER", "RECURRENCE-ID")

@@ -14,7 +14,7 @@ from homebase.common.repeats import checked_rule, occurrences
 from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, say_day, say_moment
 from homebase.storage.calendar.entries import ORGANISERS_SEQUENCE, Entry, organisers_sequence, text_of
-from homebase.storage.calendar.moments import (
+from homebase.storage.calendar.event_times import (
     FIRST_YEAR,
     HORIZON,
     changed,
@@ -26,8 +26,8 @@ from homebase.storage.calendar.moments import (
     values,
     zone_of,
 )
-from homebase.storage.calendar.rules import read_rule, rule_text
-from homebase.storage.calendar.shifts import Shift
+from homebase.storage.calendar.rrules import read_rule, rule_text
+from homebase.storage.calendar.series_shift import Shift
 
 
 def created(

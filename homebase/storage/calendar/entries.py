@@ -17,7 +17,7 @@ from homebase.common.records import Attendee, Event
 from homebase.common.repeats import occurrences
 from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, parse_moment
-from homebase.storage.calendar.moments import (
+from homebase.storage.calendar.event_times import (
     HORIZON,
     changes_later_ones,
     end_of,
@@ -29,7 +29,7 @@ from homebase.storage.calendar.moments import (
     start_of,
     values,
 )
-from homebase.storage.calendar.rules import rule_text
+from homebase.storage.calendar.rrules import rule_text
 
 UNTITLED = "(no title)"
 ORGANISERS_SEQUENCE = "X-HOMEBASE-ORGANIZER-SEQUENCE"

@@ -17,7 +17,7 @@ from homebase.storage.calendar.cache import Cache, Rows
 from homebase.storage.calendar.expansions import Window, as_event
 from homebase.storage.calendar.files import File, Shared, Signature, digest
 from homebase.storage.calendar.index import Index
-from homebase.storage.calendar.survey import calendar_names
+from homebase.storage.calendar.scanner import calendar_names
 
 _BEGIN = b"BEGIN:VCALENDAR\r\nVERSION:"
 _UID = re.compile(r"feed/([^/]+)/(.*)", re.DOTALL)

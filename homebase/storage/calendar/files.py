@@ -17,7 +17,7 @@ from homebase.common.text import one_line
 from homebase.common.times import instant
 from homebase.storage.calendar.cache import Cache
 from homebase.storage.calendar.expansions import Expansion, Occurrence, Window, pack
-from homebase.storage.calendar.outlines import outline
+from homebase.storage.calendar.prescan import prescan
 
 if TYPE_CHECKING:
     from homebase.storage.calendar.documents import Document
@@ -65,9 +65,9 @@ class File:
 
     @classmethod
     def of(cls, shared: Shared, name: str, data: bytes) -> File:
-        glance, faults = outline(data), list[str]()
-        uids, days = [glance.uid or ""], [(glance.first_day, glance.last_day)]
-        if not glance.sound:
+        scan, faults = prescan(data), list[str]()
+        uids, days = [scan.uid or ""], [(scan.first_day, scan.last_day)]
+        if not scan.sound:
             document = _parsed(data, shared.home)
             uids, faults = list(document.by_uid), document.faults
             days = [entry.days() for entry in document.by_uid.values()]

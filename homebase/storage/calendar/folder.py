@@ -22,7 +22,7 @@ from homebase.storage.calendar.expansions import Occurrence, Window, as_event
 from homebase.storage.calendar.feeds import Feeds
 from homebase.storage.calendar.files import File, Outdated, Shared
 from homebase.storage.calendar.index import Index, is_calendar_name, new_name
-from homebase.storage.calendar.survey import Survey
+from homebase.storage.calendar.scanner import FolderScanner
 
 if TYPE_CHECKING:
     from icalendar import Event as VEvent
@@ -38,7 +38,7 @@ class CalendarFolder:
         """`cache` is a folder in which the index may be kept for the next process."""
         self.folder, self.zone = folder, zone
         self.feeds = Feeds(folder, zone, cache)
-        self._survey = Survey(Shared(folder, zone, Cache(cache, "calendar", zone)))
+        self._scanner = FolderScanner(Shared(folder, zone, Cache(cache, "calendar", zone)))
         self._lock = RLock()
         # Every request asks about the same year ahead.
         self._events, self._titles = lru_cache(4)(self._find_events), lru_cache(2)(self._find_titles)
@@ -74,8 +74,8 @@ class CalendarFolder:
 
     def revision(self) -> Hashable:
         with self._lock:
-            self._survey.index()
-            return self._survey.revision, frozenset(self.feeds.signatures().items())
+            self._scanner.index()
+            return self._scanner.revision, frozenset(self.feeds.signatures().items())
 
     def add(
         self,
@@ -227,7 +227,7 @@ class CalendarFolder:
     def index(self) -> Index:
         """The family's own files, as they are now."""
         with self._lock:
-            return self._survey.index()
+            return self._scanner.index()
 
     def _window(self, start: datetime, end: datetime) -> Window:
         start, end = (edge if edge.tzinfo else instant(edge, self.zone) for edge in (start, end))
@@ -251,18 +251,18 @@ class CalendarFolder:
     def _within(self, window: Window) -> tuple[list[Occurrence], list[tuple[str, Event]]]:
         """The family's own occurrences as of the last look, and those of feeds."""
         try:
-            own = self._survey.latest.within(window)
+            own = self._scanner.latest.within(window)
         except Outdated:  # another program is writing
-            self._survey.doubt(self._survey.latest.files)
+            self._scanner.doubt(self._scanner.latest.files)
             own = self.index().within(window)
         subscribed = list(self.feeds.within(window))
-        self._survey.save()
+        self._scanner.save()
         self.feeds.save()
         return own, subscribed
 
     def _write(self, change: Change) -> Change:
         with self._lock:
-            self._survey.doubt(change.after)
+            self._scanner.doubt(change.after)
             write_change(self.folder, change)
         return change
 

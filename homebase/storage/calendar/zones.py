@@ -10,9 +10,9 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from homebase.common.text import shorten
 from homebase.storage.calendar.blocks import Block, Fault
+from homebase.storage.calendar.event_times import first, values
 from homebase.storage.calendar.lines import Line
-from homebase.storage.calendar.moments import first, values
-from homebase.storage.calendar.rules import is_yearly
+from homebase.storage.calendar.rrules import is_yearly
 
 _SPELLED_OUT = date(2000, 1, 1), date(2060, 1, 1)
 _MOST_LAWS = 100

@@ -12,8 +12,8 @@ from pathlib import Path
 from homebase.common.disk import flush_folder
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.household.folder import HomeFolder
-from homebase.storage import backups
-from homebase.storage.backup_file import (
+from homebase.storage.backup import folder as backups
+from homebase.storage.backup.archive import (
     DATABASE,
     FOLDERS,
     HOUSEHOLD,
@@ -23,8 +23,7 @@ from homebase.storage.backup_file import (
     opened,
     pour,
 )
-from homebase.storage.copies import copy_database, damage_in, is_damage
-from homebase.storage.trouble import damaged, why_failed
+from homebase.storage.damage import copy_database, damage_in, damaged, is_damage, why_failed
 
 
 def pack(folder: HomeFolder, target: Path, now: datetime, *, with_files: bool) -> Manifest:

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import sqlite_utils
 
 from homebase.household.folder import HomeFolder
-from homebase.storage.format import TooNew
-from homebase.storage.schema import migrations
+from homebase.storage.migrations import TooNew
+from homebase.storage.migrations.schema import migrations
 
 
 def upgrade(connection: sqlite3.Connection, folder: HomeFolder, applied: set[str]) -> None:
@@ -30,6 +30,6 @@ def known_migrations() -> list[str]:
 
 
 def _back_up_before(migration: str, folder: HomeFolder) -> None:
-    from homebase.storage.packing import pack_rolling  # a new home has no need of it
+    from homebase.storage.backup.create import pack_rolling  # a new home has no need of it
 
     pack_rolling(folder, folder.backups / f"before-{migration}.zip", "before-", datetime.now(UTC))

@@ -10,8 +10,8 @@ from icalendar import vRecur
 
 from homebase.common.repeats import WEEKDAY_CODES, days_meant, month_days, occurrences
 from homebase.common.times import Moment, day_of
-from homebase.storage.calendar.moments import on_clock, start_of, values, zone_of
-from homebase.storage.calendar.rules import last_start, rule_text
+from homebase.storage.calendar.event_times import on_clock, start_of, values, zone_of
+from homebase.storage.calendar.rrules import last_start, rule_text
 
 _CLOCK_PARTS = ("BYHOUR", "BYMINUTE", "BYSECOND")
 

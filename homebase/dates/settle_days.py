@@ -6,7 +6,7 @@ from datetime import date
 from dateutil.easter import easter
 
 from homebase.common.times import DAY, WEEK, say_day
-from homebase.dates.almanac import (
+from homebase.dates.arithmetic import (
     Days,
     add,
     day_in,

@@ -14,16 +14,16 @@ from typing import Protocol
 from homebase.common.disk import write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.text import counted
+from homebase.connectors.calendar_sync.comparison import Comparison, compare_sides, describe
 from homebase.connectors.calendar_sync.server import Refused, Resource, Server
 from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Link, Links, Missing, fingerprint
-from homebase.connectors.calendar_sync.versions import Sides, describe, read_sides
 from homebase.storage.calendar import CalendarFolder, Change
 from homebase.storage.calendar.changes import write_change
 from homebase.storage.calendar.documents import read_document, write_document
 from homebase.storage.calendar.entries import Entry
+from homebase.storage.calendar.event_times import changed, end_of, values
 from homebase.storage.calendar.files import File, digest
 from homebase.storage.calendar.index import new_name
-from homebase.storage.calendar.moments import changed, end_of, values
 
 _FEW = 20  # changes that are saved and logged one at a time; the rest of a long run go in batches
 _BATCH = 100
@@ -76,7 +76,7 @@ def keep_aside(home: Path, name: str, content: str | bytes) -> None:
     write_atomically(home / FOLDER / "removed" / name, content)
 
 
-class Mirror:
+class TwoWaySync:
     """One run."""
 
     def __init__(
@@ -85,13 +85,13 @@ class Mirror:
         self._home, self._calendar, self._server, self._host, self._now = home, calendar, server, host, now
         links = Links.load(home)
         self._links = links if links.calendar == server.url else Links(calendar=server.url)
-        self._sides, self._taken = Sides(), set[str]()
+        self._sides, self._taken = Comparison(), set[str]()
         self._outcome, self._changes, self._saved = Outcome(), 0, 0
 
     def run(self, missing: Missing | None = None) -> Outcome:
         """`missing` is an adult's answer to Vanished."""
         before = self._links.model_dump_json()
-        self._sides = read_sides(self._calendar, self._server, self._links)
+        self._sides = compare_sides(self._calendar, self._server, self._links)
         self._check_vanished(missing)
         sides = self._sides
         self._taken = {name.lower() for name in sides.digests}
@@ -133,7 +133,7 @@ class Mirror:
             for uid in gone:
                 del linked[uid]
         if missing == "restore":  # what has no link now is fetched or sent as if it were new
-            self._sides = read_sides(self._calendar, self._server, self._links)
+            self._sides = compare_sides(self._calendar, self._server, self._links)
 
     def _settle(self, uid: str) -> None:
         sides, link = self._sides, self._links.events.get(uid)

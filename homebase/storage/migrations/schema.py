@@ -2,8 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
-from homebase.storage.upgrading_lists import upgrade_lists
-from homebase.storage.upgrading_secrets import upgrade_secrets
+from homebase.storage.migrations.lists_009 import upgrade_lists
+from homebase.storage.migrations.secrets_009 import upgrade_secrets
 
 migrations = Migrations("homebase")
 

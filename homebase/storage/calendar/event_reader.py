@@ -19,9 +19,17 @@ from homebase.common.limits import DEEPEST, LONGEST_LINE, LONGEST_OCCURRENCE, MO
 from homebase.common.text import shorten
 from homebase.common.times import Moment, day_of, instant
 from homebase.storage.calendar.blocks import Block, Fault
+from homebase.storage.calendar.event_times import (
+    LAST_YEAR,
+    changed,
+    first,
+    like,
+    linked,
+    read_moment,
+    zone_of,
+)
 from homebase.storage.calendar.lines import Line
-from homebase.storage.calendar.moments import LAST_YEAR, changed, first, like, linked, read_moment, zone_of
-from homebase.storage.calendar.rules import read_rule, rule_text
+from homebase.storage.calendar.rrules import read_rule, rule_text
 from homebase.storage.calendar.zones import defined_zone, named_zone
 
 _TIMING = ("DTSTART", "DTEND", "DURATION", "RRULE", "EXRULE", "RDATE", "EXDATE", "RECURRENCE-ID")

@@ -11,12 +11,12 @@ from homebase.connectors.calendar_sync.state import Links
 from homebase.storage.calendar import CalendarFolder
 from homebase.storage.calendar.documents import Document, read_document
 from homebase.storage.calendar.entries import Entry, text_of
+from homebase.storage.calendar.event_times import on_clock
 from homebase.storage.calendar.files import File
-from homebase.storage.calendar.moments import on_clock
 
 
 @dataclass
-class Sides:
+class Comparison:
     """By UID. An event that is `held` cannot be read on one side, which must not pass for a deletion."""
 
     files: dict[str, File] = field(default_factory=dict)
@@ -30,14 +30,14 @@ class Sides:
         return uid in self.unchanged or uid in self.fetched
 
 
-def read_sides(calendar: CalendarFolder, server: Server, links: Links) -> Sides:
-    sides = Sides()
+def compare_sides(calendar: CalendarFolder, server: Server, links: Links) -> Comparison:
+    sides = Comparison()
     _read_server(sides, server, links, calendar.zone)
     _read_folder(sides, calendar, links)
     return sides
 
 
-def _read_server(sides: Sides, server: Server, links: Links, home: ZoneInfo) -> None:
+def _read_server(sides: Comparison, server: Server, links: Links, home: ZoneInfo) -> None:
     etags = server.etags()
     uids = {link.href: uid for uid, link in links.events.items()}
     sides.unchanged = {
@@ -65,7 +65,7 @@ def _read_server(sides: Sides, server: Server, links: Links, home: ZoneInfo) -> 
             )
 
 
-def _read_folder(sides: Sides, calendar: CalendarFolder, links: Links) -> None:
+def _read_folder(sides: Comparison, calendar: CalendarFolder, links: Links) -> None:
     index = calendar.index()
     linked = {link.file: uid for uid, link in links.events.items()}
     for name, file in index.files.items():

@@ -33,7 +33,7 @@ def calendar_names(folder: Path) -> list[str]:
         ) from error
 
 
-class Survey:
+class FolderScanner:
     """It is for one thread at a time."""
 
     def __init__(self, shared: Shared) -> None:

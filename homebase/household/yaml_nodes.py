@@ -1,4 +1,4 @@
-"""YAML read as plain text, so that `no` and `16:00` stay what the family typed."""
+"""The parsed nodes of household.yaml, read as plain text so that `no` and `16:00` stay as typed."""
 
 import re
 from collections.abc import Sequence

@@ -7,9 +7,9 @@ from itertools import count, takewhile
 
 from homebase.common.repeats import WEEKDAY_CODES, skipping_no_month
 from homebase.common.times import DAY, WEEK, day_of, say_day
-from homebase.dates.almanac import add, month_of, ordinal
-from homebase.dates.days import settle_range
+from homebase.dates.arithmetic import add, month_of, ordinal
 from homebase.dates.reading import DayNotes, Reading
+from homebase.dates.settle_days import settle_range
 from homebase.dates.when import UnclearWhen
 
 _FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}

@@ -28,7 +28,7 @@ class Receipt:
 
 
 @dataclass(frozen=True)
-class Letter:
+class OutgoingMessage:
     asker: Contact
     to: tuple[Contact, ...]
     body: str
@@ -82,7 +82,7 @@ def _literal(text: str) -> str:
 
 
 class Carrier(Protocol):
-    def carry(self, letter: Letter, to: Sequence[Contact]) -> dict[str, Receipt]:
+    def carry(self, letter: OutgoingMessage, to: Sequence[Contact]) -> dict[str, Receipt]:
         """Try once. Returns a receipt for each name, and never raises for a fault of the service."""
 
 
@@ -102,7 +102,7 @@ class Route:
             return isinstance(error, KeyringLocked)
         return False
 
-    def carry(self, letter: Letter, to: Sequence[Contact]) -> dict[str, Receipt]:
+    def carry(self, letter: OutgoingMessage, to: Sequence[Contact]) -> dict[str, Receipt]:
         try:
             carrier = self.carrier()
         except HomebaseError as error:

@@ -58,7 +58,7 @@ class Source(BaseModel, defer_build=True):
         return None
 
 
-class Health(Saved):
+class SyncStatus(Saved):
     file_name = "health.json"
     sources: dict[str, Source] = Field(default_factory=dict)
     conflicts: int = 0
@@ -70,7 +70,7 @@ class Health(Saved):
 def sync_notices(home: Path, now: datetime) -> list[str]:
     """What someone who reads the calendar should know about its sources."""
     try:
-        health = Health.load(home)
+        health = SyncStatus.load(home)
     except HomebaseError as error:
         return [str(error)]
     notices = [stale for source in health.sources.values() if (stale := source.staleness(now))]

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from homebase.common.errors import StorageError
 from homebase.household.folder import HomeFolder
-from homebase.storage.copies import BUSY_SECONDS, code_of
+from homebase.storage.damage import BUSY_SECONDS, code_of
 
 TRY_SECONDS = 1.0  # that SQLite waits each time
 _TRIES_FOR_OTHERS, _TRIES_FOR_HOMEBASE = BUSY_SECONDS, 600
@@ -18,12 +18,12 @@ _STILL_BUSY = (
 )
 
 
-class Turns:
+class WriteLock:
     def __init__(self, folder: HomeFolder) -> None:
         self._sign = folder.locks / "writing"  # locked too, since SQLite does not say who holds its lock
 
     @contextmanager
-    def mine(self) -> Iterator[None]:
+    def held(self) -> Iterator[None]:
         """For whoever holds the write lock. The sign is a courtesy, so the change goes ahead without it."""
         with ExitStack() as held:
             with suppress(OSError):

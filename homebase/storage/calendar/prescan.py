@@ -21,7 +21,7 @@ _PLAIN_TIME = re.compile(rb"(?:;VALUE=DATE|;TZID=([\w/+-]+))?:([1-8]\d{7}(?:T\d{
 _UNTIL = re.compile(rb"[:;]UNTIL=([1-8]\d{7})")
 
 
-class Outline(NamedTuple):
+class Prescan(NamedTuple):
     """The file's only UID, and days outside which nothing in it happens."""
 
     uid: str | None = None
@@ -30,30 +30,30 @@ class Outline(NamedTuple):
     sound: bool = False  # one plain event, in which parsing would find no fault
 
 
-def outline(data: bytes) -> Outline:
+def prescan(data: bytes) -> Prescan:
     if len(data) > LARGEST_EVENT or data.count(b"\n") > MOST_EVENT_PARTS:
-        return Outline()
+        return Prescan()
     begin, end = data.find(b"BEGIN:VEVENT"), data.rfind(b"END:VEVENT")
     if not 0 <= begin < end or data.upper().count(b"BEGIN:VEVENT") != 1:
-        return Outline()
+        return Prescan()
     if _MESSAGE.search(data[:begin] + data[end:]):
-        return Outline()
+        return Prescan()
     event = _ALARM.sub(b"", _FOLD.sub(b"", data[begin:end].replace(b"\r\n", b"\n")))
     lines = _TELLING.findall(event)
     found = dict(lines)
     uid = _PLAIN_UID.fullmatch(found.get(b"UID", b""))
     if not uid or len(lines) != len(found) or b"\r" in event or b"\nBEGIN:" in event or _ODD.search(event):
-        return Outline()
+        return Prescan()
     name, start = uid[1].decode(), _day(found.get(b"DTSTART", b""))
     finish = _day(found[b"DTEND"]) if b"DTEND" in found else start
     if not (start and finish and found.keys() <= {b"UID", b"DTSTART", b"DTEND", b"RRULE", b"EXDATE"}):
-        return Outline(name)
+        return Prescan(name)
     if b"RRULE" not in found:
         sound = b"EXDATE" not in found and data.rstrip().endswith(b"END:VCALENDAR")
-        return Outline(name, start, max(start, finish), sound)
+        return Prescan(name, start, max(start, finish), sound)
     until = _UNTIL.search(found[b"RRULE"])
     last = _day(b":" + until[1]) if until and finish - start <= timedelta(days=1) else None
-    return Outline(name, start, last or date.max)
+    return Prescan(name, start, last or date.max)
 
 
 def _day(line: bytes) -> date | None:

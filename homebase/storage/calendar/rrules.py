@@ -15,7 +15,7 @@ from icalendar import vRecur
 
 from homebase.common.limits import LONGEST_REPEAT, MOST_A_DAY
 from homebase.common.times import Moment, day_of, instant
-from homebase.storage.calendar.moments import HORIZON, like, read_moment
+from homebase.storage.calendar.event_times import HORIZON, like, read_moment
 
 _TOO_OFTEN, _NO_REPEAT = "repeats too often for a calendar", "is not a repeat like FREQ=WEEKLY;BYDAY=TU"
 
