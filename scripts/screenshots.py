@@ -18,8 +18,8 @@ from textual.widgets import Input, TextArea
 from homebase.home import Home
 from homebase.setup import create_sample_home
 from homebase.tui import HomebaseApp
-from homebase.tui.desk import Desk
 from homebase.tui.dialogs.ask import Ask
+from homebase.tui.main_screen import MainScreen
 from homebase.tui.pages import PAGES
 from homebase.tui.themes import DARK
 
@@ -58,9 +58,9 @@ async def settle(pilot: Pilot[None]) -> None:
 
 
 async def go_to(pilot: Pilot[None], title: str) -> None:
-    desk = pilot.app.screen
-    assert isinstance(desk, Desk)
-    await desk.open(next(page for page in PAGES if page.title == title))
+    main_screen = pilot.app.screen
+    assert isinstance(main_screen, MainScreen)
+    await main_screen.open(next(page for page in PAGES if page.title == title))
     await settle(pilot)
 
 

@@ -25,7 +25,7 @@ class Empty(App):
         yield Static("Hello, ")
 Empty().run()
 """
-_DOORSTEP, _GREETING = b"Who are you?", b"Hello, "
+_SIGN_IN, _GREETING = b"Who are you?", b"Hello, "
 _IN_TODAY = b"Walk Biscuit"
 _ROWS, _COLUMNS = 36, 120
 _ROUNDS = 4
@@ -55,7 +55,7 @@ def first_frame(bench: Bench) -> Iterator[Line]:
     """The commands take turns, after one round that warms their caches."""
     program = Path(sys.executable).with_name("homebase")
     runs: list[tuple[Sequence[str | Path], bytes]] = [([sys.executable, "-c", _EMPTY_APP], _GREETING)]
-    for words in (_DOORSTEP, _GREETING, _IN_TODAY):
+    for words in (_SIGN_IN, _GREETING, _IN_TODAY):
         runs += [
             ([program, "--home", home, "--now", NOW.isoformat()], words) for home in (bench.full, bench.tenth)
         ]

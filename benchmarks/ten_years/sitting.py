@@ -21,8 +21,8 @@ from textual.worker import Worker
 
 from homebase.agent.replies.reply import Passage
 from homebase.tui import HomebaseApp
-from homebase.tui.desk import Desk
 from homebase.tui.dialogs.ask import Ask
+from homebase.tui.main_screen import MainScreen
 from homebase.tui.pages import PAGES
 from homebase.tui.pages.audit import AuditPage
 from homebase.tui.pages.conversation import ConversationPage
@@ -54,9 +54,9 @@ class Sitting:
             self._stirred.set()
 
     @property
-    def _desk(self) -> Desk:
-        assert self._app.desk
-        return self._app.desk
+    def _main_screen(self) -> MainScreen:
+        assert self._app.main_screen
+        return self._app.main_screen
 
     def _press(self, key: str) -> None:
         self._app.post_message(events.Key(key, key if len(key) == 1 else None))
@@ -88,7 +88,7 @@ class Sitting:
 
     async def at_rest(self) -> None:
         for _ in range(3):
-            await self.until(lambda: self._app.desk and (not self._app.workers or self._asking()))
+            await self.until(lambda: self._app.main_screen and (not self._app.workers or self._asking()))
 
     async def pause(self) -> None:
         """As a person does now and then. The app loads and tidies up while nobody types."""
@@ -101,7 +101,7 @@ class Sitting:
 
     async def say(self, words: str) -> None:
         """Then approve whatever asks, and take it all back, so that the home stays as it was."""
-        page = await self._desk.open(ConversationPage)
+        page = await self._main_screen.open(ConversationPage)
         page.prompt.put(words)
         await self.at_rest()
         log = page.query_one("#log")
@@ -116,7 +116,7 @@ class Sitting:
             )
 
         await self._time("reply", lambda: self._press("enter"), lambda: in_sight() or self._asking())
-        if isinstance(said := self._desk.belongings.transcript[-1], Passage) and said.tone == "stopped":
+        if isinstance(said := self._main_screen.state.transcript[-1], Passage) and said.tone == "stopped":
             raise SystemExit(f"“{words}” was not served: {said.text}")
         await self.at_rest()
         while self._asking():
@@ -124,24 +124,24 @@ class Sitting:
             self._press("y")
             await self.until(lambda: not self._asking())
             await self.at_rest()
-        while self._desk.check_action("undo", ()):
-            self._desk.action_undo()
+        while self._main_screen.check_action("undo", ()):
+            self._main_screen.action_undo()
             await self.at_rest()
 
     async def open_audit(self) -> None:
         """As if for the first time."""
-        old = self._desk
-        old.action_leave(_PERSON)
-        await self.until(lambda: self._app.desk not in (None, old))
+        old = self._main_screen
+        old.action_sign_out(_PERSON)
+        await self.until(lambda: self._app.main_screen not in (None, old))
         await self.at_rest()
         began = self._clock()
-        page = await self._desk.open(AuditPage)
+        page = await self._main_screen.open(AuditPage)
         await self.until(lambda: page.rows.rows)
         self.measured["open"].append(self._clock() - began)
         await self.at_rest()
 
     async def search(self, words: str) -> None:
-        page = await self._desk.open(AuditPage)
+        page = await self._main_screen.open(AuditPage)
         await self.at_rest()
         before, began = page.rows.rows, self._clock()
         page.query_one(Input).value = words
@@ -150,7 +150,7 @@ class Sitting:
 
     async def visit_every_page(self) -> None:
         for page in PAGES:
-            await self._desk.open(page)
+            await self._main_screen.open(page)
             await self.at_rest()
 
 

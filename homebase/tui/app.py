@@ -12,14 +12,16 @@ from textual.command import Provider
 
 from homebase.home import Home
 from homebase.routines.worker import Worker
-from homebase.tui.belongings import Belongings
-from homebase.tui.doorstep import Doorstep
+from homebase.tui.background import explain, off_thread, refresher
+from homebase.tui.person_state import PersonState
+from homebase.tui.sign_in import SignInScreen
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
 from homebase.tui.warm_up import WarmUp
-from homebase.tui.work import explain, off_thread, refresher
 
-if TYPE_CHECKING:  # the doorstep is drawn before the desk, its pages and their dialogs are loaded
-    from homebase.tui.desk import Desk
+if (
+    TYPE_CHECKING
+):  # the sign-in screen is drawn before the main screen, its pages and their dialogs are loaded
+    from homebase.tui.main_screen import MainScreen
 
 TICK_SECONDS = 1.5
 IDLE_SECONDS = 5 * 60
@@ -32,7 +34,7 @@ def _commands() -> type[Provider]:
 
 
 class HomebaseApp(App[None]):
-    """The doorstep is always at the bottom of the stack. Above it is one person's desk, or nothing."""
+    """The sign-in screen is always at the bottom of the stack, with at most one main screen above it."""
 
     TITLE = "Homebase"
     CSS_PATH = sorted((Path(__file__).parent / "styles").glob("*.tcss"))
@@ -45,10 +47,10 @@ class HomebaseApp(App[None]):
     def __init__(self, home: Home, person: str | None = None) -> None:
         super().__init__()
         self.home = home
-        self.desk: Desk | None = None
+        self.main_screen: MainScreen | None = None
         self.last_input = time.time()  # not the monotonic clock, which stops while a laptop sleeps
-        self.doorstep = Doorstep(home, person)
-        self._belongings = defaultdict[object, Belongings](Belongings)
+        self.sign_in_screen = SignInScreen(home, person)
+        self._states = defaultdict[object, PersonState](PersonState)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
         self.warm_up = WarmUp(home.warm_up(), lambda: time.time() - self.last_input > TICK_SECONDS)
@@ -58,8 +60,8 @@ class HomebaseApp(App[None]):
         self.register_theme(LIGHT)
         self.theme = like_the_terminal().name
 
-    def get_default_screen(self) -> Doorstep:
-        return self.doorstep
+    def get_default_screen(self) -> SignInScreen:
+        return self.sign_in_screen
 
     def on_mount(self) -> None:
         self.set_interval(TICK_SECONDS, self.tick)
@@ -72,35 +74,35 @@ class HomebaseApp(App[None]):
         for service in self._services:
             service.stop()
 
-    def on_doorstep_admitted(self, message: Doorstep.Admitted) -> None:
-        from homebase.tui.desk import Desk
+    def on_sign_in_screen_signed_in(self, message: SignInScreen.SignedIn) -> None:
+        from homebase.tui.main_screen import MainScreen
 
-        self.sign_out()  # two names can be picked before the first desk is up
-        self.desk = Desk(self.home, message.status, self._belongings[message.status.identity])
-        self.push_screen(self.desk)
+        self.sign_out()  # two names can be picked before the first main screen is up
+        self.main_screen = MainScreen(self.home, message.status, self._states[message.status.identity])
+        self.push_screen(self.main_screen)
 
-    def on_desk_left(self, message: "Desk.Left") -> None:
+    def on_main_screen_sign_out(self, message: "MainScreen.SignOut") -> None:
         self.sign_out(message.reason, making_way_for=message.successor)
 
     def sign_out(self, reason: str = "", *, making_way_for: str | None = None) -> None:
-        """Take down the desk with every dialog on it, so that nothing of one person's is left to the next."""
-        if self.desk is None:
+        """Close the main screen and its dialogs, so that nothing of one person's is left to the next."""
+        if self.main_screen is None:
             return
         for worker in self.workers:
-            if worker.node not in (self, self.doorstep):
+            if worker.node not in (self, self.sign_in_screen):
                 worker.cancel()
-        while self.screen is not self.doorstep:
+        while self.screen is not self.sign_in_screen:
             self.pop_screen()
         self.clear_notifications()
         self._clipboard = ""  # Textual's own, which ctrl+v pastes: a copied link holds a whole message
-        self.desk = None
-        self.doorstep.reopen(reason, making_way_for)
+        self.main_screen = None
+        self.sign_in_screen.reopen(reason, making_way_for)
 
     def _signed_out_for_idling(self) -> bool:
         idle = abs(time.time() - self.last_input)  # setting the clock back must not keep an adult signed in
-        if not (self.desk and self.desk.status.needs_pin and idle > IDLE_SECONDS):
+        if not (self.main_screen and self.main_screen.status.needs_pin and idle > IDLE_SECONDS):
             return False
-        self.sign_out(f"{self.desk.person} was signed out after {IDLE_SECONDS // 60} quiet minutes.")
+        self.sign_out(f"{self.main_screen.person} was signed out after {IDLE_SECONDS // 60} quiet minutes.")
         return True
 
     async def on_event(self, event: events.Event) -> None:
@@ -111,9 +113,9 @@ class HomebaseApp(App[None]):
             if too_late:
                 return
         if isinstance(event, events.Paste) and not event.is_forwarded:
-            from homebase.tui.pasting import fitted  # the first frame needs no text field
+            from homebase.tui.widgets.prompt import fit_paste  # the first frame needs no text field
 
-            event.text = fitted(event.text, self.focused)
+            event.text = fit_paste(event.text, self.focused)
         await super().on_event(event)
 
     def tick(self) -> None:
@@ -129,11 +131,11 @@ class HomebaseApp(App[None]):
             revision = await off_thread(self._advance)
         except Exception as error:
             self._revision = None
-            (self.desk or self.doorstep).show_trouble(explain(error))
+            (self.main_screen or self.sign_in_screen).show_trouble(explain(error))
         else:
             if revision != self._revision:
                 self._revision = revision
-                (self.desk or self.doorstep).reload()
+                (self.main_screen or self.sign_in_screen).reload()
 
     def _advance(self) -> object:
         self.home.models.load_in_background()  # an adult may have chosen another
@@ -141,7 +143,7 @@ class HomebaseApp(App[None]):
         return self.home.revision(), self.home.models.state, self.home.now().replace(second=0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "command_palette" or self.screen is self.desk
+        return action != "command_palette" or self.screen is self.main_screen
 
     def action_toggle_dark(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name

@@ -7,41 +7,45 @@ from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.dom import DOMNode
 
-from homebase.tui.desk import Desk
-from homebase.tui.literal import cell
+from homebase.tui.main_screen import MainScreen
 from homebase.tui.pages import PAGES
+from homebase.tui.plain_text import cell
 
 
-def _commands(desk: Desk) -> Iterator[tuple[str, str, DOMNode]]:
+def _commands(main_screen: MainScreen) -> Iterator[tuple[str, str, DOMNode]]:
     """Each command's title, its action, and what to run that on."""
-    for binding in Binding.make_bindings(desk.page.BINDINGS):
-        if binding.tooltip and desk.page.check_action(binding.action.partition("(")[0], ()):
-            yield binding.tooltip, binding.action, desk.page
-    if desk.check_action("undo", ()):
-        yield "Undo the last thing done", "undo", desk
-    if desk.status.paused_by:
-        yield "Resume Homebase", "resume", desk
+    for binding in Binding.make_bindings(main_screen.page.BINDINGS):
+        if binding.tooltip and main_screen.page.check_action(binding.action.partition("(")[0], ()):
+            yield binding.tooltip, binding.action, main_screen.page
+    if main_screen.check_action("undo", ()):
+        yield "Undo the last thing done", "undo", main_screen
+    if main_screen.status.paused_by:
+        yield "Resume Homebase", "resume", main_screen
     else:
-        yield "Pause Homebase: stop every effect at once", "pause", desk
-    if desk.status.adult:
-        yield "Back up the home", "back_up", desk
+        yield "Pause Homebase: stop every effect at once", "pause", main_screen
+    if main_screen.status.adult:
+        yield "Back up the home", "back_up", main_screen
     for index, page in enumerate(PAGES):
-        if page is not type(desk.page):
-            yield f"Go to {page.title}", f"go({index})", desk
-    for person in desk.status.household.people:
-        if person.name != desk.person:
-            yield f"Switch to {person.name}", f"leave({person.name!r})", desk
-    yield "Sign out", "leave", desk
-    yield f"Use the {'light' if desk.app.current_theme.dark else 'dark'} theme", "toggle_dark", desk.app
-    yield "Help and keys", "help", desk
-    yield "Quit", "quit", desk.app
+        if page is not type(main_screen.page):
+            yield f"Go to {page.title}", f"go({index})", main_screen
+    for person in main_screen.status.household.people:
+        if person.name != main_screen.person:
+            yield f"Switch to {person.name}", f"sign_out({person.name!r})", main_screen
+    yield "Sign out", "sign_out", main_screen
+    yield (
+        f"Use the {'light' if main_screen.app.current_theme.dark else 'dark'} theme",
+        "toggle_dark",
+        main_screen.app,
+    )
+    yield "Help and keys", "help", main_screen
+    yield "Quit", "quit", main_screen.app
 
 
 class Commands(Provider):
     """Textual's own provider reads titles as markup, and these hold people's names."""
 
     def _all(self) -> Iterator[tuple[str, Callable[[], object]]]:
-        if isinstance(self.screen, Desk):
+        if isinstance(self.screen, MainScreen):
             for title, action, target in _commands(self.screen):
                 yield title, partial(self.app.run_action, action, target)
 

@@ -57,8 +57,8 @@ def test_a_quick_command_is_in_the_module_that_is_loaded_for_it(module):
     assert {name for name, its in cli._QUICK.items() if name and its == module} <= set(loaded)
 
 
-def test_the_doorstep_is_drawn_without_the_desk():
+def test_the_sign_in_screen_is_drawn_without_the_main_screen():
     loaded = subprocess.check_output([sys.executable, "-c", "import sys, homebase.tui; print(*sys.modules)"])
-    later = {b"homebase.tui.desk", b"homebase.tui.dialogs.form", b"homebase.dates", b"rapidfuzz"}
-    assert b"homebase.tui.doorstep" in loaded.split()
+    later = {b"homebase.tui.main_screen", b"homebase.tui.dialogs.form", b"homebase.dates", b"rapidfuzz"}
+    assert b"homebase.tui.sign_in" in loaded.split()
     assert later & set(loaded.split()) == set()

@@ -23,7 +23,7 @@ async def test_the_answer_comes_to_the_conversation_once(home):
         home.approve(home.edit(chess.id, chess.args | {"title": "Chess club"}, "Dana").id, "Dana")
         await app.press("3")
         await app.tick()
-        told = [str(said) for said in app.app.desk.belongings.transcript[4:]]
+        told = [str(said) for said in app.app.main_screen.state.transcript[4:]]
         assert len(told) == 2 and told[1].startswith("Dana said yes. Added “Chess club”")
         assert "Dana said yes." in app.text("#log")
 
@@ -59,7 +59,7 @@ async def test_an_answer_leaves_out_what_someone_else_hung_on_the_same_request(h
         home.approve(piano.id, "Dana")
         await app.tick()
         assert ("Buy a piano", None) in state(home)["tasks"]
-        assert str(app.app.desk.belongings.transcript[-1]).startswith("Dana said yes. Added “Piano”")
+        assert str(app.app.main_screen.state.transcript[-1]).startswith("Dana said yes. Added “Piano”")
 
 
 async def test_a_request_that_a_restore_took_away_does_not_jam_the_screen(home, tmp_path, clock):
@@ -68,7 +68,7 @@ async def test_a_request_that_a_restore_took_away_does_not_jam_the_screen(home, 
         await app.say(PIANO)
         restore(HomeFolder(home.folder.root), backup, "Dana", str, clock)
         await app.tick()
-        assert "There is no step" not in app.text() and not app.app.desk.belongings.unanswered
+        assert "There is no step" not in app.text() and not app.app.main_screen.state.unanswered
 
 
 async def test_a_no_is_passed_on_when_its_givers_name_begins_with_the_askers(make_home):
@@ -115,7 +115,7 @@ async def test_a_parent_who_forgot_to_switch_leaves_no_secret_behind(real_home):
         await app.press("up")
         assert app.page.prompt.value == "add milk"
         await app.press("ctrl+t")
-        assert "Hello, Dana" in app.text() and app.app.desk is None
+        assert "Hello, Dana" in app.text() and app.app.main_screen is None
 
 
 async def test_nor_does_one_who_says_only_who_they_are_not(home):

@@ -11,12 +11,12 @@ async def test_a_child_with_a_pin_gives_it_and_is_signed_out_when_idle(real_home
         await app.press("3")
         real_home.pins.set("Mia", "3333", "Dana")
         await app.tick()
-        assert app.app.desk is None
+        assert app.app.main_screen is None
 
         await app.press("3", *"4444", "enter")
-        assert app.app.desk is None
+        assert app.app.main_screen is None
         await app.press(*"3333", "enter")
-        assert app.app.desk.person == "Mia"
+        assert app.app.main_screen.person == "Mia"
         app.app.last_input -= IDLE_SECONDS + 1
         await app.tick()
         assert "Mia was signed out" in app.text()
@@ -53,9 +53,9 @@ async def test_a_transcript_follows_its_person_and_not_their_name(real_home):
         for old, new in (("Mia", "Amelia"), ("Leo", "Mia")):
             real_home.people.save({"name": new, "role": "child"}, "Dana", replacing=old)
         await app.tick()
-        assert app.app.desk is None
+        assert app.app.main_screen is None
 
         await app.press("4")
-        assert app.app.desk.person == "Mia" and "quokka" not in app.text()
+        assert app.app.main_screen.person == "Mia" and "quokka" not in app.text()
         await app.press("ctrl+o", "3")
         assert "quokka" in app.text()

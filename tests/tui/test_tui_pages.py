@@ -165,4 +165,4 @@ async def test_the_mouse_alone_gets_around(home):
 
         await app.click_on("^o Sam")
         await app.click_on("Leo")
-        assert app.app.desk.person == "Leo"
+        assert app.app.main_screen.person == "Leo"

@@ -12,7 +12,7 @@ async def test_an_adult_needs_their_pin_and_is_signed_out_when_idle(real_home):
         assert "Who are you?" in app.text()
         await app.press("1", *"2222", "enter")
         assert "That is not Dana’s PIN." in app.text("#problem")
-        assert app.app.desk is None
+        assert app.app.main_screen is None
 
         await app.press(*"1111")
         assert "1111" not in app.text()
@@ -29,7 +29,7 @@ async def test_an_adult_needs_their_pin_and_is_signed_out_when_idle(real_home):
         await app.press("3")
         app.app.last_input -= IDLE_SECONDS + 1
         await app.tick()
-        assert app.app.desk.person == "Mia"
+        assert app.app.main_screen.person == "Mia"
 
 
 async def test_the_first_key_after_a_long_sleep_signs_out_instead_of_answering(real_home):
@@ -37,7 +37,7 @@ async def test_the_first_key_after_a_long_sleep_signs_out_instead_of_answering(r
         await app.say("Put piano on the calendar Friday at 4")
         app.app.last_input -= IDLE_SECONDS + 1
         await app.press("y")
-        assert app.app.desk is None
+        assert app.app.main_screen is None
         assert [step.outcome for step in real_home.approvals()] == ["waiting"]
 
 
@@ -50,7 +50,7 @@ async def test_the_recovery_code_sets_a_new_pin(make_home):
         await app.press("enter")
         assert "Your new recovery code" in app.text()
         await app.press("y")
-        assert app.app.desk.person == "Dana"
+        assert app.app.main_screen.person == "Dana"
     home.pins.verify("Dana", "9876")
     with pytest.raises(NotAllowed):
         home.pins.verify("Dana", "1111")
@@ -63,7 +63,7 @@ async def test_nothing_of_one_persons_is_left_for_the_next(home):
         app.app.copy_to_clipboard("mailto:tom@example.org?body=bicycle")
         await app.command("Switch to Mia")
         await app.press("up", "ctrl+v")
-        assert app.app.desk.person == "Mia"
+        assert app.app.main_screen.person == "Mia"
         for title in ("Home", "Messages", "Audit"):
             await app.go(title)
             assert "icycle" not in app.text()

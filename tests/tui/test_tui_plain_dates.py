@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from homebase import BadInput
-from homebase.tui.plain_dates import Span, read_span
+from homebase.tui.dialogs.form_dates import Span, read_span
 from homebase.tui.status import Status
 
 

@@ -12,7 +12,7 @@ from homebase.agent.replies.reply import Passage
 async def test_earlier_replies_come_back_when_scrolled_to(home):
     async with running(home) as app:
         for number in range(40):
-            app.app.desk.tell(Passage("note", f"Remark {number}."))
+            app.app.main_screen.tell(Passage("note", f"Remark {number}."))
             await app.settle()
         log = app.app.screen.query_one("#log")
         assert len(log.children) < 20 and app.text("#log").endswith("Remark 39.")
@@ -20,7 +20,7 @@ async def test_earlier_replies_come_back_when_scrolled_to(home):
         assert "Remark 28." in app.text("#log") and "Remark 39." not in app.text("#log")
         await app.press(*["pageup"] * 5)
         assert app.text("#log").startswith("· Remark 0.")
-        app.app.desk.tell(Passage("note", "The last."))
+        app.app.main_screen.tell(Passage("note", "The last."))
         await app.settle()
         assert len(log.children) < 20 and app.text("#log").endswith("Remark 39. · The last.")
         log.scroll_up(animate=False)
@@ -30,7 +30,7 @@ async def test_earlier_replies_come_back_when_scrolled_to(home):
 
 async def test_the_latest_reply_stays_in_sight_when_its_room_shrinks(home):
     async with running(home, size=(80, 30)) as app:
-        app.app.desk.tell(*(Passage("note", f"Remark {number}.") for number in range(11)))
+        app.app.main_screen.tell(*(Passage("note", f"Remark {number}.") for number in range(11)))
         await app.settle()
         await app.pilot.resize_terminal(80, 24)
         await app.settle()
@@ -44,7 +44,7 @@ async def test_the_latest_reply_stays_in_sight_when_its_room_shrinks(home):
 async def test_long_lines_wrap_beside_their_mark_and_lose_nothing(home):
     words = " ".join(f"word{number}" for number in range(30))
     async with running(home) as app:
-        app.app.desk.tell(Passage("done", words, lines=("[b]one", words)))
+        app.app.main_screen.tell(Passage("done", words, lines=("[b]one", words)))
         await app.settle()
         assert app.text("#log").replace("│ ", "") == f"✓ {words} [b]one {words}"
 

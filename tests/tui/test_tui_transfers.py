@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from tui_driver import running
 
-from homebase.tui.paths import typed_path
+from homebase.tui.import_export import typed_path
 
 RECITAL = (
     "BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\nUID:recital\nDTSTART:20260304T170000\n"
@@ -22,7 +22,7 @@ CARDS = "".join(
 def downloads(tmp_path, monkeypatch):
     folder = tmp_path / "Downloads"
     folder.mkdir()
-    monkeypatch.setattr("homebase.tui.paths.user_downloads_path", lambda: folder)
+    monkeypatch.setattr("homebase.tui.import_export.user_downloads_path", lambda: folder)
     return folder
 
 

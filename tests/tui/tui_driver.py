@@ -9,9 +9,9 @@ from unittest.mock import patch
 from textual.widgets import Input, TextArea
 
 from homebase.tui import HomebaseApp
+from homebase.tui.background import THREADS, log
 from homebase.tui.dialogs.question import Question
 from homebase.tui.pages import PAGES
-from homebase.tui.work import THREADS, log
 
 
 class Driver:
@@ -20,13 +20,13 @@ class Driver:
 
     @property
     def page(self):
-        return self.app.desk.page
+        return self.app.main_screen.page
 
     @property
     def dialog(self):
-        """The name of what is open over the desk or the doorstep, if anything is."""
+        """The name of what is open over the main screen or the sign-in screen, if anything is."""
         screen = self.app.screen
-        return None if screen in (self.app.desk, self.app.doorstep) else type(screen).__name__
+        return None if screen in (self.app.main_screen, self.app.sign_in_screen) else type(screen).__name__
 
     @property
     def lines(self):
@@ -72,7 +72,7 @@ class Driver:
         await self.press("enter")
 
     async def go(self, title):
-        await self.app.desk.open(next(page for page in PAGES if page.title == title))
+        await self.app.main_screen.open(next(page for page in PAGES if page.title == title))
         await self.settle()
 
     async def fill(self, **values):

@@ -11,22 +11,22 @@ from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised, listed
 from homebase.home import Home
+from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CLOSE, LATER, Question
 from homebase.tui.dialogs.step_form import FIELDS
-from homebase.tui.literal import Facts, facts, plain, table
+from homebase.tui.plain_text import Facts, facts, plain, table
 from homebase.tui.status import Status
-from homebase.tui.work import off_thread
 
-_DOORS = {"hand": "by hand", "routine": "through a routine", "mcp": "through another program"}
+_ORIGINS = {"hand": "by hand", "routine": "through a routine", "mcp": "through another program"}
 
 
-def particulars(step: Step) -> Facts:
+def preview_facts(step: Step) -> Facts:
     return step.preview.details if step.preview else ()
 
 
-def background(step: Step, status: Status) -> Facts:
-    asked = (step.person or "Someone", _DOORS.get(step.origin), status.say(step.created_at))
+def request_facts(step: Step, status: Status) -> Facts:
+    asked = (step.person or "Someone", _ORIGINS.get(step.origin), status.say(step.created_at))
     # The rest of someone else's sentence may ask for things that are kept from a child.
     words = step.words if status.adult or step.person == status.person else ""
     return facts(
@@ -83,8 +83,8 @@ class Ask(Question):
             # A concern is worded for whoever asked.
             to = "" if step.person in (self._status.person, None) else f"I told {step.person}: "
             yield Static(plain(f"! {to}{capitalised(concern.fact)}."), classes="concern")
-        gap = (("", ""),) if particulars(step) else ()
-        yield Static(table((*particulars(step), *gap, *background(step, self._status))), classes="facts")
+        gap = (("", ""),) if preview_facts(step) else ()
+        yield Static(table((*preview_facts(step), *gap, *request_facts(step, self._status))), classes="facts")
 
     def above_buttons(self) -> ComposeResult:
         if self._offers_trust:

@@ -9,7 +9,7 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.times import say_day
 from homebase.dates import UnclearWhen
 from homebase.tui.dialogs.form import Field, Form, Values
-from homebase.tui.plain_dates import read
+from homebase.tui.dialogs.form_dates import read
 from homebase.tui.status import Status
 
 _ANY = "any"

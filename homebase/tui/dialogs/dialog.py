@@ -11,8 +11,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 from textual.widgets.button import ButtonVariant
 
-from homebase.tui.literal import cell, plain
-from homebase.tui.work import Failed
+from homebase.tui.background import Failed
+from homebase.tui.plain_text import cell, plain
 
 T = TypeVar("T")
 

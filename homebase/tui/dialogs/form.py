@@ -11,11 +11,11 @@ from textual.widgets import Button, Input, Select, Static, TextArea
 
 from homebase.common.errors import BadInput
 from homebase.common.text import clean, one_line
+from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.dialog import Choice, Dialog
 from homebase.tui.dialogs.question import CANCEL
-from homebase.tui.literal import cell, plain
+from homebase.tui.plain_text import cell, plain
 from homebase.tui.themes import GOOD, WAITING
-from homebase.tui.work import flow, off_thread
 
 T = TypeVar("T")
 Values = dict[str, str]

@@ -3,11 +3,11 @@
 from homebase.authority.grants import GrantCard
 from homebase.common.text import capitalised
 from homebase.home import Home
+from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import LATER, Question
-from homebase.tui.literal import Facts
+from homebase.tui.plain_text import Facts
 from homebase.tui.status import Status
-from homebase.tui.work import off_thread
 
 
 def terms(card: GrantCard) -> Facts:

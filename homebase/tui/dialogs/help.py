@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from homebase.tui.dialogs.question import CLOSE, Question
-from homebase.tui.literal import cell
+from homebase.tui.plain_text import cell
 from homebase.tui.themes import BRAND
 
 _ALSO = (

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from homebase.tui.dialogs.dialog import Dialog
-from homebase.tui.literal import cell, line
+from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BRAND, MUTED
 from homebase.tui.widgets.rows import Row, Rows
 

@@ -9,10 +9,10 @@ from textual.widgets import Button, Input
 
 from homebase.common.errors import BadInput
 from homebase.home import Home
+from homebase.tui.background import Failed
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import Question
-from homebase.tui.work import Failed
 
 _NEW_PIN = (
     Field("pin", "New PIN", hint="at least 4 digits or letters", kind="secret", required=True),

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Button, Static
 
 from homebase.tui.dialogs.dialog import Choice, Dialog
-from homebase.tui.literal import Facts, plain, table
+from homebase.tui.plain_text import Facts, plain, table
 
 
 class Question(Dialog[str]):

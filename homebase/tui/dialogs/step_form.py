@@ -13,7 +13,7 @@ from homebase.dates import UnclearWhen, read_number
 from homebase.home import Home
 from homebase.household.names import candidates, group_named
 from homebase.tui.dialogs.form import Field, Form, Values
-from homebase.tui.plain_dates import Span, read_span, with_repeat
+from homebase.tui.dialogs.form_dates import Span, read_span, with_repeat
 from homebase.tui.status import Status
 
 Args = dict[str, Any]

@@ -9,14 +9,14 @@ from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised
 from homebase.home import Home
-from homebase.tui.decisions import consider, decide, decide_each
-from homebase.tui.dialogs.ask import background, particulars
+from homebase.tui.approving import decide, decide_each, decide_grant
+from homebase.tui.background import flow
+from homebase.tui.dialogs.ask import preview_facts, request_facts
 from homebase.tui.dialogs.grant import terms
-from homebase.tui.literal import cell, line
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import Card, Row, heading, sections
-from homebase.tui.work import flow
 
 
 class ApprovalsPage(ListPage):
@@ -53,7 +53,9 @@ class ApprovalsPage(ListPage):
         whom = "" if step.awaits(self.person) else f"for {awaited(step, self.person)}:"
         summary = capitalised(step.summary)
         text = line(cell(step.person or "Someone", BRAND, 8), cell(whom, MUTED), cell(summary))
-        return Row(step.id, text, step, Card(summary, (*particulars(step), *background(step, self.status))))
+        return Row(
+            step.id, text, step, Card(summary, (*preview_facts(step), *request_facts(step, self.status)))
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.rows.row is not None
@@ -64,6 +66,6 @@ class ApprovalsPage(ListPage):
     @flow
     async def action_review(self) -> None:
         if step := self.rows.selected(Step):
-            await decide(self.desk, step)
-        elif (card := self.rows.selected(GrantCard)) and await consider(self.desk, card):
-            await decide_each(self.desk, card.steps)
+            await decide(self.host, step)
+        elif (card := self.rows.selected(GrantCard)) and await decide_grant(self.host, card):
+            await decide_each(self.host, card.steps)

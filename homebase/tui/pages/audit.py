@@ -14,20 +14,20 @@ from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import capitalised, counted
 from homebase.gate.audit import PRIVATE, WORKINGS, export
 from homebase.storage.log import Entry
+from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.audit_filter import Filter, filter_form
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CLOSE, Question
-from homebase.tui.literal import cell, facts, line
-from homebase.tui.marks import Marks, mark, take_back
+from homebase.tui.eval_marks import Marks, mark, take_back
+from homebase.tui.import_export import typed_path
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import ListPage
-from homebase.tui.paths import typed_path
+from homebase.tui.plain_text import cell, facts, line
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, Rows
-from homebase.tui.work import flow, off_thread
 
 if TYPE_CHECKING:
     from homebase.evaluation.mine import Mark
-    from homebase.tui.desk import Desk
 
 _MOST_SHOWN = 100
 _WHEN_WIDTH = 15
@@ -77,8 +77,8 @@ class AuditPage(ListPage):
         Binding("escape", "clear", "Clear", tooltip="Clear the search and the filter"),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
         self._filter, self._words = Filter(), ""
         self._marks, self._detailed = Marks(), False
         self._search = Input(
@@ -160,7 +160,7 @@ class AuditPage(ListPage):
 
     def action_detail(self) -> None:
         self._detailed = not self._detailed
-        self.desk.reload()
+        self.host.reload()
 
     def action_search(self) -> None:
         self._search.focus()
@@ -180,7 +180,7 @@ class AuditPage(ListPage):
 
     def _from_the_top(self) -> None:
         self.rows.highlighted = None
-        self.desk.reload()
+        self.host.reload()
 
     @flow
     async def action_filter(self) -> None:
@@ -191,7 +191,7 @@ class AuditPage(ListPage):
     @flow
     async def action_undo_step(self) -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            await self.desk.report(await off_thread(self.home.undo, entry.step, self.person))
+            await self.host.report(await off_thread(self.home.undo, entry.step, self.person))
 
     def action_should_ask(self) -> None:
         self._mark("ASK")
@@ -202,18 +202,18 @@ class AuditPage(ListPage):
     @flow
     async def _mark(self, expect: "Mark") -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.desk.done(await off_thread(mark, self.home, entry.step, expect, self.person))
+            self.host.done(await off_thread(mark, self.home, entry.step, expect, self.person))
 
     @flow
     async def action_take_back(self) -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.desk.done(await off_thread(take_back, self.home, entry.step, self.person))
+            self.host.done(await off_thread(take_back, self.home, entry.step, self.person))
 
     @flow
     async def action_verify(self) -> None:
         if problem := await off_thread(self.home.log.first_break):
             raise HomebaseError(f"The log has been tampered with. {problem}")
-        self.desk.done("The log is intact: every entry is as it was written.")
+        self.host.done("The log is intact: every entry is as it was written.")
 
     @flow
     async def action_export(self) -> None:
@@ -222,7 +222,7 @@ class AuditPage(ListPage):
         intro = "Everything that the search and filter match. End the name with .csv or .json."
         form = Form("Export the log", [field], self._export, verb="Export", intro=intro)
         if said := await self.app.push_screen_wait(form):
-            self.desk.done(said)
+            self.host.done(said)
 
     def _export(self, values: Values) -> str:
         path = typed_path(values["file"])

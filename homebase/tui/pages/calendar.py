@@ -1,14 +1,16 @@
 """The calendar, a week at a time."""
 
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.events import Click
+from textual.message import Message
 from textual.widgets import Static
 
+from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError
 from homebase.common.records import Event
@@ -16,19 +18,17 @@ from homebase.common.repeats import say_repeat
 from homebase.common.text import counted, listed
 from homebase.common.times import DAY, WEEK, day_of, instant, say_day, say_span, say_time
 from homebase.dates import UnclearWhen
+from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form
+from homebase.tui.dialogs.form_dates import read
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question
-from homebase.tui.literal import cell, facts, line
+from homebase.tui.import_export import import_calendar
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import ListPage
-from homebase.tui.plain_dates import read
+from homebase.tui.plain_text import cell, facts, line
 from homebase.tui.themes import BRAND, MUTED
-from homebase.tui.transfers import import_calendar
 from homebase.tui.widgets.rows import GAP, Card, Row, secret_mark
-from homebase.tui.work import flow, off_thread, refresher
-
-if TYPE_CHECKING:
-    from homebase.tui.desk import Desk
 
 
 def _key(uid: str, day: date) -> str:
@@ -65,8 +65,15 @@ class CalendarPage(ListPage):
         Binding("p", "problems", show=False, tooltip="Show the calendar files that I could not read"),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    class ShowEvent(Message):
+        """From another page: turn to the event that `pointer` names, and say `passage` beneath it."""
+
+        def __init__(self, pointer: dict[str, Any], passage: Passage) -> None:
+            super().__init__()
+            self.pointer, self.passage = pointer, passage
+
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
         self._first: date | None = None  # None follows today, through midnight
         self._wanted: str | None = None  # the row for the cursor, once it is loaded
         self._problems: list[str] = []
@@ -86,7 +93,7 @@ class CalendarPage(ListPage):
         self._wanted = _key(pointer["uid"], day)
         if not self.first <= day < self.first + WEEK:
             self._first = day
-        self.desk.reload()
+        self.host.reload()
 
     async def load(self) -> None:
         first, today, wanted, self._wanted = self.first, self.status.today, self._wanted, None
@@ -111,7 +118,7 @@ class CalendarPage(ListPage):
         look = self.home.look(self.person)
         events = look.events(first, first + WEEK)
         free = f"Nothing planned. Press a to add an event{', or i to import a calendar' * self.status.adult}."
-        roomy = self.desk.has_class("-wide")
+        roomy = self.host.has_class("-wide")
         for day in (first + DAY * ahead for ahead in range(7)):
             midnight, today = instant(day, zone), day == self.status.today
             name = cell("Today" if today else say_day(day), f"bold {BRAND}" if today else "bold", 10)
@@ -155,7 +162,7 @@ class CalendarPage(ListPage):
 
     def _turn_to(self, first: date | None) -> None:
         self._first = first
-        self.desk.reload()
+        self.host.reload()
 
     def action_turn(self, weeks: int) -> None:
         self._turn_to(self.first + WEEK * weeks)
@@ -183,7 +190,7 @@ class CalendarPage(ListPage):
 
     @flow
     async def action_import(self) -> None:
-        await import_calendar(self.desk)
+        await import_calendar(self.host)
 
     def action_problems(self) -> None:
         lead = "The rest of the calendar is shown as usual."

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -13,21 +13,19 @@ from textual.widgets import Button, Static
 
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.common.text import clean, shorten
-from homebase.tui.decisions import consider, decide_each
+from homebase.tui.approving import decide_each, decide_grant
+from homebase.tui.background import explain, flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.late_answers import late_answers
-from homebase.tui.literal import cell
 from homebase.tui.offers import Offer, offers_in
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
+from homebase.tui.plain_text import cell
 from homebase.tui.themes import BRAND, MUTED
 from homebase.tui.widgets.prompt import Prompt
-from homebase.tui.widgets.today import Today, glance
+from homebase.tui.widgets.today import Today, today_rows
 from homebase.tui.widgets.transcript import Transcript
-from homebase.tui.work import explain, flow, off_thread, refresher
-
-if TYPE_CHECKING:
-    from homebase.tui.desk import Desk
 
 EXAMPLES = (
     "What's on tomorrow?",
@@ -57,15 +55,15 @@ class ConversationPage(Page):
         Binding("pagedown", "turn(1)", show=False, priority=True, tooltip="Scroll forward"),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self._kept = desk.belongings
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
+        self._state = host.state
         self._typed_ahead: list[str] = []
         self._offers: list[Offer] = []
         self._offer_bar = VerticalGroup(id="offers")
-        self.prompt, self._today = Prompt(lambda: self._kept.requests), Today()
+        self.prompt, self._today = Prompt(lambda: self._state.requests), Today()
         self.prompt.border_title = cell(self.person)  # where the next person will look before they type
-        self._log = Transcript(self._kept.transcript, self._welcome())
+        self._log = Transcript(self._state.transcript, self._welcome())
         self._unshown: list[str] = []
 
     def compose(self) -> ComposeResult:
@@ -104,23 +102,23 @@ class ConversationPage(Page):
         self._log.scroll_end(animate=False)
 
     async def load(self) -> None:
-        self._today.show(await off_thread(glance, self.home, self.person))
-        if waited := self._kept.unanswered:
+        self._today.show(await off_thread(today_rows, self.home, self.person))
+        if waited := self._state.unanswered:
             answers = await off_thread(late_answers, self.home, self.person, tuple(waited))
             news = [answer for step, said in answers.items() if step in waited for answer in said]
             waited.difference_update(answers)
             if news:
-                self.hear([answer.passage for answer in news])
-                self.desk.remember(*(answer.step for answer in news))
+                self.show_passages([answer.passage for answer in news])
+                self.host.remember(*(answer.step for answer in news))
 
-    def hear(self, passages: Sequence[Passage]) -> bool:
-        self._kept.transcript += passages
+    def show_passages(self, passages: Sequence[Passage]) -> bool:
+        self._state.transcript += passages
         self._append(*passages)
         return True
 
-    def unsay(self, passage: Passage) -> None:
+    def retract(self, passage: Passage) -> None:
         if self._log.take_back(passage):
-            self._kept.strike(passage)
+            self._state.strike(passage)
 
     def _append(self, *said: str | Passage) -> AwaitMount:
         if self._unshown:
@@ -141,13 +139,13 @@ class ConversationPage(Page):
             await self._say(self._typed_ahead.pop(0))
 
     async def _say(self, text: str) -> None:
-        self._kept.transcript.append(text)
+        self._state.transcript.append(text)
         self._unshown.append(text)
         slow = self.set_timer(_PATIENCE_SECONDS, self._show_thinking)
         try:
             reply = await off_thread(self._ask, text)
         except Exception as error:  # said here, so that what was typed ahead still has its turn
-            self.hear([Passage("stopped", explain(error))])
+            self.show_passages([Passage("stopped", explain(error))])
             return
         finally:
             slow.stop()
@@ -157,11 +155,11 @@ class ConversationPage(Page):
             self._take_off_the_screen(text)
         await self._append(*reply.passages)
         await self._drawn()  # the reply comes before the offers, the footer, Today or a dialog is built
-        self._offer(list(offers_in(reply, self.desk, self._say)))
-        self.desk.remember(*reply.steps)
-        self.desk.reload()
-        if not (reply.grant and reply.grant.worth_asking) or await consider(self.desk, reply.grant):
-            await decide_each(self.desk, reply.steps)
+        self._offer(list(offers_in(reply, self.host, self._say)))
+        self.host.remember(*reply.steps)
+        self.host.reload()
+        if not (reply.grant and reply.grant.worth_asking) or await decide_grant(self.host, reply.grant):
+            await decide_each(self.host, reply.steps)
         await self._show_what_to_cancel(reply)
 
     def _take_off_the_screen(self, request: str) -> None:
@@ -183,18 +181,17 @@ class ConversationPage(Page):
 
     def _ask(self, text: str) -> Reply:
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
-        reply = self.home.ask(text, self.person, conversation=self._kept.conversation)
+        reply = self.home.ask(text, self.person, conversation=self._state.conversation)
         if reply.unkept:
-            self._kept.strike(text)
-        self._kept.transcript += reply.passages
+            self._state.strike(text)
+        self._state.transcript += reply.passages
         return reply
 
     async def _show_what_to_cancel(self, reply: Reply) -> None:
         for step in reply.steps:
             if step.action == "calendar.cancel" and step.outcome == "suggested" and step.result:
                 refusal = await off_thread(self.home.describe, step, self.person)
-                (await self.desk.open(CalendarPage)).point_at(step.result.data)
-                self.desk.tell(refusal)
+                self.post_message(CalendarPage.ShowEvent(step.result.data, refusal))
                 return
 
     def _offer(self, offers: list[Offer]) -> None:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import Binding, BindingType
 
 from homebase.common.text import counted
-from homebase.tui.literal import cell, facts, line
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, facts, line
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED
 from homebase.tui.widgets.rows import Card, Row
 
 if TYPE_CHECKING:  # `evaluation` is imported on the first visit, so that the app starts without it
     from homebase.evaluation.items import Result
     from homebase.evaluation.reading import Reading
-    from homebase.tui.desk import Desk
 
 _LATEST = 20
 
@@ -42,8 +42,8 @@ class EvalsPage(ListPage):
         Binding("space", "read_on", "More", tooltip="Scroll the details"),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
         self._readings: dict[str, Reading] = {}
         self._opened: Reading | None = None  # the one whose failures are listed
         self._back_to: str | None = None
@@ -119,7 +119,7 @@ class EvalsPage(ListPage):
     def _turn_to(self, opened: "Reading | None") -> None:
         self._opened, self.rows.highlighted = opened, None
         self.rows.focus()
-        self.desk.reload()
+        self.host.reload()
 
     def action_read_on(self) -> None:
         """A page down, and from the end back to the top."""

@@ -11,11 +11,11 @@ from homebase.common.text import capitalised, listed
 from homebase.declarations import Tier
 from homebase.gate.grants import Usage
 from homebase.gate.trust import Rung
-from homebase.tui.literal import cell, facts, line
+from homebase.tui.background import flow, off_thread
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, facts, line
 from homebase.tui.themes import GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, sections
-from homebase.tui.work import flow, off_thread
 
 _TIERS = {
     Tier.DO: (GOOD, "I do it and log it."),
@@ -123,16 +123,16 @@ class LadderPage(ListPage):
             self._moved(await off_thread(self.home.ladder.reset, rung.scope, self.person))
 
     def _moved(self, rung: Rung) -> None:
-        self.desk.done(f"{say_scope(rung.scope)}: now {rung.tier}.")
+        self.host.done(f"{say_scope(rung.scope)}: now {rung.tier}.")
 
     @flow
     async def action_revoke(self) -> None:
         if grant := self.rows.selected(Grant):
             await off_thread(self.home.grants.revoke, grant.id, self.person)
-            self.desk.done(f"Revoked the grant for “{grant.words}”.")
+            self.host.done(f"Revoked the grant for “{grant.words}”.")
 
     @flow
     async def action_narrow(self) -> None:
         if narrowing := self.rows.selected(Usage):
             await off_thread(self.home.grants.narrow, narrowing, self.person)
-            self.desk.done(f"Narrowed. {narrowing.what}: {narrowing.proposal}.")
+            self.host.done(f"Narrowed. {narrowing.what}: {narrowing.proposal}.")

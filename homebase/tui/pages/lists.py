@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,17 +10,15 @@ from textual.binding import Binding, BindingType
 from homebase.common.forecast import time_left
 from homebase.common.records import Order, PantryItem, ShoppingItem, Task
 from homebase.common.times import day_of, say_moment
-from homebase.tui.literal import cell, line
+from homebase.tui.background import flow, off_thread
+from homebase.tui.import_export import import_pantry
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import Page
+from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
-from homebase.tui.transfers import import_pantry
 from homebase.tui.widgets.link import follow, openable
 from homebase.tui.widgets.rows import Row, Rows, if_allowed, secret_mark
-from homebase.tui.work import flow, off_thread
 from homebase.visibility.lookup import Lookup
-
-if TYPE_CHECKING:
-    from homebase.tui.desk import Desk
 
 _MOST_ARRIVED = 50  # `homebase orders` lists them all
 _ORDER_STATES = {"prepared": ("to pay", YOURS), "ordered": ("ordered", WAITING), "arrived": ("arrived", GOOD)}
@@ -96,8 +94,8 @@ class ListsPage(Page):
         Binding("right", "app.focus_next", show=False, priority=True),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
         self._lists = {name: Rows(id=name) for name in _LISTS}
         self.rows = self._lists["shopping"]  # whichever had the focus last
 
@@ -166,7 +164,7 @@ class ListsPage(Page):
 
     @flow
     async def action_import(self) -> None:
-        await import_pantry(self.desk)
+        await import_pantry(self.host)
 
     @flow
     async def action_tick(self) -> None:

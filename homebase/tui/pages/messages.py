@@ -8,12 +8,12 @@ from homebase.common.errors import NotAllowed
 from homebase.common.records import Message, MessageState
 from homebase.common.text import listed
 from homebase.home import Home
-from homebase.tui.literal import cell, line
+from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BRAND, MUTED
 from homebase.tui.widgets.link import follow
 from homebase.tui.widgets.rows import Card, Row, sections
-from homebase.tui.work import flow, off_thread, refresher
 
 _FOLDERS: dict[MessageState, str] = {
     "delivered": "Inbox",
@@ -72,7 +72,7 @@ class MessagesPage(ListPage):
         message = self.rows.selected(Message)
         if message and message.unread and self.is_in_front:
             await off_thread(lambda: self.home.look(self.person).mark_read([message.id]))
-            self.desk.reload()
+            self.host.reload()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         message = self.rows.selected(Message)
@@ -102,4 +102,4 @@ class MessagesPage(ListPage):
     @flow
     async def action_call_off(self) -> None:
         if (message := self.rows.selected(Message)) and message.step:
-            await self.desk.report(await off_thread(self.home.undo, message.step, self.person))
+            await self.host.report(await off_thread(self.home.undo, message.step, self.person))

@@ -1,7 +1,7 @@
 """What a page is. To add one, subclass `ListPage` (or `Page`) and name it in `pages.PAGES`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -9,14 +9,11 @@ from textual.containers import Container
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.home import Home
+from homebase.tui.background import off_thread
 from homebase.tui.dialogs.step_form import hand_form
+from homebase.tui.page_host import PageHost
 from homebase.tui.status import Status
-from homebase.tui.widgets.detail import Detail
-from homebase.tui.widgets.rows import Row, Rows, if_allowed
-from homebase.tui.work import off_thread
-
-if TYPE_CHECKING:
-    from homebase.tui.desk import Desk
+from homebase.tui.widgets.rows import Detail, Row, Rows, if_allowed
 
 
 class Page(Container):
@@ -26,17 +23,17 @@ class Page(Container):
     purpose: ClassVar[str]  # a few words, for the Go to menu
     help: ClassVar[str]
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, host: PageHost) -> None:
         super().__init__()
-        self.desk, self.home, self.person = desk, desk.home, desk.person
+        self.host, self.home, self.person = host, host.home, host.person
 
     @property
     def status(self) -> Status:
-        return self.desk.status
+        return self.host.status
 
     @property
     def is_in_front(self) -> bool:
-        return self.desk.page is self and self.desk.is_active
+        return self.display and self.host.is_active
 
     @staticmethod
     def badge(home: Home, person: str) -> int:
@@ -51,22 +48,22 @@ class Page(Container):
         """Take the focus, on coming to the front."""
         self.query(Rows).first().focus()
 
-    def hear(self, passages: Sequence[Passage]) -> bool:
-        """Whether the page has shown these itself. If not, the desk shows them beneath it."""
+    def show_passages(self, passages: Sequence[Passage]) -> bool:
+        """Whether the page has shown these itself. If not, the main screen shows them beneath it."""
         return False
 
-    def unsay(self, passage: Passage) -> None:
+    def retract(self, passage: Passage) -> None:
         """Take away something that was said here and is no longer so."""
 
     async def do(self, action: str, args: dict[str, Any]) -> None:
         """Make a change as the person's own, and say how it went."""
-        await self.desk.report(await off_thread(self.home.by_hand, action, args, self.person))
+        await self.host.report(await off_thread(self.home.by_hand, action, args, self.person))
 
     async def fill_in(self, title: str, action: str, args: dict[str, Any], verb: str = "Add") -> Step | None:
         """The same, through a form that starts from `args`."""
         form = hand_form(self.home, self.status, title, action, args, verb)
         if step := await self.app.push_screen_wait(form):
-            await self.desk.report(step)
+            await self.host.report(step)
         return step
 
 
@@ -75,8 +72,8 @@ class ListPage(Page):
 
     empty: ClassVar[str] = ""  # what to say when there are no rows
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
         self.rows, self.detail = Rows(), Detail()
 
     def compose(self) -> ComposeResult:

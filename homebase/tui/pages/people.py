@@ -9,16 +9,16 @@ from homebase.common.errors import HomebaseError
 from homebase.gate.memories import describe
 from homebase.household.model import Contact, Person
 from homebase.storage.trust import Memory
+from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.person_form import person_form, say_relations
 from homebase.tui.dialogs.pin import new_pin_form
 from homebase.tui.dialogs.question import CANCEL, Question
-from homebase.tui.literal import cell, facts, line
+from homebase.tui.import_export import import_contacts
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, facts, line
 from homebase.tui.themes import BRAND, MUTED, WAITING
-from homebase.tui.transfers import import_contacts
 from homebase.tui.widgets.rows import Card, Row, heading, remark, sections
-from homebase.tui.work import flow, off_thread
 
 _NO_CONTACTS = "None yet. Press a to add one, or i to import your address book."
 _NOTHING_REMEMBERED = "Nothing yet. Tell me things like “we want to keep the Tahoe photos”."
@@ -115,7 +115,7 @@ class PeoplePage(ListPage):
         )
         if await self.app.push_screen_wait(question) == "sign":
             await off_thread(self._sign, changes)
-            self.desk.done("Signed. The changes are in force.")
+            self.host.done("Signed. The changes are in force.")
 
     def _sign(self, seen: list[str]) -> None:
         if self.home.people.unsigned() != seen:
@@ -137,7 +137,7 @@ class PeoplePage(ListPage):
 
     @flow
     async def action_import(self) -> None:
-        await import_contacts(self.desk)
+        await import_contacts(self.host)
 
     @flow
     async def action_edit(self) -> None:
@@ -150,7 +150,7 @@ class PeoplePage(ListPage):
         )
         if saved is None:
             return
-        self.desk.done(f"Saved {saved.name}.")
+        self.host.done(f"Saved {saved.name}.")
         if not isinstance(saved, Person) or (existing and not saved.is_adult):
             return
         if await off_thread(self._lacks_pin, saved.name):
@@ -172,12 +172,12 @@ class PeoplePage(ListPage):
             await self._set_pin(person)
         elif wish == "remove":
             await off_thread(self.home.pins.remove, person.name, self.person)
-            self.desk.done(f"{person.name} has no PIN now.")
+            self.host.done(f"{person.name} has no PIN now.")
 
     async def _set_pin(self, person: Person) -> None:
         form = new_pin_form(self.home, person.name, self.person, required=person.is_adult)
         if said := await self.app.push_screen_wait(form):
-            self.desk.done(said)
+            self.host.done(said)
 
     @flow
     async def action_remove(self) -> None:
@@ -186,10 +186,10 @@ class PeoplePage(ListPage):
             question = Question("Remove someone", text, Choice("remove", "Remove", "y", "error"), CANCEL)
             if await self.app.push_screen_wait(question) == "remove":
                 await off_thread(self.home.people.remove, entry.name, self.person)
-                self.desk.done(f"Removed {entry.name}.")
+                self.host.done(f"Removed {entry.name}.")
 
     @flow
     async def action_forget(self) -> None:
         if memory := self.rows.selected(Memory):
             await off_thread(self.home.memories.forget, memory.id, self.person)
-            self.desk.done(f"Forgotten: {describe(memory)}")
+            self.host.done(f"Forgotten: {describe(memory)}")

@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 
 from homebase.common.text import capitalised
 from homebase.routines import Listed
+from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CANCEL, Question
-from homebase.tui.literal import cell, line
 from homebase.tui.pages.page import ListPage
+from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import Card, Row, heading, sections
-from homebase.tui.work import flow, off_thread
 
 
 def _row(one: Listed, now: datetime) -> Row:
@@ -60,13 +60,13 @@ class RoutinesPage(ListPage):
     async def action_pause(self) -> None:
         if one := self.rows.selected(Listed):
             await off_thread(self.home.routines.pause, one.routine.id, self.person)
-            self.desk.done(f"Paused “{one.routine.request}”.")
+            self.host.done(f"Paused “{one.routine.request}”.")
 
     @flow
     async def action_resume(self) -> None:
         if one := self.rows.selected(Listed):
             await off_thread(self.home.routines.resume, one.routine.id, self.person)
-            self.desk.done(f"Resumed “{one.routine.request}”. The runs that it missed are not made up.")
+            self.host.done(f"Resumed “{one.routine.request}”. The runs that it missed are not made up.")
 
     @flow
     async def action_remove(self) -> None:
@@ -75,4 +75,4 @@ class RoutinesPage(ListPage):
             question = Question("Remove a routine", text, Choice("remove", "Remove", "y", "error"), CANCEL)
             if await self.app.push_screen_wait(question) == "remove":
                 await off_thread(self.home.routines.remove, one.routine.id, self.person)
-                self.desk.done(f"Removed “{one.routine.request}”.")
+                self.host.done(f"Removed “{one.routine.request}”.")

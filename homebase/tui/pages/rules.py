@@ -10,20 +10,20 @@ from textual.widgets import TextArea
 from homebase.common.errors import BadInput
 from homebase.common.text import clean, counted, lines_of
 from homebase.gate.rules.house_rules import MAIN_FILE
-from homebase.tui.belongings import Draft
+from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.menu import Menu
 from homebase.tui.dialogs.question import CANCEL, Question
-from homebase.tui.dialogs.signing import Signing
-from homebase.tui.literal import cell
+from homebase.tui.dialogs.sign_rules import SignRules
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import Page
+from homebase.tui.person_state import Draft
+from homebase.tui.plain_text import cell
 from homebase.tui.widgets.readback import read_back
 from homebase.tui.widgets.rows import Rows
-from homebase.tui.work import flow, off_thread, refresher
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule
-    from homebase.tui.desk import Desk
 
 
 class RulesPage(Page):
@@ -44,9 +44,9 @@ class RulesPage(Page):
         Binding("f", "choose_file", "File", tooltip="Open another rules file"),
     ]
 
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self._drafts = desk.belongings.drafts
+    def __init__(self, host: PageHost) -> None:
+        super().__init__(host)
+        self._drafts = host.state.drafts
         self._file = ""
         self._saved: dict[str, str] = {}
         self._shown = ""  # what the editor held when it was last looked at
@@ -95,7 +95,7 @@ class RulesPage(Page):
 
     def on_text_area_changed(self) -> None:
         if self.editor.has_focus:
-            self.desk.tell()  # what was said about the old wording no longer holds
+            self.host.tell()  # what was said about the old wording no longer holds
         self._keep_draft()
         self._read_back()
 
@@ -196,11 +196,11 @@ class RulesPage(Page):
         overtaken = [file for file, draft in drafts.items() if draft.base != clean(self._saved.get(file, ""))]
         in_force, rehearsal = await off_thread(lambda: (rules.in_force(), rules.rehearse(texts)))
         rehearsal += await off_thread(rules.shared_by_open_names, texts)
-        if await self.app.push_screen_wait(Signing(book, in_force, rehearsal, overtaken)) != "sign":
+        if await self.app.push_screen_wait(SignRules(book, in_force, rehearsal, overtaken)) != "sign":
             return
         for file, draft in drafts.items():
             await off_thread(rules.save, draft.text, self.person, file)
             self._drafts.pop(file, None)
         signed = await off_thread(rules.sign, self.person, seen=texts)
         self.rows.focus()
-        self.desk.done(f"Signed version {signed.version}, with {counted(len(book.rules), 'rule')} in force.")
+        self.host.done(f"Signed version {signed.version}, with {counted(len(book.rules), 'rule')} in force.")

@@ -9,9 +9,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from homebase.common.text import one_line, shorten
-from homebase.tui.literal import cell
+from homebase.tui.background import flow, off_thread
+from homebase.tui.plain_text import cell
 from homebase.tui.themes import BRAND, MUTED
-from homebase.tui.work import flow, off_thread
 
 _SCHEMES = ("http://", "https://", "mailto:", "sms:", "file://")
 

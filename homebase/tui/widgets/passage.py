@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage, Tone
-from homebase.tui.literal import plain
+from homebase.tui.plain_text import plain
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.link import Link
 

@@ -6,7 +6,10 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.widget import Widget
 from textual.widgets import Input
+
+from homebase.common.text import lines_of
 
 _BREAK = " ⏎ "
 
@@ -52,3 +55,14 @@ class Prompt(Input):
         texts = [self._unsent, *reversed(self._history())]
         self._back = max(0, min(self._back + further, len(texts) - 1))
         self.put(texts[self._back])
+
+
+def fit_paste(text: str, field: Widget | None) -> str:
+    """Pasted text, fit for the field that it lands in. Textual's input would keep only the first line."""
+    text = "\n".join(lines_of(text))
+    if not isinstance(field, Input):
+        return text
+    text = "\n".join(text.splitlines()).strip("\n")
+    if isinstance(field, Prompt):
+        return on_one_line(text)
+    return re.sub(r"\s*\n\s*", ", ", re.sub(r"(?<=[,;:.!?])\s*\n\s*", " ", text))

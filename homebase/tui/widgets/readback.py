@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from homebase.tui.literal import cell, plain
+from homebase.tui.plain_text import cell, plain
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, remark
 

@@ -1,19 +1,23 @@
-"""A list of things, redrawn in place so that the cursor stays on the one it was on."""
+"""A list that keeps its cursor when it is redrawn, and the pane with the details of the row under it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.message import Message
-from textual.widgets import OptionList
+from textual.reactive import reactive
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from homebase.common.errors import NotAllowed
 from homebase.common.text import listed
-from homebase.tui.literal import Facts, cell, plain
+from homebase.tui.plain_text import Facts, cell, columns, plain, table
 from homebase.tui.themes import MUTED, YOURS
+from homebase.tui.widgets.link import Link
 
 if TYPE_CHECKING:
     from homebase.evaluation.grids import Grid
@@ -135,3 +139,24 @@ class Rows(OptionList):
 
 def _looks(rows: list[Row]) -> list[object]:
     return [(row.key, row.line.plain, row.line.spans) for row in rows]
+
+
+class Detail(VerticalScroll):
+    card = reactive[Card | None](None, recompose=True)
+
+    def compose(self) -> ComposeResult:
+        if self.card is None:
+            return
+        yield Static(plain(self.card.title), classes="title")
+        if self.card.text:
+            yield Static(plain(self.card.text))
+        if self.card.link:
+            yield Link(self.card.link)
+        for grid in self.card.grids:
+            yield Static(columns(grid.headings, grid.rows), classes="grid")
+        if self.card.facts:
+            yield Static(table(self.card.facts))
+
+    def watch_card(self) -> None:
+        self.display = self.card is not None
+        self.scroll_home(animate=False)

@@ -1,4 +1,4 @@
-"""The day at a glance, beside the conversation."""
+"""The day at a today_rows, beside the conversation."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -11,7 +11,7 @@ from textual.widgets import Static
 from homebase.common.text import capitalised
 from homebase.common.times import day_of, instant, say_time
 from homebase.home import Home
-from homebase.tui.literal import cell, show
+from homebase.tui.plain_text import cell, show
 from homebase.tui.themes import BAD, BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, sections
 from homebase.visibility.lookup import Lookup
@@ -19,7 +19,7 @@ from homebase.visibility.lookup import Lookup
 _MOST_OF_A_KIND = 5
 
 
-def glance(home: Home, person: str) -> list[Row]:
+def today_rows(home: Home, person: str) -> list[Row]:
     """Each row's value is the title of the page that tells more."""
     look = home.look(person)
     waiting = [

@@ -7,7 +7,7 @@ from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage
-from homebase.tui.literal import plain
+from homebase.tui.plain_text import plain
 from homebase.tui.widgets.link import Link
 from homebase.tui.widgets.passage import views_of
 

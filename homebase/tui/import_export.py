@@ -1,22 +1,25 @@
 """Files coming in and going out: importing a calendar, contacts or the pantry, and backing up."""
 
+import os
+import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+from urllib.parse import unquote, urlsplit
+
+from platformdirs import user_downloads_path
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError
+from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question
-from homebase.tui.literal import facts
-from homebase.tui.paths import latest_download, typed_path
-from homebase.tui.work import off_thread
-
-if TYPE_CHECKING:
-    from homebase.tui.desk import Desk
+from homebase.tui.page_host import PageHost
+from homebase.tui.plain_text import facts
 
 T = TypeVar("T")
 
@@ -47,50 +50,50 @@ _PANTRY = Source(
 )
 
 
-async def _choose(desk: "Desk", source: Source, verb: str, use: Callable[[Path], T]) -> T | None:
+async def _choose(host: PageHost, source: Source, verb: str, use: Callable[[Path], T]) -> T | None:
     """The form stays open until `use` has worked on the file."""
     latest = await off_thread(latest_download, *source.patterns)
     field = Field("file", "File", latest, "type its path, or drag it here", required=True)
     form = Form(
         source.title, [field], lambda values: use(typed_path(values["file"])), verb=verb, intro=source.advice
     )
-    return await desk.app.push_screen_wait(form)
+    return await host.app.push_screen_wait(form)
 
 
-async def import_calendar(desk: "Desk") -> None:
-    await _import_as_step(desk, _CALENDAR, "calendar.import")
+async def import_calendar(host: PageHost) -> None:
+    await _import_as_step(host, _CALENDAR, "calendar.import")
 
 
-async def import_pantry(desk: "Desk") -> None:
-    await _import_as_step(desk, _PANTRY, "pantry.import")
+async def import_pantry(host: PageHost) -> None:
+    await _import_as_step(host, _PANTRY, "pantry.import")
 
 
-async def _import_as_step(desk: "Desk", source: Source, action: str) -> None:
+async def _import_as_step(host: PageHost, source: Source, action: str) -> None:
     """A step can be undone, so it needs no look first."""
 
     def run(file: Path) -> Step:
-        step = desk.home.by_hand(action, {"file": str(file)}, desk.person)
+        step = host.home.by_hand(action, {"file": str(file)}, host.person)
         if step.outcome in ("refused", "failed"):
             raise HomebaseError(step.because)
         return step
 
-    if (step := await _choose(desk, source, "Import", run)) is None:
+    if (step := await _choose(host, source, "Import", run)) is None:
         return
     if step.outcome != "done" or step.result is None:
-        await desk.report(step)
+        await host.report(step)
         return
-    desk.remember(step)
-    desk.done(step.result.text)
+    host.remember(step)
+    host.done(step.result.text)
     if skipped := step.result.data.get("skipped"):
         causes = facts(("Skipped", "\n".join(skipped)))
-        await desk.app.push_screen_wait(Question(source.title, step.result.text, CLOSE, facts=causes))
+        await host.app.push_screen_wait(Question(source.title, step.result.text, CLOSE, facts=causes))
 
 
-async def import_contacts(desk: "Desk") -> None:
+async def import_contacts(host: PageHost) -> None:
     """Nothing takes an address book back out, so its news is shown first."""
-    bring_in = desk.home.people.import_contacts
+    bring_in = host.home.people.import_contacts
     chosen = await _choose(
-        desk, _CONTACTS, "Look first", lambda file: (file, bring_in(file, desk.person, dry_run=True))
+        host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, host.person, dry_run=True))
     )
     if chosen is None:
         return
@@ -103,24 +106,43 @@ async def import_contacts(desk: "Desk") -> None:
     go_ahead = Choice("import", "Import", "y", "success")
     choices = (go_ahead, CANCEL) if report.added or report.updated else (CLOSE,)
     question = Question(_CONTACTS.title, report.headline(dry_run=True), *choices, facts=news)
-    if await desk.app.push_screen_wait(question) != go_ahead.id:
+    if await host.app.push_screen_wait(question) != go_ahead.id:
         return
-    if await off_thread(bring_in, file, desk.person, dry_run=True) != report:
+    if await off_thread(bring_in, file, host.person, dry_run=True) != report:
         raise HomebaseError(f"{file.name} has changed since you looked, so nothing was imported. Try again.")
-    desk.done((await off_thread(bring_in, file, desk.person)).headline())
+    host.done((await off_thread(bring_in, file, host.person)).headline())
 
 
-async def back_up(desk: "Desk") -> None:
+async def back_up(host: PageHost) -> None:
     def save(values: Values) -> Passage:
         folder = typed_path(values["folder"]) if values["folder"] else None
         if folder and not folder.is_dir():
             raise HomebaseError(f"There is no folder {folder}. Is its disk plugged in?")
-        made = desk.home.backups.make(folder, desk.person)
+        made = host.home.backups.make(folder, host.person)
         return Passage("done", made.headline, made.cautions)
 
     field = Field("folder", "Folder", hint="on a USB stick, or blank to keep it here")
     intro = "The whole home goes into one file. A backup on another disk outlasts this computer."
-    if said := await desk.app.push_screen_wait(
+    if said := await host.app.push_screen_wait(
         Form("Back up the home", [field], save, verb="Back up", intro=intro)
     ):
-        desk.tell(said)
+        host.tell(said)
+
+
+def typed_path(words: str) -> Path:
+    """Terminals write a dragged file's name quoted, with escaped spaces, or as a file: link."""
+    with suppress(ValueError):  # a lone apostrophe is part of the name
+        if len(parts := shlex.split(words, posix=os.name == "posix")) == 1:
+            words = parts[0].strip('"') if words[0] in "'\"" or "\\" in words else words
+    if words.startswith("file://"):
+        words = unquote(urlsplit(words).path)
+    return Path(os.path.expanduser(words)).absolute()  # noqa: PTH111 - Path's raises for ~nobody
+
+
+def latest_download(*patterns: str) -> str:
+    """The newest such file in Downloads, where an export has most likely just landed. Empty if none."""
+    with suppress(OSError):
+        found = [file for pattern in patterns for file in user_downloads_path().glob(pattern)]
+        if found:
+            return str(max(found, key=lambda file: file.stat().st_mtime))
+    return ""

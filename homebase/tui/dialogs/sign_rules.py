@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from homebase.common.text import counted, listed
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CANCEL, Question
-from homebase.tui.literal import facts
+from homebase.tui.plain_text import facts
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
 
 
-class Signing(Question):
+class SignRules(Question):
     def __init__(
         self, book: "RuleBook", in_force: list["Rule"], rehearsal: list[str], overtaken: list[str]
     ) -> None:

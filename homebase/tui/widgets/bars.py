@@ -1,14 +1,15 @@
-"""The two lines at the top of the desk: who and when, and the way to each page."""
+"""The bars of the main screen: who and when, the tabs of the pages, and the keys at the foot."""
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.reactive import reactive
+from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Footer, Static
 
 from homebase.common.text import shorten
-from homebase.tui.literal import cell, line, show
+from homebase.tui.plain_text import cell, line, show
 from homebase.tui.status import Status
 from homebase.tui.themes import BRAND, MUTED, WAITING
 
@@ -19,7 +20,7 @@ def _key(key: str, label: Content, action: str) -> Content:
     return Content.assemble((key, BRAND), " ", label).stylize(f"@click={action}")
 
 
-class Masthead(Horizontal):
+class TitleBar(Horizontal):
     def compose(self) -> ComposeResult:
         yield Static(id="place")
         yield Static(id="who")
@@ -33,7 +34,7 @@ class Masthead(Horizontal):
         keys = (
             _key("F1", cell("Help", MUTED), "screen.help"),
             _key("^p", cell("Commands", MUTED), "app.command_palette"),
-            _key("^o", cell(shorten(status.person, 14), "bold"), "screen.leave"),
+            _key("^o", cell(shorten(status.person, 14), "bold"), "screen.sign_out"),
         )
         show(self.query_one("#who", Static), line(*keys))
 
@@ -73,3 +74,18 @@ class Navigation(Widget):
                 tab = Content.assemble(lead, (number, MUTED), title, (badge, f"bold {WAITING}"), padding)
             tabs.append(tab.stylize(f"@click=screen.go({index})"))
         return tabs
+
+
+class KeyFooter(Footer):
+    """Textual's footer is rebuilt on every refresh, which a moving cursor would make flicker."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, show_command_palette=False)
+        self._drawn: object = None
+
+    def bindings_changed(self, screen: Screen[object]) -> None:
+        keys = [active.binding for active in screen.active_bindings.values() if active.binding.show]
+        wanted = keys, self.app.app_focus  # Textual draws nothing while the terminal lacks the focus
+        if wanted != self._drawn:
+            self._drawn = wanted
+            super().bindings_changed(screen)

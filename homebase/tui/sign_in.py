@@ -10,21 +10,21 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from homebase.home import Home
-from homebase.tui.literal import cell, line, plain
+from homebase.tui.background import Failed, flow, off_thread, refresher
+from homebase.tui.plain_text import cell, line, plain
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, BRAND, MUTED
 from homebase.tui.widgets.rows import Row, Rows
-from homebase.tui.work import Failed, flow, off_thread, refresher
 
 DEMO_HOST = "Sam"
 
 
-class Doorstep(Screen[None]):
+class SignInScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(number), f"pick({number - 1})", show=False) for number in range(1, 10)),
     ]
 
-    class Admitted(Message):
+    class SignedIn(Message):
         def __init__(self, status: Status) -> None:
             super().__init__()
             self.status = status
@@ -33,16 +33,16 @@ class Doorstep(Screen[None]):
         super().__init__()
         self._home, self._expected = home, expected
         self._people = Rows(one_click=True)
-        self._note = Static(id="door-note")
+        self._note = Static(id="sign-in-note")
         self._troubled = False
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="door"):
-            yield Static("⌂ Homebase", id="door-name")
+        with Vertical(id="sign-in"):
+            yield Static("⌂ Homebase", id="sign-in-name")
             self._people.border_title = "Who are you?"
             yield self._people
             yield self._note
-        yield Static("Press your number, or ctrl+q to quit.", id="door-keys")
+        yield Static("Press your number, or ctrl+q to quit.", id="sign-in-keys")
 
     def on_mount(self) -> None:
         self._open()
@@ -51,7 +51,7 @@ class Doorstep(Screen[None]):
     async def _open(self) -> None:
         try:
             if first := self._expected or await off_thread(self._demo_host):
-                self.post_message(self.Admitted(await off_thread(Status.read, self._home, first)))
+                self.post_message(self.SignedIn(await off_thread(Status.read, self._home, first)))
         finally:
             self.reload()
 
@@ -65,7 +65,7 @@ class Doorstep(Screen[None]):
         self._note.update(plain(reason))
         self.reload()
         if successor:
-            self._knock(successor)
+            self._sign_in(successor)
 
     @refresher
     async def reload(self) -> None:
@@ -101,13 +101,13 @@ class Doorstep(Screen[None]):
             self._people.action_select()
 
     def on_rows_chosen(self, message: Rows.Chosen) -> None:
-        self._knock(message.row.key)
+        self._sign_in(message.row.key)
 
     @flow
-    async def _knock(self, name: str) -> None:
+    async def _sign_in(self, name: str) -> None:
         from homebase.tui.dialogs.pin import prove_identity  # forms are slow to load, and can wait until now
 
         self._note.update("")
         status = await off_thread(Status.read, self._home, name)
         if not status.needs_pin or await prove_identity(self.app, self._home, status.person):
-            self.post_message(self.Admitted(status))
+            self.post_message(self.SignedIn(status))

@@ -1,4 +1,4 @@
-"""One person's view of the home: the pages, and the frame that is the same around all of them."""
+"""The screen of whoever is signed in: the open page, and the bars that are the same around every page."""
 
 from typing import ClassVar, TypeVar
 
@@ -6,67 +6,56 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 from textual.content import Content
-from textual.message import Message
-from textual.screen import Screen
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage
-from homebase.authority.steps import Step
 from homebase.home import Home
-from homebase.tui.belongings import Belongings
+from homebase.tui.background import explain, flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Dialog
 from homebase.tui.dialogs.help import Help
 from homebase.tui.dialogs.menu import Menu
-from homebase.tui.literal import plain, show
+from homebase.tui.import_export import back_up
+from homebase.tui.page_host import PageHost
 from homebase.tui.pages import PAGES
+from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
+from homebase.tui.person_state import PersonState
+from homebase.tui.plain_text import plain, show
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, WAITING
-from homebase.tui.transfers import back_up
-from homebase.tui.widgets.keys import Keys
-from homebase.tui.widgets.masthead import Masthead, Navigation
+from homebase.tui.widgets.bars import KeyFooter, Navigation, TitleBar
 from homebase.tui.widgets.passage import views_of
-from homebase.tui.work import Failed, explain, flow, off_thread, refresher
 
 P = TypeVar("P", bound=Page)
 
 
-class Desk(Screen[None]):
+class MainScreen(PageHost):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo the last thing done"),
         Binding("ctrl+g", "menu", "Go to", tooltip="Choose a screen"),
         Binding("ctrl+n", "next_page", show=False, tooltip="Next screen"),
         Binding("escape", "go(0)", show=False, tooltip="Back to the conversation"),
-        Binding("ctrl+o", "leave", show=False, tooltip="Switch person"),
+        Binding("ctrl+o", "sign_out", show=False, tooltip="Switch person"),
         Binding("f1,question_mark", "help", show=False, key_display="F1", tooltip="Help for this screen"),
         *(Binding(str((index + 1) % 10), f"go({index})", show=False) for index in range(len(PAGES[:10]))),
     ]
 
-    class Left(Message):
-        """The person is done, or can no longer stay signed in."""
-
-        def __init__(self, reason: str = "", successor: str | None = None) -> None:
-            super().__init__()
-            self.reason, self.successor = reason, successor
-
-    def __init__(self, home: Home, status: Status, belongings: Belongings) -> None:
-        super().__init__()
-        self.home, self.status, self.person, self.belongings = home, status, status.person, belongings
+    def __init__(self, home: Home, status: Status, state: PersonState) -> None:
+        super().__init__(home, status, state)
         self.page = PAGES[0](self)
         self._pages = {PAGES[0]: self.page}
-        self._undoable: list[str] = []
-        self._masthead, self._navigation = Masthead(), Navigation([page.title for page in PAGES])
+        self._title_bar, self._navigation = TitleBar(), Navigation([page.title for page in PAGES])
         self._banner = Static(id="banner")
         self._strip = VerticalScroll(id="strip", can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield self._masthead
+        yield self._title_bar
         yield self._navigation
         yield self._banner
         yield Container(self.page, id="pages")
         yield self._strip
-        yield Keys()
+        yield KeyFooter()
 
     def on_mount(self) -> None:
         self._show_status()
@@ -75,12 +64,11 @@ class Desk(Screen[None]):
 
     @refresher
     async def reload(self) -> None:
-        """Read again whatever is in sight."""
         try:
             present = await off_thread(lambda: self.home.household.member(self.person))
             status = await off_thread(Status.read, self.home, self.person) if present else None
             if not (status and status.continues(self.status)):
-                self.post_message(self.Left(f"{self.person}’s place in the household has changed."))
+                self.post_message(self.SignOut(f"{self.person}’s place in the household has changed."))
                 return
             self.status = status
             self._show_status()
@@ -95,7 +83,7 @@ class Desk(Screen[None]):
         return tuple(page.badge(self.home, self.person) for page in PAGES)
 
     def _show_status(self) -> None:
-        self._masthead.show(self.status, demo=self.home.demo)
+        self._title_bar.show(self.status, demo=self.home.demo)
         notices = [plain(f"! {notice}", WAITING) for notice in self.status.notices]
         if self.status.paused_by:
             paused = f"‖ {self.status.paused_by} paused Homebase. An adult can resume it: ctrl+p, Resume."
@@ -109,40 +97,17 @@ class Desk(Screen[None]):
         self._banner.display = True
 
     def tell(self, *passages: Passage) -> None:
-        """Say something where the person is looking: in the conversation, or under the page."""
-        if not self.page.hear(passages):
+        if not self.page.show_passages(passages):
             self._strip.remove_children()
             self._strip.mount_all(view for passage in passages for view in views_of(passage))
             self._strip.display = bool(passages)
 
-    async def report(self, *steps: Step) -> None:
-        """Say how the steps now stand, and redraw."""
-        known = (step for step in steps if not step.is_secret_from(self.person))
-        visible = [step.seen_by(self.person, self.status.household.adults) for step in known]
-        self.remember(*visible)
-        self.tell(*await off_thread(lambda: [self.home.describe(step, self.person) for step in visible]))
-        self.reload()
+    def retract(self, passage: Passage) -> None:
+        self.page.retract(passage)
 
-    def remember(self, *steps: Step) -> None:
-        """Put what can be undone within reach of the undo key, and note what others have yet to answer."""
-        for step in steps:
-            if step.person == self.person and step.outcome == "waiting" and not step.awaits(self.person):
-                self.belongings.unanswered.add(step.id)
-            else:
-                self.belongings.unanswered.discard(step.id)
-            if step.id in self._undoable:
-                self._undoable.remove(step.id)
-            if step.can_undo and not step.declined:
-                self._undoable.append(step.id)
-        self.refresh_bindings()
-
-    def done(self, text: str) -> None:
-        """Confirm a change that is not a step, and redraw."""
-        self.tell(Passage("done", text))
-        self.reload()
-
-    def on_failed(self, message: Failed) -> None:
-        self.tell(Passage("stopped", message.reason))
+    async def on_calendar_page_show_event(self, message: CalendarPage.ShowEvent) -> None:
+        (await self.open(CalendarPage)).point_at(message.pointer)
+        self.tell(message.passage)
 
     async def open(self, kind: type[P]) -> P:
         """Bring a page to the front. Each is built on its first visit and then keeps its place."""
@@ -177,15 +142,12 @@ class Desk(Screen[None]):
     def action_help(self) -> None:
         self.app.push_screen(Help(self.page.title, self.page.help, self.page.BINDINGS, self.BINDINGS))
 
-    def action_leave(self, successor: str | None = None) -> None:
-        self.post_message(self.Left(successor=successor))
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "undo" or bool(self._undoable)
+        return action != "undo" or bool(self.undoable)
 
     @flow
     async def action_undo(self) -> None:
-        await self.report(await off_thread(self.home.undo, self._undoable.pop(), self.person))
+        await self.report(await off_thread(self.home.undo, self.undoable.pop(), self.person))
 
     @flow
     async def action_back_up(self) -> None:

@@ -15,7 +15,7 @@ class Draft:
 
 
 @dataclass
-class Belongings:
+class PersonState:
     conversation: str = field(default_factory=lambda: uuid.uuid4().hex[:8])
     transcript: list[str | Passage] = field(default_factory=list)  # a `str` is what the person typed
     drafts: dict[str, Draft] = field(default_factory=dict)  # by file

@@ -1,0 +1,69 @@
+"""What pages and their flows may ask of the screen around them. `MainScreen` supplies the drawing."""
+
+from textual.message import Message
+from textual.screen import Screen
+
+from homebase.agent.replies.reply import Passage
+from homebase.authority.steps import Step
+from homebase.home import Home
+from homebase.tui.background import Failed, off_thread
+from homebase.tui.person_state import PersonState
+from homebase.tui.status import Status
+
+
+class PageHost(Screen[None]):
+    class SignOut(Message):
+        """The person is done, or can no longer stay signed in."""
+
+        def __init__(self, reason: str = "", successor: str | None = None) -> None:
+            super().__init__()
+            self.reason, self.successor = reason, successor
+
+    def __init__(self, home: Home, status: Status, state: PersonState) -> None:
+        super().__init__()
+        self.home, self.status, self.person, self.state = home, status, status.person, state
+        self.undoable: list[str] = []  # the ids of the steps that the undo key takes back, latest last
+
+    def reload(self) -> None:
+        """Read again whatever is in sight, in the background."""
+        raise NotImplementedError
+
+    def tell(self, *passages: Passage) -> None:
+        """Say something where the person is looking: in the conversation, or under the page."""
+        raise NotImplementedError
+
+    def retract(self, passage: Passage) -> None:
+        """Take away something that was just told and is no longer so."""
+        raise NotImplementedError
+
+    async def report(self, *steps: Step) -> None:
+        """Say how the steps now stand, and redraw."""
+        known = (step for step in steps if not step.is_secret_from(self.person))
+        visible = [step.seen_by(self.person, self.status.household.adults) for step in known]
+        self.remember(*visible)
+        self.tell(*await off_thread(lambda: [self.home.describe(step, self.person) for step in visible]))
+        self.reload()
+
+    def remember(self, *steps: Step) -> None:
+        """Put what can be undone within reach of the undo key, and note what others have yet to answer."""
+        for step in steps:
+            if step.person == self.person and step.outcome == "waiting" and not step.awaits(self.person):
+                self.state.unanswered.add(step.id)
+            else:
+                self.state.unanswered.discard(step.id)
+            if step.id in self.undoable:
+                self.undoable.remove(step.id)
+            if step.can_undo and not step.declined:
+                self.undoable.append(step.id)
+        self.refresh_bindings()
+
+    def done(self, text: str) -> None:
+        """Confirm a change that is not a step, and redraw."""
+        self.tell(Passage("done", text))
+        self.reload()
+
+    def on_failed(self, message: Failed) -> None:
+        self.tell(Passage("stopped", message.reason))
+
+    def action_sign_out(self, successor: str | None = None) -> None:
+        self.post_message(self.SignOut(successor=successor))
