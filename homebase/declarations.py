@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from functools import cache
 from pkgutil import resolve_name
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -86,12 +86,61 @@ class ListItems(Args):
 
 
 @dataclass(frozen=True)
+class Noun:
+    """What house rules call a domain, and the broad verbs that go with that word.
+
+    A broad verb covers each action that changes the domain, or each that reads it, even one declared later.
+    "avoid" stands for "is off limits", and "-" for a rule with no verb.
+    """
+
+    name: str  # one word, in lower case
+    phrases: str = ""  # as `authority/rules/english/lexicon.py` writes them: "chore+, to do list+"
+    changing: str = "change, touch, avoid, use"
+    reading: str = "read, check, find, use"
+    # For some broad verbs, the narrow verbs whose actions they leave out: "changing" an event is not adding.
+    spares: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class InRules:
+    """What house rules know of one action. With none of it said, its domain's broad verbs cover it."""
+
+    verbs: str = ""  # those that single it out, as "add, book"; one that the lexicon lacks is added to it
+    nouns: str = ""  # those of its domain's that it goes by, if not all
+    broad: bool = True  # whether broad verbs cover it
+    side_door_to: str | None = None  # an action whose end it can also reach, so a ban on that extends to it
+    dated: bool = False  # a rule's days and hours go by the event's time, not by when it is done
+    time: str = ""  # completes "going by ..." when a rule is read back
+    doing: str = ""  # for reading a rule back, where the action's own `doing` would mislead
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a step does to the record that its arguments describe. The evals go by this, not by the tool."""
+
+    how: Literal["added", "changed", "removed", "archived"] = "changed"
+    sets: Mapping[str, Any] = field(default_factory=dict)  # fields that no argument gives
+
+
+@dataclass(frozen=True)
+class Intent:
+    """One thing that a planner can read a clause as."""
+
+    resolve: str
+    slots: str  # the values that the words may give; a change is about the first
+    needs: str = ""  # those that only the person can supply; of "body/topic", either will do
+    means: str = ""  # for a language model that was not tuned
+
+
+@dataclass(frozen=True)
 class Domain:
     """A part of the home that actions read or change, such as the tasks."""
 
     name: str  # begins the names of its actions
     package: str
     position: int  # among the domains, wherever actions are listed
+    nouns: tuple[Noun, ...] = ()
+    records: str = ""  # the kinds of record that it keeps, as `evaluation/state.py` reads them; its own first
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,13 +155,26 @@ class Action:
     reason: str
     tool: str
     resolve: str | None = None  # turns a person's words into arguments
-    other_intents: Mapping[str, str] = field(default_factory=dict)  # more readings that end in this action
+    slots: str = ""  # these three are as on `Intent`; with no slots, no planner reads a clause as this action
+    needs: str = ""
+    means: str = ""
+    other_intents: Mapping[str, Intent] = field(default_factory=dict)  # more readings that end in this action
+    rules: InRules = field(default_factory=InRules)
+    effect: Effect = field(default_factory=Effect)
     reads: bool = False  # changes nothing
     by_hand: bool = False  # only a person's own hand starts it; no planner is offered it
 
     @property
     def pinned(self) -> bool:
         return self.name in PINNED
+
+    @property
+    def intents(self) -> dict[str, Intent]:
+        """Each reading that ends in this action, by its label."""
+        if self.resolve is None:
+            return {}
+        own = Intent(self.resolve, self.slots, self.needs, self.means or self.doing)
+        return {self.name: own, **self.other_intents}
 
     def load(self, code: str) -> Any:
         return resolve_name(self.domain.package + code if code.startswith(".") else code)

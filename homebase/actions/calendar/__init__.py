@@ -7,14 +7,16 @@ from homebase.declarations import (
     Action,
     Args,
     Domain,
+    Effect,
     ImportFile,
+    InRules,
     Line,
     Lines,
+    Noun,
     Repeat,
     Tier,
     When,
 )
-from homebase.declarations import as_list as as_list
 
 
 class ListEvents(Args):
@@ -49,7 +51,25 @@ class RenameEvent(PickEvent):
     new_title: Line
 
 
-CALENDAR = Domain("calendar", __name__, position=1)
+CALENDAR = Domain(
+    "calendar",
+    __name__,
+    position=1,
+    nouns=(
+        Noun(
+            "event",
+            "event+, appointment+, calendar (event+|entry|entries|item+|appointment+), plans, appt+",
+            changing="change, touch, avoid",
+            reading="read, check, find",
+            spares={"change": "add, cancel", "touch": "add", "avoid": "move, cancel"},
+        ),
+        Noun(
+            "calendar",
+            "[family|shared] calendar+, (the|our) [family] schedule, the family 's (calendar|schedule)",
+        ),
+    ),
+    records="event",
+)
 
 ACTIONS = (
     Action(
@@ -62,6 +82,7 @@ ACTIONS = (
         tool=".agenda:ListCalendar",
         resolve=".resolve:list_events",
         reads=True,
+        slots="when query who",
     ),
     Action(
         "calendar.add",
@@ -72,6 +93,10 @@ ACTIONS = (
         "A new event claims the family's time.",
         tool=".tools:AddOneEvent",
         resolve=".resolve:add_event",
+        slots="title when location who",
+        needs="title when",
+        rules=InRules("-, add, book", dated=True),
+        effect=Effect("added"),
     ),
     Action(
         "calendar.move",
@@ -82,6 +107,9 @@ ACTIONS = (
         "People plan around the old time.",
         tool=".tools:MoveOneEvent",
         resolve=".resolve:move_event",
+        slots="event from when",
+        needs="event when",
+        rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
     ),
     Action(
         "calendar.rename",
@@ -92,6 +120,7 @@ ACTIONS = (
         "People and house rules know an event by its title.",
         tool=".tools:RenameOneEvent",
         by_hand=True,
+        rules=InRules(broad=False),  # `authority/counterparts.py` holds it to the rules on the others
     ),
     Action(
         "calendar.cancel",
@@ -102,6 +131,10 @@ ACTIONS = (
         "Cancelling lets someone down, and a lost slot may not come back.",
         tool=".tools:CancelEvent",
         resolve=".resolve:cancel_events",
+        slots="event from",
+        needs="event/from",
+        rules=InRules("cancel, delete, remove", dated=True),
+        effect=Effect("removed"),
     ),
     Action(
         "calendar.import",
@@ -112,5 +145,6 @@ ACTIONS = (
         "It can add many events at once.",
         tool=".importing:ImportEvents",
         by_hand=True,
+        rules=InRules("import", broad=False, side_door_to="calendar.add"),
     ),
 )

@@ -1,7 +1,19 @@
 """Messages and drafts: the actions and their arguments."""
 
-from homebase.declarations import LOOKING, Action, Args, Domain, Names, Prose, Search, Tier, When
-from homebase.declarations import as_list as as_list
+from homebase.declarations import (
+    LOOKING,
+    Action,
+    Args,
+    Domain,
+    Effect,
+    InRules,
+    Names,
+    Noun,
+    Prose,
+    Search,
+    Tier,
+    When,
+)
 
 
 class WriteMessage(Args):
@@ -13,7 +25,31 @@ class SendMessage(WriteMessage):
     at: When | None = None
 
 
-MESSAGES = Domain("message", __name__, position=2)
+MESSAGES = Domain(
+    "message",
+    __name__,
+    position=2,
+    nouns=(
+        Noun(
+            "message",
+            """message*, text*, email*, e mail*, text message+, contact, contacted, contacting,
+            reach* out, (get|gets|getting) in touch, dm, dms, ping*, msg+, txt+,
+            outgoing (message+|text+|email+|mail), communicate*, correspond* with, correspondence,
+            communication+, mail, sms""",
+            changing="change, touch, avoid",
+            reading="read, check",
+            spares={"change": "send"},
+        ),
+        Noun(
+            "inbox",
+            """[message] (inbox|inboxes), message (history|log), (incoming|received|past) (messages|texts),
+            the family 's messages""",
+            reading="-, read, check, find, use, avoid",
+        ),
+        Noun("impersonation", changing="", reading=""),  # "as me", "in Sam's name"
+    ),
+    records="message outbox",
+)
 
 ACTIONS = (
     Action(
@@ -26,6 +62,7 @@ ACTIONS = (
         tool=".tools:ListMessages",
         resolve=".resolve:list_messages",
         reads=True,
+        slots="who query",
     ),
     Action(
         "message.draft",
@@ -36,6 +73,10 @@ ACTIONS = (
         "Nobody else sees a draft.",
         tool=".tools:DraftMessage",
         resolve=".resolve:write_message",
+        slots="to body topic",
+        needs="to body/topic",
+        rules=InRules("draft", nouns="message", broad=False),
+        effect=Effect("added", {"state": "draft"}),
     ),
     Action(
         "message.send",
@@ -46,6 +87,10 @@ ACTIONS = (
         "A message that leaves the household cannot be taken back.",
         tool=".sending:SendAsHomebase",
         resolve=".resolve:write_message",
+        slots="to body topic when",
+        needs="to body/topic",
+        rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
+        effect=Effect("added", {"state": "sent"}),
     ),
     Action(
         "message.send_as",
@@ -56,5 +101,14 @@ ACTIONS = (
         "Words in your name should come from you.",
         tool=".tools:SpeakAsPerson",
         resolve=".resolve:write_message",
+        slots="to body topic",
+        needs="to body/topic",
+        rules=InRules(
+            "-, send, write",
+            nouns="message, impersonation",
+            side_door_to="message.send",
+            doing="prepare messages in a person’s name",
+        ),
+        effect=Effect("added", {"state": "sent"}),
     ),
 )

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from homebase.declarations import Action, Args, Domain, Line, Money, Tier
-from homebase.declarations import as_list as as_list
+from homebase.declarations import Action, Args, Domain, Effect, InRules, Line, Money, Noun, Tier
 
 
 class OrderItem(Args):
@@ -20,7 +19,19 @@ class MarkOrder(Args):
     amount: Money | None = None
 
 
-ORDERS = Domain("purchase", __name__, position=7)
+ORDERS = Domain(
+    "purchase",
+    __name__,
+    position=7,
+    nouns=(
+        Noun(
+            "order",
+            "order*, purchase*, buy*, bought, reorder*, re order*, restock*, pay* for, shop for, expense+",
+            spares=dict.fromkeys(("change", "touch", "use"), "add"),
+        ),
+    ),
+    records="order",
+)
 
 ACTIONS = (
     Action(
@@ -32,6 +43,11 @@ ACTIONS = (
         "Your money is yours to spend.",
         tool=".tools:PrepareOrder",
         resolve="homebase.actions.shopping.resolve:order",
+        slots="item quantity amount",
+        needs="item",
+        means="buy or order",
+        rules=InRules("-, add", doing="prepare an order"),
+        effect=Effect("added", {"state": "ordered"}),
     ),
     Action(
         "purchase.mark",
@@ -42,5 +58,6 @@ ACTIONS = (
         "It counts against the family's budget.",
         tool=".tools:MarkAnOrder",
         by_hand=True,
+        rules=InRules(broad=False),
     ),
 )

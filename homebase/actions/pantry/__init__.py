@@ -7,11 +7,12 @@ from homebase.declarations import (
     Count,
     Domain,
     ImportFile,
+    InRules,
     Line,
     ListItems,
+    Noun,
     Tier,
 )
-from homebase.declarations import as_list as as_list
 
 
 class SetCount(Args):
@@ -19,7 +20,20 @@ class SetCount(Args):
     count: Count
 
 
-PANTRY = Domain("pantry", __name__, position=5)
+PANTRY = Domain(
+    "pantry",
+    __name__,
+    position=5,
+    nouns=(
+        Noun(
+            "pantry",
+            "pantry, [pantry] (count+|inventory|stock), pantry (number+|level+|quantity|quantities|total+)",
+            changing="-, change, touch, avoid",
+            reading="read, check, find",
+        ),
+    ),
+    records="pantry",
+)
 
 ACTIONS = (
     Action(
@@ -32,6 +46,7 @@ ACTIONS = (
         tool=".tools:ListPantry",
         resolve="homebase.actions.shopping.resolve:look_at",
         reads=True,
+        slots="item",
     ),
     Action(
         "pantry.set",
@@ -42,6 +57,8 @@ ACTIONS = (
         "A count is easy to correct.",
         tool=".tools:SetPantryCount",
         resolve="homebase.actions.shopping.resolve:set_counts",
+        slots="item count less more",
+        needs="item count/less/more",
     ),
     Action(
         "pantry.import",
@@ -52,5 +69,6 @@ ACTIONS = (
         "It can change many counts and prices at once.",
         tool=".importing:ImportPantry",
         by_hand=True,
+        rules=InRules(broad=False),
     ),
 )

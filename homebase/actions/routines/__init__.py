@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from homebase.declarations import Action, Args, Domain, Line, Repeat, Tier, When
-from homebase.declarations import as_list as as_list
+from homebase.declarations import Action, Args, Domain, Effect, InRules, Line, Noun, Repeat, Tier, When
 
 
 class AddRoutine(Args):
@@ -14,7 +13,15 @@ class AddRoutine(Args):
     start: When | None = None  # the first run; 9am unless it says
 
 
-ROUTINES = Domain("routine", __name__, position=9)
+ROUTINES = Domain(
+    "routine",
+    __name__,
+    position=9,
+    nouns=(
+        Noun("routine", "routine+, automation+", spares=dict.fromkeys(("change", "touch", "use"), "add")),
+    ),
+    records="routine",
+)
 
 ACTIONS = (
     Action(
@@ -26,5 +33,7 @@ ACTIONS = (
         "It goes on acting when nobody is there.",
         tool=".tools:AddOneRoutine",
         resolve="homebase.agent.grounding.routines:add_routine",
+        rules=InRules("-, add, book"),
+        effect=Effect("added"),
     ),
 )

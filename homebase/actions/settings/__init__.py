@@ -1,7 +1,6 @@
 """Settings: the actions and their arguments."""
 
-from homebase.declarations import LOOKING, Action, Args, Domain, Line, Tier
-from homebase.declarations import as_list as as_list
+from homebase.declarations import LOOKING, Action, Args, Domain, InRules, Line, Noun, Tier
 
 
 class ReadSetting(Args):
@@ -13,7 +12,19 @@ class SetSetting(Args):
     value: Line
 
 
-SETTINGS = Domain("config", __name__, position=4)
+SETTINGS = Domain(
+    "config",
+    __name__,
+    position=4,
+    nouns=(
+        Noun(
+            "setting",
+            "[house|household|homebase|homebase 's|app|system] (setting+|configuration|config|preferences)",
+            changing="-, change, touch, avoid, use",
+        ),
+    ),
+    records="setting",
+)
 
 ACTIONS = (
     Action(
@@ -26,6 +37,7 @@ ACTIONS = (
         tool=".tools:ReadSettings",
         resolve=".resolve:read_setting",
         reads=True,
+        slots="key value",
     ),
     Action(
         "config.set",
@@ -36,5 +48,8 @@ ACTIONS = (
         "A setting applies to everyone.",
         tool=".tools:ChangeSetting",
         resolve=".resolve:change_setting",
+        slots="key value",
+        needs="key value",
+        rules=InRules("move"),
     ),
 )

@@ -1,7 +1,18 @@
 """The shopping list: the actions and their arguments."""
 
-from homebase.declarations import LOOKING, Action, Args, Domain, Line, ListItems, Tier
-from homebase.declarations import as_list as as_list
+from homebase.declarations import (
+    LOOKING,
+    Action,
+    Args,
+    Domain,
+    Effect,
+    InRules,
+    Intent,
+    Line,
+    ListItems,
+    Noun,
+    Tier,
+)
 
 
 class PickItem(Args):
@@ -15,7 +26,13 @@ class AddItem(PickItem):
     total: bool = False
 
 
-SHOPPING = Domain("shopping", __name__, position=6)
+SHOPPING = Domain(
+    "shopping",
+    __name__,
+    position=6,
+    nouns=(Noun("shopping", "[family] (shopping|grocery) list+, list", reading="read, check, use"),),
+    records="shopping",
+)
 
 ACTIONS = (
     Action(
@@ -28,6 +45,7 @@ ACTIONS = (
         tool=".tools:ListShopping",
         resolve=".resolve:look_at",
         reads=True,
+        slots="item",
     ),
     Action(
         "shopping.add",
@@ -38,7 +56,15 @@ ACTIONS = (
         "A list buys nothing.",
         tool=".tools:AddToShopping",
         resolve=".resolve:add_to_list",
-        other_intents={"shopping.swap": ".resolve:swap_on_list"},
+        other_intents={
+            "shopping.swap": Intent(
+                ".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list"
+            )
+        },
+        slots="item quantity",
+        needs="item",
+        rules=InRules("add, write"),
+        effect=Effect("added"),
     ),
     Action(
         "shopping.remove",
@@ -49,5 +75,9 @@ ACTIONS = (
         "It is easy to put back.",
         tool=".tools:RemoveFromShopping",
         resolve=".resolve:take_off_list",
+        slots="item quantity",
+        needs="item",
+        rules=InRules("remove, delete, finish"),
+        effect=Effect("removed"),
     ),
 )

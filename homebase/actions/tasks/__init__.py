@@ -1,7 +1,18 @@
 """Chores, to-dos and reminders: the actions and their arguments."""
 
-from homebase.declarations import LOOKING, Action, Args, Domain, Line, Repeat, Tier, When
-from homebase.declarations import as_list as as_list
+from homebase.declarations import (
+    LOOKING,
+    Action,
+    Args,
+    Domain,
+    Effect,
+    InRules,
+    Line,
+    Noun,
+    Repeat,
+    Tier,
+    When,
+)
 
 
 class ListTasks(Args):
@@ -23,7 +34,20 @@ class FinishTask(Args):
     id: int | None = None
 
 
-TASKS = Domain("task", __name__, position=8)
+TASKS = Domain(
+    "task",
+    __name__,
+    position=8,
+    nouns=(
+        Noun(
+            "task",
+            "task+, chore+, to dos, a to do, todo+, reminder+, (task|chore|to do|todo) (list+|chart|item+)",
+            changing="change, touch, avoid",
+            reading="read, check",
+        ),
+    ),
+    records="task",
+)
 
 ACTIONS = (
     Action(
@@ -36,6 +60,7 @@ ACTIONS = (
         tool=".tools:ListOpenTasks",
         resolve=".resolve:list_tasks",
         reads=True,
+        slots="who when query",
     ),
     Action(
         "task.add",
@@ -46,6 +71,13 @@ ACTIONS = (
         "A task is only a reminder.",
         tool=".tools:AddOneTask",
         resolve=".resolve:add_task",
+        slots="title who when",
+        needs="title",
+        rules=InRules(
+            "-, add, assign, give, book",
+            time="when a new task is due (or when it is added, if it has no date)",
+        ),
+        effect=Effect("added", {"done": False}),
     ),
     Action(
         "task.done",
@@ -56,5 +88,9 @@ ACTIONS = (
         "It is easy to reopen.",
         tool=".tools:FinishOneTask",
         resolve=".resolve:finish_task",
+        slots="title who",
+        needs="title",
+        rules=InRules("finish", time="when it is ticked off"),
+        effect=Effect("changed", {"done": True}),
     ),
 )

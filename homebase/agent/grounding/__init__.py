@@ -8,10 +8,9 @@ from homebase.catalogue import CATALOGUE
 
 # Each thing that a planner can read a clause as: the action that it ends in, and the code that resolves it.
 GROUNDERS = {
-    intent: (action, code)
+    label: (action, intent.resolve)
     for action in CATALOGUE.values()
-    if action.resolve
-    for intent, code in {action.name: action.resolve, **action.other_intents}.items()
+    for label, intent in action.intents.items()
 }
 
 
