@@ -13,6 +13,7 @@ from textual.command import Provider
 from homebase.home import Home
 from homebase.routines.worker import Worker
 from homebase.tui.background import explain, off_thread, refresher
+from homebase.tui.page_host import PageHost
 from homebase.tui.person_state import PersonState
 from homebase.tui.sign_in import SignInScreen
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
@@ -81,7 +82,7 @@ class HomebaseApp(App[None]):
         self.main_screen = MainScreen(self.home, message.status, self._states[message.status.identity])
         self.push_screen(self.main_screen)
 
-    def on_main_screen_sign_out(self, message: "MainScreen.SignOut") -> None:
+    def on_page_host_sign_out(self, message: PageHost.SignOut) -> None:
         self.sign_out(message.reason, making_way_for=message.successor)
 
     def sign_out(self, reason: str = "", *, making_way_for: str | None = None) -> None:
