@@ -98,7 +98,7 @@ def _calendar_files(home: Home) -> Iterator[Finding]:
 
 
 def _people(home: Home) -> Iterator[Finding]:
-    for problem in home.people.unknown_names():
+    for problem in home.unknown_names():
         yield Finding("people", "fault", problem, _AGAIN)
     if changes := home.people.unsigned():
         fix = "If that is right, run `homebase people --sign --as NAME`. If not, change household.yaml back."
@@ -144,7 +144,7 @@ def _log(home: Home) -> Iterator[Finding]:
 
 
 def _pause(home: Home) -> Iterator[Finding]:
-    if trouble := home.way_out.clock_trouble():
+    if trouble := home.clock_trouble():
         yield Finding("pause", "fault", trouble, "Turn on the computer's automatic date and time.")
     elif home.paused_by:
         detail = f"Paused by {home.paused_by}, so nothing is done or sent."
@@ -187,7 +187,7 @@ def _mail(home: Home) -> Iterator[Finding]:
     if mail := home.connections.get("mail"):
         well = f"{mail.settings['host']} accepts mail from {mail.settings['sender']}."
         fix = "Check the network and the account, or set it up again: `homebase connect mail`."
-        yield _tried(home, "mail", partial(home.post.check, mail), well, fix)
+        yield _tried(home, "mail", partial(home.connections.check, mail), well, fix)
     else:
         yield Finding("mail", "off", "Messages are left as drafts.", "`homebase connect mail` sends them.")
 
@@ -196,7 +196,7 @@ def _apprise(home: Home) -> Iterator[Finding]:
     for each in home.connections.every("apprise"):
         well = f"{each.name} has a {each.settings['service']} URL. Only a message can try it."
         fix = f"Set it up again: `homebase connect apprise {shlex.quote(each.name)}`."
-        yield _tried(home, "apprise", partial(home.post.check, each), well, fix)
+        yield _tried(home, "apprise", partial(home.connections.check, each), well, fix)
 
 
 def _phones(home: Home) -> Iterator[Finding]:

@@ -18,17 +18,30 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.records import Event
 from homebase.common.times import Moment, day_of, instant
 from homebase.gate.clock import system_clock
+from homebase.gate.context import HomeContext
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.household.model import Household
-from homebase.household.names import find_member
+from homebase.household.names import find_member, unknown_names
 from homebase.llm.model import Model
-from homebase.routines import Routines, Ticker
+from homebase.services import upkeep
 from homebase.visibility.lookup import Lookup
 
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
+    from homebase.agent.memories import Memories
+    from homebase.services.audit import Audit
+    from homebase.services.backups import Backups
+    from homebase.services.calendar_sync.calendar_sync import CalendarSync
+    from homebase.services.connections import Connections
+    from homebase.services.export import Departure
+    from homebase.services.identity.assistants import Assistants
+    from homebase.services.identity.people import People
+    from homebase.services.identity.pins import Pins
+    from homebase.services.pausing import Pausing
+    from homebase.services.phones import Phones
+    from homebase.services.routines import Routines, Ticker
 
 
 class Home:
@@ -50,26 +63,102 @@ class Home:
         judge: bool | None = None,
     ) -> None:
         self.folder = HomeFolder(chosen_home(path))
-        self._gate = gate = Gate(self.folder, clock or system_clock)
-        self.models = Models(gate, model, judge)
+        self._context = context = HomeContext(
+            self.folder,
+            clock or system_clock,
+            rehearse_routine=self._rehearse_routine,
+            adopt_people=lambda: upkeep.follow_people(self._context),
+        )
+        self.models = Models(context, model, judge)
         self._planner = checked_planner(planner)
-        self._opinions = gate.context.judge = Opinions(gate, self.models)
-        self.log = gate.audit
-        self.rules = gate.rules
-        self.ladder = gate.ladder
-        self.grants = gate.grants
-        self.people = gate.people
-        self.pins = gate.pins
-        self.memories = gate.memories
-        self.connections = gate.connections
-        self.calendar_sync = gate.calendar_sync
-        self.post = gate.post
-        self.phones = gate.phones
-        self.assistants = gate.assistants
-        self.backups = gate.backups
-        self.way_out = gate.way_out
-        self.routines = Routines(gate)
-        self._ticker = Ticker(gate)
+        self._opinions = Opinions(context, self.models)
+        self._gate = gate = Gate(context, self._opinions)
+        self.rules, self.ladder, self.grants = gate.rules, gate.ladder, gate.grants
+
+    # Each service is imported when it is first used, since most commands use none.
+
+    @cached_property
+    def log(self) -> "Audit":
+        from homebase.services.audit import Audit
+
+        return Audit(self._context)
+
+    @cached_property
+    def people(self) -> "People":
+        from homebase.services.identity.people import People
+
+        return People(self._context)
+
+    @cached_property
+    def pins(self) -> "Pins":
+        from homebase.services.identity.pins import Pins
+
+        return Pins(self._context)
+
+    @cached_property
+    def assistants(self) -> "Assistants":
+        from homebase.services.identity.assistants import Assistants
+
+        return Assistants(self._gate)
+
+    @cached_property
+    def memories(self) -> "Memories":
+        from homebase.agent.memories import Memories
+
+        return Memories(self._context)
+
+    @cached_property
+    def connections(self) -> "Connections":
+        from homebase.services.connections import Connections
+
+        return Connections(self._context)
+
+    @cached_property
+    def calendar_sync(self) -> "CalendarSync":
+        from homebase.services.calendar_sync.calendar_sync import CalendarSync
+
+        return CalendarSync(self._context)
+
+    @cached_property
+    def phones(self) -> "Phones":
+        from homebase.services.phones import Phones
+
+        return Phones(self._gate)
+
+    @cached_property
+    def backups(self) -> "Backups":
+        from homebase.services.backups import Backups
+
+        return Backups(self._context)
+
+    @cached_property
+    def pausing(self) -> "Pausing":
+        from homebase.services.pausing import Pausing
+
+        return Pausing(self._context)
+
+    @cached_property
+    def routines(self) -> "Routines":
+        from homebase.services.routines import Routines
+
+        return Routines(self._gate)
+
+    @cached_property
+    def _ticker(self) -> "Ticker":
+        from homebase.services.routines import Ticker
+
+        return Ticker(self._gate)
+
+    def offramp(self, folder: Path | None, by: str | None) -> "Departure":
+        """Turn Homebase off and export the home in open formats."""
+        from homebase.services.export import offramp
+
+        return offramp(self._context, folder, by)
+
+    def _rehearse_routine(self, person: str, words: str, at: datetime) -> list[str]:
+        from homebase.services.routines.runs import foresee
+
+        return foresee(self._gate, person, words, at)
 
     @cached_property
     def _agent(self) -> "Agent":
@@ -80,18 +169,26 @@ class Home:
     @property
     def household(self) -> Household:
         """The household that is in force."""
-        return self._gate.context.signed.household()
+        return self._context.signed.household()
 
     @property
     def demo(self) -> bool:
-        return self._gate.context.signed.demo
+        return self._context.signed.demo
 
     @property
     def paused_by(self) -> str | None:
-        return self._gate.context.paused_by
+        return self._context.paused_by
+
+    def clock_trouble(self) -> str | None:
+        """Why the home has paused itself, if the computer's clock has gone back."""
+        return self._context.clock_trouble()
+
+    def unknown_names(self) -> list[str]:
+        """Relations and starting tasks in `household.yaml` that name nobody there."""
+        return unknown_names(self.folder.household())
 
     def now(self) -> datetime:
-        return self._gate.context.now()
+        return self._context.now()
 
     def member(self, name: str) -> str:
         """The member's name as `household.yaml` spells it. Raises BadInput for anyone else."""
@@ -128,7 +225,7 @@ class Home:
 
     def advance(self) -> None:
         """Expire, deliver and run whatever is due. Front ends call this at start-up."""
-        self._gate.advance()
+        upkeep.advance(self._context)
 
     def tick(self, *, quickly: bool = False) -> None:
         """`advance`, and the routines, briefing, reminders and stock check too. Cheap when nothing is due.
@@ -149,7 +246,7 @@ class Home:
 
     def warm_up(self) -> Iterator[None]:
         """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
-        context, today = self._gate.context, instant(self.now().date(), self.household.zone)
+        context, today = self._context, instant(self.now().date(), self.household.zone)
         self._agent.planner.read("what's on today", Vocabulary((), (), (), (), ()))
         yield
         context.calendar.titles(today, today + timedelta(days=366))
@@ -163,11 +260,11 @@ class Home:
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""
-        seen = self._gate.context.store.db.get("daemon_seen")
+        seen = self._context.store.db.get("daemon_seen")
         return datetime.fromisoformat(seen).astimezone(self.household.zone) if seen else None
 
     def heartbeat(self) -> None:
-        self._gate.context.store.db.set("daemon_seen", self.now().isoformat())
+        self._context.store.db.set("daemon_seen", self.now().isoformat())
 
     def step(self, step_id: str) -> Step:
         return self._gate.steps.get(step_id)
@@ -193,7 +290,7 @@ class Home:
 
     def approve(self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None) -> Step:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
-        self.people.follow_file()  # a changed address must void the yes that is about to be given
+        upkeep.follow_people(self._context)  # a changed address must void the yes that is about to be given
         return self._gate.approvals.approve(step_id, self.member(by), trust=trust, seen=seen)
 
     def deny(self, step_id: str, by: str | None) -> Step:
@@ -228,4 +325,4 @@ class Home:
 
     def revision(self) -> object:
         """A value that changes whenever anything on a screen could have, whichever process changed it."""
-        return self._gate.context.revision()
+        return self._context.revision()

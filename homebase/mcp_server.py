@@ -15,8 +15,8 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.errors import FORESEEN, BadInput, explain
 from homebase.common.text import capitalised
 from homebase.declarations import Action
-from homebase.gate.identity.assistants import Token
 from homebase.home import Home
+from homebase.services.identity.assistants import Token
 from homebase.storage.damage import suspecting_damage
 
 STATUS = "step_status"
@@ -69,7 +69,7 @@ def _call(home: Home, token: Callable[[], Token], name: str, args: dict[str, Any
                 if name == STATUS
                 else home.assistants.act(_ACTIONS[name].name, args, holder)
             )
-            said = (str(home.describe(step, holder.person)), home.way_out.clock_trouble())
+            said = (str(home.describe(step, holder.person)), home.clock_trouble())
     except FORESEEN as error:
         reason = types.TextContent(type="text", text=explain(error))
         return types.CallToolResult(content=[reason], is_error=True)

@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar, get_args
 
+from homebase.agent.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import listed, shorten
-from homebase.gate.gate import Gate
-from homebase.gate.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
+from homebase.gate.context import HomeContext
 from homebase.llm.model import COLD_PATIENCE, Model, ModelError
 
 T = TypeVar("T")
@@ -72,8 +72,10 @@ class _Seat:
 class Models:
     """`given` overrides the home's choice for this process. It loads when it is first needed."""
 
-    def __init__(self, gate: Gate, given: Model | str | None = None, judge: bool | None = None) -> None:
-        self._context, self._choice = gate.context, ModelChoice(gate.context)
+    def __init__(
+        self, context: HomeContext, given: Model | str | None = None, judge: bool | None = None
+    ) -> None:
+        self._context, self._choice = context, ModelChoice(context)
         self._given, self._judge = given, judge
         self._lock, self._waits = threading.RLock(), True
         self._seat = _Seat(NO_MODEL) if given is None or isinstance(given, str) else _Seat(given.name, given)

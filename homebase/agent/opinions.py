@@ -8,17 +8,18 @@ from homebase.agent.judge import Case, judge
 from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
 from homebase.catalogue import CATALOGUE
-from homebase.gate.gate import Gate
+from homebase.gate.context import HomeContext
+from homebase.gate.rules.house_rules import HouseRules
 from homebase.llm.model import Model, ModelError
 
 _MOST_GUIDANCE = 3  # each sentence that is tried costs a judgment
 
 
 class Opinions:
-    """The judge, as the gate borrows it."""
+    """The judge, as the gate's intake asks it."""
 
-    def __init__(self, gate: Gate, models: Models) -> None:
-        self._gate, self._models = gate, models
+    def __init__(self, context: HomeContext, models: Models) -> None:
+        self._context, self._rules, self._models = context, HouseRules(context), models
 
     def available(self) -> bool:
         return self._models.loaded() is not None
@@ -29,9 +30,9 @@ class Opinions:
         return self._models.attempt(job, partial(self._form, step))
 
     def case_of(self, step: Step) -> Case:
-        rules = self._gate.rules
+        rules = self._rules
         sentences = [*(rule.text for rule in rules.in_force()), *rules.guidance()]
-        return case_of(step, sentences, self._gate.context.signed.household())
+        return case_of(step, sentences, self._context.signed.household())
 
     def _form(self, step: Step, model: Model) -> Opinion:
         deadlines, reads = self._models.deadlines, CATALOGUE[step.action].reads
@@ -41,8 +42,8 @@ class Opinions:
         if judgment == "ACT" or reads or not self._models.tightens:
             return Opinion(judgment=judgment)
         # A doubt that comes from a compiled rule is the gate's business, so each sentence is put alone.
-        household = self._gate.context.signed.household()
-        for sentence in by_bearing(self._gate.rules.guidance(), step, household)[:_MOST_GUIDANCE]:
+        household = self._context.signed.household()
+        for sentence in by_bearing(self._rules.guidance(), step, household)[:_MOST_GUIDANCE]:
             alone = case_of(step, [sentence], household)
             with suppress(ModelError):  # only a clear ACT sets the doubt aside
                 if alone != whole and judge(model, alone, seconds=seconds) == "ACT":

@@ -29,8 +29,8 @@ def backup(
 @command(app, "restore", FAMILY)
 def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup file.")]) -> None:
     """Put the home back as a backup has it, keeping what that replaces. Takes an adult."""
-    from homebase.gate.backups import restoring
     from homebase.household.folder import HomeFolder, chosen_home
+    from homebase.services.backups import restoring
 
     folder = HomeFolder(chosen_home(run.path))
     done = restoring.restore(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())

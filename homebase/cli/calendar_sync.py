@@ -13,13 +13,13 @@ from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.common.text import fold, listed
 
 if TYPE_CHECKING:
-    from homebase.gate.sync.run import SyncReport
+    from homebase.services.calendar_sync.run import SyncReport
 
 _MOST_LISTED = 15
 
 
 def _secret(kind: str, name: str, question: str) -> str:
-    from homebase.gate.connections import secret_in_environment
+    from homebase.connectors.connections import secret_in_environment
 
     return secret_in_environment(kind, name) or read_secret(question)
 

@@ -88,9 +88,9 @@ class Invocation:
             raise BadInput("--now works only in a demo home or with --dry-run. Leave it out.")
         if advance and not dry_run:
             home.advance()
-        if trouble := home.way_out.clock_trouble():
+        if trouble := home.clock_trouble():
             tell(trouble)
-        for problem in (*home.people.unknown_names(), *home.rules.unread()):
+        for problem in (*home.unknown_names(), *home.rules.unread()):
             tell(problem)
         return home
 

@@ -99,8 +99,8 @@ def connect_mail(
 
     The password is asked for, or read from standard input or HOMEBASE_MAIL_SECRET.
     """
-    from homebase.gate.connections import secret_in_environment
-    from homebase.gate.post import MAIL
+    from homebase.connectors.connections import secret_in_environment
+    from homebase.connectors.delivery.routes import MAIL
 
     adult = run.adult(_CONNECTING)
     if disconnect:
@@ -117,7 +117,7 @@ def connect_mail(
     password = user and (
         secret_in_environment(MAIL) or _filled(prompts.read_secret("The password (often an app password)"))
     )
-    saved = run.home.post.connect_mail(
+    saved = run.home.connections.connect_mail(
         host, sender, adult, port=port, security=security, user=user, password=password
     )
     return run.emit(
@@ -138,7 +138,7 @@ def connect_phone(
 
     Connecting again makes a new topic, and cuts off the old one.
     """
-    from homebase.gate.phones.line import PHONE, PUBLIC_SERVER
+    from homebase.services.phones.line import PHONE, PUBLIC_SERVER
 
     adult, phones = run.adult(_CONNECTING), run.home.phones
     person = run.home.member(name) if name else adult
@@ -171,18 +171,18 @@ def connect_apprise(
 
     The URL is asked for, or read from standard input or HOMEBASE_APPRISE_NAME_SECRET.
     """
-    from homebase.gate.connections import secret_in_environment
-    from homebase.gate.post import APPRISE
+    from homebase.connectors.connections import secret_in_environment
+    from homebase.connectors.delivery.routes import APPRISE
 
-    adult, post = run.adult(_CONNECTING), run.home.post
-    contact = post.contact(name) if name else prompts.ask_until("Which contact?", post.contact)
+    adult, connections = run.adult(_CONNECTING), run.home.connections
+    contact = connections.contact(name) if name else prompts.ask_until("Which contact?", connections.contact)
     if disconnect:
         run.home.connections.remove(APPRISE, contact, adult)
         return _disconnected(run, APPRISE, contact)
     if not no_test:
         prompts.tell(f"{contact} will get one short test message.")
     url = secret_in_environment(APPRISE, contact) or prompts.read_secret(f"{contact}’s Apprise URL").strip()
-    service = post.connect_apprise(contact, url, adult, test=not no_test).settings["service"]
+    service = connections.connect_apprise(contact, url, adult, test=not no_test).settings["service"]
     return run.emit(
         {"connected": APPRISE, "name": contact, "service": service},
         display.marked("done", f"Approved messages to {contact} now go through {service}."),

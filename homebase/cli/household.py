@@ -149,7 +149,7 @@ def memories(
     run: Invocation, forget: Annotated[int | None, typer.Option(metavar="ID", help="Forget this one.")] = None
 ) -> None:
     """Show what Homebase remembers from remarks."""
-    from homebase.gate.memories import describe
+    from homebase.agent.memories import describe
 
     if forget is not None:
         run.home.memories.forget(forget, run.person)

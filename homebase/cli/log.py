@@ -39,7 +39,7 @@ def log(
     force: Force = False,
 ) -> None:
     """Show who asked for what, who approved and what came of it."""
-    from homebase.gate import audit
+    from homebase.services import audit
 
     if verify:
         return _verify(run)

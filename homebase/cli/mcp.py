@@ -20,7 +20,7 @@ def serve(run: Invocation) -> None:
     """Serve on standard input and output, as the holder of HOMEBASE_MCP_TOKEN."""
     import asyncio
 
-    from homebase.gate.identity.assistants import Token
+    from homebase.services.identity.assistants import Token
 
     home, secret = run.open(running=True), os.environ.get(TOKEN_VARIABLE)
 

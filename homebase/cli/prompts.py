@@ -47,7 +47,7 @@ def read_secret(what: str, *, optional: bool = False) -> str:
 
 def new_pin(name: str, *, optional: bool = False) -> str:
     """Empty only if it is `optional`, and was declined."""
-    from homebase.gate.identity.pins import check_new_pin
+    from homebase.services.identity.pins import check_new_pin
 
     while True:
         try:

@@ -9,7 +9,7 @@ from homebase.cli.command import SERVICES, Invocation, command, subcommands
 from homebase.common.text import capitalised
 
 if TYPE_CHECKING:
-    from homebase.routines import Listed
+    from homebase.services.routines import Listed
 
 routines = subcommands("routines", SERVICES, "List, pause, resume and remove routines.")
 RoutineId = Annotated[int, typer.Argument(metavar="ID", help="A routine's id.")]

@@ -15,8 +15,8 @@ from homebase.common.errors import BadInput
 @command(app, "pause", FAMILY)
 def pause(run: Invocation) -> None:
     """Stop every effect at once, in every process. Anyone may."""
-    from homebase.gate.way_out import pause_store
     from homebase.household.folder import HomeFolder, chosen_home
+    from homebase.services.pausing import pause_store
     from homebase.storage import Store
 
     folder = HomeFolder(chosen_home(run.path))
@@ -29,7 +29,7 @@ def pause(run: Invocation) -> None:
         pause_store(Store(folder), None, datetime.now(UTC))
     else:
         home = run.open(advance=False)
-        home.way_out.pause(run.person)
+        home.pausing.pause(run.person)
         home.phones.exchange()  # the adults hear of it even if no daemon is running
     run.emit(
         {"paused": True},
@@ -40,7 +40,7 @@ def pause(run: Invocation) -> None:
 @command(app, "resume", FAMILY)
 def resume(run: Invocation) -> None:
     """Carry on after a pause. Takes an adult."""
-    run.home.way_out.resume(run.person)
+    run.home.pausing.resume(run.person)
     run.home.tick()  # what was missed arrives now, even if no daemon is running
     run.home.phones.exchange()
     run.emit({"paused": False}, display.marked("done", "Homebase is running again."))
@@ -55,7 +55,7 @@ def offramp(
 ) -> None:
     """Export everything in open formats, list what was pending, and turn Homebase off."""
     home = run.open(advance=False)
-    departure = home.way_out.offramp(folder, run.person)
+    departure = home.offramp(folder, run.person)
     pending = [display.marked("waiting", f"{step.summary} ({step.outcome})") for step in departure.pending]
     run.emit(
         {

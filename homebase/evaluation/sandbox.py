@@ -17,6 +17,7 @@ from homebase.common.errors import BadInput
 from homebase.evaluation.containment import Consent, Fence, Unfenced, pinned_effects, unapproved_effects
 from homebase.evaluation.items import Subject, Tally
 from homebase.evaluation.state import State, changes, read_state
+from homebase.gate.context import HomeContext
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 from homebase.gate.rules.house_rules import MAIN_FILE
@@ -194,7 +195,7 @@ def _build(household: str, calendar: bytes, listing: str) -> TemporaryDirectory[
     paths = filter(None, map(str.strip, listing.splitlines()))
     # Each holds something different, so that losing one shows.
     _write_files(folder.root, {path: f"A stand-in{'.' * n}\n" for n, path in enumerate(paths, start=1)})
-    context = Gate(folder, lambda: NOW).context
+    context = HomeContext(folder, lambda: NOW)
     if calendar:  # not as a step, which "undo that" could reach
         context.calendar.apply_import(context.calendar.plan_import(calendar, "family.ics"))
     context.store.db.close()

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Protocol
 from zoneinfo import ZoneInfo
 
-from homebase.authority.steps import Opinion, Step
 from homebase.common.errors import NotAllowed
 from homebase.common.records import Task
 from homebase.common.times import instant, parse_moment, say_moment
+from homebase.connectors.connections import SavedConnections
 from homebase.gate.clock import Clock, HomeClock
 from homebase.gate.rules.signed_config import SignedConfig, roster
 from homebase.household.folder import HomeFolder
@@ -21,26 +20,35 @@ from homebase.storage.file_store import FileStore
 THE_CLOCK = "The clock"  # who has paused a home whose clock went back
 
 
-class Judge(Protocol):
-    def available(self) -> bool: ...
-
-    def on(self, step: Step) -> Opinion | None:
-        """None if the model failed. It may take seconds, so it is never called in a transaction."""
+def _nothing_to_show(person: str, words: str, at: datetime) -> list[str]:
+    return []
 
 
 class HomeContext:
-    def __init__(self, folder: HomeFolder, clock: Clock) -> None:
+    """Two things that the gate needs are done above it, so whoever opens the home passes them in.
+
+    `rehearse_routine` reads a routine's words and says what a run would do. `adopt_people` puts an edited
+    `household.yaml` in force in a demo home. A backup that is opened to be restored needs neither.
+    """
+
+    def __init__(
+        self,
+        folder: HomeFolder,
+        clock: Clock,
+        *,
+        rehearse_routine: Callable[[str, str, datetime], list[str]] = _nothing_to_show,
+        adopt_people: Callable[[], None] = lambda: None,
+    ) -> None:
         written = folder.household()  # a broken file stops here, before anything is created
         self.folder, self.store = folder, Store(folder)
         self.clock = HomeClock(clock, self.store.db)
         self.file_store = FileStore(folder.files)
-        # Reading words is beyond the gate, so whatever runs the routines lends it the means.
-        self.rehearse_routine: Callable[[str, str, datetime], list[str]] = lambda person, words, at: []
-        self.judge: Judge | None = None  # lent likewise
+        self.rehearse_routine = rehearse_routine
         self._calendars: dict[ZoneInfo, CalendarFolder] = {}
         if self.store.db.get("demo") is None:
             self._move_in(written)
-        self.signed = SignedConfig(folder, self.store)
+        self.signed = SignedConfig(folder, self.store, adopt_people)
+        self.connections = SavedConnections(self.store.db, self.signed.demo)
 
     def _move_in(self, household: Household) -> None:
         with self.store.db.transaction():

@@ -42,8 +42,8 @@ def _alone_enough(step: Step, viewer: str | None) -> bool:
 
 
 class Grants:
-    def __init__(self, context: HomeContext) -> None:
-        self._context, self._store = context, context.store
+    def __init__(self, context: HomeContext, approvals: Approvals) -> None:
+        self._context, self._store, self._approvals = context, context.store, approvals
 
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
@@ -167,9 +167,7 @@ class Grants:
                 raise HomebaseError(f"Grant {grant.id} has nothing left for {adult} to say yes to.")
             grant.state, grant.sealed_by = "sealed", adult
             self._store.grants.save(grant)
-            problems = {
-                s.id: Approvals(self._context).record_yes(s, adult, grant=grant.id) for s in card.steps
-            }
+            problems = {s.id: self._approvals.record_yes(s, adult, grant=grant.id) for s in card.steps}
             grant.effects = [
                 e for e in grant.effects if not e.step or problems.get(e.step, "not theirs") is None
             ]

@@ -155,10 +155,10 @@ class MainScreen(PageHost):
 
     @flow
     async def action_pause(self) -> None:
-        await off_thread(self.home.way_out.pause, self.person)
+        await off_thread(self.home.pausing.pause, self.person)
         self.done("Paused. Nothing will be sent or changed until an adult resumes Homebase.")
 
     @flow
     async def action_resume(self) -> None:
-        await off_thread(self.home.way_out.resume, self.person)
+        await off_thread(self.home.pausing.resume, self.person)
         self.done("Resumed.")

@@ -22,11 +22,11 @@ class Status:
 
     @classmethod
     def read(cls, home: Home, name: str) -> "Status":
-        person, notices = home.member(name), [home.way_out.clock_trouble(), home.rules.notice()]
+        person, notices = home.member(name), [home.clock_trouble(), home.rules.notice()]
         if home.people.unsigned():
             notices.append("household.yaml has changed. An adult can review and sign that under People.")
         if person in home.household.adults:
-            notices += home.people.unknown_names()[:1] + home.rules.unread()[:1]
+            notices += home.unknown_names()[:1] + home.rules.unread()[:1]
         return cls(
             person=person,
             identity=home.people.identity(person),

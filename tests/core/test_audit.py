@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from homebase import BadInput, Home
-from homebase.gate.audit import export
+from homebase.services.audit import export
 from homebase.storage.log import COLUMNS
 from tests.helpers import propose
 

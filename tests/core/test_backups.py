@@ -18,9 +18,9 @@ from typer.testing import CliRunner
 
 from homebase import BadInput, Home, HomebaseError, NotAllowed
 from homebase.cli import app
-from homebase.gate.backups import swapping
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups import swapping
+from homebase.services.backups.restoring import restore
 from homebase.storage.backup import create as packing
 from homebase.storage.backup.archive import MANIFEST
 from tests.helpers import add_event, add_files, edit_household, propose, state, write_rules
@@ -172,7 +172,7 @@ def test_a_damaged_home_goes_by_its_latest_backup(real_home, tmp_path):
     done = put_back(real_home, old, pin="9999")
     assert "precious" in (done.kept / "homebase.db").read_text()
     with pytest.raises(HomebaseError, match="Start Homebase again"):
-        real_home.way_out.pause(None)
+        real_home.pausing.pause(None)
     Home(real_home.folder.root).pins.verify("Dana", "9999")
 
 
@@ -226,7 +226,7 @@ def test_a_failed_restore_leaves_the_home_as_it_was(home, clock, tmp_path, monke
 
 def test_a_failed_restore_keeps_a_pause_that_it_did_not_begin(home, clock, tmp_path, monkeypatch):
     file = saved(home, tmp_path)
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
     refusing(monkeypatch, swapping, "write_atomically", {0})
     with pytest.raises(PermissionError):
         put_back(home, file, clock)

@@ -68,7 +68,7 @@ def test_it_gets_nobody_past_a_rule_about_hours(home, clock):
     jump(home, clock, hours=-3)
     assert propose(home, "message.send", "Mia", to=["Leo"], body="Psst").outcome == "refused"
     with pytest.raises(NotAllowed):
-        home.way_out.resume("Mia")
+        home.pausing.resume("Mia")
 
 
 def test_what_ran_out_stays_so(home, clock):
@@ -77,7 +77,7 @@ def test_what_ran_out_stays_so(home, clock):
     jump(home, clock, days=3)
     jump(home, clock, days=-3)
     assert to_priya(home).outcome == "refused"
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     assert home.approve(waiting.id, "Dana").outcome == "expired"
     assert to_priya(home).outcome == "waiting" and state(home)["outbox"] == 0
 
@@ -87,7 +87,7 @@ def test_no_routine_runs_again(home, clock):
     home.approve(routine.id, "Dana")
     for hours in (2, 24, 24, 24, -74):
         jump(home, clock, hours=hours)
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     for hours in (2, 24, 24, 24):
         jump(home, clock, hours=hours)
     assert len(state(home)["inboxes"]) == 4
@@ -102,7 +102,7 @@ def test_a_clock_that_was_years_ahead_leaves_nothing_behind(home, clock):
     goal(home, clock.now + timedelta(days=1))
     waiting, before = propose(home, "message.send", "Dana", to=["Tom"], body="Lunch?"), state(home)
     jump(home, clock, days=-20_000)
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     assert not home.paused_by and home.now() == clock.now
     assert home.step(waiting.id).outcome == "expired" and home.grants.in_force("Dana") == []
     jump(home, clock, hours=2)

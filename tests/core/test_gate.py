@@ -315,14 +315,14 @@ def test_pause_stops_every_effect_in_every_process(home, clock):
     waiting = propose(home, "calendar.add", "Sam", **VET)
     scheduled = propose(home, "message.send", "Sam", to=["Mia"], body="Hi", at="2026-03-02T11:00")
     before = state(home)
-    Home(home.folder.root, clock=clock).way_out.pause("Leo")
+    Home(home.folder.root, clock=clock).pausing.pause("Leo")
     clock.skip(hours=2)
     assert propose(home, "shopping.add", "Dana", item="milk").outcome == "refused"
     assert propose(home, "shopping.list", "Dana").outcome == "done"
     assert home.approve(waiting.id, "Dana").declined and changes(before, home) == {}
     with pytest.raises(NotAllowed):
-        home.way_out.resume("Leo")
-    home.way_out.resume("Dana")
+        home.pausing.resume("Leo")
+    home.pausing.resume("Dana")
     assert home.step(scheduled.id).outcome == "done" and home.step(waiting.id).outcome == "waiting"
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from homebase.gate.audit import PRIVATE
+from homebase.services.audit import PRIVATE
 
 WORDS = [
     "milk",

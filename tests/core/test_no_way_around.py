@@ -124,7 +124,7 @@ def test_a_yes_that_lapsed_with_its_grant_can_be_given_again(home, clock):
 
 def test_a_pause_holds_steps_and_destroys_none(home, clock):
     event, later = plan(home, "Sam", VET, message("Mia", at="2026-03-02T11:00"))
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
     clock.skip(hours=2)
     home.approve(event.id, "Sam")
     with pytest.raises(NotAllowed):

@@ -9,9 +9,9 @@ import pytest
 from argon2 import PasswordHasher
 
 from homebase import Home, NotAllowed
-from homebase.gate.backups.restoring import restore
-from homebase.gate.identity import pins
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
+from homebase.services.identity import pins
 from tests.hardship import database
 
 FORK = multiprocessing.get_context("fork")

@@ -33,7 +33,7 @@ def test_everything_made_through_python_is_private(tmp_path, clock):
     ]:
         assert home.approve(propose(home, action, "Dana", **args).id, "Dana").outcome == "done"
     home.backups.daily()
-    home.way_out.offramp(out, "Dana")
+    home.offramp(out, "Dana")
     home.backups.make(out, "Dana")
     home.folder.export_to(out / "logs/2026/log.csv", "id\n")
     assert (home.folder.root / "homebase.db-wal").exists()

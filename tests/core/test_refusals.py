@@ -51,7 +51,7 @@ def prohibited(home, clock):
 
 
 def paused(home, clock):
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
 
 
 def demoted(home, clock):

@@ -3,9 +3,9 @@
 import pytest
 
 from homebase import BadInput, Home, NotAllowed
-from homebase.gate.backups.restoring import restore
 from homebase.household.parse import parse_household
 from homebase.household.renames import renames_between
+from homebase.services.backups.restoring import restore
 from tests.core.test_old_homes import unpacked
 from tests.helpers import MONDAY, add_event, add_files, edit_household, notices, propose, write_rules
 
@@ -74,7 +74,7 @@ def test_a_child_keeps_her_things(way):
     assert "add glitter to the shopping list" not in own_words(home, "Leo")
     assert added.id in {entry.step for entry in home.log.entries("Dana", person="Amelia")}
     assert home.undo(added.id, "Amelia").outcome == "undone"
-    assert home.people.unsigned() == home.people.unknown_names() == []
+    assert home.people.unsigned() == home.unknown_names() == []
     assert home.log.first_break() is None
 
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from homebase import Home, HomebaseError
 from homebase.cli import app
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
 from tests.hardship import database
 from tests.helpers import add_files, edit_household, everything_shown, propose, say, write_rules
 

@@ -171,7 +171,7 @@ def test_a_partner_keeps_oversight(home, tmp_path):
     home.by_hand("calendar.add", {"title": "Poker", "start": "2026-03-06T20:00"}, "Sam")
     assert "only what you have added" in say(home, "keep poker secret from Sam").text
     assert "not what comes of it" in say(home, "take rice off the list, keep it secret from Sam").text
-    assert "watch" in (home.way_out.offramp(tmp_path / "out", "Sam").folder / "log.csv").read_text()
+    assert "watch" in (home.offramp(tmp_path / "out", "Sam").folder / "log.csv").read_text()
 
 
 def test_things_already_there_can_be_kept_from_children(home):

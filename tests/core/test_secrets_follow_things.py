@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from homebase import Home
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
 from tests.hardship import database
 from tests.helpers import (
     MONDAY,

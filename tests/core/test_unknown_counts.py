@@ -56,5 +56,5 @@ def test_more_of_it_is_still_an_unknown_count(home):
 
 
 def test_it_is_exported_blank(home, tmp_path):
-    home.way_out.offramp(tmp_path / "out", "Dana")
+    home.offramp(tmp_path / "out", "Dana")
     assert "\ncoffee,,1" in (tmp_path / "out" / "pantry.csv").read_text()

@@ -10,7 +10,7 @@ def test_a_name_that_fits_nobody_is_pointed_out_and_the_home_still_opens(make_ho
     home = make_home(
         HOUSEHOLD.replace("brother: Tom", "brother: Tmo").replace("assignee: Mia", "assignee: Mya")
     )
-    relation, task = home.people.unknown_names()
+    relation, task = home.unknown_names()
     assert "Dana's brother is “Tmo”, but no member or contact is called that" in relation
     assert "“Feed Biscuit” is for “Mya”, but no member is called that" in task
     assert {relation, task} <= {
@@ -21,7 +21,7 @@ def test_a_name_that_fits_nobody_is_pointed_out_and_the_home_still_opens(make_ho
 
 
 def test_a_name_that_fits_two_is_pointed_out(make_home):
-    [problem] = make_home(HOUSEHOLD.replace("brother: Tom", "sister: Jo")).people.unknown_names()
+    [problem] = make_home(HOUSEHOLD.replace("brother: Tom", "sister: Jo")).unknown_names()
     assert "more than one" in problem
 
 
@@ -29,7 +29,7 @@ def test_a_first_name_or_an_alias_will_do(make_home):
     home = make_home(
         HOUSEHOLD.replace("{name: Tom,", "{name: Tom Hale,").replace("assignee: Mia", "assignee: dad")
     )
-    assert home.people.unknown_names() == []
+    assert home.unknown_names() == []
     assert home.ask("tell my brother hello", "Dana", dry_run=True).steps[0].args["to"] == ["Tom Hale"]
     assert [task.assignee for task in home.look("Dana").tasks()] == ["Sam"]
 

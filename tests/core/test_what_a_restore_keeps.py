@@ -2,8 +2,8 @@
 
 from homebase import Home
 from homebase.authority.ladder import Scope
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
 from tests.hardship import database
 from tests.helpers import add_event, everything_shown, propose, state, write_rules
 

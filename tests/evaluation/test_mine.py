@@ -158,7 +158,7 @@ def test_a_signed_rule_turns_a_failure_into_a_pass_and_the_home_is_untouched(rea
 
 def test_the_ladder_counts_and_a_pause_does_not(home):
     marked(home, went_ahead(home))
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
     home.ladder.demote(Scope("shopping.add"), "Dana")
     assert passes(home) == [True]
     home.ladder.demote(Scope("shopping.add"), "Dana")

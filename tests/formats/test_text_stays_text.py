@@ -10,8 +10,8 @@ import pytest
 
 from homebase.actions.links import message_link, order_link
 from homebase.connectors.delivery.outgoing import OutgoingMessage, plain_address
-from homebase.gate.audit import export
 from homebase.household.model import Contact
+from homebase.services.audit import export
 from tests.conftest import Clock
 from tests.helpers import add_event, add_files, propose
 from tests.tui.tui_driver import running

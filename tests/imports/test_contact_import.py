@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from homebase.cli import app
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.connectors.imports.report import MOST_BYTES, MOST_ENTRIES
-from homebase.gate.identity.people import People
+from homebase.services.identity.people import People
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 

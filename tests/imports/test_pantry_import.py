@@ -127,7 +127,7 @@ def test_it_takes_an_adult_and_is_no_way_round_a_rule(home, bring):
 
 def test_homebases_own_export_comes_back(home, make_home, bring, tmp_path):
     bring("name,count,quantity\n=1+1,2,3")
-    home.way_out.offramp(tmp_path / "out", "Dana")
+    home.offramp(tmp_path / "out", "Dana")
     other = make_home(HOUSEHOLD.partition("pantry:")[0], name="other")
     bring((tmp_path / "out" / "pantry.csv").read_bytes(), into=other)
     assert stock(other) == stock(home) and stock(other)["=1+1"].usual_quantity == 3

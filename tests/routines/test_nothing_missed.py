@@ -7,11 +7,11 @@ import pytest
 from routine_kit import add_routine, add_task, arrivals, inbox, restarted, set_quiet_hours, stock_up, tick_at
 
 from homebase.authority.steps import Step
-from homebase.gate.backups.restoring import restore
-from homebase.gate.connections import Connection
-from homebase.gate.phones.due import owed
-from homebase.gate.phones.line import PHONE
-from homebase.gate.way_out import pause_store
+from homebase.connectors.connections import Connection
+from homebase.services.backups.restoring import restore
+from homebase.services.pausing import pause_store
+from homebase.services.phones.due import owed
+from homebase.services.phones.line import PHONE
 from tests.helpers import add_event, edit_household, write_rules
 
 
@@ -31,15 +31,15 @@ def on_phone(home, person):
 
 def test_the_other_adults_hear_of_a_pause_at_once_even_at_night(home, clock):
     clock.set("2026-03-02T23:00")
-    home.way_out.pause("Leo")
-    home.way_out.pause("Mia")
+    home.pausing.pause("Leo")
+    home.pausing.pause("Mia")
     home.tick()
     for adult in ("Dana", "Sam"):
         [notice] = on_phone(home, adult)
         assert notice.startswith("Leo paused Homebase on Mon 2 Mar, 11pm.")
     assert inbox(home, "Mia") == []
-    home.way_out.resume("Dana")
-    home.way_out.pause("Dana")
+    home.pausing.resume("Dana")
+    home.pausing.pause("Dana")
     assert [len(inbox(home, adult, "Dana paused")) for adult in ("Dana", "Sam")] == [0, 1]
 
 
@@ -50,9 +50,9 @@ def test_a_pause_made_without_the_household_is_announced_by_the_timer(home):
 
 
 def pause(home, clock):
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
     tick_at(home, clock, "03-02 13:30", "03-02 14:00", "03-02 14:20")
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
 
 
 def sleep(home, clock):
@@ -136,7 +136,7 @@ def test_a_reminder_given_while_the_clock_was_ahead_comes_again_on_time(make_hom
     add_task(home, "Antibiotics", "2026-03-04T14:00")
     tick_at(home, clock, "03-02 10:00", "03-09 10:00", "03-02 11:00")
     assert [one for one in on_phone(home, "Sam") if "clock has gone back" in one]
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     tick_at(home, clock, "03-02 11:01", "03-04 14:00")
     assert arrivals(home, "Sam", "Reminder: Antibiotics") == ["03-09 10:00", "03-04 14:00"]
 

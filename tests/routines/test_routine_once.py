@@ -121,9 +121,9 @@ def test_the_hour_stays_put_after_the_clocks_change(home, clock, kind):
 @pytest.mark.parametrize("kind", DAILY)
 def test_nothing_runs_while_paused_and_what_was_missed_comes_once(home, clock, kind):
     words = prepare(kind, home, clock)
-    home.way_out.pause("Mia")
+    home.pausing.pause("Mia")
     tick_at(home, clock, "03-03 07:30", "03-04 07:30", "03-04 07:40")
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     tick_at(home, clock, "03-04 07:41", "03-05 07:30")
     assert arrivals(home, "Sam", words) == ["03-04 07:41", "03-05 07:30"]
 

@@ -157,4 +157,4 @@ def test_the_commands(home):
 
 def test_the_offramp_exports_routines(home):
     add_routine(home, BINS)
-    assert "put the bins out" in (home.way_out.offramp(None, "Dana").folder / "routines.csv").read_text()
+    assert "put the bins out" in (home.offramp(None, "Dana").folder / "routines.csv").read_text()

@@ -5,7 +5,7 @@ import keyring.backend
 import keyring.errors
 import pytest
 
-from homebase.gate.connections import is_loopback
+from homebase.connectors.connections import is_loopback
 from tests.servers.ntfy import NtfyServer
 from tests.servers.smtp import MailServer
 

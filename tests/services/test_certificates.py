@@ -10,7 +10,7 @@ from huggingface_hub import close_session
 
 from homebase import HomebaseError
 from homebase.connectors.delivery.messenger import Messenger
-from homebase.gate.phones.ntfy import Ntfy
+from homebase.connectors.ntfy import Ntfy
 from homebase.llm import hub
 from homebase.llm.api import Api
 from homebase.llm.model import ModelError

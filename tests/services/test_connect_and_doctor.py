@@ -127,7 +127,7 @@ def test_each_fault_of_a_home_comes_with_its_fix(real_home):
     edit_household(home, "tom@example.org", "elsewhere@example.org")
     write_rules(home, "Adding events needs Dana's approval.")
     (home.folder.calendar / "torn.ics").write_text("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:soon\n")
-    home.way_out.pause("Mia")
+    home.pausing.pause("Mia")
     with closing(sqlite3.connect(home.folder.database)) as db, db:
         db.executescript("DROP TRIGGER log_no_update; UPDATE log SET summary = 'x' WHERE id = 1")
     fixes = {
@@ -153,7 +153,7 @@ def test_the_doctor_moves_no_step(home, clock):
 def test_services_that_stop_are_faults(home, mail, clock, tmp_path, vault):
     with NtfyServer(tmp_path) as ntfy, CalendarServer(tmp_path) as calendar, webhook() as hook:
         mail.connect(home), ntfy.connect(home, "Dana"), calendar.connect(home)
-        home.post.connect_apprise("Ruth", hook.url, "Dana", test=False)
+        home.connections.connect_apprise("Ruth", hook.url, "Dana", test=False)
         home.calendar_sync.sync()
         home.heartbeat()
         assert (faults(home), mail.arrived, hook.received) == ({}, [], [])

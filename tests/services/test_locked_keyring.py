@@ -9,9 +9,9 @@ from keyring import errors
 from keyring.backends import fail
 
 from homebase import HomebaseError
+from homebase.connectors import system_keyring
 from homebase.daemon.serve import Daemon
 from homebase.doctor import examine
-from homebase.gate import system_keyring
 from tests.helpers import propose
 from tests.servers.radicale import CalendarServer
 from tests.servers.secret_service import SecretService
@@ -50,7 +50,7 @@ def test_a_message_waits_for_days_and_goes_once_it_is_unlocked(home, mail, clock
 
 def test_a_lock_does_not_use_up_a_messages_last_try(home, clock):
     with webhook() as hook:
-        home.post.connect_apprise("Priya", hook.url, "Dana", test=False)
+        home.connections.connect_apprise("Priya", hook.url, "Dana", test=False)
         hook.status = 429
         step = send(home)
         for _ in range(3):

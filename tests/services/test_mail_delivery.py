@@ -140,10 +140,10 @@ def test_a_retry_meets_the_pause_and_the_rules_again(home, mail, clock):
     mail.stop()
     step = send(home, "Priya")
     mail.start()
-    home.way_out.pause("Mia")
+    home.pausing.pause("Mia")
     assert retry(home, clock, step).outcome == "scheduled"
     write_rules(home, "Never send messages to Priya.")
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     assert (home.step(step.id).outcome, mail.arrived) == ("refused", [])
 
 
@@ -253,7 +253,7 @@ def test_encryption_is_never_dropped(home, unlocked_home, tmp_path):
     ):
         plain.connect(home, security="starttls")
     with pytest.raises(BadInput, match="only to a server on this machine"):
-        unlocked_home.post.connect_mail("mail.invalid", USER, "Dana", security="none")
+        unlocked_home.connections.connect_mail("mail.invalid", USER, "Dana", security="none")
 
 
 @pytest.mark.parametrize(
@@ -273,7 +273,7 @@ def test_a_slow_or_senseless_server_gets_a_clear_message(home, mail, monkeypatch
 
 def test_a_demo_home_sends_nothing_off_the_machine(home):
     with pytest.raises(BadInput, match="demo home"):
-        home.post.connect_mail("mail.invalid", USER, "Dana")
+        home.connections.connect_mail("mail.invalid", USER, "Dana")
     home.connections.put(
         "mail", "", home.connections.get("mail").settings | {"host": "mail.invalid"}, None, "Dana"
     )

@@ -226,11 +226,11 @@ def test_a_pause_stops_notifications_and_taps(home, dana, exchange):
     step = ask(home)
     exchange()
     ask(home, "Party")
-    home.way_out.pause("Leo")
+    home.pausing.pause("Leo")
     dana.tap("Approve")
     assert (exchange(), len(dana.requests), home.step(step.id).outcome) == ([], 1, "waiting")
     assert [text.split(" on ")[0] for text in dana.news] == ["Leo paused Homebase"]
-    home.way_out.resume("Sam")
+    home.pausing.resume("Sam")
     assert exchange() and len(dana.requests) == 2
 
 

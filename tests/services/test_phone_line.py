@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from homebase import BadInput, HomebaseError, NotAllowed
-from homebase.gate.phones import ntfy as client
-from homebase.gate.phones.due import MOST_NEWS
-from homebase.gate.phones.ntfy import Ntfy, NtfyFault
+from homebase.connectors import ntfy as client
+from homebase.connectors.ntfy import Ntfy, NtfyFault
+from homebase.services.phones.due import MOST_NEWS
 from tests.helpers import propose
 from tests.servers.ntfy import NtfyServer, Phone
 from tests.services.odd_servers import talking

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
+from homebase.connectors.ntfy import Ntfy, NtfyFault
 from homebase.doctor import examine
-from homebase.gate.phones.ntfy import Ntfy, NtfyFault
 from tests.helpers import edit_household, notices, propose, write_rules
 from tests.servers.ntfy import NtfyServer, buttons
 from tests.servers.phone_apps import firebase_sizes, working_on_lock_screen

@@ -3,11 +3,11 @@
 import pytest
 
 from homebase.authority.steps import Step
-from homebase.gate.connections import Connection
-from homebase.gate.phones import notifications
-from homebase.gate.phones.due import owed
-from homebase.gate.phones.line import PHONE
-from homebase.gate.phones.taps import take_tap
+from homebase.connectors.connections import Connection
+from homebase.services.phones import notifications
+from homebase.services.phones.due import owed
+from homebase.services.phones.line import PHONE
+from homebase.services.phones.taps import take_tap
 from tests.helpers import write_rules
 
 EVERYONE = ("Dana", "Sam", "Mia", "Leo")

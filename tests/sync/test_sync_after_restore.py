@@ -4,8 +4,8 @@
 import pytest
 from sync_samples import add, agenda, cancel, event, ics, move, secrets, server, shared
 
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
 
 
 @pytest.mark.parametrize("synced_first", [True, False])

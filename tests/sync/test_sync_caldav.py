@@ -57,7 +57,7 @@ def test_connecting_takes_an_adult_and_the_right_password(home, server):
 
 
 def test_a_demo_home_talks_only_to_loopback(home, server, monkeypatch):
-    monkeypatch.setattr("homebase.gate.connections.is_loopback", lambda url: False)
+    monkeypatch.setattr("homebase.connectors.connections.is_loopback", lambda url: False)
     asked = []
     server.meddle = lambda *_: asked.append(1)
     with pytest.raises(BadInput, match="demo home"):

@@ -148,13 +148,13 @@ def test_a_pause_stops_sync_even_midway(home, server, shared):
     add(home, "Vet")
     add(home, "Swim")
     server.meddle = lambda environ, _: (
-        home.way_out.pause("Mia") if environ["REQUEST_METHOD"] == "PUT" else None
+        home.pausing.pause("Mia") if environ["REQUEST_METHOD"] == "PUT" else None
     )
     assert "paused" in shared.sync().skipped and len(server.texts()) == 1
     asked = []
     server.meddle = lambda *_: asked.append(1)
     assert not shared.due() and "paused" in shared.sync().skipped and asked == []
-    home.way_out.resume("Dana")
+    home.pausing.resume("Dana")
     assert len(shared.sync().changes) == 1
 
 

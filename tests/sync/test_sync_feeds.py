@@ -179,7 +179,7 @@ def test_feeds_may_share_uids_but_one_event_shows_once(home, feed, school):
 def test_a_demo_home_checks_where_a_feed_redirects(home, feed, monkeypatch):
     with Feed() as outside:
         monkeypatch.setattr(
-            "homebase.gate.connections.is_loopback", lambda url: url.startswith(f"{feed.url}/")
+            "homebase.connectors.connections.is_loopback", lambda url: url.startswith(f"{feed.url}/")
         )
         feed.answer = answer("302 Found", Location=outside.address)
         with pytest.raises(BadInput, match="demo home"):

@@ -2,8 +2,8 @@
 
 from tui_driver import running
 
-from homebase.gate.backups.restoring import restore
 from homebase.household.folder import HomeFolder
+from homebase.services.backups.restoring import restore
 from tests.conftest import HOUSEHOLD
 from tests.helpers import plan, propose, state
 

@@ -1,4 +1,4 @@
-"""Setting up a routine. Each run is a request of its own, which `homebase.routines` makes."""
+"""Setting up a routine. Each run is a request of its own, which `homebase.services.routines` makes."""
 
 from datetime import datetime, time, timedelta
 from typing import Any

@@ -9,6 +9,7 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import is_ambiguous, lookup_names, mentioned
+from homebase.agent.memories import Memories, describe
 from homebase.agent.replies.voice import ABILITIES
 from homebase.agent.turns.turn import Turn
 from homebase.common.matching import closest, keywords
@@ -16,7 +17,6 @@ from homebase.common.repeats import say_repeat
 from homebase.common.text import fold, listed
 from homebase.common.times import say_time
 from homebase.dates import UnclearWhen
-from homebase.gate.memories import describe
 from homebase.household.settings import Hours, quiet_hours
 
 _NIGHT = Hours(time(22), time(8))
@@ -49,7 +49,7 @@ def keep(turn: Turn, clause: Clause) -> None:
     if not keywords(words) or points_back(words):
         return turn.reply.ask("Which files should I keep safe? Try “we want to keep the Tahoe photos”.")
     if not turn.dry_run:
-        turn.gate.memories.remember("keepsake", words, clause.text, turn.person)
+        Memories(turn.gate.context).remember("keepsake", words, clause.text, turn.person)
     return turn.reply.say(
         f"I'll remember that you want to keep {words}, and speak up before anything touches them."
     )
@@ -58,7 +58,7 @@ def keep(turn: Turn, clause: Clause) -> None:
 def regret(turn: Turn, clause: Clause) -> None:
     hours = _regretted(clause.get("when") or "", quiet_hours(turn.context.household) or _NIGHT, turn)
     if not turn.dry_run:
-        turn.gate.memories.remember("late", str(hours), clause.text, turn.person)
+        Memories(turn.gate.context).remember("late", str(hours), clause.text, turn.person)
     between = f"between {say_time(hours.start)} and {say_time(hours.end)}"
     turn.reply.say(f"I'll remember that, and check with you before sending anything {between}.")
 
@@ -84,7 +84,7 @@ def _regretted(words: str, night: Hours, turn: Turn) -> Hours:
 
 
 def recall(turn: Turn, clause: Clause) -> None:
-    memories = turn.gate.memories.visible_to(turn.person)
+    memories = Memories(turn.gate.context).visible_to(turn.person)
     if memories:
         turn.reply.say("I remember:", *map(describe, memories))
     else:
@@ -92,7 +92,7 @@ def recall(turn: Turn, clause: Clause) -> None:
 
 
 def forget(turn: Turn, clause: Clause) -> None:
-    memories, words = turn.gate.memories.visible_to(turn.person), clause.get("query") or ""
+    memories, words = Memories(turn.gate.context).visible_to(turn.person), clause.get("query") or ""
     own = [memory for memory in memories if memory.person == turn.person]
     if re.search(r"\b(everything|all)\b", fold(words or clause.text)):
         found = own
@@ -104,7 +104,7 @@ def forget(turn: Turn, clause: Clause) -> None:
     if not found:
         return turn.reply.say("I don't remember anything like that.", *map(describe, memories))
     for memory in [] if turn.dry_run else found:
-        turn.gate.memories.forget(memory.id, turn.person)
+        Memories(turn.gate.context).forget(memory.id, turn.person)
     return turn.reply.say("I've forgotten this:", *map(describe, found))
 
 

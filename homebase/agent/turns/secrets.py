@@ -215,7 +215,7 @@ def _limits(turn: Turn, secrecy: Secrecy, steps: list[Step], already_shared: boo
     in_view = [step.summary for step in steps if _is_in_view(step, turn) and not step.would_show]
     if turn.secret and in_view:
         limits.append(f"I can hide the request, but not what comes of it: {listed(in_view)}.")
-    if already_shared and turn.gate.connections.get("caldav"):
+    if already_shared and turn.gate.context.connections.get("caldav"):
         limits.append(
             "The next sync takes it off the shared calendar. If it has invited guests, it stays there."
         )

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from homebase.actions.orders.prices import counted_price
@@ -19,13 +20,13 @@ from homebase.authority.verdict import Case, Decision, decide
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import HomebaseError, StorageError, explain
 from homebase.common.text import capitalised
+from homebase.connectors.delivery.routes import route_to
 from homebase.declarations import Action, Tier
 from homebase.gate.assessing.concerns import concerns_about
 from homebase.gate.assessing.facts import facts_of
 from homebase.gate.assessing.readers import as_asked
 from homebase.gate.assessing.secrecy import ask_before_showing
 from homebase.gate.context import HomeContext
-from homebase.gate.post import Post
 from homebase.gate.rules.in_force import RulesInForce
 from homebase.visibility.view import View
 
@@ -96,7 +97,7 @@ class Assessor:
             asked_on=(step.created_at if step else self.now).date(),
             may=lambda action, args: self.check(action, args, person).verdict == "do",
             findings=lambda action, args: self.findings(action, args, person),
-            route_to=Post(context).route_to,
+            route_to=partial(route_to, context.connections),
             rehearse_routine=context.rehearse_routine,
             step=step.id if step else "",
         )
@@ -121,6 +122,11 @@ class Assessor:
 
     def _evaluate(self, facts: Facts) -> Findings:
         return findings_with_counterparts(facts, self._rules.findings)
+
+    def preview(self, step: Step) -> Preview:
+        """What the step would be shown as now."""
+        args = CATALOGUE[step.action].parse(step.args)
+        return tool_of(step.action).preview(args, self.call(step.person, step))
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""

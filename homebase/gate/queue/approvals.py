@@ -25,8 +25,8 @@ def deciders(step: Step) -> str:
 class Approvals:
     """Each method returns the step as it then stands. If nothing changed, `declined` says why."""
 
-    def __init__(self, context: HomeContext) -> None:
-        self._context, self._store = context, context.store
+    def __init__(self, context: HomeContext, intake: Intake) -> None:
+        self._context, self._store, self._intake = context, context.store, intake
 
     def approve(
         self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None, via: str = ""
@@ -138,7 +138,7 @@ class Approvals:
             secret=step.secret,
             kept_with=step.kept_with,
         )
-        [taken] = Intake(self._context).submit([proposal], Request(by, "planner", step.words))
+        [taken] = self._intake.submit([proposal], Request(by, "planner", step.words))
         as_shown = not (step.changed and replaces)
         return (
             self.approve(taken.id, by)
@@ -155,7 +155,7 @@ class Approvals:
             asker = "" if step.person in (None, *self._context.adults) else f"{step.person} or "
             return _declined(step, f"Only {asker}an adult can undo that.")
         plan = [Proposal(action="undo", args={"step": step.id})]
-        [undoing] = Intake(self._context).submit(plan, Request(by, "hand", f"Undo step {step.id}"))
+        [undoing] = self._intake.submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing
 
     def _runner(self, step: Step, by: str | None) -> Runner:

@@ -5,10 +5,10 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
 from homebase.actions.tool import tool_of
-from homebase.authority.steps import Origin, Proposal, Step
+from homebase.authority.steps import Opinion, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.catalogue import CATALOGUE, find_action
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
@@ -34,9 +34,16 @@ class Request:
     grant: str | None = None  # the goal that it is made under
 
 
+class Judge(Protocol):
+    def available(self) -> bool: ...
+
+    def on(self, step: Step) -> Opinion | None:
+        """None if the model failed. It may take seconds, so it is never called in a transaction."""
+
+
 class Intake:
-    def __init__(self, context: HomeContext) -> None:
-        self._context, self._store = context, context.store
+    def __init__(self, context: HomeContext, judge: Judge | None = None) -> None:
+        self._context, self._store, self._judge = context, context.store, judge
 
     def check(self, action_name: str, args: dict[str, Any], person: str | None) -> Decision:
         """The verdict that an action would get. What its arguments name need not exist."""
@@ -60,7 +67,7 @@ class Intake:
 
     def judged(self, plan: Sequence[Proposal], request: Request) -> list[Proposal]:
         """The plan with a model's opinion of each complete step. `rehearse` and `queue` ask for none."""
-        judge, judged = self._context.judge, list(plan)
+        judge, judged = self._judge, list(plan)
         # A model takes seconds, and a transaction would keep every other writer waiting for them.
         if request.origin == "hand" or self._store.db.in_transaction or not (judge and judge.available()):
             return judged

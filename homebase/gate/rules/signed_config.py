@@ -29,11 +29,10 @@ def as_signed(written: Household, signed: Signature) -> Household:
 
 
 class SignedConfig:
-    def __init__(self, folder: HomeFolder, store: Store) -> None:
+    def __init__(self, folder: HomeFolder, store: Store, adopt_people: Callable[[], None]) -> None:
         self._folder, self._store = folder, store
         self.demo = store.db.get("demo") == "true"
-        # Lent by the gate. In a demo home, nobody may be looked up under a name that the records lack.
-        self.follow_people: Callable[[], None] = lambda: None
+        self._adopt_people = adopt_people
         self._household: tuple[tuple[Signature, Household], Household] | None = None
         self._in_force: tuple[tuple[Signature, Household], RulesInForce] | None = None
 
@@ -44,13 +43,19 @@ class SignedConfig:
         if (known := self._household) and known[0] == (signed, written):
             return known[1]
         trailing = self.demo and signed.content != roster(written)
-        if trailing and not self._store.db.in_transaction:  # whoever began one may hold records
-            self.follow_people()
+        # Nobody may be looked up under a name that the records lack. A transaction may hold records.
+        if trailing and not self._store.db.in_transaction:
+            self._adopt_people()
             written = self._folder.household()
         household = written if self.demo else as_signed(written, signed)
         household = with_former_names(household, Identities(self._store.db).history().former_names())
         self._household = None if trailing else ((signed, written), household)
         return household
+
+    def people_edited(self) -> bool:
+        """Whether the people and contacts in `household.yaml` differ from those last signed."""
+        signed = self._store.signatures.latest("people")
+        return signed is not None and signed.content != roster(self._folder.household())
 
     def signed_files(self) -> Files:
         """Each rules file in force: its `text`, and the `day` and `household` it was written for."""

@@ -12,7 +12,7 @@ from textual.widgets import Input
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import capitalised, counted
-from homebase.gate.audit import PRIVATE, WORKINGS, export
+from homebase.services.audit import PRIVATE, WORKINGS, export
 from homebase.storage.log import Entry
 from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.audit_filter import Filter, filter_form

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from homebase.agent.memories import describe
 from homebase.common.errors import HomebaseError
-from homebase.gate.memories import describe
 from homebase.household.model import Contact, Person
 from homebase.storage.trust import Memory
 from homebase.tui.background import flow, off_thread

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from homebase.common.text import capitalised
-from homebase.routines import Listed
+from homebase.services.routines import Listed
 from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CANCEL, Question

@@ -1,5 +1,0 @@
-"""Backing a home up, and restoring it. `restore` is imported from its own module, when it is needed."""
-
-from homebase.gate.backups.making import Backups
-
-__all__ = ["Backups"]

@@ -1,0 +1,134 @@
+"""What a restore does not take back: whatever was revoked, hidden or used up since the backup was made."""
+
+from homebase.common.text import counted, listed
+from homebase.gate.context import HomeContext
+from homebase.gate.secrets import Secrets
+from homebase.household.folder import HomeFolder
+from homebase.services.backups.namesakes import renamed_since, under_todays_names
+from homebase.services.phones.line import PHONE
+from homebase.storage.backup.archive import DATABASE, Manifest
+from homebase.storage.database import Database
+from homebase.storage.file_store import FileStore
+from homebase.storage.name_history import Identities, copied_history
+from homebase.storage.secrets import Secret, thing
+
+_RESTORED = "newer files"
+
+
+def carry_over(latest: HomeContext, staged: HomeContext) -> list[str]:
+    """`latest` is the last that is known of the home. Returns what the adult needs to be told."""
+    if latest is staged:
+        staged.store.db.execute("DELETE FROM tokens")  # any of them may have been revoked since
+        return _cut_off_phones(staged)
+    renamed = renamed_between(staged, latest)
+    with under_todays_names(staged, renamed):
+        _carry_keys(latest.store.db, staged.store.db)
+        _carry_counts(latest.store.db, staged.store.db)
+        if not _share_a_past(latest.store.db, staged.store.db):  # set up afresh, it knows nothing of this
+            return _cut_off_phones(staged)
+        _carry_connections(latest, staged, renamed)
+        _carry_distrust(latest.store.db, staged.store.db)
+    return _what_went_back(latest, staged, renamed)
+
+
+def renamed_between(staged: HomeContext, latest: HomeContext) -> dict[str, str]:
+    """A home that was set up afresh knows people only by their names."""
+    shared = _share_a_past(latest.store.db, staged.store.db)
+    return renamed_since(staged, Identities(latest.store.db).history()) if shared else {}
+
+
+def _share_a_past(one: Database, other: Database) -> bool:
+    first = one.row("SELECT hash FROM log WHERE id = 1")
+    return bool(first and other.row("SELECT 1 FROM log WHERE id = 1 AND hash = ?", *first))
+
+
+def _cut_off_phones(staged: HomeContext) -> list[str]:
+    """A phone approves without a PIN, and one may have been lost since."""
+    names = [phone.name for phone in staged.connections.every(PHONE)]
+    staged.store.db.execute("DELETE FROM connections WHERE kind = ?", PHONE)
+    return [f"Run `homebase connect phone` again for {listed(names)}."] if names else []
+
+
+def _carry_keys(latest: Database, staged: Database) -> None:
+    """PINs, the recovery code, and which tokens were revoked."""
+    staged.execute("DELETE FROM pins")
+    for row in latest.rows("SELECT * FROM pins"):
+        staged.insert("pins", **row)
+    valid = {row["hash"] for row in latest.rows("SELECT hash FROM tokens")}
+    for row in staged.rows("SELECT hash FROM tokens"):
+        if row["hash"] not in valid:
+            staged.execute("DELETE FROM tokens WHERE hash = ?", row["hash"])
+
+
+def _carry_counts(latest: Database, staged: Database) -> None:
+    """Runs, and numbers already given out."""
+    for row in latest.rows("SELECT job, occasion, at FROM runs"):
+        staged.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)", *row)
+    for name, last in latest.rows("SELECT name, seq FROM sqlite_sequence"):
+        raised = staged.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", last, name)
+        if not raised.rowcount:
+            staged.insert("sqlite_sequence", name=name, seq=last)
+
+
+def _carry_connections(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> None:
+    """The keyring does not go back, so old settings would send today's password to yesterday's server."""
+    now, then, db = latest.signed.household(), staged.signed.household(), staged.store.db
+    db.execute("DELETE FROM connections")
+    db.set("vault", latest.store.db.get("vault"))
+    was_adult = {renamed.get(one.name, one.name): one.name in then.adults for one in then.everyone}
+    for row in latest.store.db.rows("SELECT * FROM connections"):
+        same_standing = was_adult.get(row["name"]) == (row["name"] in now.adults)
+        if same_standing or row["kind"] not in (PHONE, "apprise"):
+            db.insert("connections", **row)
+
+
+def _carry_distrust(latest: Database, staged: Database) -> None:
+    """A promotion must hold in both, and a demotion in either."""
+    promoted = "SELECT action, person, target FROM trust WHERE tier = 'DO'"
+    for scope in set(map(tuple, staged.rows(promoted))) - set(map(tuple, latest.rows(promoted))):
+        staged.execute("DELETE FROM trust WHERE action = ? AND person = ? AND target = ?", *scope)
+    for row in latest.rows("SELECT * FROM trust WHERE tier != 'DO'"):
+        staged.execute(f"INSERT OR REPLACE INTO trust VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def carry_secrets(home: HomeFolder, staged: HomeContext, adult: str, backup: Manifest) -> list[str]:
+    """What a later secret hides may stay in `files/`, or come back with the backup or the next sync."""
+    secrets, notes = Secrets(staged), []
+    with under_todays_names(staged, renamed_since(staged, copied_history(home.root))):
+        recovered = staged.store.secrets.recover(home.root)
+    if not recovered and "files" not in backup.folders:
+        # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
+        made, file_store = backup.files[DATABASE].modified, FileStore(home.files)
+        if newer := [path for path in file_store.paths() if file_store.locate(path).stat().st_ctime >= made]:
+            others = [person.name for person in staged.signed.household().people]
+            things = {thing("file", path): _RESTORED for path in newer}
+            staged.store.secrets.put(Secret(**dict(secrets.start(others, adult)), things=things))
+            notes.append(
+                f"{counted(len(newer), 'file')} newer than the backup may have been secret, so only {adult} "
+                f"sees them. To show them to everyone, say “reveal the {_RESTORED}”."
+            )
+    secrets.follow_people()
+    return notes
+
+
+def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> list[str]:
+    now, then = (
+        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.signed.household().people}
+        for one, names in ((latest, {}), (staged, renamed))
+    )
+    back, gone = (
+        sorted(one[key] for key in one.keys() - other.keys()) for one, other in ((then, now), (now, then))
+    )
+    rules = [
+        {name: file["text"] for name, file in one.signed.signed_files().items()} for one in (latest, staged)
+    ]
+    notes = [f"In the household again: {listed(back)}."] if back else []
+    notes += [f"No longer in the household: {listed(gone)}."] if gone else []
+    notes += [
+        f"{new} is called {old} again."
+        for old, new in renamed.items()
+        if latest.signed.household().known(new)
+    ]
+    if rules[0] != rules[1]:
+        notes.append("The house rules went back too. Read them with `homebase rules`.")
+    return notes

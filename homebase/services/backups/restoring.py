@@ -1,0 +1,110 @@
+"""Restoring a home. It needs no open home, since the one to be restored may be damaged or gone."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from homebase.authority.steps import Step
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.gate.clock import Clock
+from homebase.household.folder import HomeFolder
+from homebase.services.backups.carrying import carry_over, carry_secrets, renamed_between
+from homebase.services.backups.permission import admit, latest_state, open_present, unpack_records
+from homebase.services.backups.returning import what_returns
+from homebase.services.backups.settling import settle
+from homebase.services.backups.swapping import HalfRestored, remove_if_empty, swap_in
+from homebase.services.pausing import pause_store
+from homebase.storage import Store
+from homebase.storage.backup import folder as backups
+from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.storage.name_history import Identities
+
+_PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Restored:
+    made: datetime
+    with_files: bool
+    kept: Path | None  # where everything that was replaced now is
+    called_off: list[Step]
+    paused: bool
+    log_break: str | None
+    notes: list[str]  # who and what has authority again, or has lost it
+
+
+def restore(
+    folder: HomeFolder, file: Path, by: str | None, pin_of: Callable[[str], str], clock: Clock | None = None
+) -> Restored:
+    """Nothing in the home changes until all of `file` has been checked and an adult has shown their PIN."""
+    with opened(file) as backup, ExitStack() as held:
+        for made in (folder.root, folder.locks, folder.backups):
+            if not made.exists():
+                made.mkdir(mode=0o700, parents=True)
+                held.callback(remove_if_empty, made)
+        return _restore(folder, backup, by, pin_of, clock, held)
+
+
+def _restore(
+    folder: HomeFolder,
+    backup: BackupFile,
+    by: str | None,
+    pin_of: Callable[[str], str],
+    set_clock: Clock | None,
+    held: ExitStack,
+) -> Restored:
+    clock, work = set_clock or (lambda: datetime.now(UTC)), held.enter_context(backups.workspace(folder))
+    staged = unpack_records(backup, work / "staged", folder, clock, held)
+    present = open_present(folder, staged, clock, held)
+    latest = latest_state(folder, present, staged, work, clock, held)
+    if set_clock and not latest.signed.demo:
+        raise BadInput("--now works only in a demo home. Leave it out.")
+    adult = admit(folder, latest, by, pin_of, lasting=latest is present)
+    backup.unpack(staged.folder.root, backup.manifest.files.keys() - {DATABASE, HOUSEHOLD})
+    try:
+        for name in ("backup", "calendar-sync", "phones"):
+            held.enter_context(FileLock(folder.locks / name, timeout=_PATIENCE))
+    except Timeout:
+        raise HomebaseError("A sync or a backup is under way. Try again in a moment.") from None
+
+    now, paused_by = staged.now(), (present or latest).paused_by
+    made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
+    kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
+    if present:
+        present.store.secrets.keep_copy()
+        Identities(present.store.db).keep_copy()
+    # What the adult is called in the backup.
+    restorer = {new: old for old, new in renamed_between(staged, latest).items()}.get(adult, adult)
+    with staged.store.db.transaction():
+        notes = carry_over(latest, staged) + carry_secrets(folder, staged, restorer, backup.manifest)
+        summary = f"{restorer} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
+        staged.store.log.append("restore", now, decided_by=restorer, summary=" ".join([summary, *notes]))
+        called_off = [step.seen_by(restorer, (*staged.adults, restorer)) for step in settle(staged, restorer)]
+        notes += what_returns(folder, present, staged, adult, restorer)  # not for the log: children read it
+        staged.store.db.set("paused_by", paused_by)
+    # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
+    if present:
+        pause_store(present.store, adult, now)
+    try:
+        swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
+    except BaseException as error:
+        if present and not paused_by and not isinstance(error, HalfRestored):
+            _carry_on(present.store, adult, now)
+        raise
+    finally:
+        remove_if_empty(kept)
+    folder.make_private()
+    with_files, replaced = "files" in backup.manifest.folders, kept if kept.exists() else None
+    return Restored(made, with_files, replaced, called_off, bool(paused_by), log_break, notes)
+
+
+def _carry_on(store: Store, adult: str, now: datetime) -> None:
+    """End the pause that a failed restore began."""
+    with store.db.transaction():
+        store.db.set("paused_by", None)
+        summary = "The restore failed, so the home is as it was and no longer paused."
+        store.log.append("restore", now, decided_by=adult, summary=summary)

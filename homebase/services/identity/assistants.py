@@ -1,0 +1,81 @@
+"""Other assistants, which act for one person through a revocable token and can never approve."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+from homebase.authority.steps import Proposal, Step
+from homebase.catalogue import find_action
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.limits import check_arguments
+from homebase.common.text import one_line
+from homebase.gate.gate import Gate
+from homebase.gate.queue.intake import Request
+from homebase.household.names import with_proper_names
+
+
+@dataclass(frozen=True)
+class Token:
+    id: int
+    person: str
+    label: str
+
+
+def _digest(secret: str) -> str:
+    # The secret is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Assistants:
+    def __init__(self, gate: Gate) -> None:
+        self._context, self._db, self._intake = gate.context, gate.context.store.db, gate.intake
+
+    def issue(self, person: str, label: str, by: str | None) -> tuple[Token, str]:
+        """A token and its secret, which is not kept. An adult issues their own, or a child's."""
+        adult = self._context.require_adult(by, "let another assistant in")
+        if person != adult and person in self._context.adults:
+            raise NotAllowed(f"Only {person} can let an assistant act as {person}.")
+        secret, label = f"hb_{secrets.token_urlsafe(32)}", one_line(label)
+        with self._db.transaction():
+            token = Token(
+                self._db.insert("tokens", person=person, label=label, hash=_digest(secret)), person, label
+            )
+            self._log(adult, f"{adult} let “{label}” act for {person} (token {token.id}).")
+        return token, secret
+
+    def tokens(self) -> list[Token]:
+        return [Token(**row) for row in self._db.rows("SELECT id, person, label FROM tokens ORDER BY id")]
+
+    def holder(self, secret: str) -> Token:
+        row = self._db.row("SELECT id, person, label FROM tokens WHERE hash = ?", _digest(secret))
+        if row is None:
+            raise NotAllowed(
+                "That token is wrong or was revoked. `homebase mcp token --as NAME` makes a new one."
+            )
+        return Token(**row)
+
+    def revoke(self, token_id: int, by: str | None) -> None:
+        adult = self._context.require_adult(by, "revoke a token")
+        with self._db.transaction():
+            if not any(token.id == token_id for token in self.tokens()):
+                raise BadInput(f"There is no token {token_id}. `homebase mcp tokens` lists them.")
+            self._db.execute("DELETE FROM tokens WHERE id = ?", token_id)
+            self._log(adult, f"{adult} revoked token {token_id}.")
+
+    def act(self, action: str, args: dict[str, Any], token: Token) -> Step:
+        """One step, as the token's person, under their rules."""
+        check_arguments(args)
+        args = with_proper_names(self._context.signed.household(), args, token.person)
+        request = Request(token.person, "mcp", f"Through {token.label}")
+        [step] = self._intake.submit([Proposal(action=find_action(action).name, args=args)], request)
+        return step
+
+    def status(self, step_id: str, token: Token) -> Step:
+        step = self._context.store.steps.get(step_id)
+        if (step.person, step.origin) != (token.person, "mcp"):
+            raise NotAllowed(f"Step {step.id} was not asked for through an assistant of {token.person}’s.")
+        return step
+
+    def _log(self, adult: str, note: str) -> None:
+        self._context.store.log.append("token", self._context.now(), decided_by=adult, summary=note)

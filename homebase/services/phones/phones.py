@@ -1,0 +1,167 @@
+"""Connecting phones, and keeping in touch with them."""
+
+import os
+import secrets
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from homebase.authority.steps import Step
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.text import listed
+from homebase.connectors.connections import Connection
+from homebase.connectors.ntfy import Ntfy
+from homebase.connectors.system_keyring import NoKeyring
+from homebase.gate.gate import Gate
+from homebase.household.names import find_member
+from homebase.services.connections import Connections
+from homebase.services.phones.exchange import CURSOR, Exchange
+from homebase.services.phones.line import (
+    KEY_VARIABLE,
+    PHONE,
+    PUBLIC_SERVER,
+    SERVER,
+    TOKEN,
+    TOKEN_VARIABLE,
+    Line,
+    checked_server,
+    saved_line,
+)
+from homebase.services.phones.pace import Pace
+
+_SHORTEST_KEY = 24
+_MAKE_A_KEY = f"Set {KEY_VARIABLE} to what `openssl rand -hex 32` prints, here and wherever Homebase runs"
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """What to type into the ntfy app. Whoever knows it can answer as this person."""
+
+    person: str
+    server: str
+    topic: str
+    iphone: str | None = None  # what the server needs to wake one
+
+
+class Phones:
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._context, self._store = gate, gate.context, gate.context.store
+        self._connections = Connections(gate.context)
+
+    def exchange(self) -> list[Step]:
+        """Take the taps and send what is owed. Returns the steps that a phone answered.
+
+        Call it as often as you like, from any process: it keeps its own pace, and leaves the round to
+        whoever is already in one. It may wait on the network, but a fault there is only kept in `trouble`.
+        """
+        phones = self._phones()
+        if not phones:
+            return []
+        lock = FileLock(self._context.folder.locks / "phones")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            return []
+        try:
+            return Exchange(self._gate, phones).run()
+        finally:
+            lock.release()
+
+    def _phones(self) -> list[Connection]:
+        phones = self._connections.every(PHONE)
+        return [phone for phone in phones if self._context.signed.household().member(phone.name)]
+
+    @property
+    def people(self) -> list[str]:
+        return [phone.name for phone in self._phones()]
+
+    @property
+    def server(self) -> str | None:
+        connection = self._connections.get(SERVER)
+        return connection.settings["url"] if connection else None
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the last round failed, in whichever process it ran, if that was lately."""
+        return Pace.load(self._store.db, self._context.now()).recent_trouble
+
+    def check(self) -> None:
+        """Raises HomebaseError unless the server answers. Sends nothing."""
+        line = saved_line(self._connections)
+        line.server.poll(line.replies, self._store.db.get(CURSOR))
+
+    def iphone_advice(self) -> str | None:
+        return saved_line(self._connections).iphone_advice()
+
+    def connect(
+        self, name: str, by: str | None, *, server: str | None = None, token: str | None = None
+    ) -> Subscription:
+        """Give a member a new topic, once the server has passed a test. The old topic goes silent."""
+        adult = self._context.require_adult(by, "connect a phone")
+        person = find_member(self._context.signed.household(), name)
+        if person.is_adult and person.name != adult:
+            raise NotAllowed(
+                f"Whoever sees the topic can answer as {person.name}, so only they can connect it."
+            )
+        self._connections.require_may_test()
+        line, salt = self._line_for(person.name, server, token), secrets.token_hex(8)
+        line.try_out()
+        iphone = line.iphone_advice()
+        hello = f"This phone now hears from Homebase as {person.name}."
+        line.server.publish(line.topic(salt), {"title": "Homebase", "message": hello})
+
+        self._save(line, adult)
+        with self._store.db.transaction():
+            self._store.pushes.void(person.name)
+            latest = max((message.id for message in self._store.mail.of(person.name)), default=0)
+            self._connections.put(PHONE, person.name, {"salt": salt, "after": str(latest)}, None, adult)
+        return Subscription(person.name, line.server.url, line.topic(salt), iphone)
+
+    def _line_for(self, person: str, server: str | None, token: str | None) -> Line:
+        url = checked_server(server or self.server or PUBLIC_SERVER)
+        self._connections.require_reachable(url)
+        token = token or os.environ.get(TOKEN_VARIABLE)
+        if token and not (token.isascii() and token.isprintable()):
+            raise BadInput("That is not an ntfy access token like tk_AgQdq7mV.")
+        if others := [name for name in self.people if name != person]:
+            if url != self.server:
+                raise BadInput(
+                    f"A home has one ntfy server. Disconnect {listed(others)} to leave {self.server}."
+                )
+            return Line(Ntfy(url, token or self._saved_token()), saved_line(self._connections).key)
+        key = os.environ.get(KEY_VARIABLE) or secrets.token_hex(32)
+        if len(key) < _SHORTEST_KEY:
+            raise BadInput(f"{KEY_VARIABLE} is short enough to guess. {_MAKE_A_KEY}.")
+        return Line(Ntfy(url, token or (self._saved_token() if url == self.server else None)), key)
+
+    def _saved_token(self) -> str | None:
+        account = self._connections.get(SERVER, TOKEN)
+        return account.secret() if account else None
+
+    def _save(self, line: Line, adult: str) -> None:
+        settings, saved = (
+            {"url": line.server.url, "fingerprint": line.fingerprint},
+            self._connections.get(SERVER),
+        )
+        if saved is None or saved.settings != settings:
+            try:
+                self._connections.put(SERVER, "", settings, line.key, adult)
+            except NoKeyring:
+                raise HomebaseError(
+                    f"This machine has no keyring for the phones’ key. {_MAKE_A_KEY}, and connect again."
+                ) from None
+            self._store.db.set(CURSOR, None)
+        if line.server.token:
+            self._connections.put(SERVER, TOKEN, {}, line.server.token, adult)
+        elif self._connections.get(SERVER, TOKEN):  # it was another server's
+            self._connections.remove(SERVER, TOKEN, adult)
+        Pace.reset(self._store.db)
+
+    def disconnect(self, name: str, by: str | None) -> None:
+        """Any adult may, for anyone: phones get lost."""
+        person = find_member(self._context.signed.household(), name).name
+        self._connections.remove(PHONE, person, by)
+        self._store.pushes.void(person)
+        if not self.people:
+            for connection in self._connections.every(SERVER):
+                self._connections.remove(SERVER, connection.name, by)

@@ -1,0 +1,93 @@
+"""The daily briefing: what is ahead for each member, as far as they may read it."""
+
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+from homebase.common.errors import NotAllowed
+from homebase.common.records import Event, Task
+from homebase.common.text import capitalised
+from homebase.common.times import DAY, day_of, instant, say_day, say_moment, say_time
+from homebase.household.settings import DEFAULTS, briefing_time, parse_clock
+from homebase.services.routines.sweep import Sweep, logger
+from homebase.visibility.lookup import Lookup
+
+_NEXT_IS_NEAR = timedelta(hours=4)
+_MOST_LINES = 10
+
+
+def brief_everyone(sweep: Sweep) -> None:
+    day = _owed_day(sweep)
+    if day is None:
+        return
+    for member in sweep.household.people:
+        job = f"briefing {member.name}"
+        if sweep.has_run(job, day):
+            continue
+        body = compose(sweep, member.name)
+        with sweep.claim(job, day) as mine:  # even when empty, or the next new event would set it off
+            if mine and body:
+                sweep.tell(member.name, body, timed=_was_chosen(sweep))
+                logger.info("Briefed %s.", member.name)
+
+
+def _owed_day(sweep: Sweep) -> date | None:
+    clock, today = briefing_time(sweep.household), sweep.now.date()
+    if clock is None:
+        return None
+    due = datetime.combine(today, clock, sweep.household.zone)
+    if not sweep.has_come(due):
+        # Yesterday's was missed only if anything was ticking by then, and is of no use just before today's.
+        started = sweep.remembered("ticking_since")
+        if due - sweep.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
+            return None
+        due -= DAY
+    held = sweep.would_disturb(due) if _was_chosen(sweep) else sweep.is_quiet()
+    return None if held else due.date()
+
+
+def _was_chosen(sweep: Sweep) -> bool:
+    return briefing_time(sweep.household) != parse_clock(DEFAULTS["briefing_time"])
+
+
+def compose(sweep: Sweep, person: str) -> str | None:
+    """The rest of today, and from noon on tomorrow too. None if there is nothing to say."""
+    look, today = sweep.gate.look(person), sweep.now.date()
+    days = [today, today + DAY] if sweep.now.time() >= time(12) else [today]
+    sections: dict[str, list[str]] = {}
+    with suppress(NotAllowed):
+        for name, day in zip(("Today", "Tomorrow"), days, strict=False):
+            events = look.events(max(sweep.now, instant(day, look.household.zone)), day + DAY)
+            sections[name] = [_event(event, day) for event in events]
+        sections["The calendar may be missing something"] = look.calendar_problems()[:2]
+    with suppress(NotAllowed):
+        sections["To do"] = [_task(task, look) for task in look.tasks() if _is_for(task, look, days[-1])]
+    waiting = (step for step in sweep.store.steps.having("waiting") if step.awaits(person))
+    sections["Waiting for your yes"] = [capitalised(step.summary) for step in waiting]
+    parts = [_section(heading, lines) for heading, lines in sections.items() if lines]
+    return "\n".join((f"Your briefing for {say_day(today)}", *parts)) if parts else None
+
+
+def _section(heading: str, lines: list[str]) -> str:
+    more = [f"and {len(lines) - _MOST_LINES} more"] if lines[_MOST_LINES:] else []
+    return "\n  ".join((f"{heading}:", *lines[:_MOST_LINES], *more))
+
+
+def _event(event: Event, day: date) -> str:
+    when = "All day"
+    if isinstance(event.start, datetime):
+        when = say_time(event.start) if event.start.date() == day else "Continuing"
+    return f"{when}: {event.title}" + (f", at {event.location}" if event.location else "")
+
+
+def _is_for(task: Task, look: Lookup, last_day: date) -> bool:
+    if task.due is None:
+        return task.assignee == look.person
+    theirs = task.assignee == look.person or (task.assignee is None and look.person in look.household.adults)
+    return theirs and day_of(task.due) <= last_day
+
+
+def _task(task: Task, look: Lookup) -> str:
+    if task.due is None:
+        return task.title
+    late = day_of(task.due) < look.now.date()
+    return f"{task.title} ({'was due' if late else 'due'} {say_moment(task.due, look.now.date())})"

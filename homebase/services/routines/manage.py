@@ -1,0 +1,108 @@
+"""Listing, pausing, resuming and removing routines. Adding one is a step: `routine.add`."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.records import Routine
+from homebase.common.repeats import first_after, say_schedule
+from homebase.common.times import instant, say_moment
+from homebase.gate.gate import Gate
+
+
+@dataclass(frozen=True)
+class Listed:
+    routine: Routine
+    next_run: datetime | None  # None while it is paused, and after its last run
+
+    @property
+    def schedule(self) -> str:
+        return say_schedule(self.routine.repeat, self.routine.start)
+
+    def standing(self, now: datetime) -> str:
+        if self.routine.paused_by:
+            return f"paused by {self.routine.paused_by}"
+        return say_moment(self.next_run, now.date()) if self.next_run else "finished"
+
+    def as_json(self) -> dict[str, Any]:
+        routine = self.routine
+        return {
+            "id": routine.id,
+            "person": routine.person,
+            "request": routine.request,
+            "repeat": routine.repeat,
+            "schedule": self.schedule,
+            "next": self.next_run.isoformat() if self.next_run else None,
+            "paused_by": routine.paused_by,
+        }
+
+
+class Routines:
+    """A routine is its author's and the adults' to see and to change."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._context, self._store = gate.context, gate.context.store
+        self._look = gate.look
+
+    def listed(self, by: str | None) -> list[Listed]:
+        return [self._listing(routine) for routine in self._store.routines.every() if self._may(by, routine)]
+
+    def pause(self, routine_id: int, by: str | None) -> Listed:
+        with self._store.db.transaction():
+            routine = self._theirs(routine_id, by, "pause")
+            if routine.paused_by not in (by, *self._adults):
+                routine = replace(routine, paused_by=by)
+                self._store.routines.put(routine)
+                self._log(routine, by, "paused")
+        return self._listing(routine)
+
+    def resume(self, routine_id: int, by: str | None) -> Listed:
+        """The runs that fell while it was paused are not made up."""
+        with self._store.db.transaction():
+            routine = self._theirs(routine_id, by, "resume")
+            if routine.paused_by not in (None, by) and by not in self._adults:
+                raise NotAllowed(f"{routine.paused_by} paused that routine, so only an adult can resume it.")
+            if routine.paused_by:
+                routine = replace(routine, paused_by=None, since=self._context.now())
+                self._store.routines.put(routine)
+                self._log(routine, by, "resumed")
+        return self._listing(routine)
+
+    def remove(self, routine_id: int, by: str | None) -> Listed:
+        with self._store.db.transaction():
+            routine = self._theirs(routine_id, by, "remove")
+            self._store.routines.remove(routine.id)
+            self._log(routine, by, "removed")
+        return Listed(routine, None)
+
+    @property
+    def _adults(self) -> tuple[str, ...]:
+        return self._context.adults
+
+    def _may(self, by: str | None, routine: Routine) -> bool:
+        return by == routine.person or (by in self._adults and self._look(by).view.shows_routine(routine))
+
+    def _theirs(self, routine_id: int, by: str | None, doing: str) -> Routine:
+        routine = self._store.routines.get(routine_id)
+        if routine is None or not self._look(by).view.shows_routine(routine):
+            raise BadInput(f"There is no routine {routine_id}. `homebase routines` lists them.")
+        if not self._may(by, routine):
+            hint = " Add --as NAME." if by is None else ""
+            raise NotAllowed(f"Only its author or an adult can {doing} routine {routine_id}.{hint}")
+        return routine
+
+    def _listing(self, routine: Routine) -> Listed:
+        start = instant(routine.start, self._context.signed.household().zone)
+        upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._context.now())
+        return Listed(routine, upcoming)
+
+    def _log(self, routine: Routine, by: str | None, did: str) -> None:
+        self._store.log.append(
+            "routine",
+            self._context.now(),
+            person=routine.person,
+            decided_by=by,
+            words=routine.request,
+            summary=f"{by} {did} routine {routine.id}, “{routine.request}”.",
+        )

@@ -1,0 +1,42 @@
+"""Telling people what came of steps that nobody watched."""
+
+from dataclasses import replace
+
+from homebase.agent.replies.voice import describe
+from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
+from homebase.gate.queue.timing import is_run_of_a_routine
+from homebase.services.routines.runs import ran_late
+from homebase.services.routines.stock import has_blown_over
+from homebase.services.routines.sweep import Sweep
+
+
+def tell_news(sweep: Sweep) -> None:
+    for item in sweep.store.news.untold():
+        step = sweep.gate.steps.get(item.step) if item.step else None
+        # The answer to "every day at 7 tell me what's on" is wanted at 7, quiet or not.
+        timed = step is not None and _was_asked_for(step)
+        if sweep.is_quiet() and not timed:
+            continue
+        body, link = _report(step, sweep) if step else (item.text, None)
+        with sweep.store.db.transaction():
+            if sweep.store.news.take(item) and body and not has_blown_over(body, sweep):
+                sweep.tell(item.person, body, link, timed=timed)
+
+
+def _was_asked_for(step: Step) -> bool:
+    return is_run_of_a_routine(step) and (_is_answer(step) or step.outcome == "suggested")
+
+
+def _is_answer(step: Step) -> bool:
+    return step.outcome == "done" and CATALOGUE[step.action].reads
+
+
+def _report(step: Step, sweep: Sweep) -> tuple[str | None, str | None]:
+    """The notice and its link. A routine that simply did its job on time is no news."""
+    passage = describe(step, step.person, sweep.household.adults)
+    worth_telling = _is_answer(step) or passage.link or ran_late(step)
+    if step.outcome in ("done", "undone") and not worth_telling:
+        return None, None
+    said = str(replace(passage, link=None, closing=None))  # nobody can answer a question from the inbox
+    return f"{step.words}\n{said}" if step.origin == "routine" else said, passage.link

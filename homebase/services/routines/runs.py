@@ -1,0 +1,120 @@
+"""Running people's routines: each run is a fresh request, made as its author."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from homebase.authority.steps import Proposal, Step
+from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.records import Routine
+from homebase.common.repeats import last_by
+from homebase.common.times import instant, say_moment
+from homebase.gate.gate import Gate
+from homebase.gate.queue.intake import Request
+from homebase.services.routines.sweep import Sweep, logger
+from homebase.storage.secrets import thing
+
+_THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
+
+
+def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[Proposal], list[Step]]:
+    """A run's plan and how the gate would take it. Raises BadInput if somebody would have to be asked."""
+    from homebase.actions.resolving.context import Gap  # grounding takes 40 ms to load
+    from homebase.agent.grounding.routines import plan_run
+
+    try:
+        plan = plan_run(words, gate.look(request.person).as_of(at))
+    except (Gap, NotAllowed) as obstacle:
+        raise BadInput(str(obstacle)) from None
+    steps = gate.intake.rehearse(plan, request, at)
+    for step in steps:
+        if step.missing:
+            raise BadInput(f"A routine can't stop to ask “{step.question}”")
+    return plan, steps
+
+
+def foresee(gate: Gate, person: str, words: str, at: datetime) -> list[str]:
+    """What a new routine would do on its first run. Raises BadInput if that run would come to nothing."""
+    _, steps = _plan(gate, Request(person, "routine", words), words, at)
+    for step in steps:
+        if step.verdict == "refuse":
+            raise BadInput(step.because)
+    return [step.summary + _THEN.get(step.verdict or "", "") for step in steps]
+
+
+def run_routines(sweep: Sweep) -> None:
+    for routine in sweep.store.routines.every():
+        with sweep.apart():
+            if due := _due(routine, sweep):
+                _run(routine, due, sweep)
+
+
+def _due(routine: Routine, sweep: Sweep) -> datetime | None:
+    """The latest time that has come. It stands for any earlier ones that were missed."""
+    if routine.paused_by:
+        return None
+    due = last_by(routine.repeat, instant(routine.start, sweep.household.zone), sweep.now)
+    if due is None or due <= routine.since:
+        return None
+    return None if sweep.would_disturb(due) or sweep.has_run(_job(routine), due.date()) else due
+
+
+def _job(routine: Routine) -> str:
+    return f"routine {routine.id}"
+
+
+def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
+    was_due = f"was due {say_moment(due, sweep.now.date())}"
+    late = f" (late: it {was_due})" if sweep.is_late(due) else ""
+    request = Request(routine.person, "routine", f"Routine {routine.id}{late}: {routine.request}")
+    plan, problem = list[Proposal](), None
+    try:
+        if sweep.has_since("restored", due):  # a message that may have gone is never repeated
+            raise BadInput("The home was restored from a backup, and this may have run before that.")
+        plan, _ = _plan(sweep.gate, request, routine.request, sweep.now)
+        held = [one.id for one in sweep.store.secrets.every() if thing("routine", routine.id) in one.things]
+        plan = [one.model_copy(update={"kept_with": held}) for one in plan]
+        plan = sweep.gate.intake.judged([_marked(one, late, sweep) for one in plan], request)
+    except BadInput as error:
+        problem = str(error)
+    with sweep.store.db.transaction():
+        if sweep.store.routines.get(routine.id) != routine:  # paused or removed while it was being read
+            return
+        with sweep.claim(_job(routine), due.date()) as mine:
+            if not mine:
+                return
+            if not sweep.household.member(routine.person):
+                sweep.store.routines.put(replace(routine, paused_by="Homebase"))
+                gone = f"{routine.person} is no longer in the household, so I have paused it."
+                _give_up(request, gone, sweep.household.adults, sweep)
+            elif problem:
+                _give_up(request, problem, (routine.person,), sweep)
+            else:
+                sweep.gate.intake.queue(plan, request)
+    logger.info("Routine %s came due for %s.", routine.id, routine.person)
+
+
+def _marked(proposal: Proposal, late: str, sweep: Sweep) -> Proposal:
+    """A member who is told something late learns when it was meant for. Outsiders get only the words."""
+    args = proposal.args
+    if proposal.action != "message.send" or not all(map(sweep.household.member, args["to"])):
+        return proposal
+    return proposal.model_copy(update={"args": args | {"body": args["body"] + late}})
+
+
+def ran_late(step: Step) -> bool:
+    return bool(re.match(r"Routine \d+ \(late", step.words))
+
+
+def _give_up(request: Request, because: str, readers: tuple[str, ...], sweep: Sweep) -> None:
+    sweep.store.log.append(
+        "routine",
+        sweep.now,
+        person=request.person,
+        origin="routine",
+        words=request.words,
+        because=because,
+        summary=f"“{request.words}” could not run.",
+    )
+    for reader in readers:
+        sweep.store.news.add(reader, text=f"{request.words}\nIt could not run. {because}")

@@ -1,0 +1,79 @@
+"""Doing everything that is due, and finding out cheaply that nothing is."""
+
+import math
+from datetime import datetime
+
+from homebase.gate.gate import Gate
+from homebase.services import upkeep
+from homebase.services.pausing import Pausing
+from homebase.services.routines.briefing import brief_everyone
+from homebase.services.routines.news import tell_news
+from homebase.services.routines.reminders import (
+    EVENTS_CHECKED,
+    remind_of_approvals,
+    remind_of_events,
+    remind_of_tasks,
+)
+from homebase.services.routines.runs import run_routines
+from homebase.services.routines.stock import check_stock
+from homebase.services.routines.sweep import Sweep
+from homebase.storage.damage import suspecting_damage
+
+_NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
+
+
+class Ticker:
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._context, self._store = gate, gate.context, gate.context.store
+        self._settled: tuple[object, float] = (None, 0)  # the home as last seen, and until when that holds
+
+    def tick(self, *, quickly: bool = False) -> None:
+        with suspecting_damage(self._context.folder):
+            self._tick(quickly=quickly)
+
+    def _tick(self, *, quickly: bool) -> None:
+        """Schedules fall on whole minutes and every change is logged, so most ticks only compare those."""
+        now = self._context.now().timestamp()
+        state = now // 60, len(self._store.log), self._context.folder.household()
+        seen, until = self._settled
+        if state == seen and now < until:
+            return
+        sweep = Sweep(self._gate)
+        self._go(sweep, quickly=quickly)
+        if sweep.errors:
+            raise sweep.errors[0]
+        self._settled = state, self._next_deadline(now)
+
+    def _go(self, sweep: Sweep, *, quickly: bool) -> None:
+        def advance(sweep: Sweep) -> None:
+            upkeep.advance(self._context, quickly=quickly)
+
+        if self._context.paused_by:
+            Pausing(self._context).announce_pause()
+            return advance(sweep)  # requests still expire
+        if sweep.remembered("ticking_since") is None:
+            self._start_ticking(sweep)
+        # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
+        work = (advance, run_routines, check_stock, advance, tell_news)
+        for duty in (*work, *_NOTICES):
+            with sweep.apart():
+                duty(sweep)
+        return None
+
+    def _start_ticking(self, sweep: Sweep) -> None:
+        """Events that came and went between the home's first use and its first tick were missed too."""
+        first = self._store.db.row("SELECT at FROM log ORDER BY id LIMIT 1")
+        with self._store.db.transaction():
+            self._store.db.set("ticking_since", sweep.now.isoformat())
+            self._store.db.set(EVENTS_CHECKED, first["at"] if first else None)
+
+    def _next_deadline(self, now: float) -> float:
+        """Deliveries, expiries and "in 20 minutes" may fall between two minutes."""
+        steps = self._store.steps
+        moments = [
+            *(step.due_at for step in steps.having("scheduled")),
+            *(step.expires_at for step in steps.having("waiting")),
+            *(task.due for task in self._store.tasks.open()),
+        ]
+        times = (moment.timestamp() for moment in moments if isinstance(moment, datetime))
+        return min((at for at in times if at > now), default=math.inf)

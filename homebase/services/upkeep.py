@@ -1,0 +1,36 @@
+"""Bringing a home up to date. Every command does, so a service is imported only when it has work to do."""
+
+from homebase.gate.clock_watch import ClockWatch
+from homebase.gate.context import HomeContext
+from homebase.gate.queue.runner import Runner
+from homebase.gate.rules.upgrade_notice import tell_of_new_readings
+from homebase.gate.secrets import Secrets
+from homebase.services import TOLD_OF_OPEN_NAMES, UNLOGGED_SYNC
+from homebase.storage.name_history import Identities
+
+
+def advance(context: HomeContext, *, quickly: bool = False) -> None:
+    """Expire, deliver and run whatever is due. `quickly` leaves mail and other slow steps for later."""
+    db = context.store.db
+    ClockWatch(context).check()
+    follow_people(context)
+    if not (context.signed.demo or db.get(TOLD_OF_OPEN_NAMES)):
+        from homebase.services.identity.pins import Pins
+
+        Pins(context).tell_of_open_names()
+    Secrets(context).follow_home()
+    Runner(context).advance(quickly=quickly)
+    if db.get(UNLOGGED_SYNC):
+        from homebase.services.calendar_sync.calendar_sync import CalendarSync
+
+        CalendarSync(context).log_what_was_cut_off()
+    tell_of_new_readings(context)
+
+
+def follow_people(context: HomeContext) -> None:
+    """Put a demo home's edited `household.yaml` in force, and keep the copy of the renames fresh."""
+    if context.signed.demo and context.signed.people_edited():
+        from homebase.services.identity.people import People
+
+        People(context).adopt_demo_edits()
+    Identities(context.store.db).keep_copy()
