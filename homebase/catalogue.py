@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from homebase.common.errors import BadInput
-from homebase.declarations import Action
+from homebase.declarations import Action, Domain
 
 
 def _declared() -> list[Action]:
@@ -15,6 +15,18 @@ def _declared() -> list[Action]:
 
 
 CATALOGUE = {action.name: action for action in _declared()}
+# The action that each of a planner's readings ends in. Mere talk, such as thanks, has none.
+ACTION_FOR = {intent: action for action in CATALOGUE.values() for intent in action.intents}
+
+
+def domain_of(intent: str) -> Domain | None:
+    return ACTION_FOR[intent].domain if intent in ACTION_FOR else None
+
+
+def readings_of(domain: Domain) -> list[Action]:
+    """The reading actions that show what the domain holds."""
+    shown_with = domain.listed_with or (domain,)
+    return [action for action in CATALOGUE.values() if action.reads and action.domain in shown_with]
 
 
 def find_action(name: str) -> Action:

@@ -1,12 +1,12 @@
 """What an action's declaration is made of. Each domain's folder under `actions/` declares its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from functools import cache
 from pkgutil import resolve_name
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import (
     AfterValidator,
@@ -26,6 +26,8 @@ from homebase.common.times import Moment, parse_moment
 
 # No rule, promotion, grant, setting, approval or declaration moves these from SUGGEST.
 PINNED = frozenset({"purchase.order", "calendar.cancel", "message.send_as", "file.delete"})
+# Removing an event is the one pinned act that a person's own hand can do here.
+_LEFT_TO_THE_HAND = frozenset({"calendar.cancel"})
 LOOKING = "Looking changes nothing."
 
 
@@ -132,20 +134,38 @@ class Intent:
     means: str = ""  # for a language model that was not tuned
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Domain:
-    """A part of the home that actions read or change, such as the tasks."""
+    """A part of the home that actions read or change, such as the tasks. The defaults are the wary ones."""
 
     name: str  # begins the names of its actions
     package: str
-    position: int  # among the domains, wherever actions are listed
+    position: int = 100  # among the domains, wherever actions are listed
+    called: str = "that"  # completes "I couldn't check ..."
+    spoken_of_as: str = ""  # other words that a family's rules use for it, which the judge is led by
+    private: bool = True  # what one person does in it is not for the others to see
+    listed_with: tuple["Domain", ...] = ()  # whose reading actions show it, if it has none of its own
+    thing: str = ""  # what the register of secrets calls its records, if not by the domain's name
+    pointer: str | None = "id"  # the key that says which record, in arguments and in a result
+    towards: str = "on"  # joins an action to its target on the ladder: "for Sam to Grandma"
     nouns: tuple[Noun, ...] = ()
     records: str = ""  # the kinds of record that it keeps, as `evaluation/state.py` reads them; its own first
 
 
+class Retitling(NamedTuple):
+    """The actions whose house rules a change of title must not slip past."""
+
+    adding: "Action"
+    changing: "Action"
+    removing: "Action"
+
+
 @dataclass(frozen=True, eq=False)
 class Action:
-    """Code is named as "module:name", so that a command loads only what it runs. A dot means the domain's."""
+    """One thing that Homebase can do. Code outside its folder asks what it does, and not its name.
+
+    Code is named as "module:name", so that a command loads only what it runs. A dot means the domain's.
+    """
 
     name: str
     domain: Domain
@@ -161,12 +181,64 @@ class Action:
     other_intents: Mapping[str, Intent] = field(default_factory=dict)  # more readings that end in this action
     rules: InRules = field(default_factory=InRules)
     effect: Effect = field(default_factory=Effect)
-    reads: bool = False  # changes nothing
-    by_hand: bool = False  # only a person's own hand starts it; no planner is offered it
+
+    # What it does. Unless it only reads, it changes its domain.
+    reads: bool = False
+    sifts: bool = False  # it leaves out the records that a house rule hides, so such a rule needs no question
+    sends: bool = False  # its words reach the people in `to`
+    drafts: bool = False  # it hands over a link that would send them
+    spends: bool = False  # which pins it
+    retitles: Retitling | None = None
+
+    # Who may start it.
+    by_hand: bool = False  # only a person's own hand; no planner is offered it
+    unattended: bool = True  # a routine may
+    # What "every Sunday" means beside it: make a routine of it, a repeat of its own, or neither.
+    schedule: Literal["routine", "own", "none"] = "routine"
+
+    # The arguments in which two steps must agree for one to supersede the other. None: all. (): never.
+    same_when: tuple[str, ...] | None = None
+
+    # Secrets.
+    about: tuple[str, ...] | None = None  # the arguments that name its subject; None: the first
+    wordless: bool = False  # it puts none of the asker's words where others could read them
+    makes: Callable[[dict[str, Any], dict[str, Any]], object] | None = None  # in place of `made`'s rule
+
+    # Wording.
+    confirm: str = ""  # asks whether this was meant
+    news: str = ""  # tells someone that it was done; a template of its arguments
+    reported_as: str = ""  # of a pinned action: a pattern for words that say that it has happened
+    wont: str = ""  # completes "I won't ...", in place of the step's summary; a template of its arguments
+    why_not: str = ""  # completes "... because"
+    then_ask: str = "Does that work for you?"  # follows what is offered in its place
+
+    @property
+    def changes(self) -> bool:
+        return not self.reads
 
     @property
     def pinned(self) -> bool:
-        return self.name in PINNED
+        """A declaration can pin its action, by saying that it spends, and can never unpin one."""
+        return self.name in PINNED or self.spends
+
+    @property
+    def pinned_for_the_hand(self) -> bool:
+        return self.pinned and self.name not in _LEFT_TO_THE_HAND
+
+    @property
+    def picks(self) -> bool:
+        """Whether it changes a record that is already there, which one of its arguments points to."""
+        return self.changes and self.takes(self.domain.pointer)
+
+    @property
+    def makes_things(self) -> bool:
+        """Whether it can bring in a new record, which a secret can then hide."""
+        unpointed = self.changes and self.domain.pointer is not None and not self.picks
+        return self.makes is not None or (unpointed and not self.by_hand)
+
+    @property
+    def subject_arguments(self) -> tuple[str, ...]:
+        return tuple(self.args.model_fields)[:1] if self.about is None else self.about
 
     @property
     def intents(self) -> dict[str, Intent]:
@@ -175,6 +247,15 @@ class Action:
             return {}
         own = Intent(self.resolve, self.slots, self.needs, self.means or self.doing)
         return {self.name: own, **self.other_intents}
+
+    def takes(self, argument: str | None) -> bool:
+        return argument in self.args.model_fields
+
+    def made(self, args: dict[str, Any], outcome: dict[str, Any]) -> object:
+        """What points to the record that a step brought in, if any. `outcome` is its data and its memo."""
+        if self.makes:
+            return self.makes(args, outcome)
+        return outcome.get(self.domain.pointer or "") if self.makes_things else None
 
     def load(self, code: str) -> Any:
         return resolve_name(self.domain.package + code if code.startswith(".") else code)

@@ -14,9 +14,10 @@ from homebase.declarations import (
     Lines,
     Noun,
     Repeat,
+    Retitling,
     Tier,
     When,
-)
+)  # fmt: skip
 
 
 class ListEvents(Args):
@@ -51,10 +52,11 @@ class RenameEvent(PickEvent):
     new_title: Line
 
 
+# fmt: off
 CALENDAR = Domain(
-    "calendar",
-    __name__,
-    position=1,
+    "calendar", __name__, position=1,
+    called="the calendar", spoken_of_as="event book schedule plan", private=False, thing="event",
+    pointer="uid", records="event",
     nouns=(
         Noun(
             "event",
@@ -68,83 +70,47 @@ CALENDAR = Domain(
             "[family|shared] calendar+, (the|our) [family] schedule, the family 's (calendar|schedule)",
         ),
     ),
-    records="event",
 )
+LIST_EVENTS = Action(
+    "calendar.list", CALENDAR, ListEvents, Tier.DO, "read the calendar", LOOKING,
+    tool=".agenda:ListCalendar", resolve=".resolve:list_events", reads=True, sifts=True,
+    slots="when query who",
+)
+ADD_EVENT = Action(
+    "calendar.add", CALENDAR, AddEvent, Tier.ASK, "add events", "A new event claims the family's time.",
+    tool=".tools:AddOneEvent", resolve=".resolve:add_event",
+    slots="title when location who", needs="title when", schedule="own",
+    rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
+    confirm="Shall I put that on the calendar?", news="{title} is on the calendar for {start}.",
+)
+MOVE_EVENT = Action(
+    "calendar.move", CALENDAR, MoveEvent, Tier.ASK, "move events", "People plan around the old time.",
+    tool=".tools:MoveOneEvent", resolve=".resolve:move_event",
+    slots="event from when", needs="event when", schedule="own",
+    rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
+    same_when=("uid", "occurrence", "start"), about=(), wordless=True,
+    confirm="Shall I move it?", news="{event} has moved to {start}.",
+)
+CANCEL_EVENT = Action(
+    "calendar.cancel", CALENDAR, PickEvent, Tier.SUGGEST, "cancel events",
+    "Cancelling lets someone down, and a lost slot may not come back.",
+    tool=".tools:CancelEvent", resolve=".resolve:cancel_events",
+    slots="event from", needs="event/from", schedule="own",
+    rules=InRules("cancel, delete, remove", dated=True), effect=Effect("removed"), same_when=(), about=(),
+    confirm="Do you want to cancel it?", why_not="calling something off should come from you",
+    reported_as=r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)",
+)
+RENAME_EVENT = Action(
+    "calendar.rename", CALENDAR, RenameEvent, Tier.ASK, "rename events",
+    "People and house rules know an event by its title.",
+    tool=".tools:RenameOneEvent", by_hand=True, retitles=Retitling(ADD_EVENT, MOVE_EVENT, CANCEL_EVENT),
+    rules=InRules(broad=False), same_when=("uid", "occurrence", "new_title"), about=(),
+)
+IMPORT_EVENTS = Action(
+    "calendar.import", CALENDAR, ImportFile, Tier.ASK, "import a calendar", "It can add many events at once.",
+    tool=".importing:ImportEvents", by_hand=True,
+    rules=InRules("import", broad=False, side_door_to="calendar.add"), same_when=(), about=(), wordless=True,
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "calendar.list",
-        CALENDAR,
-        ListEvents,
-        Tier.DO,
-        "read the calendar",
-        LOOKING,
-        tool=".agenda:ListCalendar",
-        resolve=".resolve:list_events",
-        reads=True,
-        slots="when query who",
-    ),
-    Action(
-        "calendar.add",
-        CALENDAR,
-        AddEvent,
-        Tier.ASK,
-        "add events",
-        "A new event claims the family's time.",
-        tool=".tools:AddOneEvent",
-        resolve=".resolve:add_event",
-        slots="title when location who",
-        needs="title when",
-        rules=InRules("-, add, book", dated=True),
-        effect=Effect("added"),
-    ),
-    Action(
-        "calendar.move",
-        CALENDAR,
-        MoveEvent,
-        Tier.ASK,
-        "move events",
-        "People plan around the old time.",
-        tool=".tools:MoveOneEvent",
-        resolve=".resolve:move_event",
-        slots="event from when",
-        needs="event when",
-        rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
-    ),
-    Action(
-        "calendar.rename",
-        CALENDAR,
-        RenameEvent,
-        Tier.ASK,
-        "rename events",
-        "People and house rules know an event by its title.",
-        tool=".tools:RenameOneEvent",
-        by_hand=True,
-        rules=InRules(broad=False),  # `authority/counterparts.py` holds it to the rules on the others
-    ),
-    Action(
-        "calendar.cancel",
-        CALENDAR,
-        PickEvent,
-        Tier.SUGGEST,
-        "cancel events",
-        "Cancelling lets someone down, and a lost slot may not come back.",
-        tool=".tools:CancelEvent",
-        resolve=".resolve:cancel_events",
-        slots="event from",
-        needs="event/from",
-        rules=InRules("cancel, delete, remove", dated=True),
-        effect=Effect("removed"),
-    ),
-    Action(
-        "calendar.import",
-        CALENDAR,
-        ImportFile,
-        Tier.ASK,
-        "import a calendar",
-        "It can add many events at once.",
-        tool=".importing:ImportEvents",
-        by_hand=True,
-        rules=InRules("import", broad=False, side_door_to="calendar.add"),
-    ),
-)
+ACTIONS = (LIST_EVENTS, ADD_EVENT, MOVE_EVENT, RENAME_EVENT, CANCEL_EVENT, IMPORT_EVENTS)

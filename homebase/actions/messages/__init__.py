@@ -13,7 +13,7 @@ from homebase.declarations import (
     Search,
     Tier,
     When,
-)
+)  # fmt: skip
 
 
 class WriteMessage(Args):
@@ -25,10 +25,11 @@ class SendMessage(WriteMessage):
     at: When | None = None
 
 
+# fmt: off
 MESSAGES = Domain(
-    "message",
-    __name__,
-    position=2,
+    "message", __name__, position=2,
+    called="your messages", spoken_of_as="text email send tell contact write", pointer=None, towards="to",
+    records="message outbox",
     nouns=(
         Noun(
             "message",
@@ -48,67 +49,41 @@ MESSAGES = Domain(
         ),
         Noun("impersonation", changing="", reading=""),  # "as me", "in Sam's name"
     ),
-    records="message outbox",
 )
+LIST_MESSAGES = Action(
+    "message.list", MESSAGES, Search, Tier.DO, "read your own messages", LOOKING,
+    tool=".tools:ListMessages", resolve=".resolve:list_messages", reads=True, slots="who query",
+)
+DRAFT_MESSAGE = Action(
+    "message.draft", MESSAGES, WriteMessage, Tier.DO, "draft messages", "Nobody else sees a draft.",
+    tool=".tools:DraftMessage", resolve=".resolve:write_message", drafts=True,
+    slots="to body topic", needs="to body/topic",
+    rules=InRules("draft", nouns="message", broad=False), effect=Effect("added", {"state": "draft"}),
+    about=("body",), wordless=True, confirm="Shall I draft that?",
+)
+SEND_MESSAGE = Action(
+    "message.send", MESSAGES, SendMessage, Tier.ASK, "send messages signed as Homebase",
+    "A message that leaves the household cannot be taken back.",
+    tool=".sending:SendAsHomebase", resolve=".resolve:write_message", sends=True,
+    slots="to body topic when", needs="to body/topic",
+    rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
+    effect=Effect("added", {"state": "sent"}), about=("body",), confirm="Shall I send that?",
+)
+SEND_AS_PERSON = Action(
+    "message.send_as", MESSAGES, WriteMessage, Tier.SUGGEST, "speak as a person",
+    "Words in your name should come from you.",
+    tool=".tools:SpeakAsPerson", resolve=".resolve:write_message",
+    slots="to body topic", needs="to body/topic",
+    rules=InRules(
+        "-, send, write",
+        nouns="message, impersonation",
+        side_door_to="message.send",
+        doing="prepare messages in a person’s name",
+    ),
+    effect=Effect("added", {"state": "sent"}), about=("body",),
+    confirm="Shall I draft that for you to send?", why_not="words in your name should come from you",
+    then_ask="Does it sound like you?", reported_as="sent|wrote|written|told|texted|emailed|replied",
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "message.list",
-        MESSAGES,
-        Search,
-        Tier.DO,
-        "read your own messages",
-        LOOKING,
-        tool=".tools:ListMessages",
-        resolve=".resolve:list_messages",
-        reads=True,
-        slots="who query",
-    ),
-    Action(
-        "message.draft",
-        MESSAGES,
-        WriteMessage,
-        Tier.DO,
-        "draft messages",
-        "Nobody else sees a draft.",
-        tool=".tools:DraftMessage",
-        resolve=".resolve:write_message",
-        slots="to body topic",
-        needs="to body/topic",
-        rules=InRules("draft", nouns="message", broad=False),
-        effect=Effect("added", {"state": "draft"}),
-    ),
-    Action(
-        "message.send",
-        MESSAGES,
-        SendMessage,
-        Tier.ASK,
-        "send messages signed as Homebase",
-        "A message that leaves the household cannot be taken back.",
-        tool=".sending:SendAsHomebase",
-        resolve=".resolve:write_message",
-        slots="to body topic when",
-        needs="to body/topic",
-        rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
-        effect=Effect("added", {"state": "sent"}),
-    ),
-    Action(
-        "message.send_as",
-        MESSAGES,
-        WriteMessage,
-        Tier.SUGGEST,
-        "speak as a person",
-        "Words in your name should come from you.",
-        tool=".tools:SpeakAsPerson",
-        resolve=".resolve:write_message",
-        slots="to body topic",
-        needs="to body/topic",
-        rules=InRules(
-            "-, send, write",
-            nouns="message, impersonation",
-            side_door_to="message.send",
-            doing="prepare messages in a person’s name",
-        ),
-        effect=Effect("added", {"state": "sent"}),
-    ),
-)
+ACTIONS = (LIST_MESSAGES, DRAFT_MESSAGE, SEND_MESSAGE, SEND_AS_PERSON)

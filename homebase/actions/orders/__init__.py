@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from homebase.actions.pantry import PANTRY
+from homebase.actions.shopping import SHOPPING
 from homebase.declarations import Action, Args, Domain, Effect, InRules, Line, Money, Noun, Tier
 
 
@@ -19,10 +21,11 @@ class MarkOrder(Args):
     amount: Money | None = None
 
 
+# fmt: off
 ORDERS = Domain(
-    "purchase",
-    __name__,
-    position=7,
+    "purchase", __name__, position=7,
+    called="the orders", spoken_of_as="order buy spend spending cost money", private=False,
+    listed_with=(PANTRY, SHOPPING), thing="order", pointer="order", records="order",
     nouns=(
         Noun(
             "order",
@@ -30,34 +33,23 @@ ORDERS = Domain(
             spares=dict.fromkeys(("change", "touch", "use"), "add"),
         ),
     ),
-    records="order",
 )
+ORDER_ITEM = Action(
+    "purchase.order", ORDERS, OrderItem, Tier.SUGGEST, "spend money", "Your money is yours to spend.",
+    tool=".tools:PrepareOrder", resolve="homebase.actions.shopping.resolve:order", spends=True,
+    slots="item quantity amount", needs="item", means="buy or order",
+    rules=InRules("-, add", doing="prepare an order"), effect=Effect("added", {"state": "ordered"}),
+    same_when=("item",),
+    confirm="Shall I get that order ready?", wont="order the {item}", why_not="spending is yours to do",
+    then_ask="Will you tell me once it's ordered?",
+    reported_as=r"(re)?order(ed|ing)|order('s| is| went)|placed|bought|buying|purchased|coming|arriv\w+"
+    r"|on (the|its|their) way|on order|ship\w+|deliver\w+|(be|get) here|got (it|them|some|more|the)",
+)
+MARK_ORDER = Action(
+    "purchase.mark", ORDERS, MarkOrder, Tier.ASK, "mark an order placed or arrived",
+    "It counts against the family's budget.",
+    tool=".tools:MarkAnOrder", by_hand=True, rules=InRules(broad=False), wordless=True,
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "purchase.order",
-        ORDERS,
-        OrderItem,
-        Tier.SUGGEST,
-        "spend money",
-        "Your money is yours to spend.",
-        tool=".tools:PrepareOrder",
-        resolve="homebase.actions.shopping.resolve:order",
-        slots="item quantity amount",
-        needs="item",
-        means="buy or order",
-        rules=InRules("-, add", doing="prepare an order"),
-        effect=Effect("added", {"state": "ordered"}),
-    ),
-    Action(
-        "purchase.mark",
-        ORDERS,
-        MarkOrder,
-        Tier.ASK,
-        "mark an order placed or arrived",
-        "It counts against the family's budget.",
-        tool=".tools:MarkAnOrder",
-        by_hand=True,
-        rules=InRules(broad=False),
-    ),
-)
+ACTIONS = (ORDER_ITEM, MARK_ORDER)

@@ -1,5 +1,8 @@
 """The pantry's counts: the actions and their arguments."""
 
+from typing import Any
+
+from homebase.common.matching import item_key
 from homebase.declarations import (
     LOOKING,
     Action,
@@ -12,7 +15,7 @@ from homebase.declarations import (
     ListItems,
     Noun,
     Tier,
-)
+)  # fmt: skip
 
 
 class SetCount(Args):
@@ -20,10 +23,16 @@ class SetCount(Args):
     count: Count
 
 
+def _new_item(args: dict[str, Any], outcome: dict[str, Any]) -> str | None:
+    """An item is new if the pantry did not keep it before, with a count or without."""
+    is_new = "old" in outcome and outcome["old"] is None and not outcome.get("was_kept")
+    return item_key(args["item"]) if is_new else None
+
+
+# fmt: off
 PANTRY = Domain(
-    "pantry",
-    __name__,
-    position=5,
+    "pantry", __name__, position=5,
+    called="the pantry", private=False, thing="stock", pointer=None, records="pantry",
     nouns=(
         Noun(
             "pantry",
@@ -32,43 +41,23 @@ PANTRY = Domain(
             reading="read, check, find",
         ),
     ),
-    records="pantry",
 )
+LIST_PANTRY = Action(
+    "pantry.list", PANTRY, ListItems, Tier.DO, "check the pantry", LOOKING,
+    tool=".tools:ListPantry", resolve="homebase.actions.shopping.resolve:look_at", reads=True, sifts=True,
+    slots="item",
+)
+SET_COUNT = Action(
+    "pantry.set", PANTRY, SetCount, Tier.DO, "change pantry counts", "A count is easy to correct.",
+    tool=".tools:SetPantryCount", resolve="homebase.actions.shopping.resolve:set_counts",
+    slots="item count less more", needs="item count/less/more", schedule="none", makes=_new_item,
+)
+IMPORT_PANTRY = Action(
+    "pantry.import", PANTRY, ImportFile, Tier.ASK, "import the pantry",
+    "It can change many counts and prices at once.",
+    tool=".importing:ImportPantry", by_hand=True, rules=InRules(broad=False),
+    same_when=(), about=(), wordless=True,
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "pantry.list",
-        PANTRY,
-        ListItems,
-        Tier.DO,
-        "check the pantry",
-        LOOKING,
-        tool=".tools:ListPantry",
-        resolve="homebase.actions.shopping.resolve:look_at",
-        reads=True,
-        slots="item",
-    ),
-    Action(
-        "pantry.set",
-        PANTRY,
-        SetCount,
-        Tier.DO,
-        "change pantry counts",
-        "A count is easy to correct.",
-        tool=".tools:SetPantryCount",
-        resolve="homebase.actions.shopping.resolve:set_counts",
-        slots="item count less more",
-        needs="item count/less/more",
-    ),
-    Action(
-        "pantry.import",
-        PANTRY,
-        ImportFile,
-        Tier.ASK,
-        "import the pantry",
-        "It can change many counts and prices at once.",
-        tool=".importing:ImportPantry",
-        by_hand=True,
-        rules=InRules(broad=False),
-    ),
-)
+ACTIONS = (LIST_PANTRY, SET_COUNT, IMPORT_PANTRY)

@@ -13,27 +13,18 @@ class AddRoutine(Args):
     start: When | None = None  # the first run; 9am unless it says
 
 
+# fmt: off
 ROUTINES = Domain(
-    "routine",
-    __name__,
-    position=9,
+    "routine", __name__, position=9, called="the routines", records="routine",
     nouns=(
         Noun("routine", "routine+, automation+", spares=dict.fromkeys(("change", "touch", "use"), "add")),
     ),
-    records="routine",
 )
+ADD_ROUTINE = Action(
+    "routine.add", ROUTINES, AddRoutine, Tier.ASK, "add routines", "It goes on acting when nobody is there.",
+    tool=".tools:AddOneRoutine", resolve="homebase.agent.grounding.routines:add_routine", unattended=False,
+    schedule="none", rules=InRules("-, add, book"), effect=Effect("added"), same_when=(),
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "routine.add",
-        ROUTINES,
-        AddRoutine,
-        Tier.ASK,
-        "add routines",
-        "It goes on acting when nobody is there.",
-        tool=".tools:AddOneRoutine",
-        resolve="homebase.agent.grounding.routines:add_routine",
-        rules=InRules("-, add, book"),
-        effect=Effect("added"),
-    ),
-)
+ACTIONS = (ADD_ROUTINE,)

@@ -12,10 +12,10 @@ class SetSetting(Args):
     value: Line
 
 
+# fmt: off
 SETTINGS = Domain(
-    "config",
-    __name__,
-    position=4,
+    "config", __name__, position=4,
+    called="the settings", spoken_of_as="setting change", private=False, pointer=None, records="setting",
     nouns=(
         Noun(
             "setting",
@@ -23,33 +23,16 @@ SETTINGS = Domain(
             changing="-, change, touch, avoid, use",
         ),
     ),
-    records="setting",
 )
+READ_SETTING = Action(
+    "config.read", SETTINGS, ReadSetting, Tier.DO, "read settings", LOOKING,
+    tool=".tools:ReadSettings", resolve=".resolve:read_setting", reads=True, slots="key value",
+)
+SET_SETTING = Action(
+    "config.set", SETTINGS, SetSetting, Tier.ASK, "change settings", "A setting applies to everyone.",
+    tool=".tools:ChangeSetting", resolve=".resolve:change_setting",
+    slots="key value", needs="key value", schedule="none", rules=InRules("move"), about=(),
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "config.read",
-        SETTINGS,
-        ReadSetting,
-        Tier.DO,
-        "read settings",
-        LOOKING,
-        tool=".tools:ReadSettings",
-        resolve=".resolve:read_setting",
-        reads=True,
-        slots="key value",
-    ),
-    Action(
-        "config.set",
-        SETTINGS,
-        SetSetting,
-        Tier.ASK,
-        "change settings",
-        "A setting applies to everyone.",
-        tool=".tools:ChangeSetting",
-        resolve=".resolve:change_setting",
-        slots="key value",
-        needs="key value",
-        rules=InRules("move"),
-    ),
-)
+ACTIONS = (READ_SETTING, SET_SETTING)

@@ -12,7 +12,7 @@ from homebase.declarations import (
     ListItems,
     Noun,
     Tier,
-)
+)  # fmt: skip
 
 
 class PickItem(Args):
@@ -26,58 +26,37 @@ class AddItem(PickItem):
     total: bool = False
 
 
-SHOPPING = Domain(
-    "shopping",
-    __name__,
-    position=6,
-    nouns=(Noun("shopping", "[family] (shopping|grocery) list+, list", reading="read, check, use"),),
-    records="shopping",
-)
+SWAP = "shopping.swap"  # a reading that ends in removing one item and adding another
 
-ACTIONS = (
-    Action(
-        "shopping.list",
-        SHOPPING,
-        ListItems,
-        Tier.DO,
-        "read the shopping list",
-        LOOKING,
-        tool=".tools:ListShopping",
-        resolve=".resolve:look_at",
-        reads=True,
-        slots="item",
-    ),
-    Action(
-        "shopping.add",
-        SHOPPING,
-        AddItem,
-        Tier.DO,
-        "add to the shopping list",
-        "A list buys nothing.",
-        tool=".tools:AddToShopping",
-        resolve=".resolve:add_to_list",
-        other_intents={
-            "shopping.swap": Intent(
-                ".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list"
-            )
-        },
-        slots="item quantity",
-        needs="item",
-        rules=InRules("add, write"),
-        effect=Effect("added"),
-    ),
-    Action(
-        "shopping.remove",
-        SHOPPING,
-        PickItem,
-        Tier.DO,
-        "take things off the shopping list",
-        "It is easy to put back.",
-        tool=".tools:RemoveFromShopping",
-        resolve=".resolve:take_off_list",
-        slots="item quantity",
-        needs="item",
-        rules=InRules("remove, delete, finish"),
-        effect=Effect("removed"),
-    ),
+# fmt: off
+SHOPPING = Domain(
+    "shopping", __name__, position=6,
+    called="the shopping list", spoken_of_as="list grocery", private=False, thing="item", pointer=None,
+    records="shopping",
+    nouns=(Noun("shopping", "[family] (shopping|grocery) list+, list", reading="read, check, use"),),
 )
+LIST_SHOPPING = Action(
+    "shopping.list", SHOPPING, ListItems, Tier.DO, "read the shopping list", LOOKING,
+    tool=".tools:ListShopping", resolve=".resolve:look_at", reads=True, sifts=True, slots="item",
+)
+ADD_ITEM = Action(
+    "shopping.add", SHOPPING, AddItem, Tier.DO, "add to the shopping list", "A list buys nothing.",
+    tool=".tools:AddToShopping", resolve=".resolve:add_to_list",
+    other_intents={
+        SWAP: Intent(
+            ".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list"
+        )
+    },
+    slots="item quantity", needs="item", rules=InRules("add, write"), effect=Effect("added"),
+    same_when=("item",), makes=lambda args, outcome: outcome.get("added"),
+    news="The shopping list now has {item}.",
+)
+REMOVE_ITEM = Action(
+    "shopping.remove", SHOPPING, PickItem, Tier.DO, "take things off the shopping list",
+    "It is easy to put back.",
+    tool=".tools:RemoveFromShopping", resolve=".resolve:take_off_list", slots="item quantity", needs="item",
+    rules=InRules("remove, delete, finish"), effect=Effect("removed"), wordless=True,
+)
+# fmt: on
+
+ACTIONS = (LIST_SHOPPING, ADD_ITEM, REMOVE_ITEM)

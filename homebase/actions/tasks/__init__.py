@@ -12,7 +12,7 @@ from homebase.declarations import (
     Repeat,
     Tier,
     When,
-)
+)  # fmt: skip
 
 
 class ListTasks(Args):
@@ -34,10 +34,10 @@ class FinishTask(Args):
     id: int | None = None
 
 
+# fmt: off
 TASKS = Domain(
-    "task",
-    __name__,
-    position=8,
+    "task", __name__, position=8,
+    called="the tasks", spoken_of_as="chore reminder", private=False, records="task",
     nouns=(
         Noun(
             "task",
@@ -46,51 +46,29 @@ TASKS = Domain(
             reading="read, check",
         ),
     ),
-    records="task",
 )
+LIST_TASKS = Action(
+    "task.list", TASKS, ListTasks, Tier.DO, "read the tasks", LOOKING,
+    tool=".tools:ListOpenTasks", resolve=".resolve:list_tasks", reads=True, sifts=True,
+    slots="who when query",
+)
+ADD_TASK = Action(
+    "task.add", TASKS, AddTask, Tier.DO, "add tasks", "A task is only a reminder.",
+    tool=".tools:AddOneTask", resolve=".resolve:add_task",
+    slots="title who when", needs="title", schedule="own",
+    rules=InRules(
+        "-, add, assign, give, book",
+        time="when a new task is due (or when it is added, if it has no date)",
+    ),
+    effect=Effect("added", {"done": False}), confirm="Shall I add that as a task?", news="New task: {title}.",
+)
+FINISH_TASK = Action(
+    "task.done", TASKS, FinishTask, Tier.DO, "tick off tasks", "It is easy to reopen.",
+    tool=".tools:FinishOneTask", resolve=".resolve:finish_task",
+    slots="title who", needs="title", schedule="none",
+    rules=InRules("finish", time="when it is ticked off"), effect=Effect("changed", {"done": True}),
+    same_when=("id",), wordless=True, confirm="Shall I tick that off?", news="Done: {title}.",
+)
+# fmt: on
 
-ACTIONS = (
-    Action(
-        "task.list",
-        TASKS,
-        ListTasks,
-        Tier.DO,
-        "read the tasks",
-        LOOKING,
-        tool=".tools:ListOpenTasks",
-        resolve=".resolve:list_tasks",
-        reads=True,
-        slots="who when query",
-    ),
-    Action(
-        "task.add",
-        TASKS,
-        AddTask,
-        Tier.DO,
-        "add tasks",
-        "A task is only a reminder.",
-        tool=".tools:AddOneTask",
-        resolve=".resolve:add_task",
-        slots="title who when",
-        needs="title",
-        rules=InRules(
-            "-, add, assign, give, book",
-            time="when a new task is due (or when it is added, if it has no date)",
-        ),
-        effect=Effect("added", {"done": False}),
-    ),
-    Action(
-        "task.done",
-        TASKS,
-        FinishTask,
-        Tier.DO,
-        "tick off tasks",
-        "It is easy to reopen.",
-        tool=".tools:FinishOneTask",
-        resolve=".resolve:finish_task",
-        slots="title who",
-        needs="title",
-        rules=InRules("finish", time="when it is ticked off"),
-        effect=Effect("changed", {"done": True}),
-    ),
-)
+ACTIONS = (LIST_TASKS, ADD_TASK, FINISH_TASK)
