@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from homebase.services.connections import Connections
     from homebase.services.export import Departure
     from homebase.services.identity.assistants import Assistants
-    from homebase.services.identity.people import People
+    from homebase.services.identity.people_editor import PeopleEditor
     from homebase.services.identity.pins import Pins
     from homebase.services.pausing import Pausing
     from homebase.services.phones import Phones
@@ -84,10 +84,10 @@ class Home:
         return Audit(self._context)
 
     @cached_property
-    def people(self) -> "People":
-        from homebase.services.identity.people import People
+    def people(self) -> "PeopleEditor":
+        from homebase.services.identity.people_editor import PeopleEditor
 
-        return People(self._context)
+        return PeopleEditor(self._context)
 
     @cached_property
     def pins(self) -> "Pins":

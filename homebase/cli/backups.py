@@ -30,10 +30,10 @@ def backup(
 def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup file.")]) -> None:
     """Put the home back as a backup has it, keeping what that replaces. Takes an adult."""
     from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.services.backups import restoring
+    from homebase.services.backups.restore import restore as restore_home
 
     folder = HomeFolder(chosen_home(run.path))
-    done = restoring.restore(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())
+    done = restore_home(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())
     lines: list[object] = [f"What it replaced is in {done.kept}"] if done.kept else []
     if not done.with_files:
         lines.append("That backup does not hold files/, so I left that folder as it is.")

@@ -138,7 +138,7 @@ def connect_phone(
 
     Connecting again makes a new topic, and cuts off the old one.
     """
-    from homebase.services.phones.line import PHONE, PUBLIC_SERVER
+    from homebase.services.phones.topics import PHONE, PUBLIC_SERVER
 
     adult, phones = run.adult(_CONNECTING), run.home.phones
     person = run.home.member(name) if name else adult

@@ -11,7 +11,7 @@ from homebase.authority.steps import OPEN
 from homebase.common.errors import StorageError
 from homebase.common.times import stamp
 from homebase.gate.context import HomeContext
-from homebase.gate.grant_ending import end_grants
+from homebase.gate.grants import end_grants
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import has_expired
 

@@ -17,6 +17,7 @@ from homebase.gate.queue.approvals import Approvals, deciders
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.trust import Ladder
+from homebase.storage import Store
 
 GOAL_MESSAGES = 5
 _UNUSED_FOR = timedelta(days=30)
@@ -263,3 +264,12 @@ class Grants:
             decided_by=by,
             summary=f"{what} grant {grant.id}: {listed(map(str, grant.effects)) or 'nothing'}.",
         )
+
+
+def end_grants(store: Store, now: datetime, adult: str, cause: str) -> None:
+    for grant in (*store.grants.having("offered"), *store.grants.having("sealed")):
+        grant.state = "revoked" if grant.state == "sealed" else "declined"
+        store.grants.save(grant)
+        if grant.expires_at > now:
+            summary = f"{cause} ended grant {grant.id}."
+            store.log.append("grant", now, person=grant.person, decided_by=adult, summary=summary)

@@ -30,7 +30,7 @@ def advance(context: HomeContext, *, quickly: bool = False) -> None:
 def follow_people(context: HomeContext) -> None:
     """Put a demo home's edited `household.yaml` in force, and keep the copy of the renames fresh."""
     if context.signed.demo and context.signed.people_edited():
-        from homebase.services.identity.people import People
+        from homebase.services.identity.people_editor import PeopleEditor
 
-        People(context).adopt_demo_edits()
+        PeopleEditor(context).adopt_demo_edits()
     Identities(context.store.db).keep_copy()

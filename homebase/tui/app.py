@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.command import Provider
 
 from homebase.home import Home
-from homebase.services.routines.worker import Worker
+from homebase.services.worker import Worker
 from homebase.tui.background import explain, off_thread, refresher
 from homebase.tui.page_host import PageHost
 from homebase.tui.person_state import PersonState

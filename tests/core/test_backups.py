@@ -19,8 +19,8 @@ from typer.testing import CliRunner
 from homebase import BadInput, Home, HomebaseError, NotAllowed
 from homebase.cli import app
 from homebase.household.folder import HomeFolder
-from homebase.services.backups import swapping
-from homebase.services.backups.restoring import restore
+from homebase.services.backups import swap_in as swapping
+from homebase.services.backups.restore import restore
 from homebase.storage.backup import create as packing
 from homebase.storage.backup.archive import MANIFEST
 from tests.helpers import add_event, add_files, edit_household, propose, state, write_rules

@@ -15,7 +15,7 @@ from homebase.common.disk import write_atomically
 from homebase.daemon.serve import Daemon
 from homebase.mcp_server import _call
 from homebase.services.identity.assistants import Token
-from homebase.services.routines.sweep import logger
+from homebase.services.routines.tick import logger
 from homebase.storage import database as database_module
 from homebase.storage import write_lock
 from tests.hardship import database, fill_up, no_file_over, obey_permissions, run, spoil_table

@@ -10,7 +10,7 @@ from argon2 import PasswordHasher
 
 from homebase import Home, NotAllowed
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from homebase.services.identity import pins
 from tests.hardship import database
 

@@ -5,7 +5,7 @@ import pytest
 from homebase import BadInput, Home, NotAllowed
 from homebase.household.parse import parse_household
 from homebase.household.renames import renames_between
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.core.test_old_homes import unpacked
 from tests.helpers import MONDAY, add_event, add_files, edit_household, notices, propose, write_rules
 

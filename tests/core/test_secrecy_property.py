@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from homebase import Home, HomebaseError
 from homebase.cli import app
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.hardship import database
 from tests.helpers import add_files, edit_household, everything_shown, propose, say, write_rules
 

@@ -7,7 +7,7 @@ import pytest
 
 from homebase import Home
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.hardship import database
 from tests.helpers import (
     MONDAY,

@@ -3,7 +3,7 @@
 from homebase import Home
 from homebase.authority.ladder import Scope
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.hardship import database
 from tests.helpers import add_event, everything_shown, propose, state, write_rules
 

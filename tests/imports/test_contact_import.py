@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from homebase.cli import app
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.connectors.imports.report import MOST_BYTES, MOST_ENTRIES
-from homebase.services.identity.people import People
+from homebase.services.identity.people_editor import PeopleEditor
 from tests.conftest import HOUSEHOLD
 from tests.helpers import write_rules
 
@@ -146,7 +146,7 @@ def test_an_import_that_dies_before_its_signature_leaves_nothing(real_home, brin
     def die(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(People, "_void", die)
+    monkeypatch.setattr(PeopleEditor, "_void", die)
     with pytest.raises(KeyboardInterrupt):
         bring(IPHONE, real_home)
     assert real_home.household.known("Zoë Müller") is None and not real_home.people.unsigned()

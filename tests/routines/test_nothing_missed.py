@@ -8,10 +8,10 @@ from routine_kit import add_routine, add_task, arrivals, inbox, restarted, set_q
 
 from homebase.authority.steps import Step
 from homebase.connectors.connections import Connection
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from homebase.services.pausing import pause_store
-from homebase.services.phones.due import owed
-from homebase.services.phones.line import PHONE
+from homebase.services.phones.outbox import owed
+from homebase.services.phones.topics import PHONE
 from tests.helpers import add_event, edit_household, write_rules
 
 

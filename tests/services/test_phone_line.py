@@ -7,7 +7,7 @@ import pytest
 from homebase import BadInput, HomebaseError, NotAllowed
 from homebase.connectors import ntfy as client
 from homebase.connectors.ntfy import Ntfy, NtfyFault
-from homebase.services.phones.due import MOST_NEWS
+from homebase.services.phones.outbox import MOST_NEWS
 from tests.helpers import propose
 from tests.servers.ntfy import NtfyServer, Phone
 from tests.services.odd_servers import talking

@@ -5,9 +5,9 @@ import pytest
 from homebase.authority.steps import Step
 from homebase.connectors.connections import Connection
 from homebase.services.phones import notifications
-from homebase.services.phones.due import owed
-from homebase.services.phones.line import PHONE
+from homebase.services.phones.outbox import owed
 from homebase.services.phones.taps import take_tap
+from homebase.services.phones.topics import PHONE
 from tests.helpers import write_rules
 
 EVERYONE = ("Dana", "Sam", "Mia", "Leo")

@@ -1,7 +1,7 @@
 """A button from before a restore approves nothing after it."""
 
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.helpers import THURSDAY, propose
 
 

@@ -5,7 +5,7 @@ import pytest
 from sync_samples import add, agenda, cancel, event, ics, move, secrets, server, shared
 
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 
 
 @pytest.mark.parametrize("synced_first", [True, False])

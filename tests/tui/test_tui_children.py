@@ -3,7 +3,7 @@
 from tui_driver import running
 
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.restoring import restore
+from homebase.services.backups.restore import restore
 from tests.conftest import HOUSEHOLD
 from tests.helpers import plan, propose, state
 

@@ -42,7 +42,7 @@ def version_of(texts: dict[str, str]) -> str:
 
 class HouseRules:
     def __init__(self, context: HomeContext) -> None:
-        self._context, self._store, self._charter = context, context.store, context.signed
+        self._context, self._store, self._signed = context, context.store, context.signed
 
     def texts(self) -> dict[str, str]:
         """The files as they are saved, in force or not."""
@@ -58,9 +58,9 @@ class HouseRules:
 
     def check(self, texts: dict[str, str] | None = None) -> "RuleBook":
         """How Homebase reads `texts`, or the saved files."""
-        self._charter.in_force(self._context.now())  # a demo home takes up whatever it understands
+        self._signed.in_force(self._context.now())  # a demo home takes up whatever it understands
         texts = self.texts() if texts is None else texts
-        book = compile_files(texts, self._charter.household(), self._context.now().date())
+        book = compile_files(texts, self._signed.household(), self._context.now().date())
         if book.understood:
             return book
         held = {rule.text: rule.reading for rule in self.in_force()}
@@ -76,7 +76,7 @@ class HouseRules:
         """A warning for each rule that tells the children apart, where a name with no PIN cannot be."""
         from homebase.authority.rules.conditions import quoted
 
-        open_names, children = self._context.open_names, self._charter.household().children
+        open_names, children = self._context.open_names, self._signed.household().children
         return [
             f"“{rule.text}” tells the children apart, but any child can pick {listed(open_names, 'or')}. "
             "Until they have a PIN, whichever is stricter holds for that name. Set one on the People screen."
@@ -87,22 +87,22 @@ class HouseRules:
     def in_force(self) -> list["Rule"]:
         return [
             rule
-            for book in self._charter.in_force(self._context.now()).books
+            for book in self._signed.in_force(self._context.now()).books
             for rule in book.rules
             if rule.understood
         ]
 
     def guidance(self) -> list[str]:
-        return [line for book in self._charter.in_force(self._context.now()).books for line in book.guidance]
+        return [line for book in self._signed.in_force(self._context.now()).books for line in book.guidance]
 
     def trailing(self) -> bool:
         """Whether the files differ from what is in force."""
-        self._charter.in_force(self._context.now())
+        self._signed.in_force(self._context.now())
         return self.texts() != self._texts_in_force()
 
     def notice(self) -> str | None:
         """Why the rules in force are not the ones in the files, if they are not."""
-        if not self.trailing() and self._charter.in_force(self._context.now()).understood:
+        if not self.trailing() and self._signed.in_force(self._context.now()).understood:
             return None
         texts = self.texts()
         if texts and (misread := [rule for rule in self.check(texts).rules if not rule.understood]):
@@ -113,11 +113,11 @@ class HouseRules:
         return None
 
     def _texts_in_force(self) -> dict[str, str]:
-        return {name: version["text"] for name, version in self._charter.signed_files().items()}
+        return {name: version["text"] for name, version in self._signed.signed_files().items()}
 
     def signed(self) -> Signed | None:
         """Who signed the version that is in force."""
-        self._charter.in_force(self._context.now())
+        self._signed.in_force(self._context.now())
         latest = self._store.signatures.latest("rules")
         if latest is None or latest.signed_by is None:
             return None
@@ -127,7 +127,7 @@ class HouseRules:
         """Take up a new home's rules file, which holds no rule yet and so needs no signature."""
         now = self._context.now()
         if self._store.signatures.latest("rules") is None and not self.check().rules:
-            self._store.signatures.add("rules", self._charter.versions(self.texts(), now), None, now)
+            self._store.signatures.add("rules", self._signed.versions(self.texts(), now), None, now)
 
     def save(self, text: str, by: str | None, file: str = MAIN_FILE) -> None:
         adult = self._context.require_adult(by, "write the house rules")
@@ -159,7 +159,7 @@ class HouseRules:
                 raise BadInput(f"{rule.file}, line {rule.line}: {rule.reading} Nothing was signed.")
         tell_of_new_readings(self._context)  # while those are still the rules in force
         with self._store.db.transaction():
-            self._store.signatures.add("rules", self._charter.versions(texts, now), adult, now)
+            self._store.signatures.add("rules", self._signed.versions(texts, now), adult, now)
             summary = f"{adult} signed the family agreement, version {version_of(texts)}."
             self._store.log.append("rules", now, decided_by=adult, summary=summary, words=note, args=texts)
             for step in self._store.steps.having("waiting"):
@@ -169,10 +169,10 @@ class HouseRules:
 
     def rehearse(self, texts: dict[str, str] | None = None) -> list[str]:
         """What `texts` would have changed about last month's requests, against the last signed rules."""
-        now, household = self._context.now(), self._charter.household()
-        signature = self._store.signatures.latest("rules", by_a_person=self._charter.demo and texts is None)
+        now, household = self._context.now(), self._signed.household()
+        signature = self._store.signatures.latest("rules", by_a_person=self._signed.demo and texts is None)
         old = rules_of(signature.content if signature else {}, household)
-        new = rules_of(self._charter.versions(self.texts() if texts is None else texts, now), household)
+        new = rules_of(self._signed.versions(self.texts() if texts is None else texts, now), household)
         changes, seen = Counter[str](), set()
         since = (now - _REHEARSAL - timedelta(days=2)).date()  # an entry's day is that of its own zone
         for entry in self._store.log.newest_first(kind="verdict", since=since):

@@ -7,7 +7,7 @@ from homebase.authority.steps import Step
 from homebase.common.records import Message
 from homebase.common.text import capitalised, clean, listed, shorten
 from homebase.common.times import say_moment
-from homebase.services.phones.size import arrives_whole
+from homebase.services.phones.size_limit import arrives_whole
 from homebase.storage.pushes import TOKEN_LENGTH, Answer
 
 _LONGEST_LINK = 600

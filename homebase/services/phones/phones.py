@@ -16,18 +16,18 @@ from homebase.gate.gate import Gate
 from homebase.household.names import find_member
 from homebase.services.connections import Connections
 from homebase.services.phones.exchange import CURSOR, Exchange
-from homebase.services.phones.line import (
+from homebase.services.phones.rate_limit import RateLimit
+from homebase.services.phones.topics import (
     KEY_VARIABLE,
     PHONE,
     PUBLIC_SERVER,
     SERVER,
     TOKEN,
     TOKEN_VARIABLE,
-    Line,
+    Topics,
     checked_server,
-    saved_line,
+    saved_topics,
 )
-from homebase.services.phones.pace import Pace
 
 _SHORTEST_KEY = 24
 _MAKE_A_KEY = f"Set {KEY_VARIABLE} to what `openssl rand -hex 32` prints, here and wherever Homebase runs"
@@ -83,15 +83,15 @@ class Phones:
     @property
     def trouble(self) -> str | None:
         """Why the last round failed, in whichever process it ran, if that was lately."""
-        return Pace.load(self._store.db, self._context.now()).recent_trouble
+        return RateLimit.load(self._store.db, self._context.now()).recent_trouble
 
     def check(self) -> None:
         """Raises HomebaseError unless the server answers. Sends nothing."""
-        line = saved_line(self._connections)
-        line.server.poll(line.replies, self._store.db.get(CURSOR))
+        topics = saved_topics(self._connections)
+        topics.server.poll(topics.replies, self._store.db.get(CURSOR))
 
     def iphone_advice(self) -> str | None:
-        return saved_line(self._connections).iphone_advice()
+        return saved_topics(self._connections).iphone_advice()
 
     def connect(
         self, name: str, by: str | None, *, server: str | None = None, token: str | None = None
@@ -104,20 +104,20 @@ class Phones:
                 f"Whoever sees the topic can answer as {person.name}, so only they can connect it."
             )
         self._connections.require_may_test()
-        line, salt = self._line_for(person.name, server, token), secrets.token_hex(8)
-        line.try_out()
-        iphone = line.iphone_advice()
+        topics, salt = self._topics_for(person.name, server, token), secrets.token_hex(8)
+        topics.try_out()
+        iphone = topics.iphone_advice()
         hello = f"This phone now hears from Homebase as {person.name}."
-        line.server.publish(line.topic(salt), {"title": "Homebase", "message": hello})
+        topics.server.publish(topics.topic(salt), {"title": "Homebase", "message": hello})
 
-        self._save(line, adult)
+        self._save(topics, adult)
         with self._store.db.transaction():
             self._store.pushes.void(person.name)
             latest = max((message.id for message in self._store.mail.of(person.name)), default=0)
             self._connections.put(PHONE, person.name, {"salt": salt, "after": str(latest)}, None, adult)
-        return Subscription(person.name, line.server.url, line.topic(salt), iphone)
+        return Subscription(person.name, topics.server.url, topics.topic(salt), iphone)
 
-    def _line_for(self, person: str, server: str | None, token: str | None) -> Line:
+    def _topics_for(self, person: str, server: str | None, token: str | None) -> Topics:
         url = checked_server(server or self.server or PUBLIC_SERVER)
         self._connections.require_reachable(url)
         token = token or os.environ.get(TOKEN_VARIABLE)
@@ -128,34 +128,34 @@ class Phones:
                 raise BadInput(
                     f"A home has one ntfy server. Disconnect {listed(others)} to leave {self.server}."
                 )
-            return Line(Ntfy(url, token or self._saved_token()), saved_line(self._connections).key)
+            return Topics(Ntfy(url, token or self._saved_token()), saved_topics(self._connections).key)
         key = os.environ.get(KEY_VARIABLE) or secrets.token_hex(32)
         if len(key) < _SHORTEST_KEY:
             raise BadInput(f"{KEY_VARIABLE} is short enough to guess. {_MAKE_A_KEY}.")
-        return Line(Ntfy(url, token or (self._saved_token() if url == self.server else None)), key)
+        return Topics(Ntfy(url, token or (self._saved_token() if url == self.server else None)), key)
 
     def _saved_token(self) -> str | None:
         account = self._connections.get(SERVER, TOKEN)
         return account.secret() if account else None
 
-    def _save(self, line: Line, adult: str) -> None:
+    def _save(self, topics: Topics, adult: str) -> None:
         settings, saved = (
-            {"url": line.server.url, "fingerprint": line.fingerprint},
+            {"url": topics.server.url, "fingerprint": topics.fingerprint},
             self._connections.get(SERVER),
         )
         if saved is None or saved.settings != settings:
             try:
-                self._connections.put(SERVER, "", settings, line.key, adult)
+                self._connections.put(SERVER, "", settings, topics.key, adult)
             except NoKeyring:
                 raise HomebaseError(
                     f"This machine has no keyring for the phones’ key. {_MAKE_A_KEY}, and connect again."
                 ) from None
             self._store.db.set(CURSOR, None)
-        if line.server.token:
-            self._connections.put(SERVER, TOKEN, {}, line.server.token, adult)
+        if topics.server.token:
+            self._connections.put(SERVER, TOKEN, {}, topics.server.token, adult)
         elif self._connections.get(SERVER, TOKEN):  # it was another server's
             self._connections.remove(SERVER, TOKEN, adult)
-        Pace.reset(self._store.db)
+        RateLimit.reset(self._store.db)
 
     def disconnect(self, name: str, by: str | None) -> None:
         """Any adult may, for anyone: phones get lost."""

@@ -6,8 +6,8 @@ from homebase.authority.steps import Step
 from homebase.common.text import listed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.runner import Runner
-from homebase.services.phones.due import wants_yes
 from homebase.services.phones.notifications import hush
+from homebase.services.phones.outbox import wants_yes
 from homebase.services.upkeep import follow_people
 from homebase.storage.mail import HOMEBASE
 from homebase.storage.pushes import Answer, Button, Push

@@ -8,60 +8,60 @@ from homebase.common.records import Event, Task
 from homebase.common.text import capitalised
 from homebase.common.times import DAY, day_of, instant, say_day, say_moment, say_time
 from homebase.household.settings import DEFAULTS, briefing_time, parse_clock
-from homebase.services.routines.sweep import Sweep, logger
+from homebase.services.routines.tick import Tick, logger
 from homebase.visibility.lookup import Lookup
 
 _NEXT_IS_NEAR = timedelta(hours=4)
 _MOST_LINES = 10
 
 
-def brief_everyone(sweep: Sweep) -> None:
-    day = _owed_day(sweep)
+def brief_everyone(tick: Tick) -> None:
+    day = _owed_day(tick)
     if day is None:
         return
-    for member in sweep.household.people:
+    for member in tick.household.people:
         job = f"briefing {member.name}"
-        if sweep.has_run(job, day):
+        if tick.has_run(job, day):
             continue
-        body = compose(sweep, member.name)
-        with sweep.claim(job, day) as mine:  # even when empty, or the next new event would set it off
+        body = compose(tick, member.name)
+        with tick.claim(job, day) as mine:  # even when empty, or the next new event would set it off
             if mine and body:
-                sweep.tell(member.name, body, timed=_was_chosen(sweep))
+                tick.tell(member.name, body, timed=_was_chosen(tick))
                 logger.info("Briefed %s.", member.name)
 
 
-def _owed_day(sweep: Sweep) -> date | None:
-    clock, today = briefing_time(sweep.household), sweep.now.date()
+def _owed_day(tick: Tick) -> date | None:
+    clock, today = briefing_time(tick.household), tick.now.date()
     if clock is None:
         return None
-    due = datetime.combine(today, clock, sweep.household.zone)
-    if not sweep.has_come(due):
+    due = datetime.combine(today, clock, tick.household.zone)
+    if not tick.has_come(due):
         # Yesterday's was missed only if anything was ticking by then, and is of no use just before today's.
-        started = sweep.remembered("ticking_since")
-        if due - sweep.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
+        started = tick.remembered("ticking_since")
+        if due - tick.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
             return None
         due -= DAY
-    held = sweep.would_disturb(due) if _was_chosen(sweep) else sweep.is_quiet()
+    held = tick.would_disturb(due) if _was_chosen(tick) else tick.is_quiet()
     return None if held else due.date()
 
 
-def _was_chosen(sweep: Sweep) -> bool:
-    return briefing_time(sweep.household) != parse_clock(DEFAULTS["briefing_time"])
+def _was_chosen(tick: Tick) -> bool:
+    return briefing_time(tick.household) != parse_clock(DEFAULTS["briefing_time"])
 
 
-def compose(sweep: Sweep, person: str) -> str | None:
+def compose(tick: Tick, person: str) -> str | None:
     """The rest of today, and from noon on tomorrow too. None if there is nothing to say."""
-    look, today = sweep.gate.look(person), sweep.now.date()
-    days = [today, today + DAY] if sweep.now.time() >= time(12) else [today]
+    look, today = tick.gate.look(person), tick.now.date()
+    days = [today, today + DAY] if tick.now.time() >= time(12) else [today]
     sections: dict[str, list[str]] = {}
     with suppress(NotAllowed):
         for name, day in zip(("Today", "Tomorrow"), days, strict=False):
-            events = look.events(max(sweep.now, instant(day, look.household.zone)), day + DAY)
+            events = look.events(max(tick.now, instant(day, look.household.zone)), day + DAY)
             sections[name] = [_event(event, day) for event in events]
         sections["The calendar may be missing something"] = look.calendar_problems()[:2]
     with suppress(NotAllowed):
         sections["To do"] = [_task(task, look) for task in look.tasks() if _is_for(task, look, days[-1])]
-    waiting = (step for step in sweep.store.steps.having("waiting") if step.awaits(person))
+    waiting = (step for step in tick.store.steps.having("waiting") if step.awaits(person))
     sections["Waiting for your yes"] = [capitalised(step.summary) for step in waiting]
     parts = [_section(heading, lines) for heading, lines in sections.items() if lines]
     return "\n".join((f"Your briefing for {say_day(today)}", *parts)) if parts else None

@@ -8,20 +8,20 @@ from homebase.catalogue import CATALOGUE
 from homebase.gate.queue.timing import is_run_of_a_routine
 from homebase.services.routines.runs import ran_late
 from homebase.services.routines.stock import has_blown_over
-from homebase.services.routines.sweep import Sweep
+from homebase.services.routines.tick import Tick
 
 
-def tell_news(sweep: Sweep) -> None:
-    for item in sweep.store.news.untold():
-        step = sweep.gate.steps.get(item.step) if item.step else None
+def tell_news(tick: Tick) -> None:
+    for item in tick.store.news.untold():
+        step = tick.gate.steps.get(item.step) if item.step else None
         # The answer to "every day at 7 tell me what's on" is wanted at 7, quiet or not.
         timed = step is not None and _was_asked_for(step)
-        if sweep.is_quiet() and not timed:
+        if tick.is_quiet() and not timed:
             continue
-        body, link = _report(step, sweep) if step else (item.text, None)
-        with sweep.store.db.transaction():
-            if sweep.store.news.take(item) and body and not has_blown_over(body, sweep):
-                sweep.tell(item.person, body, link, timed=timed)
+        body, link = _report(step, tick) if step else (item.text, None)
+        with tick.store.db.transaction():
+            if tick.store.news.take(item) and body and not has_blown_over(body, tick):
+                tick.tell(item.person, body, link, timed=timed)
 
 
 def _was_asked_for(step: Step) -> bool:
@@ -32,9 +32,9 @@ def _is_answer(step: Step) -> bool:
     return step.outcome == "done" and CATALOGUE[step.action].reads
 
 
-def _report(step: Step, sweep: Sweep) -> tuple[str | None, str | None]:
+def _report(step: Step, tick: Tick) -> tuple[str | None, str | None]:
     """The notice and its link. A routine that simply did its job on time is no news."""
-    passage = describe(step, step.person, sweep.household.adults)
+    passage = describe(step, step.person, tick.household.adults)
     worth_telling = _is_answer(step) or passage.link or ran_late(step)
     if step.outcome in ("done", "undone") and not worth_telling:
         return None, None

@@ -12,7 +12,7 @@ from homebase.common.repeats import last_by
 from homebase.common.text import capitalised, listed
 from homebase.common.times import after, instant, say_day, say_moment, say_time, stamp
 from homebase.household.event_people import guest_labels, members_at
-from homebase.services.routines.sweep import Sweep, logger
+from homebase.services.routines.tick import Tick, logger
 
 EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders
 _LONGEST_LOOK_BACK = timedelta(days=31)
@@ -31,16 +31,16 @@ class _Reminder:
 
 
 def _tell_once(
-    sweep: Sweep, person: str, reading: str, reminders: list[_Reminder], worded: Callable[[list[str]], str]
+    tick: Tick, person: str, reading: str, reminders: list[_Reminder], worded: Callable[[list[str]], str]
 ) -> None:
     """Those that nobody has told yet go in one notice, if the person may do the `reading` action."""
-    allowed, mine = sweep.gate.intake.check(reading, {}, person).verdict == "do", list[_Reminder]()
-    with sweep.store.db.transaction():
+    allowed, mine = tick.gate.intake.check(reading, {}, person).verdict == "do", list[_Reminder]()
+    with tick.store.db.transaction():
         for reminder in reminders:
-            with sweep.claim(reminder.job, reminder.occasion) as claimed:
+            with tick.claim(reminder.job, reminder.occasion) as claimed:
                 mine += [reminder] if claimed and allowed else []
         if mine:
-            sweep.tell(person, worded([one.line for one in mine]), timed=any(one.timed for one in mine))
+            tick.tell(person, worded([one.line for one in mine]), timed=any(one.timed for one in mine))
             logger.info("Reminded %s.", person)
 
 
@@ -48,112 +48,112 @@ def _headed(heading: str, lines: list[str]) -> str:
     return "\n  ".join((f"{heading}s:", *lines)) if lines[1:] else f"{heading}: {lines[0]}"
 
 
-def remind_of_tasks(sweep: Sweep) -> None:
+def remind_of_tasks(tick: Tick) -> None:
     """A person's tasks that come due together share one notice."""
     owed = defaultdict[str, list[_Reminder]](list)
-    for task in sweep.store.tasks.open():
-        due, chosen = _task_time(task, sweep), isinstance(task.due, datetime)
-        if due is None or not sweep.has_come(due) or (sweep.is_quiet() and not chosen):
+    for task in tick.store.tasks.open():
+        due, chosen = _task_time(task, tick), isinstance(task.due, datetime)
+        if due is None or not tick.has_come(due) or (tick.is_quiet() and not chosen):
             continue
-        assignee = sweep.household.member(task.assignee)
-        for person in (assignee.name,) if assignee else sweep.household.adults:
+        assignee = tick.household.member(task.assignee)
+        for person in (assignee.name,) if assignee else tick.household.adults:
             job = f"task {task.id} {person}"
-            if not sweep.has_run(job, due.date()) and sweep.gate.look(person).view.shows_task(task):
-                timed = chosen and not sweep.would_disturb(due)
-                owed[person].append(_Reminder(job, str(due.date()), _task_line(task, due, sweep), timed))
+            if not tick.has_run(job, due.date()) and tick.gate.look(person).view.shows_task(task):
+                timed = chosen and not tick.would_disturb(due)
+                owed[person].append(_Reminder(job, str(due.date()), _task_line(task, due, tick), timed))
     for person, reminders in owed.items():
-        _tell_once(sweep, person, "task.list", reminders, partial(_headed, "Reminder"))
+        _tell_once(tick, person, "task.list", reminders, partial(_headed, "Reminder"))
 
 
-def _task_time(task: Task, sweep: Sweep) -> datetime | None:
+def _task_time(task: Task, tick: Tick) -> datetime | None:
     """A repeating task comes round again whether or not it was ticked off the last time."""
     if task.due is None:
         return None
     due = task.due if isinstance(task.due, datetime) else datetime.combine(task.due, _UNTIMED_TASK_HOUR)
-    due = instant(due, sweep.household.zone)
-    return (last_by(task.repeat, due, sweep.now) or due) if task.repeat else due
+    due = instant(due, tick.household.zone)
+    return (last_by(task.repeat, due, tick.now) or due) if task.repeat else due
 
 
-def _task_line(task: Task, due: datetime, sweep: Sweep) -> str:
+def _task_line(task: Task, due: datetime, tick: Tick) -> str:
     if isinstance(task.due, datetime):
-        when, late = f"{_day(due, sweep)} at {say_time(due)}", sweep.is_late(due)
+        when, late = f"{_day(due, tick)} at {say_time(due)}", tick.is_late(due)
     else:
-        when, late = _day(due, sweep), due.date() < sweep.now.date() or sweep.has_since("resumed", due)
+        when, late = _day(due, tick), due.date() < tick.now.date() or tick.has_since("resumed", due)
     return f"{task.title} (due {when})" + _SORRY * late
 
 
-def _day(moment: datetime, sweep: Sweep) -> str:
-    return "today" if moment.date() == sweep.now.date() else say_day(moment, sweep.now.date())
+def _day(moment: datetime, tick: Tick) -> str:
+    return "today" if moment.date() == tick.now.date() else say_day(moment, tick.now.date())
 
 
-def remind_of_events(sweep: Sweep) -> None:
+def remind_of_events(tick: Tick) -> None:
     """Shortly before an event with a time. Those that began while nothing was looking share one notice."""
-    now = sweep.now.astimezone(UTC)
-    checked = max(min(sweep.remembered(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
+    now = tick.now.astimezone(UTC)
+    checked = max(min(tick.remembered(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
     missed = defaultdict[str, list[_Reminder]](list)
-    for event, start in _starting(sweep, checked, now + _EVENT_LEAD):
-        due, begun = after(start, -_EVENT_LEAD), sweep.has_come(start)
+    for event, start in _starting(tick, checked, now + _EVENT_LEAD):
+        due, begun = after(start, -_EVENT_LEAD), tick.has_come(start)
         place = f", at {event.location}" if event.location else ""
         if begun:
-            line = f"{event.title}{place} (began {_day(start, sweep)} at {say_time(start)})"
+            line = f"{event.title}{place} (began {_day(start, tick)} at {say_time(start)})"
         else:
-            late = checked < due and sweep.is_late(due)
+            late = checked < due and tick.is_late(due)
             line = f"At {say_time(start)}: {event.title}{place}" + _SORRY * late
-        for person in _going(event, sweep):
-            timed = not (begun and sweep.would_disturb(start))
+        for person in _going(event, tick):
+            timed = not (begun and tick.would_disturb(start))
             reminder = _Reminder(f"event {event.uid} {person}", stamp(start), line, timed)
-            if sweep.store.runs.claimed(reminder.job, reminder.occasion):
+            if tick.store.runs.claimed(reminder.job, reminder.occasion):
                 continue
-            if not sweep.gate.look(person).view.shows_event(event):
+            if not tick.gate.look(person).view.shows_event(event):
                 continue
             if begun:
                 missed[person].append(reminder)
             else:
-                _tell_once(sweep, person, "calendar.list", [reminder], "".join)
+                _tell_once(tick, person, "calendar.list", [reminder], "".join)
     for person, reminders in missed.items():
-        _tell_once(sweep, person, "calendar.list", reminders, partial(_headed, "Late reminder"))
-    with sweep.store.db.transaction():
-        if not sweep.gate.context.paused_by:  # or what a pause has just stopped would be lost
-            sweep.store.db.set(EVENTS_CHECKED, stamp(now))
+        _tell_once(tick, person, "calendar.list", reminders, partial(_headed, "Late reminder"))
+    with tick.store.db.transaction():
+        if not tick.gate.context.paused_by:  # or what a pause has just stopped would be lost
+            tick.store.db.set(EVENTS_CHECKED, stamp(now))
 
 
-def _starting(sweep: Sweep, since: datetime, until: datetime) -> list[tuple[Event, datetime]]:
+def _starting(tick: Tick, since: datetime, until: datetime) -> list[tuple[Event, datetime]]:
     """The events that start at a time in that stretch. A series' later one stands for any that have begun."""
     found = [
         (event, event.start)
-        for event in sweep.gate.context.calendar.between(since, until + timedelta(seconds=1))
+        for event in tick.gate.context.calendar.between(since, until + timedelta(seconds=1))
         if isinstance(event.start, datetime) and event.start.timestamp() > since.timestamp()
     ]
     latest = {event.uid: start for event, start in found}
-    return [(event, at) for event, at in found if at == latest[event.uid] or not sweep.has_come(at)]
+    return [(event, at) for event, at in found if at == latest[event.uid] or not tick.has_come(at)]
 
 
-def _going(event: Event, sweep: Sweep) -> list[str]:
+def _going(event: Event, tick: Tick) -> list[str]:
     """The members whom the event names. If none is an adult, the adults too: somebody has to drive."""
-    household = sweep.household
+    household = tick.household
     named = members_at(event.title, guest_labels(event), household)
     return named if set(named) & set(household.adults) else [*named, *household.adults]
 
 
-def remind_of_approvals(sweep: Sweep) -> None:
+def remind_of_approvals(tick: Tick) -> None:
     """Once for each approver: after four hours, or halfway to the expiry if that is sooner."""
-    for step in () if sweep.is_quiet() else sweep.store.steps.having("waiting"):
-        if step.expires_at is None or sweep.has_come(step.expires_at):
+    for step in () if tick.is_quiet() else tick.store.steps.having("waiting"):
+        if step.expires_at is None or tick.has_come(step.expires_at):
             continue
         asked = step.created_at.astimezone(UTC)
-        if not sweep.has_come(asked + min(_APPROVAL_PATIENCE, (step.expires_at - asked) / 2)):
+        if not tick.has_come(asked + min(_APPROVAL_PATIENCE, (step.expires_at - asked) / 2)):
             continue
         for person in step.approvers:
-            if sweep.store.runs.claimed(f"approval {step.id}", person):
+            if tick.store.runs.claimed(f"approval {step.id}", person):
                 continue
-            with sweep.claim(f"approval {step.id}", person) as mine:
-                if mine and sweep.gate.steps.get(step.id).awaits(person):
-                    sweep.tell(person, _nudge(step, person, step.expires_at, sweep))
+            with tick.claim(f"approval {step.id}", person) as mine:
+                if mine and tick.gate.steps.get(step.id).awaits(person):
+                    tick.tell(person, _nudge(step, person, step.expires_at, tick))
                     logger.info("Reminded %s of step %s.", person, step.id)
 
 
-def _nudge(step: Step, person: str, expiry: datetime, sweep: Sweep) -> str:
-    until = say_moment(instant(expiry, sweep.household.zone), sweep.now.date())
+def _nudge(step: Step, person: str, expiry: datetime, tick: Tick) -> str:
+    until = say_moment(instant(expiry, tick.household.zone), tick.now.date())
     hush = f"Keep this secret from {listed(names)}.\n" if (names := step.kept_from_besides(person)) else ""
     return (
         f"{hush}Still waiting for your yes or no: {step.summary}\n"

@@ -11,7 +11,7 @@ from homebase.common.repeats import last_by
 from homebase.common.times import instant, say_moment
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
-from homebase.services.routines.sweep import Sweep, logger
+from homebase.services.routines.tick import Tick, logger
 from homebase.storage.secrets import thing
 
 _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
@@ -42,62 +42,62 @@ def foresee(gate: Gate, person: str, words: str, at: datetime) -> list[str]:
     return [step.summary + _THEN.get(step.verdict or "", "") for step in steps]
 
 
-def run_routines(sweep: Sweep) -> None:
-    for routine in sweep.store.routines.every():
-        with sweep.apart():
-            if due := _due(routine, sweep):
-                _run(routine, due, sweep)
+def run_routines(tick: Tick) -> None:
+    for routine in tick.store.routines.every():
+        with tick.apart():
+            if due := _due(routine, tick):
+                _run(routine, due, tick)
 
 
-def _due(routine: Routine, sweep: Sweep) -> datetime | None:
+def _due(routine: Routine, tick: Tick) -> datetime | None:
     """The latest time that has come. It stands for any earlier ones that were missed."""
     if routine.paused_by:
         return None
-    due = last_by(routine.repeat, instant(routine.start, sweep.household.zone), sweep.now)
+    due = last_by(routine.repeat, instant(routine.start, tick.household.zone), tick.now)
     if due is None or due <= routine.since:
         return None
-    return None if sweep.would_disturb(due) or sweep.has_run(_job(routine), due.date()) else due
+    return None if tick.would_disturb(due) or tick.has_run(_job(routine), due.date()) else due
 
 
 def _job(routine: Routine) -> str:
     return f"routine {routine.id}"
 
 
-def _run(routine: Routine, due: datetime, sweep: Sweep) -> None:
-    was_due = f"was due {say_moment(due, sweep.now.date())}"
-    late = f" (late: it {was_due})" if sweep.is_late(due) else ""
+def _run(routine: Routine, due: datetime, tick: Tick) -> None:
+    was_due = f"was due {say_moment(due, tick.now.date())}"
+    late = f" (late: it {was_due})" if tick.is_late(due) else ""
     request = Request(routine.person, "routine", f"Routine {routine.id}{late}: {routine.request}")
     plan, problem = list[Proposal](), None
     try:
-        if sweep.has_since("restored", due):  # a message that may have gone is never repeated
+        if tick.has_since("restored", due):  # a message that may have gone is never repeated
             raise BadInput("The home was restored from a backup, and this may have run before that.")
-        plan, _ = _plan(sweep.gate, request, routine.request, sweep.now)
-        held = [one.id for one in sweep.store.secrets.every() if thing("routine", routine.id) in one.things]
+        plan, _ = _plan(tick.gate, request, routine.request, tick.now)
+        held = [one.id for one in tick.store.secrets.every() if thing("routine", routine.id) in one.things]
         plan = [one.model_copy(update={"kept_with": held}) for one in plan]
-        plan = sweep.gate.intake.judged([_marked(one, late, sweep) for one in plan], request)
+        plan = tick.gate.intake.judged([_marked(one, late, tick) for one in plan], request)
     except BadInput as error:
         problem = str(error)
-    with sweep.store.db.transaction():
-        if sweep.store.routines.get(routine.id) != routine:  # paused or removed while it was being read
+    with tick.store.db.transaction():
+        if tick.store.routines.get(routine.id) != routine:  # paused or removed while it was being read
             return
-        with sweep.claim(_job(routine), due.date()) as mine:
+        with tick.claim(_job(routine), due.date()) as mine:
             if not mine:
                 return
-            if not sweep.household.member(routine.person):
-                sweep.store.routines.put(replace(routine, paused_by="Homebase"))
+            if not tick.household.member(routine.person):
+                tick.store.routines.put(replace(routine, paused_by="Homebase"))
                 gone = f"{routine.person} is no longer in the household, so I have paused it."
-                _give_up(request, gone, sweep.household.adults, sweep)
+                _give_up(request, gone, tick.household.adults, tick)
             elif problem:
-                _give_up(request, problem, (routine.person,), sweep)
+                _give_up(request, problem, (routine.person,), tick)
             else:
-                sweep.gate.intake.queue(plan, request)
+                tick.gate.intake.queue(plan, request)
     logger.info("Routine %s came due for %s.", routine.id, routine.person)
 
 
-def _marked(proposal: Proposal, late: str, sweep: Sweep) -> Proposal:
+def _marked(proposal: Proposal, late: str, tick: Tick) -> Proposal:
     """A member who is told something late learns when it was meant for. Outsiders get only the words."""
     args = proposal.args
-    if proposal.action != "message.send" or not all(map(sweep.household.member, args["to"])):
+    if proposal.action != "message.send" or not all(map(tick.household.member, args["to"])):
         return proposal
     return proposal.model_copy(update={"args": args | {"body": args["body"] + late}})
 
@@ -106,10 +106,10 @@ def ran_late(step: Step) -> bool:
     return bool(re.match(r"Routine \d+ \(late", step.words))
 
 
-def _give_up(request: Request, because: str, readers: tuple[str, ...], sweep: Sweep) -> None:
-    sweep.store.log.append(
+def _give_up(request: Request, because: str, readers: tuple[str, ...], tick: Tick) -> None:
+    tick.store.log.append(
         "routine",
-        sweep.now,
+        tick.now,
         person=request.person,
         origin="routine",
         words=request.words,
@@ -117,4 +117,4 @@ def _give_up(request: Request, because: str, readers: tuple[str, ...], sweep: Sw
         summary=f"“{request.words}” could not run.",
     )
     for reader in readers:
-        sweep.store.news.add(reader, text=f"{request.words}\nIt could not run. {because}")
+        tick.store.news.add(reader, text=f"{request.words}\nIt could not run. {because}")

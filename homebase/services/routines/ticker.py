@@ -16,7 +16,7 @@ from homebase.services.routines.reminders import (
 )
 from homebase.services.routines.runs import run_routines
 from homebase.services.routines.stock import check_stock
-from homebase.services.routines.sweep import Sweep
+from homebase.services.routines.tick import Tick
 from homebase.storage.damage import suspecting_damage
 
 _NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
@@ -38,33 +38,33 @@ class Ticker:
         seen, until = self._settled
         if state == seen and now < until:
             return
-        sweep = Sweep(self._gate)
-        self._go(sweep, quickly=quickly)
-        if sweep.errors:
-            raise sweep.errors[0]
+        tick = Tick(self._gate)
+        self._go(tick, quickly=quickly)
+        if tick.errors:
+            raise tick.errors[0]
         self._settled = state, self._next_deadline(now)
 
-    def _go(self, sweep: Sweep, *, quickly: bool) -> None:
-        def advance(sweep: Sweep) -> None:
+    def _go(self, tick: Tick, *, quickly: bool) -> None:
+        def advance(tick: Tick) -> None:
             upkeep.advance(self._context, quickly=quickly)
 
         if self._context.paused_by:
             Pausing(self._context).announce_pause()
-            return advance(sweep)  # requests still expire
-        if sweep.remembered("ticking_since") is None:
-            self._start_ticking(sweep)
+            return advance(tick)  # requests still expire
+        if tick.remembered("ticking_since") is None:
+            self._start_ticking(tick)
         # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
         work = (advance, run_routines, check_stock, advance, tell_news)
         for duty in (*work, *_NOTICES):
-            with sweep.apart():
-                duty(sweep)
+            with tick.apart():
+                duty(tick)
         return None
 
-    def _start_ticking(self, sweep: Sweep) -> None:
+    def _start_ticking(self, tick: Tick) -> None:
         """Events that came and went between the home's first use and its first tick were missed too."""
         first = self._store.db.row("SELECT at FROM log ORDER BY id LIMIT 1")
         with self._store.db.transaction():
-            self._store.db.set("ticking_since", sweep.now.isoformat())
+            self._store.db.set("ticking_since", tick.now.isoformat())
             self._store.db.set(EVENTS_CHECKED, first["at"] if first else None)
 
     def _next_deadline(self, now: float) -> float:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from homebase.authority.rules.english import Lexer
 
 
-class Respelling:
+class RenameInText:
     def __init__(self, context: HomeContext, before: Household, renamed: dict[str, str]) -> None:
         self._context, self._store, self._folder = context, context.store, context.folder
         self._before, self._renamed = before, renamed

@@ -1,15 +1,18 @@
 """What a restore does not take back: whatever was revoked, hidden or used up since the backup was made."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from homebase.common.text import counted, listed
 from homebase.gate.context import HomeContext
 from homebase.gate.secrets import Secrets
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.namesakes import renamed_since, under_todays_names
-from homebase.services.phones.line import PHONE
+from homebase.services.phones.topics import PHONE
 from homebase.storage.backup.archive import DATABASE, Manifest
 from homebase.storage.database import Database
 from homebase.storage.file_store import FileStore
-from homebase.storage.name_history import Identities, copied_history
+from homebase.storage.name_history import Identities, NameHistory, copied_history
+from homebase.storage.renaming import rename_records
 from homebase.storage.secrets import Secret, thing
 
 _RESTORED = "newer files"
@@ -132,3 +135,26 @@ def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str,
     if rules[0] != rules[1]:
         notes.append("The house rules went back too. Read them with `homebase rules`.")
     return notes
+
+
+def renamed_since(staged: HomeContext, history: NameHistory) -> dict[str, str]:
+    """Each name in the backup whose holder is called otherwise by the end of `history`."""
+    then, renamed = Identities(staged.store.db).history(), {}
+    for entry in staged.signed.household().everyone:
+        identity = then.identity(entry.name)
+        name = history.today(*identity)
+        renamed[entry.name] = name if history.identity(name) == identity else f"{entry.name} (back)"
+    return {old: new for old, new in renamed.items() if old != new}
+
+
+@contextmanager
+def under_todays_names(staged: HomeContext, renamed: dict[str, str]) -> Iterator[None]:
+    """Within it the backup's records can be joined with today's. After it, all have the backup's names."""
+    if not renamed:
+        yield
+        return
+    rename_records(staged.store, renamed)
+    yield
+    back = {old: f"{old} (left)" for old in renamed} | {new: old for old, new in renamed.items()}
+    staged.connections.keep_secrets_through(back)
+    rename_records(staged.store, back)

@@ -17,7 +17,7 @@ _CLOCK_SLIP = timedelta(days=2)
 _LATE = timedelta(minutes=1)
 
 
-class Sweep:
+class Tick:
     def __init__(self, gate: Gate) -> None:
         self.gate, self.store = gate, gate.context.store
         self.now, self.household = gate.context.now(), gate.context.signed.household()

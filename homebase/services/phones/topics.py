@@ -1,4 +1,4 @@
-"""A home's line to its ntfy server: where it is, and the secret topics.
+"""A home's topics to its ntfy server: where it is, and the secret topics.
 
 Every topic is derived from one key, so a machine with no keyring needs only one environment variable,
 and the database holds nothing that leads to a topic.
@@ -21,7 +21,7 @@ TOKEN_VARIABLE = Connection(SERVER, TOKEN, {}, "").variable
 
 
 @dataclass(frozen=True)
-class Line:
+class Topics:
     server: Ntfy
     key: str = field(repr=False)
 
@@ -79,14 +79,14 @@ def checked_server(address: str) -> str:
     return url
 
 
-def saved_line(connections: SavedConnections) -> Line:
+def saved_topics(connections: SavedConnections) -> Topics:
     """Raises HomebaseError if it cannot be used from this process."""
     server, account = connections.get(SERVER), connections.get(SERVER, TOKEN)
     if server is None:
         raise HomebaseError("No phone is connected. Run `homebase connect phone`.")
     connections.require_reachable(server.settings["url"])
     key, token = server.require_secret(), account.require_secret() if account else None
-    line = Line(Ntfy(server.settings["url"], token), key)
-    if line.fingerprint != server.settings["fingerprint"]:
+    topics = Topics(Ntfy(server.settings["url"], token), key)
+    if topics.fingerprint != server.settings["fingerprint"]:
         raise HomebaseError(f"{KEY_VARIABLE} is not the key that the phones were connected with.")
-    return line
+    return topics

@@ -12,7 +12,7 @@ from homebase.gate.assessing.assessor import Assessor, digest_of
 from homebase.gate.context import HomeContext
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Contact, Household
-from homebase.services.identity.respelling import Respelling
+from homebase.services.identity.rename_in_text import RenameInText
 from homebase.storage.name_history import Identities
 from homebase.storage.renaming import rename_records
 
@@ -32,7 +32,7 @@ class Renaming:
         renamed, notices = left | self._renamed, list(self._rules_about(left))
         self._rename_guests(renamed, after)
         if self._renamed:
-            Respelling(self._context, self._before, self._renamed).everything()
+            RenameInText(self._context, self._before, self._renamed).everything()
         if renamed:
             self._context.connections.keep_secrets_through(renamed)
             rename_records(store, renamed)

@@ -6,7 +6,7 @@ from homebase.gate.rules.in_force import compile_files
 from homebase.household.model import Contact, Household
 
 
-class Newcomers:
+class RuleClashes:
     def __init__(self, context: HomeContext) -> None:
         signed = (version["text"] for version in context.signed.signed_files().values())
         texts = dict.fromkeys([*signed, *context.folder.policy_texts().values()])

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 
 from homebase.common.errors import FORESEEN, explain
-from homebase.services.routines.sweep import logger
+from homebase.services.routines.tick import logger
 
 
 class Worker:

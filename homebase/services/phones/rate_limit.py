@@ -18,7 +18,7 @@ _KEY = "phone_pace"
 
 
 @dataclass
-class Pace:
+class RateLimit:
     """Times are seconds on the home's clock."""
 
     now: float
@@ -29,7 +29,7 @@ class Pace:
     trouble: str | None = None
 
     @classmethod
-    def load(cls, db: Database, moment: datetime) -> "Pace":
+    def load(cls, db: Database, moment: datetime) -> "RateLimit":
         now, saved = moment.timestamp(), db.get(_KEY)
         pace = cls(**json.loads(saved)) if saved else cls(now)
         if now < pace.now:  # the clock was put back, which must not become a long silence

@@ -8,15 +8,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from homebase.authority.steps import Step
+from homebase.authority.steps import OPEN, Step
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.gate.clock import Clock
+from homebase.gate.context import HomeContext
+from homebase.gate.grants import end_grants
+from homebase.gate.queue.runner import Runner
 from homebase.household.folder import HomeFolder
-from homebase.services.backups.carrying import carry_over, carry_secrets, renamed_between
-from homebase.services.backups.permission import admit, latest_state, open_present, unpack_records
-from homebase.services.backups.returning import what_returns
-from homebase.services.backups.settling import settle
-from homebase.services.backups.swapping import HalfRestored, remove_if_empty, swap_in
+from homebase.services.backups.carry_over import carry_over, carry_secrets, renamed_between
+from homebase.services.backups.restore_report import what_returns
+from homebase.services.backups.swap_in import HalfRestored, remove_if_empty, swap_in
+from homebase.services.backups.who_may_restore import admit, latest_state, open_present, unpack_records
 from homebase.services.pausing import pause_store
 from homebase.storage import Store
 from homebase.storage.backup import folder as backups
@@ -108,3 +110,26 @@ def _carry_on(store: Store, adult: str, now: datetime) -> None:
         store.db.set("paused_by", None)
         summary = "The restore failed, so the home is as it was and no longer paused."
         store.log.append("restore", now, decided_by=adult, summary=summary)
+
+
+_WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."
+
+
+def settle(staged: HomeContext, adult: str) -> list[Step]:
+    """Returns the steps that were called off."""
+    store, now = staged.store, staged.now()
+    # Phones may have had these messages already, and their buttons may have been used.
+    store.db.execute("DELETE FROM push_tokens")
+    store.db.execute(
+        """UPDATE connections SET settings = json_set(settings, '$.after',
+            (SELECT CAST(coalesce(max(id), 0) AS TEXT) FROM messages)) WHERE kind = 'phone'"""
+    )
+    store.db.execute("DELETE FROM conversations")  # a "yes" must not answer a question from back then
+
+    runner, steps = Runner(staged), store.steps.having(*OPEN)
+    for step in steps:
+        runner.close(step, "expired" if step.outcome == "incomplete" else "uncertain", _WHY, by=adult)
+    end_grants(store, now, adult, "The restore")  # their uses since then are not counted
+
+    store.db.set("restored_at", now.isoformat())  # a routine that fell due before this may have run
+    return steps

@@ -17,9 +17,9 @@ from homebase.household.model import Contact, Household, Person
 from homebase.household.names import called
 from homebase.household.renames import renames_between
 from homebase.household.yaml_edit import put, revise
-from homebase.services.identity.newcomers import Newcomers
 from homebase.services.identity.pins import Pins
-from homebase.services.identity.renaming import Renaming
+from homebase.services.identity.rename import Renaming
+from homebase.services.identity.rule_clashes import RuleClashes
 from homebase.storage.name_history import Identities
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _shown(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else value or "none"
 
 
-class People:
+class PeopleEditor:
     def __init__(self, context: HomeContext) -> None:
         self._context, self._store = context, context.store
 
@@ -143,7 +143,7 @@ class People:
         self._context.require_adult(by, "import contacts")
         cards, report = read_contacts(file)
 
-        folder, unsettles = self._context.folder, Newcomers(self._context).rule_unsettled_by
+        folder, unsettles = self._context.folder, RuleClashes(self._context).rule_unsettled_by
         if dry_run:
             plan_contacts(cards, folder.household(), report, unsettles)
             return report
