@@ -26,6 +26,7 @@ from homebase.household.model import Household
 from homebase.household.names import find_member, unknown_names
 from homebase.llm.model import Model
 from homebase.services import upkeep
+from homebase.session import Session
 from homebase.visibility.lookup import Lookup
 
 if TYPE_CHECKING:
@@ -74,6 +75,10 @@ class Home:
         self._opinions = Opinions(context, self.models)
         self._gate = gate = Gate(context, self._opinions)
         self.rules, self.ladder, self.grants = gate.rules, gate.ladder, gate.grants
+
+    def session(self, name: str | None = None) -> Session:
+        """This member's session, or nobody's. Check their PIN first, with `pins.verify`."""
+        return Session(self._gate, self.models, lambda: self._agent, name)
 
     # Each service is imported when it is first used, since most commands use none.
 

@@ -1,0 +1,260 @@
+"""One person's use of a home. A front end works through this alone, and so never decides what to hide."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timedelta
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from homebase.actions.resolving.clauses import Vocabulary
+from homebase.agent.models import Models
+from homebase.agent.replies.reply import Passage, Reply
+from homebase.agent.replies.voice import describe
+from homebase.authority.steps import Proposal, Step
+from homebase.authority.verdict import Decision
+from homebase.catalogue import CATALOGUE
+from homebase.common.errors import NotAllowed
+from homebase.common.times import instant
+from homebase.gate.assessing.secrecy import step_known_to
+from homebase.gate.gate import Gate
+from homebase.gate.queue.intake import Request
+from homebase.household.model import Household
+from homebase.household.names import find_member, unknown_names
+from homebase.services import upkeep
+from homebase.visibility.lookup import Lookup
+
+if TYPE_CHECKING:
+    from homebase.agent.agent import Agent
+    from homebase.services.export import Departure
+
+
+class _Bound:
+    """A part of the home, with the person filled in wherever one of its methods asks who is acting."""
+
+    def __init__(self, part: object, person: str | None) -> None:
+        self._part, self._person = part, person
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._part, name)
+        asked = inspect.signature(found).parameters if inspect.ismethod(found) else ()
+        who = {key: self._person for key in ("by", "viewer", "reader") if key in asked}
+        return partial(found, **who) if who else found
+
+
+class Session:
+    """What one member, or nobody, can see and do. All that it returns is as they may see it.
+
+    Its parts (`rules`, `grants`, `people` and the rest) act as the same person, so no call names anyone.
+    """
+
+    def __init__(self, gate: Gate, models: Models, agent: Callable[[], "Agent"], name: str | None) -> None:
+        self._gate, self._context, self._agent = gate, gate.context, agent
+        self.folder = gate.context.folder
+        self.person = person = None if name is None else self.member(name)
+        self.rules = _Bound(gate.rules, person)
+        self.ladder = _Bound(gate.ladder, person)
+        self.grants = _Bound(gate.grants, person)
+        self.models = _Bound(models, person)
+
+    # Each service is imported when it is first used, since most commands use none.
+
+    @cached_property
+    def log(self) -> _Bound:
+        from homebase.services.audit import Audit
+
+        return _Bound(Audit(self._context), self.person)
+
+    @cached_property
+    def people(self) -> _Bound:
+        from homebase.services.identity.people import People
+
+        return _Bound(People(self._context), self.person)
+
+    @cached_property
+    def pins(self) -> _Bound:
+        from homebase.services.identity.pins import Pins
+
+        return _Bound(Pins(self._context), self.person)
+
+    @cached_property
+    def assistants(self) -> _Bound:
+        from homebase.services.identity.assistants import Assistants
+
+        return _Bound(Assistants(self._gate), self.person)
+
+    @cached_property
+    def memories(self) -> _Bound:
+        from homebase.agent.memories import Memories
+
+        return _Bound(Memories(self._context), self.person)
+
+    @cached_property
+    def connections(self) -> _Bound:
+        from homebase.services.connections import Connections
+
+        return _Bound(Connections(self._context), self.person)
+
+    @cached_property
+    def calendar_sync(self) -> _Bound:
+        from homebase.services.calendar_sync.calendar_sync import CalendarSync
+
+        return _Bound(CalendarSync(self._context), self.person)
+
+    @cached_property
+    def phones(self) -> _Bound:
+        from homebase.services.phones import Phones
+
+        return _Bound(Phones(self._gate), self.person)
+
+    @cached_property
+    def backups(self) -> _Bound:
+        from homebase.services.backups import Backups
+
+        return _Bound(Backups(self._context), self.person)
+
+    @cached_property
+    def pausing(self) -> _Bound:
+        from homebase.services.pausing import Pausing
+
+        return _Bound(Pausing(self._context), self.person)
+
+    @cached_property
+    def routines(self) -> _Bound:
+        from homebase.services.routines import Routines
+
+        return _Bound(Routines(self._gate), self.person)
+
+    def offramp(self, folder: Path | None) -> "Departure":
+        """Turn Homebase off and export the home in open formats."""
+        from homebase.services.export import offramp
+
+        return offramp(self._context, folder, self.person)
+
+    @property
+    def household(self) -> Household:
+        """The household that is in force."""
+        return self._context.signed.household()
+
+    @property
+    def demo(self) -> bool:
+        return self._context.signed.demo
+
+    @property
+    def paused_by(self) -> str | None:
+        return self._context.paused_by
+
+    @property
+    def is_adult(self) -> bool:
+        """For offering only what would be allowed. What is shown needs no such check."""
+        return self._who() in self.household.adults
+
+    def clock_trouble(self) -> str | None:
+        """Why the home has paused itself, if the computer's clock has gone back."""
+        return self._context.clock_trouble()
+
+    def unknown_names(self) -> list[str]:
+        """Relations and starting tasks in `household.yaml` that name nobody there."""
+        return unknown_names(self.folder.household())
+
+    def now(self) -> datetime:
+        return self._context.now()
+
+    def member(self, name: str) -> str:
+        """The member's name as `household.yaml` spells it. Raises BadInput for anyone else."""
+        return find_member(self.household, name).name
+
+    def _who(self) -> str | None:
+        """The person's name today: they may have been renamed, or removed, since they signed in."""
+        return self.person and self.member(self.person)
+
+    def look(self) -> Lookup:
+        """What this person may read, as of now."""
+        return self._gate.look(self._who())
+
+    def revision(self) -> object:
+        """A value that changes whenever anything on a screen could have, whichever process changed it."""
+        return self._context.revision()
+
+    def warm_up(self) -> Iterator[None]:
+        """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
+        context, today = self._context, instant(self.now().date(), self.household.zone)
+        self._agent().planner.read("what's on today", Vocabulary((), (), (), (), ()))
+        yield
+        context.calendar.titles(today, today + timedelta(days=366))
+        yield
+        for action in CATALOGUE:
+            self.check(action)
+        yield
+        context.file_store.index.refresh()
+        yield
+        context.file_store.index.refresh(texts=True)
+
+    def ask(
+        self, text: str, *, conversation: str | None = None, dry_run: bool = False, grant: str | None = None
+    ) -> Reply:
+        """A request in plain words. Pass a reply's `conversation` back to follow it up."""
+        if not dry_run:
+            upkeep.advance(self._context)
+        request = Request(self._who(), "planner", text, grant and self.grants.get(grant).id)
+        return self._agent().ask(request, conversation, dry_run=dry_run)
+
+    def check(self, action: str, args: dict[str, Any] | None = None) -> Decision:
+        """The verdict that an action would get. Changes nothing."""
+        return self._gate.intake.check(action, args or {}, self._who())
+
+    def by_hand(self, action: str, args: dict[str, Any]) -> Step:
+        """A person's own edit on a screen. Never call this for a planner, a routine or another program."""
+        [step] = self._gate.intake.submit([Proposal(action=action, args=args)], Request(self._who(), "hand"))
+        return self._shown(step)
+
+    def step(self, step_id: str) -> Step:
+        """Raises BadInput for a secret from this person, just as for a number that leads nowhere."""
+        return self._shown(step_known_to(self._who(), step_id, self._context.store))
+
+    def dependants(self, step: Step) -> list[Step]:
+        """The steps that were held until this one was settled."""
+        return self._all_shown(self._gate.steps.depending_on(step))
+
+    def approvals(self) -> list[Step]:
+        """The steps that wait for a yes. Of other people's, a child sees only the kind of action."""
+        return self._all_shown(self._gate.steps.having("waiting"))
+
+    def approve(self, step_id: str, *, trust: bool = False, seen: str | None = None) -> Step:
+        """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
+        upkeep.follow_people(self._context)  # a changed address must void the yes that is about to be given
+        if (person := self._who()) is None:
+            raise NotAllowed("Only a member of the household can say yes.")
+        return self._shown(self._gate.approvals.approve(step_id, person, trust=trust, seen=seen))
+
+    def deny(self, step_id: str) -> Step:
+        return self._shown(self._gate.approvals.deny(step_id, self._who()))
+
+    def edit(self, step_id: str, args: dict[str, Any]) -> Step:
+        """Replace a waiting step with one that has these arguments. The new step needs its own yes."""
+        old = self.step(step_id)
+        proposal = Proposal(action=old.action, args=args, replaces=old.id)
+        [step] = self._gate.intake.submit([proposal], Request(self._who(), old.origin))
+        return self._shown(step)
+
+    def take_instead(self, step_id: str) -> Step:
+        """Accept what Homebase offered in a step's place (`step.instead`)."""
+        return self._shown(self._gate.approvals.take_instead(step_id, self._who()))
+
+    def undo(self, step_id: str) -> Step:
+        """Returns the step once it is undone; otherwise the undo itself, waiting, refused or failed."""
+        return self._shown(self._gate.approvals.undo(step_id, self._who()))
+
+    def describe(self, step: Step) -> Passage:
+        """How a step stands, in the words that Homebase would use to this person."""
+        return describe(step, self._who(), self.household.adults)
+
+    def _shown(self, step: Step) -> Step:
+        person, adults = self._who(), self.household.adults
+        seen = step.seen_by(person, adults)
+        # The rest of someone else's sentence may ask for things that are kept from a child.
+        return seen if person in (step.person, *adults) else seen.model_copy(update={"words": ""})
+
+    def _all_shown(self, steps: Iterable[Step]) -> list[Step]:
+        person = self._who()
+        return [self._shown(step) for step in steps if not step.is_secret_from(person)]
