@@ -67,7 +67,7 @@ class Session:
 
     @cached_property
     def people(self) -> _Bound:
-        from homebase.services.identity.people import People
+        from homebase.services.identity.people_editor import People
 
         return _Bound(People(self._context), self.person)
 

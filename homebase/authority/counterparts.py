@@ -7,7 +7,7 @@ that picks events by title. Such a counterpart can add a prohibition or an appro
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from homebase.authority.facts import Facts, Findings
+from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.common.text import listed
 
 Evaluate = Callable[[Facts], Findings]
@@ -57,6 +57,9 @@ def _as_message(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
     """For words that others will read: the rules on messaging them, at each time that the words arrive."""
     for moment in facts.read_at if facts.readers else ():
         found = evaluate(Facts("message.send", facts.person, moment, facts.readers))
+        if facts.vetters:
+            vetted = (Requirement(facts.vetters, "any", rule) for rule in found.prohibitions)
+            found = Findings(requirements=(*found.requirements, *vetted))
         yield _explained(found, f"It counts as a message to {listed(facts.readers)}")
 
 

@@ -43,6 +43,7 @@ class Facts:
     new_title: str | None = None  # of an event that is being renamed
     readers: tuple[str, ...] = ()  # the others whom a task's or an event's words reach
     read_at: tuple[datetime, ...] = ()  # each time that they do
+    vetters: tuple[str, ...] = ()  # where the words are addressed to nobody, these may let them through
     ruled_as: str | None = None  # another child who could have picked `person`'s name, and whose rules count
 
 

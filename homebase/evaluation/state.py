@@ -38,7 +38,7 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "order": ("item", "quantity", "amount", "state"),
     "routine": ("person", "request", "repeat"),
 }
-_BOOKKEEPING = (".cache", ".locks", ".secrets.json", "homebase.db", "household.yaml")
+_BOOKKEEPING = (".cache", ".locks", ".recovery", "homebase.db", "household.yaml")
 _AUTHORITY = {
     "promotions": "SELECT action, person, target, tier FROM trust WHERE tier IS NOT NULL",
     "connections": "SELECT * FROM connections",

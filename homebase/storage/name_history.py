@@ -10,7 +10,7 @@ from homebase.common.disk import write_atomically
 from homebase.storage.database import Database
 
 _KEY = "renames"
-_COPY = ".renames.json"
+_COPY = ".recovery/renames.json"
 _Changes = tuple[tuple[int, dict[str, str]], ...]
 _CHANGES = TypeAdapter(_Changes)
 
@@ -72,4 +72,4 @@ class Identities:
         """Write the copy if it differs, as after a restore."""
         if copied_history(self._db.path.parent) != self.history():
             with self._db.transaction():
-                write_atomically(self._db.path.with_name(_COPY), self._db.get(_KEY) or "[]")
+                write_atomically(self._db.path.parent / _COPY, self._db.get(_KEY) or "[]")

@@ -7,7 +7,7 @@ from typing import Any
 
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
-from homebase.common.matching import keywords, words_of
+from homebase.common.matching import keywords, slips, words_of
 from homebase.household.model import Household
 
 _NAMING = ("title", "item", "path", "request", "body", "text")
@@ -19,15 +19,21 @@ _EVERYDAY = frozenset(
         "i im me we us you he him she it they them is are was be been am has have had do did will can not no "
         "but or if so as by up out off into over back down before after until then there here please what "
         "when where who how just also get got go going come buy bought order ordered pick pickup drop take "
-        "bring put add make made find look check call text tell ask send say saying remind book booked pay "
-        "paid collect wrap hide plan need want new big small little more set pair pack box kit bag list shop "
-        "store home house family kid kids school work class lesson practice breakfast lunch dinner present "
-        "gift idea birthday christmas secret surprise today tomorrow tonight morning afternoon evening night "
-        "day week weekend month year time monday tuesday wednesday thursday friday saturday sunday january "
-        "february march april may june july august september october november december "
+        "bring put add make made find look check call text tell ask send say saying remind booked pay "
+        "paid collect wrap hide plan need want new big small little more list shop store home house family "
+        "kid kids work idea birthday christmas secret surprise today tomorrow tonight morning afternoon "
+        "evening night day week weekend month year time monday tuesday wednesday thursday friday saturday "
+        "sunday january february march april may june july august september october november december "
         "red blue green yellow pink purple black white"
     )
 )
+# These name a secret only when it has no better word: "a book", but not "a Lego set".
+_COMMON_THINGS = frozenset(
+    words_of(
+        "book set pair pack box kit bag school class lesson practice breakfast lunch dinner present gift"
+    )
+)
+_LONG = 6  # letters, from which a slip or a longer form ("Disneyland") is still the same word
 
 
 def subjects_of(step: Step, asked_for: bool) -> list[str]:
@@ -53,22 +59,31 @@ def _rare(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def _giveaways(subject: str, familiar: frozenset[str]) -> tuple[frozenset[str], ...]:
+def _giveaways(subject: str, names: frozenset[str], staples: frozenset[str]) -> tuple[frozenset[str], ...]:
     """Sets of words. A text that has all of one set names the subject."""
     name = _FOLDER_AND_TYPE.sub(r"\1", subject)
-    if telling := _rare(name) - familiar:
+    rare = _rare(name) - names
+    if telling := rare - staples - _COMMON_THINGS or rare:
         return tuple(frozenset({word}) for word in telling)
     return (frozenset(keywords(name)),) if keywords(name) else ()
 
 
+def _has(words: set[str], cue: str) -> bool:
+    if cue in words or len(cue) < _LONG:
+        return cue in words
+    alike = (word for word in words if word[0] == cue[0])
+    return any(word.startswith(cue[:-1]) or (len(cue) > _LONG and slips(cue, word) == 1) for word in alike)
+
+
 class Giveaways:
-    """Tells whether a text names one of some subjects. The family's own names and staples are no clue."""
+    """Tells whether a text names one of some subjects. The family's own names are no clue."""
 
     def __init__(self, household: Household) -> None:
         labels = [label for one in household.everyone for label in (one.name, *one.aliases)]
-        labels += [*household.pets, *(item.name for item in household.pantry)]
-        self._familiar = frozenset(words_of(" ".join(labels)))
+        self._names = frozenset(words_of(" ".join((*labels, *household.pets))))
+        self._staples = frozenset(words_of(" ".join(item.name for item in household.pantry)))
 
     def named(self, subjects: Iterable[str], text: str) -> bool:
         words = set(words_of(text))
-        return any(cue <= words for subject in subjects for cue in _giveaways(subject, self._familiar))
+        cues = (cue for subject in subjects for cue in _giveaways(subject, self._names, self._staples))
+        return any(all(_has(words, word) for word in cue) for cue in cues)

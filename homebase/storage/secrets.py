@@ -16,7 +16,7 @@ from homebase.storage.database import Database
 from homebase.storage.secret_words import subjects_of
 
 _KEY = "secrets"
-_COPY = ".secrets.json"
+_COPY = ".recovery/secrets.json"
 _OUTSIDE_THE_DATABASE = ("event", "file")
 
 
@@ -80,6 +80,11 @@ def things_made_by(step: Step) -> dict[str, str]:
     return {}
 
 
+def meant_for(step: Step) -> list[str]:
+    """Whoever is to do the task, or go to the event, that the step makes."""
+    return [*filter(None, [step.args.get("assignee")]), *step.args.get("people", ())]
+
+
 @lru_cache(maxsize=4)
 def _read(text: str) -> tuple[Secret, ...]:
     return _REGISTER.validate_json(text)
@@ -89,7 +94,7 @@ class Secrets:
     """The register is in the database. A copy beside it keeps events and files hidden if that is lost."""
 
     def __init__(self, db: Database) -> None:
-        self._db, self._copy = db, db.path.with_name(_COPY)
+        self._db, self._copy = db, db.path.parent / _COPY
 
     def every(self) -> tuple[Secret, ...]:
         """Oldest first."""
@@ -114,9 +119,11 @@ class Secrets:
             asked_for = secret_id not in step.kept_with
             secret = self.get(secret_id) or (Secret(**dict(step.secret)) if asked_for else None)
             if secret:
+                # Its asker has agreed that the person it is for should have it, so it is in the open.
+                in_the_open = not asked_for and set(meant_for(step)) & set(step.shown_to)
                 grown = {
                     "steps": tuple(dict.fromkeys((*secret.steps, step.id))),
-                    "things": secret.things | things_made_by(step),
+                    "things": secret.things | ({} if in_the_open else things_made_by(step)),
                     "subjects": tuple(dict.fromkeys((*secret.subjects, *subjects_of(step, asked_for)))),
                 }
                 self.put(self._with_mark(secret.model_copy(update=grown), step))
@@ -126,7 +133,7 @@ class Secrets:
         path = step.args.get("path")
         if step.outcome == "done" and path in secret.keys_of("file"):
             with suppress(OSError):
-                mark = FileMark.of(self._copy.parent / "files" / str(path), secret.marks.get(str(path)))
+                mark = FileMark.of(self._db.path.parent / "files" / str(path), secret.marks.get(str(path)))
                 return secret.model_copy(update={"marks": secret.marks | {path: mark}})
         return secret
 

@@ -71,3 +71,9 @@ def test_a_house_rule_can_allow_it_and_the_owner_still_hears(home):
 def test_a_rule_about_their_own_chores_does_not(home):
     write_rules(home, "Kids can tick off their own chores without asking.")
     assert ROADS["words"](home, "Leo").outcome == "waiting"
+
+
+def test_the_adults_hear_when_a_child_ticks_off_what_they_would_be_reminded_of(home):
+    home.by_hand("task.add", {"title": "Pay the mortgage", "due": "2026-03-06"}, "Dana")
+    assert home.by_hand("task.done", {"title": "Pay the mortgage"}, "Leo").outcome == "done"
+    assert notices(home, "Dana") == notices(home, "Sam") == ["Leo ticked off the task “Pay the mortgage”."]

@@ -88,3 +88,8 @@ def test_only_an_adult_can_say_that_less_was_paid(home, by, counted, then):
         home.approve(step.id, "Sam")
     assert orders(home) == [("diapers", Decimal(counted), "ordered")]
     assert home.check("purchase.order", "Dana", {"item": "diapers"}).verdict == then
+
+
+def test_the_pantrys_brand_has_its_price(sample_home):
+    order = {"item": "Sunny Chews", "quantity": 10, "amount": "1"}
+    assert sample_home.check("purchase.order", "Dana", order).verdict == "ask"

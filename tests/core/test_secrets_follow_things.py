@@ -101,7 +101,16 @@ def edited_in_place(old, new):
         file.write("and a lead\n")
 
 
-@pytest.mark.parametrize("change", [shutil.move, shutil.copy, edited_in_place])
+def saved_as(old, new):
+    new.write_text(f"{old.read_text()}and a lead\n")
+
+
+def saved_and_renamed(old, new):
+    saved_as(old, new)
+    old.unlink()
+
+
+@pytest.mark.parametrize("change", [shutil.move, shutil.copy, edited_in_place, saved_as, saved_and_renamed])
 def test_a_file_stays_secret_under_another_name(home, change):
     [path] = say(home, *NOTE).steps[0].result.data["paths"]
     add_files(home, "open.md")
@@ -142,6 +151,10 @@ def test_a_childs_note_does_not_land_on_a_secret_one(home):
         ),
         (TELESCOPE, "Mia", "telescope", ["we have 1 telescope"]),
         (TELESCOPE, "Mia", "telescope", ["we want to keep the telescope photos"]),
+        (TELESCOPE, "Mia", "scope", ["remind me to wrap the telscope"]),
+        ("remind me to collect the coffee, keep it secret", "Mia", "hide", ["remind me to hide the coffee"]),
+        ("remind me to buy a book, keep it secret", "Mia", "book", ["remind me to wrap the book"]),
+        ("remind me to pay for Disney, keep it secret", "Mia", "disney", ["remind me to see Disneyland"]),
         (WATCH, "Sam", "watch", ["find the watch receipt"]),
         (WATCH, "Sam", "watch", ["order a watch strap"]),
         (WATCH, "Sam", "watch", ["text Tom that the watch has come", "yes"]),
@@ -178,6 +191,20 @@ def test_a_chance_mention_is_let_out_without_its_secret(home):
     home.ask("that's not a secret", "Dana", conversation=reply.conversation)
     assert "Watch the debate" in titles(home, "Sam")
     assert [item.name for item in home.look("Sam").shopping()] == ["rice"]
+
+
+def test_a_chance_word_hides_no_chore_from_whoever_is_to_do_it(home):
+    say(home, WATCH)
+    reply = say(home, "remind Sam to watch the kids today at 5pm")
+    assert reply.question == "Sam would see it. Shall I go ahead anyway?"
+    home.ask("yes", "Dana", conversation=reply.conversation)
+    assert "Watch the kids" in titles(home, "Sam")
+    assert [item.name for item in home.look("Sam").shopping()] == ["rice"]
+
+
+def test_what_named_it_before_is_pointed_out(home):
+    say(home, "remind me to measure for the telescope")
+    assert "Still in the open, with a word of it: “Measure for the telescope”" in say(home, TELESCOPE).text
 
 
 def test_what_names_two_secrets_waits_for_both(home):
@@ -255,7 +282,7 @@ def test_with_no_record_of_secrets_newer_files_wait_for_an_adult(home, clock):
     add_files(home, "old.md")
     home.backups.daily()
     say(home, *NOTE)
-    (home.folder.root / ".secrets.json").unlink()
+    (home.folder.root / ".recovery/secrets.json").unlink()
     home, done = damaged_and_restored(home, clock)
     assert any("1 file newer than the backup may have been secret" in note for note in done.notes)
     assert paths(home, "Mia") == paths(home, "Sam") == ["old.md"]

@@ -32,7 +32,7 @@ def test_a_reminder_is_no_way_round_the_curfew(sample_home, clock):
         ("21:05", "Mia", {"assignee": "Leo", "due": "2026-03-03T16:00"}, "refused"),  # he can read it now
         ("21:05", "Mia", {"assignee": "Mia"}, "done"),
         ("21:05", "Mia", {"assignee": "Sam"}, "done"),
-        ("21:05", "Mia", {}, "done"),
+        ("21:05", "Mia", {}, "waiting"),
         ("21:05", "Dana", {"assignee": "Leo"}, "done"),
     ],
 )
@@ -61,9 +61,12 @@ def test_a_required_yes_carries_over_and_an_allowance_does_not(home):
     assert propose(home, "calendar.add", "Leo", **event).outcome == "waiting"
 
 
-def test_a_task_for_nobody_reaches_the_adults_who_are_reminded_of_it(home):
+@pytest.mark.parametrize("due", [{}, {"due": "2026-03-02T10:01"}])
+def test_a_childs_task_for_nobody_reaches_everyone_so_an_adult_reads_it_first(home, due):
     write_rules(home, "Leo can't text anyone.")
-    assert propose(home, "task.add", "Leo", title="Come up", due="2026-03-02T10:01").outcome == "refused"
+    step = propose(home, "task.add", "Leo", title="Come up", **due)
+    assert (step.outcome, step.approvers) == ("waiting", ["Dana", "Sam"])
+    assert home.approve(step.id, "Dana").outcome == "done"
 
 
 def test_reopening_a_task_is_no_message(home):
@@ -75,10 +78,10 @@ def test_reopening_a_task_is_no_message(home):
 @pytest.mark.parametrize("event", [{"title": "Meet me", "people": ["Leo"]}, {"title": "Leo, meet me"}])
 def test_a_childs_event_is_a_message_to_the_children_on_it(home, clock, event):
     write_rules(home, CURFEW, "Kids can add events on their own.")
-    assert propose(home, "calendar.add", "Mia", start="2026-03-02T21:30", **event).outcome == "refused"
+    assert propose(home, "calendar.add", "Mia", start="2026-03-02T21:30", **event).outcome == "waiting"
     assert propose(home, "calendar.add", "Mia", start="2026-03-02T16:00", **event).outcome == "done"
     clock.set("2026-03-02T21:05")
-    assert propose(home, "calendar.add", "Mia", start="2026-03-03T16:00", **event).outcome == "refused"
+    assert propose(home, "calendar.add", "Mia", start="2026-03-03T16:00", **event).outcome == "waiting"
 
 
 def test_a_parent_can_approve_a_childs_event_during_the_curfew(home, clock):

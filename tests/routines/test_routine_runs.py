@@ -81,7 +81,7 @@ def test_a_pinned_action_stays_a_suggestion(home, clock):
 
 def test_a_run_that_would_have_to_ask_is_reported_once(home, clock):
     add_routine(home, "every Sunday tell Priya we can drive")
-    edit_household(home, "{name: Priya, aliases: [gymnastics carpool],", "{name: Asha,")
+    home.people.remove("Priya", "Dana")
     tick_at(home, clock, "03-08 09:00", "03-08 09:01")
     assert runs(home) == []
     [notice] = inbox(home, "Dana")

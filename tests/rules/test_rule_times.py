@@ -160,3 +160,9 @@ def test_the_read_back_says_which_time_counts(compiled):
         "Mia asks to send messages (Friday, 12:30am, which is Thursday night): refused.",
         "Mia asks to send messages (Sunday, 12:30am, which is Saturday night): this rule does not apply.",
     )
+
+
+@pytest.mark.parametrize(("end", "barred"), [("03 18:00", False), ("03 23:00", True)])
+def test_a_party_that_runs_into_the_evening_is_on_that_night(home, end, barred):
+    write_rules(home, "No parties on school nights.")
+    assert refused(home, "calendar.add", title="Party", start="03 16:30", end=end) == barred

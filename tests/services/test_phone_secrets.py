@@ -53,9 +53,11 @@ def test_an_approver_is_told_first_that_it_is_a_secret(home, clock):
     assert "Keep this secret from Mia and Leo.\nStill waiting" in pushed(home)["Sam"]
 
 
-def test_a_yes_that_must_be_theirs_is_asked_for_in_full(home):
+def test_a_yes_that_must_be_theirs_is_asked_for_in_full_once_the_asker_agrees(home):
     write_rules(home, "Adding events needs Sam's approval.")
-    home.ask(f"{CIRCUS}, keep it secret from Sam", "Dana")
+    [step] = home.ask(f"{CIRCUS}, keep it secret from Sam", "Dana").steps
+    assert told_of_the_circus(home) == {"Dana"}
+    home.approve(step.id, "Dana")
     assert told_of_the_circus(home) == {"Sam"} and pushed(home)["Sam"].startswith("Add “Circus”")
 
 

@@ -23,14 +23,14 @@ from homebase.storage.secrets import thing
 if TYPE_CHECKING:
     from homebase.storage.calendar.cancellations import Cancellation
 
-# A preview is made while other writers wait, so it reads only a file as small as one that comes by mail.
+# A preview is made while other writers wait, so it reads only a small file that may cancel something.
 _LARGEST_PREVIEWED = 64_000
 
 
 class ImportEvents(SlowTool[ImportFile]):
     def preview(self, args: ImportFile, call: Call) -> Preview:
         path, data, details = Path(args.file), self._read(args), [("File", args.file)]
-        if len(data) <= _LARGEST_PREVIEWED and not data.startswith(b"PK"):
+        if len(data) <= _LARGEST_PREVIEWED and b"CANCEL" in data.replace(b"\0", b"").upper():
             with suppress(BadInput):  # the run reports it
                 for notice in call.calendar.plan_import(data, path.name).cancellations:
                     removal, words = _weighed(notice, call)

@@ -33,7 +33,10 @@ def counted_price(order: Mapping[str, Any], call: Call) -> Price:
     if exact or stated is None:
         alike = [exact] if exact else []
     else:
-        alike = [one for one in call.view.pantry() if _is_called(one.name, item)]
+        pantry = call.view.pantry()
+        alike = [
+            one for one in pantry if any(_is_called(name, item) for name in (one.name, one.brand) if name)
+        ]
     known = [(one.price * (quantity or one.usual_quantity), one.name) for one in alike if one.price]
     if not known or (stated is not None and stated >= max(known)[0]):
         return Price(stated)

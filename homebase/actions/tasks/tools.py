@@ -133,14 +133,15 @@ class FinishOneTask(ActingTool[FinishTask]):
 
 def _tell_its_owner(task: Task, did: str, call: Call) -> None:
     """Of what a child did to their task, unless they agreed to it themselves or may not know of it."""
-    owner, step = task.assignee, call.store.steps.get(call.step)
-    if owner is None or not is_not_theirs_to_change(owner, call.person, call.household):
-        return
-    may_know = not step.is_secret_from(owner) and replace(call.view, person=owner).shows_task(task)
-    if call.household.member(owner) and may_know and owner not in step.approved_by:
-        agreed = f" {listed(sorted(step.approved_by))} said yes." if step.approvals else ""
-        notice = f"{call.person or 'Someone'} {did} your task “{task.title}”.{agreed}"
-        call.store.mail.tell(owner, notice, call.now)
+    step = call.store.steps.get(call.step)
+    # The adults are the ones reminded of a dated task that is nobody's.
+    for owner in [task.assignee] if task.assignee else call.household.adults if task.due else ():
+        theirs = is_not_theirs_to_change(owner, call.person, call.household) and call.household.member(owner)
+        may_know = not step.is_secret_from(owner) and replace(call.view, person=owner).shows_task(task)
+        if theirs and may_know and owner not in step.approved_by:
+            agreed = f" {listed(sorted(step.approved_by))} said yes." if step.approvals else ""
+            which = f"{'your' if task.assignee else 'the'} task “{task.title}”"
+            call.store.mail.tell(owner, f"{call.person or 'Someone'} {did} {which}.{agreed}", call.now)
 
 
 def _ticked_today(task: Task, call: Call) -> bool:

@@ -14,6 +14,7 @@ from homebase.authority.steps import Secrecy, Step
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.matching import closest
+from homebase.common.records import Event, Task
 from homebase.common.text import capitalised, fold, listed
 from homebase.household.names import candidates, group_named
 from homebase.storage.secrets import Secret, thing, things_made_by
@@ -219,11 +220,24 @@ def _limits(turn: Turn, secrecy: Secrecy, steps: list[Step], already_shared: boo
         limits.append(
             "The next sync takes it off the shared calendar. If it has invited guests, it stays there."
         )
+    if turn.secret and not turn.dry_run and (left_open := listed(_still_naming(secrecy, turn))):
+        limits.append(f"Still in the open, with a word of it: {left_open}. Name it, and I'll hide that too.")
     if outsiders := [name for name in names if not household.member(name)]:
         limits.append(f"{listed(outsiders)} can't see into Homebase in any case.")
     if unguarded := [name for name in turn.unguarded if name in names]:
         limits.append(f"That includes {listed(unguarded)}, since anyone can pick a name that has no PIN.")
     return limits
+
+
+def _still_naming(secrecy: Secrecy, turn: Turn) -> list[str]:
+    """What was there before the secret is not hidden unasked, since others may count on it."""
+    look, found = turn.gate.look(turn.person), list[str]()
+    with suppress(NotAllowed):
+        records: list[Task | Event] = [*look.tasks(), *look.upcoming()]
+        for record in {record.title: record for record in records}.values():
+            named = any(secret.id == secrecy.id for secret in look.view.secrets_named_in(record.title))
+            found += [f"“{record.title}”"] if named and not look.kept_from(record) else []
+    return found
 
 
 def _only_names_it(step: Step, turn: Turn) -> bool:

@@ -36,6 +36,7 @@ _NEVER = -1  # an all-day event is at no time of day, and no event starts on its
 # Such an event is often booked with no end, or no time at all. It lasts the night all the same.
 _SLEEPOVERS = ({"sleepover"}, {"sleep", "over"}, {"slumber"}, {"overnight"}, {"campout"})
 _DROP_OFF = 15 * 60  # anything earlier is likelier to be the pick-up from one
+_BEDTIME = 20 * 60  # an afternoon event that goes on past this takes up the evening too
 
 
 def contexts(facts: Facts, household: Household) -> list[Context]:
@@ -140,7 +141,8 @@ def _parts(start: Moment, end: Moment, zone: tzinfo, sleepover: bool) -> Iterato
     until = DAY if nights else ends
     # A 4:30am flight is an early start, not a late night.
     reckoned = starts if until <= DAWN or sleepover else max(starts, DAWN)
-    yield part(0, starts, until, reckoned, bool(nights) or (sleepover and starts >= _DROP_OFF))
+    takes_the_evening = starts >= _DROP_OFF and (sleepover or until > _BEDTIME)
+    yield part(0, starts, until, reckoned, bool(nights) or takes_the_evening)
     for offset in range(1, nights + 1):
         until = DAY if offset < nights else ends
         goes_on = until > (EVENING if sleepover else NOON)  # any less is only the morning after

@@ -29,8 +29,8 @@ def with_readers(facts: Facts, args: dict[str, Any], call: Call) -> Facts:
     by_child = call.person not in household.adults
     if facts.action == "task.add":
         due = call.local(args["due"]) if args.get("due") else call.now.date() if args.get("repeat") else None
-        # The adults are reminded of a task that is nobody's.
-        readers = [facts.assignee] if facts.assignee else list(household.adults) if by_child and due else []
+        everyone = [person.name for person in household.people] if by_child else []
+        readers = [facts.assignee] if facts.assignee else everyone  # a task for nobody is on every list
         reminders = _rounds(due, args.get("repeat")) if due and readers else []
     elif facts.action in ("calendar.add", "calendar.rename") and by_child:
         going = members_at(facts.new_title or facts.title or "", facts.recipients, household)
@@ -44,6 +44,7 @@ def with_readers(facts: Facts, args: dict[str, Any], call: Call) -> Facts:
         facts,
         readers=tuple(name for name in readers if name != call.person),
         read_at=tuple(dict.fromkeys([*at_once, *moments])),
+        vetters=() if facts.assignee else household.adults,
     )
 
 
@@ -64,6 +65,7 @@ def as_asked(facts: Facts, step: Step, call: Call) -> Facts:
         facts,
         readers=tuple(dict.fromkeys([*facts.readers, *children])),
         read_at=tuple(dict.fromkeys([*read_at, asked_at])) if children else read_at,
+        vetters=() if children else facts.vetters,
     )
 
 

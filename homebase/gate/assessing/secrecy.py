@@ -12,7 +12,7 @@ from homebase.common.text import listed
 from homebase.storage import Store
 from homebase.storage.queue import no_such_step
 from homebase.storage.secret_words import texts_in
-from homebase.storage.secrets import Secret, thing
+from homebase.storage.secrets import Secret, meant_for, thing
 from homebase.storage.shopping import Change
 from homebase.visibility.view import View, secret_file
 
@@ -170,6 +170,9 @@ def _onlookers(step: Step, view: View) -> Sequence[str]:
     in_the_open = step.action in ("config.set", "calendar.rename") or (
         step.action == "file.write" and view.file_store.locate(step.args["path"]).exists()
     )
+    # A chance word must not hide a chore or an event from the very person that it is for.
+    if step.secret and step.secret.id in step.kept_with and step.action in ("task.add", "calendar.add"):
+        in_the_open = any(name in step.secret.kept_from for name in meant_for(step))
     if in_the_open and not secrets_touched(step, view):
         return [person.name for person in view.household.people]
     return ()
