@@ -152,6 +152,16 @@ class Domain:
     records: str = ""  # the kinds of record that it keeps, as `evaluation/state.py` reads them; its own first
 
 
+class FormField(NamedTuple):
+    """One argument in the app's form. How it is typed follows from its type, unless `kind` says more."""
+
+    argument: str
+    label: str = ""  # if not the argument's name
+    hint: str = ""
+    # One member of the household; several people, known or not; a day and a time that are yet to come.
+    kind: Literal["member", "people", "future time"] | None = None
+
+
 class Retitling(NamedTuple):
     """The actions whose house rules a change of title must not slip past."""
 
@@ -211,6 +221,7 @@ class Action:
     wont: str = ""  # completes "I won't ...", in place of the step's summary; a template of its arguments
     why_not: str = ""  # completes "... because"
     then_ask: str = "Does that work for you?"  # follows what is offered in its place
+    form: tuple[FormField, ...] | None = None  # None: a field for each argument. (): nothing to edit.
 
     @property
     def changes(self) -> bool:

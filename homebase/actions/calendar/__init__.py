@@ -8,6 +8,7 @@ from homebase.declarations import (
     Args,
     Domain,
     Effect,
+    FormField,
     ImportFile,
     InRules,
     Line,
@@ -82,6 +83,12 @@ ADD_EVENT = Action(
     slots="title when location who", needs="title when", schedule="own",
     rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
     confirm="Shall I put that on the calendar?", news="{title} is on the calendar for {start}.",
+    form=(
+        FormField("title", "Event"),
+        FormField("start", "When", "Friday at 3, every Tuesday 4-5pm…"),
+        FormField("location", "Where"),
+        FormField("people", "With", kind="people"),
+    ),
 )
 MOVE_EVENT = Action(
     "calendar.move", CALENDAR, MoveEvent, Tier.ASK, "move events", "People plan around the old time.",
@@ -90,6 +97,7 @@ MOVE_EVENT = Action(
     rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
     same_when=("uid", "occurrence", "start"), about=(), wordless=True,
     confirm="Shall I move it?", news="{event} has moved to {start}.",
+    form=(FormField("start", "Move to", "at 4, Friday, an hour later…"),),
 )
 CANCEL_EVENT = Action(
     "calendar.cancel", CALENDAR, PickEvent, Tier.SUGGEST, "cancel events",
@@ -98,18 +106,20 @@ CANCEL_EVENT = Action(
     slots="event from", needs="event/from", schedule="own",
     rules=InRules("cancel, delete, remove", dated=True), effect=Effect("removed"), same_when=(), about=(),
     confirm="Do you want to cancel it?", why_not="calling something off should come from you",
-    reported_as=r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)",
+    reported_as=r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)", form=(),
 )
 RENAME_EVENT = Action(
     "calendar.rename", CALENDAR, RenameEvent, Tier.ASK, "rename events",
     "People and house rules know an event by its title.",
     tool=".tools:RenameOneEvent", by_hand=True, retitles=Retitling(ADD_EVENT, MOVE_EVENT, CANCEL_EVENT),
     rules=InRules(broad=False), same_when=("uid", "occurrence", "new_title"), about=(),
+    form=(FormField("new_title"),),
 )
 IMPORT_EVENTS = Action(
     "calendar.import", CALENDAR, ImportFile, Tier.ASK, "import a calendar", "It can add many events at once.",
     tool=".importing:ImportEvents", by_hand=True,
     rules=InRules("import", broad=False, side_door_to="calendar.add"), same_when=(), about=(), wordless=True,
+    form=(),
 )
 # fmt: on
 

@@ -10,6 +10,7 @@ from homebase.declarations import (
     Args,
     Domain,
     Effect,
+    FormField,
     InRules,
     Intent,
     Noun,
@@ -70,11 +71,13 @@ WRITE_FILE = Action(
     other_intents={APPEND: Intent(".resolve:write_file", "path text", "text", "add to a note")},
     slots="path text", needs="text", schedule="none", rules=InRules("add, write, save"),
     same_when=("path", "text"), about=("path", "text"), makes=_new_file,
+    form=(FormField("path", "File"), FormField("text")),
 )
 ARCHIVE_FILES = Action(
     "file.archive", FILES, PickFiles, Tier.ASK, "archive files", "Someone may look for them where they were.",
     tool=".tools:ArchiveFiles", resolve=".resolve:put_away", slots="path", needs="path",
     rules=InRules("archive"), effect=Effect("archived"), wordless=True,
+    form=(FormField("paths", "Files"),),
 )
 DELETE_FILES = Action(
     "file.delete", FILES, PickFiles, Tier.SUGGEST, "delete files", "A deleted file is gone for good.",
@@ -82,6 +85,7 @@ DELETE_FILES = Action(
     rules=InRules("delete, remove"), effect=Effect("removed"),
     why_not="deleting can't be undone", then_ask="Shall I?",
     reported_as=r"delet\w+|removed|erased|wiped|cleared|gone|got rid",
+    form=(FormField("paths", "Files"),),
 )
 # fmt: on
 

@@ -6,6 +6,7 @@ from homebase.declarations import (
     Args,
     Domain,
     Effect,
+    FormField,
     InRules,
     Names,
     Noun,
@@ -24,6 +25,8 @@ class WriteMessage(Args):
 class SendMessage(WriteMessage):
     at: When | None = None
 
+
+_FORM = (FormField("to", hint="a name, or several"), FormField("body", "Message"))
 
 # fmt: off
 MESSAGES = Domain(
@@ -60,6 +63,7 @@ DRAFT_MESSAGE = Action(
     slots="to body topic", needs="to body/topic",
     rules=InRules("draft", nouns="message", broad=False), effect=Effect("added", {"state": "draft"}),
     about=("body",), wordless=True, confirm="Shall I draft that?",
+    form=_FORM,
 )
 SEND_MESSAGE = Action(
     "message.send", MESSAGES, SendMessage, Tier.ASK, "send messages signed as Homebase",
@@ -68,6 +72,7 @@ SEND_MESSAGE = Action(
     slots="to body topic when", needs="to body/topic",
     rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
     effect=Effect("added", {"state": "sent"}), about=("body",), confirm="Shall I send that?",
+    form=(*_FORM, FormField("at", "Send", "now, or tomorrow at 8", "future time")),
 )
 SEND_AS_PERSON = Action(
     "message.send_as", MESSAGES, WriteMessage, Tier.SUGGEST, "speak as a person",
@@ -83,6 +88,7 @@ SEND_AS_PERSON = Action(
     effect=Effect("added", {"state": "sent"}), about=("body",),
     confirm="Shall I draft that for you to send?", why_not="words in your name should come from you",
     then_ask="Does it sound like you?", reported_as="sent|wrote|written|told|texted|emailed|replied",
+    form=_FORM,
 )
 # fmt: on
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from homebase.actions.pantry import PANTRY
 from homebase.actions.shopping import SHOPPING
-from homebase.declarations import Action, Args, Domain, Effect, InRules, Line, Money, Noun, Tier
+from homebase.declarations import Action, Args, Domain, Effect, FormField, InRules, Line, Money, Noun, Tier
 
 
 class OrderItem(Args):
@@ -44,11 +44,17 @@ ORDER_ITEM = Action(
     then_ask="Will you tell me once it's ordered?",
     reported_as=r"(re)?order(ed|ing)|order('s| is| went)|placed|bought|buying|purchased|coming|arriv\w+"
     r"|on (the|its|their) way|on order|ship\w+|deliver\w+|(be|get) here|got (it|them|some|more|the)",
+    form=(
+        FormField("item"),
+        FormField("quantity", "How many", "the usual"),
+        FormField("amount", "Total", "the usual price"),
+    ),
 )
 MARK_ORDER = Action(
     "purchase.mark", ORDERS, MarkOrder, Tier.ASK, "mark an order placed or arrived",
     "It counts against the family's budget.",
     tool=".tools:MarkAnOrder", by_hand=True, rules=InRules(broad=False), wordless=True,
+    form=(FormField("amount", "Total paid"),),
 )
 # fmt: on
 

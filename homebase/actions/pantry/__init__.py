@@ -9,6 +9,7 @@ from homebase.declarations import (
     Args,
     Count,
     Domain,
+    FormField,
     ImportFile,
     InRules,
     Line,
@@ -51,12 +52,13 @@ SET_COUNT = Action(
     "pantry.set", PANTRY, SetCount, Tier.DO, "change pantry counts", "A count is easy to correct.",
     tool=".tools:SetPantryCount", resolve="homebase.actions.shopping.resolve:set_counts",
     slots="item count less more", needs="item count/less/more", schedule="none", makes=_new_item,
+    form=(FormField("item"), FormField("count", "How many")),
 )
 IMPORT_PANTRY = Action(
     "pantry.import", PANTRY, ImportFile, Tier.ASK, "import the pantry",
     "It can change many counts and prices at once.",
     tool=".importing:ImportPantry", by_hand=True, rules=InRules(broad=False),
-    same_when=(), about=(), wordless=True,
+    same_when=(), about=(), wordless=True, form=(),
 )
 # fmt: on
 

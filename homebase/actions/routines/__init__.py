@@ -4,7 +4,19 @@ from typing import Annotated
 
 from pydantic import Field
 
-from homebase.declarations import Action, Args, Domain, Effect, InRules, Line, Noun, Repeat, Tier, When
+from homebase.declarations import (
+    Action,
+    Args,
+    Domain,
+    Effect,
+    FormField,
+    InRules,
+    Line,
+    Noun,
+    Repeat,
+    Tier,
+    When,
+)
 
 
 class AddRoutine(Args):
@@ -24,6 +36,7 @@ ADD_ROUTINE = Action(
     "routine.add", ROUTINES, AddRoutine, Tier.ASK, "add routines", "It goes on acting when nobody is there.",
     tool=".tools:AddOneRoutine", resolve="homebase.agent.grounding.routines:add_routine", unattended=False,
     schedule="none", rules=InRules("-, add, book"), effect=Effect("added"), same_when=(),
+    form=(FormField("request"), FormField("start", "When", "every Monday at 7am")),
 )
 # fmt: on
 

@@ -1,6 +1,6 @@
 """Settings: the actions and their arguments."""
 
-from homebase.declarations import LOOKING, Action, Args, Domain, InRules, Line, Noun, Tier
+from homebase.declarations import LOOKING, Action, Args, Domain, FormField, InRules, Line, Noun, Tier
 
 
 class ReadSetting(Args):
@@ -32,6 +32,7 @@ SET_SETTING = Action(
     "config.set", SETTINGS, SetSetting, Tier.ASK, "change settings", "A setting applies to everyone.",
     tool=".tools:ChangeSetting", resolve=".resolve:change_setting",
     slots="key value", needs="key value", schedule="none", rules=InRules("move"), about=(),
+    form=(FormField("key", "Setting"), FormField("value")),
 )
 # fmt: on
 

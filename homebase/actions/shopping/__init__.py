@@ -6,6 +6,7 @@ from homebase.declarations import (
     Args,
     Domain,
     Effect,
+    FormField,
     InRules,
     Intent,
     Line,
@@ -50,12 +51,13 @@ ADD_ITEM = Action(
     slots="item quantity", needs="item", rules=InRules("add, write"), effect=Effect("added"),
     same_when=("item",), makes=lambda args, outcome: outcome.get("added"),
     news="The shopping list now has {item}.",
+    form=(FormField("item"), FormField("quantity", "How much", "2, a dozen, 500g…")),
 )
 REMOVE_ITEM = Action(
     "shopping.remove", SHOPPING, PickItem, Tier.DO, "take things off the shopping list",
     "It is easy to put back.",
     tool=".tools:RemoveFromShopping", resolve=".resolve:take_off_list", slots="item quantity", needs="item",
-    rules=InRules("remove, delete, finish"), effect=Effect("removed"), wordless=True,
+    rules=InRules("remove, delete, finish"), effect=Effect("removed"), wordless=True, form=(),
 )
 # fmt: on
 

@@ -6,6 +6,7 @@ from homebase.declarations import (
     Args,
     Domain,
     Effect,
+    FormField,
     InRules,
     Line,
     Noun,
@@ -61,13 +62,18 @@ ADD_TASK = Action(
         time="when a new task is due (or when it is added, if it has no date)",
     ),
     effect=Effect("added", {"done": False}), confirm="Shall I add that as a task?", news="New task: {title}.",
+    form=(
+        FormField("title", "Task"),
+        FormField("assignee", "For", "anyone", "member"),
+        FormField("due", hint="tomorrow, every Sunday…"),
+    ),
 )
 FINISH_TASK = Action(
     "task.done", TASKS, FinishTask, Tier.DO, "tick off tasks", "It is easy to reopen.",
     tool=".tools:FinishOneTask", resolve=".resolve:finish_task",
     slots="title who", needs="title", schedule="none",
     rules=InRules("finish", time="when it is ticked off"), effect=Effect("changed", {"done": True}),
-    same_when=("id",), wordless=True, confirm="Shall I tick that off?", news="Done: {title}.",
+    same_when=("id",), wordless=True, confirm="Shall I tick that off?", news="Done: {title}.", form=(),
 )
 # fmt: on
 

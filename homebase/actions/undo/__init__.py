@@ -13,7 +13,7 @@ UNDOING = Domain(
 )
 UNDO = Action(
     "undo", UNDOING, Undo, Tier.DO, "undo a step", "It puts things back as they were.",
-    tool=".tools:UndoStep", by_hand=True, about=(), wordless=True,
+    tool=".tools:UndoStep", by_hand=True, about=(), wordless=True, form=(),
 )
 # fmt: on
 
