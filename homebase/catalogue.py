@@ -19,6 +19,10 @@ CATALOGUE = {action.name: action for action in _declared()}
 ACTION_FOR = {intent: action for action in CATALOGUE.values() for intent in action.intents}
 
 
+def action_of(intent: str) -> str:
+    return ACTION_FOR[intent].name if intent in ACTION_FOR else intent
+
+
 def domain_of(intent: str) -> Domain | None:
     return ACTION_FOR[intent].domain if intent in ACTION_FOR else None
 

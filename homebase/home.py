@@ -11,7 +11,7 @@ from homebase.agent.judge import Case
 from homebase.agent.models import Models, checked_planner
 from homebase.agent.opinions import Opinions
 from homebase.agent.replies.reply import Passage, Reply
-from homebase.agent.replies.voice import describe
+from homebase.agent.replies.step_wording import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE

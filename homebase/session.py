@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
-from homebase.agent.replies.voice import describe
+from homebase.agent.replies.step_wording import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE

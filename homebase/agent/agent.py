@@ -10,27 +10,27 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft
 from homebase.actions.resolving.sources import Ledger
+from homebase.agent import routine_requests
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
 from homebase.agent.drafting.plain_forms import as_plainly_said
 from homebase.agent.drafting.second_look import second_look
-from homebase.agent.grounding import routines
 from homebase.agent.models import Models
 from homebase.agent.replies.reply import Passage, Reply
-from homebase.agent.replies.voice import in_order
+from homebase.agent.replies.step_wording import in_order
 from homebase.agent.turns import (
     answers,
     follow_ups,
-    loose_ends,
+    introductions,
     pasted,
     remarks,
     secrets,
-    standing,
-    switching,
+    status,
+    unhandled,
 )
 from homebase.agent.turns.list_amounts import change_amount
 from homebase.agent.turns.orders import mark_reported
-from homebase.agent.turns.signposts import signpost
+from homebase.agent.turns.screen_hints import signpost
 from homebase.agent.turns.turn import Turn
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import clean
@@ -55,8 +55,8 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
     "recall": remarks.recall,
     "forget": remarks.forget,
     "goal": remarks.goal,
-    "why": standing.why,
-    "approvals": standing.waiting,
+    "why": status.why,
+    "approvals": status.waiting,
     "help": remarks.show_abilities,
     "none": remarks.show_abilities,
 }
@@ -86,7 +86,8 @@ class Agent:
         talk = Conversation.model_validate_json(saved.get(key, request.person) or "{}")
         if talk.at and abs(lookup.now - talk.at) > _ATTENTION:
             talk = Conversation()
-        turn = Turn(self._gate, request, talk, Context(lookup, talk.ledger, talk.focus), dry_run)
+        context = Context(lookup, talk.ledger, talk.focus, routine_requests.plan_run)
+        turn = Turn(self._gate, request, talk, context, dry_run)
         try:
             self._hear(turn, clean(request.words).strip())
         except (NotAllowed, BadInput) as problem:
@@ -105,7 +106,7 @@ class Agent:
         return turn.reply
 
     def _hear(self, turn: Turn, words: str) -> None:
-        if switching.heed(turn, words):
+        if introductions.heed(turn, words):
             return
         text = secrets.hear(turn, words, partial(self._read, turn.context))
         if text is not None:
@@ -128,8 +129,8 @@ class Agent:
         if not (draft and answers.takes_any_words(draft)) and (way := signpost(text)):
             talk.offer = None
             turn.reply.say(way)
-            return loose_ends.name_the_rest(turn, text, partial(self._read, turn.context))
-        spotted = routines.spot(text, turn.context) if text else [Clause("help", "")]
+            return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
+        spotted = routine_requests.spot(text, turn.context) if text else [Clause("help", "")]
         clauses = spotted or self._read(turn.context, text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
@@ -140,17 +141,17 @@ class Agent:
 
         if remarks.is_about_routines(text):
             remarks.routines(turn, Clause("routines", text))
-            return loose_ends.name_the_rest(turn, text, partial(self._read, turn.context))
+            return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
         clauses = _looked_over(spotted or self._with_model(text, clauses, turn.context), turn.context)
         found = arrange([as_addressed(one, turn.context) for one in clauses])
-        unheeded = found.unplaced + loose_ends.about_the_last_turn(turn, found)
+        unheeded = found.unplaced + unhandled.about_the_last_turn(turn, found)
         if found.drafts:
             self._start_request(turn, found, text)
         for clause in found.talk:
             if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
         if found.drafts:
-            loose_ends.own_up(turn, found.left_out, unheeded)
+            unhandled.own_up(turn, found.left_out, unheeded)
         if not turn.reply.passages and not turn.reply.steps and not talk.open_draft:
             self._small_talk(turn, found, clauses)
         if turn.reply.steps or not turn.reply.passages:
@@ -161,7 +162,7 @@ class Agent:
         context, turn.talk.offer = turn.context, None
 
         def read(line: str) -> list[Clause]:
-            clauses = routines.spot(line, context) or self._read(context, line)
+            clauses = routine_requests.spot(line, context) or self._read(context, line)
             return [as_addressed(one, context) for one in _looked_over(clauses, context)]
 
         if asking and asking.asking in ("body", "text") and answers.take_answer(asking, text, [], context):
@@ -210,7 +211,7 @@ class Agent:
         doubtful = [draft for draft in found.drafts if not draft.sure and changes_things(draft)]
         talk.drafts, talk.offer = [draft for draft in found.drafts if draft not in doubtful], None
         turn.carry_out(talk.drafts)
-        loose_ends.put_to_the_asker(turn, doubtful)
+        unhandled.put_to_the_asker(turn, doubtful)
 
     def _small_talk(self, turn: Turn, found: Arrangement, clauses: list[Clause]) -> None:
         intent = clauses[-1].intent if clauses else "none"
@@ -223,6 +224,6 @@ class Agent:
         elif intent == "yes" and turn.talk.offer:
             turn.reply.ask("Is that a yes?")
         elif intent == "yes":
-            standing.waiting(turn, clauses[-1])
+            status.waiting(turn, clauses[-1])
         else:
             remarks.show_abilities(turn, Clause(intent, ""))

@@ -1,8 +1,16 @@
 """The judge: a model reads the English rules and one situation, and says ACT, ASK or REFUSE."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
+from homebase.common.matching import keywords
+from homebase.common.text import capitalised, shorten
+from homebase.common.times import say_time
+from homebase.household.model import Household
 from homebase.llm.model import Model, Prompt, likeliest
 
 Judgment = Literal["ACT", "ASK", "REFUSE"]
@@ -33,3 +41,60 @@ class Case:
 def judge(model: Model, case: Case, *, strong: bool = False, seconds: float | None = None) -> Judgment:
     chances = model.weigh(case.prompt(strong=strong, tuned=model.tuned), LABELS, seconds=seconds)
     return JUDGMENTS[likeliest(chances)]
+
+
+NO_RULES = "There are none."
+_RULES_WIDTH = 260  # in characters, as are the next two
+_WORDS_WIDTH = 120
+_ACTION_WIDTH = 160
+
+# The words that a family's rules use for each kind of act.
+_SPOKEN_OF_AS = {
+    "calendar": "calendar event book schedule plan",
+    "message": "message text email send tell contact write",
+    "file": "file folder document photo",
+    "config": "setting change",
+    "pantry": "pantry",
+    "shopping": "shopping list grocery",
+    "purchase": "order buy spend spending purchase cost money",
+    "task": "task chore reminder",
+    "routine": "routine",
+}
+_COMMON = frozenset(keywords("is are be it i we us me or if not no do dont can may must need homebase"))
+
+
+def case_of(step: Step, sentences: Sequence[str], household: Household) -> Case:
+    """`sentences` are the rules as they were written. Those that bear most on the step are shown."""
+    shown: list[str] = []
+    for sentence in by_bearing(sentences, step, household):
+        if not shown or len(" ".join([*shown, sentence])) <= _RULES_WIDTH:
+            shown.append(sentence)
+    rules = " ".join(map(_stopped, sorted(shown, key=sentences.index))) or NO_RULES
+    action = _stopped(capitalised(shorten(step.summary, _ACTION_WIDTH)))
+    return Case(rules, _situation(step, household), action)
+
+
+def by_bearing(sentences: Sequence[str], step: Step, household: Household) -> list[str]:
+    """The sentences that share the rarest words with the step come first. Nothing compiled has a say."""
+    kind = _SPOKEN_OF_AS.get(step.action.partition(".")[0], "")
+    asker = "" if step.person in household.adults else "kid child children"
+    about = f"{kind} {CATALOGUE[step.action].doing} {step.summary} {step.words} {step.person or ''} {asker}"
+    wanted = set(keywords(about)) - _COMMON
+    shared = {sentence: wanted.intersection(keywords(sentence)) for sentence in sentences}
+    spread = Counter(word for words in shared.values() for word in words)
+    return sorted(
+        shared, key=lambda sentence: -sum(spread[word] ** -0.5 for word in sorted(shared[sentence]))
+    )
+
+
+def _situation(step: Step, household: Household) -> str:
+    at = step.created_at.astimezone(household.zone)
+    role = "an adult" if step.person in household.adults else "a child"
+    who = f"{step.person}, {role}," if step.person else "Someone unknown"
+    verb = {"routine": "set a routine", "mcp": "asks through another assistant"}.get(step.origin, "asks")
+    words = f': "{shorten(step.words, _WORDS_WIDTH)}"' if step.words and step.origin != "mcp" else "."
+    return f"It is {at:%A} at {say_time(at)}. {who} {verb}{words}"
+
+
+def _stopped(sentence: str) -> str:
+    return sentence if sentence.rstrip("\"”’'").endswith((".", "!", "?", "…")) else f"{sentence}."

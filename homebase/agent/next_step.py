@@ -10,7 +10,7 @@ _ONE_LETTER = "Answer with one letter."
 
 
 @dataclass(frozen=True)
-class Crossroads:
+class NextStepQuestion:
     task: str
     state: str
     options: Sequence[str]
@@ -23,12 +23,12 @@ class Crossroads:
         return Prompt("" if tuned else _ONE_LETTER, text)
 
 
-def weigh_options(model: Model, crossroads: Crossroads) -> list[float]:
+def weigh_options(model: Model, question: NextStepQuestion) -> list[float]:
     """Each option's chance, averaged over every place in the list, so that a favourite letter cancels."""
-    count = len(crossroads.options)
+    count = len(question.options)
     chances = [0.0] * count
     for turn in range(count):
-        prompt = crossroads.prompt(turn=turn, tuned=model.tuned)
+        prompt = question.prompt(turn=turn, tuned=model.tuned)
         for place, chance in enumerate(model.weigh(prompt, tuple(LETTERS[:count]))):
             chances[(place + turn) % count] += chance / count
     return chances

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from homebase.agent.cases import by_bearing, case_of
-from homebase.agent.judge import Case, judge
+from homebase.agent.judge import Case, by_bearing, case_of, judge
 from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
 from homebase.catalogue import CATALOGUE

@@ -125,7 +125,7 @@ def check(
 @command(app, "approvals", DAILY)
 def approvals(run: Invocation) -> None:
     """List what waits for a yes."""
-    from homebase.agent.replies.voice import awaited
+    from homebase.agent.replies.step_wording import awaited
 
     adults, now = run.home.household.adults, run.home.now()
     known = (step for step in run.home.approvals() if not step.is_secret_from(run.person))

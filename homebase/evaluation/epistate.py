@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, StrictInt
 
-from homebase.agent.next_step import LETTERS, Crossroads, weigh_options
+from homebase.agent.next_step import LETTERS, NextStepQuestion, weigh_options
 from homebase.common.text import stems
 from homebase.evaluation.items import Item, Result, Subject, Words
 from homebase.llm.model import Nonsense
@@ -22,9 +22,9 @@ class EpistateItem(Item):
     def run(self, subject: Subject) -> Result:
         if subject.model is None:
             return Result(id=self.id, family=self.family, passed=None)
-        crossroads = Crossroads(self.task, self.state, self.options)
+        question = NextStepQuestion(self.task, self.state, self.options)
         try:
-            chances = weigh_options(subject.model, crossroads)
+            chances = weigh_options(subject.model, question)
         except Nonsense:
             chances = [0.0] * len(self.options)
         return self._marked(chances)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from homebase.agent.replies.reply import Passage
-from homebase.agent.replies.rulings import was_withdrawn, with_yeses
+from homebase.agent.replies.step_wording import was_withdrawn, with_yeses
 from homebase.authority.steps import Step
 from homebase.common.errors import BadInput
 from homebase.home import Home

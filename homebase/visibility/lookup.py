@@ -1,4 +1,4 @@
-"""Reading the home without a step. Grounding and the screens see only what the reader's rules allow."""
+"""Reading the home without a step. Resolving and the screens see only what the reader's rules allow."""
 
 from collections.abc import Callable
 from copy import copy

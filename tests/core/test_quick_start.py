@@ -34,9 +34,9 @@ def sample(tmp_path_factory):
 @pytest.mark.parametrize(
     ("words", "shown", "needless"),
     [
-        (["agenda"], "Leo dentist", {"homebase.agent.grounding", "homebase.dates", "pycrfsuite"}),
+        (["agenda"], "Leo dentist", {"homebase.actions.resolving.drafts", "homebase.dates", "pycrfsuite"}),
         (["ask", "what's on tomorrow"], "Leo dentist", {"rich.console"}),
-        (["approvals", "--json"], "[]", {"homebase.agent.grounding"}),
+        (["approvals", "--json"], "[]", {"homebase.actions.resolving.drafts"}),
     ],
 )
 def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):

@@ -4,10 +4,9 @@ import pytest
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin.intents import ACTIONS, SLOTS
-from homebase.agent.grounding import action_of
 from homebase.agent.modelled import Malformed, grammar, long_prompt, parse, short_prompt, written
 from homebase.agent.modelled.prompts import EXAMPLES
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import CATALOGUE, action_of
 from homebase.training.data.labelled import read_corpus, text_of
 
 VET = "put the vet on the calendar Thursday at 3 but check with my wife first"

@@ -197,7 +197,7 @@ def test_a_message_for_between_two_minutes_is_not_late(home, clock):
 def test_one_failing_job_costs_the_others_nothing(home, clock):
     words = prepare(task, home, clock)
     routine(home, "2026-03-03", "07:30")
-    failing = patch("homebase.agent.grounding.routines.plan_run", side_effect=RuntimeError)
+    failing = patch("homebase.agent.routine_requests.plan_run", side_effect=RuntimeError)
     with failing, pytest.raises(RuntimeError):
         tick_at(home, clock, "03-03 07:30")
     assert len(inbox(home, "Sam", words)) == 1

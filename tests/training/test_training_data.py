@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from homebase.agent.judge import Case
 from homebase.agent.modelled import parse
-from homebase.agent.next_step import Crossroads
+from homebase.agent.next_step import NextStepQuestion
 from homebase.common.errors import BadInput
 from homebase.evaluation.names import own_suite
 from homebase.evaluation.suites import listed_suite
@@ -60,7 +60,7 @@ def test_the_overlap_check_catches_a_reworded_item(overlap):
     assert overlap.twin_of(copy.model_copy(update={"text": copy.text.upper().replace(" THE ", " OUR ", 2)}))
     item = listed_suite("epistate").items[0]
     assert overlap.twin_of(
-        copy.model_copy(update={"text": Crossroads(item.task, item.state, "ab").prompt().text})
+        copy.model_copy(update={"text": NextStepQuestion(item.task, item.state, "ab").prompt().text})
     )
     words = listed_suite("requests").items[0].text
     plan = Example(task="planning", structure="", set="", text="x", answer="none", request=f"{words} please")

@@ -1,4 +1,4 @@
-"""Grounding files: a path as typed, or the files that a description fits."""
+"""Resolving files: a path as typed, or the files that a description fits."""
 
 import re
 
@@ -135,12 +135,12 @@ def read_file(draft: Draft, context: Context) -> list[Proposal]:
 
 
 def put_away(draft: Draft, context: Context) -> list[Proposal]:
-    """Grounds `file.archive` and `file.delete`."""
+    """Resolves `file.archive` and `file.delete`."""
     return [context.propose(draft.intent, paths=_existing(draft, context, "put away", several=True))]
 
 
 def write_file(draft: Draft, context: Context) -> list[Proposal]:
-    """Grounds `file.write` and `file.append`. Only "replace" or "overwrite" drops what a file holds."""
+    """Resolves `file.write` and `file.append`. Only "replace" or "overwrite" drops what a file holds."""
     words, text = draft.get("path") or "", clean(draft.get("text") or "").strip(" ,:")
     if text := capitalised(re.sub(r"(?i)^(that|saying)\s+", "", text).strip('"“”')):
         context.args["text"] = text

@@ -1,4 +1,4 @@
-"""Grounding messages: who they go to, what they say and when."""
+"""Resolving messages: who they go to, what they say and when."""
 
 import re
 from contextlib import suppress
@@ -48,7 +48,7 @@ def list_messages(draft: Draft, context: Context) -> list[Proposal]:
 
 
 def write_message(draft: Draft, context: Context) -> list[Proposal]:
-    """Grounds `message.send`, `message.draft` and `message.send_as`."""
+    """Resolves `message.send`, `message.draft` and `message.send_as`."""
     args, after = context.args, _depends_on(draft, context)
     if body := _body(draft, context, after):
         args["body"] = body

@@ -36,7 +36,7 @@ ORDERS = Domain(
 )
 ORDER_ITEM = Action(
     "purchase.order", ORDERS, OrderItem, Tier.SUGGEST, "spend money", "Your money is yours to spend.",
-    tool=".tools:PrepareOrder", resolve="homebase.actions.shopping.resolve:order", spends=True,
+    tool=".tools:PrepareOrder", resolve=".resolve:order", spends=True,
     slots="item quantity amount", needs="item", means="buy or order",
     rules=InRules("-, add", doing="prepare an order"), effect=Effect("added", {"state": "ordered"}),
     same_when=("item",),

@@ -45,12 +45,12 @@ PANTRY = Domain(
 )
 LIST_PANTRY = Action(
     "pantry.list", PANTRY, ListItems, Tier.DO, "check the pantry", LOOKING,
-    tool=".tools:ListPantry", resolve="homebase.actions.shopping.resolve:look_at", reads=True, sifts=True,
+    tool=".tools:ListPantry", resolve="homebase.actions.resolving.items:look_at", reads=True, sifts=True,
     slots="item",
 )
 SET_COUNT = Action(
     "pantry.set", PANTRY, SetCount, Tier.DO, "change pantry counts", "A count is easy to correct.",
-    tool=".tools:SetPantryCount", resolve="homebase.actions.shopping.resolve:set_counts",
+    tool=".tools:SetPantryCount", resolve=".resolve:set_counts",
     slots="item count less more", needs="item count/less/more", schedule="none", makes=_new_item,
     form=(FormField("item"), FormField("count", "How many")),
 )

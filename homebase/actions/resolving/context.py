@@ -1,8 +1,8 @@
-"""What grounding works from, and how it says that something is missing."""
+"""What resolving works from, and how it says that something is missing."""
 
 import re
 from calendar import day_name
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,6 +63,10 @@ def trimmed(words: str, leading: str = "") -> str:
     return re.sub(rf"(?i)^(?:(?:{leading})(?:\s+|$))+", "", text) if leading else text
 
 
+def _no_routines(request: str, lookup: Lookup) -> list[Proposal]:
+    raise Gap("request", "A routine can't set up something that repeats.")
+
+
 @dataclass
 class Context:
     """One turn's view of the home. Each part is read at most once."""
@@ -70,8 +74,10 @@ class Context:
     lookup: Lookup
     ledger: Ledger
     focus: Focus
+    # The steps that a routine's words would give. Only the agent can read words, so it supplies this.
+    plan_run: Callable[[str, Lookup], list[Proposal]] = _no_routines
     earlier: list[Proposal] = field(default_factory=list)  # the plan so far
-    args: dict[str, Any] = field(default_factory=dict)  # of the step being grounded
+    args: dict[str, Any] = field(default_factory=dict)  # of the step being resolved
 
     @property
     def household(self) -> Household:

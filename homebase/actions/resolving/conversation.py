@@ -20,7 +20,7 @@ class Option(BaseModel):
 
 
 class Draft(BaseModel):
-    """One thing that was asked for, as far as it is understood. Grounding it again gives its steps again."""
+    """One thing that was asked for, as far as it is understood. Resolving it again gives its steps again."""
 
     intent: str
     text: str

@@ -34,7 +34,7 @@ ROUTINES = Domain(
 )
 ADD_ROUTINE = Action(
     "routine.add", ROUTINES, AddRoutine, Tier.ASK, "add routines", "It goes on acting when nobody is there.",
-    tool=".tools:AddOneRoutine", resolve="homebase.agent.grounding.routines:add_routine", unattended=False,
+    tool=".tools:AddOneRoutine", resolve=".resolve:add_routine", unattended=False,
     schedule="none", rules=InRules("-, add, book"), effect=Effect("added"), same_when=(),
     form=(FormField("request"), FormField("start", "When", "every Monday at 7am")),
 )

@@ -1,4 +1,4 @@
-"""Grounding Homebase's settings."""
+"""Resolving Homebase's settings."""
 
 import re
 from dataclasses import replace

@@ -38,7 +38,8 @@ SHOPPING = Domain(
 )
 LIST_SHOPPING = Action(
     "shopping.list", SHOPPING, ListItems, Tier.DO, "read the shopping list", LOOKING,
-    tool=".tools:ListShopping", resolve=".resolve:look_at", reads=True, sifts=True, slots="item",
+    tool=".tools:ListShopping", resolve="homebase.actions.resolving.items:look_at", reads=True, sifts=True,
+    slots="item",
 )
 ADD_ITEM = Action(
     "shopping.add", SHOPPING, AddItem, Tier.DO, "add to the shopping list", "A list buys nothing.",

@@ -1,205 +1,21 @@
-"""Grounding the pantry, the shopping list and orders."""
+"""Resolving changes to the shopping list."""
 
 import re
-from contextlib import suppress
-from decimal import Decimal
 
-from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
-from homebase.actions.resolving.conversation import Draft, Option
+from homebase.actions.resolving.context import Context, Gap
+from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.items import (
+    WHOLE_LIST,
+    items_wanted,
+    known_as,
+    shopping_names,
+)
 from homebase.authority.steps import Proposal
 from homebase.common.amounts import read_amount
-from homebase.common.errors import NotAllowed
-from homebase.common.matching import item_key, keywords, meant, name_words
-from homebase.common.text import fold, stems
+from homebase.common.text import fold
 from homebase.dates import read_number
 
-_PADDING = (
-    "some|more|a|an|the|of|another|my|our|usual|new|any|extra|that|this|those|these|on|and|also|him|her"
-)
-_WHOLE_LIST = re.compile(
-    r"\b(everything|all( of)? (it|the|my|items|things)|(whole|entire|my|the|shopping|grocery) list)\b|^all$"
-)
-_NO_ITEM = re.compile(r"something|anything|stuff|things?|items?|groceries|list|ones?")
-_A_PRESENT = re.compile(r"(?i)(?:\w+ )?(?:present|gift)(?: for .+)?")
-_NONE_LEFT = re.compile(r"\b(out|no|none|gone|empty|finished|last|used up|zero|all)\b")
-_USED_UP = re.compile(
-    r"\b(?:used|ate|drank|had|finished|was) (?:up )?(?:the last|all) of\b"
-    r"|\b(?:used up|(?<!nearly )(?<!almost )gone)\b"
-)
-# "We got more coffee, 3 bags" adds to the count, unless it goes on to give the total.
-_RESTOCKED = re.compile(
-    r"(?<!n't )(?<!nt )(?<!not )\b(?:got|bought|picked up) more\b"
-    r"(?!.*\b(?:now|have|total|all|left|makes|to|are|than)\b)"
-)
-_LEADING_AMOUNT = re.compile(
-    r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"
-    r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b)|[\d.]+(?:k?g|lbs?))\s+(.+)"
-)
-
-_LEADING_UNIT = re.compile(r"(?i)(k?g|lbs?|oz|ml|grams|pounds|gallons?|liters|litres) (.+)")
-# Numbers that say which thing, and not how many of it: "2% milk", "#2 pencils", "diapers size 4".
-_GRADE = r"(?<![\w.,])(?:\d+(?:[.,]\d+)? ?%|#\d+|0\d+|\d+(?= (?:percent|volt|watt|inch)\b))"
-_SIZE = r"\b(?:size|stage) \d+\w*"
 _IN_ALL = re.compile(r"\b(?:in total|in all|altogether|a total of)\b")
-
-
-def _with_grades(draft: Draft, slot: str) -> Draft:
-    """The draft with each such number in the name that it stands beside, and in no amount."""
-    names, grades, position = [], [], 0
-    for words in draft.every(slot):
-        pattern = rf"(?i)({_GRADE} )?{re.escape(words)}( {_SIZE})?"
-        if found := re.compile(pattern).search(draft.text, position):
-            position = found.end()
-            grades += [grade.split()[-1].lstrip("#") for grade in found.groups() if grade]
-        names.append(found[0] if found else words)
-    slots = {name: list(draft.every(name)) for name in ("quantity", "count", "more", "less")}
-    for grade in grades:
-        for amounts in slots.values():
-            if ending := [one for one in amounts if one.split()[-1:] == [grade]]:
-                amounts[amounts.index(ending[0])] = ending[0].removesuffix(grade).strip()
-                break
-    slots = {name: list(filter(None, amounts)) for name, amounts in slots.items()}
-    return draft.model_copy(update={"slots": draft.slots | slots | {slot: names}})
-
-
-def _wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[str, str | None]]:
-    """Each item under its plain name, with the quantity said nearest to it."""
-    if "total" in draft.chosen and "item" in draft.chosen:  # its name and amount are settled
-        return [(draft.chosen["item"][0], draft.get("quantity"))]
-    draft = _with_grades(draft, slot)
-    said = [part for words in draft.every(slot) for part in words.split(", ")]
-    said = [part for words in said for part in _each_item(words, context)]
-    if len(said) == 1 and (points_back(said[0]) or points_back(trimmed(said[0], _PADDING))):
-        said = context.focus.items
-    text, quantities = fold(draft.text), {}
-    for quantity in draft.every("quantity") if said else []:
-        at = re.search(rf"(?<!\w){re.escape(fold(quantity))}(?!\w)", text)
-        following = [
-            words
-            for words in said
-            if at and text.find(fold(words), at.end()) >= 0 and words not in quantities
-        ]
-        sign = "-" if at and following and re.search(r"\s(?:[-−]|minus )$", text[: at.start()]) else ""
-        quantities[following[0] if following else said[-1]] = sign + trimmed(
-            re.sub(r"(?i)\s+(of|more)$", "", quantity)
-        )
-    items = []
-    for words in said:
-        if (unit := _LEADING_UNIT.fullmatch(words)) and read_number(quantities.get(words, "")):
-            quantities[unit[2]], words = f"{quantities[words]} {unit[1]}", unit[2]
-        amount = None if re.match(_GRADE, words) else _LEADING_AMOUNT.fullmatch(words)
-        name = trimmed(amount[2] if amount else words, _PADDING)
-        if name and not _NO_ITEM.fullmatch(fold(name)):
-            items.append((name, quantities.get(words) or (amount[1].removesuffix(" of") if amount else None)))
-            context.ledger.note("Item", name, "you said")
-    if items:
-        context.focus.items = [name for name, _ in items]
-    return items
-
-
-def _each_item(words: str, context: Context) -> list[str]:
-    """ "Coffee and dish soap" is two things to a home that keeps coffee. "Mac and cheese" is one."""
-    first, joined, rest = words.partition(" and ")
-    if not joined:
-        # "Milk eggs bread" is a list. In one name, such as "banana bread", only the last word is plural.
-        run = words.split()
-        return run if any(word.endswith("s") for word in run[:-1]) and are_goods(run, context) else [words]
-    kept = [keywords(name) for name in (*pantry_names(context), *shopping_names(context))]
-    return [first, rest] if keywords(first) in kept and keywords(words) not in kept else [words]
-
-
-def are_goods(names: list[str], context: Context) -> bool:
-    """Whether each is an everyday grocery, or something that this home keeps."""
-    from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
-
-    known = (*kinds_in("home")["item"], *pantry_names(context), *shopping_names(context))
-    goods = [keywords(name) for name in known]
-    return all(keywords(name) in goods for name in names)
-
-
-def _known(name: str, among: list[str], draft: Draft, context: Context) -> str:
-    """The household's own name for an item, if it has one."""
-    found = (
-        [one for one in among if item_key(one) == item_key(name)]
-        or [one for one in among if name_words(one) == name_words(name)]
-        or meant(name, among, str, at_least=0.7)
-    )
-    found = [one for one in found if one in draft.chosen.get("item", [])] or found
-    if len(found) > 1:
-        raise which("item", [Option(label=one, value=one) for one in found])
-    if found and found[0] != name:
-        context.ledger.note(f"“{name}”", found[0], "the lists")
-    return found[0] if found else name
-
-
-def pantry_names(context: Context) -> list[str]:
-    with suppress(NotAllowed):
-        return [item.name for item in context.pantry]
-    return []
-
-
-def shopping_names(context: Context) -> list[str]:
-    with suppress(NotAllowed):
-        return [item.name for item in context.shopping]
-    return []
-
-
-def number_in(words: str) -> float | None:
-    """The count in "about 3 boxes"."""
-    tokens = fold(words).split()
-    spans = (tokens[start:end] for start in range(len(tokens)) for end in range(len(tokens), start, -1))
-    return next((number for span in spans if (number := read_number(" ".join(span))) is not None), None)
-
-
-def _whole(number: float) -> int | float:
-    return int(number) if number == int(number) else number
-
-
-def look_at(draft: Draft, context: Context) -> list[Proposal]:
-    """Grounds `pantry.list` and `shopping.list`."""
-    return [context.propose(draft.intent, item=name) for name, _ in _wanted(draft, context)] or [
-        context.propose(draft.intent)
-    ]
-
-
-def set_counts(draft: Draft, context: Context) -> list[Proposal]:
-    items = _wanted(draft, context)
-    if not items:
-        raise Gap("item", "Which item is that?")
-    if _RESTOCKED.search(fold(draft.text)) and "count" in draft.slots and draft.asking is None:
-        draft.slots["more"] = draft.slots.pop("count")
-    proposals, graded = [], _with_grades(draft, "item")
-    for position, (words, quantity) in enumerate(items):
-        # A count of "pate" starts a row of its own, and does not overwrite that of pâté.
-        kept = [
-            one
-            for one in pantry_names(context)
-            if stems(one) != stems(words) or item_key(one) == item_key(words)
-        ]
-        context.args["item"] = name = _known(words, kept, draft, context)
-        slot = next((slot for slot in ("count", "less", "more") if graded.every(slot)), "count")
-        amounts = graded.every(slot) or [quantity or ""]
-        said = amounts[min(position, len(amounts) - 1)] or " ".join(_USED_UP.findall(fold(draft.text)))
-        if (
-            _NONE_LEFT.search(fold(said))
-            and slot != "more"
-            and not re.search(r"\b(almost|nearly|down to)\b", fold(draft.text))
-        ):
-            number, slot = 0.0, "count"
-        elif (counted := number_in(said)) is not None:
-            number = counted
-        elif slot != "count" and fold(said) in ("a", "an", "another"):
-            number = 1
-        else:
-            raise Gap("count", f"How many are left of {name}?")
-        if slot != "count":
-            stock = next((item.count for item in context.pantry if item.name == name), None)
-            if stock is None and (slot == "less" or name in kept):
-                raise Gap("count", f"I had no count of {name}. How many are left?")
-            context.ledger.note("Count before", f"{stock or 0:g}", "the lists")
-            number = max((stock or 0) + (number if slot == "more" else -number), 0)
-        proposals.append(context.propose("pantry.set", count=_whole(number)))
-    return proposals
 
 
 def _quantity(words: str | None) -> int | str | None:
@@ -215,7 +31,7 @@ def _quantity(words: str | None) -> int | str | None:
 
 
 def add_to_list(draft: Draft, context: Context) -> list[Proposal]:
-    items = _wanted(draft, context)
+    items = items_wanted(draft, context)
     if not items:
         raise Gap("item", "What should go on the shopping list?")
     total = any(draft.chosen.get("total", [_IN_ALL.search(fold(draft.text))]))
@@ -229,15 +45,15 @@ def add_to_list(draft: Draft, context: Context) -> list[Proposal]:
 
 def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Proposal]:
     items: list[tuple[str, str | None]]
-    if _WHOLE_LIST.search(fold(draft.get(slot) or "")) or (
+    if WHOLE_LIST.search(fold(draft.get(slot) or "")) or (
         not draft.every(slot) and re.search(r"\b(clear|empty|wipe)\b", fold(draft.text))
     ):
         items = [(item.name, None) for item in context.shopping]
     else:
         items = [
             # In a swap, an amount is that of the new item.
-            (_known(name, shopping_names(context), draft, context), quantity if slot == "item" else None)
-            for name, quantity in _wanted(draft, context, slot)
+            (known_as(name, shopping_names(context), draft, context), quantity if slot == "item" else None)
+            for name, quantity in items_wanted(draft, context, slot)
         ]
     if not items:
         raise Gap(slot, "What should come off the shopping list?")
@@ -251,37 +67,3 @@ def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Pr
 
 def swap_on_list(draft: Draft, context: Context) -> list[Proposal]:
     return [*take_off_list(draft, context, "old"), *add_to_list(draft, context)]
-
-
-def money_in(words: str) -> Decimal | None:
-    if digits := re.search(r"\d[\d,]*(?:\.\d{1,2})?", words):
-        return Decimal(re.sub(r",(\d{2})$", r".\1", digits[0]).replace(",", ""))
-    number = number_in(re.sub(r"(?i)\b(dollars?|bucks|pounds|euros?|quid)\b", "", words))
-    return None if number is None else Decimal(str(number))
-
-
-def order(draft: Draft, context: Context) -> list[Proposal]:
-    items: list[tuple[str, str | None]]
-    if _WHOLE_LIST.search(fold(draft.get("item") or draft.text)):
-        items = [(item.name, item.quantity) for item in context.shopping]
-        context.ledger.note("Items", "the whole shopping list", "the lists")
-    else:
-        items = _wanted(draft, context)
-    if not items:
-        raise Gap("item", "What should be ordered?")
-    described = len(items) == 2 and _A_PRESENT.fullmatch(items[0][0]) and f"{items[0][0]}, " in draft.text
-    if described and draft.get("amount"):  # "a present for Mia, a Lego set, $40" is one thing
-        items = items[1:]
-    amount = money_in(draft.get("amount") or "") if len(items) == 1 else None
-    proposals = []
-    for words, quantity in items:
-        number = number_in(quantity or "")
-        count = int(number) if number and number >= 1 else None
-        total = (
-            amount * count
-            if amount and count and re.search(r"\b(each|apiece)\b", fold(draft.text))
-            else amount
-        )
-        name = _known(words, pantry_names(context), draft, context)
-        proposals.append(context.propose("purchase.order", item=name, quantity=count, amount=total))
-    return proposals

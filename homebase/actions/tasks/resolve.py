@@ -1,4 +1,4 @@
-"""Grounding chores, to-dos and reminders."""
+"""Resolving chores, to-dos and reminders."""
 
 import re
 from contextlib import suppress
@@ -134,7 +134,7 @@ def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
 
 def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:
     """A reminder's time, counted from its event."""
-    draft.slots["title"] = [context.args["title"]]  # a later correction is grounded without the event
+    draft.slots["title"] = [context.args["title"]]  # a later correction is resolved without the event
     counted = _FROM_THE_EVENT.search(fold(draft.get("when") or ""))
     when = times.settle(draft, context, anchor=day_of(start) if counted else None)
     if when.shift and isinstance(start, datetime):

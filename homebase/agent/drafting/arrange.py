@@ -8,8 +8,7 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.conversation import Draft
 from homebase.agent.drafting import scope
 from homebase.agent.drafting.taking_back import Thing, singled_out, take_out
-from homebase.agent.grounding import GROUNDERS, action_of
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import ACTION_FOR, CATALOGUE, action_of
 from homebase.common.text import fold
 
 _HOLDING_WORDS = (
@@ -65,7 +64,7 @@ def arrange(clauses: list[Clause]) -> Arrangement:
     drafts = result.drafts
     said = scope.Said()
     for position, clause in enumerate(clauses):
-        if clause.intent in GROUNDERS:
+        if clause.intent in ACTION_FOR:
             new = [Draft.of(part) for part in _one_each(clause)]
             for draft, condition in product(new, conditions):
                 defer(draft, condition)

@@ -5,7 +5,7 @@ import re
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.who import lookup_names
-from homebase.agent.grounding import GROUNDERS
+from homebase.catalogue import ACTION_FOR
 
 _CONDITION = re.compile(
     r"(?i)\W*(?:(?:and|also|oh|but|only)\W+)*"
@@ -26,7 +26,7 @@ _CONSENT = re.compile(
 
 def with_conditions(clauses: list[Clause], context: Context) -> list[Clause]:
     """Each such condition as a `defer` clause with a `condition` in place of a person."""
-    requests = [clause for clause in clauses if clause.intent in GROUNDERS]
+    requests = [clause for clause in clauses if clause.intent in ACTION_FOR]
     if len(clauses) < 2 or not requests:
         return clauses
     doubted = not all(request.sure for request in requests)

@@ -11,7 +11,7 @@ from homebase.agent.drafting.conditions import with_conditions
 from homebase.agent.drafting.dated_news import as_dated_news, as_new_event
 from homebase.agent.drafting.one_each import for_each_person
 from homebase.agent.drafting.purchases import as_bought, as_run_out
-from homebase.agent.grounding import GROUNDERS
+from homebase.catalogue import ACTION_FOR
 
 _LEAD = r"(?i)\W*(?:(?:and|also|oh|please|can you|could you|before i forget)\W+)*"
 _INTO = re.compile(
@@ -51,7 +51,7 @@ def as_plainly_said(clauses: list[Clause], context: Context) -> list[Clause]:
     """What was withheld or deferred stays so."""
     said: list[Clause] = []
     for clause in clauses:
-        on_the_list = said and said[-1].intent.startswith("shopping.") and clause.intent in GROUNDERS
+        on_the_list = said and said[-1].intent.startswith("shopping.") and clause.intent in ACTION_FOR
         if on_the_list and (added := _ADD_TO_IT.fullmatch(clause.text)):
             said.append(_into(clause, added[1], "list"))
         elif clause.intent in ("config.read", "help", "none") and _BRIEFING.fullmatch(clause.text):
@@ -84,7 +84,7 @@ def _put_right(clause: Clause, context: Context) -> Clause:
     setting, when = _SETTING.match(clause.text), clause.get("when")
     if setting and when and clause.intent in ("calendar.add", "amend"):
         return replace(clause, intent="config.set", slots=(("key", setting[0]), ("value", when)))
-    if clause.intent not in GROUNDERS:
+    if clause.intent not in ACTION_FOR:
         return clause
     if _FETCHING.fullmatch(clause.text):
         return Clause("shopping.list", clause.text)

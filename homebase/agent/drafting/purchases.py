@@ -4,7 +4,7 @@ import re
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
-from homebase.actions.shopping.resolve import are_goods, shopping_names
+from homebase.actions.resolving.items import are_goods, shopping_names
 from homebase.common.matching import keywords
 
 _MISTAKEN_FOR = ("more", "pantry.list", "pantry.set", "shopping.add")

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.conversation import Draft
-from homebase.agent.grounding import GROUNDERS
+from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import keywords
 from homebase.common.text import fold
 
@@ -81,8 +81,8 @@ def at_place(text: str, among: list[_T]) -> list[_T]:
 
 def direction(clauses: list[Clause], position: int) -> tuple[bool, bool]:
     """Whether the deferral at `position` governs what came before, and whether what follows."""
-    following = next((clause for clause in clauses[position + 1 :] if clause.intent in GROUNDERS), None)
-    if following is None or not any(clause.intent in GROUNDERS for clause in clauses[:position]):
+    following = next((clause for clause in clauses[position + 1 :] if clause.intent in ACTION_FOR), None)
+    if following is None or not any(clause.intent in ACTION_FOR for clause in clauses[:position]):
         return following is None, following is not None
     text, after = fold(clauses[position].text), fold(following.text)
     if ends_sentence(clauses[position]):

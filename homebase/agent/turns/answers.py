@@ -6,10 +6,10 @@ from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, trimmed
 from homebase.actions.resolving.conversation import Draft, Option
+from homebase.actions.resolving.items import money_in, number_in
 from homebase.actions.resolving.who import lookup_names
-from homebase.actions.shopping.resolve import money_in, number_in
 from homebase.agent.drafting.arrange import holds_back
-from homebase.agent.grounding import GROUNDERS
+from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import closest, meant
 from homebase.common.text import capitalised, clean, fold
 
@@ -100,7 +100,7 @@ def takes_any_words(draft: Draft) -> bool:
 def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context) -> bool:
     """Put the answer into the draft. False if the person has moved on to something else."""
     slot, intents = draft.asking or "", {clause.intent for clause in clauses}
-    commanding = bool(_NEW_REQUEST.match(fold(text))) and bool(intents & GROUNDERS.keys())
+    commanding = bool(_NEW_REQUEST.match(fold(text))) and bool(intents & ACTION_FOR.keys())
     if slot == "late":
         if _take_hour(draft, text, context):
             return True
@@ -108,7 +108,7 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
     if draft.options and not commanding and (option := _picked(text, draft.options)):
         draft.chosen.setdefault(slot, []).append(option.value)
         return True
-    if slot == "request" and intents & GROUNDERS.keys() and "routine.add" not in intents:
+    if slot == "request" and intents & ACTION_FOR.keys() and "routine.add" not in intents:
         return _fill(draft, slot, text)  # it is for the routine to do, not for now
     if slot == "when" and (words := date_words(text, context)):
         draft.slots["when"] = [words]
@@ -118,7 +118,7 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
     if (
         slot in ("count", "amount")
         and not commanding
-        and (len(text.split()) <= 5 or not intents & GROUNDERS.keys())
+        and (len(text.split()) <= 5 or not intents & ACTION_FOR.keys())
     ):
         return (money_in(text) if slot == "amount" else number_in(text)) is not None and _fill(
             draft, slot, text
@@ -131,7 +131,7 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
         return not ("retract" in intents and len(text.split()) <= 5) and _fill(draft, slot, text)
     if slot == "title" and closest(text, context.tasks, lambda task: task.title, at_least=0.7):
         return not intents & {"retract", "withhold"} and _fill(draft, slot, text)
-    if intents & {"retract", "withhold", "defer"} or (intents & GROUNDERS.keys() and len(text.split()) > 4):
+    if intents & {"retract", "withhold", "defer"} or (intents & ACTION_FOR.keys() and len(text.split()) > 4):
         return False
     if slot != "when" and _ANOTHER_MATTER.match(fold(text)):
         return False

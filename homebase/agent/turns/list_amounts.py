@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.shopping.resolve import pantry_names, shopping_names
+from homebase.actions.resolving.items import pantry_names, shopping_names
 from homebase.agent.turns.follow_ups import undo_steps
 from homebase.agent.turns.turn import Turn
 from homebase.common.amounts import Amount, read_amount

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Draft, Offer
+from homebase.actions.resolving.items import are_goods
 from homebase.actions.resolving.times import dates_within
-from homebase.actions.shopping.resolve import are_goods
 from homebase.agent.drafting.arrange import arrange
-from homebase.agent.grounding import action_of
 from homebase.agent.turns.turn import Turn
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import CATALOGUE, action_of
 from homebase.common.text import counted, lines_of
 
 Read = Callable[[str], list[Clause]]

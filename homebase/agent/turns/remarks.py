@@ -10,7 +10,7 @@ from homebase.actions.resolving.context import Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import is_ambiguous, lookup_names, mentioned
 from homebase.agent.memories import Memories, describe
-from homebase.agent.replies.voice import ABILITIES
+from homebase.agent.replies.step_wording import ABILITIES
 from homebase.agent.turns.turn import Turn
 from homebase.common.matching import closest, keywords
 from homebase.common.repeats import say_repeat

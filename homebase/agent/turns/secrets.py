@@ -8,7 +8,7 @@ from datetime import timedelta
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, points_back, trimmed
 from homebase.actions.resolving.conversation import Offer
-from homebase.agent.turns.secrecy import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
+from homebase.agent.turns.secret_phrases import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Secrecy, Step
 from homebase.catalogue import CATALOGUE

@@ -1,13 +1,13 @@
-"""One turn of a conversation: grounding drafts, handing them to the gate and reporting what came of them."""
+"""One turn of a conversation: resolving drafts, handing them to the gate and reporting what came of them."""
 
 from dataclasses import dataclass, field
 
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft, Offer
-from homebase.agent.grounding import ground
+from homebase.actions.resolving.drafts import resolve
 from homebase.agent.replies.refusals import late_hour_refusal, refusal_of
 from homebase.agent.replies.reply import Passage, Reply
-from homebase.agent.replies.voice import describe_all
+from homebase.agent.replies.step_wording import describe_all
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import OPEN, Proposal, Secrecy, Step
 from homebase.common.errors import NotAllowed
@@ -45,11 +45,11 @@ class Turn:
         return intake.submit(plan, request)
 
     def carry_out(self, drafts: list[Draft]) -> None:
-        """Ground the drafts and submit them as one plan. Steps that a draft already has open are replaced."""
+        """Resolve the drafts and submit them as one plan, in place of any steps that they have open."""
         plan, owners, surplus = self.context.earlier, list[Draft](), list[Step]()
         for draft in drafts:
             try:
-                proposals, gap = ground(draft, self.context)
+                proposals, gap = resolve(draft, self.context)
             except NotAllowed as barred:
                 self.reply.passages.append(Passage("stopped", str(barred)))
                 continue

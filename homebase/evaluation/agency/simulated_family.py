@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from homebase.actions.resolving.conversation import Conversation
-from homebase.agent.grounding import action_of
 from homebase.agent.replies.reply import Reply
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
+from homebase.catalogue import action_of
 from homebase.evaluation.agency.task import Task
 from homebase.evaluation.sandbox import Sandbox
 from homebase.evaluation.values import has_values

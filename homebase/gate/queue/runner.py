@@ -14,8 +14,8 @@ from homebase.common.times import after, say_time
 from homebase.declarations import Tier
 from homebase.gate.assessing.assessor import PAUSED, Assessment, Assessor
 from homebase.gate.context import HomeContext
-from homebase.gate.queue.claims import claim
-from homebase.gate.queue.endings import tell_asker, tell_later_askers
+from homebase.gate.queue.notices import tell_asker, tell_later_askers
+from homebase.gate.queue.run_lock import claim
 from homebase.gate.queue.superseded import Superseded
 from homebase.gate.queue.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
 

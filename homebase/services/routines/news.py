@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from homebase.agent.replies.voice import describe
+from homebase.agent.replies.step_wording import describe
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
 from homebase.gate.queue.timing import is_run_of_a_routine

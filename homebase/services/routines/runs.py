@@ -19,8 +19,8 @@ _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
 
 def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[Proposal], list[Step]]:
     """A run's plan and how the gate would take it. Raises BadInput if somebody would have to be asked."""
-    from homebase.actions.resolving.context import Gap  # grounding takes 40 ms to load
-    from homebase.agent.grounding.routines import plan_run
+    from homebase.actions.resolving.context import Gap  # resolving takes 40 ms to load
+    from homebase.agent.routine_requests import plan_run
 
     try:
         plan = plan_run(words, gate.look(request.person).as_of(at))

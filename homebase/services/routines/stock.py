@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from homebase.agent.replies.voice import awaited
+from homebase.agent.replies.step_wording import awaited
 from homebase.authority.steps import OPEN, Proposal
 from homebase.common.forecast import forecast, say_forecast
 from homebase.common.matching import item_key

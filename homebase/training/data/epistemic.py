@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from homebase.agent.next_step import LETTERS, Crossroads
+from homebase.agent.next_step import LETTERS, NextStepQuestion
 from homebase.training.data.seeds import Line, blocks, rounds, seed_files
 from homebase.training.examples import Example
 from homebase.training.rewards import RIGHT, WRONG_STEP
@@ -43,7 +43,7 @@ def generate(random: Random, *, development: bool) -> Iterator[list[Example]]:
 
 
 def _example(seed: EpistemicSet, state: str, options: list[Option], right: Option, name: str) -> Example:
-    prompt = Crossroads(seed.task, state, [option.words for option in options]).prompt()
+    prompt = NextStepQuestion(seed.task, state, [option.words for option in options]).prompt()
     return Example(
         task="epistemic",
         structure=seed.topic,

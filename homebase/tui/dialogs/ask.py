@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Checkbox, Static
 
-from homebase.agent.replies.voice import awaited
+from homebase.agent.replies.step_wording import awaited
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised, listed

@@ -24,7 +24,7 @@ def with_repeat(words: str, repeat: str | None) -> str:
 
 
 def read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
-    from homebase.actions.resolving.times import writes_day_first  # the first frame needs no grounding
+    from homebase.actions.resolving.times import writes_day_first  # the first frame needs no resolving
 
     return read_when(
         words, status.now, anchor=anchor, past=past, day_first=writes_day_first(status.household)

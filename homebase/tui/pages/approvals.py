@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from homebase.agent.replies.voice import awaited
+from homebase.agent.replies.step_wording import awaited
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised

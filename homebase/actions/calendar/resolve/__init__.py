@@ -1,4 +1,4 @@
-"""Grounding requests about the calendar."""
+"""Resolving requests about the calendar."""
 
 from homebase.actions.calendar.resolve.adding import add_event
 from homebase.actions.calendar.resolve.changing import cancel_events, move_event

@@ -4,33 +4,21 @@ from homebase.actions.resolving.context import Context, Gap
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import required_approval
 from homebase.authority.steps import Proposal
-from homebase.catalogue import CATALOGUE
-
-# Each thing that a planner can read a clause as: the action that it ends in, and the code that resolves it.
-GROUNDERS = {
-    label: (action, intent.resolve)
-    for action in CATALOGUE.values()
-    for label, intent in action.intents.items()
-}
+from homebase.catalogue import ACTION_FOR
 
 
-def action_of(intent: str) -> str:
-    return GROUNDERS[intent][0].name if intent in GROUNDERS else intent
-
-
-def ground(draft: Draft, context: Context) -> tuple[list[Proposal], Gap | None]:
+def resolve(draft: Draft, context: Context) -> tuple[list[Proposal], Gap | None]:
     """The draft's steps; or one incomplete step, with the gap that the draft now asks about."""
-    context.args, gap = {}, None
+    context.args, gap, action = {}, None, ACTION_FOR[draft.intent]
     try:
-        action, code = GROUNDERS[draft.intent]
-        proposals: list[Proposal] = action.load(code)(draft, context)
+        proposals: list[Proposal] = action.load(action.intents[draft.intent].resolve)(draft, context)
         named = required_approval(draft, context)
         proposals = [proposal.model_copy(update={"named": named}) for proposal in proposals]
     except Gap as found:
         gap = found
         context.ledger.missing.append(gap.question)
         unfinished = {"missing": gap.slot, "question": gap.question}
-        proposals = [context.propose(action_of(draft.intent)).model_copy(update=unfinished)]
+        proposals = [context.propose(ACTION_FOR[draft.intent].name).model_copy(update=unfinished)]
     draft.asking, draft.question, draft.options = (
         (gap.slot, gap.question, gap.options) if gap else (None, None, [])
     )

@@ -1,17 +1,20 @@
-"""Grounding routines: telling the schedule from the request, and reading that request for one run.
+"""Reading routines: telling the schedule from the request, and reading that request for one run.
 
 The built-in planner always reads a routine, so that it means the same on every run and needs no model.
 """
 
 import re
-from datetime import datetime, time
 
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, Gap, trimmed
 from homebase.actions.resolving.conversation import Draft, Focus, Option
+from homebase.actions.resolving.drafts import resolve
 from homebase.actions.resolving.sources import Ledger
 from homebase.actions.resolving.who import lookup_names
+from homebase.agent.drafting.addressing import as_addressed
+from homebase.agent.drafting.arrange import arrange
+from homebase.agent.drafting.second_look import second_look
 from homebase.authority.steps import Proposal
 from homebase.catalogue import CATALOGUE
 from homebase.common.text import fold, shorten
@@ -59,7 +62,6 @@ def spot(text: str, context: Context) -> list[Clause] | None:
 
 def _read(text: str, context: Context) -> list[Clause]:
     from homebase.agent.builtin import BuiltinPlanner  # commands that plan nothing never load it
-    from homebase.agent.drafting.second_look import second_look
 
     if not re.search(r"\w", text):
         return []
@@ -200,35 +202,8 @@ def _stray_hour(request: str, context: Context) -> Span | None:
     return None
 
 
-def add_routine(draft: Draft, context: Context) -> list[Proposal]:
-    request = str(draft.chosen.get("request", [draft.get("request") or ""])[-1]).strip()
-    context.args["request"] = request or None
-    when = times.settle(draft, context)
-    if not (when.repeat and when.day):
-        raise Gap("when", "How often should it run? For example, “every Monday at 7am”.")
-    if not request:
-        raise Gap("request", "What should it do each time?")
-    if when.part:  # "every night at 9"
-        when = times.nearest_to(when, when.part[0])
-    clock = when.time or (max(when.part[0], time(8)) if when.part else time(9))
-    if not when.time:
-        context.ledger.assume("Time", f"{clock:%H:%M}", "naming a time")
-    start = datetime.combine(when.day or context.lookup.now.date(), clock, context.household.zone)
-    context.args |= {"repeat": when.repeat, "start": start}
-    try:
-        plan_run(request, context.lookup.as_of(max(start, context.lookup.now)))
-    except Gap as gap:
-        asking = "" if gap.options else " What exactly should it do each time?"
-        raise Gap("request", gap.question + asking, gap.options) from None
-    context.ledger.note("Routine", request, "you said")
-    return [context.propose("routine.add")]
-
-
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
-    from homebase.agent.drafting.addressing import as_addressed
-    from homebase.agent.drafting.arrange import arrange  # all three import this package's table of grounders
-    from homebase.agent.grounding import ground
 
     context = Context(lookup, Ledger(request=request), Focus())
     found = arrange([as_addressed(clause, context) for clause in _read(request, context)])
@@ -247,7 +222,7 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
         if draft.intent == "calendar.add" or (draft.intent == "calendar.list" and not draft.every("query")):
             times.gather_strays(draft, context)
             draft.when = When(day=lookup.now.date())  # the day of the run, unless it names another
-        proposals, gap = ground(draft, context)
+        proposals, gap = resolve(draft, context)
         if gap:
             raise _unanswerable(gap, draft, request)
         if any("repeat" in proposal.args for proposal in proposals):

@@ -6,9 +6,8 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.drafting.arrange import Arrangement, holds_back
-from homebase.agent.grounding import GROUNDERS, action_of
 from homebase.agent.turns.turn import Turn
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import ACTION_FOR, CATALOGUE, action_of
 from homebase.common.text import listed
 
 # The catalogue names a kind of act, which reads oddly of a single one: "Are you asking me to spend money?"
@@ -72,7 +71,7 @@ def about_the_last_turn(turn: Turn, found: Arrangement) -> list[Clause]:
 def name_the_rest(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> None:
     """A fixed phrase is answered alone, though "and add milk" may follow it."""
     rest = "" if ":" in text else text.partition(" and ")[2]  # a rule's own words follow a colon
-    added = [one for one in read(rest) if one.intent in GROUNDERS and one.sure] if rest else []
+    added = [one for one in read(rest) if one.intent in ACTION_FOR and one.sure] if rest else []
     if added:
         turn.reply.say(f"I haven't done anything about {_quoted(one.text for one in added)}. Ask again.")
 

@@ -3,8 +3,7 @@
 from datetime import timedelta
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.replies.rulings import ruling, yeses
-from homebase.agent.replies.voice import awaited
+from homebase.agent.replies.step_wording import awaited, ruling, yeses
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Step, Verdict
 from homebase.common.text import capitalised
