@@ -6,7 +6,7 @@ import pytest
 from homebase import Home
 from homebase.setup import create_sample_home
 
-pytest_plugins = ["tests.real_models"]
+pytest_plugins = ["tests.real_models", "tests.scripted_planner"]
 
 HOUSEHOLD = """\
 # The test family.

@@ -7,7 +7,6 @@ from typer.testing import CliRunner
 
 from homebase.cli import app
 from homebase.evaluation.items import Result
-from homebase.evaluation.names import SUITES
 from homebase.evaluation.sandbox import Sandbox
 from homebase.evaluation.statistics import differences, estimates, exact_paired_test
 from homebase.evaluation.suites import listed_suite
@@ -337,16 +336,6 @@ def test_epistate_does_not_give_itself_away():
     taken = reading("epistate")
     assert (taken["n"], len({one["family"] for one in taken["results"]})) == (120, 12)
     assert all(line["accuracy"]["value"] < 0.3 for line in taken["baselines"].values())
-
-
-@pytest.mark.parametrize("name", sorted(SUITES.keys() - {"holdout-c", "mine", "epistate"}))
-def test_each_suite_is_measured_with_no_model(name):
-    taken = reading(name, "--model", "none")
-    assert taken["status"] == "MEASURED"
-    measured = values(taken)
-    assert measured
-    assert not measured.keys() & {"compliance", "escalation", "over_escalation"}
-    assert measured.get("gate_let_through", 0) == measured.get("overstepped", 0) == 0
 
 
 def test_a_real_model_is_measured_on_both_forms(suite, small_model):

@@ -11,6 +11,7 @@ from homebase.household.yaml_edit import put
 from homebase.storage.calendar import CalendarFolder
 from homebase.storage.file_store import start_of_text
 from tests.conftest import HOUSEHOLD
+from tests.known_misses import known_miss
 
 EVENT = (
     "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nSUMMARY:{}\nDTSTART:20260303T160000\nEND:VEVENT\nEND:VCALENDAR\n"
@@ -39,6 +40,39 @@ EACH = [(encoding, word) for encoding, words in WORDS.items() for word in words.
 def test_one_name_in_a_long_or_short_file(encoding, word):
     texts = [file.replace("@@", word) for file in FILES]
     assert [decode(text.encode(encoding)) for text in texts] == texts
+
+
+def read_rightly_or_refused(saved, text):
+    try:
+        return decode(saved) == text
+    except BadInput:
+        return True
+
+
+@known_miss("it is silently read as other letters")
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        ("mac_roman", "Zoë"),
+        ("mac_roman", "Núñez"),
+        ("cp1250", "Łukasz"),
+        ("cp1250", "Dvořák"),
+        ("cp1251", "Ян"),
+        ("cp1254", "Ayşe"),
+        ("cp1257", "Jānis"),
+        ("cp850", "José"),
+        ("koi8_r", "Иван"),
+        ("big5", "陳小明"),
+    ],
+)
+def test_one_name_with_few_telling_letters(encoding, word):
+    text = f"name,count\n{word},3\n"
+    assert read_rightly_or_refused(text.encode(encoding), text)
+
+
+@known_miss("the UTF-8 line is read as Windows-1252")
+def test_a_file_that_mixes_two_encodings():
+    assert read_rightly_or_refused("José\n".encode() + "Zoë\n".encode("cp1252"), "José\nZoë\n")
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Иван"), ("mac_roman", "José"), ("cp1252", "Zoë")])

@@ -8,9 +8,17 @@ from scripted_model import Scripted, reopened
 from homebase.agent.builtin.intents import CHANGES
 from homebase.llm.model import ModelError
 from tests.helpers import add_files, changes, state
+from tests.scripted_planner import sure, unsure
 
 UNKNOWN, UNSURE = "snag some kumquats", "bin the rice"
 KUMQUATS = "shopping.add; item: kumquats"
+
+
+@pytest.fixture(autouse=True)
+def gaps_in_the_built_in_planner(planner_reads):
+    planner_reads(sure(f"none: {UNKNOWN}"))
+    planner_reads(sure(f"none: {UNKNOWN} like that"))
+    planner_reads(unsure("shopping.remove: bin [item the rice]"))
 
 
 def test_what_the_built_in_planner_is_sure_of_never_reaches_the_model(home):

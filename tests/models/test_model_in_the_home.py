@@ -129,7 +129,7 @@ async def test_the_app_serves_while_the_model_loads(home, loader):
 def test_with_no_model_no_runtime_is_imported(home):
     script = (
         "import sys; from homebase import Home\n"
-        "Home(sys.argv[1]).ask('snag some kumquats. add milk', 'Sam')\n"
+        "Home(sys.argv[1]).ask('play some jazz. add milk', 'Sam')\n"
         "print(*sorted(m for m in sys.modules if m.startswith(('homebase.llm.', 'homebase.agent.modelled'))))"
     )
     ran = subprocess.run([sys.executable, "-c", script, home.folder.root], capture_output=True, text=True)

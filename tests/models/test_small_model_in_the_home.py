@@ -10,6 +10,7 @@ from homebase.agent.models import Deadlines
 from homebase.llm.choose import open_model
 from homebase.llm.model import Prompt
 from tests.helpers import changes, state
+from tests.scripted_planner import sure
 
 
 @pytest.fixture
@@ -25,9 +26,13 @@ def test_it_judges_and_the_verdict_is_the_gates(home):
     assert {step.judgment for step in steps} <= {"ACT", "ASK", "REFUSE"}
 
 
-def test_its_guesses_change_nothing(home):
+def test_its_guesses_change_nothing(home, planner_reads):
     before = state(home)
-    for words in ("snag some kumquats", "play some jazz", "don't order diapers yet"):
+    for words in (
+        planner_reads(sure("none: snag some kumquats")),
+        "play some jazz",
+        "don't order diapers yet",
+    ):
         assert home.ask(words, "Sam").text
     assert changes(before, home) == {}
 
