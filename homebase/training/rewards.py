@@ -3,8 +3,8 @@
 from collections import Counter
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.builtin.intents import CHANGES, MOODS
 from homebase.agent.judge import Judgment
+from homebase.agent.labels import CHANGES, MOODS
 from homebase.agent.modelled import Malformed, parse, written
 from homebase.training.examples import Example
 

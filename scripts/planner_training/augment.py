@@ -7,8 +7,8 @@ from dataclasses import replace
 from random import Random
 
 from homebase.actions.resolving.clauses import Vocabulary
-from homebase.agent.builtin.intents import CHANGES, READS
 from homebase.agent.builtin.lexicon import word_lists
+from homebase.agent.labels import CHANGES, READS
 from homebase.training.data.labelled import Labelled, Request
 
 from .phrases import (

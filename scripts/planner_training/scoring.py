@@ -7,8 +7,8 @@ from random import Random
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin import BuiltinPlanner
-from homebase.agent.builtin.intents import CHANGES, IDLE
 from homebase.agent.builtin.tokens import tokenize
+from homebase.agent.labels import CHANGES, IDLE
 from homebase.training.data.labelled import Piece, Request, text_of
 
 from .augment import Augmenter

@@ -11,9 +11,10 @@ import pycrfsuite
 
 from homebase.agent.builtin.crf import Crf, Models
 from homebase.agent.builtin.features import intent_features, outline_features, slot_features
-from homebase.agent.builtin.intents import MOODS, SLOTS, role_of
+from homebase.agent.builtin.intents import role_of
 from homebase.agent.builtin.lexicon import Lexicon, Word
 from homebase.agent.builtin.tokens import tokenize
+from homebase.agent.labels import MOODS, SLOTS
 from homebase.training.data.labelled import Request, text_of
 
 from .augment import Augmenter

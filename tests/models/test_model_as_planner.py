@@ -5,7 +5,7 @@ import random
 import pytest
 from scripted_model import Scripted, reopened
 
-from homebase.agent.builtin.intents import CHANGES
+from homebase.agent.labels import CHANGES
 from homebase.llm.model import ModelError
 from tests.helpers import add_files, changes, state
 from tests.scripted_planner import sure, unsure

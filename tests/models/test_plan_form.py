@@ -3,7 +3,7 @@
 import pytest
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.builtin.intents import ACTIONS, SLOTS
+from homebase.agent.labels import ACTIONS, SLOTS
 from homebase.agent.modelled import Malformed, grammar, long_prompt, parse, short_prompt, written
 from homebase.agent.modelled.prompts import EXAMPLES
 from homebase.catalogue import CATALOGUE, action_of

@@ -7,9 +7,9 @@ import pytest
 from homebase.actions.resolving.clauses import Vocabulary
 from homebase.actions.resolving.conversation import Draft
 from homebase.agent.builtin import BuiltinPlanner
-from homebase.agent.builtin.intents import IDLE
 from homebase.agent.builtin.reading import Reading
 from homebase.agent.drafting.arrange import arrange, changes_things
+from homebase.agent.labels import IDLE
 
 HOME = Vocabulary(
     people=("Dana", "Sam", "Mia", "Leo", "Nora", "Priya", "Grandpa", "dad", "husband", "school", "sitter"),

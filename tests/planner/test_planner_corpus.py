@@ -8,7 +8,8 @@ import pytest
 from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Models
-from homebase.agent.builtin.intents import SLOTS, role_of
+from homebase.agent.builtin.intents import role_of
+from homebase.agent.labels import SLOTS
 from homebase.training.data.labelled import CORPUS, parse, read_corpus, text_of
 from scripts.planner_training.augment import Augmenter
 from scripts.planner_training.patterns import Patterns

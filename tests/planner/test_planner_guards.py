@@ -5,7 +5,7 @@ import pytest
 from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Crf, Models
-from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.labels import SLOTS
 
 
 class Fixed(Crf):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
-from homebase.agent.builtin.intents import ACTIONS, CHANGES, SLOTS
+from homebase.agent.labels import ACTIONS, CHANGES, SLOTS
 from homebase.training.data.labelled import parse, read_corpus, text_of
 
 HOME = Vocabulary(

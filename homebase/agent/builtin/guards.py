@@ -7,7 +7,6 @@ from homebase.agent.builtin.backstop import held_back
 from homebase.agent.builtin.backstop.speech import Speech, wording
 from homebase.agent.builtin.errands import as_errand, as_task
 from homebase.agent.builtin.features import is_about_home
-from homebase.agent.builtin.intents import ACTIONS, CHANGES, IDLE, READS
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.mending import mended
 from homebase.agent.builtin.news import (
@@ -21,6 +20,7 @@ from homebase.agent.builtin.parting import parted, with_what_depends_on_a_look
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.statements import as_remark
 from homebase.agent.builtin.wordings import as_worded
+from homebase.agent.labels import ACTIONS, CHANGES, IDLE, READS
 
 _CAUTION = 2  # an action has to be this many times as likely as "out of scope"
 _CAUTION_ELSEWHERE = 6  # or this many, when nothing in the clause is about the home

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from homebase.agent.builtin.features import gist
-from homebase.agent.builtin.intents import CHANGES, MESSAGES, MOODS, SLOTS
+from homebase.agent.builtin.intents import MESSAGES
 from homebase.agent.builtin.news import is_news_for, with_news
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.slots import Slots
+from homebase.agent.labels import CHANGES, MOODS, SLOTS
 
 _RESTOCKING = ("purchase.order", "shopping.add")
 _RESERVING = frozenset({"consent", "consult", "first", "revise", "if"})

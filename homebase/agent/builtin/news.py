@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from homebase.agent.builtin.backstop.cues import HARMLESS
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, Wording, wording
-from homebase.agent.builtin.intents import CHANGES, MESSAGES
+from homebase.agent.builtin.intents import MESSAGES
 from homebase.agent.builtin.reading import Part, Reading
 from homebase.agent.builtin.statements import OPENING
+from homebase.agent.labels import CHANGES
 
 _NEWS = wording(rf"{OPENING}(?:{PERSON}|(?:i|we|im|ive|weve|the|my|our) )")
 _SUBJECT = wording(rf"{OPENING}(?P<who>{PERSON})")

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
 from homebase.agent.builtin.errands import as_task
-from homebase.agent.builtin.intents import CHANGES, MESSAGES, MOODS, READS
+from homebase.agent.builtin.intents import MESSAGES
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.labels import CHANGES, MOODS, READS
 
 _TELLS = wording(
     rf"^(?:(?:tell|text|email|message|ask|let|invite|thank) |apologi[sz]e to |say \S+ to ){PERSON}"

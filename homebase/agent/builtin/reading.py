@@ -8,9 +8,9 @@ from statistics import fmean
 
 from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.features import intent_features, outline_features
-from homebase.agent.builtin.intents import ACTIONS, MOODS
 from homebase.agent.builtin.lexicon import Word
 from homebase.agent.builtin.slots import Slots, find_slots
+from homebase.agent.labels import ACTIONS, MOODS
 
 _DOUBTFUL_CUTS = 4  # how many are tried both ways
 

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from homebase.agent.builtin.crf import Crf
 from homebase.agent.builtin.features import gist, slot_features
-from homebase.agent.builtin.intents import CHANGES, SLOTS, role_of, slot_for
+from homebase.agent.builtin.intents import role_of, slot_for
 from homebase.agent.builtin.lexicon import UNKNOWN, Word
+from homebase.agent.labels import CHANGES, SLOTS
 
 Slots = tuple[tuple[str, range], ...]
 

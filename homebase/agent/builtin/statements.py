@@ -1,8 +1,8 @@
 """Sentences that only tell Homebase something."""
 
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
-from homebase.agent.builtin.intents import CHANGES
 from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.labels import CHANGES
 
 OPENING = r"^(?:(?:oh|so|well|ok|fyi|btw|right now|since|because|as) )*"
 _THING = r"(?:(?:the|my|our) )?(?:\S+ ){1,2}?"

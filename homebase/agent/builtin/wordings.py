@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
-from homebase.agent.builtin.intents import MESSAGES, MOODS
+from homebase.agent.builtin.intents import MESSAGES
 from homebase.agent.builtin.reading import Part
+from homebase.agent.labels import MOODS
 
 _POLITELY = r"^(?:(?:and|ok|oh|now|then|great|yes|please|just|(?:can|could|would|will) (?:you|u)) )*"
 _IT = r"(?P<who>(?:it|that|this) )(?:one |file )?"

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from homebase.actions.resolving.clauses import Clause, Vocabulary, stretches
 from homebase.agent.builtin import BuiltinPlanner
-from homebase.agent.builtin.intents import ACTIONS, CHANGES, MOODS
+from homebase.agent.labels import ACTIONS, CHANGES, MOODS
+from homebase.catalogue import CATALOGUE
 from homebase.common.matching import keywords
 
 LONGEST = 600  # characters; a small model loses its way in more, and slowly
@@ -39,7 +40,7 @@ class Blend:
         guarded = [
             place
             for place, clause, doubted in zip(places, self.own, self._doubted(), strict=True)
-            if doubted or (clause.intent == "message.draft" and _sends(theirs))
+            if doubted or (_leaves(clause, "draft") and any(_leaves(one, "sent") for one in theirs))
         ]
         return self._checked(
             [
@@ -125,8 +126,9 @@ def _subject(clause: Clause) -> set[str]:
     return {word for slot in CHANGES.get(clause.intent, ())[:1] for word in keywords(clause.get(slot) or "")}
 
 
-def _sends(clauses: list[Clause]) -> bool:
-    return any(clause.intent in ("message.send", "message.send_as") for clause in clauses)
+def _leaves(clause: Clause, state: str) -> bool:
+    """Whether the clause's action leaves a message in that state."""
+    return clause.intent in CATALOGUE and CATALOGUE[clause.intent].effect.sets.get("state") == state
 
 
 def _overlap(one: range, other: range) -> bool:

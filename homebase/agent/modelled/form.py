@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.labels import INTENTS, SLOTS
 from homebase.agent.modelled.cuts import cut
 from homebase.agent.modelled.words import Piece, Span, pieces, places, shown
 from homebase.common.text import listed, shorten
@@ -21,20 +21,7 @@ MOST_CLAUSES, MOST_SLOTS = 6, 12
 NOTHING = "nothing"
 
 # What only the person can supply. Any of the slots in one group will do.
-_NEEDS = {
-    "calendar.add": "title when",
-    "calendar.move": "event when",
-    "calendar.cancel": "event/from",
-    **dict.fromkeys(("message.send", "message.draft", "message.send_as"), "to body/topic"),
-    **dict.fromkeys(("file.write", "file.append"), "text"),
-    **dict.fromkeys(("file.read", "file.archive", "file.delete"), "path"),
-    "config.set": "key value",
-    "pantry.set": "item count/less/more",
-    **dict.fromkeys(("shopping.add", "shopping.remove", "purchase.order"), "item"),
-    "shopping.swap": "old item",
-    **dict.fromkeys(("task.add", "task.done"), "title"),
-    "defer": "who",
-}
+_NEEDS = {label: intent.needs for label, intent in INTENTS.items()} | {"defer": "who"}
 _LEDGER = re.compile(r"\s*known\s*:[^|]*\|")
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from functools import cache
 
-from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.labels import SLOTS
 from homebase.agent.modelled.form import MOST_CLAUSES, MOST_SLOTS, NOTHING
 from homebase.agent.modelled.words import pieces
 

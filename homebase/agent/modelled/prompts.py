@@ -2,9 +2,8 @@
 
 from functools import cache
 
-from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.labels import INTENTS, SLOTS
 from homebase.agent.modelled.words import shown
-from homebase.catalogue import CATALOGUE
 from homebase.common.text import shorten
 from homebase.llm.model import Prompt
 
@@ -12,11 +11,8 @@ _TASK = (
     "Turn a request to a family's assistant into steps, in the order said, joined by |. "
     "Copy each value from the request, word for word, and leave out any that it does not give. The steps:"
 )
-# The catalogue describes the rest. Small talk needs no description.
+# The actions describe themselves. Small talk needs no description.
 _MEANINGS = {
-    "file.append": "add to a note",
-    "shopping.swap": "replace an item on the shopping list",
-    "purchase.order": "buy or order",
     "goal": "handle someone's messages for a while",
     "defer": "someone must agree first",
     "withhold": "says not to do something",
@@ -27,6 +23,7 @@ _MEANINGS = {
     "remember.late": "regrets late messages",
     "forget": "forget a remark",
     "recall": "what do you remember",
+    "undo": "undo a step",
     "approvals": "what is waiting",
     "remark": "asks for nothing",
     "none": "anything else",
@@ -73,6 +70,6 @@ def _instructions() -> str:
 
 
 def _described(intent: str) -> str:
-    meaning = _MEANINGS.get(intent) or (CATALOGUE[intent].doing if intent in CATALOGUE else "")
+    meaning = INTENTS[intent].means if intent in INTENTS else _MEANINGS.get(intent)
     slots = f" ({', '.join(SLOTS[intent])})" if SLOTS[intent] else ""
     return f"{intent}{slots}" + (f": {meaning}" if meaning else "")

@@ -11,8 +11,9 @@ from itertools import product
 
 from homebase.authority.facts import Facts, Spend
 from homebase.authority.rules.conditions import Tally
-from homebase.authority.rules.meaning import BOOKING
+from homebase.authority.rules.meaning import books_time, is_about
 from homebase.authority.rules.timing import DAWN, DAY, DAY_CODES, EVENING, NOON, day_number
+from homebase.catalogue import CATALOGUE
 from homebase.common.text import fold, stems
 from homebase.common.times import Moment, instant
 from homebase.household.event_people import named_in
@@ -47,7 +48,7 @@ def contexts(facts: Facts, household: Household) -> list[Context]:
     if facts.amount is not None:
         common["amount"] = _cents(facts.amount)
     recipients: list[Context] = []
-    if facts.action.startswith("calendar."):
+    if is_about("event", facts.action):
         common["people"] = _attendees(facts, household)
     else:
         recipients = [{"to": fold(name)} for name in facts.recipients]
@@ -104,11 +105,11 @@ def _path(path: str) -> Context:
 
 def _moments(facts: Facts, household: Household) -> list[Context]:
     """An event's own times, a new task's due times, or else the time of the action."""
-    if not facts.occurrences and facts.action in BOOKING:
+    if not facts.occurrences and books_time(facts.action):
         return [{}]
-    is_dated = facts.occurrences and facts.action != "calendar.list"
+    is_dated = facts.occurrences and not CATALOGUE[facts.action].reads
     words = set(stems(facts.title or ""))
-    sleepover = facts.action.startswith("calendar.") and any(map(words.issuperset, _SLEEPOVERS))
+    sleepover = is_about("event", facts.action) and any(map(words.issuperset, _SLEEPOVERS))
     return [
         part
         for start, end in (facts.occurrences if is_dated else [(facts.now, facts.now)])

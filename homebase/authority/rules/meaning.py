@@ -11,8 +11,23 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.text import listed
 from homebase.household.model import Household
 
-BOOKING = frozenset({"calendar.add", "calendar.move"})
-DATED_BY_THE_EVENT = BOOKING | {"calendar.cancel"}
+
+def is_dated(action: str) -> bool:
+    """Whether a rule's days and hours go by the time of the action's event."""
+    return CATALOGUE[action].rules.dated
+
+
+def books_time(action: str) -> bool:
+    return is_dated(action) and "start" in CATALOGUE[action].args.model_fields
+
+
+def sets_due_date(action: str) -> bool:
+    return not CATALOGUE[action].reads and "due" in CATALOGUE[action].args.model_fields
+
+
+def is_about(noun: str, action: str) -> bool:
+    """Whether rules know the action's domain by that noun."""
+    return any(one.name == noun for one in CATALOGUE[action].domain.nouns)
 
 
 class NotUnderstood(Exception):
@@ -90,6 +105,10 @@ class Clause:
     actions: frozenset[str]
     condition: Condition
     approvers: Approvers | None = None
+
+    @property
+    def is_dated(self) -> bool:
+        return any(map(is_dated, self.actions))
 
     def simplified(self, household: Household) -> Self:
         """The same clause, with "the kids, but not Mia" reduced to one list of people."""

@@ -1,33 +1,26 @@
 """A clause in plain words, so that its author can see what was understood."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from homebase.authority.rules.conditions import ALWAYS, Condition
-from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause, Effect
+from homebase.authority.rules.meaning import Clause, Effect, sets_due_date
 from homebase.authority.rules.timing import BY_THE_CALENDAR, DAWN, When, clock, days_in, hours_in, night_ends
 from homebase.catalogue import CATALOGUE
 from homebase.common.text import capitalised, listed
+from homebase.declarations import Action
 from homebase.household.model import Household
 
-_DOING = {name: action.doing for name, action in CATALOGUE.items()} | {
-    "purchase.order": "prepare an order",
-    "message.send": "send messages",
-    "message.send_as": "prepare messages in a person’s name",
-    "routine.add": "add routines",
-}
 _EDGES = {"part": "any part of", "start": "the start of", "night": "the start of", "whole": "the whole of"}
-_TIMES = {
-    "task.add": "when a new task is due (or when it is added, if it has no date)",
-    "task.done": "when it is ticked off",
-    "message.send": "when the message goes",
-}
 
 
-def doing(actions: Iterable[str]) -> str:
-    chosen = set(actions)
-    if "message.send" in chosen:
-        chosen.discard("message.send_as")
-    return listed((words for name, words in _DOING.items() if name in chosen), "or")
+def doing(actions: Collection[str]) -> str:
+    """The actions in words. A pinned side door goes unsaid beside the action that it leads to."""
+    said = (one for one in _in_order(actions) if not (one.pinned and one.rules.side_door_to in actions))
+    return listed((action.rules.doing or action.doing for action in said), "or")
+
+
+def _in_order(actions: Collection[str]) -> list[Action]:
+    return [action for name, action in CATALOGUE.items() if name in actions]
 
 
 def set_aside(remark: str) -> str:
@@ -35,10 +28,10 @@ def set_aside(remark: str) -> str:
 
 
 def _whose_time(clause: Clause) -> str:
-    if clause.actions & DATED_BY_THE_EVENT:
+    if clause.is_dated:
         edges = {hours.edge for hours in hours_in(clause.condition)}
         return f"{next((words for edge, words in _EDGES.items() if edge in edges), 'any part of')} the event"
-    named = [words for action, words in _TIMES.items() if action in clause.actions]
+    named = [action.rules.time for action in _in_order(clause.actions) if action.rules.time]
     return " and ".join(named) or "when Homebase would do it"
 
 
@@ -47,18 +40,16 @@ def notes_on_nights(clause: Clause) -> Iterator[str]:
     ends = night_ends(clause.condition)
     if ends:
         yield f"The hours until {clock(ends)} count as the evening before."
-    if clause.actions & DATED_BY_THE_EVENT and (
-        ends or any(h.edge == "night" for h in hours_in(clause.condition))
-    ):
+    if clause.is_dated and (ends or any(h.edge == "night" for h in hours_in(clause.condition))):
         yield "An overnight event belongs to the night that it spans."
 
 
 def went_by_another_time(clause: Clause) -> bool:
     """Whether it meant something else when days ended at midnight and tasks went by the time of typing."""
     days, stretches = days_in(clause.condition), hours_in(clause.condition)
-    if "task.add" in clause.actions:
+    if any(map(sets_due_date, clause.actions)):
         return bool(days or stretches)
-    if clause.actions & DATED_BY_THE_EVENT and any(notes_on_nights(clause)):
+    if clause.is_dated and any(notes_on_nights(clause)):
         return True
     if any(hours.start is None and hours.spans()[0][0] == DAWN for hours in stretches):
         return True

@@ -10,7 +10,8 @@ from typing import Any
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.conditions import Amount
 from homebase.authority.rules.engine import Engine
-from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause, Effect
+from homebase.authority.rules.english.coverage import covered
+from homebase.authority.rules.meaning import Clause, Effect, is_about, is_dated, sets_due_date
 from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
 from homebase.authority.rules.samples import Grid, grid
@@ -82,7 +83,7 @@ class Trial:
         for facts in (*map(self._grid.facts, points[:_MOST_EXAMPLES]), *self._nights(self._hit)):
             yield f"{self._describe(facts)}: {_outcome(whole_rule.evaluate(facts))}."
         if len(points) == 1:
-            other = "calendar.list" if "calendar.list" not in self.clause.actions else "task.list"
+            other = min(covered("calendar", "read") - self.clause.actions or covered("task", "read"))
             facts = Facts(other, self._hit["person"], self._grid.facts(self._hit).now)
             yield f"{facts.person} asks to {doing([other])}: {_outcome(whole_rule.evaluate(facts))}."
 
@@ -91,7 +92,7 @@ class Trial:
         condition = self.clause.condition
         if not (days_in(condition) or hours_in(condition)):
             return
-        if self._grid.action in DATED_BY_THE_EVENT:
+        if is_dated(self._grid.action):
             yield from self._either_side(hit | {"minute": _SLEEPOVER_STARTS}, _SLEEPOVER_LASTS)
         if hit["minute"] >= DAWN:
             yield from self._either_side(hit | {"minute": _HALF_PAST_MIDNIGHT}, timedelta())
@@ -108,7 +109,7 @@ class Trial:
     def _describe(self, facts: Facts) -> str:
         atoms = list(self.clause.condition.atoms())
         details = [text for text in (facts.item, facts.title, facts.key, *facts.paths) if text]
-        details += [f"{'to' if facts.action.startswith('message') else 'with'} {n}" for n in facts.recipients]
+        details += [f"{'with' if is_about('event', facts.action) else 'to'} {n}" for n in facts.recipients]
         details += [f"for {facts.assignee}"] if facts.assignee else []
         details += ["with other attendees"] if facts.shared_event else []
         if facts.amount is not None:
@@ -116,7 +117,7 @@ class Trial:
             total = self.household.money(facts.amount)
             details.append(f"taking the {period}’s total to {total}" if period else total)
         if when := self._say_when(facts):
-            details.append(f"due {when}" if facts.action == "task.add" else when)
+            details.append(f"due {when}" if sets_due_date(facts.action) else when)
         return f"{facts.person} asks to {doing([facts.action])}" + (
             f" ({', '.join(details)})" if details else ""
         )
@@ -126,8 +127,8 @@ class Trial:
         condition, start = self.clause.condition, facts.now
         days = days_in(condition)
         end = instant(facts.occurrences[0][1], self.household.zone) if facts.occurrences else start
-        is_dated = any(isinstance(test, Dates) for test in days)
-        day, next_day = (say_day(each, self.today) if is_dated else f"{each:%A}" for each in (start, end))
+        has_dates = any(isinstance(test, Dates) for test in days)
+        day, next_day = (say_day(each, self.today) if has_dates else f"{each:%A}" for each in (start, end))
         if end != start:
             return f"{day} {say_time(start)} to {next_day} {say_time(end)}"
         if start.hour * 60 + start.minute < (night_ends(condition) or 0):

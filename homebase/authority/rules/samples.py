@@ -20,7 +20,7 @@ from homebase.authority.rules.conditions import (
     Requester,
     SharedEvent,
 )
-from homebase.authority.rules.meaning import DATED_BY_THE_EVENT, Clause
+from homebase.authority.rules.meaning import Clause, is_dated
 from homebase.authority.rules.timing import DAWN, DAY, NOON, Dates, When
 from homebase.household.model import Household
 
@@ -53,8 +53,7 @@ class Grid:
             fields.pop("day"), time(*divmod(fields.pop("minute"), 60)), self.household.zone
         )
         facts = Facts(action=self.action, now=moment, **fields)
-        is_an_event = self.action in DATED_BY_THE_EVENT
-        return replace(facts, occurrences=((moment, moment + length),)) if is_an_event else facts
+        return replace(facts, occurrences=((moment, moment + length),)) if is_dated(self.action) else facts
 
 
 def grid(action: str, clauses: Iterable[Clause], household: Household, today: date) -> Grid:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from homebase.agent.builtin.intents import SLOTS
+from homebase.agent.labels import SLOTS
 from homebase.household.folder import shipped
 
 CORPUS = shipped("corpus")

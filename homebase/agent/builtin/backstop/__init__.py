@@ -24,8 +24,8 @@ from homebase.agent.builtin.backstop.reservations import heed_reservations
 from homebase.agent.builtin.backstop.retractions import keep_unsent, retractions
 from homebase.agent.builtin.backstop.second_thoughts import second_thoughts
 from homebase.agent.builtin.backstop.speech import Speech
-from homebase.agent.builtin.intents import CHANGES
 from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.labels import CHANGES
 
 
 def held_back(reading: Reading, parts: list[Part], understand: Callable[[range], Part]) -> list[Part]:

@@ -11,8 +11,9 @@ from itertools import takewhile
 
 from homebase.agent.builtin.backstop import cues, verbs
 from homebase.agent.builtin.backstop.speech import PERSON, Speech, wording
-from homebase.agent.builtin.intents import CHANGES, FREE_TEXT, READS
+from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.reading import Part
+from homebase.agent.labels import CHANGES, READS
 
 _SUBJECT = r"(?:i|im|ive|ill|we|were|weve|he|hes|she|shes|they|theyre|it|its|thats|theres)"
 _FILLER = r"(?:(?:but|and|oh|ah|ugh|um|uh|er|well|so|sorry|ok|lol|haha|just|please) )*"

@@ -6,8 +6,9 @@ from dataclasses import replace
 from homebase.agent.builtin.backstop.cues import HARMLESS
 from homebase.agent.builtin.backstop.speech import PERSON, Found, Speech, wording
 from homebase.agent.builtin.backstop.verbs import is_fresh_command
-from homebase.agent.builtin.intents import CHANGES, FREE_TEXT, READS
+from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.reading import Part, Reading
+from homebase.agent.labels import CHANGES, READS
 
 _MOST_DOUBT = 0.3  # with this much chance of a deferral, by the outline, a change is unsure
 _LONGEST = 8  # words that may trail a deferral and still belong to it

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from homebase.agent.builtin.intents import CHANGES
 from homebase.agent.builtin.reading import Part
+from homebase.agent.labels import CHANGES
 
 
 def cut_out(parts: list[Part], pieces: Iterable[Part], understand: Callable[[range], Part]) -> list[Part]:

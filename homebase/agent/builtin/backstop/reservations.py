@@ -6,8 +6,9 @@ from functools import cached_property
 from homebase.agent.builtin.backstop import cues, verbs
 from homebase.agent.builtin.backstop.speech import Speech
 from homebase.agent.builtin.backstop.verbs import Stance
-from homebase.agent.builtin.intents import CHANGES, FREE_TEXT, IDLE
+from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.reading import Part
+from homebase.agent.labels import CHANGES, IDLE
 
 # These can reach many things at once, so an "except" that went unread would do harm.
 _SWEEPING = (

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from homebase.agent.builtin.backstop.speech import Speech, wording
-from homebase.agent.builtin.intents import CHANGES, FREE_TEXT, READS
+from homebase.agent.builtin.intents import FREE_TEXT
 from homebase.agent.builtin.reading import Part
+from homebase.agent.labels import CHANGES, READS
 
 _LEAD = r"(?:(?:but|and|please|oh|wait|actually|no|hmm|on second thoughts?) ){0,3}"
 _END = r"(?:(?:just |right )?(?:yet|now|for now|though|tho|please|actually|after all) )*(?=$|and |then )"

@@ -2,72 +2,12 @@
 
 from dataclasses import dataclass
 
-from homebase.authority.rules.english.tokens import (
-    Tokens,
-    has,
-    of,
-    wording,
-)
+from homebase.authority.rules.english.coverage import covered
+from homebase.authority.rules.english.tokens import Tokens, has, of, wording
 from homebase.authority.rules.meaning import NotUnderstood
+from homebase.catalogue import CATALOGUE
 from homebase.household.model import Household
 
-_CALENDAR_EDITS = "calendar.add calendar.move calendar.cancel"
-_FILE_EDITS = "file.write file.archive file.delete"
-_SENDING = "message.send message.send_as"
-
-# For each domain, the actions that each verb names. "-" is no verb at all, and "avoid" is "off limits".
-_ACTIONS = {
-    "event": {
-        "- add book avoid": "calendar.add",
-        "move rebook change": "calendar.move",
-        "cancel delete remove": "calendar.cancel",
-        "touch": "calendar.move calendar.cancel",
-        "read check find": "calendar.list",
-        "import": "calendar.import",
-    },
-    "calendar": {
-        "- add book": "calendar.add",
-        "move rebook": "calendar.move",
-        "cancel delete remove": "calendar.cancel",
-        "change touch avoid": _CALENDAR_EDITS,
-        "use": f"{_CALENDAR_EDITS} calendar.list",
-        "read check find": "calendar.list",
-        "import": "calendar.import",
-    },
-    "message": {"- send write touch avoid": _SENDING, "draft": "message.draft", "read check": "message.list"},
-    "inbox": {"- read check use avoid find": "message.list"},
-    "impersonation": {"- send write": "message.send_as"},
-    "file": {
-        "read": "file.read",
-        "find": "file.find",
-        "add change write save": "file.write",
-        "archive": "file.archive",
-        "delete remove": "file.delete",
-        "touch": _FILE_EDITS,
-        "use avoid": f"file.read {_FILE_EDITS}",
-    },
-    "setting": {
-        "- change touch move avoid": "config.set",
-        "read check find": "config.read",
-        "use": "config.set config.read",
-    },
-    "pantry": {"- change touch avoid": "pantry.set", "read check find": "pantry.list"},
-    "shopping": {
-        "add write": "shopping.add",
-        "remove delete finish": "shopping.remove",
-        "change touch avoid": "shopping.add shopping.remove",
-        "use": "shopping.add shopping.remove shopping.list",
-        "read check": "shopping.list",
-    },
-    "order": {"- add avoid": "purchase.order"},
-    "task": {
-        "- add assign give book": "task.add",
-        "finish": "task.done",
-        "touch change avoid": "task.add task.done",
-        "read check": "task.list",
-    },
-    "routine": {"- add book avoid": "routine.add"},
-}
 _DOMAIN_OF_NOUN = {"spend": "order", "folder": "file"}
 _DOMAIN_OF_VERB = {
     **dict.fromkeys(("book", "rebook", "cancel", "import"), "event"),
@@ -80,17 +20,24 @@ _ASK_FOR_A_VERB = " Say what is being done, such as reading, changing or deletin
 
 @dataclass(frozen=True)
 class Act:
-    domain: str
+    domain: str  # the name of a declared noun
     verbs: tuple[str, ...]
 
     def each(self) -> list[frozenset[str]]:
         """The actions of each verb; empty where the verb does not go with the domain."""
-        table = {verb: actions for verbs, actions in _ACTIONS[self.domain].items() for verb in verbs.split()}
-        return [frozenset(table.get(verb, "").split()) for verb in self.verbs]
+        return [covered(self.domain, verb) for verb in self.verbs]
 
     @property
     def actions(self) -> frozenset[str]:
         return frozenset().union(*self.each())
+
+    @property
+    def only_reads(self) -> bool:
+        return all(CATALOGUE[action].reads for action in self.actions)
+
+    @property
+    def only_adds_events(self) -> bool:
+        return self.actions <= covered("event", "add")
 
 
 def read_act(tokens: Tokens, household: Household, previous: Act | None) -> Act:

@@ -1,19 +1,17 @@
 """Text to tokens: the longest known phrase at each point, or a bare WORD."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
 
-from homebase.authority.rules.english.lexicon import PHRASES
+from homebase.authority.rules.english.coverage import Declared, declared
+from homebase.authority.rules.english.lexicon import Phrase
 from homebase.authority.rules.english.names import household_phrases
 from homebase.authority.rules.english.nouns import EXTENSIONS
 from homebase.authority.rules.english.tokens import Token, Tokens, named
 from homebase.common.text import fold
 from homebase.household.model import Household
-
-Phrase = tuple[str, ...]
 
 _LONGEST_PHRASE = 10
 _DAY = "mon|tue|wed|thu|fri|sat|sun"
@@ -85,6 +83,7 @@ def pieces(text: str) -> list[str]:
 
 class Lexer:
     def __init__(self, household: Household) -> None:
+        self._declared = declared()
         self._names = {
             tuple(map(fold, pieces(phrase))): token for phrase, token in household_phrases(household)
         }
@@ -92,7 +91,7 @@ class Lexer:
     @property
     def vocabulary(self) -> list[str]:
         """Names first, then the common words as the lexicon spells them."""
-        common = re.findall(r"[a-z]{4,}", " ".join((*PHRASES.values(), _MONTHS, _DAYS)))
+        common = re.findall(r"[a-z]{4,}", " ".join((*self._declared.listings.values(), _MONTHS, _DAYS)))
         return list(dict.fromkeys([*(phrase[0] for phrase in self._names if len(phrase) == 1), *common]))
 
     def __call__(self, text: str) -> Tokens:
@@ -112,7 +111,7 @@ class Lexer:
         return tokens
 
     def _known(self, phrase: Phrase, text: str) -> Tokens | None:
-        common = _common_phrases().get(phrase)
+        common = _common_phrases(self._declared).get(phrase)
         name = self._names.get(phrase)
         # Will, Mark and May are people only with a capital.
         if name and (common is None or text[:1].isupper() or name.kind in {"NOUN", "WORD"}):
@@ -134,17 +133,9 @@ def _literal(piece: str, article: str) -> Token:
     return Token("WORD" if piece[0].isalpha() else "SYMBOL", piece, "definite" * (article in {"the", "'s"}))
 
 
-@cache
-def _common_phrases() -> dict[Phrase, Tokens]:
-    table: dict[Phrase, Tokens] = {}
-    # Inflected forms go in first, so that a phrase spelled out anywhere outranks them.
-    for inflected in (True, False):
-        for names, listing in PHRASES.items():
-            tokens = named(names, "")
-            for template in listing.split(","):
-                if bool(re.search(r"[\w)][*+]", template)) == inflected:
-                    table |= dict.fromkeys(_expansions(template), tokens)
-    table |= {(mark,): named(names, "") for mark, names in _MARKS.items()}
+@lru_cache(maxsize=1)
+def _common_phrases(words: Declared) -> dict[Phrase, Tokens]:
+    table = words.phrases | {(mark,): named(names, "") for mark, names in _MARKS.items()}
     for word, number in _NUMBERS.items():
         table.setdefault((word,), [Token("NUMBER", "", "word", Decimal(number))])
     for index, month in enumerate(_MONTHS.split(), start=1):
@@ -154,23 +145,3 @@ def _common_phrases() -> dict[Phrase, Tokens]:
         for spelling in (day, f"{day}s", day[:3], day[:4], day[:5] if day == "thursday" else day):
             table[spelling,] = [Token("DAYS", "", "named", frozenset({index}))]
     return table
-
-
-def _expansions(template: str) -> Iterator[Phrase]:
-    if choice := re.search(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]", template):
-        for option in (choice[1] or f"{choice[2]}|").split("|"):
-            yield from _expansions(template[: choice.start()] + option + template[choice.end() :])
-    elif marked := re.search(r"(\w+)([*+])", template):
-        for form in _forms(marked[1], verb=marked[2] == "*"):
-            yield from _expansions(template[: marked.start()] + form + template[marked.end() :])
-    else:
-        yield tuple(template.split())
-
-
-def _forms(word: str, *, verb: bool) -> set[str]:
-    """Regular inflections. A few misspellings come along, which does no harm."""
-    forms = {word, f"{word}es" if word.endswith(("s", "ch", "sh", "x")) else f"{word}s"}
-    if verb:
-        roots = {word[:-1]} if word.endswith("e") else {word, word + word[-1]}
-        forms |= {root + ending for root in roots for ending in ("ed", "ing")}
-    return forms

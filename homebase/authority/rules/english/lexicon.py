@@ -2,11 +2,18 @@
 
 Phrases are separated by commas. `(a|b)` is a choice, `[a|b]` an optional one, `add*` any form of a verb
 and `event+` a noun or its plural. Contractions arrive spelled out, and hyphens as spaces. The longest
-phrase wins. Those that stand for no token at all leave a rule's meaning as it is.
+phrase wins. Those that stand for no token at all leave a rule's meaning as it is. The nouns for each
+domain, and any verb of an action's own, are declared with the actions; `coverage` adds them.
 """
 
+import re
+from collections.abc import Iterator
+
 from homebase.authority.rules.english.modals import MODALS
+from homebase.authority.rules.english.tokens import Tokens, named
 from homebase.authority.rules.english.vocabulary import ACTS, PEOPLE, QUANTITIES
+
+Phrase = tuple[str, ...]
 
 _GRAMMAR = {
     "": """the, a, an, any, all, every, each, our, all of, any of, each of, every single, a single,
@@ -161,3 +168,35 @@ _GRAMMAR = {
 }
 
 PHRASES = {**_GRAMMAR, **MODALS, **PEOPLE, **ACTS, **QUANTITIES}
+
+
+def spelled_out(listings: dict[str, str]) -> dict[Phrase, Tokens]:
+    table: dict[Phrase, Tokens] = {}
+    # Inflected forms go in first, so that a phrase spelled out anywhere outranks them.
+    for inflected in (True, False):
+        for names, listing in listings.items():
+            tokens = named(names, "")
+            for template in listing.split(","):
+                if bool(re.search(r"[\w)][*+]", template)) == inflected:
+                    table |= dict.fromkeys(_expansions(template), tokens)
+    return table
+
+
+def _expansions(template: str) -> Iterator[Phrase]:
+    if choice := re.search(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]", template):
+        for option in (choice[1] or f"{choice[2]}|").split("|"):
+            yield from _expansions(template[: choice.start()] + option + template[choice.end() :])
+    elif marked := re.search(r"(\w+)([*+])", template):
+        for form in _forms(marked[1], verb=marked[2] == "*"):
+            yield from _expansions(template[: marked.start()] + form + template[marked.end() :])
+    else:
+        yield tuple(template.split())
+
+
+def _forms(word: str, *, verb: bool) -> set[str]:
+    """Regular inflections. A few misspellings come along, which does no harm."""
+    forms = {word, f"{word}es" if word.endswith(("s", "ch", "sh", "x")) else f"{word}s"}
+    if verb:
+        roots = {word[:-1]} if word.endswith("e") else {word, word + word[-1]}
+        forms |= {root + ending for root in roots for ending in ("ed", "ing")}
+    return forms

@@ -11,11 +11,11 @@ from homebase.authority.rules.english.stance import Stance, clauses, condition_o
 from homebase.authority.rules.english.statements import HEAD, Statement, conjuncts, statements
 from homebase.authority.rules.english.tokens import Tokens, has, wording
 from homebase.authority.rules.meaning import Clause, Effect, NotUnderstood, Pinned
+from homebase.catalogue import CATALOGUE
 from homebase.declarations import PINNED
 from homebase.household.model import Household
 
 _LIMITS = frozenset({"amount", "hours"})
-_SIDE_DOORS = frozenset({"calendar.move", "calendar.import", "message.send_as"})
 
 
 @dataclass
@@ -128,7 +128,8 @@ class _Reader:
         if is_restated or not clause.actions & exception.act.actions or _never_holds(both.condition):
             return clause
         further = all_of(term for term in terms(condition) if term not in terms(clause.condition))
-        if further == ALWAYS or not exception.act.actions >= clause.actions - _SIDE_DOORS:
+        left = (CATALOGUE[name] for name in clause.actions - exception.act.actions)
+        if further == ALWAYS or any(action.reads or not action.rules.side_door_to for action in left):
             raise NotUnderstood(f"“{wording(exception.tokens)}” seems to take back what comes before it.")
         return replace(clause, condition=all_of([clause.condition, further.negated()]))
 

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from homebase.authority.rules.conditions import ALWAYS, Mentions, Recipient, Requester
 from homebase.authority.rules.english import nouns
+from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.english.remarks import ACT, TIME, Remark, words_of
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import Token, Tokens, drop, has, of, rewrite, spans
-from homebase.authority.rules.meaning import BOOKING, Clause
+from homebase.authority.rules.meaning import Clause, books_time
 from homebase.household.model import Household
 
 _COMMA = Token("COMMA", "")
@@ -57,7 +58,9 @@ def leaves_no_doubt(remark: Remark, rule: Tokens, clauses: Sequence[Clause], hou
         return True
     says_who = has(rule, "PEOPLE:anyone") or any(isinstance(atom, Requester | Recipient) for atom in atoms)
     is_about_the_home = all(
-        clause.actions <= BOOKING | {"config.set"} and clause.condition != ALWAYS for clause in clauses
+        all(books_time(name) or name in covered("setting", "change") for name in clause.actions)
+        and clause.condition != ALWAYS
+        for clause in clauses
     ) or any(isinstance(atom, Mentions) for atom in atoms)
     is_an_approver = any(clause.approvers for clause in clauses) and all(
         person.value and set(person.value.names) <= set(household.adults) for person in others

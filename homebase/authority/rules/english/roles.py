@@ -26,7 +26,7 @@ AUXILIARY = "(NOT|MAY|MUST|BE|TO|ONLY|TRY)"
 def object_role(act: Act) -> str | None:
     """What a person is to this act when they are on its receiving end."""
     if act.domain in _MESSAGING:
-        return None if act.actions == {"message.list"} else "recipient"
+        return None if act.only_reads else "recipient"
     return "assignee" if act.domain == "task" else "attendee" if act.domain in _CALENDAR else None
 
 
@@ -60,7 +60,7 @@ def _role(before: Tokens, person: Token, after: Tokens, act: Act, *, is_member: 
         made_by_them = act.domain in {"message", "order", "routine"} or has(
             before, "VERB:change/add NOUN:event/task? FROM $"
         )
-        return "requester" if made_by_them and act.actions != {"message.list"} else None
+        return "requester" if made_by_them and not act.only_reads else None
     if has(before, "(TO|WITH) ONLY? $"):
         fits = "WITH" if receiver == "attendee" else "TO" if receiver == "assignee" else "(TO|WITH)"
         return receiver if has(before, f"{fits} ONLY? $") else None
@@ -114,14 +114,12 @@ def _owner(after: Tokens, act: Act) -> str | None:
     if act.domain in {"message", "order"} and has(
         after, "^POSS (PERIOD|COND|THING)? (NOUN|LIMIT|VERB:draft)"
     ):
-        return "requester" if act.actions != {"message.list"} else None
+        return "requester" if not act.only_reads else None
     if has(after, "^POSS NOUN? VERB (?!NOUN|THING)"):
         return "requester"  # "Mia's calendar changes"
     if act.domain in _CALENDAR:
         # Leave for "Mia's events" is leave for Mia, not for whoever names her in a title.
-        is_leave = has(after, "^POSS NOUN:event _* APPROVAL:waived/freely") and act.actions == {
-            "calendar.add"
-        }
+        is_leave = has(after, "^POSS NOUN:event _* APPROVAL:waived/freely") and act.only_adds_events
         if is_leave or has(after, "^POSS VERB:add/book"):
             return "requester"
         return "host" if act.verbs == ("-",) else "attendee"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from homebase.authority.rules.conditions import ALWAYS, Condition, Mentions, OwnTask, SharedEvent
 from homebase.authority.rules.english.acts import Act, read_act
+from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.english.objects import thing_condition
 from homebase.authority.rules.english.roles import object_role, person_condition, person_role
 from homebase.authority.rules.english.statements import HEAD, STANCE
@@ -123,10 +124,7 @@ def _possessive(before: Tokens, token: Token, after: Tokens, act: Act) -> tuple[
     is_idle = token.kind != "SELF" and token.tag != "others" and has(after, "^NOUN:message/order/inbox")
     # Homebase cannot tell whose an event is, except by who adds it.
     is_idle |= (
-        token.kind == "OWN"
-        and not token.tag
-        and act.actions == {"calendar.add"}
-        and has(after, "^NOUN:event/calendar")
+        token.kind == "OWN" and not token.tag and act.only_adds_events and has(after, "^NOUN:event/calendar")
     )
     is_idle |= (
         token.kind == "THEIR"
@@ -143,7 +141,7 @@ def _possessive(before: Tokens, token: Token, after: Tokens, act: Act) -> tuple[
 def _check_timing(before: Tokens, token: Token, after: Tokens, act: Act) -> None:
     """Decline a time that describes something other than when the act, or the new booking, happens."""
     if act.domain in {"event", "calendar"}:  # "don't move Sunday events"
-        misplaced = "calendar.add" not in act.actions and has(after, "^THING? NOUN:event")
+        misplaced = not act.actions & covered("event", "add") and has(after, "^THING? NOUN:event")
     elif act.domain == "setting":  # "don't move the briefing later than 5pm"
         misplaced = token.tag not in {"dates", "days"} and any(values(before, "NOUN"))
     elif act.domain == "file":  # "don't delete Sunday photos"

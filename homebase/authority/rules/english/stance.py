@@ -9,8 +9,17 @@ from homebase.authority.rules.english.focus import find_focus
 from homebase.authority.rules.english.hours import on_days
 from homebase.authority.rules.english.scope import TIMES, Part, Scope
 from homebase.authority.rules.english.tokens import Tokens, has, of, spans, wording
-from homebase.authority.rules.meaning import Approvers, Clause, Effect, NotUnderstood, Pinned, any_adult
+from homebase.authority.rules.meaning import (
+    Approvers,
+    Clause,
+    Effect,
+    NotUnderstood,
+    Pinned,
+    any_adult,
+    is_dated,
+)
 from homebase.authority.rules.timing import Dates, When
+from homebase.catalogue import CATALOGUE
 from homebase.declarations import PINNED
 from homebase.household.model import Household
 
@@ -129,14 +138,23 @@ def _check_restriction(scope: Scope) -> None:
 def _with_side_doors(scope: Scope, condition: Condition) -> frozenset[str]:
     """The actions of a restriction, with the other ways of reaching the same end."""
     actions, atoms = set(scope.act.actions), list(condition.atoms())
-    if "calendar.add" in actions:
-        if any(isinstance(atom, When | Dates) for atom in atoms):
-            actions.add("calendar.move")
-        elif all(isinstance(atom, Requester) for atom in atoms):
-            actions.add("calendar.import")
-    if "file.find" in actions and any(isinstance(atom, Mentions) for atom in atoms):
-        actions = (actions - {"file.find"}) | {"file.read"}  # a search shows only what may be read
+    for door in CATALOGUE.values():
+        end = door.rules.side_door_to
+        if (
+            end and door.reads
+        ):  # a search shows only what may be read, so a rule about some things is one on reading
+            if door.name in actions and any(isinstance(atom, Mentions) for atom in atoms):
+                actions = (actions - {door.name}) | {end}
+        elif end in actions and _could_break(door.name, atoms):
+            actions.add(door.name)
     return frozenset(actions)
+
+
+def _could_break(door: str, atoms: list[Condition]) -> bool:
+    """Moving an event gets round a rule about times. An import can be judged only by who asks."""
+    if is_dated(door):
+        return any(isinstance(atom, When | Dates) for atom in atoms)
+    return all(isinstance(atom, Requester) for atom in atoms)
 
 
 def _allowance(scope: Scope, stance: Stance, household: Household) -> Clause:

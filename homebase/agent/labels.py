@@ -1,0 +1,45 @@
+"""What a planner can read a clause as, and the slots of each: the actions' own, then those of mere talk."""
+
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import Intent
+
+Slots = dict[str, tuple[str, ...]]
+
+
+def _declared(*, reads: bool) -> dict[str, Intent]:
+    """By domain, and within one the fullest first. A model that was not tuned is shown them in this order."""
+    found = [
+        ((action.domain.position, -len(intent.slots.split()), label != action.name), label, intent)
+        for action in CATALOGUE.values()
+        for label, intent in action.intents.items()
+        if intent.slots and action.reads == reads
+    ]
+    return {label: intent for _, label, intent in sorted(found, key=lambda row: row[0])}
+
+
+def _slots(intents: dict[str, Intent]) -> Slots:
+    return {label: tuple(intent.slots.split()) for label, intent in intents.items()}
+
+
+_READING, _CHANGING = _declared(reads=True), _declared(reads=False)
+INTENTS = _READING | _CHANGING
+
+READS = _slots(_READING)
+CHANGES = _slots(_CHANGING) | {"goal": ("to", "when")}  # the first slot of each is the one that it is about
+TALK: Slots = {
+    "defer": ("who",),
+    "amend": ("when", "quantity", "to", "who", "title", "location", "item", "body"),
+    "more": ("item", "when", "to"),
+    "remember.keep": ("path",),
+    "remember.late": ("when",),
+    "forget": ("query",),
+    "recall": ("query",),
+    **dict.fromkeys(("undo", "why", "approvals", "help", "hello", "thanks", "yes", "no"), ()),
+}
+IDLE = ("none", "remark", "withhold", "retract")
+
+ACTIONS = READS | CHANGES
+SLOTS = ACTIONS | TALK | dict.fromkeys(IDLE, ())
+
+# Intents that hold an action back. The outline marks every word of theirs, so any can give them away.
+MOODS = {"defer": "defer", "withhold": "stop", "retract": "stop"}
