@@ -19,6 +19,7 @@ from pydantic import BaseModel, ValidationError
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.policy import Policy
+from homebase.catalogue import CATALOGUE
 from homebase.common.errors import StorageError
 from homebase.household.model import Household
 from homebase.storage.database import Database
@@ -34,11 +35,14 @@ _KEY = "compiled_rules"
 def compile_files(
     files: dict[str, str], household: Household, today: date, *, signed: bool = False
 ) -> "RuleBook":
-    return _compile(tuple(files.items()), household.model_dump_json(), today, signed)
+    return _compile(tuple(files.items()), household.model_dump_json(), today, signed, tuple(CATALOGUE))
 
 
 @lru_cache(maxsize=16)
-def _compile(files: tuple[tuple[str, str], ...], household: str, today: date, signed: bool) -> "RuleBook":
+def _compile(
+    files: tuple[tuple[str, str], ...], household: str, today: date, signed: bool, actions: tuple[str, ...]
+) -> "RuleBook":
+    """`actions` only keys the cache: a broad rule covers whichever there are."""
     from homebase.authority.rules import compile_rules
 
     return compile_rules(dict(files), Household.model_validate_json(household), today=today, signed=signed)
@@ -96,7 +100,7 @@ class _Compiled(BaseModel):
 
 def stored_rules(files: Files, household: Household, db: Database) -> RulesInForce:
     """`law_of`, from the database's copy if that was made of the same rules, people and code."""
-    made_of = json.dumps([files, household.model_dump(mode="json"), _code_version()])
+    made_of = json.dumps([files, household.model_dump(mode="json"), list(CATALOGUE), _code_version()])
     source = hashlib.sha256(made_of.encode()).hexdigest()
     compiled = _stored(db, source)
     if compiled is None:

@@ -32,12 +32,20 @@ class Act:
         return frozenset().union(*self.each())
 
     @property
+    def is_pinned(self) -> bool:
+        return pinned_among(self.actions) == self.actions
+
+    @property
     def only_reads(self) -> bool:
         return all(CATALOGUE[action].reads for action in self.actions)
 
     @property
     def only_adds_events(self) -> bool:
         return self.actions <= covered("event", "add")
+
+
+def pinned_among(actions: frozenset[str]) -> frozenset[str]:
+    return frozenset(action for action in actions if CATALOGUE[action].pinned)
 
 
 def read_act(tokens: Tokens, household: Household, previous: Act | None) -> Act:

@@ -12,7 +12,6 @@ from homebase.authority.rules.english.statements import HEAD, Statement, conjunc
 from homebase.authority.rules.english.tokens import Tokens, has, wording
 from homebase.authority.rules.meaning import Clause, Effect, NotUnderstood, Pinned
 from homebase.catalogue import CATALOGUE
-from homebase.declarations import PINNED
 from homebase.household.model import Household
 
 _LIMITS = frozenset({"amount", "hours"})
@@ -61,7 +60,7 @@ class _Reader:
             return tuple(
                 dict.fromkeys(each for each in found if not any(_repeats(each, other) for other in found))
             )
-        if idle[0].scope.act.actions <= PINNED:
+        if idle[0].scope.act.is_pinned:
             raise Pinned(idle[0].scope.act.actions)
         raise NotUnderstood("Does “can” mean “without asking” here, or “only”? Add the one that you mean.")
 
@@ -90,7 +89,7 @@ class _Reader:
     def _append(self, previous: _Reading, stance: Stance, scope: Scope) -> None:
         # After a requirement, "adults don't need to ask" only marks its edge. It does not touch a pin.
         marks_edge = previous.stance.effect is Effect.REQUIRE and has(scope.tokens, "APPROVAL:waived")
-        found = [] if marks_edge and scope.act.actions <= PINNED else clauses(stance, scope, self._household)
+        found = [] if marks_edge and scope.act.is_pinned else clauses(stance, scope, self._household)
         if stance.effect is Effect.ALLOW or (has(scope.tokens, "MAY") and not has(scope.tokens, "NOT|ONLY")):
             # "..., but Mia can until 10pm" frees Mia from the rule before and gives her a limit of her own.
             sets_limit = bool(found) and stance.effect is None

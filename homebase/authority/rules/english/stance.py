@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from homebase.authority.rules.conditions import ALWAYS, Condition, Group, Mentions, Requester, all_of, any_of
+from homebase.authority.rules.english.acts import pinned_among
 from homebase.authority.rules.english.budgets import with_budget
 from homebase.authority.rules.english.focus import find_focus
 from homebase.authority.rules.english.hours import on_days
@@ -20,7 +21,6 @@ from homebase.authority.rules.meaning import (
 )
 from homebase.authority.rules.timing import Dates, When
 from homebase.catalogue import CATALOGUE
-from homebase.declarations import PINNED
 from homebase.household.model import Household
 
 # Each of these holds a "not" that does not make a prohibition.
@@ -72,14 +72,14 @@ def clauses(stance: Stance, scope: Scope, household: Household) -> list[Clause]:
         case Effect.ALLOW if focus and not has(scope.tokens, "ONLY:provided"):
             # "Only adults may add tasks without asking" also says that everyone else must ask.
             others = restriction(Effect.REQUIRE, _outside(focus, scope))
-            return [others] if scope.act.actions <= PINNED else [_allowance(scope, stance, household), others]
+            return [others] if scope.act.is_pinned else [_allowance(scope, stance, household), others]
         case Effect.ALLOW:
             return [_allowance(scope, stance, household)]
         case None if focus:
             return [restriction(Effect.FORBID, _outside(focus, scope))]
         case None if has(scope.tokens, "MAY") and (exceptions := _exceptions(scope)):
             # "Kids can order anything except candy".
-            if has(scope.tokens, "HOMEBASE") and scope.act.actions <= PINNED:
+            if has(scope.tokens, "HOMEBASE") and scope.act.is_pinned:
                 raise Pinned(scope.act.actions)
             return [restriction(Effect.FORBID, all_of([_plain(scope), any_of(exceptions)]))]
     return []
@@ -158,11 +158,15 @@ def _could_break(door: str, atoms: list[Condition]) -> bool:
 
 
 def _allowance(scope: Scope, stance: Stance, household: Household) -> Clause:
-    if pinned := {action for actions in scope.act.each() if actions <= PINNED for action in actions}:
+    if pinned := {
+        action for actions in scope.act.each() if actions == pinned_among(actions) for action in actions
+    }:
         raise Pinned(pinned)
     if stance.approvers and stance.approvers != any_adult(household):
         raise NotUnderstood(f"I couldn’t tell whether anyone but {stance.approvers.say()} should be asked.")
-    return Clause(Effect.ALLOW, scope.act.actions - PINNED, _wholly(condition_of(scope)))
+    return Clause(
+        Effect.ALLOW, scope.act.actions - pinned_among(scope.act.actions), _wholly(condition_of(scope))
+    )
 
 
 def _wholly(condition: Condition) -> Condition:

@@ -1,0 +1,92 @@
+"""Rules cover an action by what it declares, though it was declared after they were written."""
+
+import pytest
+
+from homebase import Home
+from homebase.actions.calendar import CALENDAR
+from homebase.actions.tasks import TASKS
+from homebase.authority.rules.english.coverage import declared
+from homebase.catalogue import CATALOGUE
+from homebase.declarations import Action, Domain, InRules, Noun, Search, Tier
+from tests.helpers import write_rules
+
+PLANTS = Domain("plant", __name__, 99, nouns=(Noun("plant", "plant+, houseplant+"),))
+
+
+@pytest.fixture
+def declare(monkeypatch):
+    def add(domain, **more):
+        name = f"{domain.name}.toy"
+        action = Action(name, domain, Search, Tier.DO, "toy with it", "It is a toy.", tool="", **more)
+        monkeypatch.setitem(CATALOGUE, name, action)
+        return name
+
+    return add
+
+
+def actions_of(book):
+    [rule] = book.rules
+    assert rule.understood, rule.reading
+    return {action for clause in rule.clauses for action in clause.actions}
+
+
+@pytest.mark.parametrize(
+    ("domain", "changing", "reading"),
+    [
+        ("task", "The kids can't change tasks.", "Kids can't see tasks."),
+        ("calendar", "The calendar is off limits.", "Kids can't see the calendar."),
+        ("calendar", "Kids can't change events.", "Kids can't see events."),
+        ("file", "Kids can't change files.", "Kids can't read files."),
+        ("message", "Messages are off limits to the kids.", "Kids can't read the inbox."),
+        ("config", "Kids can't touch the settings.", "Kids can't see the settings."),
+        ("pantry", "Kids can't change the pantry.", "Kids can't see the pantry."),
+        ("shopping", "Kids can't change the shopping list.", "Kids can't see the shopping list."),
+        ("purchase", "Kids can't change orders.", "Kids can't see orders."),
+        ("routine", "Kids can't change routines.", "Kids can't see routines."),
+    ],
+)
+def test_a_broad_rule_covers_a_new_action(compiled, declare, domain, changing, reading):
+    home_of = next(action.domain for action in CATALOGUE.values() if action.domain.name == domain)
+    assert declare(home_of) in actions_of(compiled(changing))
+    assert declare(home_of, reads=True) in actions_of(compiled(reading))
+
+
+def test_a_rule_leaves_alone_what_it_is_not_about(compiled, declare):
+    toy = declare(TASKS)
+    for rule in ("Kids can't tick off tasks.", "Kids can't see tasks.", "Kids can't change the calendar."):
+        assert toy not in actions_of(compiled(rule))
+
+
+@pytest.mark.parametrize(
+    ("verbs", "rule"),
+    [
+        ("snooze", "Kids can't snooze tasks."),
+        ("snooze, hold over", "No holding over chores on Sundays."),
+        ("erase", "Kids can't delete tasks."),
+    ],
+)
+def test_a_narrow_verb_singles_out_its_action(compiled, declare, verbs, rule):
+    assert not compiled(rule).understood
+    toy = declare(TASKS, rules=InRules(verbs))
+    assert actions_of(compiled(rule)) == {toy}
+
+
+def test_a_new_domain_is_known_by_its_nouns(compiled, declare):
+    declare(PLANTS, rules=InRules("prune"))
+    for sentence in ("Leo can't prune the houseplants.", "Plants are off limits to Leo."):
+        [rule] = compiled(sentence).rules
+        assert rule.reading == "Homebase refuses to toy with it when Leo asks."
+        assert "Leo asks to toy with it: refused." in rule.examples
+
+
+def test_rules_that_were_kept_compiled_cover_a_new_action(home, clock, declare):
+    write_rules(home, "The calendar is off limits to Leo.")
+    assert home.check("calendar.import", "Leo", {}).verdict == "refuse"
+    toy, again = declare(CALENDAR), Home(home.folder.root, clock=clock)
+    assert [again.check(toy, person, {}).verdict for person in ("Leo", "Mia")] == ["refuse", "do"]
+
+
+def test_each_declared_verb_can_be_written_in_a_rule():
+    words = declared()
+    tags = {token.tag for tokens in words.phrases.values() for token in tokens if token.kind == "VERB"}
+    assert {verb for _, verb in words.actions} <= tags | {"-", "avoid"}
