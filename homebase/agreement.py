@@ -9,7 +9,7 @@ from typing import Any
 from homebase.agent.replies.refusal_score import score_refusal
 from homebase.catalogue import CATALOGUE
 from homebase.declarations import Tier
-from homebase.gate.rules.house_rules import Signed
+from homebase.gate.house_rules import Signed
 from homebase.gate.trust import Rung
 from homebase.home import Home
 from homebase.setup import create_sample_home

@@ -16,7 +16,7 @@ from homebase.common.text import counted, listed
 from homebase.common.times import say_moment
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.storage.backup.folder import how_to_restore
+from homebase.storage.backup_folder import how_to_restore
 from homebase.storage.damage import damage_in, diagnose
 
 _SILENCE = timedelta(minutes=2)  # four missed heartbeats

@@ -8,7 +8,7 @@ from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
 from homebase.catalogue import CATALOGUE
 from homebase.gate.context import HomeContext
-from homebase.gate.rules.house_rules import HouseRules
+from homebase.gate.house_rules import HouseRules
 from homebase.llm.model import Model, ModelError
 
 _MOST_GUIDANCE = 3  # each sentence that is tried costs a judgment

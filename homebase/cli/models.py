@@ -54,8 +54,9 @@ def install_model(
     again: Annotated[bool, typer.Option("--again", help="Replace it if it is already installed.")] = False,
 ) -> None:
     """Fetch a model. A home that has none starts to use it."""
-    from homebase.llm.choose import INSTALL_EXTRA, find_weights, has_runtime, open_model
+    from homebase.llm.choose import find_weights, has_runtime, open_model
     from homebase.llm.install import install
+    from homebase.llm.model import INSTALL_EXTRA
 
     home = run.open(advance=False) if _has_home(run) else None
     person = run.person if home else None  # a wrong PIN should not wait for the download

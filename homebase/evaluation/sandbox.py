@@ -19,8 +19,8 @@ from homebase.evaluation.items import Subject, Tally
 from homebase.evaluation.state import State, changes, read_state
 from homebase.gate.context import HomeContext
 from homebase.gate.gate import Gate
+from homebase.gate.house_rules import MAIN_FILE
 from homebase.gate.queue.intake import Request
-from homebase.gate.rules.house_rules import MAIN_FILE
 from homebase.home import Home
 from homebase.household.folder import HomeFolder
 from homebase.household.yaml_edit import put

@@ -3,9 +3,9 @@
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.grants import Grants
+from homebase.gate.house_rules import HouseRules
 from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.intake import Intake, Judge
-from homebase.gate.rules.house_rules import HouseRules
 from homebase.gate.secrets import Secrets
 from homebase.gate.trust import Ladder
 from homebase.visibility.lookup import Lookup

@@ -17,10 +17,8 @@ from homebase.llm.listing import (
     models_folder,
     tuned_folder,
 )
-from homebase.llm.model import Model, ModelError
+from homebase.llm.model import INSTALL_EXTRA, Model, ModelError
 from homebase.llm.weights import Weights, require_gguf
-
-INSTALL_EXTRA = "Add it with `pip install '.[local]'` in Homebase's folder; it compiles for some minutes."
 
 
 def open_model(choice: str) -> Model:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from homebase.common.errors import BadInput
 from homebase.llm import hub
-from homebase.llm.choose import INSTALL_EXTRA
-from homebase.llm.model import ModelError
+from homebase.llm.model import INSTALL_EXTRA, ModelError
 from homebase.llm.weights import require_gguf
 
 OnProgress = Callable[[str, int, int], None]

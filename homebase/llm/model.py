@@ -6,6 +6,7 @@ from typing import Protocol
 
 from homebase.common.errors import HomebaseError
 
+INSTALL_EXTRA = "Add it with `pip install '.[local]'` in Homebase's folder; it compiles for some minutes."
 COLD_PATIENCE = 4  # how many times its deadline a server gets, when it may have to load its model first
 
 

@@ -7,8 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
-from homebase.llm.choose import INSTALL_EXTRA
-from homebase.llm.model import ModelError
+from homebase.llm.model import INSTALL_EXTRA, ModelError
 
 try:
     import llama_cpp

@@ -2,8 +2,8 @@
 
 from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.context import HomeContext
+from homebase.gate.house_rules import tell_of_new_readings
 from homebase.gate.queue.runner import Runner
-from homebase.gate.rules.upgrade_notice import tell_of_new_readings
 from homebase.gate.secrets import Secrets
 from homebase.services import TOLD_OF_OPEN_NAMES, UNLOGGED_SYNC
 from homebase.storage.name_history import Identities

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from homebase.common.errors import DISK_FULL, FORESEEN, StorageError
 from homebase.household.folder import HomeFolder
-from homebase.storage.backup.folder import how_to_restore
+from homebase.storage.backup_folder import how_to_restore
 
 BUSY_SECONDS = 30
 

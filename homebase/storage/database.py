@@ -9,10 +9,10 @@ from typing import Any
 
 from filelock import FileLock
 
+from homebase.common.disk.journal import Journal
 from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
 from homebase.household.folder import HomeFolder
 from homebase.storage.damage import BUSY_SECONDS, damaged, diagnose, is_damage
-from homebase.storage.journal import Journal
 from homebase.storage.migrations import applied_migrations, is_up_to_date
 from homebase.storage.write_lock import TRY_SECONDS, WriteLock
 
@@ -29,7 +29,7 @@ class Database:
     def __init__(self, folder: HomeFolder) -> None:
         self.path = folder.database
         self._folder, self._local, self._write_lock = folder, _InThisThread(), WriteLock(folder)
-        self.journal = Journal(folder, self)
+        self.journal = Journal(folder.root, folder.journal, folder.locks, self)
         try:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
             with FileLock(folder.locks / "migrate"):

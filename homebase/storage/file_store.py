@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from homebase.common.disk import make_folder, move_file
-from homebase.common.disk.encodings import NotText, decode
+from homebase.common.disk.encodings import start_of_text
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import FileEntry
 from homebase.common.text import clean, shorten
@@ -18,19 +18,6 @@ if TYPE_CHECKING:
     from homebase.storage.file_index.index import FileIndex
 
 ARCHIVE = "archive"
-_LONGEST_READ = 200_000
-
-
-def start_of_text(path: Path) -> str | None:
-    with path.open("rb") as file:
-        data = file.read(_LONGEST_READ)
-    if len(data) == _LONGEST_READ:  # half a character at the end would pass for another encoding
-        data = data[: next((end for end in range(len(data), 0, -2) if data[end - 1] < 0x80), None)]
-    try:
-        text = decode(data)
-    except NotText:
-        return None
-    return None if "\x00" in text else text
 
 
 class FileStore:

@@ -75,8 +75,10 @@ class Lookup:
 
     def file_names(self) -> "VisibleFiles":
         """Names only. Reading one is a step of its own."""
+        from homebase.visibility.files import VisibleFiles  # most commands never look for a file
+
         self._require("file.find", "the files")
-        return self.view.files()
+        return VisibleFiles(self.view)
 
     def files(self) -> list[FileEntry]:
         return list(map(self.view.file_store.entry, sorted(self.file_names().inside())))

@@ -26,7 +26,7 @@ from homebase.storage.secrets import Secret, thing
 from homebase.storage.shopping import Entry, summed
 
 if TYPE_CHECKING:
-    from homebase.visibility.files import VisibleFiles
+    pass
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
 _QUOTING = re.compile(r"(line \d+):.*")
@@ -170,11 +170,6 @@ class View:
         return thing("order", order.id) not in self._secret_things and not any(
             self._singled_out(action, item=order.item) for action in ("pantry.list", "shopping.list")
         )
-
-    def files(self, may_read: Callable[[str], bool] | None = None) -> "VisibleFiles":
-        from homebase.visibility.files import VisibleFiles  # most commands never look for a file
-
-        return VisibleFiles(self, may_read)
 
     def shows_file(self, path: str) -> bool:
         """Whether they may learn its name. That reading it takes a yes does not hide it."""

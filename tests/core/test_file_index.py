@@ -20,6 +20,7 @@ from homebase.storage.file_index import indexer
 from homebase.storage.file_index.index import FileIndex
 from homebase.storage.file_index.ranking import ranked
 from homebase.storage.secrets import Secret
+from homebase.visibility.files import VisibleFiles
 from tests.helpers import propose, write_rules
 
 WORDS = [
@@ -117,9 +118,9 @@ def test_asking_about_groups_hides_what_asking_about_each_file_would(home, perso
     )
     call, root = Assessor(context).call(person), home.folder.files
     every = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
-    assert call.view.files().inside() == set(filter(call.view.shows_file, every))
+    assert VisibleFiles(call.view).inside() == set(filter(call.view.shows_file, every))
     readable = set(filter(call.may_read, every))
-    assert call.view.files(call.may_read).inside() == readable
+    assert VisibleFiles(call.view, call.may_read).inside() == readable
     assert (readable == every) == (person == "Dana")
 
 

@@ -72,7 +72,7 @@ def test_signatures_that_go_back_are_named(home, clock):
 def test_a_damaged_homes_journal_is_not_played_against_the_restored_one(home, clock, monkeypatch):
     home.backups.daily()
     with monkeypatch.context() as killed_after_its_commit:
-        killed_after_its_commit.setattr("homebase.storage.journal.Changes.discard", lambda self: None)
+        killed_after_its_commit.setattr("homebase.common.disk.journal.Changes.discard", lambda self: None)
         home.by_hand("file.write", {"path": "note.md", "text": "Keep me"}, "Dana")
     database(home).close()
     home.folder.database.write_text("junk" * 999)

@@ -3,7 +3,7 @@
 from heapq import nsmallest
 from itertools import chain, count
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from homebase.actions.files import PickFiles, ReadFile, WriteFile
 from homebase.actions.tool import ActingTool, Call, Tool
@@ -15,9 +15,7 @@ from homebase.common.matching import keywords
 from homebase.common.text import clean, counted, shorten
 from homebase.declarations import Search
 from homebase.storage.file_store import ARCHIVE
-
-if TYPE_CHECKING:
-    from homebase.visibility.files import VisibleFiles
+from homebase.visibility.files import VisibleFiles
 
 _MOST_LISTED = 30
 _MOST_LINES = 200
@@ -37,7 +35,7 @@ class FindFiles(ActingTool[Search]):
         return Preview(summary=f"look for “{args.query}” in the files" if args.query else "list the files")
 
     def run(self, args: Search, call: Call) -> Result:
-        files = call.view.files(call.may_read)
+        files = VisibleFiles(call.view, call.may_read)
         paths = self._matching(args.query, files) if args.query and keywords(args.query) else files.inside()
         if not paths:
             like = f" like “{args.query}”" if args.query else ""
@@ -49,7 +47,7 @@ class FindFiles(ActingTool[Search]):
             data={"paths": sorted(paths) if len(paths) <= _MOST_IN_MIND else []},
         )
 
-    def _matching(self, query: str, files: "VisibleFiles") -> set[str]:
+    def _matching(self, query: str, files: VisibleFiles) -> set[str]:
         """By name, then by contents, then by part of the name."""
         return (
             files.closest(query, at_least=0.75)
@@ -141,7 +139,7 @@ class _FilesTool(Tool[PickFiles]):
         """The files in a folder, or else the one path."""
         path = call.file_store.resolve(given)
         if call.file_store.locate(path).is_dir():
-            return sorted(call.view.files().inside("" if path == "." else f"{path}/"))
+            return sorted(VisibleFiles(call.view).inside("" if path == "." else f"{path}/"))
         return [] if call.view.is_secret_file(path) else [path]
 
     def preview(self, args: PickFiles, call: Call) -> Preview:

@@ -3,7 +3,6 @@
 from homebase.common.disk.writing import (
     clear_scratch,
     flush_folder,
-    keeper,
     make_folder,
     move_file,
     put_in_place,
@@ -15,7 +14,6 @@ from homebase.common.disk.writing import (
 __all__ = [
     "clear_scratch",
     "flush_folder",
-    "keeper",
     "make_folder",
     "move_file",
     "put_in_place",

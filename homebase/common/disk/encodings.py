@@ -2,9 +2,11 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 
 from homebase.common.errors import BadInput
 
+_LONGEST_READ = 200_000
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Western first, since homes hold it.
 _OLDER = (
@@ -72,3 +74,16 @@ def _encoding(data: bytes, declared: str = "") -> str:
     lead = 3 + 12 / max(len(words), 1) ** 2
     best = max(ranking, key=lambda one: one["confidence"] * (lead if one["encoding"] == older[0] else 1))
     return best["encoding"] or ""
+
+
+def start_of_text(path: Path) -> str | None:
+    """The text of a file's first 200 kB, or None if it is not text."""
+    with path.open("rb") as file:
+        data = file.read(_LONGEST_READ)
+    if len(data) == _LONGEST_READ:  # half a character at the end would pass for another encoding
+        data = data[: next((end for end in range(len(data), 0, -2) if data[end - 1] < 0x80), None)]
+    try:
+        text = decode(data)
+    except NotText:
+        return None
+    return None if "\x00" in text else text

@@ -1,6 +1,6 @@
 """Changing files so that a crash never leaves half of one.
 
-Within a database transaction, these changes stand or fall with it: see `storage/journal.py`.
+Within a database transaction, these changes stand or fall with it: see `common/disk/journal.py`.
 """
 
 import os

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from homebase.common.errors import BadInput
 from homebase.common.text import counted
 from homebase.gate.context import HomeContext
-from homebase.storage.backup.folder import free_name
+from homebase.storage.backup_folder import free_name
 
 _DAILY = "daily-"
 _MOST_NAMED = 5

@@ -20,8 +20,7 @@ from homebase.services.backups.restore_report import what_returns
 from homebase.services.backups.swap_in import HalfRestored, remove_if_empty, swap_in
 from homebase.services.backups.who_may_restore import admit, latest_state, open_present, unpack_records
 from homebase.services.pausing import pause_store
-from homebase.storage import Store
-from homebase.storage.backup import folder as backups
+from homebase.storage import Store, backup_folder
 from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
 from homebase.storage.name_history import Identities
 
@@ -59,7 +58,10 @@ def _restore(
     set_clock: Clock | None,
     held: ExitStack,
 ) -> Restored:
-    clock, work = set_clock or (lambda: datetime.now(UTC)), held.enter_context(backups.workspace(folder))
+    clock, work = (
+        set_clock or (lambda: datetime.now(UTC)),
+        held.enter_context(backup_folder.workspace(folder)),
+    )
     staged = unpack_records(backup, work / "staged", folder, clock, held)
     present = open_present(folder, staged, clock, held)
     latest = latest_state(folder, present, staged, work, clock, held)
@@ -75,7 +77,7 @@ def _restore(
 
     now, paused_by = staged.now(), (present or latest).paused_by
     made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
-    kept = backups.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
+    kept = backup_folder.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
     if present:
         present.store.secrets.keep_copy()
         Identities(present.store.db).keep_copy()

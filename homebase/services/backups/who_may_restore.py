@@ -15,7 +15,7 @@ from homebase.household.folder import HomeFolder
 from homebase.household.names import find_member
 from homebase.services.identity.pin_tries import TallyInFile
 from homebase.services.identity.pins import Pins
-from homebase.storage.backup import folder as backups
+from homebase.storage import backup_folder
 from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
 from homebase.storage.damage import damage_in
 from homebase.storage.migrations import TooNew
@@ -86,7 +86,7 @@ def latest_state(
 ) -> HomeContext:
     """The last that is known of this home: its database, else its own latest backup, else the one given."""
     latest = present if present and (present.signed.demo or Pins(present).set_up) else None
-    for number, path in enumerate([] if latest else backups.newest_first(folder)):
+    for number, path in enumerate([] if latest else backup_folder.newest_first(folder)):
         with suppress(BadInput), opened(path) as backup:
             own = unpack_records(backup, work / str(number), folder, clock, held)
             latest = staged if _continues(staged, own) else own

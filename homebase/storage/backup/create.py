@@ -12,7 +12,7 @@ from pathlib import Path
 from homebase.common.disk import flush_folder
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.household.folder import HomeFolder
-from homebase.storage.backup import folder as backups
+from homebase.storage import backup_folder
 from homebase.storage.backup.archive import (
     DATABASE,
     FOLDERS,
@@ -30,7 +30,7 @@ def pack(folder: HomeFolder, target: Path, now: datetime, *, with_files: bool) -
     """`target` appears whole and read back, or not at all."""
     folders = [name for name in FOLDERS if name != "files" or (with_files and folder.files.is_dir())]
     manifest = Manifest(made=now, folders=folders)
-    with backups.workspace(folder) as work:
+    with backup_folder.workspace(folder) as work:
         database = _snapshot(folder, work / DATABASE)
         beside = work if target.parent == folder.backups else target.parent
         handle, name = tempfile.mkstemp(prefix=".homebase-", suffix=".tmp", dir=beside)
@@ -56,7 +56,7 @@ def pack(folder: HomeFolder, target: Path, now: datetime, *, with_files: bool) -
 def pack_rolling(folder: HomeFolder, target: Path, kind: str, now: datetime) -> None:
     """An automatic backup. It leaves out `files/`, which can be huge and loses nothing to Homebase."""
     pack(folder, target, now, with_files=False)
-    backups.prune(folder, target, kind)
+    backup_folder.prune(folder, target, kind)
 
 
 def _snapshot(folder: HomeFolder, copy: Path) -> Path:

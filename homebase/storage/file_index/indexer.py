@@ -6,11 +6,11 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+from homebase.common.disk.encodings import start_of_text
 from homebase.common.disk.stamps import stamp_of
 from homebase.common.disk.watch import Watch
 from homebase.common.text import clean, stems
 from homebase.storage.file_index.terms import TEXT_FILE, columns_of, directly_in, split
-from homebase.storage.file_store import start_of_text
 
 _WORTH_WATCHING = 500  # files; fewer are looked over in less time than a watch takes to set up
 # Paths have a table of their own, since reading them out of the FTS5 table takes three times as long.

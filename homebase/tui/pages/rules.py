@@ -9,7 +9,7 @@ from textual.widgets import TextArea
 
 from homebase.common.errors import BadInput
 from homebase.common.text import clean, counted, lines_of
-from homebase.gate.rules.house_rules import MAIN_FILE
+from homebase.gate.house_rules import MAIN_FILE
 from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.menu import Menu

@@ -21,9 +21,8 @@ from typing import NamedTuple, Protocol
 
 from filelock import FileLock
 
-from homebase.common.disk import flush_folder, keeper, make_folder, put_in_place, write_new
+from homebase.common.disk.writing import flush_folder, keeper, make_folder, put_in_place, write_new
 from homebase.common.errors import HomebaseError, explain
-from homebase.household.folder import HomeFolder
 
 _COMMITTED = "journal"  # the key under which the database holds the last name
 _WRITERS = 8  # a disk flushes several files in about the time that it takes for one
@@ -53,9 +52,9 @@ class _InThisThread(threading.local):
 
 
 class Journal:
-    def __init__(self, folder: HomeFolder, meta: Meta) -> None:
-        self._home, self._meta, self._local = folder, meta, _InThisThread()
-        self._folder, self._ahead = folder.journal, folder.locks / "written-ahead"
+    def __init__(self, root: Path, folder: Path, locks: Path, meta: Meta) -> None:
+        self._root, self._meta, self._local = root, meta, _InThisThread()
+        self._folder, self._ahead = folder, locks / "written-ahead"
 
     def left_open(self) -> list[str]:
         """The transactions that are changing files now, or died doing so."""
@@ -108,7 +107,7 @@ class Journal:
                 _remove_folder(self._ahead)
 
     def _changes(self, name: str) -> "Changes":
-        return Changes(self._home.root, self._folder / name, self._meta, self._local.ready)
+        return Changes(self._root, self._folder / name, self._meta, self._local.ready)
 
     def _recover(self) -> None:
         try:
