@@ -67,9 +67,9 @@ class Session:
 
     @cached_property
     def people(self) -> _Bound:
-        from homebase.services.identity.people_editor import People
+        from homebase.services.identity.people_editor import PeopleEditor
 
-        return _Bound(People(self._context), self.person)
+        return _Bound(PeopleEditor(self._context), self.person)
 
     @cached_property
     def pins(self) -> _Bound:
