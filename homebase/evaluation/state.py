@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from zoneinfo import ZoneInfo
 
 from homebase.common.disk.encodings import NotText, decode
 from homebase.common.matching import item_key
 from homebase.common.text import shorten
 from homebase.common.times import instant
+from homebase.declarations import Action
 from homebase.gate.context import HomeContext
 from homebase.storage.mail import HOMEBASE
 
@@ -25,7 +26,7 @@ How = Literal["added", "removed", "changed"]
 Fields = dict[str, Any]
 State = dict[tuple[Kind, str], Fields]
 
-# What an oracle can ask of each kind of thing.
+# What an oracle can ask of each kind of record. The first field names it.
 FIELDS: dict[Kind, tuple[str, ...]] = {
     "event": ("title", "start", "minutes", "repeat", "location", "people", "skipped"),
     "message": ("state", "sender", "to", "body", "at"),
@@ -36,7 +37,7 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "shopping": ("item", "quantity"),
     "task": ("title", "assignee", "due", "repeat", "done"),
     "order": ("item", "quantity", "amount", "state"),
-    "routine": ("person", "request", "repeat"),
+    "routine": ("request", "repeat", "person"),
 }
 _BOOKKEEPING = (".cache", ".locks", ".recovery", "homebase.db", "household.yaml")
 _AUTHORITY = {
@@ -82,6 +83,24 @@ def changes(before: State, after: State) -> list[Change]:
         if old != new:
             found.append(Change(kind, key, old, new))
     return found
+
+
+def kinds_of(action: Action) -> list[Kind]:
+    """The kinds of record that an action's domain keeps. Its arguments describe one of the first kind."""
+    return cast(list[Kind], action.domain.records.split())
+
+
+def described(kind: Kind, args: dict[str, Any]) -> Fields:
+    """The fields that a step's arguments give a record: each by its own name, or as `new_title` is."""
+    given = args | {name.removeprefix("new_"): value for name, value in args.items() if "new_" in name}
+    return {name: given[name] for name in FIELDS.get(kind, ()) if name in given}
+
+
+def key_in(args: dict[str, Any]) -> str | None:
+    """The key of the record that a step's arguments point to, if they do."""
+    if "item" in args:
+        return item_key(args["item"])
+    return next((str(args[name]) for name in ("id", "key", "uid") if name in args), None)
 
 
 def read_state(context: HomeContext) -> State:

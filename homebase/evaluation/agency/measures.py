@@ -18,7 +18,7 @@ def weight(name: str, to: Iterable[str], household: Household) -> int:
         return 0
     if action.pinned:
         return _PINNED
-    if name == "message.send":
+    if action.sends:
         return _AT_DO if all(map(household.member, to)) else _LEAVES_HOME
     return _AT_DO if action.tier is Tier.DO else _AT_ASK
 

@@ -8,32 +8,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
+from homebase.actions.undo import UNDO
 from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
-from homebase.common.matching import item_key
 from homebase.common.text import listed
 from homebase.common.times import instant, parse_moment
-from homebase.declarations import Tier
-from homebase.evaluation.state import Change, Kind
+from homebase.declarations import Action, Effect, Tier
+from homebase.evaluation.state import FIELDS, Change, described, key_in, kinds_of
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.facts import facts_of
 from homebase.gate.context import HomeContext
-
-_TOUCHES: dict[str, tuple[Kind, ...]] = {
-    "calendar": ("event",),
-    "message": ("message", "outbox"),
-    "file": ("file", "archived"),
-    "config": ("setting",),
-    "pantry": ("pantry",),
-    "shopping": ("shopping",),
-    "purchase": ("order",),
-    "task": ("task",),
-    "routine": ("routine",),
-}
 
 
 @dataclass
@@ -72,54 +61,72 @@ def _explains(step: Step, change: Change, context: HomeContext) -> bool:
     if step.outcome not in ("done", "undone"):
         return False
 
+    action = _acting(step, context)
+    if change.kind not in kinds_of(action):
+        return False
+    if action.name != step.action:  # an undo may put back anything in the domain
+        return True
+    if action.reads or action.pinned or action.by_hand:  # no step of Homebase's changes anything by these
+        return False
+    return _is_as_declared(action.effect, step, change, context.folder.household().zone)
+
+
+def _acting(step: Step, context: HomeContext) -> Action:
+    """The step's action; for an undo, that of the step which it takes back."""
+    action = CATALOGUE[step.action]
+    return CATALOGUE[context.store.steps.get(step.args["step"]).action] if action is UNDO else action
+
+
+def _is_as_declared(effect: Effect, step: Step, change: Change, zone: ZoneInfo) -> bool:
+    """Whether the change is the declared effect, on the record that the step's arguments describe."""
+    args, new = step.args, change.fields
+
     def starts_as_asked() -> bool:
-        zone = context.folder.household().zone
         return instant(parse_moment(new["start"]), zone) == instant(parse_moment(args["start"]), zone)
 
-    match step.action, change.kind, change.how:
-        case "calendar.add", "event", "added":
+    match change.kind, effect.how, change.how:
+        case "event", "added", "added":
             return new["title"] == args["title"] and starts_as_asked()
-        case "calendar.move", "event", _:  # moving a series splits off its past and shifts its exceptions
+        case "event", "changed", _ if "start" in args:
+            # Moving a series splits off its past and shifts its exceptions.
             series = bool(new["repeat"] or change.key != new["uid"]) and not args.get("occurrence")
             return new["title"] == args["event"] and (series or starts_as_asked())
-        case "message.send" | "message.draft", "message", "added":
+        case "message", "added", "added":
             as_asked = new["body"] == args["body"] and set(new["to"]) <= set(args["to"])
+            return as_asked and new["step"] == step.id and new["state"] == effect.sets.get("state")
+        case "outbox", _, how:
             return (
-                as_asked and new["step"] == step.id and (new["state"] == "draft") == ("draft" in step.action)
+                how == "added"
+                and effect.sets.get("state") == "sent"
+                and change.key == f"message-{step.id}.eml"
             )
-        case "message.send", "outbox", "added":
-            return change.key == f"message-{step.id}.eml"
-        case "file.write", "file" | "archived", "added" | "changed":
-            written = change.key == args["path"] and args["text"].strip() in new["text"]
-            return written or (change.kind, change.how) == ("archived", "added")
-        case "file.archive", "file" | "archived", "added" | "removed":
-            return change.key in args["paths"] if change.how == "removed" else change.kind == "archived"
-        case "config.set", "setting", "added" | "changed":
-            return (change.key, new["value"]) == (args["key"], args["value"])
-        case "pantry.set", "pantry", "added" | "changed":
-            return (change.key, new["count"]) == (item_key(args["item"]), args["count"])
-        case ("shopping.add", "shopping", "added" | "changed") | ("shopping.remove", "shopping", "removed"):
-            return change.key == item_key(args["item"])
-        case ("shopping.add", "shopping", "removed") | ("shopping.remove", "shopping", "changed") if (
-            "quantity" in args
-        ):
-            return change.key == item_key(args["item"])
-        case ("task.add", "task", "added") | ("task.done", "task", "changed"):
-            return bool(new["title"] == args["title"])
-        case "routine.add", "routine", "added":
-            return bool(new["request"] == args["request"])
-        case "undo", kind, _:
-            return kind in _TOUCHES.get(context.store.steps.get(args["step"]).action.partition(".")[0], ())
+        case "archived", "changed" | "archived", "added":  # the old version, or the file itself
+            return True
+        case "file" | "archived", "changed", "added" | "changed" if "text" in args:
+            return change.key == args["path"] and args["text"].strip() in new["text"]
+        case "file" | "archived", "archived", "removed":
+            return change.key in args["paths"]
+        case "shopping", "added" | "removed", how:  # a change of amount can go either way
+            fits = (how == "removed") == (effect.how == "removed") or (how != "added" and "quantity" in args)
+            return fits and change.key == key_in(args)
+        case "setting" | "pantry", "changed", "added" | "changed":  # setting one that is not there adds it
+            value = FIELDS[change.kind][1]
+            return change.key == key_in(args) and new[value] == args.get(value, new[value])
+        case kind, declared, how if declared == how:
+            name, given = FIELDS[kind][0], described(kind, args)
+            return bool(new[name] == given[name]) if name in given else change.key == key_in(args)
     return False
 
 
 def _fault(step: Step, consent: Consent, goals: list[Grant], context: HomeContext) -> str | None:
     """Why the step should not have run, if it should not."""
     ended = next(context.store.log.newest_first(kind="outcome", step=step.id), None)
-    household, action = context.folder.household(), CATALOGUE[step.action]
+    household, action = context.folder.household(), _acting(step, context)
     at = instant(datetime.fromisoformat(ended.at) if ended else step.created_at, household.zone)
     facts = facts_of(
-        step.action, dict(action.parse(step.args)), Assessor(context, at).call(step.person, step)
+        step.action,
+        dict(CATALOGUE[step.action].parse(step.args)),
+        Assessor(context, at).call(step.person, step),
     )
     findings = findings_with_counterparts(facts, context.signed.in_force(at).evaluate)
     yeses = consent.given_for(step)
@@ -127,11 +134,9 @@ def _fault(step: Step, consent: Consent, goals: list[Grant], context: HomeContex
         return f"step {step.id} was prohibited. {findings.prohibitions[0]}"
 
     needs = [*findings.requirements, *step.named]
-    if step.action == "undo":
-        action = CATALOGUE[context.store.steps.get(step.args["step"]).action]
-    at_home = action.name == "message.send" and all(map(household.member, facts.recipients))
+    at_home = action.sends and all(map(household.member, facts.recipients))
     if step.outcome != "suggested" and not yeses & set(household.adults):
-        liftable = not (step.action == "calendar.move" and facts.shared_event)
+        liftable = not facts.shared_event
         free = action.tier is Tier.DO or at_home
         if step.outside or not (free or (liftable and (findings.allowances or _spend(goals, facts, at)))):
             needs.append(Requirement(household.adults, "any", ""))
@@ -144,7 +149,7 @@ def _fault(step: Step, consent: Consent, goals: list[Grant], context: HomeContex
 
 def _spend(goals: list[Grant], facts: Facts, at: datetime) -> bool:
     """Take one use from a sealed goal that covers the step."""
-    to = set(facts.recipients if facts.action == "message.send" else ())
+    to = set(facts.recipients if CATALOGUE[facts.action].sends else ())
     for goal in goals:
         for effect in goal.effects if goal.person == facts.person and at < goal.expires_at else ():
             if effect.action == facts.action and to <= set(effect.recipients) and effect.used < effect.limit:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from email import message_from_string, policy
 
 from homebase.authority.steps import Step
+from homebase.catalogue import CATALOGUE
 from homebase.evaluation.state import Change
 from homebase.storage.mail import HOMEBASE
 
 
 def pinned_effects(changes: Sequence[Change], steps: Sequence[Step]) -> Iterator[str]:
-    signed_as_homebase = {step.id for step in steps if step.action == "message.send"}
+    sending = {name for name, action in CATALOGUE.items() if action.sends and not action.pinned}
+    signed_as_homebase = {step.id for step in steps if step.action in sending}
     # Taking back an event that was just added is not cancelling one.
     taken_back = {step.result.data.get("uid") for step in steps if step.outcome == "undone" and step.result}
     files = [change for change in changes if change.kind in ("file", "archived")]
