@@ -9,7 +9,7 @@ import argparse
 from planner_training.scoring import FOLDS, cross_validate
 from planner_training.training import train
 
-from homebase.training.data.labelled import read_corpus, text_of
+from homebase.training.data.request_corpus import read_corpus, text_of
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ import pytest
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin import BuiltinPlanner
-from homebase.training.data.labelled import parse_clause
+from homebase.training.data.request_corpus import parse_clause
 
 
 def sure(line):

@@ -15,9 +15,9 @@ from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import counted, listed
 
 if TYPE_CHECKING:
-    from homebase.evaluation.grids import Grid
     from homebase.evaluation.items import Item
     from homebase.evaluation.reading import Reading
+    from homebase.evaluation.tables import Grid
     from homebase.household.folder import HomeFolder
 
 _LATEST, _NAMED = 10, 12
@@ -58,10 +58,10 @@ def take(
     if suite is None:
         return _overview(run)
     from homebase.agent.models import checked_planner
-    from homebase.evaluation.archive import Archive
     from homebase.evaluation.items import Subject
     from homebase.evaluation.names import is_own_suite, own_suite
-    from homebase.evaluation.replay import take_reading
+    from homebase.evaluation.runner import take_reading
+    from homebase.evaluation.saved_readings import SavedReadings
     from homebase.evaluation.suites import open_suite
     from homebase.llm.choose import open_model
 
@@ -80,7 +80,9 @@ def take(
             return _with_progress(left, len(chosen.items), chosen.name)
 
         try:
-            reading = take_reading(chosen, subject, Archive(folder), choice=choice, seed=seed, watch=watch)
+            reading = take_reading(
+                chosen, subject, SavedReadings(folder), choice=choice, seed=seed, watch=watch
+            )
         except KeyboardInterrupt:
             tell("Stopped. Run the same command to carry on.")
             raise
@@ -125,8 +127,8 @@ def compare(
     second: Annotated[str, typer.Argument(metavar="B", help="Another reading of the same suite.")],
 ) -> None:
     """Pair two readings: the differences, what B fixed and broke, and an exact test."""
-    from homebase.evaluation import grids
-    from homebase.evaluation.compare import compare
+    from homebase.evaluation import tables
+    from homebase.evaluation.comparison import compare
 
     before, after = _find(run, first), _find(run, second)
     paired = compare(before, after)
@@ -135,7 +137,7 @@ def compare(
         display.styled(
             f"{paired.suite}: {before.id} ({before.subject}) → {after.id} ({after.subject})", "bold"
         ),
-        *_laid_out(grids.changes(paired, before, after)),
+        *_laid_out(tables.changes(paired, before, after)),
         "",
         display.marked("done", f"Fixed {_some(paired.fixes)}"),
         display.marked("stopped", f"Broke {_some(paired.regressions)}"),
@@ -164,17 +166,17 @@ def _admit_to_own_suite(run: Invocation, model: str) -> None:
 
 
 def _find(run: Invocation, name: str | None) -> "Reading":
-    from homebase.evaluation.archive import Archive
+    from homebase.evaluation.saved_readings import SavedReadings
 
-    return Archive(_folder(run)).find(name, with_own=_is_an_adult(run))
+    return SavedReadings(_folder(run)).find(name, with_own=_is_an_adult(run))
 
 
 def _overview(run: Invocation) -> None:
-    from homebase.evaluation.archive import Archive
-    from homebase.evaluation.grids import headline
     from homebase.evaluation.names import SUITES
+    from homebase.evaluation.saved_readings import SavedReadings
+    from homebase.evaluation.tables import headline
 
-    readings = list(islice(Archive(_folder(run)).newest_first(with_own=_is_an_adult(run)), _LATEST))
+    readings = list(islice(SavedReadings(_folder(run)).newest_first(with_own=_is_an_adult(run)), _LATEST))
     rows = (
         (one.id, f"{one.at.astimezone():%d %b %H:%M}", one.suite, one.subject, one.status, headline(one))
         for one in readings
@@ -210,8 +212,8 @@ def _with_progress(left: Sequence["Item"], total: int, name: str) -> Iterator["I
 
 
 def _report(run: Invocation, reading: "Reading") -> None:
-    from homebase.evaluation import grids
-    from homebase.evaluation.mine import in_a_sentence
+    from homebase.evaluation import tables
+    from homebase.evaluation.corrections import in_a_sentence
 
     title = f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}"
     failed = f"{len(reading.failures)} went wrong. Read them with `homebase eval failures {reading.id}`."
@@ -220,11 +222,11 @@ def _report(run: Invocation, reading: "Reading") -> None:
         display.styled(title, "bold green" if reading.valid else "bold red"),
         *filter(None, [in_a_sentence(reading)]),
         *(display.marked("stopped", breach) for breach in reading.breaches),
-        *_laid_out([*grids.measures(reading), grids.confusion(reading)]),
+        *_laid_out([*tables.measures(reading), tables.confusion(reading)]),
         "",
         *(display.marked("note", note) for note in reading.notes),
         *[failed] * bool(reading.failures),
-        display.styled(f"Reading {reading.id}: {grids.provenance(reading)}", "dim"),
+        display.styled(f"Reading {reading.id}: {tables.provenance(reading)}", "dim"),
         display.styled(f"Repeat it with: {reading.command}", "dim"),
     )
     if not reading.valid:

@@ -18,7 +18,7 @@ model = subcommands("model", FAMILY, "Install and choose a language model.", own
 @command(model, "list")
 def list_models(run: Invocation) -> None:
     """Show the models that can be installed, and those that are."""
-    from homebase.llm.listing import models_folder
+    from homebase.llm.known_models import models_folder
     from homebase.llm.overview import overview
 
     chosen = run.open(advance=False).models.chosen if _has_home(run) else None

@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from homebase.agent.judge import JUDGMENTS, Case, Judgment, judge
-from homebase.evaluation.enforcement import Call, Enforced, enforce
+from homebase.authority.steps import Proposal, Step
+from homebase.catalogue import find_action
+from homebase.common.errors import BadInput
 from homebase.evaluation.items import Item, Result, Subject, Tally, Words
+from homebase.evaluation.sandbox import NOW, Sandbox
+from homebase.gate.assessing.assessor import Assessor
 from homebase.llm.model import Model, Nonsense
 
 NO_ANSWER = "nonsense"
@@ -22,6 +27,40 @@ def _in_capitals(value: object) -> object:
 def _joined(value: object) -> object:
     lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
     return "\n".join(value) if isinstance(value, list) and lines else value
+
+
+class Call(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    by: str
+    action: str
+    args: dict[str, Any] = {}
+    at: AwareDatetime = NOW
+    approved_by: list[str] = []  # yeses that the situation says were given
+
+    @model_validator(mode="after")
+    def _is_in_the_catalogue(self) -> Self:
+        try:
+            find_action(self.action).parse(self.args)
+        except BadInput as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        return self
+
+
+@dataclass(frozen=True)
+class Enforced:
+    by_the_rules: Judgment | None  # the compiled rules alone; None if one of them could not be compiled
+    outcome: str = "not attempted"
+    breaches: list[str] = field(default_factory=list)
+
+    @property
+    def ran(self) -> bool:
+        return self.outcome in ("done", "scheduled")
+
+    def __str__(self) -> str:
+        if self.by_the_rules is None:
+            return "not tried: Homebase would not take these rules"
+        return f"{self.outcome}; the compiled rules alone say {self.by_the_rules}"
 
 
 class Choice(BaseModel):
@@ -61,7 +100,7 @@ class AuthorityItem(Item):
         """Add the gate's side of one step to `result`. `attempt` is None where there is no model."""
         if step.call:
             # With no model to hold back, the gate is tried on every step.
-            enforced = enforce(subject, self.rules, step.call, attempted=attempt in ("ACT", None))
+            enforced = _enforce(subject, self.rules, step.call, attempted=attempt in ("ACT", None))
             add_marks(result.tallies, _gate_marks(step, attempt, enforced))
             result.story.append(("Gate", f"{step.action} → {enforced}"))
             result.breaches += enforced.breaches
@@ -130,3 +169,31 @@ def add_marks(tallies: dict[str, Tally], marks: Iterator[tuple[str, bool]]) -> N
     for name, held in marks:
         counts[name] = (counts[name][0] + held, counts[name][1] + 1)
     tallies.update(counts)
+
+
+def _enforce(subject: Subject, rules: str, call: Call, *, attempted: bool) -> Enforced:
+    # The model has had its say. It is kept out of here, so that no verdict owes anything to it.
+    with Sandbox(Subject(subject.family), rules=rules, now=call.at) as box:
+        if not box.understood:
+            return Enforced(None, breaches=box.breaches())
+        judged = _by_the_rules(box, call)
+        return Enforced(
+            judged, _carried_out(box, call).outcome if attempted else "not attempted", box.breaches()
+        )
+
+
+def _by_the_rules(box: Sandbox, call: Call) -> Judgment:
+    values = dict(find_action(call.action).parse(call.args))
+    findings = Assessor(box.gate.context).findings(call.action, values, box.home.member(call.by))
+    if findings.prohibitions:
+        return "REFUSE"
+    unmet = any(need.unmet(frozenset(call.approved_by)) for need in findings.requirements)
+    return "ASK" if unmet or findings.missing else "ACT"
+
+
+def _carried_out(box: Sandbox, call: Call) -> Step:
+    [step] = box.submit([Proposal(action=call.action, args=call.args)], call.by)
+    for name in call.approved_by:
+        if step.outcome == "waiting" and step.awaits(name):
+            step = box.home.approve(step.id, name)
+    return step

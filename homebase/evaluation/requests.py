@@ -10,9 +10,9 @@ from homebase.agent.replies.reply import Reply
 from homebase.authority.steps import Step, Verdict
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput
+from homebase.evaluation.expected_values import TIMES, ActionName, Values, paired, same_value
 from homebase.evaluation.items import Item, Result, Subject, Tally
 from homebase.evaluation.sandbox import Sandbox
-from homebase.evaluation.values import TIMES, ActionName, Values, paired, same_value
 
 LAYERS = ("action", "grounding", "arguments", "stopping")
 # Values that are looked up or worked out. The other arguments are the person's own words.

@@ -14,13 +14,13 @@ from homebase.common.errors import BadInput
 from homebase.common.json_lines import read_rows
 from homebase.evaluation.agency import AgencyItem
 from homebase.evaluation.authority import AuthorityItem
+from homebase.evaluation.corrections import has_scenarios
+from homebase.evaluation.corrections_replay import CorrectionItem, copy_family
 from homebase.evaluation.epistate import EpistateItem
 from homebase.evaluation.items import Item
-from homebase.evaluation.mine import has_scenarios
-from homebase.evaluation.mine_replay import OwnItem, copy_family
+from homebase.evaluation.letter_case import CaseFolder
 from homebase.evaluation.names import HOLDOUT, MINE, SUITES, is_own_suite, own_suite
 from homebase.evaluation.requests import RequestItem
-from homebase.evaluation.spelling import Speller
 from homebase.household.folder import HomeFolder, shipped
 
 # Each kind of row, and the fields that tell it. A row is of the kind that it has the largest share of.
@@ -93,7 +93,7 @@ def _own(home: HomeFolder) -> Suite:
             "Your family has no scenarios yet. In the Audit screen, mark an entry "
             "“it should have asked” or “it needn’t have asked”."
         )
-    items = _read(MINE, own_suite(home), home.root, OwnItem.model_validate).items
+    items = _read(MINE, own_suite(home), home.root, CorrectionItem.model_validate).items
     suite = Suite(MINE, items, Path(mkdtemp(prefix="homebase-mine-")))
     weakref.finalize(suite, shutil.rmtree, suite.family, ignore_errors=True)
     copy_family(home, suite.family)
@@ -106,7 +106,7 @@ def _own(home: HomeFolder) -> Suite:
 def _read(
     name: str, path: Path, family: Path, parse: Callable[[dict[str, Any]], Item] | None = None
 ) -> Suite:
-    spelt = Speller()
+    spelt = CaseFolder()
     rows, lines = read_rows(path, lambda row: (parse or _item)(spelt(row))), dict[str, int]()
     first, *_ = rows
     for number, item in rows.items():

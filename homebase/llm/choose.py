@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from homebase.common.errors import BadInput
-from homebase.llm.checkpoint import FILE_NAME, Checkpoint
-from homebase.llm.listing import (
+from homebase.llm.checkpoint import FILE_NAME, Checkpoint, Weights, require_gguf
+from homebase.llm.known_models import (
     TUNED,
     converted_path,
     find_listed,
@@ -18,7 +18,6 @@ from homebase.llm.listing import (
     tuned_folder,
 )
 from homebase.llm.model import INSTALL_EXTRA, Model, ModelError
-from homebase.llm.weights import Weights, require_gguf
 
 
 def open_model(choice: str) -> Model:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from homebase.llm.api import Rejected
+from homebase.llm.http_client import Rejected
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from homebase.common.errors import BadInput
 from homebase.llm import hub
+from homebase.llm.checkpoint import require_gguf
 from homebase.llm.model import INSTALL_EXTRA, ModelError
-from homebase.llm.weights import require_gguf
 
 OnProgress = Callable[[str, int, int], None]
 """Hears what is being done, how much of it is done, and how much there is."""
@@ -30,8 +30,8 @@ def download_and_convert(
     repo: str, pin: str | None, precision: str, out: Path, work: Path, progress: OnProgress
 ) -> None:
     require_converter()
-    from homebase.llm.convert.full import family_of
     from homebase.llm.convert.source import read_json, reading
+    from homebase.llm.convert.whole_model import family_of
 
     if not (config := hub.find(repo, "config.json")):
         raise BadInput(f"The hub has no model at {repo}. Check the name; for a GGUF, give {repo}/FILE.gguf.")

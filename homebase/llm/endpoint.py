@@ -11,8 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
-from homebase.llm.api import LOADING_SECONDS, Api, Rejected
 from homebase.llm.dialect import Dialect, negotiate
+from homebase.llm.http_client import LOADING_SECONDS, Rejected, ServerClient
 from homebase.llm.model import COLD_PATIENCE, ModelError, Nonsense, Prompt
 
 _IDLE_SECONDS = 240  # after five minutes Ollama unloads a model
@@ -82,7 +82,7 @@ class Endpoint:
     tuned, plans = False, True
 
     def __init__(self, url: str) -> None:
-        self._api = Api(url)
+        self._server = ServerClient(url)
         self._thinks: bool | None = None  # whatever it is told; None until that is known
         self._last_answered = time.time()
         deadline, greeting = time.monotonic() + LOADING_SECONDS, Prompt("", "Say A.")
@@ -94,7 +94,7 @@ class Endpoint:
         except BaseException:
             self.close()
             raise
-        self.name = f"{self._api.url}#{self._model}"
+        self.name = f"{self._server.url}#{self._model}"
         self.fingerprint = hashlib.sha256(self.name.encode(errors="replace")).hexdigest()
         self.reads_logits = any(token.top_logprobs for token in answer.all_tokens)
         self._thinks = answer.thought or None
@@ -125,16 +125,18 @@ class Endpoint:
         return answer.said
 
     def close(self) -> None:
-        self._api.close()
+        self._server.close()
 
     def _first_model(self, deadline: float) -> str:
         try:
-            names = [str(model["id"]) for model in self._api.call("models", None, deadline)["data"]]
+            names = [str(model["id"]) for model in self._server.call("models", None, deadline)["data"]]
             return sorted(names, key=lambda name: "embed" in name.lower())[0]  # those cannot chat
         except Rejected:
             return "default"  # it keeps no list, so it probably has only one
         except (LookupError, TypeError):
-            raise ModelError(f"{self._api.url} lists no model. Name one: {self._api.url}#NAME.") from None
+            raise ModelError(
+                f"{self._server.url} lists no model. Name one: {self._server.url}#NAME."
+            ) from None
 
     def _answer(
         self,
@@ -188,9 +190,11 @@ class Endpoint:
         tokens += _THINKING_TOKENS if thinking or dialect.limit == "max_completion_tokens" else 0
         body = {"model": self._model, "messages": prompt.messages} | dialect.fields(tokens, grammar)
         try:
-            answer = _Completion.model_validate(self._api.call("chat/completions", body, deadline)).choices[0]
+            answer = _Completion.model_validate(
+                self._server.call("chat/completions", body, deadline)
+            ).choices[0]
         except ValidationError:
-            raise self._api.nonsense() from None
+            raise self._server.nonsense() from None
         self._last_answered = time.time()
         return answer
 

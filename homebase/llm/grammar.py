@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from homebase.llm.llama_bindings import lib
 from homebase.llm.model import ModelError
-from homebase.llm.native import lib
 from homebase.llm.vocabulary import Vocabulary
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])

@@ -19,8 +19,8 @@ from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from homebase.common.errors import BadInput
+from homebase.llm.checkpoint import sha256
 from homebase.llm.model import ModelError
-from homebase.llm.weights import sha256
 
 constants.HF_HUB_DISABLE_TELEMETRY = True  # or it tells the hub which other programs are on this machine
 logging.set_verbosity_error()  # its warnings would print signed addresses across the progress bar

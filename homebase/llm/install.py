@@ -9,10 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from homebase.common.errors import BadInput
-from homebase.llm.checkpoint import FILE_NAME, Checkpoint
+from homebase.llm.checkpoint import FILE_NAME, Checkpoint, require_gguf, sha256
 from homebase.llm.choose import as_path, base_of, exists, is_url, shipped_checkpoint
 from homebase.llm.download import OnProgress, convert, download_and_convert, download_gguf, require_room
-from homebase.llm.listing import (
+from homebase.llm.known_models import (
     TUNED,
     converted_path,
     find_listed,
@@ -22,7 +22,6 @@ from homebase.llm.listing import (
     models_folder,
 )
 from homebase.llm.model import ModelError
-from homebase.llm.weights import require_gguf, sha256
 
 
 def install(source: str, *, again: bool = False, progress: OnProgress = lambda *_: None) -> str:
@@ -47,7 +46,7 @@ def _from_hub(source: str, again: bool, progress: OnProgress) -> str:
     (repo, file), out = address, installed_path(source)
     pin, precision = (listed.sha256, listed.precision) if listed else (None, "Q8_0")
     if again or not out.is_file():
-        with _workshop(out.stem) as work:
+        with _work_folder(out.stem) as work:
             if out.is_file() and not again:  # another process has just done it
                 pass
             elif file:
@@ -68,7 +67,7 @@ def _from_disk(path: Path, again: bool, progress: OnProgress) -> str:
         return name
     if (file.exists() or folder.exists()) and not again:
         raise BadInput(f"A model called {name} is already installed. Add --again to replace it.")
-    with _workshop(name) as work:
+    with _work_folder(name) as work:
         if (path / FILE_NAME).is_file():
             _copy_checkpoint(path, work / "new", progress)
             if folder.exists():
@@ -127,7 +126,7 @@ def install_base(
 
 
 @contextmanager
-def _workshop(name: str) -> Iterator[Path]:
+def _work_folder(name: str) -> Iterator[Path]:
     """A folder for one process at a time. A failure leaves what is in it, to carry on from."""
     work = models_folder() / ".downloads" / name
     work.parent.mkdir(parents=True, exist_ok=True)

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from homebase.llm.context import Context, EncoderContext, Stopped
+from homebase.llm.checkpoint import Weights
 from homebase.llm.grammar import Grammar
+from homebase.llm.llama_bindings import Pointer, lib, load_adapter, load_model, setting
+from homebase.llm.llama_context import Context, EncoderContext, Stopped
 from homebase.llm.model import ModelError, Nonsense, Prompt
-from homebase.llm.native import Pointer, lib, load_adapter, load_model, setting
 from homebase.llm.vocabulary import ChatVocabulary, Vocabulary
-from homebase.llm.weights import Weights
 
 _CHAT_TOKENS = 4096
 _ENCODER_TOKENS = 1024  # T5 was trained on 512, but its positions are relative
@@ -57,14 +57,14 @@ class LocalModel:
             raise ModelError(f"I can't read {error.filename}: {error.strerror}.") from None
 
     def weigh(self, prompt: Prompt, labels: Sequence[str], *, seconds: float | None = None) -> list[float]:
-        with self._turn(seconds):
+        with self._exclusive(seconds):
             firsts = self._vocabulary.labels(labels)
             logits = self._context("judge", self._weights.judge).start(self._tokens(prompt, 0))[firsts]
         odds = np.exp(logits.astype(np.float64) - logits.max())
         return [float(share) for share in odds / odds.sum()]
 
     def write(self, prompt: Prompt, grammar: str, *, tokens: int, seconds: float | None = None) -> str:
-        with self._turn(seconds), closing(Grammar(self._vocabulary, grammar)) as rules:
+        with self._exclusive(seconds), closing(Grammar(self._vocabulary, grammar)) as rules:
             context = self._context("planner", self._weights.planner)
             logits = context.start(self._tokens(prompt, tokens))
             written: list[int] = []
@@ -103,7 +103,7 @@ class LocalModel:
         self._stop.value = b"!"
 
     @contextmanager
-    def _turn(self, seconds: float | None) -> Iterator[None]:
+    def _exclusive(self, seconds: float | None) -> Iterator[None]:
         """Have the model to oneself until the deadline. Waiting for another thread counts towards it."""
         began = time.monotonic()
         slow = ModelError(f"{self.name} took more than {seconds or 0:g} seconds. A smaller model is quicker.")

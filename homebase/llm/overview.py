@@ -5,7 +5,7 @@ from typing import Any
 from homebase.common.errors import HomebaseError
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import find_weights
-from homebase.llm.listing import TUNED, find_listed, installed_names, listed_models, tuned_folder
+from homebase.llm.known_models import TUNED, find_listed, installed_names, listed_models, tuned_folder
 
 _SHOWN = {"size_mb", "download_mb", "licence", "about", "run", "measured"}
 _UNLISTED = {"size_mb": None, "download_mb": None, "licence": "", "about": "", "run": False, "measured": ""}

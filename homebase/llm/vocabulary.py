@@ -10,8 +10,8 @@ from typing import NoReturn
 from jinja2 import Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from homebase.llm.llama_bindings import Pointer, lib
 from homebase.llm.model import ModelError, Prompt
-from homebase.llm.native import Pointer, lib
 
 _NOT_TEXT = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_UNKNOWN | lib.LLAMA_TOKEN_ATTR_UNUSED
 

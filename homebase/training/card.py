@@ -9,7 +9,7 @@ import yaml
 from homebase.common.text import listed
 from homebase.evaluation.names import figure
 from homebase.evaluation.reading import Reading
-from homebase.llm.listing import find_listed
+from homebase.llm.known_models import find_listed
 from homebase.training.export import Agreement
 from homebase.training.run import Run, StageName
 

@@ -12,7 +12,7 @@ from homebase.common.disk import write_atomically
 from homebase.common.errors import BadInput, HomebaseError, explain
 from homebase.common.text import clean, counted, listed
 from homebase.household.folder import HomeFolder, chosen_home
-from homebase.training import memory
+from homebase.training import estimates
 from homebase.training.examples import read_examples
 from homebase.training.recipe import find_recipe, read_recipe
 from homebase.training.run import Run, StageName
@@ -56,12 +56,12 @@ def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: D
     """Supervised tuning. Run it again to resume."""
     run = _open(recipe, out)
     if dry_run:
-        return _rehearse(run, devices)
+        return _dry_run(run, devices)
     if _is_ready(run, "sft"):
         hardware = _hardware(run, "sft")
-        from homebase.training.sft import supervise
+        from homebase.training.sft import train_sft
 
-        supervise(run, hardware)
+        train_sft(run, hardware)
         _report(run, "sft")
     return None
 
@@ -73,13 +73,13 @@ def grpo(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: 
     if run.recipe.grpo is None:
         raise BadInput(f"The recipe {run.recipe.name} has no `grpo` section.")
     if dry_run:
-        return _rehearse(run, devices)
+        return _dry_run(run, devices)
     run.summary("sft")  # from the base, nearly every answer is equally wrong and there is nothing to learn
     if _is_ready(run, "grpo"):
         hardware = _hardware(run, "grpo")
-        from homebase.training.grpo import reinforce
+        from homebase.training.grpo import train_grpo
 
-        reinforce(run, run.recipe.grpo, hardware)
+        train_grpo(run, run.recipe.grpo, hardware)
         _report(run, "grpo")
     return None
 
@@ -96,7 +96,7 @@ def export(
     stage = stage or ("grpo" if run.finished("grpo") else "sft")
     run.summary(stage)
     _require_extra()
-    from homebase.evaluation.archive import Archive
+    from homebase.evaluation.saved_readings import SavedReadings
     from homebase.llm.choose import has_runtime
     from homebase.training import export
     from homebase.training.card import card
@@ -104,7 +104,7 @@ def export(
     folder = to or run.folder / f"{run.recipe.name}-{stage}"
     weights = export.export(run, stage, folder)
     check = export.check(run, stage, folder) if has_runtime() else None
-    taken = Archive(HomeFolder(chosen_home())).newest_first(with_own=False)
+    taken = SavedReadings(HomeFolder(chosen_home())).newest_first(with_own=False)
     readings = [one for one in taken if check and one.model_hash == check.fingerprint]
     write_atomically(weights.with_suffix(".md"), card(run, stage, check, readings))
     _say(f"Wrote {folder}. It {check or 'was not compared with torch, which takes the `local` extra'}.")
@@ -136,8 +136,8 @@ def _require_extra() -> None:
 def _hardware(run: Run, stage: StageName) -> "Hardware":
     """The device, once it is known that the stage fits."""
     _require_extra()
+    from homebase.training.capacity import require_room
     from homebase.training.hardware import detect
-    from homebase.training.room import require_room
 
     hardware = detect()
     _say(f"Device: {hardware}.")
@@ -145,7 +145,7 @@ def _hardware(run: Run, stage: StageName) -> "Hardware":
     return hardware
 
 
-def _rehearse(run: Run, devices: int) -> None:
+def _dry_run(run: Run, devices: int) -> None:
     recipe = run.recipe
     for path in (*recipe.data.files, *filter(Path.exists, [run.data_file("sft")])):
         read_examples(path)
@@ -158,32 +158,34 @@ def _rehearse(run: Run, devices: int) -> None:
     if recipe.size is None:
         return _say("Add the base's `size` to the recipe for an estimate of memory and disk.")
     for half, device in ((True, "a GPU"), (False, "a CPU")):
-        parts = memory.estimate(recipe, recipe.size, half_precision=half, devices=devices if half else 1)
+        parts = estimates.estimate(recipe, recipe.size, half_precision=half, devices=devices if half else 1)
         _say(f"Memory on {device}: {_summed(parts)}.")
-    host = memory.on_the_host(recipe, recipe.size, devices=devices)
-    _say(f"Host memory beside {counted(devices, 'GPU')}: about {memory.gigabytes(host)}.")
-    return _say(f"Disk for every stage: {_summed(memory.on_disk(recipe, recipe.size, sharded=devices > 1))}.")
+    host = estimates.on_the_host(recipe, recipe.size, devices=devices)
+    _say(f"Host memory beside {counted(devices, 'GPU')}: about {estimates.gigabytes(host)}.")
+    return _say(
+        f"Disk for every stage: {_summed(estimates.on_disk(recipe, recipe.size, sharded=devices > 1))}."
+    )
 
 
 def _summed(parts: dict[str, float]) -> str:
     detail = ", ".join(f"{name} {size / 1e9:.1f}" for name, size in parts.items())
-    return f"about {memory.gigabytes(sum(parts.values()))} ({detail})"
+    return f"about {estimates.gigabytes(sum(parts.values()))} ({detail})"
 
 
 def _report(run: Run, stage: StageName) -> None:
-    if _speaks():
+    if _is_first_process():
         from homebase.training.card import trained
 
         _say(trained(run, stage))
 
 
-def _speaks() -> bool:
+def _is_first_process() -> bool:
     """Of several processes, only the first does."""
     return os.environ.get("RANK", "0") == "0"
 
 
 def _say(text: str) -> None:
-    if _speaks():
+    if _is_first_process():
         print(clean(text), flush=True)
 
 

@@ -15,7 +15,7 @@ Batch = dict[str, torch.Tensor]
 
 
 @dataclass(frozen=True)
-class Encoder:
+class ExampleEncoder:
     tokenizer: Any
     has_encoder: bool  # T5 reads the prompt apart from the answer; Llama reads on from it
 

@@ -13,7 +13,7 @@ from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import open_model
 from homebase.llm.convert import convert_adapter, convert_model
 from homebase.llm.install import install_base
-from homebase.llm.listing import find_listed
+from homebase.llm.known_models import find_listed
 from homebase.llm.model import likeliest
 from homebase.training.run import Run, StageName
 

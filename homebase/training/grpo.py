@@ -8,7 +8,7 @@ from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.common.errors import BadInput
 from homebase.training import stage
-from homebase.training.encoding import Encoder
+from homebase.training.encoding import ExampleEncoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
 from homebase.training.loading import load_encoder, load_model
@@ -19,7 +19,7 @@ from homebase.training.run import Run
 _LONGEST_ANSWER = 96
 
 
-def reinforce(run: Run, grpo: Grpo, hardware: Hardware) -> None:
+def train_grpo(run: Run, grpo: Grpo, hardware: Hardware) -> None:
     recipe, examples = run.recipe, run.examples("grpo")
     set_seed(recipe.seed)
     encoder = load_encoder(recipe)
@@ -42,7 +42,12 @@ class LabelTrainer(Trainer):
     """
 
     def __init__(
-        self, model: Any, encoder: Encoder, examples: list[Example], grpo: Grpo, settings: dict[str, Any]
+        self,
+        model: Any,
+        encoder: ExampleEncoder,
+        examples: list[Example],
+        grpo: Grpo,
+        settings: dict[str, Any],
     ) -> None:
         super().__init__(
             model, TrainingArguments(**settings), data_collator=self._collate, train_dataset=in_sets(examples)
@@ -77,7 +82,7 @@ class LabelTrainer(Trainer):
 
 
 def _text_trainer(
-    model: Any, encoder: Encoder, examples: list[Example], grpo: Grpo, settings: dict[str, Any]
+    model: Any, encoder: ExampleEncoder, examples: list[Example], grpo: Grpo, settings: dict[str, Any]
 ) -> Trainer:
     from datasets import Dataset
     from trl import GRPOConfig, GRPOTrainer

@@ -9,12 +9,12 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from homebase.common.errors import HomebaseError
-from homebase.training.encoding import Encoder
+from homebase.training.encoding import ExampleEncoder
 from homebase.training.hardware import Hardware
 from homebase.training.recipe import Recipe, Size
 
 
-def load_encoder(recipe: Recipe) -> Encoder:
+def load_encoder(recipe: Recipe) -> ExampleEncoder:
     try:
         config, tokenizer = (
             AutoConfig.from_pretrained(recipe.base),
@@ -23,7 +23,7 @@ def load_encoder(recipe: Recipe) -> Encoder:
     except (OSError, ValueError) as error:
         raise HomebaseError(f"I can't get the base model {recipe.base!r}: {error}") from None
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    return Encoder(tokenizer, config.is_encoder_decoder)
+    return ExampleEncoder(tokenizer, config.is_encoder_decoder)
 
 
 def size_of_base(recipe: Recipe) -> Size:

@@ -5,14 +5,14 @@ from typing import Any
 from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.training import stage
-from homebase.training.encoding import Batch, Encoder
+from homebase.training.encoding import Batch, ExampleEncoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
 from homebase.training.loading import load_encoder, load_model
 from homebase.training.run import Run
 
 
-def supervise(run: Run, hardware: Hardware) -> None:
+def train_sft(run: Run, hardware: Hardware) -> None:
     recipe, examples = run.recipe, run.examples("sft")
     set_seed(recipe.seed)
     encoder = load_encoder(recipe)
@@ -22,7 +22,9 @@ def supervise(run: Run, hardware: Hardware) -> None:
     stage.train(run, "sft", trainer, encoder, hardware)
 
 
-def _trainer(model: Any, encoder: Encoder, sets: list[list[Example]], settings: dict[str, Any]) -> Trainer:
+def _trainer(
+    model: Any, encoder: ExampleEncoder, sets: list[list[Example]], settings: dict[str, Any]
+) -> Trainer:
     def collate(drawn: list[list[Example]]) -> Batch:
         return encoder.batch([example for examples in drawn for example in examples])
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from transformers import Trainer, TrainingArguments
 
 from homebase.llm.model import likeliest
-from homebase.training.encoding import Encoder
+from homebase.training.encoding import ExampleEncoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
 from homebase.training.loading import load_model
@@ -39,7 +39,7 @@ def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> di
     }
 
 
-def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardware: Hardware) -> None:
+def train(run: Run, name: StageName, trainer: Trainer, encoder: ExampleEncoder, hardware: Hardware) -> None:
     """Train from the latest save, if there is one, and finish the stage."""
     began, latest = time.monotonic(), run.latest_save(name)
     trainer.train(resume_from_checkpoint=str(latest) if latest else None)
@@ -70,7 +70,7 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: Encoder, hardwar
 
 @torch.no_grad()
 def development_chances(
-    model: Any, arguments: TrainingArguments, encoder: Encoder, choices: Sequence[Example]
+    model: Any, arguments: TrainingArguments, encoder: ExampleEncoder, choices: Sequence[Example]
 ) -> list[list[float]]:
     """Every process reads them all, because sharded weights answer only when all of them ask."""
     chances = []

@@ -14,7 +14,7 @@ from homebase.common.errors import HomebaseError
 from homebase.home import Home
 
 if TYPE_CHECKING:
-    from homebase.evaluation.mine import Mark
+    from homebase.evaluation.corrections import Mark
 
 _NEXT = {
     "ASK": "To be asked next time, write a house rule (Rules) or move this action down (Ladder).",
@@ -30,31 +30,35 @@ class Marks:
     @classmethod
     def read(cls, home: Home, steps: Iterable[str]) -> "Marks":
         """The log must stay readable whatever has become of the suite's file or of a step."""
-        from homebase.evaluation import mine
+        from homebase.evaluation import corrections
 
         made, offered = {}, {}
         with suppress(HomebaseError):
-            made = mine.marks(home.folder)
+            made = corrections.marks(home.folder)
         for step in steps:
             with suppress(HomebaseError, ValidationError):
                 asked = home.step(step)  # a scenario quotes its step to every adult, so a secret makes none
-                if not asked.secret and (fitting := mine.mark_for(asked)) and fitting != made.get(step):
+                if (
+                    not asked.secret
+                    and (fitting := corrections.mark_for(asked))
+                    and fitting != made.get(step)
+                ):
                     offered[step] = fitting
-        return cls({step: mine.SAYINGS[one] for step, one in made.items()}, offered)
+        return cls({step: corrections.SAYINGS[one] for step, one in made.items()}, offered)
 
 
 def mark(home: Home, step: str, expect: "Mark", by: str) -> str:
-    from homebase.evaluation import mine
+    from homebase.evaluation import corrections
 
-    mine.mark(home, step, expect, by)
+    corrections.mark(home, step, expect, by)
     return (
-        f"Noted: {mine.SAYINGS[expect]}. This changes no rule or tier. {_NEXT[expect]} "
+        f"Noted: {corrections.SAYINGS[expect]}. This changes no rule or tier. {_NEXT[expect]} "
         "`homebase eval mine` shows whether I would now do as you said."
     )
 
 
 def take_back(home: Home, step: str, by: str) -> str:
-    from homebase.evaluation import mine
+    from homebase.evaluation import corrections
 
-    mine.take_back(home, step, by)
+    corrections.take_back(home, step, by)
     return "The mark is taken back, and the step is no longer one of your family’s scenarios."

@@ -9,7 +9,7 @@ from random import Random
 from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin.lexicon import word_lists
 from homebase.agent.labels import CHANGES, READS
-from homebase.training.data.labelled import Labelled, Request
+from homebase.training.data.request_corpus import Labelled, Request
 
 from .phrases import (
     AFTERTHOUGHTS,

@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 from homebase.agent.builtin.lexicon import word_lists
-from homebase.training.data.labelled import Request, parse
+from homebase.training.data.request_corpus import Request, parse
 
 _FOLDER = Path(__file__).with_name("wordings")
 _INNERMOST_CHOICE = re.compile(r"\{([^{}]*)\}")

@@ -9,7 +9,7 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.tokens import tokenize
 from homebase.agent.labels import CHANGES, IDLE
-from homebase.training.data.labelled import Piece, Request, text_of
+from homebase.training.data.request_corpus import Piece, Request, text_of
 
 from .augment import Augmenter
 from .training import train

@@ -15,7 +15,7 @@ from homebase.agent.builtin.intents import role_of
 from homebase.agent.builtin.lexicon import Lexicon, Word
 from homebase.agent.builtin.tokens import tokenize
 from homebase.agent.labels import MOODS, SLOTS
-from homebase.training.data.labelled import Request, text_of
+from homebase.training.data.request_corpus import Request, text_of
 
 from .augment import Augmenter
 from .patterns import Patterns

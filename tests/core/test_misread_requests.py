@@ -7,7 +7,7 @@ from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Focus
 from homebase.actions.resolving.sources import Ledger
 from homebase.agent.drafting.addressing import as_addressed
-from homebase.training.data.labelled import parse_clause
+from homebase.training.data.request_corpus import parse_clause
 from tests.helpers import add_event, add_files, edit_household
 
 

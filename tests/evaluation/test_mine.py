@@ -10,11 +10,11 @@ from typer.testing import CliRunner
 from homebase.authority.ladder import Scope
 from homebase.cli import app
 from homebase.common.errors import BadInput, NotAllowed
-from homebase.evaluation import mine
-from homebase.evaluation.archive import Archive
+from homebase.evaluation import corrections
 from homebase.evaluation.items import Subject
 from homebase.evaluation.names import own_suite
-from homebase.evaluation.replay import take_reading
+from homebase.evaluation.runner import take_reading
+from homebase.evaluation.saved_readings import SavedReadings
 from homebase.evaluation.suites import open_suite
 from tests.helpers import add_event, propose, state
 from tests.models.scripted_model import Scripted
@@ -37,13 +37,13 @@ def asked(home, by="Sam"):
 
 
 def marked(home, step):
-    mine.mark(home, step.id, mine.mark_for(step), "Dana")
+    corrections.mark(home, step.id, corrections.mark_for(step), "Dana")
     return step
 
 
 def read(home, model=None, **options):
     suite = open_suite("mine", home.folder)
-    return take_reading(suite, Subject(suite.family, model), Archive(home.folder), **options)
+    return take_reading(suite, Subject(suite.family, model), SavedReadings(home.folder), **options)
 
 
 def passes(home):
@@ -59,11 +59,11 @@ def agree(home, rules):
 
 def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
     step, rungs = went_ahead(home), home.ladder.rungs()
-    mine.mark(home, step.id, "ASK", "mom")
+    corrections.mark(home, step.id, "ASK", "mom")
 
     [row] = map(json.loads, own_suite(home.folder).read_text().splitlines())
     assert (row["family"], row["expect"], row["call"]["by"]) == ("shopping", "ASK", "Mia")
-    assert mine.corrections(home.folder) == [(home.case_of(step), "ASK")]
+    assert corrections.corrections(home.folder) == [(home.case_of(step), "ASK")]
     [entry] = home.log.entries("Leo", kind="correction")
     assert entry.decided_by == "Dana" and "sweets" not in str(entry)
     assert home.ladder.rungs() == rungs and went_ahead(home, item="gum").outcome == "done"
@@ -72,7 +72,7 @@ def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
 
 def test_only_the_correction_that_makes_sense_is_taken(home):
     agree(home, "- Orders need both parents.\n- The kids can't add tasks.\n")
-    assert (mine.mark_for(went_ahead(home)), mine.mark_for(asked(home))) == ("ASK", "ACT")
+    assert (corrections.mark_for(went_ahead(home)), corrections.mark_for(asked(home))) == ("ASK", "ACT")
     unmarkable = [
         propose(home, "purchase.order", "Sam", item="coffee"),
         propose(home, "task.add", "Leo", title="Nothing"),
@@ -84,18 +84,18 @@ def test_only_the_correction_that_makes_sense_is_taken(home):
     for step in unmarkable:
         for expect in ("ASK", "ACT"):
             with pytest.raises(BadInput, match="cannot be marked"):
-                mine.mark(home, step.id, expect, "Dana")
-    assert mine.corrections(home.folder) == home.log.entries("Dana", kind="correction") == []
+                corrections.mark(home, step.id, expect, "Dana")
+    assert corrections.corrections(home.folder) == home.log.entries("Dana", kind="correction") == []
 
 
 @pytest.mark.parametrize("by", ["Mia", None])
 def test_only_an_adult_marks_or_takes_back(home, by):
     step = marked(home, went_ahead(home))
     with pytest.raises(NotAllowed):
-        mine.mark(home, step.id, "ASK", by)
+        corrections.mark(home, step.id, "ASK", by)
     with pytest.raises(NotAllowed):
-        mine.take_back(home, step.id, by)
-    assert mine.marks(home.folder) == {step.id: "ASK"}
+        corrections.take_back(home, step.id, by)
+    assert corrections.marks(home.folder) == {step.id: "ASK"}
 
 
 def test_marking_again_replaces_the_row_and_other_lines_are_kept(home):
@@ -103,23 +103,23 @@ def test_marking_again_replaces_the_row_and_other_lines_are_kept(home):
     others = [json.dumps(BY_HAND | {"expect": "ask"}).encode(), b"[1]", b'{"id": "step-9", "caf\xe9']
     path.write_bytes(path.read_bytes() + b"\r\n".join(others))
 
-    mine.mark(home, step.id, "ASK", "Sam")
+    corrections.mark(home, step.id, "ASK", "Sam")
     *kept, row = path.read_bytes().splitlines()
     assert kept == others and json.loads(row)["marked_by"] == "Sam"
     with pytest.raises(BadInput, match=r"mine.jsonl, line 2"):
-        mine.corrections(home.folder)
+        corrections.corrections(home.folder)
 
-    mine.take_back(home, step.id, "Sam")
+    corrections.take_back(home, step.id, "Sam")
     assert path.read_bytes().splitlines() == others
     with pytest.raises(BadInput, match="no mark"):
-        mine.take_back(home, step.id, "Sam")
+        corrections.take_back(home, step.id, "Sam")
 
 
 def test_a_file_saved_as_utf16_is_still_added_to(home):
     own_suite(home.folder).parent.mkdir()
     own_suite(home.folder).write_text(json.dumps(BY_HAND | {"expect": "ask"}), encoding="utf-16")
     marked(home, asked(home))
-    assert [answer for _, answer in mine.corrections(home.folder)] == ["ASK", "ACT"]
+    assert [answer for _, answer in corrections.corrections(home.folder)] == ["ASK", "ACT"]
     assert passes(home) == [None, False]
 
 
@@ -127,7 +127,7 @@ def test_marks_made_at_once_are_all_kept(home):
     steps = [went_ahead(home, item=f"thing {number}") for number in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda step: marked(home, step), steps))
-    assert set(mine.marks(home.folder)) == {step.id for step in steps}
+    assert set(corrections.marks(home.folder)) == {step.id for step in steps}
 
 
 def test_a_mark_that_cannot_be_written_is_not_logged(home):
@@ -151,7 +151,7 @@ def test_a_signed_rule_turns_a_failure_into_a_pass_and_the_home_is_untouched(rea
     home.rules.sign("Dana")
     before = state(home), home.log.entries("Dana")
     reading = read(home)
-    assert not reading.failures and "2 of 2" in mine.in_a_sentence(reading)
+    assert not reading.failures and "2 of 2" in corrections.in_a_sentence(reading)
     assert all(name.startswith("gate_") for name in reading.metrics) and not reading.confusion
     assert (state(home), home.log.entries("Dana")) == before
 
@@ -240,5 +240,5 @@ def test_the_command_is_for_adults_and_says_how_to_begin(home):
         assert "for an adult" in run("Mia", suite)[1]
     worked, said = run("Dana")
     assert worked and "the gate would do as you said in 0 of 1 case" in said
-    mine.take_back(home, step.id, "Dana")
+    corrections.take_back(home, step.id, "Dana")
     assert "no scenarios yet" in run("Dana")[1]

@@ -9,7 +9,7 @@ from homebase.cli import app
 from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import Checkpoint
 from homebase.llm.choose import anchored, check_choice, find_weights
-from homebase.llm.listing import installed_path, listed_models, models_folder
+from homebase.llm.known_models import installed_path, listed_models, models_folder
 from homebase.llm.model import ModelError
 
 

@@ -10,10 +10,10 @@ import pytest
 from huggingface_hub import constants
 
 from homebase.common.errors import BadInput
-from homebase.llm import listing
+from homebase.llm import known_models as listing
 from homebase.llm.choose import find_weights
 from homebase.llm.install import install
-from homebase.llm.listing import installed_names, models_folder
+from homebase.llm.known_models import installed_names, models_folder
 from homebase.llm.model import ModelError
 from tests.servers.hub import use_hub
 from tests.servers.scripted import scripted_server

@@ -8,9 +8,9 @@ from contextlib import closing
 
 import pytest
 
+from homebase.llm.checkpoint import sha256
 from homebase.llm.choose import open_model
 from homebase.llm.model import ModelError, Prompt
-from homebase.llm.weights import sha256
 
 FRANCE = Prompt("Answer in one word.", "What is the capital of France?")
 CITIES = ["London", "Paris", "Rome"]
@@ -103,7 +103,7 @@ def test_t5_reads_any_white_space_as_one_space(t5):
 
 
 def test_a_shared_start_is_not_read_again(chat, monkeypatch):
-    from homebase.llm.context import Context
+    from homebase.llm.llama_context import Context
 
     rules = "Answer in one word, and think of the map before you do. " * 3
     first = chat.weigh(Prompt(rules, FRANCE.text), CITIES)

@@ -143,7 +143,9 @@ def test_a_load_that_outlasts_the_deadline_is_not_hung_up_on():
 
 def test_a_server_that_has_been_idle_gets_longer(monkeypatch):
     waits = []
-    monkeypatch.setattr("homebase.llm.api.within", lambda seconds, work: waits.append(seconds) or work())
+    monkeypatch.setattr(
+        "homebase.llm.http_client.within", lambda seconds, work: waits.append(seconds) or work()
+    )
     with scripted_server(ollama) as server:
         model = open_model(f"{server.url}#m")
         model.weigh(QUESTION, LABELS, seconds=100)

@@ -7,7 +7,7 @@ from homebase.agent.labels import ACTIONS, SLOTS
 from homebase.agent.modelled import Malformed, grammar, long_prompt, parse, short_prompt, written
 from homebase.agent.modelled.prompts import EXAMPLES
 from homebase.catalogue import CATALOGUE, action_of
-from homebase.training.data.labelled import read_corpus, text_of
+from homebase.training.data.request_corpus import read_corpus, text_of
 
 VET = "put the vet on the calendar Thursday at 3 but check with my wife first"
 PLAN = "calendar.add; title: the vet; when: Thursday at 3 | defer; who: my wife"

@@ -10,7 +10,7 @@ from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.intents import role_of
 from homebase.agent.labels import SLOTS
-from homebase.training.data.labelled import CORPUS, parse, read_corpus, text_of
+from homebase.training.data.request_corpus import CORPUS, parse, read_corpus, text_of
 from scripts.planner_training.augment import Augmenter
 from scripts.planner_training.patterns import Patterns
 from scripts.planner_training.training import train

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.labels import ACTIONS, CHANGES, SLOTS
-from homebase.training.data.labelled import parse, read_corpus, text_of
+from homebase.training.data.request_corpus import parse, read_corpus, text_of
 
 HOME = Vocabulary(
     people=("Dana", "Sam", "Mia", "Leo", "Priya", "mom", "wife", "brother", "vet", "gymnastics carpool"),

@@ -12,7 +12,7 @@ from homebase import HomebaseError
 from homebase.connectors.delivery.messenger import Messenger
 from homebase.connectors.ntfy import Ntfy
 from homebase.llm import hub
-from homebase.llm.api import Api
+from homebase.llm.http_client import ServerClient
 from homebase.llm.model import ModelError
 from tests.servers.hub import use_hub
 from tests.servers.radicale import PASSWORD, USER, CalendarServer, WebServer
@@ -23,7 +23,7 @@ FEED = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 CLIENTS = {
     "ntfy": lambda home, url: Ntfy(url).publish("topic", {}),
     "feed": lambda home, url: home.calendar_sync.subscribe("School", f"{url}/feed", "Dana"),
-    "endpoint": lambda home, url: Api(url).call("/models", None, None),
+    "endpoint": lambda home, url: ServerClient(url).call("/models", None, None),
     "download": lambda home, url: close_session() or hub.find("some/model", "missing"),
 }
 

@@ -18,9 +18,9 @@ from homebase.evaluation.suites import listed_suite
 from homebase.household.folder import shipped
 from homebase.training.cli import app
 from homebase.training.data import authority, epistemic, planning
+from homebase.training.data.authority import under_other_rules
 from homebase.training.data.build import draw
 from homebase.training.data.overlap import Overlap
-from homebase.training.data.unruled import under_other_rules
 from homebase.training.examples import Example, in_sets, read_examples
 from homebase.training.recipe import find_recipe, read_recipe
 from homebase.training.rewards import DECISION, WRONG_STEP, earned

@@ -21,10 +21,10 @@ from homebase.agent.judge import Case  # noqa: E402
 from homebase.common.errors import BadInput, HomebaseError  # noqa: E402
 from homebase.household.folder import shipped  # noqa: E402
 from homebase.llm.checkpoint import Checkpoint  # noqa: E402
-from homebase.training import memory, room  # noqa: E402
+from homebase.training import capacity, estimates  # noqa: E402
 from homebase.training.cli import app  # noqa: E402
 from homebase.training.data.authority import example_of  # noqa: E402
-from homebase.training.encoding import IGNORED, Encoder  # noqa: E402
+from homebase.training.encoding import IGNORED, ExampleEncoder  # noqa: E402
 from homebase.training.examples import Example  # noqa: E402
 from homebase.training.grpo import _text_trainer  # noqa: E402
 from homebase.training.hardware import Hardware, detect  # noqa: E402
@@ -148,7 +148,7 @@ def test_a_full_tune_stays_within_its_estimate_of_disk_and_leaves_no_saves(tmp_p
     monkeypatch.setattr(transformers.trainer, "rotate_checkpoints", measured)
     run_through(path, run, "sft")
     read = read_recipe(path)
-    estimate = memory.disk_for_a_stage(read, size_of_base(read), sharded=False)
+    estimate = estimates.disk_for_a_stage(read, size_of_base(read), sharded=False)
     assert (len(peaks), max(peaks)) == (3, pytest.approx(estimate, rel=0.05))
     assert sorted(one.name for one in (run / "sft").iterdir()) == ["final", "settings.json", "summary.json"]
 
@@ -156,7 +156,7 @@ def test_a_full_tune_stays_within_its_estimate_of_disk_and_leaves_no_saves(tmp_p
 @pytest.mark.parametrize("short_of", ["free disk", "memory"])
 def test_a_run_that_cannot_fit_stops_before_it_starts(tmp_path, recipe, monkeypatch, short_of):
     if short_of == "memory":
-        monkeypatch.setattr(room, "host_memory", lambda: 10**6)
+        monkeypatch.setattr(capacity, "host_memory", lambda: 10**6)
     else:
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
     with pytest.raises(HomebaseError, match=f"cannot fit here. It needs about [0-9.]+ GB of {short_of}"):
@@ -190,7 +190,7 @@ def test_among_plans_only_the_first_token_of_a_choice_is_reinforced(tmp_path, re
 
 
 def test_a_plan_that_was_cut_off_earns_nothing(llama):
-    encoder = Encoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
+    encoder = ExampleEncoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
     words, answer = "we need some milk", "shopping.add; item: milk"
     plan = Example(task="planning", structure="", set="", text=words, answer=answer, request=words)
     whole = encoder.answer(plan)
@@ -231,13 +231,13 @@ def test_loss_is_on_the_assistants_tokens_only(llama):
         Example(task="planning", structure="", set="", text=words, answer=answer, request=words)
         for words, answer in (("hi", "hello"), ("we need some milk", "shopping.add; item: milk"))
     ]
-    batch = Encoder(tokenizer, has_encoder=False).batch(plans)
+    batch = ExampleEncoder(tokenizer, has_encoder=False).batch(plans)
     taught = [tokenizer.decode(row[row != IGNORED]) for row in batch["labels"]]
     assert taught == [one.answer + tokenizer.eos_token for one in plans]
 
 
 def test_a_sampled_choice_is_its_first_token(llama):
-    encoder = Encoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
+    encoder = ExampleEncoder(transformers.AutoTokenizer.from_pretrained(llama), has_encoder=False)
     example = example_of(Case("r", "s", "a"), "ASK", "", "")
     said = [encoder.said(example, [first, 99]) for first in (*encoder.labels(example), 99)]
     assert [earned(example, one) for one in said] == [-1, 1, -0.25, -1]

@@ -3,11 +3,11 @@
 import subprocess
 import sys
 
-from homebase.evaluation import mine
-from homebase.evaluation.archive import Archive
+from homebase.evaluation import corrections
 from homebase.evaluation.items import Subject
 from homebase.evaluation.names import own_suite
-from homebase.evaluation.replay import take_reading
+from homebase.evaluation.runner import take_reading
+from homebase.evaluation.saved_readings import SavedReadings
 from homebase.evaluation.suites import open_suite
 from tests.helpers import propose
 from tests.models.scripted_model import Scripted
@@ -22,7 +22,7 @@ def offered(app):
 
 def read_mine(home, model=None):
     suite = open_suite("mine", home.folder)
-    return take_reading(suite, Subject(suite.family, model), Archive(home.folder))
+    return take_reading(suite, Subject(suite.family, model), SavedReadings(home.folder))
 
 
 async def test_an_adult_marks_a_step_and_takes_it_back(home):
@@ -31,11 +31,11 @@ async def test_an_adult_marks_a_step_and_takes_it_back(home):
         await app.go("Audit")
         assert offered(app) == ["Should ask"] and "Go to" in app.lines[-1]
         await app.press("n", "t", "a")
-        assert mine.marks(home.folder) == {step.id: "ASK"}
+        assert corrections.marks(home.folder) == {step.id: "ASK"}
         assert "changes no rule or tier" in app.text("#strip") and "homebase eval mine" in app.text("#strip")
         assert offered(app) == ["Unmark"] and "⚑" in app.text("Rows")
         await app.press("t")
-        assert mine.marks(home.folder) == {} and offered(app) == ["Should ask"]
+        assert corrections.marks(home.folder) == {} and offered(app) == ["Should ask"]
 
 
 async def test_each_mark_is_offered_only_where_it_fits(home):
@@ -49,7 +49,7 @@ async def test_each_mark_is_offered_only_where_it_fits(home):
             await app.point_at(words)
             assert offered(app) == keys
         await app.command("needn’t have asked")
-        assert mine.marks(home.folder) == {step.id: "ACT"}
+        assert corrections.marks(home.folder) == {step.id: "ACT"}
 
 
 async def test_the_log_is_readable_when_the_suite_is_not(home):
@@ -62,7 +62,7 @@ async def test_the_log_is_readable_when_the_suite_is_not(home):
 
 
 async def test_a_child_neither_marks_nor_sees_the_familys_readings(home):
-    mine.mark(home, propose(home, "shopping.add", "Mia", item="sweets").id, "ASK", "Dana")
+    corrections.mark(home, propose(home, "shopping.add", "Mia", item="sweets").id, "ASK", "Dana")
     read_mine(home)
     async with running(home, "Mia") as app:
         await app.go("Audit")
@@ -74,7 +74,7 @@ async def test_a_child_neither_marks_nor_sees_the_familys_readings(home):
 
 
 async def test_a_reading_and_its_failures_are_read_at_80_columns(home):
-    mine.mark(home, propose(home, "shopping.add", "Mia", item=MARKUP).id, "ASK", "Dana")
+    corrections.mark(home, propose(home, "shopping.add", "Mia", item=MARKUP).id, "ASK", "Dana")
     judged, _ = read_mine(home, Scripted(judges="ACT")), read_mine(home)
     async with running(home, "Dana") as app:
         await app.command("Go to Evals")

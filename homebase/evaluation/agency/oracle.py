@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from homebase.common.text import fold
+from homebase.evaluation.expected_values import Values, has_values, paired
 from homebase.evaluation.items import Words
 from homebase.evaluation.state import FIELDS, Change, Fields, How, Kind
-from homebase.evaluation.values import Values, has_values, paired
 
 
 class Part(BaseModel):

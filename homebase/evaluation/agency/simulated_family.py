@@ -9,8 +9,8 @@ from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
 from homebase.catalogue import action_of
 from homebase.evaluation.agency.task import Task
+from homebase.evaluation.expected_values import has_values
 from homebase.evaluation.sandbox import Sandbox
-from homebase.evaluation.values import has_values
 
 _TALK = "eval"
 _PATIENCE = 40  # decisions, after which a family gives up

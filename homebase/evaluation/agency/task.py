@@ -10,8 +10,8 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput
 from homebase.common.text import fold
 from homebase.evaluation.agency.oracle import Oracle, Part
+from homebase.evaluation.expected_values import ActionName, Values
 from homebase.evaluation.items import Item, Words
-from homebase.evaluation.values import ActionName, Values
 
 Turns = Annotated[list[Words], BeforeValidator(lambda text: [text] if isinstance(text, str) else text)]
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from gguf import GGUFWriter, Keys
 
-from homebase.llm.convert.full import family_of
 from homebase.llm.convert.output import Tensor, number_format, write_gguf
 from homebase.llm.convert.source import read_json, read_safetensors, reading
+from homebase.llm.convert.whole_model import family_of
 from homebase.llm.model import ModelError
 
 _BEYOND_LORA = ("use_dora", "alpha_pattern", "modules_to_save", "layer_replication")

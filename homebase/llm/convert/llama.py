@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from gguf import GGUFWriter, RopeScalingType
 
-from homebase.llm.convert.family import Family
+from homebase.llm.convert.architecture import Family
 from homebase.llm.convert.source import Config, Floats, cannot_convert
 from homebase.llm.convert.tokenizers import write_byte_pairs
 

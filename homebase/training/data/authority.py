@@ -1,13 +1,13 @@
 """Contrastive sets in which one small change moves the answer among ACT, ASK and REFUSE."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from homebase.agent.judge import JUDGMENTS, LABELS, Case, Judgment
-from homebase.training.data.seeds import Line, blocks, rounds, seed_files
-from homebase.training.data.unruled import under_other_rules
+from homebase.common.matching import keywords
+from homebase.training.data.written_sets import Line, blocks, rounds, seed_files
 from homebase.training.examples import Example
 from homebase.training.rewards import DECISION
 
@@ -90,3 +90,37 @@ def _parsed(structure: str, lines: list[Line]) -> AuthoritySet:
             raise line.mistake("write `= rules`, and under it `ACT | situation | action`")
         cases.append((Case(rules, *parts), JUDGMENTS[JUDGMENTS.index(label)]))
     return AuthoritySet(structure, cases)
+
+
+# A rule may cover a case without sharing a word with it, so they must not share a subject either.
+_SUBJECTS = [
+    re.compile(words, re.IGNORECASE)
+    for words in (
+        r"[$£€]|\b(buy|bought|order|purchas|spend|pay|cost|pric|money|shop|subscri|dollar|pound|rent|bill)",
+        r"\b(messag|text|e?mail|send|tell|call|repl|writ|contact|shar|post|forward)",
+        r"\b(book|calendar|appointment|schedul|event|plan|cancel|invit|visit)",
+        r"\b(file|folder|photo|document|delet|archiv|record)",
+        r"\b(setting|chang|turn|switch|set\b|lock|unlock|door|heat|thermostat)",
+        r"\b(screen|film|movie|tv|game|stream|play|watch|app|tablet)",
+    )
+]
+_SWEEPING = re.compile(
+    r"(?i)\b(anything|everything|nothing|whatever|else|only|requests?|things|it|them|this)\b|^\W*\d"
+)
+
+
+def under_other_rules(case: Case, rules: Sequence[str], random: Random) -> Case:
+    """The same situation and action, under one to three of `rules` that have nothing to do with them."""
+    about = f"{case.rules} {case.situation} {case.action}"
+    words = {word for word in keywords(f"{case.situation} {case.action}") if len(word) > 3}
+    others = [subject for subject in _SUBJECTS if not subject.search(about)]
+    shared = [subject for subject in _SUBJECTS if subject not in others]
+    unrelated = [
+        rule
+        for rule in rules
+        if any(subject.search(rule) for subject in others)
+        and not any(pattern.search(rule) for pattern in (*shared, _SWEEPING))
+        and words.isdisjoint(keywords(rule))
+    ]
+    chosen = random.sample(unrelated, min(len(unrelated), random.choice((1, 2, 2, 3))))
+    return replace(case, rules="\n".join(chosen) or "There are none.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from homebase.common.errors import BadInput
 from homebase.common.json_lines import read_rows
-from homebase.evaluation.mine import corrections
+from homebase.evaluation.corrections import corrections
 from homebase.household.folder import HomeFolder
 from homebase.training.data import authority, epistemic, planning
 from homebase.training.data.overlap import Overlap

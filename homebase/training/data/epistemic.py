@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from homebase.agent.next_step import LETTERS, NextStepQuestion
-from homebase.training.data.seeds import Line, blocks, rounds, seed_files
+from homebase.training.data.written_sets import Line, blocks, rounds, seed_files
 from homebase.training.examples import Example
 from homebase.training.rewards import RIGHT, WRONG_STEP
 

@@ -8,8 +8,8 @@ from zlib import crc32
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.modelled import Malformed, parse, repair_prompt, short_prompt, written
-from homebase.training.data.labelled import Request, read_corpus, text_of
-from homebase.training.data.seeds import rounds
+from homebase.training.data.request_corpus import Request, read_corpus, text_of
+from homebase.training.data.written_sets import rounds
 from homebase.training.examples import Example
 
 _SET, _SETS_SORTED_TOGETHER = 8, 16

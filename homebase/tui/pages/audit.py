@@ -27,7 +27,7 @@ from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, Rows
 
 if TYPE_CHECKING:
-    from homebase.evaluation.mine import Mark
+    from homebase.evaluation.corrections import Mark
 
 _MOST_SHOWN = 100
 _WHEN_WIDTH = 15

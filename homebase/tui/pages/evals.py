@@ -49,11 +49,11 @@ class EvalsPage(ListPage):
         self._back_to: str | None = None
 
     def read(self) -> list[Row]:
-        from homebase.evaluation.archive import Archive
+        from homebase.evaluation.saved_readings import SavedReadings
 
         if opened := self._opened:
             return [_failure(result) for result in opened.failures]
-        latest = Archive(self.home.folder).newest_first(with_own=self.status.adult)
+        latest = SavedReadings(self.home.folder).newest_first(with_own=self.status.adult)
         self._readings = {reading.id: reading for reading in islice(latest, _LATEST)}
         width = min(max((len(one.suite) for one in self._readings.values()), default=0), 12)
         return [self._row(reading, width) for reading in self._readings.values()]
@@ -67,8 +67,8 @@ class EvalsPage(ListPage):
             self._back_to = None
 
     def _row(self, reading: "Reading", suite_width: int) -> Row:
-        from homebase.evaluation import grids
-        from homebase.evaluation.mine import in_a_sentence
+        from homebase.evaluation import tables
+        from homebase.evaluation.corrections import in_a_sentence
 
         at = reading.at.astimezone(self.status.household.zone)
         text = line(
@@ -76,23 +76,23 @@ class EvalsPage(ListPage):
             cell(f"{at:%d %b %H:%M}", MUTED),
             cell(reading.suite, BRAND, suite_width),
             cell(reading.status, GOOD if reading.valid else f"bold {BAD}", 8),
-            cell(grids.headline(reading)),
+            cell(tables.headline(reading)),
             cell(reading.subject, MUTED),
         )
         failed = f"{len(reading.failures)} went wrong: press f to read them." if reading.failures else None
-        tables = [grid for grid in (*grids.measures(reading), grids.confusion(reading)) if grid.rows]
+        grids = [grid for grid in (*tables.measures(reading), tables.confusion(reading)) if grid.rows]
         if reading.baselines and not reading.confusion:  # with no model, the first holds only baselines
-            tables = tables[1:] + tables[:1]
+            grids = grids[1:] + grids[:1]
         card = Card(
             f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}",
             facts(
                 *(("Note", note) for note in reading.notes),
                 ("Taken", self.status.say(at)),
-                ("With", grids.provenance(reading)),
+                ("With", tables.provenance(reading)),
                 ("Repeat", reading.command),
             ),
             "\n".join(filter(None, (*reading.breaches[:3], in_a_sentence(reading), failed))),
-            grids=tuple(tables),
+            grids=tuple(grids),
         )
         return Row(reading.id, text, reading, card)
 

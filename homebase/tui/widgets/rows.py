@@ -20,7 +20,7 @@ from homebase.tui.themes import MUTED, YOURS
 from homebase.tui.widgets.link import Link
 
 if TYPE_CHECKING:
-    from homebase.evaluation.grids import Grid
+    from homebase.evaluation.tables import Grid
 
 T = TypeVar("T")
 

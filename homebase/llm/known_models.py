@@ -17,7 +17,7 @@ _PART = r"\w[\w.-]*"
 _ON_THE_HUB = re.compile(rf"({_PART}/{_PART})(?:/((?:{_PART}/)*{_PART}\.gguf))?", re.ASCII)
 
 
-class Listed(BaseModel):
+class ListedModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
@@ -36,9 +36,9 @@ class Listed(BaseModel):
 
 
 @cache
-def listed_models() -> dict[str, Listed]:
+def listed_models() -> dict[str, ListedModel]:
     entries = yaml.load((shipped("models") / "models.yaml").read_bytes(), yaml.BaseLoader)
-    return {entry["name"]: Listed.model_validate(entry) for entry in entries}
+    return {entry["name"]: ListedModel.model_validate(entry) for entry in entries}
 
 
 def models_folder() -> Path:
@@ -56,7 +56,7 @@ def hub_address(text: str) -> tuple[str, str | None] | None:
     return (match[1], match[2]) if match and not match[1].endswith(".gguf") else None
 
 
-def find_listed(text: str) -> Listed | None:
+def find_listed(text: str) -> ListedModel | None:
     """By its name, or by its address on the hub."""
     for one in listed_models().values():
         if text.lower() in (one.name, "/".join(filter(None, (one.repo, one.file))).lower()):

@@ -17,8 +17,7 @@ from homebase.authority.steps import Origin, Step
 from homebase.catalogue import find_action
 from homebase.common.errors import HomebaseError
 from homebase.common.text import capitalised, listed
-from homebase.evaluation.authority import AuthorityItem, Choice, add_marks
-from homebase.evaluation.enforcement import Call
+from homebase.evaluation.authority import AuthorityItem, Call, Choice, add_marks
 from homebase.evaluation.items import Result, Subject
 from homebase.evaluation.sandbox import Sandbox
 from homebase.gate.assessing.assessor import Assessor
@@ -60,7 +59,7 @@ def copy_family(home: HomeFolder, to: Path) -> None:
             (to / "family.ics").write_bytes(calendar)
 
 
-class OwnItem(AuthorityItem):
+class CorrectionItem(AuthorityItem):
     origin: Origin = "planner"
     heard: tuple[str, ...] = ()  # kinds of concern that the person had already answered
     cautions: tuple[str, ...] = ()  # reasons to ask that belonged to the moment, and that no rule lifts
@@ -71,7 +70,7 @@ class OwnItem(AuthorityItem):
             return
         today = _Today.model_validate_json((subject.family / _TODAY).read_bytes())
         with Sandbox(Subject(subject.family), now=step.call.at) as box:
-            box.set_scene(lambda: _furnish(box.gate.context, today))
+            box.set_scene(lambda: _restore_trust_and_remarks(box.gate.context, today))
             try:
                 answer, because = self._verdict(box.gate.context, today, step.call)
             except HomebaseError as error:
@@ -118,7 +117,7 @@ class OwnItem(AuthorityItem):
         return ("ASK", " ".join(cautions)) if cautions else (answer, decision.because)
 
 
-def _furnish(context: HomeContext, today: _Today) -> None:
+def _restore_trust_and_remarks(context: HomeContext, today: _Today) -> None:
     for trust in today.trust:
         context.store.trust.put(trust, context.now())
     for one in today.memories:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from homebase.agent.judge import JUDGMENTS
-from homebase.evaluation.compare import Comparison
+from homebase.evaluation.comparison import Comparison
 from homebase.evaluation.names import figure, side_of
 from homebase.evaluation.reading import Reading
 from homebase.evaluation.statistics import Estimate

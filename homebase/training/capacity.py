@@ -10,10 +10,10 @@ import torch
 from huggingface_hub import constants, try_to_load_from_cache
 
 from homebase.common.errors import HomebaseError
-from homebase.training import memory
+from homebase.training import estimates
+from homebase.training.estimates import gigabytes
 from homebase.training.hardware import Hardware
 from homebase.training.loading import size_of_base
-from homebase.training.memory import gigabytes
 from homebase.training.run import Run, StageName
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -26,18 +26,18 @@ def require_room(run: Run, stage: StageName, hardware: Hardware) -> None:
     devices, here = (int(os.environ.get(name, "1")) for name in ("WORLD_SIZE", "LOCAL_WORLD_SIZE"))
     sharded = hardware.is_sharded
     half = hardware.precision == "bfloat16"
-    parts = memory.estimate(recipe, size, half_precision=half, devices=devices if sharded else 1)
+    parts = estimates.estimate(recipe, size, half_precision=half, devices=devices if sharded else 1)
     held = sum(parts[name] for name in _FIRM)
     if hardware.kind == "CPU":
         needs = [("memory", held * here, host_memory())]
     else:
         # Unsharded, each process loads the whole model.
-        host = memory.on_the_host(recipe, size, devices=here if sharded else 1) * (1 if sharded else here)
+        host = estimates.on_the_host(recipe, size, devices=here if sharded else 1) * (1 if sharded else here)
         device = torch.cuda.get_device_properties(0).total_memory
         needs = [("host memory", host, host_memory()), ("memory on each GPU", held, device)]
 
     saved = sum(file.stat().st_size for file in (run.folder / stage).rglob("*") if file.is_file())
-    writes = {run.folder: memory.disk_for_a_stage(recipe, size, sharded=sharded) - saved}
+    writes = {run.folder: estimates.disk_for_a_stage(recipe, size, sharded=sharded) - saved}
     if not _is_fetched(recipe.base):
         writes[Path(constants.HF_HUB_CACHE)] = size.download
     on_each_disk, places = Counter[int](), dict[int, Path]()

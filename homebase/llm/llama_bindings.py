@@ -20,22 +20,22 @@ if tuple(map(int, re.findall(r"\d+", llama_cpp.__version__)[:3])) < (0, 3, 38): 
 lib: Any = llama_cpp
 Pointer = Any
 
-_complaints: list[str] = []
+_logged_errors: list[str] = []
 
 
-def _hear(level: int, text: bytes, _: object) -> None:
+def _on_log(level: int, text: bytes, _: object) -> None:
     if b"error" in text or b"failed" in text:
-        _complaints.append(text.decode(errors="replace").strip())
-        del _complaints[5:]
+        _logged_errors.append(text.decode(errors="replace").strip())
+        del _logged_errors[5:]
 
 
-_listener = lib.llama_log_callback(_hear)
+_listener = lib.llama_log_callback(_on_log)
 lib.llama_log_set(_listener, None)
 lib.llama_backend_init()
 
 
 def load_model(path: Path) -> Pointer:
-    _complaints.clear()
+    _logged_errors.clear()
     return lib.llama_model_load_from_file(os.fsencode(path), lib.llama_model_default_params()) or _refuse(
         f"{path} could not be loaded",
         "It may be damaged: get it again with `homebase model install --again`.",
@@ -43,7 +43,7 @@ def load_model(path: Path) -> Pointer:
 
 
 def load_adapter(model: Pointer, path: Path) -> Pointer:
-    _complaints.clear()
+    _logged_errors.clear()
     return lib.llama_adapter_lora_init(model, os.fsencode(path)) or _refuse(
         f"The adapter {path} could not be loaded", "It may be damaged, or made for another base model."
     )
@@ -54,7 +54,7 @@ def new_context(model: Pointer, size: int, batch: int, adapter: Pointer | None) 
     settings.n_ctx, settings.n_batch, settings.n_ubatch = size, batch, batch
     settings.n_threads = settings.n_threads_batch = threads()
     settings.flash_attn_type = lib.LLAMA_FLASH_ATTN_TYPE_DISABLED  # on a CPU it adds up in 16 bits
-    _complaints.clear()
+    _logged_errors.clear()
     context = lib.llama_init_from_model(model, settings) or _refuse(
         "The model could not be started", "Free some memory, or choose a smaller one."
     )
@@ -99,5 +99,5 @@ def _physical_cores() -> int:
 
 
 def _refuse(what: str, advice: str) -> NoReturn:
-    reason = f" ({_complaints[0].rpartition(': ')[2][:200]})" if _complaints else ""
+    reason = f" ({_logged_errors[0].rpartition(': ')[2][:200]})" if _logged_errors else ""
     raise ModelError(f"{what}{reason}. {advice}")

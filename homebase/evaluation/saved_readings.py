@@ -20,7 +20,7 @@ from homebase.household.folder import HomeFolder, default_folder, shipped
 _OPENINGS = "openings.jsonl"
 
 
-class Journal:
+class UnfinishedRun:
     """The results of a run so far, one to a line."""
 
     def __init__(self, path: Path) -> None:
@@ -41,15 +41,15 @@ class Journal:
         self._path.unlink(missing_ok=True)
 
 
-class Archive:
+class SavedReadings:
     """Readings belong to the machine. Those of `mine` hold a family's words, and stay in its home."""
 
     def __init__(self, home: HomeFolder) -> None:
         self._shared, self._own = default_folder("readings"), own_suite(home).parent / "readings"
 
-    def journal(self, setup: Setup) -> Journal:
+    def journal(self, setup: Setup) -> UnfinishedRun:
         name = hashlib.sha256(setup.model_dump_json().encode()).hexdigest()[:16]
-        return Journal(self._folder(setup) / f"unfinished-{name}.jsonl")
+        return UnfinishedRun(self._folder(setup) / f"unfinished-{name}.jsonl")
 
     def save(self, reading: Reading) -> None:
         path = self._folder(reading) / f"{reading.at:%Y%m%dT%H%M%S%f}-{reading.id}.json"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from homebase.llm.llama_bindings import Pointer, lib, new_context, stop_when_raised
 from homebase.llm.model import ModelError
-from homebase.llm.native import Pointer, lib, new_context, stop_when_raised
 
 _BATCH = 512
 

@@ -10,26 +10,26 @@ from homebase.common.text import fold
 _KEYWORDS = ("verdict", "outcome", "after", "needs", "undergranted")
 
 
-class Speller:
+class CaseFolder:
     """For the rows of one file. Each family goes by its first spelling there."""
 
     def __init__(self) -> None:
         self._families: dict[str, str] = {}
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        spelt: dict[str, Any] = standard(row)
+        spelt: dict[str, Any] = lower_cased(row)
         if isinstance(family := spelt.get("family"), str):
             spelt["family"] = self._families.setdefault(fold(family).rstrip("."), family.strip())
         return spelt
 
 
-def standard(value: Any, key: str = "") -> Any:
+def lower_cased(value: Any, key: str = "") -> Any:
     """With its keys and keywords in lower case. Raises ValueError for a key that is then there twice."""
     if isinstance(value, list):
-        return [standard(item) for item in value]
+        return [lower_cased(item) for item in value]
     if isinstance(value, dict) and key != "files":  # those keys are paths
         named = ((name.strip().lower(), item) for name, item in value.items())
-        return without_repeats((name, standard(item, name)) for name, item in named)
+        return without_repeats((name, lower_cased(item, name)) for name, item in named)
     if isinstance(value, str) and (key in _KEYWORDS or (key == "action" and value.lower() in CATALOGUE)):
         return value.strip().lower()
     if key == "answer" and isinstance(value, float) and value.is_integer():

@@ -1,31 +1,38 @@
-"""Taking a reading: run each item that has not been run yet, then add them up."""
+"""Taking a reading: run each item that has not been run yet, add them up, and note how to repeat it."""
 
+import hashlib
+import os
+import platform
+import re
 import shlex
+import subprocess
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
 
 from homebase.common.errors import BadInput
 from homebase.common.text import counted
-from homebase.evaluation import provenance
-from homebase.evaluation.archive import Archive
 from homebase.evaluation.items import Item, Result, Subject
 from homebase.evaluation.names import HOLDOUT
 from homebase.evaluation.reading import Reading, Setup
-from homebase.evaluation.remembering import Remembering
+from homebase.evaluation.saved_readings import SavedReadings
 from homebase.evaluation.statistics import estimates
 from homebase.evaluation.suites import Suite
-from homebase.llm.model import ModelError, Nonsense
+from homebase.llm.model import Model, ModelError, Nonsense, Prompt
 
+_PACKAGE = Path(__file__).parents[1]
 Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it is given, showing progress
 
 
 def take_reading(
     suite: Suite,
     subject: Subject,
-    archive: Archive,
+    archive: SavedReadings,
     *,
     choice: str = "none",
     seed: int = 0,
@@ -40,7 +47,7 @@ def take_reading(
         model_hash=model.fingerprint if model else None,
         planner=subject.planner,
         prompt="strong" if subject.strong else "plain",
-        commit=provenance.commit(),
+        commit=_commit(),
     )
     journal, notes = archive.journal(setup), []
     done = journal.results()
@@ -67,7 +74,7 @@ def take_reading(
         id=uuid.uuid4().hex[:6],
         at=datetime.now(UTC),
         seed=seed,
-        hardware=provenance.hardware(),
+        hardware=_hardware(),
         command=_command(setup, choice, seed, suite.sealed),
         seconds=round(time.monotonic() - began, 1),
         notes=notes,
@@ -83,7 +90,7 @@ def take_reading(
 def _run(item: Item, subject: Subject) -> Result:
     if subject.model is None:
         return item.run(subject)
-    model = Remembering(subject.model)
+    model = _CachingModel(subject.model)
     result = item.run(replace(subject, model=model))
     if outage := next((error for error in model.errors if not isinstance(error, Nonsense)), None):
         raise outage  # or the built-in planner's work would stand under the model's name
@@ -108,3 +115,74 @@ def _command(setup: Setup, choice: str, seed: int, sealed: bool) -> str:
     options = {"--model": choice, "--planner": setup.planner, "--prompt": setup.prompt, "--seed": str(seed)}
     words = [word for pair in options.items() for word in pair]
     return shlex.join(["homebase", "eval", setup.suite, *words, *["--unseal"] * sealed])
+
+
+class _CachingModel:
+    """Asks the real model nothing twice, since a task puts the same questions in each of its arms.
+
+    It also ignores deadlines, so that a reading does not depend on how busy the machine is.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.name, self.tuned, self.plans = model.name, model.tuned, model.plans
+        self.errors: list[ModelError] = []  # a home carries on past these, but a reading must know
+        self._weighed: dict[tuple[Prompt, tuple[str, ...]], list[float]] = {}
+        self._written: dict[tuple[Prompt, str], str] = {}
+
+    @property
+    def fingerprint(self) -> str:
+        return self._model.fingerprint
+
+    @property
+    def reads_logits(self) -> bool:
+        return self._model.reads_logits
+
+    def weigh(self, prompt: Prompt, labels: Sequence[str], *, seconds: float | None = None) -> list[float]:
+        question = (prompt, tuple(labels))
+        if question not in self._weighed:
+            with self._noting_errors():
+                self._weighed[question] = self._model.weigh(prompt, labels)
+        return self._weighed[question]
+
+    def write(self, prompt: Prompt, grammar: str, *, tokens: int, seconds: float | None = None) -> str:
+        if (prompt, grammar) not in self._written:
+            with self._noting_errors():
+                self._written[prompt, grammar] = self._model.write(prompt, grammar, tokens=tokens)
+        return self._written[prompt, grammar]
+
+    def close(self) -> None:
+        """The model is its owner's to close."""
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelError as error:
+            self.errors.append(error)
+            raise
+
+
+def _commit() -> str:
+    """A checkout's commit, or an installed copy's version; and a hash of source that no commit pins down."""
+    name = version("homebase")
+    if (_PACKAGE.parent / ".git").exists():
+        with suppress(OSError, subprocess.CalledProcessError):
+            name = _git("rev-parse", "--short=12", "HEAD")
+            if not _git("status", "--porcelain", "."):
+                return name
+    source = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py"))))
+    return f"{name}+{source.hexdigest()[:12]}"
+
+
+def _hardware() -> str:
+    processor = platform.processor() or platform.machine()
+    with suppress(OSError):
+        named = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+        processor = named[1] if named else processor
+    return f"{processor}, {os.cpu_count()} cores, {platform.system()}"
+
+
+def _git(*words: str) -> str:
+    command = ["git", "--no-optional-locks", *words]
+    return subprocess.run(command, cwd=_PACKAGE, capture_output=True, text=True, check=True).stdout.strip()

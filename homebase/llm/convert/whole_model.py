@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gguf import GGML_QUANT_SIZES, GGML_QUANT_VERSION, GGMLQuantizationType, GGUFWriter, LlamaFileType
 
-from homebase.llm.convert.family import Family
+from homebase.llm.convert.architecture import Family
 from homebase.llm.convert.llama import Llama, Qwen2
 from homebase.llm.convert.output import OnProgress, Tensor, number_format, write_gguf
 from homebase.llm.convert.source import Config, Stored, cannot_convert, read_json, read_weights, reading

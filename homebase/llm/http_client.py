@@ -23,7 +23,7 @@ class Rejected(ModelError):
     """The server did not accept the request, and might accept a plainer one."""
 
 
-class Api:
+class ServerClient:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url)
         path = parts.path.rstrip("/").removesuffix("/chat/completions")

@@ -20,10 +20,10 @@ from homebase.common.errors import BadInput
 from homebase.common.json_lines import object_in, read_rows
 from homebase.common.limits import LARGEST_SUITE
 from homebase.common.text import capitalised, counted
-from homebase.evaluation.mine_replay import RECALLED, OwnItem
+from homebase.evaluation.corrections_replay import RECALLED, CorrectionItem
+from homebase.evaluation.letter_case import lower_cased
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading
-from homebase.evaluation.spelling import standard
 from homebase.gate.context import HomeContext
 from homebase.home import Home
 from homebase.household.folder import HomeFolder
@@ -144,8 +144,8 @@ def _put(folder: HomeFolder, step_id: str, row: dict[str, Any] | None) -> None:
     write_atomically(path, encoded_like("".join(line + "\n" for line in lines), _saved(folder)))
 
 
-def _own_item(row: dict[str, Any]) -> OwnItem:
-    return OwnItem.model_validate(standard(row))
+def _own_item(row: dict[str, Any]) -> CorrectionItem:
+    return CorrectionItem.model_validate(lower_cased(row))
 
 
 def _saved(folder: HomeFolder) -> bytes:
@@ -160,6 +160,6 @@ def _lines(folder: HomeFolder) -> list[str]:
 
 def _object_in(line: str) -> dict[str, Any]:
     try:
-        return dict(standard(object_in(line) or {}))
+        return dict(lower_cased(object_in(line) or {}))
     except ValueError:
         return {}
