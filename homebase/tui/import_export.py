@@ -11,9 +11,12 @@ from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_downloads_path
 
+from homebase.actions.calendar import IMPORT_EVENTS
+from homebase.actions.pantry import IMPORT_PANTRY
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError
+from homebase.declarations import Action
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
@@ -61,18 +64,18 @@ async def _choose(host: PageHost, source: Source, verb: str, use: Callable[[Path
 
 
 async def import_calendar(host: PageHost) -> None:
-    await _import_as_step(host, _CALENDAR, "calendar.import")
+    await _import_as_step(host, _CALENDAR, IMPORT_EVENTS)
 
 
 async def import_pantry(host: PageHost) -> None:
-    await _import_as_step(host, _PANTRY, "pantry.import")
+    await _import_as_step(host, _PANTRY, IMPORT_PANTRY)
 
 
-async def _import_as_step(host: PageHost, source: Source, action: str) -> None:
+async def _import_as_step(host: PageHost, source: Source, action: Action) -> None:
     """A step can be undone, so it needs no look first."""
 
     def run(file: Path) -> Step:
-        step = host.home.by_hand(action, {"file": str(file)}, host.person)
+        step = host.home.by_hand(action.name, {"file": str(file)}, host.person)
         if step.outcome in ("refused", "failed"):
             raise HomebaseError(step.because)
         return step

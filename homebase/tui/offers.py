@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from homebase.actions.orders import MARK_ORDER
 from homebase.agent.replies.reply import Reply
 from homebase.authority.steps import Step
 from homebase.tui.approving import decide_each
@@ -60,7 +61,7 @@ async def _take_instead(host: PageHost, step: Step) -> None:
 
 async def _mark_ordered(host: PageHost, order: int) -> None:
     args = {"order": order, "state": "ordered"}
-    await _follow(host, await off_thread(host.home.by_hand, "purchase.mark", args, host.person))
+    await _follow(host, await off_thread(host.home.by_hand, MARK_ORDER.name, args, host.person))
 
 
 async def _follow(host: PageHost, *steps: Step) -> None:

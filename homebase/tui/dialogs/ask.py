@@ -14,7 +14,7 @@ from homebase.home import Home
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CLOSE, LATER, Question
-from homebase.tui.dialogs.step_form import FIELDS
+from homebase.tui.dialogs.step_form import is_editable
 from homebase.tui.plain_text import Facts, facts, plain, table
 from homebase.tui.status import Status
 
@@ -48,7 +48,7 @@ def _choices(step: Step, person: str) -> list[Choice]:
         choices.append(Choice("instead", step.instead.label, "i", "primary"))
     if theirs or asker or person in step.approved_by:
         choices.append(Choice("deny", "Withdraw" if asker and not theirs else "Deny", "n", "error"))
-    if step.action in FIELDS and (theirs or asker):
+    if is_editable(step) and (theirs or asker):
         choices.append(Choice("edit", "Edit", "e"))
     return [*choices, LATER if theirs else CLOSE]
 

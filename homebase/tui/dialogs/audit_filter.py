@@ -58,7 +58,7 @@ def filter_form(current: Filter, status: Status) -> Form[Filter]:
 
     choices = {
         "person": [person.name for person in status.household.people],
-        "action": list(dict.fromkeys(name.partition(".")[0] for name in CATALOGUE)),
+        "action": list(dict.fromkeys(action.domain.name for action in CATALOGUE.values())),
         "kind": _KINDS,
         "verdict": get_args(Verdict),
         "outcome": [outcome for outcome in get_args(Outcome) if outcome not in _UNLOGGED],

@@ -10,6 +10,7 @@ from textual.events import Click
 from textual.message import Message
 from textual.widgets import Static
 
+from homebase.actions.calendar import ADD_EVENT, CANCEL_EVENT, MOVE_EVENT, RENAME_EVENT
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError
@@ -207,7 +208,7 @@ class CalendarPage(ListPage):
     async def action_add(self) -> None:
         day = self.rows.selected(date)
         args = {"start": day.isoformat(), "end": (day + DAY).isoformat()} if day else {}
-        self._follow(await self.fill_in("Add an event", "calendar.add", args))
+        self._follow(await self.fill_in("Add an event", ADD_EVENT, args))
 
     @flow
     async def action_move(self) -> None:
@@ -219,20 +220,20 @@ class CalendarPage(ListPage):
         if event is None:
             raise HomebaseError(f"“{which['event']}” is no longer on the calendar.")
         times = {"start": event.start.isoformat(), "end": event.end.isoformat()}
-        self._follow(await self.fill_in(f"Move “{event.title}”", "calendar.move", which | times, "Move"))
+        self._follow(await self.fill_in(f"Move “{event.title}”", MOVE_EVENT, which | times, "Move"))
 
     @flow
     async def action_rename(self) -> None:
         event = self.rows.selected(Event)
         if event and (which := await self._which(event, "Rename")):
             args = which | {"new_title": event.title}
-            await self.fill_in(f"Rename “{event.title}”", "calendar.rename", args, "Rename")
+            await self.fill_in(f"Rename “{event.title}”", RENAME_EVENT, args, "Rename")
 
     @flow
     async def action_remove(self) -> None:
         event = self.rows.selected(Event)
         if event and (which := await self._which(event, "Remove", confirm=True)):
-            await self.do("calendar.cancel", which)
+            await self.do(CANCEL_EVENT, which)
 
     def _follow(self, step: Step | None) -> None:
         if step and step.result and "uid" in step.result.data:

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widget import AwaitMount
 from textual.widgets import Button, Static
 
+from homebase.actions.calendar import CANCEL_EVENT
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.common.text import clean, shorten
 from homebase.tui.approving import decide_each, decide_grant
@@ -189,7 +190,7 @@ class ConversationPage(Page):
 
     async def _show_what_to_cancel(self, reply: Reply) -> None:
         for step in reply.steps:
-            if step.action == "calendar.cancel" and step.outcome == "suggested" and step.result:
+            if step.action == CANCEL_EVENT.name and step.outcome == "suggested" and step.result:
                 refusal = await off_thread(self.home.describe, step, self.person)
                 self.post_message(CalendarPage.ShowEvent(step.result.data, refusal))
                 return

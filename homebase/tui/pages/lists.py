@@ -7,6 +7,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from homebase.actions.orders import MARK_ORDER, ORDER_ITEM
+from homebase.actions.pantry import SET_COUNT
+from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM
+from homebase.actions.tasks import ADD_TASK, FINISH_TASK
 from homebase.common.forecast import time_left
 from homebase.common.records import Order, PantryItem, ShoppingItem, Task
 from homebase.common.times import day_of, say_moment
@@ -156,9 +160,9 @@ class ListsPage(Page):
     @flow
     async def action_add(self) -> None:
         title, action = {
-            "shopping": ("Add to the shopping list", "shopping.add"),
-            "tasks": ("Add a task", "task.add"),
-            "pantry": ("Count something in the pantry", "pantry.set"),
+            "shopping": ("Add to the shopping list", ADD_ITEM),
+            "tasks": ("Add a task", ADD_TASK),
+            "pantry": ("Count something in the pantry", SET_COUNT),
         }[self.rows.id or ""]
         await self.fill_in(title, action, {})
 
@@ -169,9 +173,9 @@ class ListsPage(Page):
     @flow
     async def action_tick(self) -> None:
         if item := self.rows.selected(ShoppingItem):
-            await self.do("shopping.remove", {"item": item.name})
+            await self.do(REMOVE_ITEM, {"item": item.name})
         elif task := self.rows.selected(Task):
-            await self.do("task.done", {"title": task.title, "id": task.id})
+            await self.do(FINISH_TASK, {"title": task.title, "id": task.id})
 
     @flow
     async def action_count(self, change: int) -> None:
@@ -181,21 +185,21 @@ class ListsPage(Page):
             if count is None:
                 await self._ask_for_count(shown.name, None)
             else:
-                await self.do("pantry.set", {"item": shown.name, "count": max(count + change, 0)})
+                await self.do(SET_COUNT, {"item": shown.name, "count": max(count + change, 0)})
 
     async def _ask_for_count(self, name: str, count: float | None) -> None:
         args = {"item": name} if count is None else {"item": name, "count": count}
-        await self.fill_in(f"Count the {name}", "pantry.set", args, "Save")
+        await self.fill_in(f"Count the {name}", SET_COUNT, args, "Save")
 
     @flow
     async def action_restock(self) -> None:
         if item := self.rows.selected(PantryItem):
-            await self.do("shopping.add", {"item": item.name})
+            await self.do(ADD_ITEM, {"item": item.name})
 
     @flow
     async def action_order(self) -> None:
         if item := self.rows.selected(PantryItem) or self.rows.selected(ShoppingItem):
-            await self.fill_in("Prepare an order", "purchase.order", {"item": item.name}, "Prepare")
+            await self.fill_in("Prepare an order", ORDER_ITEM, {"item": item.name}, "Prepare")
 
     def action_pay(self, how: str) -> None:
         if order := self.rows.selected(Order):
@@ -206,7 +210,7 @@ class ListsPage(Page):
         if order := self.rows.selected(Order):
             paid = {} if order.amount is None else {"amount": str(order.amount)}
             args = {"order": order.id, "state": "ordered", **paid}
-            await self.fill_in(f"You have ordered the {order.item}", "purchase.mark", args, "Mark ordered")
+            await self.fill_in(f"You have ordered the {order.item}", MARK_ORDER, args, "Mark ordered")
 
     @flow
     async def action_arrived(self) -> None:
@@ -218,4 +222,4 @@ class ListsPage(Page):
 
     async def _mark(self, state: str) -> None:
         if order := self.rows.selected(Order):
-            await self.do("purchase.mark", {"order": order.id, "state": state})
+            await self.do(MARK_ORDER, {"order": order.id, "state": state})

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.common.errors import NotAllowed
 from homebase.common.records import Message, MessageState
 from homebase.common.text import listed
@@ -92,12 +93,12 @@ class MessagesPage(ListPage):
 
     @flow
     async def action_write(self) -> None:
-        await self.fill_in("Write a message", "message.send", {}, "Send")
+        await self.fill_in("Write a message", SEND_MESSAGE, {}, "Send")
 
     @flow
     async def action_reply(self) -> None:
         if message := self.rows.selected(Message):
-            await self.fill_in(f"Reply to {message.sender}", "message.send", {"to": [message.sender]}, "Send")
+            await self.fill_in(f"Reply to {message.sender}", SEND_MESSAGE, {"to": [message.sender]}, "Send")
 
     @flow
     async def action_call_off(self) -> None:

@@ -8,6 +8,7 @@ from textual.containers import Container
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
+from homebase.declarations import Action
 from homebase.home import Home
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.step_form import hand_form
@@ -55,11 +56,13 @@ class Page(Container):
     def retract(self, passage: Passage) -> None:
         """Take away something that was said here and is no longer so."""
 
-    async def do(self, action: str, args: dict[str, Any]) -> None:
+    async def do(self, action: Action, args: dict[str, Any]) -> None:
         """Make a change as the person's own, and say how it went."""
-        await self.host.report(await off_thread(self.home.by_hand, action, args, self.person))
+        await self.host.report(await off_thread(self.home.by_hand, action.name, args, self.person))
 
-    async def fill_in(self, title: str, action: str, args: dict[str, Any], verb: str = "Add") -> Step | None:
+    async def fill_in(
+        self, title: str, action: Action, args: dict[str, Any], verb: str = "Add"
+    ) -> Step | None:
         """The same, through a form that starts from `args`."""
         form = hand_form(self.home, self.status, title, action, args, verb)
         if step := await self.app.push_screen_wait(form):
