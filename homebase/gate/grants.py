@@ -14,7 +14,7 @@ from homebase.declarations import PINNED
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.approvals import Approvals, deciders
-from homebase.gate.queue.runner import Runner
+from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.trust import Ladder
 from homebase.storage import Store
@@ -161,7 +161,7 @@ class Grants:
         """One yes, for exactly what the card lists under Can. Returns the steps that it answered."""
         adult = self._context.require_adult(by, "give a grant")
         Runner(self._context).advance()
-        with self._store.db.transaction():
+        with then_advancing(self._context, self.get(grant_id), adult):
             grant = self._store.grants.get(grant_id)
             card = self.card(grant, adult)
             if not card.sealable or grant.expires_at <= self._context.now():
@@ -173,7 +173,6 @@ class Grants:
                 e for e in grant.effects if not e.step or problems.get(e.step, "not theirs") is None
             ]
             self._record(grant, adult, "Sealed")
-        Runner(self._context, watched=grant.request if adult == grant.person else None).advance()
         return [
             self._store.steps.get(one).model_copy(update={"declined": why}) for one, why in problems.items()
         ]
@@ -199,7 +198,7 @@ class Grants:
     def widen(self, step_id: str, by: str | None) -> Step:
         """Add the least that would cover a refused step to its grant, and run that same step."""
         adult = self._context.require_adult(by, "widen a grant")
-        with self._store.db.transaction():
+        with then_advancing(self._context, self._store.steps.get(step_id), adult):
             step = self._store.steps.get(step_id)
             if step.outcome != "refused" or not (step.widening and step.grant):
                 return step.model_copy(update={"declined": "No grant would be enough for that step."})
@@ -215,7 +214,6 @@ class Grants:
                     other.outcome = "held"
                     self._store.steps.save(other)
                     revived.add(other.id)
-        Runner(self._context, watched=step.request if adult == step.person else None).advance()
         return self._store.steps.get(step.id)
 
     def usage(self, viewer: str | None) -> list[Usage]:

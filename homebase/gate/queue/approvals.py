@@ -10,7 +10,7 @@ from homebase.gate.assessing.assessor import PAUSED, Assessor
 from homebase.gate.assessing.secrecy import may_see_to_undo, step_known_to
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
-from homebase.gate.queue.runner import Runner
+from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.trust import Ladder
 
 
@@ -36,7 +36,7 @@ class Approvals:
         `via` follows "said yes" in the log, as " from a phone" does.
         """
         Runner(self._context).advance()
-        with self._store.db.transaction():
+        with then_advancing(self._context, step_known_to(by, step_id, self._store), by):
             step = step_known_to(by, step_id, self._store)
             problem = self.record_yes(step, by, seen=seen, via=via)
             if problem:
@@ -45,7 +45,7 @@ class Approvals:
                 )
             elif trust:
                 Ladder(self._context).count_towards_promotion(step, by)
-        step = self._advance(step, by)
+        step = self._store.steps.get(step.id)
         return _declined(step, problem) if problem else step
 
     def record_yes(
@@ -94,7 +94,7 @@ class Approvals:
     def deny(self, step_id: str, by: str | None, *, via: str = "") -> Step:
         """One approver's no ends a request. Its asker may also withdraw it."""
         Runner(self._context).advance()
-        with self._store.db.transaction():
+        with then_advancing(self._context, step_known_to(by, step_id, self._store), by) as watched:
             step, now = step_known_to(by, step_id, self._store), self._context.now()
             problem = None
             if step.outcome not in OPEN or step.outcome == "running":
@@ -109,8 +109,8 @@ class Approvals:
             if not problem:
                 for scope in step.scopes:
                     self._store.trust.restart_count(scope)
-                self._runner(step, by).close(step, "denied", note, by=by)
-        step = self._advance(step, by)
+                Runner(self._context, watched).close(step, "denied", note, by=by)
+        step = self._store.steps.get(step.id)
         return _declined(step, problem) if problem else step
 
     def abandon(self, step_id: str) -> None:
@@ -157,10 +157,3 @@ class Approvals:
         plan = [Proposal(action="undo", args={"step": step.id})]
         [undoing] = self._intake.submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing
-
-    def _runner(self, step: Step, by: str | None) -> Runner:
-        return Runner(self._context, watched=step.request if by == step.person else None)
-
-    def _advance(self, step: Step, by: str | None) -> Step:
-        self._runner(step, by).advance()
-        return self._store.steps.get(step.id)

@@ -19,6 +19,7 @@ from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.secrecy import keep_secret, kept_with_their_secrets, may_see_to_undo
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, keep_approvers, retire
+from homebase.gate.queue.run_lock import watching
 from homebase.gate.queue.runner import Runner
 from homebase.gate.queue.timing import PATIENCE
 from homebase.household.names import with_proper_names
@@ -88,10 +89,21 @@ class Intake:
 
     def submit(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Queue the plan, and run whatever may run now."""
-        request_id, steps = uuid.uuid4().hex, list[Step]()
+        request_id = uuid.uuid4().hex
         Runner(self._context).advance()  # so that nothing which has expired counts as waiting
         plan = self.judged(plan, request)
         runner = Runner(self._context, watched=request_id)
+        with watching(request_id, self._context.folder):
+            steps = self._store_plan(plan, request, request_id, runner)
+            runner.advance()
+        return [
+            self._store.steps.get(step.id).model_copy(update={"repeated": step.repeated}) for step in steps
+        ]
+
+    def _store_plan(
+        self, plan: Sequence[Proposal], request: Request, request_id: str, runner: Runner
+    ) -> list[Step]:
+        steps = list[Step]()
         with self._store.db.transaction():
             assessor = Assessor(self._context)
             for proposal in _discreet(plan, request, assessor):
@@ -111,10 +123,7 @@ class Intake:
                 steps.append(twin or self._enqueue(step, old, request.person, runner))
                 if old:
                     retire(old, steps[-1], self._context)
-        runner.advance()
-        return [
-            self._store.steps.get(step.id).model_copy(update={"repeated": step.repeated}) for step in steps
-        ]
+        return steps
 
     def queue(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Store a plan that nobody is watching, in the caller's transaction. The next advance runs it."""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from homebase.actions.tool import ActingTool, Call, SendingTool, SlowTool, tool_of
+from homebase.authority.grants import Grant
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step
 from homebase.catalogue import CATALOGUE
@@ -15,7 +16,7 @@ from homebase.declarations import Tier
 from homebase.gate.assessing.assessor import PAUSED, Assessment, Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.notices import tell_asker, tell_later_askers
-from homebase.gate.queue.run_lock import claim
+from homebase.gate.queue.run_lock import claim, is_watched, watching
 from homebase.gate.queue.superseded import Superseded
 from homebase.gate.queue.timing import RETRY_AFTER, expiry_of, has_expired, is_for_later
 
@@ -41,7 +42,7 @@ class Runner:
             moved = False
             self._superseded.sweep()
             for step in self._store.steps.having(*OPEN):
-                if self._ripe(step):
+                if self._ripe(step) and not self._left_to_its_asker(step):
                     with self._failing_if_faulty(step):
                         moved |= self._take_up(step, quickly=quickly)
 
@@ -82,6 +83,11 @@ class Runner:
         if self._context.paused_by and step.approvals:
             return False
         return all(self._store.steps.get(earlier).outcome == "done" for earlier in step.after)
+
+    def _left_to_its_asker(self, step: Step) -> bool:
+        """Whether its asker is about to run it elsewhere. Running it here would send them a notice."""
+        own_doing = step.outcome == "held" and step.approved_by <= {step.person}
+        return own_doing and step.request != self._watched and is_watched(step.request, self._context.folder)
 
     def _blocker(self, step: Step) -> Step | None:
         earlier = map(self._store.steps.get, step.after)
@@ -280,6 +286,19 @@ class Runner:
             self._count_grant_use(step, -1)  # the next try counts it again
             self._store.steps.save(step)
             return self._store.log.record("outcome", step, self._now)
+
+
+@contextmanager
+def then_advancing(context: HomeContext, asked: Step | Grant, by: str | None) -> Iterator[str | None]:
+    """A transaction in which someone answers what was asked, and then a pass that acts on their answer.
+
+    It gives the id of the request if they are its asker, and so are watching it.
+    """
+    watched = asked.request if by == asked.person else None
+    with watching(watched, context.folder):
+        with context.store.db.transaction():
+            yield watched
+        Runner(context, watched).advance()
 
 
 def _is_running(step: Step) -> bool:
