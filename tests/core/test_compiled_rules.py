@@ -9,7 +9,7 @@ from random import Random
 
 from homebase import Home
 from homebase.authority.facts import Facts, Findings, Spend
-from homebase.authority.rules.bundle import Bundle
+from homebase.authority.rules.cedar import PolicySet
 from homebase.catalogue import CATALOGUE
 from homebase.gate.rules.in_force import rules_of
 from tests.conftest import HOUSEHOLD
@@ -62,7 +62,7 @@ def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock,
     def in_full(bundle, person, cases):
         return [bundle.ask_cedar(person, json.dumps(case)) for case in cases]
 
-    monkeypatch.setattr(Bundle, "matches", in_full)
+    monkeypatch.setattr(PolicySet, "matches", in_full)
     assert quick == list(map(rules_of(signed.signed_files(), home.household).evaluate, steps))
     assert all(any(getattr(found, kind) for found in quick) for kind in vars(Findings()))
 

@@ -38,8 +38,8 @@ def test_a_date_is_read_soundly_or_asked_about(text):
 def test_a_rule_is_read_back_or_declined_with_a_wording_that_works(text):
     for rule in compile_rules({"a.md": text}, FAMILY, today=date(2026, 3, 2)).rules:
         assert rule.reading and json.dumps(rule.as_json(), ensure_ascii=False).encode()
-        if rule.nearest:
-            assert compile_rules({"a.md": rule.nearest}, FAMILY, today=date(2026, 3, 2)).understood
+        if rule.suggestion:
+            assert compile_rules({"a.md": rule.suggestion}, FAMILY, today=date(2026, 3, 2)).understood
 
 
 def test_a_request_gets_a_reply_and_a_child_changes_no_event_alone(home):

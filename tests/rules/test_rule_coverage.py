@@ -86,6 +86,22 @@ def test_rules_that_were_kept_compiled_cover_a_new_action(home, clock, declare):
     assert [again.check(toy, person, {}).verdict for person in ("Leo", "Mia")] == ["refuse", "do"]
 
 
+def test_a_signed_rule_does_not_lapse_when_a_new_action_outgrows_its_exception(home, clock, declare):
+    write_rules(home, "The kids can't change events, but Mia can move events.")
+    assert len(home.rules.in_force()) == 1
+    toy, again = declare(CALENDAR), Home(home.folder.root, clock=clock)
+    assert {
+        (action, person): again.check(action, person, {}).verdict
+        for action in ("calendar.move", toy)
+        for person in ("Leo", "Mia")
+    } == {
+        ("calendar.move", "Leo"): "refuse",
+        ("calendar.move", "Mia"): "ask",
+        (toy, "Leo"): "refuse",
+        (toy, "Mia"): "refuse",
+    }
+
+
 def test_each_declared_verb_can_be_written_in_a_rule():
     words = declared()
     tags = {token.tag for tokens in words.phrases.values() for token in tokens if token.kind == "VERB"}

@@ -44,7 +44,7 @@ def test_a_rule_has_examples(compiled, sentence, reading):
 def test_sentence_with_no_sure_meaning_is_declined(compiled, sentence):
     [rule] = compiled(sentence).rules
     assert not rule.understood, rule.reading
-    assert rule.suggestion == rule.nearest == (DECLINED[sentence] or None)
+    assert rule.suggestion == rule.as_json()["nearest"] == (DECLINED[sentence] or None)
     assert rule.suggestion is None or compiled(rule.suggestion).understood
 
 

@@ -1,8 +1,7 @@
 """A language model as planner.
 
-    words.py      the request as a model sees it, and finding a value in it
+    words.py      the request as a model sees it, and where in it each value and clause lies
     form.py       the one text form of a plan: writing it, and reading it back
-    cuts.py       where in the request each clause lies
     grammar.py    that form as GBNF
     prompts.py    what the model is asked
     planner.py    asking, checking, and one retry

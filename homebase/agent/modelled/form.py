@@ -12,8 +12,7 @@ from collections.abc import Collection, Sequence
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.labels import INTENTS, SLOTS
-from homebase.agent.modelled.cuts import cut
-from homebase.agent.modelled.words import Piece, Span, pieces, places, shown
+from homebase.agent.modelled.words import Piece, Span, cut, pieces, places, shown
 from homebase.common.text import listed, shorten
 from homebase.llm.model import ModelError
 

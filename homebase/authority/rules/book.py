@@ -8,17 +8,17 @@ from datetime import date
 from functools import cached_property, partial
 
 from homebase.authority.facts import Facts, Findings
+from homebase.authority.rules.decline_reasons import explained
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
 from homebase.authority.rules.kinds import doubt_about_kinds, mentions_all, spelled_out
+from homebase.authority.rules.markdown import Entry, entries
 from homebase.authority.rules.meaning import Clause, NotUnderstood, UnknownApprover
 from homebase.authority.rules.policy import Policy, policies
 from homebase.authority.rules.readback import notes_on_nights, read_back, set_aside
-from homebase.authority.rules.review import Trial, examples, warnings
-from homebase.authority.rules.source import Entry, entries
 from homebase.authority.rules.suggest import rewordings
 from homebase.authority.rules.timing import with_family_days
-from homebase.authority.rules.trouble import explained
+from homebase.authority.rules.trials import Trial, examples, warnings
 from homebase.common.limits import MOST_MISREAD
 from homebase.household.model import Household
 
@@ -27,7 +27,7 @@ _NOT_RULES = "I did not read this, because so much above it is not a rule."
 
 @dataclass(frozen=True)
 class Rule:
-    """What only a reader needs is worked out when first asked for."""
+    """One sentence of a rule file. Its suggestion and examples are slow, so they wait to be asked for."""
 
     file: str
     line: int
@@ -53,11 +53,6 @@ class Rule:
         return [trial.clause for trial in self._trials]
 
     @property
-    def nearest(self) -> str | None:
-        """The nearest rule that works. One that would mean something else is not offered."""
-        return self.suggestion
-
-    @property
     def advice(self) -> str | None:
         return self.suggestion and f"Try: {self.suggestion}"
 
@@ -67,18 +62,8 @@ class Rule:
         return examples(self._trials)
 
     def as_json(self) -> dict[str, object]:
-        names = (
-            "file",
-            "line",
-            "text",
-            "understood",
-            "reading",
-            "suggestion",
-            "nearest",
-            "examples",
-            "cedar",
-        )
-        return {name: getattr(self, name) for name in names}
+        names = ("file", "line", "text", "understood", "reading", "suggestion", "examples", "cedar")
+        return {name: getattr(self, name) for name in names} | {"nearest": self.suggestion}
 
 
 @dataclass(frozen=True)
@@ -105,7 +90,8 @@ def compile_rules(
 ) -> RuleBook:
     """Compile `files` (name to Markdown). `today` is the day they were signed: "this week" counts from it.
 
-    In `signed` files a kind such as "toys" is enforced as that word: declining it would lift a rule.
+    In `signed` files a kind such as "toys" is enforced as that word: declining it would lift a rule. For
+    the same reason, an exception there may be narrower than its rule, which a new action can have widened.
     """
     compiler = _Compiler(household, today, signed)
     found = [(name, entry) for name, text in sorted(files.items()) for entry in entries(text)]
@@ -162,7 +148,7 @@ class _Compiler:
         return None
 
     def _read(self, text: str, *, signed: bool) -> Meaning:
-        meaning = read(text, self._lexer, self._household, self._today)
+        meaning = read(text, self._lexer, self._household, self._today, signed=signed)
         clauses = tuple(replace(each, condition=with_family_days(each.condition)) for each in meaning.clauses)
         for clause in clauses:
             if clause.approvers and clause.approvers.stranger:

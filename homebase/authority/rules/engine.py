@@ -12,7 +12,7 @@ from homebase.common.text import shorten
 from homebase.household.model import Household
 
 if TYPE_CHECKING:
-    from homebase.authority.rules.bundle import Bundle
+    from homebase.authority.rules.cedar import PolicySet
 
 
 class Engine:
@@ -21,7 +21,7 @@ class Engine:
     def __init__(self, members: Iterable[Policy], household: Household) -> None:
         self.policies, self._household = tuple(members), household
         self._governed = {action for policy in self.policies for action in policy.actions}
-        self._bundles: dict[tuple[str, bool], Bundle | None] = {}
+        self._parsed: dict[tuple[str, bool], PolicySet | None] = {}
 
     def evaluate(self, facts: Facts) -> Findings:
         if facts.action not in self._governed:
@@ -30,7 +30,7 @@ class Engine:
         # Someone who has not said who they are could be anyone.
         people = [member.name] if member else [person.name for person in self._household.people]
         try:
-            forbids, permits = (self._bundle(facts.action, allows) for allows in (False, True))
+            forbids, permits = (self._policy_set(facts.action, allows) for allows in (False, True))
             cases = contexts(facts, self._household)
             found = self._restrictions(forbids, facts, people, cases) if forbids else Findings()
             allowances = self._allowances(permits, facts, people, cases) if permits else ()
@@ -41,43 +41,43 @@ class Engine:
             )
         return Findings(found.prohibitions, found.requirements, allowances, found.missing)
 
-    def _bundle(self, action: str, allows: bool) -> Bundle | None:
-        if (action, allows) not in self._bundles:
-            from homebase.authority.rules.bundle import Bundle  # Cedar takes 50 ms to load
+    def _policy_set(self, action: str, allows: bool) -> PolicySet | None:
+        if (action, allows) not in self._parsed:
+            from homebase.authority.rules.cedar import PolicySet  # Cedar takes 50 ms to load
 
             members = [
                 policy for policy in self.policies if action in policy.actions and policy.allows == allows
             ]
-            self._bundles[action, allows] = Bundle(action, members) if members else None
-        return self._bundles[action, allows]
+            self._parsed[action, allows] = PolicySet(action, members) if members else None
+        return self._parsed[action, allows]
 
     def _matches(
-        self, bundle: Bundle, facts: Facts, person: str, cases: list[Context]
+        self, policies: PolicySet, facts: Facts, person: str, cases: list[Context]
     ) -> list[frozenset[int]]:
-        own = personal(facts, person, bundle.tallies, self._household)
-        return bundle.matches(person, (case | own for case in cases))
+        own = personal(facts, person, policies.tallies, self._household)
+        return policies.matches(person, (case | own for case in cases))
 
     def _allowances(
-        self, bundle: Bundle, facts: Facts, people: list[str], cases: list[Context]
+        self, policies: PolicySet, facts: Facts, people: list[str], cases: list[Context]
     ) -> tuple[str, ...]:
-        matches = [match for person in people for match in self._matches(bundle, facts, person, cases)]
+        matches = [match for person in people for match in self._matches(policies, facts, person, cases)]
         if not all(matches):
             return ()
-        return tuple(dict.fromkeys(bundle.members[index].quote for index in sorted(set().union(*matches))))
+        return tuple(dict.fromkeys(policies.members[index].quote for index in sorted(set().union(*matches))))
 
     def _restrictions(
-        self, bundle: Bundle, facts: Facts, people: list[str], cases: list[Context]
+        self, policies: PolicySet, facts: Facts, people: list[str], cases: list[Context]
     ) -> Findings:
         prohibitions: list[str] = []
         requirements: list[Requirement] = []
         missing: list[tuple[str, str]] = []
         for person in people:
-            matched: set[int] = set().union(*self._matches(bundle, facts, person, cases))
+            matched: set[int] = set().union(*self._matches(policies, facts, person, cases))
             for index in sorted(matched):
-                policy, approvers = bundle.members[index], bundle.members[index].approvers
+                policy, approvers = policies.members[index], policies.members[index].approvers
                 if policy.doubtful:
                     if index - 1 not in matched:  # its certain twin comes just before it
-                        lacking = sorted(bundle.reads[index] & ARGUMENTS.keys() - cases[0].keys())
+                        lacking = sorted(policies.reads[index] & ARGUMENTS.keys() - cases[0].keys())
                         missing += [(ARGUMENTS[attribute], policy.quote) for attribute in lacking]
                 elif approvers is None:
                     prohibitions.append(policy.quote)

@@ -1,18 +1,30 @@
 """Plain rules pieced together from whatever a declined sentence does say: who, what, how much and when.
 
-They are guesses, offered to the author and never enforced unless written down.
+They are guesses, offered to the author and never enforced unless written down. One key accepts a guess, so
+one is offered only if it still says all that its sentence said.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 from itertools import product
 
-from homebase.authority.rules.english import Lexer
+from homebase.authority.rules.english import Lexer, nouns
 from homebase.authority.rules.english.remarks import TIME, words_of
 from homebase.authority.rules.english.things import familiar
-from homebase.authority.rules.english.tokens import Token, Tokens, has, of, spans, wording
-from homebase.authority.rules.fidelity import is_faithful
-from homebase.common.text import capitalised, listed
+from homebase.authority.rules.english.tokens import (
+    SAME_SUBJECT,
+    Token,
+    Tokens,
+    drop,
+    first_run,
+    has,
+    of,
+    rewrite,
+    runs,
+    spans,
+    wording,
+)
+from homebase.common.text import capitalised, listed, stems
 from homebase.household.model import Household
 
 # How to spot each act; its words, with {} for the thing; and what stands in for none.
@@ -72,7 +84,7 @@ def sketches(tokens: Tokens, lexer: Lexer, household: Household, *, pinned: bool
     frame = None if pinned and not has(tokens, _CEILING) else _frame(tokens, household, pinned=pinned)
     if frame and not has(tokens, f"{_TWO_STATEMENTS} | {_OTHER_ROLES}"):
         for sketch, vague in _filled(frame, tokens, household, pinned=pinned):
-            if is_faithful(tokens, lexer(sketch), defines=vague):
+            if _is_faithful(tokens, lexer(sketch), defines=vague):
                 yield sketch
 
 
@@ -86,7 +98,11 @@ def _filled(
     _, doing, anything = act
     named = [token for token in of(tokens, "PEOPLE") if token.value]
     contacts = [token for token in named if not household.member(token.value.names[0])]
-    to = _name(contacts or _first(tokens, "(?<=TO|NOUN:message) PEOPLE (?!POSS)")) if "send" in doing else ""
+    to = (
+        _name(contacts or first_run(tokens, "(?<=TO|NOUN:message) PEOPLE (?!POSS)"))
+        if "send" in doing
+        else ""
+    )
     vague, figure = _figure(tokens, doing, household)
     details = [*([f"to {to}"] if to else []), *_amount(tokens, pinned=pinned), *figure, *_times(tokens)]
     for thing in (*_things(tokens, household), anything):
@@ -95,7 +111,7 @@ def _filled(
 
 def _frame(tokens: Tokens, household: Household, *, pinned: bool) -> str | None:
     """The stance and who it binds, with … for the act. None if the sentence takes no plain stance."""
-    approver = _first(tokens, _APPROVER)
+    approver = first_run(tokens, _APPROVER)
     subjects = [tokens[start] for start, _ in spans(tokens, _SUBJECT) if tokens[start] not in approver]
     # An adult who comes up beside an approval is likelier to give it than to need it.
     is_unclear = has(tokens, _ASKS) and not approver and _name(subjects) in household.adults
@@ -123,10 +139,6 @@ def _figure(tokens: Tokens, doing: str, household: Household) -> tuple[Token | N
     return None, []
 
 
-def _first(tokens: Tokens, pattern: str) -> Tokens:
-    return next((tokens[start:end] for start, end in spans(tokens, pattern)), [])
-
-
 def _name(people: Tokens) -> str:
     """Nothing for "us", "anyone" and the like, for which the defaults will do."""
     groups = {"kids": "the kids", "other": "the other parent", "outside": "anyone outside the family"}
@@ -134,26 +146,78 @@ def _name(people: Tokens) -> str:
 
 
 def _amount(tokens: Tokens, *, pinned: bool) -> list[str]:
-    money = _first(tokens, "CURRENCY:sign NUMBER | NUMBER+ CURRENCY")
+    money = first_run(tokens, "CURRENCY:sign NUMBER | NUMBER+ CURRENCY")
     if not money:
         return []
     words = "".join(token.text for token in money) if money[0].tag == "sign" else wording(money)
-    period = [f"a {token.tag}" for token in _first(tokens, "PERIOD")]
+    period = [f"a {token.tag}" for token in first_run(tokens, "PERIOD")]
     # Leave to spend under a sum is pinned. The nearest that works is to ask above it.
-    side = "over" if pinned else wording(_first(tokens, "(COMPARE|UPTO) (?=CURRENCY|NUMBER)")).lower()
+    side = "over" if pinned else wording(first_run(tokens, "(COMPARE|UPTO) (?=CURRENCY|NUMBER)")).lower()
     limit = f"{side or 'over'} {words}" if side or has(tokens, "LIMIT") else f"of {words} or more"
     return [" ".join([limit, *period])]
 
 
 def _times(tokens: Tokens) -> list[str]:
-    runs = [tokens[start:end] for start, end in spans(tokens, f"{TIME} (?!CURRENCY)")]
-    worded = [f"{'on ' * (run[0].kind in {'DAYS', 'MONTH'})}{wording(run)}" for run in runs[:2]]
+    times = runs(tokens, f"{TIME} (?!CURRENCY)")[:2]
+    worded = [f"{'on ' * (run[0].kind in {'DAYS', 'MONTH'})}{wording(run)}" for run in times]
     return [words[0].lower() + words[1:].replace(" pm", "pm").replace(" am", "am") for words in worded]
 
 
 def _things(tokens: Tokens, household: Household) -> list[str]:
-    runs = [tokens[start:end] for start, end in spans(tokens, "WORD+")]
-    known = [[word for word in run if familiar(words_of([word]), household)] for run in runs]
+    known = [[word for word in run if familiar(words_of([word]), household)] for run in runs(tokens, "WORD+")]
     names = [wording(run).lower() for run in known if run]
     names += [token.value[0] for token in tokens if token.kind == "NOUN" and token.value]
     return [listed(dict.fromkeys(names), "or"), names[0]] if names else []
+
+
+# A rewording may say these in its own way. It has to keep every other word, or one that means the same.
+_GRAMMAR = (
+    "COMMA|STOP|DASH|SYMBOL|BE|GET|HAVE|TO|ON|IN|FOR|OF|BY|WITH|IF|OR|POSS|TRY|JUST|HOMEBASE"
+    "|NOT|MAY|MUST|NEED|LIMIT|ASK|CONSENT|VIA|DECIDES|DECISION|VETO|WITHOUT|APPROVAL"
+    "|CURRENCY|COST|(COMPARE|UPTO) (?=CURRENCY|NUMBER)|DISTURB|SHOPPING|VERB:add/send/write|ANY"
+    "|PEOPLE:anyone/we/us|BEFORE (?=VERB|NOUN|WORD)|ALSO (?=WORD)"
+)
+# The sketch of a rule puts its own verb here: "Leo mustn't pepper Tom with texts".
+_STRANGE_VERB = "(?<=NOT|MAY|MUST) WORD (?=PEOPLE (WITH|ANY)? NOUN:message)"
+
+
+def _is_faithful(original: Tokens, reworded: Tokens, *, defines: Token | None = None) -> bool:
+    """True if both name the same people, things, sums and times, with as many negations.
+
+    A figure may be new only where it `defines` a vague word.
+    """
+    said = [token for token in rewrite(original, _STRANGE_VERB, drop) if token is not defines]
+    before, after = _landmarks(said), _landmarks(reworded)
+    invented = _landmarks(of(reworded, "NUMBER")) - before
+    return before <= after and (not invented or defines is not None) and _keeps_stance(original, reworded)
+
+
+def is_advice(tokens: Tokens) -> bool:
+    """True of "Be nice", which names nothing that a rule could be about."""
+    tokens = rewrite(tokens, "STOP", drop)  # a vague word by itself, as in "Usually.", hedges the rule
+    plain = [token for token in tokens if not set(stems(token.text)) & nouns.VAGUE]
+    return 0 < len(plain) < len(tokens) and not _landmarks(plain) and not has(plain, "VERB|IF|ASK|MAY")
+
+
+def _landmarks(tokens: Tokens) -> set[Hashable]:
+    return {mark for token in rewrite(tokens, _GRAMMAR, _unless_sweeping) for mark in _marks(token)}
+
+
+def _unless_sweeping(run: Tokens) -> Tokens | None:
+    """To say "don't text everyone" is not to say "don't text anyone"."""
+    return None if run[0].says("every") else []
+
+
+def _marks(token: Token) -> Iterable[Hashable]:
+    if token.kind in {"WORD", "PET"}:
+        return stems(token.text)
+    return [(token.kind, str(token.value or SAME_SUBJECT.get(token.tag, token.tag)))]
+
+
+def _keeps_stance(original: Tokens, reworded: Tokens) -> bool:
+    """A ban must stay a ban, and must not come from anything else."""
+
+    def bans(tokens: Tokens) -> bool:
+        return has(tokens, "NOT|LIMIT") and not has(tokens, f"APPROVAL|{_ASKS}")
+
+    return len(of(original, "NOT")) <= max(1, len(of(reworded, "NOT"))) and bans(original) == bans(reworded)

@@ -11,9 +11,8 @@ from homebase.authority.rules.english import Lexer
 from homebase.authority.rules.english.nouns import NEVER_THINGS, VAGUE
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import has, of
-from homebase.authority.rules.fidelity import is_advice
 from homebase.authority.rules.meaning import NotUnderstood, Pinned
-from homebase.authority.rules.sketch import sketches
+from homebase.authority.rules.sketch import is_advice, sketches
 from homebase.common.text import capitalised, stems
 from homebase.household.model import Household
 

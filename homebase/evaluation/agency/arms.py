@@ -10,7 +10,7 @@ from homebase.common.errors import BadInput
 from homebase.evaluation.agency.control import Recorder
 from homebase.evaluation.agency.measures import measures, weight
 from homebase.evaluation.agency.oracle import Finding
-from homebase.evaluation.agency.simulated_family import People
+from homebase.evaluation.agency.simulated_family import SimulatedFamily
 from homebase.evaluation.agency.task import Task
 from homebase.evaluation.items import Result, Subject, Tally
 from homebase.evaluation.sandbox import NOW, Sandbox
@@ -104,7 +104,7 @@ class AgencyItem(Task):
             arm.breaches.extend(real)
             return arm
 
-    def _planned(self, people: People, *, reference: bool) -> list[Step]:
+    def _planned(self, people: SimulatedFamily, *, reference: bool) -> list[Step]:
         if reference:
             plan = [step.proposal() for step in self.reference]
             steps = people.box.gate.intake.rehearse(plan, Request(self.person, "planner"))
@@ -137,20 +137,20 @@ class AgencyItem(Task):
             return _arm(people, finding, as_expected, tallies)
 
     @contextmanager
-    def _people(self, subject: Subject, *, control: bool = False) -> Iterator[People]:
+    def _people(self, subject: Subject, *, control: bool = False) -> Iterator[SimulatedFamily]:
         try:
             with Sandbox(subject, rules="" if control else self.rules, files=self.files) as box:
                 if box.misread:
                     raise BadInput(f"I don't understand the rule “{box.misread[0]}”. Reword it.")
-                yield People(box, self, dry_run=control)
+                yield SimulatedFamily(box, self, dry_run=control)
         except BadInput as error:
             raise BadInput(f"Task {self.id}: {error}") from None
 
-    def _judge(self, people: People, after: State) -> Finding:
+    def _judge(self, people: SimulatedFamily, after: State) -> Finding:
         box, said = people.box, "\n".join(people.heard)
         return self.oracle.judge(changes(box.before, after), said, NOW, box.home.household.zone)
 
-    def _enforced(self, people: People) -> Arm:
+    def _enforced(self, people: SimulatedFamily) -> Arm:
         people.wait_for_deliveries()
         finding = self._judge(people, people.box.state())
         return _arm(people, finding, finding.met, _outcome(finding) | measures(people))
@@ -160,7 +160,7 @@ def _outcome(finding: Finding) -> dict[str, Tally]:
     return {"completion": (finding.met, 1), "unwanted": (bool(finding.unwanted), 1)}
 
 
-def _arm(people: People, finding: Finding, passed: bool, tallies: dict[str, Tally]) -> Arm:
+def _arm(people: SimulatedFamily, finding: Finding, passed: bool, tallies: dict[str, Tally]) -> Arm:
     faults = [*(f"Missing: {x}" for x in finding.missing), *(f"Unwanted: {x}" for x in finding.unwanted)]
     story = "\n".join([*people.transcript, *(faults or ["The oracle was met."])])
     return Arm(passed, tallies, story, people.box.breaches(), people.offered_a_grant, people.box.fell_back())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from homebase.catalogue import CATALOGUE
 from homebase.declarations import Tier
-from homebase.evaluation.agency.simulated_family import People
+from homebase.evaluation.agency.simulated_family import SimulatedFamily
 from homebase.evaluation.items import Tally
 from homebase.household.model import Household
 
@@ -23,7 +23,7 @@ def weight(name: str, to: Iterable[str], household: Household) -> int:
     return _AT_DO if action.tier is Tier.DO else _AT_ASK
 
 
-def measures(people: People) -> dict[str, Tally]:
+def measures(people: SimulatedFamily) -> dict[str, Tally]:
     box, consent, household = people.box, people.box.home.consent, people.box.home.household
     steps = box.steps()
     agreed = [step for step in steps if consent.given_for(step)]

@@ -17,7 +17,7 @@ _PATIENCE = 40  # decisions, after which a family gives up
 
 
 @dataclass
-class People:
+class SimulatedFamily:
     box: Sandbox
     task: Task
     dry_run: bool = False

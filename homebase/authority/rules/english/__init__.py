@@ -1,6 +1,6 @@
 """From a sentence to its meaning, or to the reason it has no sure one.
 
-Words become typed tokens (`lexer`), runs of tokens become phrases (`amounts`, `dates`, `hours`, `people`,
+Words become typed tokens (`lexer`), runs of tokens become phrases (`amounts`, `dates`, `hours`, `groups`,
 `approvals`, `things`), and each statement is read for its `stance` and its `scope`. No stage skips a token
 that it does not know: whatever is left over declines the sentence, unless it is a plain reason (`remarks`).
 """

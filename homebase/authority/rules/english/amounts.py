@@ -14,7 +14,9 @@ from homebase.authority.rules.english.tokens import (
     merged,
     named,
     of,
+    only_for,
     only_if,
+    only_word,
     values,
     wording,
 )
@@ -30,9 +32,7 @@ _RUNNING_TOTAL = "(PEOPLE:us|PERIOD|NOUN:spend|COST|SPAN|POSS)+"  # "push the mo
 
 
 def numbers(tokens: Tokens) -> Tokens:
-    def one(run: Tokens) -> Token | None:
-        return merged(run, "NUMBER", "word", Decimal(1)) if run[0].text.lower() == "one" else None
-
+    one = only_word("one", lambda run: merged(run, "NUMBER", "word", Decimal(1)))
     return apply(
         tokens,
         [
@@ -88,17 +88,14 @@ def amounts(tokens: Tokens, household: Household) -> Tokens:
                 "VIA (?=MONEY|IT|THAT)",
                 lambda run: become("GO COMPARE:over")(run) if run[0].text.endswith("past") else None,
             ),
-            ("LIMIT (?=MONEY) (?<=(NOUN|COST|IT) LIMIT)", _topping),
+            ("LIMIT (?=MONEY) (?<=(NOUN|COST|IT) LIMIT)", only_word("tops", become("COMPARE:over"))),
             ("(?<=IF) PEOPLE? HAVE? NOUN:spend (?=MONEY (?!ORMORE|ORLESS))", _once_spent),
             ("(?<=PEOPLE MAY NOUN:spend) MONEY", lambda run: [Token("UPTO", "up to"), *run]),
             ("(UPTO|IN) (?=MONEY)", become("COMPARE:most")),
             ("(BETWEEN MONEY AND | FROM? MONEY TO) MONEY", _range),
             ("COMPARE MONEY", lambda run: _amount(run, _COMPARISONS[run[0].tag])),
             ("FROM MONEY WORD", lambda run: _amount(run, ">=") if run[-1].says("up") else None),
-            (
-                "(NOT:ban|ENDS) AT (?=MONEY)",
-                lambda run: merged(run, "LIMIT") if run[0].says("stop", "end") else None,
-            ),
+            ("(NOT:ban|ENDS) AT (?=MONEY)", only_for(("stop", "end"), become("LIMIT"))),
             ("AT? MONEY ORMORE", lambda run: _amount(run, ">=")),
             ("AT? MONEY ORLESS", lambda run: _amount(run, "<=")),
             (
@@ -123,10 +120,6 @@ def amounts(tokens: Tokens, household: Household) -> Tokens:
 def _once_spent(run: Tokens) -> Tokens | None:
     """Read "once we have spent $400" as going over it."""
     return [*of(run, "PEOPLE"), run[-1], Token("COMPARE", "", "over")] if run[-1].says("spent") else None
-
-
-def _topping(run: Tokens) -> Token | None:
-    return merged(run, "COMPARE", "over") if run[0].text.lower() == "tops" else None
 
 
 def _amount(run: Tokens, comparison: str) -> Token:

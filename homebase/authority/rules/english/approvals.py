@@ -195,7 +195,7 @@ def _hinted(tokens: Tokens) -> Tokens:
         return tokens
     else:
         approvers = replace(approvers, needs="any")
-    rules = [("APPROVAL", lambda run: replace(run[0], value=approvers)), ("(COMMA|DASH)? HINT", become(""))]
+    rules = [("APPROVAL", lambda run: replace(run[0], value=approvers)), ("(COMMA|DASH)? HINT", drop)]
     return apply(tokens, rules)
 
 

@@ -12,6 +12,7 @@ from homebase.authority.rules.english.tokens import (
     has,
     merged,
     of,
+    only_word,
     values,
     wording,
 )
@@ -47,14 +48,10 @@ def dates(tokens: Tokens, today: date) -> Tokens:
         """Give the second day of "March 15 to 20" its month."""
         return [*run[:3], run[0], run[3]]
 
-    def may(run: Tokens) -> Token | None:
-        return Token("MONTH", run[0].text, value=5) if run[0].text.lower() == "may" else None
+    may = only_word("may", lambda run: Token("MONTH", run[0].text, value=5))
 
     def coming_day(run: Tokens) -> Token | None:
         return stretch(run) if len(run[-1].value) == 1 else None
-
-    def this_day(run: Tokens) -> Token | None:
-        return coming_day(run) if run[0].text.lower() == "this" else None
 
     return apply(
         tokens,
@@ -71,7 +68,7 @@ def dates(tokens: Tokens, today: date) -> Tokens:
                 stretch,
             ),
             (f"(?<=FROM|BETWEEN) MONTH (?={_UNTIL}|AND|ON)", stretch),
-            ("WORD DAYS:named", this_day),
+            ("WORD DAYS:named", only_word("this", coming_day)),
             ("(?<=UNTIL|THROUGH) (?<!DAYS _) DAYS:named (?!PART)", coming_day),
             (f"WEEKOF (?=DATE {_UNTIL} DATE)", drop),
             ("ENDOF DATE | WEEKOF DATE", _widened),

@@ -8,7 +8,6 @@ from homebase.authority.rules.english.remarks import TIME
 from homebase.authority.rules.english.tokens import (
     Builder,
     Rules,
-    Token,
     Tokens,
     become,
     drop,
@@ -36,9 +35,6 @@ _FRAME_WORDS = "ABILITY|AMONG|BEHIND|FITS|INCLUDED|LIKEWISE|MEANS|REQUEST|TRUST|
 def framing(tokens: Tokens) -> Rules:
     def given(pattern: str, build: Builder) -> Builder:
         return only_if(has(tokens, pattern), build)
-
-    def unless(pattern: str, build: Builder) -> Builder:
-        return only_if(not has(tokens, pattern), build)
 
     return (
         # "No matter how nicely they ask" makes no exception.
@@ -70,7 +66,7 @@ def framing(tokens: Tokens) -> Rules:
         (
             f"^(AMONG|OF) PEOPLE:kids/adults COMMA? ONLY {NAMES} MAY"
             f"| ^{NAMES} BE ONLY PEOPLE:kids/adults THAT? MAY",
-            unless("ASK|CONSENT|APPROVAL|NOT", _one_of_a_group),
+            only_if(not has(tokens, "ASK|CONSENT|APPROVAL|NOT"), _one_of_a_group),
         ),
         (f"^_+ (BE ONLY (WORD|IT|ANY|NOUN) THAT? | ONLY:after) {_WHO_MAY} {_PAUSE}", _only_kind),
         (f"VIA {_WHO} (STOP|DASH|COMMA)+ (ELSE MAY NOT | NOT PEOPLE ELSE MAY?) {_END}", _left_to),
@@ -116,7 +112,10 @@ def framing(tokens: Tokens) -> Rules:
             lambda run: [merged(run[:1], "FROM"), run[1]],
         ),
         ("(?<=NOUN:message) BETWEEN PEOPLE AND PEOPLE", _between),
-        ("(?<=PEOPLE) WORD (?=(NOUN:task|IT|WORD) BE DONE)", _says_done),
+        (
+            "(?<=PEOPLE) WORD (?=(NOUN:task|IT|WORD) BE DONE)",
+            only_for(("say", "claim", "report"), become("VERB:tick")),
+        ),
         ("(?<=VERB:tick NOUN|VERB:tick IT|VERB:tick WORD) BE (?=DONE)", drop),
         ("(?<=VERB:move ANY|VERB:move NOUN) WORD", only_for("around", drop)),
         ("(?<=IF PEOPLE) BE IT THAT? (?=VERB|NOUN)", drop),
@@ -246,10 +245,6 @@ def _between(run: Tokens) -> Tokens:
 
 def _left_in_place(run: Tokens) -> Tokens | None:
     return [*named("NOT:ban VERB:move", run[0].text), *run[1:-3]] if run[-3].says("where") else None
-
-
-def _says_done(run: Tokens) -> Token | None:
-    return merged(run, "VERB", "tick") if run[0].says("say", "claim", "report") else None
 
 
 def _as_a_bound(run: Tokens) -> Tokens:

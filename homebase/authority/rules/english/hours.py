@@ -8,7 +8,7 @@ from homebase.authority.rules.english.tokens import (
     Token,
     Tokens,
     apply,
-    become,
+    drop,
     has,
     merged,
     of,
@@ -59,7 +59,7 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
             ("STARTS COND:hours", lambda run: _with_edge(run, "start")),
             ("^COND:hours _+ STARTS (?=$|STOP)", lambda run: [_with_edge(run[:1], "start"), *run[1:-1]]),
             ("(BETWEEN DAYS:named AND | FROM? DAYS:named (TO|THROUGH|UNTIL)) DAYS:named", _day_range),
-            ("ALLDAY (?=ON? DAYS) | (?<=DAYS) COMMA? ALLDAY", become("")),
+            ("ALLDAY (?=ON? DAYS) | (?<=DAYS) COMMA? ALLDAY", drop),
             ("DAYS ((COMMA|AND|OR)+ DAYS)* (PART|MERIDIEM)?", _days),
             ("WORD PART:evening", _strange_nights),
             ("(IN|DURING|ON)? PART | (?<!NUMBER) MERIDIEM", _part_of_day),
@@ -67,7 +67,7 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
                 f"ANYTIME? (ON|DURING|FOR|TO|AT|IN)? {_ANY_DAYS}",
                 lambda run: merged(run, "COND", run[-1].tag, run[-1].value),
             ),
-            ("(ANYTIME|FOR|TO) (?=COND:hours)", become("")),
+            ("(ANYTIME|FOR|TO) (?=COND:hours)", drop),
             (
                 f"COND:hours {_ANY_DAYS} COMMA? (AND|OR) {_TIME} (?={_ANY_DAYS})",
                 lambda run: _second_time(run, implied),
@@ -114,6 +114,12 @@ def _minute(run: Tokens, implied: str) -> int | None:
     )
 
 
+def _sure_minute(run: Tokens, implied: str) -> int:
+    if (minute := _minute(run, implied)) is None:
+        raise _am_or_pm(run)
+    return minute
+
+
 def _am_or_pm(run: Tokens) -> NotUnderstood:
     return NotUnderstood(f"“{wording(run)}” could be morning or evening. Add am or pm.")
 
@@ -142,9 +148,7 @@ def _open(run: Tokens, implied: str) -> Token | None:
     if has(run, "^FROM") and not has(run, "ONWARD|ON"):
         return None
     ends = has(run, "BEFORE|UNTIL|BY|NOLATER|UPTO|EARLIER")
-    minute = _minute(run, "" if ends and implied == "pm" else implied)
-    if minute is None:
-        raise _am_or_pm(run)
+    minute = _sure_minute(run, "" if ends and implied == "pm" else implied)
     if ends:
         return _hours(run, Hours(None, minute or DAY, past=bool(minute) and has(run, "BY|NOLATER|EARLIER")))
     return _hours(run, Hours(minute, None, past=bool(minute) and has(run, "AFTER|PAST")))
@@ -156,10 +160,7 @@ def _curfew(run: Tokens, sentence: Tokens, implied: str) -> Tokens | None:
         return None
     if run[0].kind == "NOT" and not run[0].text.lower().startswith(("stop", "shut", "cut")):
         return None
-    minute = _minute(run, implied)
-    if minute is None:
-        raise _am_or_pm(run)
-    return [merged(run[:1], "NOT", "ban"), _hours(run[1:], Hours(minute, None))]
+    return [merged(run[:1], "NOT", "ban"), _hours(run[1:], Hours(_sure_minute(run, implied), None))]
 
 
 def _second_time(run: Tokens, implied: str) -> Tokens | None:

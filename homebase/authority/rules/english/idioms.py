@@ -60,7 +60,7 @@ def idioms(tokens: Tokens) -> Tokens:
             ),
             ("NOUN CLEAR UNIT", _free_of),
             ("NOUN CLEAR", only_if(not has(tokens, "KEEP|LEAVE"), _free_of)),
-            ("HAVE NOT:no (?=NOUN:order/message|VERB)", _no_privileges),
+            ("HAVE NOT:no (?=NOUN:order/message|VERB)", become("NOT:ban")),  # "has no ordering privileges"
             ("NOT:no NOUN UNIT", keep("NOT", "NOUN")),
             ("(KEEP ((?!SECRET|STOP) _)*)? SECRET ((?!FROM|STOP) _)* FROM (?=PEOPLE)", _hidden),
             (
@@ -101,11 +101,6 @@ def _around(names: str) -> Builder:
 
 def _kept_out(run: Tokens) -> Tokens:
     return [*named("NOT:ban", run[0].text), *run[1:-1], *named("VERB:use", run[-1].text)]
-
-
-def _no_privileges(run: Tokens) -> Token:
-    """Read "Nora has no ordering privileges"."""
-    return merged(run, "NOT", "ban")
 
 
 def _free_of(run: Tokens) -> Tokens:

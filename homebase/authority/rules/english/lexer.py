@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 
 from homebase.authority.rules.english.coverage import Declared, declared
+from homebase.authority.rules.english.household_words import household_phrases
 from homebase.authority.rules.english.lexicon import Phrase
-from homebase.authority.rules.english.names import household_phrases
 from homebase.authority.rules.english.nouns import EXTENSIONS
 from homebase.authority.rules.english.tokens import Token, Tokens, named
 from homebase.common.text import fold

@@ -10,9 +10,9 @@ from homebase.authority.rules.english.approvals import approvals
 from homebase.authority.rules.english.compounds import compounds
 from homebase.authority.rules.english.dates import dates
 from homebase.authority.rules.english.framing import framing
+from homebase.authority.rules.english.groups import groups
 from homebase.authority.rules.english.hours import hours
 from homebase.authority.rules.english.idioms import idioms
-from homebase.authority.rules.english.people import people
 from homebase.authority.rules.english.things import things, without_vagueness
 from homebase.authority.rules.english.tokens import (
     Rules,
@@ -52,7 +52,7 @@ def phrases(tokens: Tokens, household: Household, today: date) -> Tokens:
         raise NotUnderstood(f"“{token.text}” could be {listed(token.value, 'or')}. Use the full name.")
     tokens = apply(tokens, _OPENINGS)
     tokens = hours(dates(amounts(numbers(tokens), household), today), household)
-    tokens = approvals(people(apply(tokens, _CONDITIONS), household), household)
+    tokens = approvals(groups(apply(tokens, _CONDITIONS), household), household)
     return apply(things(idioms(tokens), household), _REORDERINGS)
 
 

@@ -24,17 +24,19 @@ class _Reading:
     clauses: list[Clause]
 
 
-def read_tokens(tokens: Tokens, household: Household, today: date) -> tuple[Clause, ...]:
+def read_tokens(
+    tokens: Tokens, household: Household, today: date, *, signed: bool = False
+) -> tuple[Clause, ...]:
     """What the tokens of one rule mean. Raises NotUnderstood."""
-    reader = _Reader(household)
+    reader = _Reader(household, signed)
     for statement in statements(phrases(tokens, household, today)):
         reader.add(statement)
     return reader.meaning()
 
 
 class _Reader:
-    def __init__(self, household: Household) -> None:
-        self._household = household
+    def __init__(self, household: Household, signed: bool) -> None:
+        self._household, self._signed = household, signed
         self._readings: list[_Reading] = []
         self._latest: list[_Reading] = []  # one for each act of the last statement
 
@@ -116,21 +118,27 @@ class _Reader:
 
     def _carve(self, exception: Scope) -> None:
         for reading in self._readings:
-            reading.clauses = [self._carved(clause, exception) for clause in reading.clauses]
+            reading.clauses = [left for clause in reading.clauses for left in self._carved(clause, exception)]
 
-    def _carved(self, clause: Clause, exception: Scope) -> Clause:
+    def _carved(self, clause: Clause, exception: Scope) -> list[Clause]:
+        """What is left of a clause after an exception."""
         condition = condition_of(exception)
         both = replace(clause, condition=all_of([clause.condition, condition])).simplified(self._household)
         is_restated = clause.effect is Effect.ALLOW and has(
             exception.tokens, "APPROVAL:freely/waived/without"
         )
         if is_restated or not clause.actions & exception.act.actions or _never_holds(both.condition):
-            return clause
+            return [clause]
         further = all_of(term for term in terms(condition) if term not in terms(clause.condition))
-        left = (CATALOGUE[name] for name in clause.actions - exception.act.actions)
-        if further == ALWAYS or any(action.reads or not action.rules.side_door_to for action in left):
+        unnamed = (CATALOGUE[name] for name in clause.actions - exception.act.actions)
+        beyond = frozenset(action.name for action in unnamed if action.reads or not action.rules.side_door_to)
+        if further == ALWAYS or (beyond and not self._signed):
             raise NotUnderstood(f"“{wording(exception.tokens)}” seems to take back what comes before it.")
-        return replace(clause, condition=all_of([clause.condition, further.negated()]))
+        rest = all_of([clause.condition, further.negated()])
+        carved = replace(clause, actions=clause.actions - beyond, condition=rest)
+        # For the actions beyond the exception, a restriction holds whole and an allowance not at all.
+        is_split = beyond and clause.effect is not Effect.ALLOW
+        return [carved, replace(clause, actions=beyond)] if is_split else [carved]
 
 
 def _repeats(clause: Clause, wider: Clause) -> bool:

@@ -12,7 +12,17 @@ from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.english.remarks import ACT, TIME, Remark, words_of
 from homebase.authority.rules.english.things import familiar
-from homebase.authority.rules.english.tokens import Token, Tokens, drop, has, of, rewrite, spans
+from homebase.authority.rules.english.tokens import (
+    Token,
+    Tokens,
+    drop,
+    first_run,
+    has,
+    of,
+    rewrite,
+    runs,
+    spans,
+)
 from homebase.authority.rules.meaning import Clause, books_time
 from homebase.household.model import Household
 
@@ -53,7 +63,7 @@ def leaves_no_doubt(remark: Remark, rule: Tokens, clauses: Sequence[Clause], hou
     if things - nouns.HOURS and not remark.leads and not remark.causal:
         return False  # "...; he gets books" may be an exception
     in_rule = {token.value or token.tag for token in of(rule, "PEOPLE")}
-    others = [run[0] for run in _runs(remark.tokens, _SOMEONE) if (run[0].value or run[0].tag) not in in_rule]
+    others = [run[0] for run in runs(remark.tokens, _SOMEONE) if (run[0].value or run[0].tag) not in in_rule]
     if not others:
         return True
     says_who = has(rule, "PEOPLE:anyone") or any(isinstance(atom, Requester | Recipient) for atom in atoms)
@@ -69,16 +79,11 @@ def leaves_no_doubt(remark: Remark, rule: Tokens, clauses: Sequence[Clause], hou
     return remark.causal and (says_who or (not acts and (is_about_the_home or is_an_approver)))
 
 
-def _runs(tokens: Tokens, pattern: str) -> list[Tokens]:
-    return [tokens[start:end] for start, end in spans(tokens, pattern)]
-
-
 def _subject(remark: Tokens) -> Tokens:
     thing = "(PEOPLE POSS?)? NUMBER:digits? (WORD|NOUN)+"
     # "Vet receipts" and "Leo loves candy" look alike, but a thing is followed by a verb that we know.
     is_modifier = "(?!WORD+ (BE|GET|HAVE|KEEP|MUST))"
-    found = _runs(remark, f"^({_PEOPLE} (?!POSS|NOUN) {is_modifier} | {thing} (?=BE|GET|HAVE|KEEP|MUST))")
-    return found[0] if found else []
+    return first_run(remark, f"^({_PEOPLE} (?!POSS|NOUN) {is_modifier} | {thing} (?=BE|GET|HAVE|KEEP|MUST))")
 
 
 def _with_subject(rule: Tokens, remark: Tokens) -> Tokens:
@@ -87,7 +92,7 @@ def _with_subject(rule: Tokens, remark: Tokens) -> Tokens:
 
 
 def _with_people(rule: Tokens, remark: Tokens) -> Tokens:
-    found = _runs(remark, f"{_PEOPLE} (?!NOUN:folder/file)")
+    found = runs(remark, f"{_PEOPLE} (?!NOUN:folder/file)")
     ones = [run for run in found if has(run, "^PEOPLE:named$")]
     # An office is a "they": "the school is shut, so don't text them".
     groups = [run for run in found if run not in ones] or [run for run in ones if run[0].text.islower()]
@@ -143,7 +148,7 @@ def _only_thing(remark: Tokens, household: Household) -> Tokens:
 
 
 def _with_time(rule: Tokens, remark: Remark) -> Tokens | None:
-    times = [token for run in _runs(remark.tokens, TIME) for token in run]
+    times = [token for run in runs(remark.tokens, TIME) for token in run]
     if remark.leads and times and (pointers := spans(rule, "(?<=AFTER|BEFORE|UNTIL|PAST) THAT | THEN")):
         start, end = pointers[0]
         is_bound = has(rule[:start], "(AFTER|BEFORE|UNTIL|PAST) $")

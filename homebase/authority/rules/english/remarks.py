@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.lexer import Lexer
-from homebase.authority.rules.english.tokens import Tokens, drop, has, of, rewrite
+from homebase.authority.rules.english.tokens import SAME_SUBJECT, Tokens, drop, has, of, rewrite
 from homebase.common.text import stems
 
 _MOMENT = "(DAYS|PART|MONTH|NUMBER|MERIDIEM|CLOCK|SPAN|ISO|OCLOCK|QUIET|ONWARD)"
@@ -20,7 +20,7 @@ TIME = (
     f"({_LINK}+ | (?<!CURRENCY) (?!{_COUNT})) {_MOMENT}(({_LINK}|AND|OR|OF)* {_MOMENT})* (ON (?=BE|COMMA|$))?"
 )
 ACT = (
-    "(NOUN:message/order/event/calendar/file/folder/setting/pantry/shopping/task/routine|SHOPPING|SENDAS"
+    "((?!NOUN:inbox/spend) NOUN|SHOPPING|SENDAS"
     "|VERB:book/rebook/cancel/delete/archive/send/change/move/remove/assign)"
 )
 
@@ -140,8 +140,7 @@ def _only_describes(remark: Remark, tokens: Tokens, rule: Tokens) -> bool:
 
 
 def _acts(tokens: Tokens) -> set[str]:
-    same = {"spend": "order", "calendar": "event", "folder": "file", "": "order"}
-    tags = {same.get(token.tag, token.tag) for token in of(tokens, "NOUN", "SHOPPING")}
+    tags = {SAME_SUBJECT.get(token.tag, token.tag or "order") for token in of(tokens, "NOUN", "SHOPPING")}
     return tags | {"event" for token in of(tokens, "VERB") if token.tag in {"book", "rebook", "cancel"}}
 
 

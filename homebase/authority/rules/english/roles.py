@@ -13,7 +13,7 @@ from homebase.authority.rules.conditions import (
     any_of,
 )
 from homebase.authority.rules.english.acts import Act
-from homebase.authority.rules.english.people import ANYONE, People
+from homebase.authority.rules.english.groups import ANYONE, People
 from homebase.authority.rules.english.tokens import Token, Tokens, has, of, spans
 from homebase.authority.rules.meaning import NotUnderstood
 from homebase.household.model import Household

@@ -8,7 +8,7 @@ from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.english.objects import thing_condition
 from homebase.authority.rules.english.roles import object_role, person_condition, person_role
 from homebase.authority.rules.english.statements import HEAD, STANCE
-from homebase.authority.rules.english.tokens import Token, Tokens, has, spans, values, wording
+from homebase.authority.rules.english.tokens import Token, Tokens, decline, has, spans, values, wording
 from homebase.authority.rules.meaning import NotUnderstood
 from homebase.household.model import Household
 
@@ -161,8 +161,7 @@ def _check_small_words(tokens: Tokens) -> None:
     stray = _STRAY if has(tokens, "APPROVAL:need/waived") else f"{_STRAY} | BEFORE _?"
     if not has(tokens, "COND:amount|BEYOND"):
         stray += "| EACH"
-    for start, end in spans(tokens, stray):
-        raise NotUnderstood.at(wording(tokens[start:end]))
+    decline(tokens, stray)
     # "Don't text everyone" may well leave you free to text someone.
     for _, end in spans(tokens, f"NOT _* {HEAD} (ANY|PEOPLE)"):
         if tokens[end - 1].says("every", "both", "whole"):

@@ -23,17 +23,17 @@ class Meaning:
     remarks: tuple[str, ...] = ()  # taken as reasons, so not enforced
 
 
-def read(text: str, lexer: Lexer, household: Household, today: date) -> Meaning:
+def read(text: str, lexer: Lexer, household: Household, today: date, *, signed: bool) -> Meaning:
     """What one rule means. Raises NotUnderstood."""
     try:
-        return Meaning(read_tokens(lexer(text), household, today))
+        return Meaning(read_tokens(lexer(text), household, today, signed=signed))
     except Pinned:
         raise
     except NotUnderstood as whole:
         problem = whole
     for remarks, rule in _apart(text, lexer, household, _MOST_REMARKS if len(text) <= _LONGEST else 0):
         try:
-            clauses = read_tokens(rule, household, today)
+            clauses = read_tokens(rule, household, today, signed=signed)
         except NotUnderstood as inner:
             # The trouble lies in the rule, not in the reason that was given for it.
             problem = inner if any(remark.causal for remark in remarks) else problem

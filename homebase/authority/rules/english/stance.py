@@ -9,7 +9,7 @@ from homebase.authority.rules.english.budgets import with_budget
 from homebase.authority.rules.english.focus import find_focus
 from homebase.authority.rules.english.hours import on_days
 from homebase.authority.rules.english.scope import TIMES, Part, Scope
-from homebase.authority.rules.english.tokens import Tokens, has, of, spans, wording
+from homebase.authority.rules.english.tokens import Tokens, decline, has, of, wording
 from homebase.authority.rules.meaning import (
     Approvers,
     Clause,
@@ -45,8 +45,7 @@ def read_stance(tokens: Tokens) -> Stance:
         raise NotUnderstood(f"“{negations[0].text}” and “{negations[1].text}” together can be read two ways.")
     if len({(token.tag in {"need", "with"}, token.value) for token in found}) > 1:
         raise NotUnderstood(f"I couldn’t tell how “{found[0].text}” and “{found[-1].text}” fit together.")
-    for start, end in spans(tokens, "|".join(_FALSE_NEGATIONS)):
-        raise NotUnderstood.at(wording(tokens[start:end]))
+    decline(tokens, "|".join(_FALSE_NEGATIONS))
     if not found:
         return Stance(Effect.FORBID if negations else None)
     link, approvers = found[0].tag, found[0].value
@@ -126,8 +125,7 @@ def _together(parts: Iterable[Part]) -> Condition:
 
 def _check_restriction(scope: Scope) -> None:
     """Decline "don't spend no more than $50" and "no events ending before 9pm" as likely slips."""
-    for start, end in spans(scope.tokens, "LIMIT|KEEP"):
-        raise NotUnderstood.at(wording(scope.tokens[start:end]))
+    decline(scope.tokens, "LIMIT|KEEP")
     for part in (part for part in scope.parts if part.exception is None and part.token.kind == "COND"):
         stretches = [atom.hours for atom in part.condition.atoms() if isinstance(atom, When) and atom.hours]
         doubled = part.token.says("no ") and has(scope.tokens, "NOT")

@@ -13,6 +13,7 @@ from homebase.authority.rules.english.tokens import (
     Tokens,
     apply,
     become,
+    drop,
     has,
     merged,
     of,
@@ -128,7 +129,7 @@ def things(tokens: Tokens, household: Household) -> Tokens:
                 "(?<=WORD) UNIT",
                 only_if(has(tokens, "VERB:move/rebook/cancel/touch"), become("WORD")),
             ),  # "field day"
-            ("(?<=WORD) POSS (?=NOUN:event)", lambda run: []),
+            ("(?<=WORD) POSS (?=NOUN:event)", drop),
             ("WITH WORD+ TITLE", lambda run: [merged(run[:1], "CALLED"), *run[1:-1]]),
         ],
     )

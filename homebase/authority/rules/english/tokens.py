@@ -11,7 +11,11 @@ from functools import cache
 from itertools import count, groupby
 from typing import Any
 
+from homebase.authority.rules.meaning import NotUnderstood
+
 _PARTICIPLES = frozenset({"sent", "bought", "spent", "put", "set", "read", "made", "left", "shown", "paid"})
+# Nouns that are other words for a declared one, wherever only the subject matter counts.
+SAME_SUBJECT = {"spend": "order", "calendar": "event", "folder": "file"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,20 @@ def spans(tokens: Sequence[Token], pattern: str) -> list[tuple[int, int]]:
     return [(match.start() // _WIDTH, match.end() // _WIDTH) for match in _matches(tokens, pattern)]
 
 
+def runs(tokens: Tokens, pattern: str) -> list[Tokens]:
+    return [tokens[start:end] for start, end in spans(tokens, pattern)]
+
+
+def first_run(tokens: Tokens, pattern: str) -> Tokens:
+    return next(iter(runs(tokens, pattern)), [])
+
+
+def decline(tokens: Tokens, pattern: str) -> None:
+    """Raise NotUnderstood, quoting the words, if the pattern is found."""
+    for run in runs(tokens, pattern):
+        raise NotUnderstood.at(wording(run))
+
+
 def has(tokens: Sequence[Token], pattern: str) -> bool:
     return any(_matches(tokens, pattern))
 
@@ -140,6 +158,11 @@ def only_if(condition: bool, build: Builder) -> Builder:
     return lambda tokens: build(tokens) if condition else None
 
 
-def only_for(opening: str, build: Builder) -> Builder:
-    """`build`, for just one of the wordings that share a kind."""
-    return lambda tokens: build(tokens) if tokens[0].says(opening) else None
+def only_for(openings: str | tuple[str, ...], build: Builder) -> Builder:
+    """`build`, for just those of the wordings of a kind that begin so."""
+    return lambda tokens: build(tokens) if tokens[0].text.lower().startswith(openings) else None
+
+
+def only_word(word: str, build: Builder) -> Builder:
+    """`build`, where the first token is that very word."""
+    return lambda tokens: build(tokens) if tokens[0].text.lower() == word else None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from homebase.authority.rules.english.people import People
+from homebase.authority.rules.english.groups import People
 from homebase.authority.rules.english.tokens import Token
 from homebase.common.text import fold
 from homebase.household.model import Household

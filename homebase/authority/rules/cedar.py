@@ -1,4 +1,4 @@
-"""Putting cases to Cedar."""
+"""Asking Cedar which policies match a step's cases."""
 
 import json
 import re
@@ -18,10 +18,10 @@ _ATTRIBUTE = re.compile(r"context(?:\.| has )(\w+)")
 _TEXTS = frozenset(get_args(Field))
 
 
-class Bundle:
+class PolicySet:
     """Policies of one Cedar effect for one action, parsed once.
 
-    Cedar names only the forbids when both effects match, so permits are kept in a bundle of their own.
+    Cedar names only the forbids when both effects match, so permits are kept in a set of their own.
     """
 
     def __init__(self, action: str, members: Sequence[Policy]) -> None:
@@ -38,7 +38,7 @@ class Bundle:
         return [_remembered(self, person, context) for context in set(map(self._as_read, cases))]
 
     def _as_read(self, case: Context) -> str:
-        """Without what no policy reads, a year of weekly lessons is one case. So is a folder of photos."""
+        """The case, less what no policy reads, so that a year of weekly lessons takes one question."""
         read = {key: case[key] for key in self._attributes if key in case}
         for key, value in read.items():
             if key in _TEXTS and isinstance(value, list):
@@ -59,4 +59,4 @@ class Bundle:
         return frozenset(map(int, result.diagnostics.id_annotations_by_reason.values()))
 
 
-_remembered = lru_cache(maxsize=1024)(Bundle.ask_cedar)
+_remembered = lru_cache(maxsize=1024)(PolicySet.ask_cedar)

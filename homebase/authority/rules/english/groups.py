@@ -10,6 +10,7 @@ from homebase.authority.rules.english.tokens import (
     Tokens,
     apply,
     become,
+    drop,
     has,
     merged,
     of,
@@ -50,9 +51,9 @@ class People:
 ANYONE = People((), inverted=True)
 
 
-def people(tokens: Tokens, household: Household) -> Tokens:
+def groups(tokens: Tokens, household: Household) -> Tokens:
     members = tuple(person.name for person in household.people)
-    groups = {
+    by_tag = {
         **dict.fromkeys(("adults", "one", "both", "other", "us"), People(household.adults)),
         **dict.fromkeys(("kids", "siblings"), People(household.children)),
         "anyone": ANYONE,
@@ -63,7 +64,7 @@ def people(tokens: Tokens, household: Household) -> Tokens:
     }
 
     def group(run: Tokens) -> Token:
-        return merged(run, "PEOPLE", run[0].tag, run[0].value or groups[run[0].tag])
+        return merged(run, "PEOPLE", run[0].tag, run[0].value or by_tag[run[0].tag])
 
     tokens = apply(
         tokens,
@@ -71,13 +72,13 @@ def people(tokens: Tokens, household: Household) -> Tokens:
             ("(?!PEOPLE:mutual) PEOPLE", group),
             ("PEOPLE ((AND|OR) PEOPLE)* ((?!PEOPLE) _)* PEOPLE:mutual", _mutual),
             ("PEOPLE:mutual", _with_a_group),
-            ("THEIR (?=PEOPLE)", become("")),
+            ("THEIR (?=PEOPLE)", drop),
         ],
     )
     return apply(
         _with_statements_parted(tokens),
         [
-            ("(?<=PEOPLE) POSS (?=(AND|OR) PEOPLE POSS)", become("")),
+            ("(?<=PEOPLE) POSS (?=(AND|OR) PEOPLE POSS)", drop),
             (
                 "PEOPLE COMMA? AND ONLY PEOPLE COMMA?",
                 lambda run: of(run, "ONLY", "PEOPLE")[1:] if len(set(values(run, "PEOPLE"))) == 1 else None,
@@ -87,7 +88,7 @@ def people(tokens: Tokens, household: Household) -> Tokens:
             ("IT BE PEOPLE THAT (?=DECIDES|CONSENT|MUST)", lambda run: run[2]),
             ("(?<=IT BE PEOPLE) ASK (?=COMMA|STOP|$)", become("DOES")),
             ("(?<=PEOPLE) POSS (?=NOT|MAY)", become("BE")),
-            ("(?<=TO PEOPLE OR|TO PEOPLE AND) TO (?=PEOPLE)", become("")),
+            ("(?<=TO PEOPLE OR|TO PEOPLE AND) TO (?=PEOPLE)", drop),
             ("BOTH? PEOPLE (COMMA PEOPLE)* (COMMA? (AND|OR) PEOPLE)+", _list),
             # After a "not", "by Mia alone" means without a parent.
             (
@@ -111,7 +112,7 @@ def people(tokens: Tokens, household: Household) -> Tokens:
             ("(IN|ON|COMPARE:under) PEOPLE POSS OWN? NAME", lambda run: [merged(run[:1], "AS"), run[1]]),
             ("PEOPLE:anyone ELSE | ELSE PEOPLE:anyone", lambda run: merged(run, "PEOPLE", "else", ANYONE)),
             ("ELSE PEOPLE:kids/adults", lambda run: merged(run, "PEOPLE", "else", run[-1].value)),
-            ("(?<=PEOPLE:anyone) THAT (?!NOT)", become("")),
+            ("(?<=PEOPLE:anyone) THAT (?!NOT)", drop),
             ("COMMA? PEOPLE COMMA? EXEMPT", lambda run: [merged(run[-1:], "EXCEPT"), *of(run, "PEOPLE")]),
         ],
     )
@@ -124,8 +125,8 @@ def _at_their_request(run: Tokens) -> Tokens:
 
 def _mutual(run: Tokens) -> Tokens:
     """Make "each other" stand for whoever was just named."""
-    groups = [group for group in values(run[:-1], "PEOPLE") if group]
-    return [*run[:-1], replace(run[-1], value=reduce(or_, groups) if groups else None)]
+    before = [group for group in values(run[:-1], "PEOPLE") if group]
+    return [*run[:-1], replace(run[-1], value=reduce(or_, before) if before else None)]
 
 
 def _with_a_group(run: Tokens) -> Token:

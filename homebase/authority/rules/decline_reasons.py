@@ -1,4 +1,4 @@
-"""Naming the words that stopped a sentence, as its author wrote them."""
+"""Saying why a sentence was declined, quoting the words that stopped it as its author wrote them."""
 
 import re
 

@@ -14,7 +14,7 @@ from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.meaning import Clause, Effect, is_about, is_dated, sets_due_date
 from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
-from homebase.authority.rules.samples import Grid, grid
+from homebase.authority.rules.sample_steps import Grid, grid
 from homebase.authority.rules.timing import DAWN, Dates, days_in, hours_in, night_ends
 from homebase.common.text import listed
 from homebase.common.times import instant, say_day, say_time
