@@ -6,8 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
 from homebase.common.disk.reading import in_any_case, read_saved, read_text, too_large
@@ -23,6 +21,8 @@ _DOCUMENTS = ("", ".txt", ".text", ".markdown", ".rtf", ".doc", ".docx", ".odt",
 
 
 def default_folder(name: str) -> Path:
+    import platformdirs
+
     return platformdirs.user_data_path("homebase") / name
 
 

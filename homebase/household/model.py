@@ -66,7 +66,7 @@ Multiple = Annotated[int, Field(ge=1, lt=10**6)]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Contact(_Strict):

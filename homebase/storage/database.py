@@ -7,8 +7,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from filelock import FileLock
-
 from homebase.common.disk.journal import Journal
 from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
 from homebase.household.folder import HomeFolder
@@ -30,11 +28,11 @@ class Database:
         self.path = folder.database
         self._folder, self._local, self._write_lock = folder, _InThisThread(), WriteLock(folder)
         self.journal = Journal(folder.root, folder.journal, folder.locks, self)
+        # SQLite takes an emptied file for a new one. This marker tells it from a set-up that was cut off.
+        self._setting_up = folder.locks / "setting-up"
         try:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
-            with FileLock(folder.locks / "migrate"):
-                self._prepare()
-                self._file = self.path.stat().st_ino
+            self._file = self._inode_if_ready() or self._prepare()
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise (BadInput if is_damage(error) else HomebaseError)(diagnose(error, folder)) from None
         except OSError as error:
@@ -44,21 +42,33 @@ class Database:
             with suppress(HomebaseError), self.transaction():
                 pass
 
-    def _prepare(self) -> None:
-        # SQLite takes an emptied file for a new one. This marker tells it from a set-up that was cut off.
-        setting_up = self._folder.locks / "setting-up"
-        if not self.path.exists():
-            setting_up.touch(mode=0o600)
-            self.path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode
-        elif self.path.stat().st_size < _SMALLEST_PAGE and not setting_up.exists():
-            raise BadInput(damaged(self._folder, "it is empty or cut short"))
-        with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
-            if not is_up_to_date(applied := applied_migrations(connection)):
-                from homebase.storage.migrations.upgrade import upgrade
+    def _inode_if_ready(self) -> int | None:
+        """None unless the database is there and in the present format, so that opening it takes no lock."""
+        with suppress(OSError, sqlite3.Error, UnicodeDecodeError):
+            inode, existing = self.path.stat().st_ino, f"{self.path.absolute().as_uri()}?mode=rw"
+            with closing(sqlite3.connect(existing, timeout=TRY_SECONDS, uri=True)) as connection:
+                if is_up_to_date(applied_migrations(connection)) and not self._setting_up.exists():
+                    return inode
+        return None
 
-                upgrade(connection, self._folder, applied)
-        if setting_up.exists():
-            setting_up.unlink()
+    def _prepare(self) -> int:
+        """Create or upgrade the database, one process at a time. Returns its inode."""
+        from filelock import FileLock
+
+        with FileLock(self._folder.locks / "migrate"):
+            if not self.path.exists():
+                self._setting_up.touch(mode=0o600)
+                self.path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode
+            elif self.path.stat().st_size < _SMALLEST_PAGE and not self._setting_up.exists():
+                raise BadInput(damaged(self._folder, "it is empty or cut short"))
+            with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
+                if not is_up_to_date(applied := applied_migrations(connection)):
+                    from homebase.storage.migrations.upgrade import upgrade
+
+                    upgrade(connection, self._folder, applied)
+            if self._setting_up.exists():
+                self._setting_up.unlink()
+            return self.path.stat().st_ino
 
     @property
     def _connection(self) -> sqlite3.Connection:

@@ -4,8 +4,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from filelock import FileLock, Timeout
-
 from homebase.common.errors import StorageError
 from homebase.household.folder import HomeFolder
 from homebase.storage.damage import BUSY_SECONDS, code_of
@@ -25,6 +23,8 @@ class WriteLock:
     @contextmanager
     def held(self) -> Iterator[None]:
         """For whoever holds the write lock. The sign is a courtesy, so the change goes ahead without it."""
+        from filelock import FileLock  # slow to import, and a command that only reads locks nothing
+
         with ExitStack() as held:
             with suppress(OSError):
                 held.enter_context(FileLock(self._sign).acquire(timeout=TRY_SECONDS, poll_interval=0.001))
@@ -46,6 +46,8 @@ class WriteLock:
         raise StorageError(_STILL_BUSY)
 
     def _is_homebase_writing(self) -> bool:
+        from filelock import FileLock, Timeout
+
         try:
             with FileLock(self._sign, timeout=0):
                 return False

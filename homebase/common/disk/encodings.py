@@ -56,6 +56,8 @@ def encoded_like(text: str, old: bytes) -> bytes:
 
 def _encoding(data: bytes, declared: str = "") -> str:
     """Empty if chardet finds none."""
+    if data.isascii() and b"\0" not in data:  # there is nothing to ask it, and it is slow to import
+        return "ascii"
     import chardet
     from chardet.registry import lookup_encoding
 

@@ -19,8 +19,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from filelock import FileLock
-
 from homebase.common.disk.writing import flush_folder, keeper, make_folder, put_in_place, write_new
 from homebase.common.errors import HomebaseError, explain
 
@@ -91,6 +89,8 @@ class Journal:
     def writing_ahead(self, contents: Iterable[bytes]) -> Iterator[None]:
         """Do the slow part of many writes now, so that the transaction which makes them only renames."""
         from concurrent.futures import ThreadPoolExecutor  # every command loads this module
+
+        from filelock import FileLock
 
         with FileLock(self._ahead.with_suffix(".lock")):
             _remove_folder(self._ahead)

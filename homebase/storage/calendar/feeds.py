@@ -16,8 +16,8 @@ from homebase.common.records import Event
 from homebase.storage.calendar.cache import Cache, Rows
 from homebase.storage.calendar.expansions import Window, as_event
 from homebase.storage.calendar.files import File, Shared, Signature, digest
-from homebase.storage.calendar.index import Index
-from homebase.storage.calendar.scanner import calendar_names
+from homebase.storage.calendar.index import Index, is_calendar_name
+from homebase.storage.calendar.scanner import names_in
 
 _BEGIN = b"BEGIN:VCALENDAR\r\nVERSION:"
 _UID = re.compile(r"feed/([^/]+)/(.*)", re.DOTALL)
@@ -34,7 +34,7 @@ class Feeds:
 
     def signatures(self) -> dict[str, Signature]:
         found = {}
-        for name in calendar_names(self.folder):
+        for name in filter(is_calendar_name, names_in(self.folder)):
             with suppress(OSError):  # removed since it was listed
                 found[name] = signature((self.folder / name).stat())
         return found

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -42,6 +42,19 @@ class CalendarFolder:
         self._lock = RLock()
         # Every request asks about the same year ahead.
         self._events, self._titles = lru_cache(4)(self._find_events), lru_cache(2)(self._find_titles)
+
+    @contextmanager
+    def one_look(self) -> Iterator[None]:
+        """For a process that reads and then ends: what other programs change meanwhile may go unseen.
+
+        Starting and closing a watch on a large folder would take it 20 ms, and a second sweep 40.
+        """
+        with self._lock:
+            self._scanner.brief = True
+            try:
+                yield
+            finally:
+                self._scanner.brief = False
 
     def between(self, start: datetime, end: datetime) -> list[Event]:
         """The occurrences that overlap [start, end), in order, with all-day ones first."""

@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from homebase.common.disk.encodings import NotText, decode_folded
@@ -22,9 +23,9 @@ _WORTH_WATCHING = 500  # files; fewer are looked at sooner than a watch is set u
 _WATCH_TRUSTED_SECONDS = 60  # a write through a memory map, or through a new hard link, is not announced
 
 
-def calendar_names(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     try:
-        return list(filter(is_calendar_name, os.listdir(folder)))  # noqa: PTH208 (a Path each is slow)
+        return os.listdir(folder)  # noqa: PTH208 (a Path each is slow)
     except FileNotFoundError:
         return []
     except OSError as error:
@@ -34,11 +35,12 @@ def calendar_names(folder: Path) -> list[str]:
 
 
 class FolderScanner:
-    """It is for one thread at a time."""
+    """Compares the stamps of the folder's files with the index. It is for one thread at a time."""
 
     def __init__(self, shared: Shared) -> None:
         self._shared, self._prefix = shared, f"{shared.folder}{os.sep}"
         self.revision = 0
+        self.brief = False  # while set, the folder is not watched, and one sweep of it serves every look
         self._watch, self._swept_at = Watch(), -math.inf
         self._linked: set[str] = set()  # these can change without their folder hearing of it
         self._doubted: set[str] = set()
@@ -52,7 +54,7 @@ class FolderScanner:
     def index(self) -> Index:
         """The files as they are now."""
         index = self.latest
-        changed = self._watch.changes()
+        changed = set() if self.brief and self._swept_at > -math.inf else self._watch.changes()
         swept_at, self._swept_at = self._swept_at, -math.inf  # if this look is cut short, the next is whole
         self.doubt(path.removeprefix(self._prefix) for path in changed or ())
         if changed is None or time.monotonic() - swept_at > _WATCH_TRUSTED_SECONDS:
@@ -74,15 +76,17 @@ class FolderScanner:
         self._shared.cache.save_if_due(lambda: {name: f.row() for name, f in files.items() if not f.error})
 
     def _every_name(self, index: Index) -> Iterable[str]:
-        if len(index.files) >= _WORTH_WATCHING:
+        if len(index.files) >= _WORTH_WATCHING and not self.brief:
             self._watch.add(self._shared.folder)
-        return index.files | dict.fromkeys(calendar_names(self._shared.folder))
+        unknown = filterfalse(index.files.__contains__, names_in(self._shared.folder))
+        return [*index.files, *filter(is_calendar_name, unknown)]
 
     def _news(self, index: Index, names: Iterable[str]) -> Iterator[tuple[str, File | None]]:
+        """Each file that differs from the index's, or None for one that is gone."""
         unsure = []
         for name in names:
             known, status = index.files.get(name), self._status(name)
-            if known and not status:
+            if status is None and known:
                 self._shared.cache.news += 1
                 yield name, None
             elif status and (not known or known.signature != signature(status) or name in self._doubted):
