@@ -51,7 +51,7 @@ def is_untrusted(error: BaseException | None) -> bool:
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
-    """Or TimeoutError. HTTP clients time each read, so a server that drips could hold one for ever."""
+    """What `work` returns, or TimeoutError. HTTP clients time only each read, which a server can drip."""
     outcome: Future[T] = Future()
 
     def run() -> None:

@@ -1,4 +1,4 @@
-"""Long work tells whichever front end is listening how far along it is."""
+"""Progress bars: long work reports through `tracked`, and a front end sets `tracker` to draw it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar

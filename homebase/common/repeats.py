@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import takewhile
 
-from dateutil.rrule import rrulestr
-
 from homebase.common.limits import LONGEST_REPEAT
 from homebase.common.text import listed, shorten
 from homebase.common.times import Moment, day_of, say_day, say_time
@@ -43,8 +41,14 @@ def _parts(rule: str) -> dict[str, str]:
     return dict(part.partition("=")[::2] for part in rule.split(";") if part)
 
 
+def _joined(parts: dict[str, str]) -> str:
+    return ";".join(map("=".join, parts.items()))
+
+
 def checked_rule(text: str) -> str:
     """`text` in its usual form. Raises ValueError unless it repeats at most once a day."""
+    from dateutil.rrule import rrulestr
+
     rule = text.strip().upper().removeprefix("RRULE:")
     parts = _parts(rule)
     try:
@@ -124,15 +128,17 @@ def skipping_no_month(rule: str, start: Moment) -> str:
     else:
         return rule
     parts |= {name: ",".join(map(str, numbers)) for name, numbers in changes.items() if numbers}
-    return ";".join(map("=".join, parts.items()))
+    return _joined(parts)
 
 
 def occurrences(rule: str, start: Moment) -> Iterator[Moment]:
     """Each time that `rule` gives from `start` on, at the same time on the clock all year."""
+    from dateutil.rrule import rrulestr  # every command loads this module, and few expand a rule
+
     parts = _parts(rule)
     until = parts.pop("UNTIL", None)
     first = start if isinstance(start, datetime) else datetime.combine(start, time())
-    moments: Iterator[datetime] = iter(rrulestr(";".join(map("=".join, parts.items())), dtstart=first))
+    moments: Iterator[datetime] = iter(rrulestr(_joined(parts), dtstart=first))
     if until:
         last = datetime.fromisoformat(until if "T" in until else f"{until}T235959")
         if not (last.tzinfo and first.tzinfo):
@@ -159,7 +165,7 @@ def _what_is_left(rule: str, passed: int) -> str:
     parts = _parts(rule)
     if "COUNT" in parts:
         parts["COUNT"] = str(int(parts["COUNT"]) - passed)
-    return ";".join(map("=".join, parts.items()))
+    return _joined(parts)
 
 
 def first_after(rule: str, start: datetime, moment: datetime) -> datetime | None:

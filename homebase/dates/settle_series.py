@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import count, takewhile
 
-from homebase.common.repeats import WEEKDAY_CODES, skipping_no_month
+from homebase.common.repeats import WEEKDAY_CODES, occurrences, skipping_no_month
 from homebase.common.times import DAY, WEEK, day_of, say_day
 from homebase.dates.arithmetic import add, month_of, ordinal
 from homebase.dates.reading import DayNotes, Reading
@@ -114,9 +114,6 @@ def _rule(reading: Reading, first: date) -> str:
 
 def _times_within(rule: str, first: date, size: int, unit: str) -> int:
     """ "For 6 weeks" is 6 Mondays, or 12 Mondays and Wednesdays."""
-    # Importing dateutil's rrule takes longer than importing this whole package.
-    from homebase.common.repeats import occurrences
-
     end = add(first, size, unit)
     if end - first > _LONGEST_RUN:
         raise UnclearWhen(f"{size} {unit}s is a very long time. When is the last one?")

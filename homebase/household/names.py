@@ -1,4 +1,4 @@
-"""Who a word like "mom", "my brother" or "the vet" means."""
+"""Who a word like "mom", "my brother" or "the vet" means, and which names mean nobody."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -191,19 +191,19 @@ def unknown_names(household: Household) -> list[str]:
     They are pointed out and not refused: a home must still open after someone has left.
     """
     relations = [
-        f"{person.name}'s {relation} is “{name}”, but {trouble}. "
+        f"{person.name}'s {relation} is “{name}”, but {mismatch}. "
         "Correct the name in household.yaml, or add them under `contacts`."
         for person in household.people
         for relation, name in person.relations.items()
-        if (trouble := _trouble(len(called(name, household.everyone)), "member or contact"))
+        if (mismatch := _mismatch(len(called(name, household.everyone)), "member or contact"))
     ]
     return relations + [
-        f"The task “{task.title}” is for “{task.assignee}”, but {trouble}. "
+        f"The task “{task.title}” is for “{task.assignee}”, but {mismatch}. "
         "Correct the name in household.yaml, and the task on the Lists screen."
         for task in household.tasks
-        if task.assignee and (trouble := _trouble(len(called(task.assignee, household.people)), "member"))
+        if task.assignee and (mismatch := _mismatch(len(called(task.assignee, household.people)), "member"))
     ]
 
 
-def _trouble(matches: int, who: str) -> str | None:
+def _mismatch(matches: int, who: str) -> str | None:
     return None if matches == 1 else f"{'more than one' if matches else 'no'} {who} is called that"

@@ -1,14 +1,11 @@
 """Each person's recent conversations, so that a follow-up works from any process."""
 
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 _KEPT = 500
 
 
-class Conversations:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Conversations(Records):
     def get(self, name: str, person: str | None) -> str | None:
         row = self._db.row("SELECT data FROM conversations WHERE id = ? AND person = ?", name, person or "")
         return row["data"] if row else None

@@ -79,7 +79,7 @@ def diagnose(error: SqliteFailure, folder: HomeFolder) -> str:
 
 
 def database_cause(error: Exception, folder: HomeFolder) -> str | None:
-    """The database's part in a failure that nobody foresaw, if it has one.
+    """What to say if an unexpected exception was caused by the database, or else None.
 
     SQLite can hand back nonsense from a damaged page, which then fails somewhere else, as anything.
     """

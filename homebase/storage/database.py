@@ -156,11 +156,15 @@ class Database:
         return next(iter(self.rows(sql, *values)), None)
 
     def insert(self, table: str, /, **columns: Any) -> int:
-        marks = ", ".join("?" * len(columns))
-        cursor = self.execute(
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values()
-        )
-        return cursor.lastrowid or 0
+        return self._store("INSERT", table, columns)
+
+    def put(self, table: str, record: Any, /, **columns: Any) -> int:
+        """Store a dataclass as a row and return its id. Id 0 makes a new one. `columns` replace fields."""
+        return self._store("REPLACE", table, vars(record) | {"id": record.id or None} | columns)
+
+    def _store(self, verb: str, table: str, columns: dict[str, Any]) -> int:
+        query = f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        return self.execute(query, *columns.values()).lastrowid or 0
 
     def get(self, key: str) -> str | None:
         row = self.row("SELECT value FROM meta WHERE key = ?", key)
@@ -177,3 +181,10 @@ class Database:
         if self._local.connection:
             self._local.connection.close()
         self._local.connection = None
+
+
+class Records:
+    """The base of each class that reads and writes one kind of record."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db

@@ -1,6 +1,5 @@
 """The family's `files/` folder. Nothing here reaches outside it, and nothing here deletes."""
 
-import hashlib
 import os
 from datetime import date
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from homebase.common.disk import make_folder, move_file
 from homebase.common.disk.encodings import start_of_text
+from homebase.common.disk.file_identity import file_digest
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import FileEntry
 from homebase.common.text import clean, shorten
@@ -65,10 +65,7 @@ class FileStore:
         return start_of_text(place)
 
     def fingerprint(self, path: str) -> str:
-        if not self.locate(path).is_file():
-            return ""
-        with self.locate(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_digest(place) if (place := self.locate(path)).is_file() else ""
 
     def archive_name(self, path: str) -> str:
         """A free place in the archive for this file."""

@@ -4,20 +4,18 @@ import sqlite3
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
 from homebase.common.matching import item_key
 from homebase.common.records import Order, OrderState, PantryItem, Task
 from homebase.common.repeats import skipping_no_month
-from homebase.common.times import parse_moment
+from homebase.common.times import Moment, parse_moment
 from homebase.household.model import Household
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 
-class Pantry:
+class Pantry(Records):
     """Counts live here. Prices, links and thresholds stay in `household.yaml`."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def items(self, household: Household) -> list[PantryItem]:
         items = {
@@ -35,12 +33,8 @@ class Pantry:
 
     def set(self, name: str, count: float, now: datetime) -> None:
         key = item_key(name)
-        self._db.execute(
-            "INSERT INTO pantry VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET count = excluded.count",
-            key,
-            name,
-            count,
-        )
+        query = "INSERT INTO pantry VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET count = excluded.count"
+        self._db.execute(query, key, name, count)
         self._db.insert("pantry_counts", key=key, count=count, at=now.isoformat())
 
     def revert(self, name: str, count: float | None) -> None:
@@ -61,21 +55,21 @@ class Pantry:
         )
 
 
+def _text(moment: Moment | None) -> str | None:
+    return moment.isoformat() if moment else None
+
+
 def _task(row: sqlite3.Row) -> Task:
     due = parse_moment(row["due"]) if row["due"] else None
     repeat = skipping_no_month(row["repeat"], due) if row["repeat"] and due else row["repeat"]
     return Task(row["id"], row["title"], row["assignee"], due, repeat, bool(row["done"]))
 
 
-class Tasks:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Tasks(Records):
     def open(self) -> list[Task]:
         """Soonest first, then those with no date."""
-        return list(
-            map(_task, self._db.rows("SELECT * FROM tasks WHERE NOT done ORDER BY due IS NULL, due, id"))
-        )
+        rows = self._db.rows("SELECT * FROM tasks WHERE NOT done ORDER BY due IS NULL, due, id")
+        return list(map(_task, rows))
 
     def every(self) -> list[Task]:
         return list(map(_task, self._db.rows("SELECT * FROM tasks ORDER BY id")))
@@ -86,35 +80,20 @@ class Tasks:
 
     def put(self, task: Task) -> int:
         """Store the task and return its id. Id 0 makes a new one."""
-        due = task.due.isoformat() if task.due else None
-        values = (task.id or None, task.title, task.assignee, due, task.repeat, task.done)
-        return (
-            self._db.execute("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?)", *values).lastrowid or 0
-        )
+        return self._db.put("tasks", task, due=_text(task.due))
 
     def remove(self, task_id: int) -> None:
         self._db.execute("DELETE FROM tasks WHERE id = ?", task_id)
 
 
 def _order(row: sqlite3.Row) -> Order:
-    return Order(
-        id=row["id"],
-        item=row["item"],
-        quantity=row["quantity"],
-        amount=Decimal(row["amount"]) if row["amount"] else None,
-        link=row["link"],
-        person=row["person"],
-        state=row["state"],
-        prepared_at=datetime.fromisoformat(row["prepared_at"]),
-        ordered_at=datetime.fromisoformat(row["ordered_at"]) if row["ordered_at"] else None,
-        ordered_by=row["ordered_by"],
-    )
+    fields: dict[str, Any] = dict(row) | {"amount": row["amount"] and Decimal(row["amount"])}
+    for name in ("prepared_at", "ordered_at"):
+        fields[name] = row[name] and datetime.fromisoformat(row[name])
+    return Order(**fields)
 
 
-class Orders:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Orders(Records):
     def every(self) -> list[Order]:
         """Newest first."""
         return list(map(_order, self._db.rows("SELECT * FROM orders ORDER BY id DESC")))
@@ -146,15 +125,6 @@ class Orders:
 
     def put(self, order: Order) -> int:
         """Store the order and return its id. Id 0 makes a new one."""
-        cursor = self._db.execute(
-            "INSERT OR REPLACE INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(
-                order.id or None,
-                order.item,
-                order.quantity,
-                None if order.amount is None else str(order.amount),
-            ),
-            *(order.link, order.person, order.state, order.prepared_at.isoformat()),
-            *(order.ordered_at.isoformat() if order.ordered_at else None, order.ordered_by),
-        )
-        return cursor.lastrowid or 0
+        amount = None if order.amount is None else str(order.amount)
+        times = {"prepared_at": _text(order.prepared_at), "ordered_at": _text(order.ordered_at)}
+        return self._db.put("orders", order, amount=amount, **times)

@@ -44,7 +44,7 @@ class Chain:
                 if problem := self._fault_in(row, last):
                     return problem
                 last = Link(row["id"], row["hash"])
-            return self._fault_at_the_end(last) or self._missing_story()
+            return self._fault_at_the_end(last) or self._steps_without_entries()
 
     def _head(self) -> Link:
         """The last entry's number and hash, kept apart so that cutting off the end shows."""
@@ -87,7 +87,7 @@ class Chain:
             return f"The record of where the log ends is gone, so entries after {last.number} may be missing."
         return f"Entry {head.number + 1} was not written by Homebase."
 
-    def _missing_story(self) -> str | None:
+    def _steps_without_entries(self) -> str | None:
         """The rest of the database still knows of entries that went along with the head."""
         if step := self._db.row(
             """SELECT id FROM steps WHERE NOT EXISTS (

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from homebase.common.text import fold
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 BLOCK = 8  # entries; block n begins at entry n * BLOCK
 _LONGEST_RUN = 3
@@ -29,10 +29,7 @@ def _every_run(word: str) -> frozenset[str]:
     return frozenset(run for length in range(1, _LONGEST_RUN + 1) for run in _runs(word, length))
 
 
-class LogIndex:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class LogIndex(Records):
     def _blocks(self) -> int:
         """The number of the first block that is not indexed yet."""
         last = self._db.row("SELECT rowid FROM log_index ORDER BY rowid DESC LIMIT 1")

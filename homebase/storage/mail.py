@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import get_args
 
 from homebase.common.records import Message, MessageState, Urgency
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 HOMEBASE = "Homebase"
 
@@ -27,10 +27,7 @@ def _message(row: sqlite3.Row) -> Message:
     )
 
 
-class Mail:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Mail(Records):
     def file(
         self,
         owner: str,
@@ -83,9 +80,8 @@ class Mail:
         """The newest unread ones, and how many there are in all."""
         unread = "FROM messages INDEXED BY messages_unread WHERE owner = ? AND unread"
         [(count,)] = self._db.rows(f"SELECT count(*) {unread}", owner)
-        return list(
-            map(_message, self._db.rows(f"SELECT * {unread} ORDER BY id DESC LIMIT ?", owner, limit))
-        ), count
+        rows = self._db.rows(f"SELECT * {unread} ORDER BY id DESC LIMIT ?", owner, limit)
+        return list(map(_message, rows)), count
 
     def revision(self) -> tuple[int, int]:
         """Changes when a message comes or is read. Withdrawing one is logged, so it shows there."""

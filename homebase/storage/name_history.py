@@ -1,22 +1,21 @@
 """Who a name stood for, and when. Records hold today's names; the log keeps those of its own day."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
 from homebase.common.disk import write_atomically
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 _KEY = "renames"
 _COPY = ".recovery/renames.json"
 _Changes = tuple[tuple[int, dict[str, str]], ...]
-_CHANGES = TypeAdapter(_Changes)
+_CHANGES = TypeAdapter(_Changes, config={"defer_build": True})
 
 
-@dataclass(frozen=True)
-class NameHistory:
+class NameHistory(NamedTuple):
     # Oldest first: the number of the log entry that records a change, and each name before and after it.
     changes: _Changes = ()
 
@@ -57,10 +56,7 @@ def copied_history(home: Path) -> NameHistory:
         return NameHistory()
 
 
-class Identities:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Identities(Records):
     def history(self) -> NameHistory:
         return _read(self._db.get(_KEY) or "[]")
 

@@ -3,19 +3,17 @@
 import hashlib
 import secrets
 import sqlite3
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from homebase.common.times import stamp
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 Answer = Literal["approve", "deny"]
 TOKEN_LENGTH = 32
 
 
-@dataclass(frozen=True)
-class Push:
+class Push(NamedTuple):
     """One notification: a request for a yes (`step` and `digest`), an inbox `message`, or word of a tap."""
 
     id: int
@@ -28,8 +26,7 @@ class Push:
     stale: bool  # this person's yes is no longer wanted for what it shows
 
 
-@dataclass(frozen=True)
-class Button:
+class Button(NamedTuple):
     """One that is no longer live is still known, so that a tap on it can be answered."""
 
     push: Push
@@ -46,10 +43,7 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-class Pushes:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Pushes(Records):
     def add(
         self,
         person: str,

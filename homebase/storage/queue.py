@@ -3,7 +3,7 @@
 from homebase.authority.steps import Outcome, Step
 from homebase.common.errors import BadInput
 from homebase.common.text import shorten
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 from homebase.storage.secrets import Secrets
 
 _NEARBY = 200
@@ -15,22 +15,15 @@ def no_such_step(step_id: str) -> BadInput:
     )
 
 
-class StepQueue:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class StepQueue(Records):
     def add(self, step: Step) -> None:
         """Store a new step and give it its id."""
         step.id = str(self._db.insert("steps", request=step.request, outcome=step.outcome, data=""))
         self.save(step)
 
     def save(self, step: Step) -> None:
-        self._db.execute(
-            "UPDATE steps SET outcome = ?, data = ? WHERE id = ?",
-            step.outcome,
-            step.model_dump_json(),
-            step.id,
-        )
+        query = "UPDATE steps SET outcome = ?, data = ? WHERE id = ?"
+        self._db.execute(query, step.outcome, step.model_dump_json(), step.id)
         Secrets(self._db).follow(step)
 
     def exists(self, step_id: str) -> bool:

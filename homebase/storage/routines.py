@@ -1,13 +1,13 @@
 """Routines, the runs that have been claimed, and news that its reader has not been told yet."""
 
 import sqlite3
-from dataclasses import dataclass
 from datetime import date, datetime
+from typing import NamedTuple
 
 from homebase.common.records import Routine
 from homebase.common.repeats import skipping_no_month
 from homebase.common.times import stamp
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 
 def _routine(row: sqlite3.Row) -> Routine:
@@ -16,10 +16,7 @@ def _routine(row: sqlite3.Row) -> Routine:
     return Routine(row["id"], row["person"], row["request"], repeat, start, since, row["paused_by"])
 
 
-class RoutineRecords:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class RoutineRecords(Records):
     def every(self) -> list[Routine]:
         return list(map(_routine, self._db.rows("SELECT * FROM routines ORDER BY id")))
 
@@ -28,22 +25,14 @@ class RoutineRecords:
 
     def put(self, routine: Routine) -> int:
         """Store the routine and return its id. Id 0 makes a new one."""
-        cursor = self._db.execute(
-            "INSERT OR REPLACE INTO routines VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(routine.id or None, routine.person, routine.request, routine.repeat),
-            *(routine.start.isoformat(), stamp(routine.since), routine.paused_by),
-        )
-        return cursor.lastrowid or 0
+        return self._db.put("routines", routine, start=routine.start.isoformat(), since=stamp(routine.since))
 
     def remove(self, routine_id: int) -> None:
         self._db.execute("DELETE FROM routines WHERE id = ?", routine_id)
 
 
-class Runs:
+class Runs(Records):
     """One row for each time that a job has run. The row's uniqueness is what makes it once."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
 
     def claim(self, job: str, occasion: str, now: datetime) -> bool:
         """True for the one caller that may do it. Call this in the transaction that stores the work."""
@@ -64,8 +53,7 @@ class Runs:
         self._db.execute(query, stamp(moment))
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     """How a step ended, to be worded when it is told; or else some ready `text`."""
 
     id: int
@@ -74,10 +62,7 @@ class Item:
     text: str | None
 
 
-class News:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class News(Records):
     def add(self, person: str, *, step: str | None = None, text: str | None = None) -> None:
         self._db.insert("news", person=person, step=step, text=text)
 

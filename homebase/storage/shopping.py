@@ -6,15 +6,15 @@ person's secret entry is untouched by what another does to the same item.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from homebase.common.amounts import Amount, read_amount, sum_of
 from homebase.common.matching import item_key
 from homebase.common.records import ShoppingItem
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     id: int
     key: str
     name: str
@@ -65,10 +65,7 @@ def _item(entries: Sequence[Entry]) -> ShoppingItem:
     return ShoppingItem(entries[0].name, quantity, people or None, tuple(entry.id for entry in entries))
 
 
-class Shopping:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Shopping(Records):
     def entries(self, name: str | None = None) -> list[Entry]:
         """Of one item or of all, in the list's order, including secret ones and those lowered to nothing."""
         query = "SELECT id, key, name, quantity, added_by, taken FROM shopping WHERE NOT removed"

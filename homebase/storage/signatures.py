@@ -1,18 +1,16 @@
 """The versions of the rules and of the list of people that were put in force."""
 
 import json
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 Kind = Literal["people", "rules"]
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(NamedTuple):
     id: int
     content: dict[str, Any]
     signed_by: str | None  # None: taken as found, in a demo home or on first use
@@ -25,10 +23,7 @@ def _signature(number: int, content: str, signed_by: str | None, at: str) -> Sig
     return Signature(number, json.loads(content), signed_by, datetime.fromisoformat(at))
 
 
-class Signatures:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class Signatures(Records):
     def latest(self, kind: Kind, *, by_a_person: bool = False) -> Signature | None:
         signed = "AND signed_by IS NOT NULL" if by_a_person else ""
         query = f"SELECT id, content, signed_by, at FROM signatures WHERE kind = ? {signed} ORDER BY id DESC"

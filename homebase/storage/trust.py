@@ -1,6 +1,6 @@
 """Promotions, demotions and grants, and what Homebase remembers from remarks."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -9,15 +9,12 @@ from homebase.authority.ladder import Scope, Trust
 from homebase.common.errors import BadInput
 from homebase.common.text import shorten
 from homebase.declarations import Tier
-from homebase.storage.database import Database
+from homebase.storage.database import Records
 
 _SCOPE = "action = ? AND person = ? AND target = ?"
 
 
-class TrustRecords:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class TrustRecords(Records):
     def every(self) -> dict[Scope, Trust]:
         records = {}
         for row in self._db.rows("SELECT * FROM trust ORDER BY action, person, target"):
@@ -26,36 +23,17 @@ class TrustRecords:
         return records
 
     def put(self, trust: Trust, now: datetime) -> None:
-        scope = trust.scope
-        self._db.execute(
-            "INSERT OR REPLACE INTO trust VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
-            *(
-                scope.action,
-                scope.person,
-                scope.target,
-                trust.tier,
-                trust.streak,
-                trust.moved_by,
-                now.isoformat(),
-            ),
-        )
+        values = (*astuple(trust.scope), trust.tier, trust.streak, trust.moved_by, now.isoformat())
+        self._db.execute("INSERT OR REPLACE INTO trust VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", *values)
 
     def remove(self, scope: Scope) -> None:
-        self._db.execute(f"DELETE FROM trust WHERE {_SCOPE}", scope.action, scope.person, scope.target)
+        self._db.execute(f"DELETE FROM trust WHERE {_SCOPE}", *astuple(scope))
 
     def restart_count(self, scope: Scope) -> None:
-        self._db.execute(
-            f"UPDATE trust SET streak = 0 WHERE {_SCOPE}", scope.action, scope.person, scope.target
-        )
+        self._db.execute(f"UPDATE trust SET streak = 0 WHERE {_SCOPE}", *astuple(scope))
 
     def mark_used(self, scope: Scope, now: datetime) -> None:
-        self._db.execute(
-            f"UPDATE trust SET used_at = ? WHERE {_SCOPE}",
-            now.isoformat(),
-            scope.action,
-            scope.person,
-            scope.target,
-        )
+        self._db.execute(f"UPDATE trust SET used_at = ? WHERE {_SCOPE}", now.isoformat(), *astuple(scope))
 
     def promotions(self) -> list[tuple[Scope, datetime, datetime | None]]:
         """Each promoted scope, when it was promoted and when it was last used."""
@@ -69,21 +47,14 @@ class TrustRecords:
         ]
 
 
-class GrantRecords:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class GrantRecords(Records):
     def add(self, grant: Grant) -> None:
         grant.id = str(self._db.insert("grants", state=grant.state, data=""))
         self.save(grant)
 
     def save(self, grant: Grant) -> None:
-        self._db.execute(
-            "UPDATE grants SET state = ?, data = ? WHERE id = ?",
-            grant.state,
-            grant.model_dump_json(),
-            grant.id,
-        )
+        query = "UPDATE grants SET state = ?, data = ? WHERE id = ?"
+        self._db.execute(query, grant.state, grant.model_dump_json(), grant.id)
 
     def get(self, grant_id: str) -> Grant:
         row = self._db.row("SELECT data FROM grants WHERE id = ?", str(grant_id))
@@ -111,10 +82,7 @@ class Memory:
     at: str
 
 
-class MemoryRecords:
-    def __init__(self, db: Database) -> None:
-        self._db = db
-
+class MemoryRecords(Records):
     def every(self) -> list[Memory]:
         return [Memory(**row) for row in self._db.rows("SELECT * FROM memories ORDER BY id")]
 

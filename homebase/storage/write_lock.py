@@ -1,4 +1,4 @@
-"""Taking turns to write. Homebase's own large changes are waited out; another program's hold is reported."""
+"""Waiting for SQLite's write lock. Homebase's own long changes are waited out; another program's are not."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -18,16 +18,16 @@ _STILL_BUSY = (
 
 class WriteLock:
     def __init__(self, folder: HomeFolder) -> None:
-        self._sign = folder.locks / "writing"  # locked too, since SQLite does not say who holds its lock
+        self._marker = folder.locks / "writing"  # locked too, since SQLite does not say who holds its lock
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """For whoever holds the write lock. The sign is a courtesy, so the change goes ahead without it."""
+        """Show other processes that it is Homebase that is writing. If that fails, the change goes ahead."""
         from filelock import FileLock  # slow to import, and a command that only reads locks nothing
 
         with ExitStack() as held:
             with suppress(OSError):
-                held.enter_context(FileLock(self._sign).acquire(timeout=TRY_SECONDS, poll_interval=0.001))
+                held.enter_context(FileLock(self._marker).acquire(timeout=TRY_SECONDS, poll_interval=0.001))
             yield
 
     def waiting(self, statement: Callable[[], sqlite3.Cursor]) -> sqlite3.Cursor:
@@ -49,7 +49,7 @@ class WriteLock:
         from filelock import FileLock, Timeout
 
         try:
-            with FileLock(self._sign, timeout=0):
+            with FileLock(self._marker, timeout=0):
                 return False
         except OSError as error:
             return isinstance(error, Timeout)

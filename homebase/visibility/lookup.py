@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from homebase.authority.verdict import Decision
 from homebase.common.errors import NotAllowed
-from homebase.common.forecast import Forecast, forecast
 from homebase.common.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
 from homebase.common.times import Moment, instant
 from homebase.connectors.calendar_sync.status import sync_notices
@@ -18,6 +17,7 @@ from homebase.storage.secrets import Secret, key_of
 from homebase.visibility.view import View
 
 if TYPE_CHECKING:
+    from homebase.common.forecast import Forecast
     from homebase.visibility.files import VisibleFiles as VisibleFiles
 
 
@@ -91,8 +91,10 @@ class Lookup:
         self._require("pantry.list", "the pantry")
         return self.view.pantry()
 
-    def forecasts(self) -> dict[str, Forecast | None]:
+    def forecasts(self) -> "dict[str, Forecast | None]":
         """When each pantry item runs out, by name. None where there is too little to tell."""
+        from homebase.common.forecast import forecast
+
         return {
             item.name: forecast(self._store.pantry.history(item.name), self.now) for item in self.pantry()
         }

@@ -137,6 +137,19 @@ def test_two_edits_within_one_tick_of_the_disk_both_show(opened, monkeypatch):
     assert "03-16" in starts(opened(), *SPRING)
 
 
+def test_one_look_sweeps_once_watches_nothing_and_hides_no_edit_afterwards(opened, monkeypatch):
+    monkeypatch.setattr(scanner, "_WORTH_WATCHING", 0)
+    assert starts(opened(), *SPRING) == STARTS
+    calendar = opened()
+    with monkeypatch.context() as briefly, calendar.one_look():
+        briefly.delattr(scanner.Watch, "add")
+        assert starts(calendar, *SPRING) == STARTS
+        briefly.delattr(scanner, "names_in")
+        (calendar.folder / "trip.ics").unlink()
+        assert len(calendar.problems()) == 1
+    assert starts(calendar, *SPRING) == STARTS[1:]
+
+
 def test_another_time_zone_does_not_use_the_old_index(opened):
     (opened().folder / "plain.ics").write_text(ics(event("DTSTART:20260901T120000Z")))
     assert starts(opened(), "09-01", "09-02") == ["09-01 07:00"]

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.connectors.imports.numbers import read_number
+from homebase.connectors.imports.pantry import read_number
 from homebase.connectors.imports.report import Unusable
 from homebase.household.folder import HomeFolder
 from tests.conftest import HOUSEHOLD

@@ -11,7 +11,7 @@ _ALIKE = 0.7  # the share of its words that an edited version still has
 _DOCUMENTS = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pdf", ".pages", ".numbers")
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -40,7 +40,7 @@ class FileMark:
         seen = status.st_ino, status.st_size, status.st_mtime_ns
         if last and (last.inode, last.size, last.modified) == seen:
             return last
-        return cls(*seen, _digest(path), _words(path), path.suffix.lower())
+        return cls(*seen, file_digest(path), _words(path), path.suffix.lower())
 
     def fits(self, path: Path, *, moved: bool) -> bool:
         """Whether `path` is the marked file, a copy or a later version. `moved`: its old place is empty."""
@@ -48,7 +48,7 @@ class FileMark:
             status, moved = os.lstat(path), moved and self.inode != 0
             if moved and self.inode == status.st_ino:
                 return True
-            if 0 < self.size == status.st_size and _digest(path) == self.digest:
+            if 0 < self.size == status.st_size and file_digest(path) == self.digest:
                 return True
             if status.st_mtime_ns < self.modified or status.st_size > 3 * self.size + 200:
                 return False

@@ -1,4 +1,4 @@
-"""Reading the two sides of a sync, and saying how two versions of an event differ."""
+"""Reading the folder and the server for a sync, and describing a version of an event in words."""
 
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo

@@ -1,4 +1,4 @@
-"""How each source has fared: when to try it again, and what to say about the age of its copy."""
+"""Whether each calendar server or feed last synced: when to try again, and what to say of a stale copy."""
 
 import re
 from datetime import datetime, timedelta
@@ -70,14 +70,14 @@ class SyncStatus(Saved):
 def sync_notices(home: Path, now: datetime) -> list[str]:
     """What someone who reads the calendar should know about its sources."""
     try:
-        health = SyncStatus.load(home)
+        status = SyncStatus.load(home)
     except HomebaseError as error:
         return [str(error)]
-    notices = [stale for source in health.sources.values() if (stale := source.staleness(now))]
-    if health.conflicts:
-        events = counted(health.conflicts, "event")
+    notices = [stale for source in status.sources.values() if (stale := source.staleness(now))]
+    if status.conflicts:
+        events = counted(status.conflicts, "event")
         notices.append(f"{events} changed both here and on the server. See `homebase calendar conflicts`.")
-    for source in health.sources.values():
+    for source in status.sources.values():
         more = f" ({len(source.warnings) - 1} more in `homebase calendar sync`.)" * (len(source.warnings) > 1)
         notices += [f"{source.label}: {warning}{more}" for warning in source.warnings[:1]]
     return notices

@@ -14,9 +14,9 @@ from typing import Protocol
 from homebase.common.disk import write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.text import counted
-from homebase.connectors.calendar_sync.comparison import Comparison, compare_sides, describe
+from homebase.connectors.calendar_sync.comparison import Comparison, compare_sides, describe, only_entry
 from homebase.connectors.calendar_sync.server import Refused, Resource, Server
-from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Link, Links, Missing, fingerprint
+from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Keep, Link, Links, Missing, fingerprint
 from homebase.storage.calendar import CalendarFolder, Change
 from homebase.storage.calendar.changes import write_change
 from homebase.storage.calendar.documents import read_document, write_document
@@ -77,7 +77,7 @@ def keep_aside(home: Path, name: str, content: str | bytes) -> None:
 
 
 class TwoWaySync:
-    """One run."""
+    """One run of the sync, which pushes, pulls or notes a conflict for each event."""
 
     def __init__(
         self, home: Path, calendar: CalendarFolder, server: Server, host: Host, now: datetime
@@ -287,3 +287,32 @@ def _uninviting(entry: Entry) -> Entry:
             person.params["SCHEDULE-AGENT"] = "CLIENT"
         parts.append(changed(part, **people))
     return Entry(entry.uid, parts, entry.home)
+
+
+def settle(home: Path, calendar: CalendarFolder, links: Links, conflict: Conflict, keep: Keep) -> None:
+    """Carry out an adult's choice between two versions of an event. It needs no network.
+
+    The event is linked to the server's version that was shown, so that a still later one conflicts again.
+    """
+    index, uid, text = calendar.index(), conflict.uid, conflict.text
+    file = next(iter(index.holders.get(uid, [])), None)
+    if file and not only_entry(file.document):
+        raise HomebaseError(f"{file.name} is broken or holds several events. Fix that first.")
+    name = file.name if file else new_name(uid, {name.lower() for name in index.files})
+    loser = text if keep == "mine" else file and file.data
+    if loser:
+        keep_aside(home, name, loser)
+    if keep == "theirs" and not replace_file(home, calendar.folder, name, file.data if file else None, text):
+        raise HomebaseError(f"“{conflict.title}” changed just now. Look at the conflict again.")
+    old = links.events.pop(uid, None)
+    if text is not None:
+        links.events[uid] = Link(
+            href=conflict.href,
+            etag=conflict.etag,
+            file=name,
+            digest=digest(text.encode()) if keep == "theirs" else "",  # no file has this, so ours is pushed
+            title=conflict.title,
+            quiet=keep == "mine" and bool(old and old.quiet),
+        )
+    del links.conflicts[uid]
+    links.save(home)

@@ -1,7 +1,7 @@
 """The pantry in CSV, and what of it is news."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -12,7 +12,6 @@ from homebase.common.errors import BadInput
 from homebase.common.matching import item_key
 from homebase.common.records import PantryItem
 from homebase.common.text import shorten
-from homebase.connectors.imports.numbers import decimal_marks, read_number
 from homebase.connectors.imports.report import (
     LONGEST_NAME,
     LONGEST_VALUE,
@@ -144,3 +143,39 @@ def _item(row: Row, marks: set[str]) -> StartingItem:
         return StartingItem.model_validate({"name": name, **given})
     except ValidationError as error:
         raise Unusable.because_of(error) from None
+
+
+# Digits between a currency and a unit, either of which may be absent.
+_DRESSED = re.compile(
+    r"(?:[A-Z]{3}|[A-Z]{0,2}[$€£¥₹]|kr\.?)? ?(?P<digits>[\d.,][\d.,'’ ]{0,20}(?<! )) ?"
+    r"(?:[$€£¥₹]|(?!(?i:dozen|doz|k|hundred|thousand)\b)[^\W\d_½¼¾⅓⅔]+\.?)?"
+)
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that a sheet's unambiguous numbers use."""
+    return {next(iter(found)) for found in map(_readings, cells) if len(found) == 1}
+
+
+def read_number(text: str, what: str, marks: set[str]) -> Decimal:
+    """`marks` settle a number like 1,250, which alone could be either."""
+    readings = _readings(text)
+    if not readings:
+        raise Unusable(f"the {what} “{shorten(text)}” is not a number of zero or more")
+    values = set(readings.values())
+    if len(values) > 1:
+        if len(marks) == 1:
+            return readings[next(iter(marks))]
+        small, large = sorted(values)
+        raise Unusable(f"the {what} “{text}” could be two numbers; write {large} or {small:.4f}")
+    return values.pop()
+
+
+def _readings(text: str) -> dict[str, Decimal]:
+    """The value under each decimal mark that makes sense of it."""
+    dressed = _DRESSED.fullmatch(text)
+    digits, readings = dressed["digits"] if dressed else "", {}
+    for mark, grouping in ((".", "[,'’ ]"), (",", "[.'’ ]")):
+        if re.fullmatch(rf"(?=.*\d)(\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)([{mark}]\d+)?", digits):
+            readings[mark] = Decimal(re.sub(grouping, "", digits).replace(mark, "."))
+    return readings

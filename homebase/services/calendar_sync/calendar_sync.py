@@ -122,7 +122,7 @@ class CalendarSync:
 
     def resolve(self, uid: str, keep: Keep, by: str | None) -> SyncReport:
         """Keep one version, and sync. The other is put in `.sync/removed/`."""
-        from homebase.connectors.calendar_sync.conflicts import settle
+        from homebase.connectors.calendar_sync.two_way import settle
 
         adult = self._context.require_adult(by, "resolve a calendar conflict")
         run = SyncRun(self._context, adult)

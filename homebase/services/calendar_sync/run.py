@@ -14,7 +14,7 @@ from homebase.connectors.calendar_sync.status import CALDAV, Source
 from homebase.connectors.connections import Connection
 from homebase.gate.context import HomeContext
 from homebase.services.calendar_sync.log import SyncLog
-from homebase.storage.calendar.blocks import advised
+from homebase.storage.calendar.files import advised
 from homebase.storage.secrets import thing
 
 if TYPE_CHECKING:

@@ -1,11 +1,14 @@
-"""Cutting an `.ics` text into its top-level blocks, with the number of every line.
+"""Cutting an `.ics` text into top-level blocks of lines: unfolded, numbered and rid of what pasting does.
 
 icalendar counts no lines and refuses a whole file for one missing END, so it is given one block at a time.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
-from homebase.common import text
 from homebase.common.limits import (
     LARGEST_CALENDAR,
     LARGEST_EVENT,
@@ -14,9 +17,27 @@ from homebase.common.limits import (
     MOST_EVENT_PARTS,
     MOST_EVENTS,
 )
-from homebase.storage.calendar.lines import Line, unfolded
+from homebase.common.text import as_it_looks, lines_of, shorten
 
 _TOP_LEVEL = {"VEVENT", "VTODO", "VJOURNAL", "VFREEBUSY", "VTIMEZONE"}
+_NAME = re.compile(r"[\w-]+(?= *(?::|;.*:))|(?:DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|RECURRENCE-ID)\b")
+_CURLY_PARAMETER = re.compile(r'=[“”„]([^“”„"]*)[“”]')
+_HEAD = re.compile(rf'(?:"[^"]*"|{_CURLY_PARAMETER.pattern}|[^:])*+')  # the name and its parameters
+# Any other value may be someone's own words, which an edit must write back as they were.
+_MEANT_FOR_PROGRAMS = (
+    *("BEGIN", "END", "METHOD", "UID", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "ACTION", "TRIGGER"),
+    *("DT", "DURATION", "RRULE", "RDATE", "EX", "RECURRENCE-ID", "TZ", "X-WR-TIMEZONE"),
+)
+
+
+class Line(NamedTuple):
+    number: int
+    name: str
+    text: str
+
+    @property
+    def value(self) -> str:
+        return self.text.partition(":")[2].strip()
 
 
 class Fault(ValueError):
@@ -25,11 +46,6 @@ class Fault(ValueError):
     def __init__(self, number: int, what: str) -> None:
         super().__init__(what)
         self.number = number
-
-
-def advised(fault: str, advice: str) -> str:
-    """A document's fault as a sentence. One that ends in a full stop has its own advice."""
-    return fault if fault.endswith(".") else fault + advice
 
 
 @dataclass
@@ -44,7 +60,7 @@ class Block:
         return next((line.value for line in self.lines if line.name == name), "")
 
     def cut_short(self) -> Fault:
-        return Fault(self.number, f"BEGIN:{text.shorten(self.name)} is cut short, with no END")
+        return Fault(self.number, f"BEGIN:{shorten(self.name)} is cut short, with no END")
 
     def check_size(self) -> None:
         """Raises Fault."""
@@ -91,3 +107,47 @@ def check_size(source: str) -> None:
         raise Fault(1, f"the calendar is too large: the limit is {MOST_CALENDAR_LINES:,} lines")
     if source.upper().count("BEGIN:VEVENT") > MOST_EVENTS:
         raise Fault(1, f"the calendar is too large: the limit is {MOST_EVENTS:,} events")
+
+
+def unfolded(source: str) -> Iterator[Line]:
+    """A run of lines with no name comes as one."""
+    for named, run in groupby(_lines(source), key=lambda line: bool(line.name)):
+        if named:
+            yield from run
+        else:
+            strays = list(run)
+            yield Line(strays[0].number, "", " ".join(line.text for line in strays))
+
+
+def _lines(source: str) -> Iterator[Line]:
+    for number, pieces in _folded(lines_of(source)):
+        whole = "".join(pieces)
+        whole = whole if whole.isascii() else _with_tidy_head(whole)
+        name = found[0].upper() if (found := _NAME.match(whole)) else ""
+        yield Line(
+            number, name, as_it_looks(whole).rstrip() if name.startswith(_MEANT_FOR_PROGRAMS) else whole
+        )
+
+
+def _folded(rows: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """The pieces of each line, and the row on which it begins."""
+    first = next((row for row in rows if row.strip()), "")
+    indent = first.removesuffix(first.lstrip())
+    begins, pieces = 0, list[str]()
+    for number, raw in enumerate(rows, 1):
+        row = raw.removeprefix(indent).lstrip("\ufeff\u200b")
+        if pieces and row.startswith((" ", "\t", "\xa0")):
+            pieces.append(row[1:])
+        elif row.strip():
+            if pieces:
+                yield begins, pieces
+            begins, pieces = number, [row]
+    if pieces:
+        yield begins, pieces
+
+
+def _with_tidy_head(line: str) -> str:
+    head = next(_HEAD.finditer(line))[0]
+    if head == line:  # no colon: the rest of a line that was wrapped
+        return line
+    return _CURLY_PARAMETER.sub(r'="\1"', as_it_looks(head)) + line[len(head) :]

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from homebase.common.disk import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
@@ -25,8 +25,7 @@ class Change:
         return Change(later.before | self.before, self.after | later.after)
 
 
-@dataclass(frozen=True)
-class Removal:
+class Removal(NamedTuple):
     """What an organiser's cancellation would do."""
 
     event: Event  # the first occurrence that would go

@@ -12,12 +12,11 @@ from icalendar import Event as VEvent
 from icalendar.parser import unescape_backslash
 
 from homebase.common.text import shorten
-from homebase.storage.calendar.blocks import Block, Fault, split
+from homebase.storage.calendar.blocks import Block, Fault, Line, split
 from homebase.storage.calendar.cancellations import Cancellation
 from homebase.storage.calendar.entries import Entry, text_of, version
 from homebase.storage.calendar.event_reader import Reader
 from homebase.storage.calendar.event_times import changed, end_of, first, replaces, start_of, values
-from homebase.storage.calendar.lines import Line
 from homebase.storage.calendar.rrules import rule_text
 from homebase.storage.calendar.zones import definition, named_zone
 

@@ -18,7 +18,7 @@ from x_wr_timezone import UTCChangingWalker
 from homebase.common.limits import DEEPEST, LONGEST_LINE, LONGEST_OCCURRENCE, MOST_EVENT_PARTS, MOST_REPEATS
 from homebase.common.text import shorten
 from homebase.common.times import Moment, day_of, instant
-from homebase.storage.calendar.blocks import Block, Fault
+from homebase.storage.calendar.blocks import Block, Fault, Line
 from homebase.storage.calendar.event_times import (
     LAST_YEAR,
     changed,
@@ -28,7 +28,6 @@ from homebase.storage.calendar.event_times import (
     read_moment,
     zone_of,
 )
-from homebase.storage.calendar.lines import Line
 from homebase.storage.calendar.rrules import read_rule, rule_text
 from homebase.storage.calendar.zones import defined_zone, named_zone
 

@@ -17,7 +17,6 @@ from homebase.common.text import one_line
 from homebase.common.times import instant
 from homebase.storage.calendar.cache import Cache
 from homebase.storage.calendar.expansions import Expansion, Occurrence, Window, pack
-from homebase.storage.calendar.prescan import prescan
 
 if TYPE_CHECKING:
     from homebase.storage.calendar.documents import Document
@@ -40,6 +39,11 @@ class Shared(NamedTuple):
     folder: Path
     home: ZoneInfo
     cache: Cache
+
+
+def advised(fault: str, advice: str) -> str:
+    """A document's fault as a sentence. One that ends in a full stop has its own advice."""
+    return fault if fault.endswith(".") else fault + advice
 
 
 def digest(data: bytes) -> str:
@@ -65,6 +69,8 @@ class File:
 
     @classmethod
     def of(cls, shared: Shared, name: str, data: bytes) -> File:
+        from homebase.storage.calendar.prescan import prescan  # most commands meet no new file
+
         scan, faults = prescan(data), list[str]()
         uids, days = [scan.uid or ""], [(scan.first_day, scan.last_day)]
         if not scan.sound:

@@ -15,12 +15,11 @@ from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import Attendee, Event
 from homebase.common.text import listed, one_line, shorten
 from homebase.common.times import Moment, instant
-from homebase.storage.calendar.blocks import advised
 from homebase.storage.calendar.cache import Cache
 from homebase.storage.calendar.changes import Change, ImportPlan, Removal, Snapshot, write_change
 from homebase.storage.calendar.expansions import Occurrence, Window, as_event
 from homebase.storage.calendar.feeds import Feeds
-from homebase.storage.calendar.files import File, Outdated, Shared
+from homebase.storage.calendar.files import File, Outdated, Shared, advised
 from homebase.storage.calendar.index import Index, is_calendar_name, new_name
 from homebase.storage.calendar.scanner import FolderScanner
 
@@ -62,7 +61,7 @@ class CalendarFolder:
             return list(self._events(self._window(start, end), self.revision()))
 
     def titles(self, start: datetime, end: datetime) -> set[str]:
-        """Those of `between`, for a fraction of its cost."""
+        """The titles of what `between` would give, for a fraction of its cost."""
         with self._lock:
             return set(self._titles(self._window(start, end), self.revision()))
 
@@ -119,8 +118,7 @@ class CalendarFolder:
         with self._lock:
             file, entry, found = self._locate(uid, occurrence)
             if occurrence is not None or not entry.repeats:
-                entry = moved(entry, found, start, end, now)
-                return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
+                return self._rewrite(file, moved(entry, found, start, end, now))
             found = entry.find(None, now) or found
             past, rest = split(entry, found, now)
             kept: Snapshot = {new_name(past.uid, set()): _text(past)} if past else {}
@@ -137,8 +135,7 @@ class CalendarFolder:
 
         with self._lock:
             file, entry, found = self._locate(uid, occurrence)
-            entry = renamed(entry, found if occurrence else None, title, now)
-            return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
+            return self._rewrite(file, renamed(entry, found if occurrence else None, title, now))
 
     def rename_guests(self, renamed: dict[str, str], *, now: datetime) -> None:
         """In each of the family's own events that can be rewritten."""
@@ -150,7 +147,7 @@ class CalendarFolder:
                     with suppress(HomebaseError):  # its file holds more than one event, or has a fault
                         self._alone(file)
                         if new := with_guests_renamed(entry, renamed, now):
-                            self._write(Change({file.name: file.text}, {file.name: _text(new)}))
+                            self._rewrite(file, new)
 
     def cancel(self, uid: str, occurrence: str | None, *, now: datetime) -> Change:
         from homebase.storage.calendar.edits import without
@@ -158,7 +155,7 @@ class CalendarFolder:
         with self._lock:
             file, entry, found = self._locate(uid, occurrence)
             if occurrence is not None and (rest := without(entry, found, now)):
-                return self._write(Change({file.name: file.text}, {file.name: _text(rest)}))
+                return self._rewrite(file, rest)
             files = [self._alone(copy) for copy, _ in self.index().copies(uid)]
             return self._write(Change({f.name: f.text for f in files}, {f.name: None for f in files}))
 
@@ -278,6 +275,9 @@ class CalendarFolder:
             self._scanner.doubt(change.after)
             write_change(self.folder, change)
         return change
+
+    def _rewrite(self, file: File, entry: Entry) -> Change:
+        return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
 
     def _locate(self, uid: str, occurrence: str | None) -> tuple[File, Entry, VEvent]:
         for file, entry in self.index().copies(uid)[:1]:

@@ -10,10 +10,10 @@ from homebase.common.disk.encodings import decode_folded
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_CALENDAR, MB
 from homebase.common.text import counted, shorten
-from homebase.storage.calendar.blocks import advised
 from homebase.storage.calendar.cancellations import Cancellation
 from homebase.storage.calendar.documents import read_document
 from homebase.storage.calendar.entries import Entry, is_cancelled, version
+from homebase.storage.calendar.files import advised
 from homebase.storage.calendar.index import is_calendar_name
 
 _EXPORT_AGAIN = "Export the calendar again as an .ics file."

@@ -1,4 +1,7 @@
-"""A glance at a file, many times cheaper than parsing it. When in doubt, it claims nothing."""
+"""Finding a file's UID and days with regular expressions, many times cheaper than parsing it.
+
+In any doubt it claims nothing, and the file is parsed.
+"""
 
 import re
 from datetime import date, datetime, timedelta

@@ -9,9 +9,8 @@ from icalendar import Timezone, vText
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from homebase.common.text import shorten
-from homebase.storage.calendar.blocks import Block, Fault
+from homebase.storage.calendar.blocks import Block, Fault, Line
 from homebase.storage.calendar.event_times import first, values
-from homebase.storage.calendar.lines import Line
 from homebase.storage.calendar.rrules import is_yearly
 
 _SPELLED_OUT = date(2000, 1, 1), date(2060, 1, 1)

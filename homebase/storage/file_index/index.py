@@ -14,11 +14,7 @@ from homebase.storage.file_index.terms import Selection
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 2  # with another process that is filling the index
-_UNUSABLE = (
-    "SQLITE_CORRUPT",
-    "SQLITE_NOTADB",
-    "SQLITE_ERROR",
-)  # the last, if its tables are another version's
+_UNUSABLE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last, for another version's tables
 
 
 class FileIndex:

@@ -37,9 +37,7 @@ class Indexer:
 
     def update_names(self) -> None:
         heard, top, self._top = self._watch.changes(), self._top, None
-        with suppress(
-            OSError
-        ):  # files/ may be a link that is pointed elsewhere, or have a disk mounted on it
+        with suppress(OSError):  # files/ may be a link that is pointed elsewhere, or a mount point
             self._top = os.stat(self._root)[1:3]  # noqa: PTH116
         if heard is None or top != self._top:
             self._watched.clear()
