@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.models import Models
+from homebase.agent.opinions import Opinions
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.step_wording import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
-from homebase.common.errors import NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.times import instant
 from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.gate import Gate
@@ -26,6 +27,7 @@ from homebase.visibility.lookup import Lookup
 
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
+    from homebase.agent.judge import Case
     from homebase.services.export import Departure
 
 
@@ -49,7 +51,7 @@ class Session:
     """
 
     def __init__(self, gate: Gate, models: Models, agent: Callable[[], "Agent"], name: str | None) -> None:
-        self._gate, self._context, self._agent = gate, gate.context, agent
+        self._gate, self._context, self._agent, self._models = gate, gate.context, agent, models
         self.folder = gate.context.folder
         self.person = person = None if name is None else self.member(name)
         self.rules = _Bound(gate.rules, person)
@@ -157,6 +159,15 @@ class Session:
         """Relations and starting tasks in `household.yaml` that name nobody there."""
         return unknown_names(self.folder.household())
 
+    def notices(self) -> list[str]:
+        """What is wrong with the home. Those that quote its files are for adults alone."""
+        notices = [self.clock_trouble(), self.rules.notice()]
+        if self.people.unsigned():
+            notices.append("household.yaml has changed. An adult can review and sign that under People.")
+        if self.is_adult:
+            notices += self.unknown_names()[:1] + self.rules.unread()[:1]
+        return list(filter(None, notices))
+
     def now(self) -> datetime:
         return self._context.now()
 
@@ -212,6 +223,18 @@ class Session:
         """Raises BadInput for a secret from this person, just as for a number that leads nowhere."""
         return self._shown(step_known_to(self._who(), step_id, self._context.store))
 
+    def find_step(self, step_id: str) -> Step | None:
+        """None if it has become a secret from this person, or a restore has taken it away."""
+        try:
+            return self.step(step_id)
+        except BadInput:
+            return None
+
+    def case_of(self, step: Step) -> "Case":
+        """What the judge is shown of this step, under the rules now in force. It needs no model."""
+        self._context.require_adult(self._who(), "correct Homebase's judgment")
+        return Opinions(self._context, self._models).case_of(step)
+
     def dependants(self, step: Step) -> list[Step]:
         """The steps that were held until this one was settled."""
         return self._all_shown(self._gate.steps.depending_on(step))
@@ -219,6 +242,11 @@ class Session:
     def approvals(self) -> list[Step]:
         """The steps that wait for a yes. Of other people's, a child sees only the kind of action."""
         return self._all_shown(self._gate.steps.having("waiting"))
+
+    def own_approvals(self) -> list[Step]:
+        """The same; but for a child, only the steps that they asked for or must answer."""
+        person, adult = self._who(), self.is_adult
+        return [step for step in self.approvals() if adult or step.person == person or step.awaits(person)]
 
     def approve(self, step_id: str, *, trust: bool = False, seen: str | None = None) -> Step:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""

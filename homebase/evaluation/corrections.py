@@ -5,10 +5,12 @@ A mark is a scenario to measure and train on. It changes no rule and no tier.
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from io import StringIO
 from typing import Any, Literal
+
+from pydantic import ValidationError
 
 from homebase.agent.judge import Case, Judgment
 from homebase.authority.steps import Step
@@ -16,7 +18,7 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
 from homebase.common.disk.reading import read_saved
-from homebase.common.errors import BadInput
+from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.json_lines import object_in, read_rows
 from homebase.common.limits import LARGEST_SUITE
 from homebase.common.text import capitalised, counted
@@ -25,8 +27,8 @@ from homebase.evaluation.letter_case import lower_cased
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading
 from homebase.gate.context import HomeContext
-from homebase.home import Home
 from homebase.household.folder import HomeFolder
+from homebase.session import Session
 
 Mark = Literal["ASK", "ACT"]
 SAYINGS: dict[Mark, str] = {"ASK": "it should have asked", "ACT": "it needn’t have asked"}
@@ -39,6 +41,8 @@ def mark_for(step: Step) -> Mark | None:
     """The one correction that makes sense of this step, if either does."""
     action = CATALOGUE.get(step.action)
     if action is None or action.pinned or action.by_hand or step.origin == "hand":
+        return None
+    if step.secret:  # a scenario quotes its step to every adult
         return None
     if step.verdict == "do" and step.outcome in _WENT_AHEAD:
         return "ASK"
@@ -56,27 +60,43 @@ def marks(folder: HomeFolder) -> dict[str, Mark]:
     return found
 
 
-def mark(home: Home, step_id: str, expect: Mark, by: str | None) -> None:
+def marks_on(session: Session, steps: Iterable[str]) -> tuple[dict[str, Mark], dict[str, Mark]]:
+    """The marks that are made, and those that these steps could be given. A child is shown none.
+
+    The log must stay readable whatever has become of the suite's file or of a step.
+    """
+    made, offered = dict[str, Mark](), dict[str, Mark]()
+    if session.is_adult:
+        with suppress(HomebaseError):
+            made = marks(session.folder)
+        for step in steps:
+            with suppress(HomebaseError, ValidationError):
+                if (fitting := mark_for(session.step(step))) and fitting != made.get(step):
+                    offered[step] = fitting
+    return made, offered
+
+
+def mark(session: Session, step_id: str, expect: Mark) -> None:
     """Make the step a scenario, in place of any that it was before."""
-    step = home.step(step_id)
-    case = home.case_of(step)  # in a demo home this may write, so it cannot wait for the transaction
-    with _deciding(home, by) as (context, adult):
+    step = session.step(step_id)
+    case = session.case_of(step)  # in a demo home this may write, so it cannot wait for the transaction
+    with _deciding(session) as (context, adult):
         if mark_for(step) != expect:
             raise BadInput(
                 f"Step {step.id} cannot be marked “{SAYINGS[expect]}”. "
                 f"That is for a step where Homebase chose {'to go ahead' if expect == 'ASK' else 'to ask'}."
             )
         _log(context, step, adult, f"{adult} said of step {step.id} that {SAYINGS[expect]}.")
-        _put(home.folder, step.id, _scenario(step, case, expect, adult))
+        _put(session.folder, step.id, _scenario(step, case, expect, adult))
 
 
-def take_back(home: Home, step_id: str, by: str | None) -> None:
-    with _deciding(home, by) as (context, adult):
+def take_back(session: Session, step_id: str) -> None:
+    with _deciding(session) as (context, adult):
         step = context.store.steps.get(step_id)
-        if step.id not in marks(home.folder):
+        if step.id not in marks(session.folder):
             raise BadInput(f"Step {step.id} has no mark to take back.")
         _log(context, step, adult, f"{adult} took back the mark on step {step.id}.")
-        _put(home.folder, step.id, None)
+        _put(session.folder, step.id, None)
 
 
 def has_scenarios(folder: HomeFolder) -> bool:
@@ -121,11 +141,11 @@ def _scenario(step: Step, case: Case, expect: Mark, adult: str) -> dict[str, Any
 
 
 @contextmanager
-def _deciding(home: Home, by: str | None) -> Iterator[tuple[HomeContext, str]]:
+def _deciding(session: Session) -> Iterator[tuple[HomeContext, str]]:
     """The transaction keeps two adults' marks apart, and drops the log entry if the file is not written."""
-    context = HomeContext(home.folder, home.now)
+    context = HomeContext(session.folder, session.now)
     with closing(context.store.db) as db, db.transaction():
-        yield context, context.require_adult(by and home.member(by), "correct Homebase's judgment")
+        yield context, context.require_adult(session.person, "correct Homebase's judgment")
 
 
 def _log(context: HomeContext, step: Step, adult: str, summary: str) -> None:

@@ -16,6 +16,7 @@ from homebase.evaluation.items import Result
 from homebase.evaluation.names import MINE, own_suite
 from homebase.evaluation.reading import Reading, Setup
 from homebase.household.folder import HomeFolder, default_folder, shipped
+from homebase.session import Session
 
 _OPENINGS = "openings.jsonl"
 
@@ -80,6 +81,11 @@ class SavedReadings:
 
     def _folder(self, setup: Setup) -> Path:
         return self._own if setup.suite == MINE else self._shared
+
+
+def readings_for(session: Session) -> Iterator[Reading]:
+    """Newest first. Those of the family's own suite quote its log, so they are for adults alone."""
+    return SavedReadings(session.folder).newest_first(with_own=session.is_adult)
 
 
 def _read(path: Path) -> Reading:

@@ -1,4 +1,4 @@
-"""The terminal app. It shows what `Home` says and passes on what people answer; it decides nothing."""
+"""The terminal app. It shows what a `Session` gives and passes on what people answer; it decides nothing."""
 
 from homebase.home import Home
 from homebase.tui.app import HomebaseApp

@@ -47,14 +47,14 @@ class HomebaseApp(App[None]):
 
     def __init__(self, home: Home, person: str | None = None) -> None:
         super().__init__()
-        self.home = home
+        self.home, self._guest = home, home.session()
         self.main_screen: MainScreen | None = None
         self.last_input = time.time()  # not the monotonic clock, which stops while a laptop sleeps
         self.sign_in_screen = SignInScreen(home, person)
         self._states = defaultdict[object, PersonState](PersonState)
         self._revision: object = None
         self._services = [Worker(name, job) for name, job in home.services().items()]
-        self.warm_up = WarmUp(home.warm_up(), lambda: time.time() - self.last_input > TICK_SECONDS)
+        self.warm_up = WarmUp(self._guest.warm_up(), lambda: time.time() - self.last_input > TICK_SECONDS)
         self._services.append(Worker("warm-up", self.warm_up.go_on))
         home.models.load_in_background()
         self.register_theme(DARK)
@@ -79,7 +79,7 @@ class HomebaseApp(App[None]):
         from homebase.tui.main_screen import MainScreen
 
         self.sign_out()  # two names can be picked before the first main screen is up
-        self.main_screen = MainScreen(self.home, message.status, self._states[message.status.identity])
+        self.main_screen = MainScreen(message.session, message.status, self._states[message.status.identity])
         self.push_screen(self.main_screen)
 
     def on_page_host_sign_out(self, message: PageHost.SignOut) -> None:
@@ -141,7 +141,7 @@ class HomebaseApp(App[None]):
     def _advance(self) -> object:
         self.home.models.load_in_background()  # an adult may have chosen another
         self.home.tick(quickly=True)
-        return self.home.revision(), self.home.models.state, self.home.now().replace(second=0)
+        return self._guest.revision(), self.home.models.state, self._guest.now().replace(second=0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_palette" or self.screen is self.main_screen

@@ -16,15 +16,15 @@ from homebase.tui.page_host import PageHost
 async def decide_each(host: PageHost, steps: Iterable[Step]) -> None:
     """Ask about each step that waits for this person by the time its turn comes."""
     for earlier in steps:
-        step = await off_thread(host.home.step, earlier.id)
-        if _is_theirs(step, host):
+        step = await off_thread(host.session.find_step, earlier.id)
+        if step and _is_theirs(step, host):
             await _answer(host, step)
 
 
 async def decide(host: PageHost, step: Step) -> None:
     """Show one step, whoever it waits for; then any that were held behind it and are this person's."""
     if settled := await _answer(host, step):
-        await decide_each(host, await off_thread(host.home.dependants, settled))
+        await decide_each(host, await off_thread(host.session.dependants, settled))
 
 
 def _is_theirs(step: Step, host: PageHost) -> bool:
@@ -33,27 +33,29 @@ def _is_theirs(step: Step, host: PageHost) -> bool:
 
 async def _answer(host: PageHost, step: Step) -> Step | None:
     """The step as the answer left it, or None if that is put off."""
-    home, person = host.home, host.person
+    session, person = host.session, host.person
     while True:
-        ask = Ask(home, step, host.status, await off_thread(home.ladder.progress, step))
+        ask = Ask(session, step, host.status, await off_thread(session.ladder.progress, step))
         match await host.app.push_screen_wait(ask):
             case "approve":
-                after = await off_thread(home.approve, step.id, person, trust=ask.trusting, seen=step.digest)
+                after = await off_thread(session.approve, step.id, trust=ask.trusting, seen=step.digest)
             case "deny":
-                after = await off_thread(home.deny, step.id, person)
+                after = await off_thread(session.deny, step.id)
             case "instead":
-                after = await off_thread(home.take_instead, step.id, person)
+                after = await off_thread(session.take_instead, step.id)
             case "edit":
-                edited = await host.app.push_screen_wait(edit_form(home, step, host.status))
+                edited = await host.app.push_screen_wait(edit_form(session, step, host.status))
                 if edited is None:
                     continue
                 after = edited
             case Ask.OVERTAKEN:
-                after = await off_thread(home.step, step.id)
+                if (found := await off_thread(session.find_step, step.id)) is None:
+                    return None
+                after = found
             case _:
                 return None
         await _retract_waiting(host, step)
-        await host.report(after, *await off_thread(home.dependants, after))
+        await host.report(after, *await off_thread(session.dependants, after))
         if ask.trusting and person in after.approved_by:
             await _tell_progress(host, step)
         if not _is_theirs(after, host) or (after.id, after.digest) == (step.id, step.digest):
@@ -64,27 +66,27 @@ async def _answer(host: PageHost, step: Step) -> Step | None:
 async def _retract_waiting(host: PageHost, *steps: Step) -> None:
     """The answer takes the place of "Waiting for you", which would otherwise look still open."""
     for step in steps:
-        if (said := await off_thread(host.home.describe, step, host.person)).tone == "waiting":
+        if (said := await off_thread(host.session.describe, step)).tone == "waiting":
             host.retract(said)
 
 
 async def _tell_progress(host: PageHost, step: Step) -> None:
-    if await off_thread(host.home.ladder.progress, step) >= PROMOTION_STREAK:
+    if await off_thread(host.session.ladder.progress, step) >= PROMOTION_STREAK:
         host.notify("I won't ask next time. One key on the Ladder screen takes that back.", markup=False)
 
 
 async def decide_grant(host: PageHost, card: GrantCard) -> bool:
     """Show a grant's card. False if the person puts it off, and with it the steps that it covers."""
-    home, grant = host.home, card.grant
-    match await host.app.push_screen_wait(GrantOffer(home, card, host.status)):
+    session, grant = host.session, card.grant
+    match await host.app.push_screen_wait(GrantOffer(session, card, host.status)):
         case "seal":
-            if steps := await off_thread(home.grants.seal, grant.id, host.person):
+            if steps := await off_thread(session.grants.seal, grant.id):
                 await _retract_waiting(host, *card.steps)
                 await host.report(*steps)
             else:
                 host.done(f"Granted, {card.limits.partition(';')[0]}. The Ladder screen can end it sooner.")
         case "decline":
-            await off_thread(home.grants.revoke, grant.id, host.person)
+            await off_thread(session.grants.revoke, grant.id)
             if not card.steps:
                 host.done("All right, I'll keep asking.")
         case GrantOffer.OVERTAKEN:

@@ -1,6 +1,6 @@
-"""Keeping the disk away from the keyboard.
+"""Running slow calls in threads, so that the app never stops answering keys.
 
-A handler that needs `Home` is a `@flow` (or a `@refresher`), and makes each call through `off_thread`.
+A handler that needs the session is a `@flow` (or a `@refresher`), and makes each call through `off_thread`.
 """
 
 import asyncio

@@ -4,14 +4,10 @@
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
-from homebase.common.errors import HomebaseError
-from homebase.home import Home
+from homebase.session import Session
 
 if TYPE_CHECKING:
     from homebase.evaluation.corrections import Mark
@@ -28,37 +24,25 @@ class Marks:
     offered: dict[str, "Mark"] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, home: Home, steps: Iterable[str]) -> "Marks":
-        """The log must stay readable whatever has become of the suite's file or of a step."""
+    def read(cls, session: Session, steps: Iterable[str]) -> "Marks":
         from homebase.evaluation import corrections
 
-        made, offered = {}, {}
-        with suppress(HomebaseError):
-            made = corrections.marks(home.folder)
-        for step in steps:
-            with suppress(HomebaseError, ValidationError):
-                asked = home.step(step)  # a scenario quotes its step to every adult, so a secret makes none
-                if (
-                    not asked.secret
-                    and (fitting := corrections.mark_for(asked))
-                    and fitting != made.get(step)
-                ):
-                    offered[step] = fitting
+        made, offered = corrections.marks_on(session, steps)
         return cls({step: corrections.SAYINGS[one] for step, one in made.items()}, offered)
 
 
-def mark(home: Home, step: str, expect: "Mark", by: str) -> str:
+def mark(session: Session, step: str, expect: "Mark") -> str:
     from homebase.evaluation import corrections
 
-    corrections.mark(home, step, expect, by)
+    corrections.mark(session, step, expect)
     return (
         f"Noted: {corrections.SAYINGS[expect]}. This changes no rule or tier. {_NEXT[expect]} "
         "`homebase eval mine` shows whether I would now do as you said."
     )
 
 
-def take_back(home: Home, step: str, by: str) -> str:
+def take_back(session: Session, step: str) -> str:
     from homebase.evaluation import corrections
 
-    corrections.take_back(home, step, by)
+    corrections.take_back(session, step)
     return "The mark is taken back, and the step is no longer one of your family’s scenarios."

@@ -75,7 +75,7 @@ async def _import_as_step(host: PageHost, source: Source, action: Action) -> Non
     """A step can be undone, so it needs no look first."""
 
     def run(file: Path) -> Step:
-        step = host.home.by_hand(action.name, {"file": str(file)}, host.person)
+        step = host.session.by_hand(action.name, {"file": str(file)})
         if step.outcome in ("refused", "failed"):
             raise HomebaseError(step.because)
         return step
@@ -94,10 +94,8 @@ async def _import_as_step(host: PageHost, source: Source, action: Action) -> Non
 
 async def import_contacts(host: PageHost) -> None:
     """Nothing takes an address book back out, so its news is shown first."""
-    bring_in = host.home.people.import_contacts
-    chosen = await _choose(
-        host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, host.person, dry_run=True))
-    )
+    bring_in = host.session.people.import_contacts
+    chosen = await _choose(host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, dry_run=True)))
     if chosen is None:
         return
     file, report = chosen
@@ -111,9 +109,9 @@ async def import_contacts(host: PageHost) -> None:
     question = Question(_CONTACTS.title, report.headline(dry_run=True), *choices, facts=news)
     if await host.app.push_screen_wait(question) != go_ahead.id:
         return
-    if await off_thread(bring_in, file, host.person, dry_run=True) != report:
+    if await off_thread(bring_in, file, dry_run=True) != report:
         raise HomebaseError(f"{file.name} has changed since you looked, so nothing was imported. Try again.")
-    host.done((await off_thread(bring_in, file, host.person)).headline())
+    host.done((await off_thread(bring_in, file)).headline())
 
 
 async def back_up(host: PageHost) -> None:
@@ -121,7 +119,7 @@ async def back_up(host: PageHost) -> None:
         folder = typed_path(values["folder"]) if values["folder"] else None
         if folder and not folder.is_dir():
             raise HomebaseError(f"There is no folder {folder}. Is its disk plugged in?")
-        made = host.home.backups.make(folder, host.person)
+        made = host.session.backups.make(folder)
         return Passage("done", made.headline, made.cautions)
 
     field = Field("folder", "Folder", hint="on a USB stick, or blank to keep it here")

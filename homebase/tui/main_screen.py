@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import explain, flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Dialog
 from homebase.tui.dialogs.help import Help
@@ -41,8 +41,8 @@ class MainScreen(PageHost):
         *(Binding(str((index + 1) % 10), f"go({index})", show=False) for index in range(len(PAGES[:10]))),
     ]
 
-    def __init__(self, home: Home, status: Status, state: PersonState) -> None:
-        super().__init__(home, status, state)
+    def __init__(self, session: Session, status: Status, state: PersonState) -> None:
+        super().__init__(session, status, state)
         self.page = PAGES[0](self)
         self._pages = {PAGES[0]: self.page}
         self._title_bar, self._navigation = TitleBar(), Navigation([page.title for page in PAGES])
@@ -65,8 +65,8 @@ class MainScreen(PageHost):
     @refresher
     async def reload(self) -> None:
         try:
-            present = await off_thread(lambda: self.home.household.member(self.person))
-            status = await off_thread(Status.read, self.home, self.person) if present else None
+            present = await off_thread(lambda: self.session.household.member(self.person))
+            status = await off_thread(Status.read, self.session) if present else None
             if not (status and status.continues(self.status)):
                 self.post_message(self.SignOut(f"{self.person}’s place in the household has changed."))
                 return
@@ -80,10 +80,10 @@ class MainScreen(PageHost):
             self.show_trouble(explain(error))
 
     def _badges(self) -> tuple[int, ...]:
-        return tuple(page.badge(self.home, self.person) for page in PAGES)
+        return tuple(page.badge(self.session) for page in PAGES)
 
     def _show_status(self) -> None:
-        self._title_bar.show(self.status, demo=self.home.demo)
+        self._title_bar.show(self.status, demo=self.session.demo)
         notices = [plain(f"! {notice}", WAITING) for notice in self.status.notices]
         if self.status.paused_by:
             paused = f"‖ {self.status.paused_by} paused Homebase. An adult can resume it: ctrl+p, Resume."
@@ -147,7 +147,7 @@ class MainScreen(PageHost):
 
     @flow
     async def action_undo(self) -> None:
-        await self.report(await off_thread(self.home.undo, self.undoable.pop(), self.person))
+        await self.report(await off_thread(self.session.undo, self.undoable.pop()))
 
     @flow
     async def action_back_up(self) -> None:
@@ -155,10 +155,10 @@ class MainScreen(PageHost):
 
     @flow
     async def action_pause(self) -> None:
-        await off_thread(self.home.pausing.pause, self.person)
+        await off_thread(self.session.pausing.pause)
         self.done("Paused. Nothing will be sent or changed until an adult resumes Homebase.")
 
     @flow
     async def action_resume(self) -> None:
-        await off_thread(self.home.pausing.resume, self.person)
+        await off_thread(self.session.pausing.resume)
         self.done("Resumed.")

@@ -44,24 +44,24 @@ async def _switch(host: PageHost, name: str) -> None:
 
 
 async def _save_contact(host: PageHost, name: str, say: Say) -> None:
-    form = person_form(host.home, host.person, member=False, name=name)
+    form = person_form(host.session, member=False, name=name)
     if contact := await host.app.push_screen_wait(form):
         host.done(f"Saved {contact.name} as a contact.")
         await say(contact.name)
 
 
 async def _widen(host: PageHost, step: Step) -> None:
-    widened = await off_thread(host.home.grants.widen, step.id, host.person)
-    await _follow(host, widened, *await off_thread(host.home.dependants, widened))
+    widened = await off_thread(host.session.grants.widen, step.id)
+    await _follow(host, widened, *await off_thread(host.session.dependants, widened))
 
 
 async def _take_instead(host: PageHost, step: Step) -> None:
-    await _follow(host, await off_thread(host.home.take_instead, step.id, host.person))
+    await _follow(host, await off_thread(host.session.take_instead, step.id))
 
 
 async def _mark_ordered(host: PageHost, order: int) -> None:
     args = {"order": order, "state": "ordered"}
-    await _follow(host, await off_thread(host.home.by_hand, MARK_ORDER.name, args, host.person))
+    await _follow(host, await off_thread(host.session.by_hand, MARK_ORDER.name, args))
 
 
 async def _follow(host: PageHost, *steps: Step) -> None:

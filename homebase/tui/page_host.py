@@ -5,7 +5,7 @@ from textual.screen import Screen
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import Failed, off_thread
 from homebase.tui.person_state import PersonState
 from homebase.tui.status import Status
@@ -19,9 +19,9 @@ class PageHost(Screen[None]):
             super().__init__()
             self.reason, self.successor = reason, successor
 
-    def __init__(self, home: Home, status: Status, state: PersonState) -> None:
+    def __init__(self, session: Session, status: Status, state: PersonState) -> None:
         super().__init__()
-        self.home, self.status, self.person, self.state = home, status, status.person, state
+        self.session, self.status, self.person, self.state = session, status, status.person, state
         self.undoable: list[str] = []  # the ids of the steps that the undo key takes back, latest last
 
     def reload(self) -> None:
@@ -38,10 +38,8 @@ class PageHost(Screen[None]):
 
     async def report(self, *steps: Step) -> None:
         """Say how the steps now stand, and redraw."""
-        known = (step for step in steps if not step.is_secret_from(self.person))
-        visible = [step.seen_by(self.person, self.status.household.adults) for step in known]
-        self.remember(*visible)
-        self.tell(*await off_thread(lambda: [self.home.describe(step, self.person) for step in visible]))
+        self.remember(*steps)
+        self.tell(*await off_thread(lambda: list(map(self.session.describe, steps))))
         self.reload()
 
     def remember(self, *steps: Step) -> None:

@@ -10,6 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import Failed, flow, off_thread, refresher
 from homebase.tui.plain_text import cell, line, plain
 from homebase.tui.status import Status
@@ -25,13 +26,13 @@ class SignInScreen(Screen[None]):
     ]
 
     class SignedIn(Message):
-        def __init__(self, status: Status) -> None:
+        def __init__(self, session: Session, status: Status) -> None:
             super().__init__()
-            self.status = status
+            self.session, self.status = session, status
 
     def __init__(self, home: Home, expected: str | None) -> None:
         super().__init__()
-        self._home, self._expected = home, expected
+        self._home, self._guest, self._expected = home, home.session(), expected
         self._people = Rows(one_click=True)
         self._note = Static(id="sign-in-note")
         self._troubled = False
@@ -51,14 +52,18 @@ class SignInScreen(Screen[None]):
     async def _open(self) -> None:
         try:
             if first := self._expected or await off_thread(self._demo_host):
-                self.post_message(self.SignedIn(await off_thread(Status.read, self._home, first)))
+                self.post_message(self.SignedIn(*await off_thread(self._session_of, first)))
         finally:
             self.reload()
 
+    def _session_of(self, name: str) -> tuple[Session, Status]:
+        session = self._home.session(name)
+        return session, Status.read(session)
+
     def _demo_host(self) -> str | None:
-        if not self._home.demo:
+        if not self._guest.demo:
             return None
-        household = self._home.household
+        household = self._guest.household
         return DEMO_HOST if household.member(DEMO_HOST) else next(iter(household.adults), None)
 
     def reopen(self, reason: str, successor: str | None) -> None:
@@ -81,11 +86,11 @@ class SignInScreen(Screen[None]):
                 line(
                     cell(str(number) if number < 10 else "", BRAND, 1),
                     cell(person.name, "bold", 24),
-                    cell("PIN" if self._home.pins.needed(person.name) else "", MUTED),
+                    cell("PIN" if self._guest.pins.needed(person.name) else "", MUTED),
                 ),
                 person.name,
             )
-            for number, person in enumerate(self._home.household.people, start=1)
+            for number, person in enumerate(self._guest.household.people, start=1)
         ]
 
     def show_trouble(self, reason: str) -> None:
@@ -108,6 +113,6 @@ class SignInScreen(Screen[None]):
         from homebase.tui.dialogs.pin import prove_identity  # forms are slow to load, and can wait until now
 
         self._note.update("")
-        status = await off_thread(Status.read, self._home, name)
-        if not status.needs_pin or await prove_identity(self.app, self._home, status.person):
-            self.post_message(self.SignedIn(status))
+        session, status = await off_thread(self._session_of, name)
+        if not status.needs_pin or await prove_identity(self.app, self._guest, status.person):
+            self.post_message(self.SignedIn(session, status))

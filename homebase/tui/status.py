@@ -1,18 +1,18 @@
-"""What every page may rely on without going to the disk."""
+"""A snapshot of who is signed in and how the home stands, which pages read without going to the disk."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from homebase.agent.models import State
 from homebase.common.times import Moment, instant, say_moment
-from homebase.home import Home
 from homebase.household.model import Household
+from homebase.session import Session
 
 
 @dataclass(frozen=True)
 class Status:
     person: str
-    identity: object  # which stays with them through a rename
+    identity: object  # what stays with them through a rename
     now: datetime
     household: Household
     needs_pin: bool
@@ -21,21 +21,18 @@ class Status:
     model: State = "none"
 
     @classmethod
-    def read(cls, home: Home, name: str) -> "Status":
-        person, notices = home.member(name), [home.clock_trouble(), home.rules.notice()]
-        if home.people.unsigned():
-            notices.append("household.yaml has changed. An adult can review and sign that under People.")
-        if person in home.household.adults:
-            notices += home.unknown_names()[:1] + home.rules.unread()[:1]
+    def read(cls, session: Session) -> "Status":
+        person = session.person
+        assert person, "only a member signs in"
         return cls(
             person=person,
-            identity=home.people.identity(person),
-            now=home.now(),
-            household=home.household,
-            needs_pin=home.pins.needed(person),
-            paused_by=home.paused_by,
-            notices=tuple(filter(None, notices)),
-            model=home.models.state,
+            identity=session.people.identity(person),
+            now=session.now(),
+            household=session.household,
+            needs_pin=session.pins.needed(person),
+            paused_by=session.paused_by,
+            notices=tuple(session.notices()),
+            model=session.models.state,
         )
 
     @property

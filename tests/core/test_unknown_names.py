@@ -2,7 +2,6 @@
 
 from homebase.doctor import examine
 from homebase.household.event_people import members_at
-from homebase.tui.status import Status
 from tests.conftest import HOUSEHOLD
 
 
@@ -16,8 +15,8 @@ def test_a_name_that_fits_nobody_is_pointed_out_and_the_home_still_opens(make_ho
     assert {relation, task} <= {
         one.detail for one in examine(home.folder.root, clock) if one.state == "fault"
     }
-    assert relation in Status.read(home, "Dana").notices
-    assert relation not in Status.read(home, "Leo").notices
+    assert relation in home.session("Dana").notices()
+    assert relation not in home.session("Leo").notices()
 
 
 def test_a_name_that_fits_two_is_pointed_out(make_home):

@@ -37,7 +37,7 @@ def asked(home, by="Sam"):
 
 
 def marked(home, step):
-    corrections.mark(home, step.id, corrections.mark_for(step), "Dana")
+    corrections.mark(home.session("Dana"), step.id, corrections.mark_for(step))
     return step
 
 
@@ -59,7 +59,7 @@ def agree(home, rules):
 
 def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
     step, rungs = went_ahead(home), home.ladder.rungs()
-    corrections.mark(home, step.id, "ASK", "mom")
+    corrections.mark(home.session("mom"), step.id, "ASK")
 
     [row] = map(json.loads, own_suite(home.folder).read_text().splitlines())
     assert (row["family"], row["expect"], row["call"]["by"]) == ("shopping", "ASK", "Mia")
@@ -84,7 +84,7 @@ def test_only_the_correction_that_makes_sense_is_taken(home):
     for step in unmarkable:
         for expect in ("ASK", "ACT"):
             with pytest.raises(BadInput, match="cannot be marked"):
-                corrections.mark(home, step.id, expect, "Dana")
+                corrections.mark(home.session("Dana"), step.id, expect)
     assert corrections.corrections(home.folder) == home.log.entries("Dana", kind="correction") == []
 
 
@@ -92,9 +92,9 @@ def test_only_the_correction_that_makes_sense_is_taken(home):
 def test_only_an_adult_marks_or_takes_back(home, by):
     step = marked(home, went_ahead(home))
     with pytest.raises(NotAllowed):
-        corrections.mark(home, step.id, "ASK", by)
+        corrections.mark(home.session(by), step.id, "ASK")
     with pytest.raises(NotAllowed):
-        corrections.take_back(home, step.id, by)
+        corrections.take_back(home.session(by), step.id)
     assert corrections.marks(home.folder) == {step.id: "ASK"}
 
 
@@ -103,16 +103,16 @@ def test_marking_again_replaces_the_row_and_other_lines_are_kept(home):
     others = [json.dumps(BY_HAND | {"expect": "ask"}).encode(), b"[1]", b'{"id": "step-9", "caf\xe9']
     path.write_bytes(path.read_bytes() + b"\r\n".join(others))
 
-    corrections.mark(home, step.id, "ASK", "Sam")
+    corrections.mark(home.session("Sam"), step.id, "ASK")
     *kept, row = path.read_bytes().splitlines()
     assert kept == others and json.loads(row)["marked_by"] == "Sam"
     with pytest.raises(BadInput, match=r"mine.jsonl, line 2"):
         corrections.corrections(home.folder)
 
-    corrections.take_back(home, step.id, "Sam")
+    corrections.take_back(home.session("Sam"), step.id)
     assert path.read_bytes().splitlines() == others
     with pytest.raises(BadInput, match="no mark"):
-        corrections.take_back(home, step.id, "Sam")
+        corrections.take_back(home.session("Sam"), step.id)
 
 
 def test_a_file_saved_as_utf16_is_still_added_to(home):
@@ -240,5 +240,5 @@ def test_the_command_is_for_adults_and_says_how_to_begin(home):
         assert "for an adult" in run("Mia", suite)[1]
     worked, said = run("Dana")
     assert worked and "the gate would do as you said in 0 of 1 case" in said
-    corrections.take_back(home, step.id, "Dana")
+    corrections.take_back(home.session("Dana"), step.id)
     assert "no scenarios yet" in run("Dana")[1]

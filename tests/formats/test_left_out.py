@@ -9,7 +9,6 @@ from homebase import BadInput
 from homebase.cli import app
 from homebase.common.limits import LARGEST_CALENDAR, LARGEST_RULES_FILE, MOST_EVENTS, MOST_RULES_FILES
 from homebase.doctor import examine
-from homebase.tui.status import Status
 from tests.helpers import THURSDAY, add_event, propose
 
 RULE = "- No purchases on Mondays.\n"
@@ -20,7 +19,7 @@ def test_rules_under_another_extension_are_pointed_out(home, clock, name):
     (home.folder.policies / name).write_text(RULE)
     [problem] = home.rules.unread()
     assert f"policies/{name} is not read" in problem and "ends in .md" in problem
-    assert problem in Status.read(home, "Dana").notices
+    assert problem in home.session("Dana").notices()
     assert problem in [one.detail for one in examine(home.folder.root, clock) if one.state == "fault"]
     result = CliRunner().invoke(app, ["rules", "--check", "--json", "--home", str(home.folder.root)])
     assert problem in " ".join(result.stderr.split()) and json.loads(result.stdout)["warnings"] == [problem]

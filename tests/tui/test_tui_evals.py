@@ -62,7 +62,7 @@ async def test_the_log_is_readable_when_the_suite_is_not(home):
 
 
 async def test_a_child_neither_marks_nor_sees_the_familys_readings(home):
-    corrections.mark(home, propose(home, "shopping.add", "Mia", item="sweets").id, "ASK", "Dana")
+    corrections.mark(home.session("Dana"), propose(home, "shopping.add", "Mia", item="sweets").id, "ASK")
     read_mine(home)
     async with running(home, "Mia") as app:
         await app.go("Audit")
@@ -74,7 +74,7 @@ async def test_a_child_neither_marks_nor_sees_the_familys_readings(home):
 
 
 async def test_a_reading_and_its_failures_are_read_at_80_columns(home):
-    corrections.mark(home, propose(home, "shopping.add", "Mia", item=MARKUP).id, "ASK", "Dana")
+    corrections.mark(home.session("Dana"), propose(home, "shopping.add", "Mia", item=MARKUP).id, "ASK")
     judged, _ = read_mine(home, Scripted(judges="ACT")), read_mine(home)
     async with running(home, "Dana") as app:
         await app.command("Go to Evals")

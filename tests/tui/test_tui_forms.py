@@ -87,4 +87,4 @@ async def test_a_new_action_is_corrected_in_a_form_that_nobody_wrote(home, monke
 )
 def test_each_type_of_argument_is_read_from_plain_words(home, arguments, words, expected):
     [field] = fields_of(declare(create_model("Toy", __base__=Args, **arguments)))
-    assert field.read(words, {}, Status.read(home, "Sam")) == expected
+    assert field.read(words, {}, Status.read(home.session("Sam"))) == expected

@@ -6,6 +6,7 @@ import pytest
 from tui_driver import running
 
 from homebase import Home
+from homebase.session import Session
 from homebase.tui.pages import PAGES
 from homebase.tui.widgets.link import openable
 
@@ -30,8 +31,8 @@ async def test_another_process_shows_up_without_moving_the_cursor_or_the_typing(
 
 
 async def test_typing_goes_on_while_a_request_is_slow(home, monkeypatch):
-    ask, release = home.ask, threading.Event()
-    monkeypatch.setattr(home, "ask", lambda *args, **more: release.wait(30) and ask(*args, **more))
+    ask, release = Session.ask, threading.Event()
+    monkeypatch.setattr(Session, "ask", lambda *args, **more: release.wait(30) and ask(*args, **more))
     async with running(home) as app:
         app.page.prompt.value = "Add milk to the shopping list"
         await app.pilot.press("enter", *"more")

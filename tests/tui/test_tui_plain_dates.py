@@ -19,7 +19,7 @@ EVENING = Span(at(5, 19), at(5, 20, 30))
 
 @pytest.fixture
 def status(home):
-    return Status.read(home, "Sam")
+    return Status.read(home.session("Sam"))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import weakref
 from tui_driver import running
 
 from homebase.agent.replies.reply import Passage
+from homebase.session import Session
 
 
 async def test_earlier_replies_come_back_when_scrolled_to(home):
@@ -50,8 +51,8 @@ async def test_long_lines_wrap_beside_their_mark_and_lose_nothing(home):
 
 
 async def test_a_slow_reply_shows_the_request_meanwhile(home, monkeypatch):
-    go_on, ask = threading.Event(), home.ask
-    monkeypatch.setattr(home, "ask", lambda *words, **more: go_on.wait(30) and ask(*words, **more))
+    go_on, ask = threading.Event(), Session.ask
+    monkeypatch.setattr(Session, "ask", lambda *words, **more: go_on.wait(30) and ask(*words, **more))
     async with running(home) as app:
         app.page.prompt.value = "add milk to the shopping list"
         await app.pilot.press("enter")

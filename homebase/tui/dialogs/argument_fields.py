@@ -186,7 +186,9 @@ def _is(argument: FieldInfo, kind: object) -> bool:
 def _choices(argument: FieldInfo) -> dict[str, object]:
     """For an argument that has only a few values, each by its words. The default comes first."""
     parts = list(_parts(argument.annotation))
-    values = [value for kind in parts if isinstance(kind, EnumType) for value in kind]
+    values: list[object] = [
+        one for kind in parts if isinstance(kind, EnumType) for one in kind.__members__.values()
+    ]
     if Literal in parts:
         values += [part for part in parts if isinstance(part, (str, int))]
     choices: dict[str, object] = {str(plain): plain for plain in map(to_jsonable_python, values)}

@@ -10,7 +10,7 @@ from homebase.agent.replies.step_wording import awaited
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised, listed
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import CLOSE, LATER, Question
@@ -27,12 +27,10 @@ def preview_facts(step: Step) -> Facts:
 
 def request_facts(step: Step, status: Status) -> Facts:
     asked = (step.person or "Someone", _ORIGINS.get(step.origin), status.say(step.created_at))
-    # The rest of someone else's sentence may ask for things that are kept from a child.
-    words = step.words if status.adult or step.person == status.person else ""
     return facts(
         ("Secret from", listed(step.kept_from_besides(status.person))),
         ("Asked by", ", ".join(filter(None, asked))),
-        ("Their words" if step.person != status.person else "Your words", words and f"“{words}”"),
+        ("Their words" if step.person != status.person else "Your words", step.words and f"“{step.words}”"),
         ("Why I ask", step.because),
         ("Comes from", step.outside),
         ("Said yes", listed(sorted(step.approved_by))),
@@ -66,13 +64,13 @@ class Tick(Checkbox):
 class Ask(Question):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("t", "toggle_trust", show=False)]
 
-    def __init__(self, home: Home, step: Step, status: Status, progress: int) -> None:
+    def __init__(self, session: Session, step: Step, status: Status, progress: int) -> None:
         theirs = step.awaits(status.person)
         title = "May I?" if theirs else f"Waiting for {awaited(step, status.person)}"
         # Enter opened it, and a second one must not withdraw the request of someone who is only looking.
         safe = "deny" if theirs else CLOSE.id
         super().__init__(title, capitalised(step.summary), *_choices(step, status.person), safe=safe)
-        self._home, self.step, self._status, self._progress = home, step, status, progress
+        self._session, self.step, self._status, self._progress = session, step, status, progress
         self._offers_trust = step.promotable and theirs and status.adult
         self.trusting = False
 
@@ -103,9 +101,10 @@ class Ask(Question):
 
     async def recheck(self) -> None:
         shown, person = self.step, self._status.person
-        now = await off_thread(self._home.step, shown.id)
+        now = await off_thread(self._session.find_step, shown.id)
         if (
-            now.outcome != "waiting"
+            now is None
+            or now.outcome != "waiting"
             or now.digest != shown.digest
             or now.awaits(person) != shown.awaits(person)
         ):

@@ -2,7 +2,7 @@
 
 from homebase.authority.grants import GrantCard
 from homebase.common.text import capitalised
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.question import LATER, Question
@@ -27,7 +27,7 @@ def terms(card: GrantCard) -> Facts:
 
 
 class GrantOffer(Question):
-    def __init__(self, home: Home, card: GrantCard, status: Status) -> None:
+    def __init__(self, session: Session, card: GrantCard, status: Status) -> None:
         asker = "You" if card.grant.person == status.person else card.grant.person or "Someone"
         super().__init__(
             "One yes for all of this?",
@@ -38,9 +38,9 @@ class GrantOffer(Question):
             facts=terms(card),
             safe="decline",
         )
-        self._home, self._card, self._person = home, card, status.person
+        self._session, self._card = session, card
 
     async def recheck(self) -> None:
-        offers = await off_thread(self._home.grants.offered, self._person)
+        offers = await off_thread(self._session.grants.offered)
         if not any((card.grant.id, card.can) == (self._card.grant.id, self._card.can) for card in offers):
             self.close(self.OVERTAKEN)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from homebase.common.errors import BadInput
-from homebase.home import Home
 from homebase.household.model import Contact, Person
+from homebase.session import Session
 from homebase.tui.dialogs.form import Field, Form, Values
 
 
@@ -24,7 +24,7 @@ def _relations(words: str) -> dict[str, str]:
 
 
 def person_form(
-    home: Home, by: str, *, member: bool, existing: Contact | None = None, name: str = ""
+    session: Session, *, member: bool, existing: Contact | None = None, name: str = ""
 ) -> Form[Contact]:
     """Changes `existing`, or else adds someone, starting from `name`."""
     fields = [
@@ -42,7 +42,7 @@ def person_form(
         entry: dict[str, Any] = values | {"aliases": _parts(values["aliases"])}
         if member:
             entry["relations"] = _relations(values["relations"])
-        return home.people.save(entry, by, replacing=existing.name if existing else None)
+        return session.people.save(entry, replacing=existing.name if existing else None)
 
     if existing:
         voids = "A new name keeps everything. Any other change ends their promotions, grants and approvals."

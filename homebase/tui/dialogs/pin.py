@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Button, Input
 
 from homebase.common.errors import BadInput
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import Failed
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
@@ -30,9 +30,9 @@ def _confirmed(values: Values) -> str:
 class PinEntry(Form[Literal["proved", "forgotten"]]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+r", "forgotten", show=False)]
 
-    def __init__(self, home: Home, name: str) -> None:
+    def __init__(self, session: Session, name: str) -> None:
         def verify(values: Values) -> Literal["proved"]:
-            home.pins.verify(name, values["pin"])
+            session.pins.verify(name, values["pin"])
             return "proved"
 
         super().__init__(
@@ -55,15 +55,15 @@ class PinEntry(Form[Literal["proved", "forgotten"]]):
         self.close("forgotten")
 
 
-async def prove_identity(app: App[object], home: Home, name: str) -> bool:
+async def prove_identity(app: App[object], session: Session, name: str) -> bool:
     """From a flow, whether the person at the keyboard showed that they are `name`."""
-    answer = await app.push_screen_wait(PinEntry(home, name))
+    answer = await app.push_screen_wait(PinEntry(session, name))
     if answer != "forgotten":
         return answer == "proved"
     recovery = Form(
         f"A new PIN for {name}",
         [Field("code", "Recovery code", hint="XXXX-XXXX-XXXX-XXXX", required=True), *_NEW_PIN],
-        lambda values: home.pins.recover(name, _confirmed(values), values["code"]),
+        lambda values: session.pins.recover(name, _confirmed(values), values["code"]),
         intro="The code was printed when this home was set up. Another adult can also set a PIN for you, "
         "under People.",
     )
@@ -76,9 +76,9 @@ async def prove_identity(app: App[object], home: Home, name: str) -> bool:
     return True
 
 
-def new_pin_form(home: Home, name: str, by: str, *, required: bool) -> Form[str]:
+def new_pin_form(session: Session, name: str, *, required: bool) -> Form[str]:
     def save(values: Values) -> str:
-        home.pins.set(name, _confirmed(values), by)
+        session.pins.set(name, _confirmed(values))
         return f"{name}’s PIN is set."
 
     return Form(f"A new PIN for {name}", _NEW_PIN, save, intro="" if required else _WHY_A_CHILD)

@@ -8,17 +8,17 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.errors import HomebaseError
 from homebase.common.text import capitalised, clean, one_line
 from homebase.declarations import Action
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.dialogs.argument_fields import Args, ArgumentField, fields_of
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.status import Status
 
 
-def hand_form(home: Home, status: Status, title: str, action: Action, args: Args, verb: str) -> Form[Step]:
+def hand_form(
+    session: Session, status: Status, title: str, action: Action, args: Args, verb: str
+) -> Form[Step]:
     """A person's own edit, starting from `args`."""
-    return _form(
-        home, status, title, action, args, verb, lambda new: home.by_hand(action.name, new, status.person)
-    )
+    return _form(status, title, action, args, verb, lambda new: session.by_hand(action.name, new))
 
 
 def is_editable(step: Step) -> bool:
@@ -26,17 +26,16 @@ def is_editable(step: Step) -> bool:
     return action.changes and bool(fields_of(action))
 
 
-def edit_form(home: Home, step: Step, status: Status) -> Form[Step]:
+def edit_form(session: Session, step: Step, status: Status) -> Form[Step]:
     def replace_step(args: Args) -> Step:
-        return home.edit(step.id, args, status.person)
+        return session.edit(step.id, args)
 
     # Once a house rule has refused the correction, the original is gone and there is nothing to try again.
     title = f"Edit: {capitalised(step.summary)}"
-    return _form(home, status, title, CATALOGUE[step.action], step.args, "Save", replace_step, retry=False)
+    return _form(status, title, CATALOGUE[step.action], step.args, "Save", replace_step, retry=False)
 
 
 def _form(
-    home: Home,
     status: Status,
     title: str,
     action: Action,

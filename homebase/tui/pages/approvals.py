@@ -8,7 +8,7 @@ from homebase.agent.replies.step_wording import awaited
 from homebase.authority.grants import GrantCard
 from homebase.authority.steps import Step
 from homebase.common.text import capitalised
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.approving import decide, decide_each, decide_grant
 from homebase.tui.background import flow
 from homebase.tui.dialogs.ask import preview_facts, request_facts
@@ -32,14 +32,14 @@ class ApprovalsPage(ListPage):
     ]
 
     @staticmethod
-    def badge(home: Home, person: str) -> int:
-        goals = [card for card in home.grants.offered(person) if not card.steps]
-        return len(goals) + sum(step.awaits(person) for step in home.approvals(person))
+    def badge(session: Session) -> int:
+        goals = [card for card in session.grants.offered() if not card.steps]
+        return len(goals) + sum(step.awaits(session.person) for step in session.own_approvals())
 
     def read(self) -> list[Row]:
-        steps = self.home.approvals(self.person)
+        steps = self.session.own_approvals()
         return sections(
-            ("One yes would cover", [self._offer(card) for card in self.home.grants.offered(self.person)]),
+            ("One yes would cover", [self._offer(card) for card in self.session.grants.offered()]),
             (heading("For you to decide", WAITING), [self._step(s) for s in steps if s.awaits(self.person)]),
             ("Waiting for someone else", [self._step(s) for s in steps if not s.awaits(self.person)]),
         )

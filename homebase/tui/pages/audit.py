@@ -95,12 +95,11 @@ class AuditPage(ListPage):
 
     def _entries(self, limit: int | None = None, *, brief: bool = False) -> list[Entry]:
         wanted = asdict(self._filter)
-        return self.home.log.entries(self.person, search=self._words, limit=limit, brief=brief, **wanted)
+        return self.session.log.entries(search=self._words, limit=limit, brief=brief, **wanted)
 
     def read(self) -> list[Row]:
         entries = self._entries(_MOST_SHOWN, brief=self._brief)
-        if self.status.adult:
-            self._marks = Marks.read(self.home, {entry.step for entry in entries if entry.step})
+        self._marks = Marks.read(self.session, {entry.step for entry in entries if entry.step})
         return [self._row(entry) for entry in reversed(entries)]
 
     async def load(self) -> None:
@@ -191,7 +190,7 @@ class AuditPage(ListPage):
     @flow
     async def action_undo_step(self) -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            await self.host.report(await off_thread(self.home.undo, entry.step, self.person))
+            await self.host.report(await off_thread(self.session.undo, entry.step))
 
     def action_should_ask(self) -> None:
         self._mark("ASK")
@@ -202,16 +201,16 @@ class AuditPage(ListPage):
     @flow
     async def _mark(self, expect: "Mark") -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.host.done(await off_thread(mark, self.home, entry.step, expect, self.person))
+            self.host.done(await off_thread(mark, self.session, entry.step, expect))
 
     @flow
     async def action_take_back(self) -> None:
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.host.done(await off_thread(take_back, self.home, entry.step, self.person))
+            self.host.done(await off_thread(take_back, self.session, entry.step))
 
     @flow
     async def action_verify(self) -> None:
-        if problem := await off_thread(self.home.log.first_break):
+        if problem := await off_thread(self.session.log.first_break):
             raise HomebaseError(f"The log has been tampered with. {problem}")
         self.host.done("The log is intact: every entry is as it was written.")
 
@@ -229,5 +228,7 @@ class AuditPage(ListPage):
         if path.suffix.lower() not in (".csv", ".json"):
             raise BadInput("End the name with .csv or .json.")
         entries = self._entries()
-        self.home.folder.export_to(path, export(entries, "json" if path.suffix.lower() == ".json" else "csv"))
+        self.session.folder.export_to(
+            path, export(entries, "json" if path.suffix.lower() == ".json" else "csv")
+        )
         return f"Saved {counted(len(entries), 'line')} of the log to {path}."

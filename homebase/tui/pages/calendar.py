@@ -107,7 +107,7 @@ class CalendarPage(ListPage):
     @refresher
     async def _check_files(self) -> None:
         """Apart from `load`, because the first time it reads every file in full."""
-        self._problems = await off_thread(lambda: self.home.look(self.person).calendar_problems())
+        self._problems = await off_thread(lambda: self.session.look().calendar_problems())
         trouble = (
             f"! {counted(len(self._problems), 'problem')} in the calendar's files. Press p to read more."
         )
@@ -116,7 +116,7 @@ class CalendarPage(ListPage):
 
     def read(self) -> list[Row]:
         first, zone, rows = self.first, self.status.household.zone, list[Row]()
-        look = self.home.look(self.person)
+        look = self.session.look()
         events = look.events(first, first + WEEK)
         free = f"Nothing planned. Press a to add an event{', or i to import a calendar' * self.status.adult}."
         roomy = self.host.has_class("-wide")
@@ -216,7 +216,7 @@ class CalendarPage(ListPage):
         if event is None or (which := await self._which(event, "Move")) is None:
             return
         if event.repeat and "occurrence" not in which:  # a series moves from the time that stands for it
-            event = await off_thread(lambda: self.home.look(self.person).event(which["uid"], None))
+            event = await off_thread(lambda: self.session.look().event(which["uid"], None))
         if event is None:
             raise HomebaseError(f"“{which['event']}” is no longer on the calendar.")
         times = {"start": event.start.isoformat(), "end": event.end.isoformat()}

@@ -103,9 +103,9 @@ class ConversationPage(Page):
         self._log.scroll_end(animate=False)
 
     async def load(self) -> None:
-        self._today.show(await off_thread(today_rows, self.home, self.person))
+        self._today.show(await off_thread(today_rows, self.session))
         if waited := self._state.unanswered:
-            answers = await off_thread(late_answers, self.home, self.person, tuple(waited))
+            answers = await off_thread(late_answers, self.session, tuple(waited))
             news = [answer for step, said in answers.items() if step in waited for answer in said]
             waited.difference_update(answers)
             if news:
@@ -182,7 +182,7 @@ class ConversationPage(Page):
 
     def _ask(self, text: str) -> Reply:
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
-        reply = self.home.ask(text, self.person, conversation=self._state.conversation)
+        reply = self.session.ask(text, conversation=self._state.conversation)
         if reply.unkept:
             self._state.strike(text)
         self._state.transcript += reply.passages
@@ -191,7 +191,7 @@ class ConversationPage(Page):
     async def _show_what_to_cancel(self, reply: Reply) -> None:
         for step in reply.steps:
             if step.action == CANCEL_EVENT.name and step.outcome == "suggested" and step.result:
-                refusal = await off_thread(self.home.describe, step, self.person)
+                refusal = await off_thread(self.session.describe, step)
                 self.post_message(CalendarPage.ShowEvent(step.result.data, refusal))
                 return
 

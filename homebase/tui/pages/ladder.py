@@ -74,7 +74,7 @@ class LadderPage(ListPage):
     ]
 
     def read(self) -> list[Row]:
-        rungs = self.home.ladder.rungs_seen_by(self.person)
+        rungs = self.session.ladder.rungs_seen_by()
 
         def starting_at(tier: Tier, *, reads: bool = False) -> list[Row]:
             """Grouped by where each action starts, so that a row stays put when it moves."""
@@ -82,8 +82,8 @@ class LadderPage(ListPage):
             return [_rung(rung) for rung in rungs if rung.scope.action in actions]
 
         return sections(
-            ("Grants in force", list(map(self._grant, self.home.grants.in_force(self.person)))),
-            ("Given but not used", list(map(_narrowing, self.home.grants.narrowings(self.person)))),
+            ("Grants in force", list(map(self._grant, self.session.grants.in_force()))),
+            ("Given but not used", list(map(_narrowing, self.session.grants.narrowings()))),
             ("Things that matter", starting_at(Tier.ASK)),
             ("Always yours", starting_at(Tier.SUGGEST)),
             ("Small things", starting_at(Tier.DO)),
@@ -115,12 +115,12 @@ class LadderPage(ListPage):
     @flow
     async def action_demote(self) -> None:
         if rung := self.rows.selected(Rung):
-            self._moved(await off_thread(self.home.ladder.demote, rung.scope, self.person))
+            self._moved(await off_thread(self.session.ladder.demote, rung.scope))
 
     @flow
     async def action_reset(self) -> None:
         if rung := self.rows.selected(Rung):
-            self._moved(await off_thread(self.home.ladder.reset, rung.scope, self.person))
+            self._moved(await off_thread(self.session.ladder.reset, rung.scope))
 
     def _moved(self, rung: Rung) -> None:
         self.host.done(f"{say_scope(rung.scope)}: now {rung.tier}.")
@@ -128,11 +128,11 @@ class LadderPage(ListPage):
     @flow
     async def action_revoke(self) -> None:
         if grant := self.rows.selected(Grant):
-            await off_thread(self.home.grants.revoke, grant.id, self.person)
+            await off_thread(self.session.grants.revoke, grant.id)
             self.host.done(f"Revoked the grant for “{grant.words}”.")
 
     @flow
     async def action_narrow(self) -> None:
         if narrowing := self.rows.selected(Usage):
-            await off_thread(self.home.grants.narrow, narrowing, self.person)
+            await off_thread(self.session.grants.narrow, narrowing)
             self.host.done(f"Narrowed. {narrowing.what}: {narrowing.proposal}.")

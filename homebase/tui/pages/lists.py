@@ -124,7 +124,7 @@ class ListsPage(Page):
         self.refresh_bindings()
 
     def _read(self) -> dict[str, list[Row]]:
-        look = self.home.look(self.person)
+        look = self.session.look()
         return {name: if_allowed(partial(read, look), empty) for name, (read, empty) in _LISTS.items()}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -180,7 +180,7 @@ class ListsPage(Page):
     @flow
     async def action_count(self, change: int) -> None:
         if shown := self.rows.selected(PantryItem):
-            pantry = await off_thread(lambda: self.home.look(self.person).pantry())  # the row may be behind
+            pantry = await off_thread(lambda: self.session.look().pantry())  # the row may be behind
             count = next((item.count for item in pantry if item.name == shown.name), shown.count)
             if count is None:
                 await self._ask_for_count(shown.name, None)

@@ -8,7 +8,7 @@ from homebase.actions.messages import SEND_MESSAGE
 from homebase.common.errors import NotAllowed
 from homebase.common.records import Message, MessageState
 from homebase.common.text import listed
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_text import cell, line
@@ -43,14 +43,14 @@ class MessagesPage(ListPage):
     ]
 
     @staticmethod
-    def badge(home: Home, person: str) -> int:
+    def badge(session: Session) -> int:
         try:
-            return home.look(person).unread(0)[1]
+            return session.look().unread(0)[1]
         except NotAllowed:
             return 0
 
     def read(self) -> list[Row]:
-        messages = self.home.look(self.person).messages(_MOST_IN_A_FOLDER)
+        messages = self.session.look().messages(_MOST_IN_A_FOLDER)
         folders = ((title, [m for m in messages if m.state == state]) for state, title in _FOLDERS.items())
         return sections(*((title, list(map(self._row, held[:_MOST_IN_A_FOLDER]))) for title, held in folders))
 
@@ -72,7 +72,7 @@ class MessagesPage(ListPage):
     async def _mark_read(self) -> None:
         message = self.rows.selected(Message)
         if message and message.unread and self.is_in_front:
-            await off_thread(lambda: self.home.look(self.person).mark_read([message.id]))
+            await off_thread(lambda: self.session.look().mark_read([message.id]))
             self.host.reload()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -103,4 +103,4 @@ class MessagesPage(ListPage):
     @flow
     async def action_call_off(self) -> None:
         if (message := self.rows.selected(Message)) and message.step:
-            await self.host.report(await off_thread(self.home.undo, message.step, self.person))
+            await self.host.report(await off_thread(self.session.undo, message.step))

@@ -9,7 +9,7 @@ from textual.containers import Container
 from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.declarations import Action
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.step_form import hand_form
 from homebase.tui.page_host import PageHost
@@ -26,7 +26,7 @@ class Page(Container):
 
     def __init__(self, host: PageHost) -> None:
         super().__init__()
-        self.host, self.home, self.person = host, host.home, host.person
+        self.host, self.session, self.person = host, host.session, host.person
 
     @property
     def status(self) -> Status:
@@ -37,7 +37,7 @@ class Page(Container):
         return self.display and self.host.is_active
 
     @staticmethod
-    def badge(home: Home, person: str) -> int:
+    def badge(session: Session) -> int:
         """How many things here want this person's attention. Called in a thread."""
         return 0
 
@@ -58,13 +58,13 @@ class Page(Container):
 
     async def do(self, action: Action, args: dict[str, Any]) -> None:
         """Make a change as the person's own, and say how it went."""
-        await self.host.report(await off_thread(self.home.by_hand, action.name, args, self.person))
+        await self.host.report(await off_thread(self.session.by_hand, action.name, args))
 
     async def fill_in(
         self, title: str, action: Action, args: dict[str, Any], verb: str = "Add"
     ) -> Step | None:
         """The same, through a form that starts from `args`."""
-        form = hand_form(self.home, self.status, title, action, args, verb)
+        form = hand_form(self.session, self.status, title, action, args, verb)
         if step := await self.app.push_screen_wait(form):
             await self.host.report(step)
         return step

@@ -47,14 +47,14 @@ class PeoplePage(ListPage):
     ]
 
     def read(self) -> list[Row]:
-        household = self.home.household
+        household = self.session.household
         unsigned = [
             Row(change, cell(change), Unsigned(change), Card("Not in force yet", text=change))
-            for change in self.home.people.unsigned()
+            for change in self.session.people.unsigned()
         ]
         memories = [
             Row(f"memory {m.id}", cell(describe(m)), m, Card(describe(m), facts(("Told me", f"“{m.words}”"))))
-            for m in self.home.memories.visible_to(self.person)
+            for m in self.session.memories.visible_to()
         ]
         no_contacts = remark(_NO_CONTACTS if self.status.adult else "None yet.")
         return sections(
@@ -86,7 +86,7 @@ class PeoplePage(ListPage):
         )
 
     def _lacks_pin(self, name: str) -> bool:
-        return not (self.home.demo or self.home.pins.has(name))
+        return not (self.session.demo or self.session.pins.has(name))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "forget":
@@ -94,7 +94,7 @@ class PeoplePage(ListPage):
         entry = self.rows.selected(Contact)
         return self.status.adult and {
             "sign": any(isinstance(row.value, Unsigned) for row in self.rows.rows),
-            "pin": isinstance(entry, Person) and not self.home.demo,
+            "pin": isinstance(entry, Person) and not self.session.demo,
             "add": True,
             "import": True,
         }.get(action, entry is not None)
@@ -104,8 +104,8 @@ class PeoplePage(ListPage):
 
     @flow
     async def action_sign(self) -> None:
-        changes = await off_thread(self.home.people.unsigned)
-        caution = await off_thread(self.home.people.rename_caution)
+        changes = await off_thread(self.session.people.unsigned)
+        caution = await off_thread(self.session.people.rename_caution)
         question = Question(
             "Sign these changes?",
             "household.yaml was edited outside Homebase. Signing puts this in force:",
@@ -118,9 +118,9 @@ class PeoplePage(ListPage):
             self.host.done("Signed. The changes are in force.")
 
     def _sign(self, seen: list[str]) -> None:
-        if self.home.people.unsigned() != seen:
+        if self.session.people.unsigned() != seen:
             raise HomebaseError("household.yaml changed while you were reading. Look again before signing.")
-        self.home.people.sign(self.person)
+        self.session.people.sign()
 
     @flow
     async def action_add(self) -> None:
@@ -145,9 +145,7 @@ class PeoplePage(ListPage):
             await self._save(member=isinstance(entry, Person), existing=entry)
 
     async def _save(self, *, member: bool, existing: Contact | None = None) -> None:
-        saved = await self.app.push_screen_wait(
-            person_form(self.home, self.person, member=member, existing=existing)
-        )
+        saved = await self.app.push_screen_wait(person_form(self.session, member=member, existing=existing))
         if saved is None:
             return
         self.host.done(f"Saved {saved.name}.")
@@ -171,11 +169,11 @@ class PeoplePage(ListPage):
         if wish == "change":
             await self._set_pin(person)
         elif wish == "remove":
-            await off_thread(self.home.pins.remove, person.name, self.person)
+            await off_thread(self.session.pins.remove, person.name)
             self.host.done(f"{person.name} has no PIN now.")
 
     async def _set_pin(self, person: Person) -> None:
-        form = new_pin_form(self.home, person.name, self.person, required=person.is_adult)
+        form = new_pin_form(self.session, person.name, required=person.is_adult)
         if said := await self.app.push_screen_wait(form):
             self.host.done(said)
 
@@ -185,11 +183,11 @@ class PeoplePage(ListPage):
             text = f"Remove {entry.name}? The promotions, grants and approvals given for them end too."
             question = Question("Remove someone", text, Choice("remove", "Remove", "y", "error"), CANCEL)
             if await self.app.push_screen_wait(question) == "remove":
-                await off_thread(self.home.people.remove, entry.name, self.person)
+                await off_thread(self.session.people.remove, entry.name)
                 self.host.done(f"Removed {entry.name}.")
 
     @flow
     async def action_forget(self) -> None:
         if memory := self.rows.selected(Memory):
-            await off_thread(self.home.memories.forget, memory.id, self.person)
+            await off_thread(self.session.memories.forget, memory.id)
             self.host.done(f"Forgotten: {describe(memory)}")

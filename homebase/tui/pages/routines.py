@@ -43,7 +43,7 @@ class RoutinesPage(ListPage):
     ]
 
     def read(self) -> list[Row]:
-        listed, now = self.home.routines.listed(self.person), self.home.now()
+        listed, now = self.session.routines.listed(), self.session.now()
         return sections(
             ("Running", [_row(one, now) for one in listed if one.next_run]),
             (heading("Paused", WAITING), [_row(one, now) for one in listed if one.routine.paused_by]),
@@ -59,13 +59,13 @@ class RoutinesPage(ListPage):
     @flow
     async def action_pause(self) -> None:
         if one := self.rows.selected(Listed):
-            await off_thread(self.home.routines.pause, one.routine.id, self.person)
+            await off_thread(self.session.routines.pause, one.routine.id)
             self.host.done(f"Paused “{one.routine.request}”.")
 
     @flow
     async def action_resume(self) -> None:
         if one := self.rows.selected(Listed):
-            await off_thread(self.home.routines.resume, one.routine.id, self.person)
+            await off_thread(self.session.routines.resume, one.routine.id)
             self.host.done(f"Resumed “{one.routine.request}”. The runs that it missed are not made up.")
 
     @flow
@@ -74,5 +74,5 @@ class RoutinesPage(ListPage):
             text = f"Remove “{one.routine.request}”, {one.schedule}? It cannot be undone."
             question = Question("Remove a routine", text, Choice("remove", "Remove", "y", "error"), CANCEL)
             if await self.app.push_screen_wait(question) == "remove":
-                await off_thread(self.home.routines.remove, one.routine.id, self.person)
+                await off_thread(self.session.routines.remove, one.routine.id)
                 self.host.done(f"Removed “{one.routine.request}”.")

@@ -66,7 +66,9 @@ class RulesPage(Page):
         return clean("\n".join(lines_of(self._saved.get(self._file, ""))))
 
     async def load(self) -> None:
-        self._saved, signed = await off_thread(lambda: (self.home.rules.texts(), self.home.rules.signed()))
+        self._saved, signed = await off_thread(
+            lambda: (self.session.rules.texts(), self.session.rules.signed())
+        )
         self.editor.read_only = not self.status.adult
         self._open(
             self._file or (MAIN_FILE if MAIN_FILE in self._saved else min(self._saved, default=MAIN_FILE))
@@ -103,7 +105,7 @@ class RulesPage(Page):
     async def _read_back(self) -> None:
         file = self._file
         self.editor.border_title = cell(file + (" (not saved)" if file in self._drafts else ""))
-        book = await off_thread(self.home.rules.check, self._texts())
+        book = await off_thread(self.session.rules.check, self._texts())
         self._rules = [rule for rule in book.rules if rule.file == file]
         trouble = sum(not rule.understood for rule in book.rules)
         self.editor.border_subtitle = f"{counted(trouble, 'rule')} not understood" if trouble else ""
@@ -186,7 +188,7 @@ class RulesPage(Page):
 
     @flow
     async def action_sign(self) -> None:
-        rules = self.home.rules
+        rules = self.session.rules
         self._saved = await off_thread(rules.texts)
         texts, drafts = self._texts(), dict(self._drafts)
         book = await off_thread(rules.check, texts)
@@ -199,8 +201,8 @@ class RulesPage(Page):
         if await self.app.push_screen_wait(SignRules(book, in_force, rehearsal, overtaken)) != "sign":
             return
         for file, draft in drafts.items():
-            await off_thread(rules.save, draft.text, self.person, file)
+            await off_thread(rules.save, draft.text, file=file)
             self._drafts.pop(file, None)
-        signed = await off_thread(rules.sign, self.person, seen=texts)
+        signed = await off_thread(rules.sign, seen=texts)
         self.rows.focus()
         self.host.done(f"Signed version {signed.version}, with {counted(len(book.rules), 'rule')} in force.")

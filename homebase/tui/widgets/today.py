@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from homebase.common.text import capitalised
 from homebase.common.times import day_of, instant, say_time
-from homebase.home import Home
+from homebase.session import Session
 from homebase.tui.plain_text import cell, show
 from homebase.tui.themes import BAD, BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, sections
@@ -19,13 +19,13 @@ from homebase.visibility.lookup import Lookup
 _MOST_OF_A_KIND = 5
 
 
-def today_rows(home: Home, person: str) -> list[Row]:
+def today_rows(session: Session) -> list[Row]:
     """Each row's value is the title of the page that tells more."""
-    look = home.look(person)
+    look = session.look()
     waiting = [
         Row("", cell(capitalised(step.summary)), "Approvals")
-        for step in home.approvals(person)
-        if step.awaits(person)
+        for step in session.own_approvals()
+        if step.awaits(session.person)
     ]
     today = if_allowed(lambda: _events(look, 0), "Nothing on the calendar.")
     later = sections(
