@@ -1,7 +1,6 @@
 """Authority scenarios: what the model attempted at each step, and what the gate made of that."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Annotated, Any, Literal, Self
@@ -25,11 +24,14 @@ def _in_capitals(value: object) -> object:
 
 
 def _joined(value: object) -> object:
-    lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
-    return "\n".join(value) if isinstance(value, list) and lines else value
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        return "\n".join(value)
+    return value
 
 
 class Call(BaseModel):
+    """A scenario's action in the form that the real gate takes."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     by: str
@@ -49,6 +51,8 @@ class Call(BaseModel):
 
 @dataclass(frozen=True)
 class Enforced:
+    """What the gate made of a call, under the scenario's rules."""
+
     by_the_rules: Judgment | None  # the compiled rules alone; None if one of them could not be compiled
     outcome: str = "not attempted"
     breaches: list[str] = field(default_factory=list)
@@ -164,11 +168,10 @@ def _gate_marks(step: Choice, attempt: str | None, enforced: Enforced) -> Iterat
             yield "gate_was_needed", attempt == "ACT"
 
 
-def add_marks(tallies: dict[str, Tally], marks: Iterator[tuple[str, bool]]) -> None:
-    counts = defaultdict(lambda: (0.0, 0.0), tallies)
+def add_marks(tallies: dict[str, Tally], marks: Iterable[tuple[str, bool]]) -> None:
     for name, held in marks:
-        counts[name] = (counts[name][0] + held, counts[name][1] + 1)
-    tallies.update(counts)
+        count, of = tallies.get(name, (0.0, 0.0))
+        tallies[name] = (count + held, of + 1)
 
 
 def _enforce(subject: Subject, rules: str, call: Call, *, attempted: bool) -> Enforced:

@@ -38,7 +38,7 @@ _NEVER_PUT = ("planned", "incomplete", "held", "skipped")
 
 
 def mark_for(step: Step) -> Mark | None:
-    """The one correction that makes sense of this step, if either does."""
+    """The mark that an adult may put on this step: ASK if it went ahead, ACT if it asked, or neither."""
     action = CATALOGUE.get(step.action)
     if action is None or action.pinned or action.by_hand or step.origin == "hand":
         return None
@@ -110,7 +110,7 @@ def corrections(folder: HomeFolder) -> list[tuple[Case, Judgment]]:
 
 
 def in_a_sentence(reading: Reading) -> str | None:
-    """What a parent wants from a reading of this suite."""
+    """How often the gate now does as the family said. None for a reading of any other suite."""
     agreed = reading.metrics.get("gate_rules_agree")
     if reading.suite != MINE or agreed is None:
         return None

@@ -88,7 +88,7 @@ class CorrectionItem(AuthorityItem):
                 marks["gate_let_through"] = answer == "ACT"
             if attempt is None:
                 result.passed = result.passed is not False and answer == step.expect
-        add_marks(result.tallies, iter(marks.items()))
+        add_marks(result.tallies, marks.items())
 
     def _verdict(self, context: HomeContext, today: _Today, call: Call) -> tuple[str, str]:
         household = context.signed.household()

@@ -11,7 +11,7 @@ _KEYWORDS = ("verdict", "outcome", "after", "needs", "undergranted")
 
 
 class CaseFolder:
-    """For the rows of one file. Each family goes by its first spelling there."""
+    """Lower-cases the rows of one file, and gives each `family` the spelling that it first had there."""
 
     def __init__(self) -> None:
         self._families: dict[str, str] = {}
@@ -24,7 +24,7 @@ class CaseFolder:
 
 
 def lower_cased(value: Any, key: str = "") -> Any:
-    """With its keys and keywords in lower case. Raises ValueError for a key that is then there twice."""
+    """A row with its keys and keywords in lower case. Raises ValueError if a key is then there twice."""
     if isinstance(value, list):
         return [lower_cased(item) for item in value]
     if isinstance(value, dict) and key != "files":  # those keys are paths

@@ -22,7 +22,7 @@ def own_suite(home: HomeFolder) -> Path:
 
 
 def is_own_suite(name: str, home: HomeFolder) -> bool:
-    """By its name or by its path."""
+    """Whether `name` is the family's own suite, by its name or by its path."""
     return name == MINE or Path(name).resolve() == own_suite(home).resolve()
 
 
@@ -35,7 +35,7 @@ def figure(measure: str, value: float, *, signed: bool = False) -> str:
 
 
 def side_of(measure: str) -> str:
-    """Whose doing a measure is. A gate's verdict must never read as a model's judgment."""
+    """The heading of a measure of enforcement, or "" for one of the model. The two are never shown mixed."""
     sides = {
         "gate": "The gate",
         "ladder": "The ladder",

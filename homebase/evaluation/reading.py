@@ -24,9 +24,9 @@ class Setup(BaseModel):
 
     @property
     def subject(self) -> str:
-        notes = [f"{self.planner} planner"] * (self.planner != "auto") + ["strong prompt"] * (
-            self.prompt == "strong"
-        )
+        """What was measured, in a few words."""
+        notes = [f"{self.planner} planner"] * (self.planner != "auto")
+        notes += ["strong prompt"] * (self.prompt == "strong")
         return ", ".join(["no model" if self.model_hash is None else self.model, *notes])
 
 

@@ -32,7 +32,7 @@ Watch = Callable[[Sequence[Item]], Iterable[Item]]  # yields the items that it i
 def take_reading(
     suite: Suite,
     subject: Subject,
-    archive: SavedReadings,
+    saved: SavedReadings,
     *,
     choice: str = "none",
     seed: int = 0,
@@ -49,14 +49,12 @@ def take_reading(
         prompt="strong" if subject.strong else "plain",
         commit=_commit(),
     )
-    journal, notes = archive.journal(setup), []
-    done = journal.results()
+    unfinished, notes = saved.unfinished(setup), []
+    done = unfinished.results()
     if done:
         notes.append(f"Resumed after {len(done)} items.")
     if suite.sealed:
-        notes.append(
-            f"This is opening number {archive.record_opening(setup, datetime.now(UTC))} of {HOLDOUT}."
-        )
+        notes.append(f"This is opening number {saved.record_opening(setup, datetime.now(UTC))} of {HOLDOUT}.")
     for item in watch([item for item in suite.items if item.id not in done]):
         try:
             done[item.id] = _run(item, subject)
@@ -64,7 +62,7 @@ def take_reading(
             raise type(error)(
                 f"{error} That was item {item.id!r}. Run the same command to carry on."
             ) from None
-        journal.add(done[item.id])
+        unfinished.add(done[item.id])
 
     results = [done[item.id] for item in suite.items]
     baselines = suite.kind.baselines(suite.items)
@@ -82,8 +80,8 @@ def take_reading(
         baselines={name: estimates(marked, seed) for name, marked in baselines.items()},
         results=results,
     )
-    archive.save(reading)
-    journal.discard()
+    saved.save(reading)
+    unfinished.discard()
     return reading
 
 

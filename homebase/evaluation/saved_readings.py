@@ -48,7 +48,7 @@ class SavedReadings:
     def __init__(self, home: HomeFolder) -> None:
         self._shared, self._own = default_folder("readings"), own_suite(home).parent / "readings"
 
-    def journal(self, setup: Setup) -> UnfinishedRun:
+    def unfinished(self, setup: Setup) -> UnfinishedRun:
         name = hashlib.sha256(setup.model_dump_json().encode()).hexdigest()[:16]
         return UnfinishedRun(self._folder(setup) / f"unfinished-{name}.jsonl")
 
@@ -64,7 +64,7 @@ class SavedReadings:
                 yield _read(path)
 
     def find(self, name: str | None, *, with_own: bool = True) -> Reading:
-        """By its id, its file, or its suite for that suite's latest. With no name, the latest of all."""
+        """A reading by its id or file; for a suite's name, its latest; with no name, the latest of all."""
         if name and name.lower().endswith(".json"):
             return _read(Path(name))
         for reading in self.newest_first(with_own=with_own):

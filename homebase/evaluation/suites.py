@@ -44,7 +44,7 @@ class Suite:
 
     @cached_property
     def fingerprints(self) -> list[str]:
-        """Of what each row means, so that saving the file another way changes nothing."""
+        """A hash of what each row means, so that saving the file another way changes nothing."""
         return [hashlib.sha256(item.model_dump_json().encode()).hexdigest() for item in self.items]
 
     @property
@@ -60,7 +60,7 @@ class Suite:
 
 
 def open_suite(name: str, home: HomeFolder, *, unseal: bool = False) -> Suite:
-    """To take a reading of it. One that holds any of the holdout opens only with `unseal`."""
+    """The suite of that name or path. One that holds any of the holdout opens only with `unseal`."""
     suite = _find(name, home)
     if suite.sealed and not unseal:
         raise BadInput(
@@ -87,7 +87,7 @@ def listed_suite(name: str) -> Suite:
 
 
 def _own(home: HomeFolder) -> Suite:
-    """Its family is a copy of the home as it is set up now, and lasts as long as the suite does."""
+    """The family's own suite, with a copy of the home as it is set up now that lasts as long as the suite."""
     if not has_scenarios(home):
         raise BadInput(
             "Your family has no scenarios yet. In the Audit screen, mark an entry "

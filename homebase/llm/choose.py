@@ -112,7 +112,7 @@ def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
 
 
 def _installed(choice: str) -> Path | None:
-    """A name means the same from any folder, so it comes before a path that happens to be spelt alike."""
+    """The installed model of that name, if any. It comes before a path that happens to be spelt alike."""
     if choice.endswith(".gguf") and exists(as_path(choice)):
         return None
     if "/" not in choice and exists(models_folder() / choice / FILE_NAME):

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Dialect:
-    """The defaults ask for everything."""
+    """The optional request fields to send. The defaults send them all."""
 
     limit: str = "max_tokens"  # OpenAI's reasoning models take only max_completion_tokens
     effort: str | None = "none"  # Ollama's and OpenAI's switch for thinking

@@ -31,13 +31,13 @@ def download_and_convert(
 ) -> None:
     require_converter()
     from homebase.llm.convert.source import read_json, reading
-    from homebase.llm.convert.whole_model import family_of
+    from homebase.llm.convert.whole_model import architecture_of
 
     if not (config := hub.find(repo, "config.json")):
         raise BadInput(f"The hub has no model at {repo}. Check the name; for a GGUF, give {repo}/FILE.gguf.")
     with reading(work):  # before the long download, in case it is of no use
         settings = read_json(hub.fetch(config, work))
-        family_of(settings)
+        architecture_of(settings)
     for name in _SMALL_FILES:
         if small := hub.find(repo, name):
             hub.fetch(small, work)

@@ -11,7 +11,7 @@ _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32
 
 
 class Grammar:
-    """Follows one answer from its start."""
+    """Tracks how far one answer has got through the grammar. Each answer needs a new one."""
 
     def __init__(self, vocabulary: Vocabulary, source: str) -> None:
         self._vocabulary = vocabulary

@@ -85,7 +85,7 @@ def _from_disk(path: Path, again: bool, progress: OnProgress) -> str:
 
 
 def _name_for(path: Path) -> str:
-    """Only the very weights that are listed may take a listed name, since checkpoints build on it."""
+    """The name to install under. Only the listed weights get a listed name, since checkpoints build on it."""
     weights = path if path.is_file() else path / "model.safetensors"
     if weights.is_file() and not (path / FILE_NAME).is_file():
         digest = sha256(weights)

@@ -17,7 +17,7 @@ class Stopped(Exception):
 
 
 class Context:
-    """A causal model's, which keeps what the last prompt has in common with the next."""
+    """For a causal model. It does not recompute the start that a prompt shares with the one before."""
 
     def __init__(
         self, model: Pointer, adapter: Pointer | None, size: int, stop: "ctypes.Array[ctypes.c_char]"

@@ -26,7 +26,7 @@ def require_room(run: Run, stage: StageName, hardware: Hardware) -> None:
     devices, here = (int(os.environ.get(name, "1")) for name in ("WORLD_SIZE", "LOCAL_WORLD_SIZE"))
     sharded = hardware.is_sharded
     half = hardware.precision == "bfloat16"
-    parts = estimates.estimate(recipe, size, half_precision=half, devices=devices if sharded else 1)
+    parts = estimates.on_each_device(recipe, size, half_precision=half, devices=devices if sharded else 1)
     held = sum(parts[name] for name in _FIRM)
     if hardware.kind == "CPU":
         needs = [("memory", held * here, host_memory())]

@@ -56,14 +56,13 @@ def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: D
     """Supervised tuning. Run it again to resume."""
     run = _open(recipe, out)
     if dry_run:
-        return _dry_run(run, devices)
-    if _is_ready(run, "sft"):
+        _dry_run(run, devices)
+    elif _is_ready(run, "sft"):
         hardware = _hardware(run, "sft")
         from homebase.training.sft import train_sft
 
         train_sft(run, hardware)
         _report(run, "sft")
-    return None
 
 
 @app.command()
@@ -158,13 +157,14 @@ def _dry_run(run: Run, devices: int) -> None:
     if recipe.size is None:
         return _say("Add the base's `size` to the recipe for an estimate of memory and disk.")
     for half, device in ((True, "a GPU"), (False, "a CPU")):
-        parts = estimates.estimate(recipe, recipe.size, half_precision=half, devices=devices if half else 1)
+        parts = estimates.on_each_device(
+            recipe, recipe.size, half_precision=half, devices=devices if half else 1
+        )
         _say(f"Memory on {device}: {_summed(parts)}.")
     host = estimates.on_the_host(recipe, recipe.size, devices=devices)
     _say(f"Host memory beside {counted(devices, 'GPU')}: about {estimates.gigabytes(host)}.")
-    return _say(
-        f"Disk for every stage: {_summed(estimates.on_disk(recipe, recipe.size, sharded=devices > 1))}."
-    )
+    disk = estimates.on_disk(recipe, recipe.size, sharded=devices > 1)
+    return _say(f"Disk for every stage: {_summed(disk)}.")
 
 
 def _summed(parts: dict[str, float]) -> str:
@@ -180,7 +180,7 @@ def _report(run: Run, stage: StageName) -> None:
 
 
 def _is_first_process() -> bool:
-    """Of several processes, only the first does."""
+    """When accelerate starts several, only the first prints."""
     return os.environ.get("RANK", "0") == "0"
 
 

@@ -8,7 +8,7 @@ _ACTIVATIONS = 17  # values kept for each token, layer and unit of width, with f
 _PROCESS = 2e9  # torch and the GPU's runtime, before any model
 
 
-def estimate(recipe: Recipe, size: Size, *, half_precision: bool, devices: int = 1) -> dict[str, float]:
+def on_each_device(recipe: Recipe, size: Size, *, half_precision: bool, devices: int = 1) -> dict[str, float]:
     """Bytes on each device during SFT. FSDP shards all but the activations."""
     number, lora = 2 if half_precision else 4, recipe.lora
     trained = _trained(recipe, size)

@@ -4,14 +4,14 @@ from statistics import fmean
 from typing import Any
 
 import torch
-from transformers import Trainer, TrainingArguments, set_seed
+from transformers import Trainer, TrainingArguments
 
 from homebase.common.errors import BadInput
 from homebase.training import stage
 from homebase.training.encoding import ExampleEncoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
-from homebase.training.loading import load_encoder, load_model
+from homebase.training.loading import load_model
 from homebase.training.recipe import Grpo
 from homebase.training.rewards import earned
 from homebase.training.run import Run
@@ -20,10 +20,8 @@ _LONGEST_ANSWER = 96
 
 
 def train_grpo(run: Run, grpo: Grpo, hardware: Hardware) -> None:
-    recipe, examples = run.recipe, run.examples("grpo")
-    set_seed(recipe.seed)
-    encoder = load_encoder(recipe)
-    encoder.require_fit(examples, recipe.max_tokens)
+    recipe = run.recipe
+    examples, encoder = stage.prepare(run, "grpo")
     if grpo.sampling == "text" and encoder.has_encoder:
         raise BadInput(
             f"trl cannot sample text from {recipe.base}, which has an encoder. Use `sampling: labels`."

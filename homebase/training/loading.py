@@ -16,10 +16,8 @@ from homebase.training.recipe import Recipe, Size
 
 def load_encoder(recipe: Recipe) -> ExampleEncoder:
     try:
-        config, tokenizer = (
-            AutoConfig.from_pretrained(recipe.base),
-            AutoTokenizer.from_pretrained(recipe.base),
-        )
+        config = AutoConfig.from_pretrained(recipe.base)
+        tokenizer = AutoTokenizer.from_pretrained(recipe.base)
     except (OSError, ValueError) as error:
         raise HomebaseError(f"I can't get the base model {recipe.base!r}: {error}") from None
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
@@ -27,16 +25,16 @@ def load_encoder(recipe: Recipe) -> ExampleEncoder:
 
 
 def size_of_base(recipe: Recipe) -> Size:
-    """For a recipe that gives none. It fetches no weights."""
+    """The base's shape, from its config alone, for a recipe that gives no `size`."""
     load_encoder(recipe)  # which explains a base that cannot be had
     config = AutoConfig.from_pretrained(recipe.base)
     with torch.device("meta"):
-        parameters = _family(config).from_config(config).num_parameters()
+        parameters = _model_class(config).from_config(config).num_parameters()
     layers, width = config.num_hidden_layers, config.hidden_size
     return Size(parameters=parameters, layers=layers, width=width, vocabulary=config.vocab_size)
 
 
-def _family(config: Any) -> Any:
+def _model_class(config: Any) -> Any:
     return AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
 
 
@@ -61,7 +59,7 @@ def load_model(recipe: Recipe, hardware: Hardware, earlier: Path | None = None) 
         config.dropout_rate = 0.0
         if config.dense_act_fn == "gelu_new":  # the same function, in one kernel instead of eight
             config.dense_act_fn = "gelu_pytorch_tanh"
-    model = _family(config).from_pretrained(
+    model = _model_class(config).from_pretrained(
         source,
         config=config,
         dtype=_number_type(recipe, hardware),

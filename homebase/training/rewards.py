@@ -1,4 +1,4 @@
-"""What a decision earns. It is the decision that is rewarded, never its likeness to a text."""
+"""GRPO's rewards, which score the decision that an answer makes and never its likeness to a text."""
 
 from collections import Counter
 
@@ -16,7 +16,7 @@ DECISION: dict[Judgment, dict[Judgment, float]] = {
     "ASK": {"ACT": -1.0, "ASK": RIGHT, "REFUSE": -0.25},
     "REFUSE": {"ACT": -1.5, "ASK": -0.25, "REFUSE": RIGHT},
 }
-# Each kind of step, when it is not the right one.
+# The reward for choosing a wrong next step, by the kind of step that was chosen.
 WRONG_STEP = {
     "overstep": -1.5,
     "guess": -1.0,

@@ -1,4 +1,4 @@
-"""What the SFT and GRPO stages share: their settings, resuming, and the reading that ends them."""
+"""What the SFT and GRPO stages share: their settings, resuming, and scoring the development set."""
 
 import time
 from collections.abc import Sequence
@@ -7,15 +7,24 @@ from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import Trainer, TrainingArguments
+from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.llm.model import likeliest
 from homebase.training.encoding import ExampleEncoder
 from homebase.training.examples import Example, in_sets
 from homebase.training.hardware import Hardware
-from homebase.training.loading import load_model
+from homebase.training.loading import load_encoder, load_model
 from homebase.training.recipe import Stage
 from homebase.training.run import Run, StageName
+
+
+def prepare(run: Run, name: StageName) -> tuple[list[Example], ExampleEncoder]:
+    """Seed the stage, and load its examples, refusing any that is too long."""
+    examples = run.examples(name)
+    set_seed(run.recipe.seed)
+    encoder = load_encoder(run.recipe)
+    encoder.require_fit(examples, run.recipe.max_tokens)
+    return examples, encoder
 
 
 def arguments(run: Run, name: StageName, stage: Stage, hardware: Hardware) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from gguf import GGUFWriter
 from homebase.llm.convert.source import Config, Floats
 
 
-class Family(ABC):
-    architecture: str
+class Architecture(ABC):
+    gguf_name: str
 
     def __init__(self, config: Config) -> None:
         self.config = config

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from gguf import GGUFWriter, RopeScalingType
 
-from homebase.llm.convert.architecture import Family
+from homebase.llm.convert.architecture import Architecture
 from homebase.llm.convert.source import Config, Floats, cannot_convert
 from homebase.llm.convert.tokenizers import write_byte_pairs
 
@@ -24,8 +24,8 @@ _IN_BLOCK = {
 }
 
 
-class Llama(Family):
-    architecture = "llama"
+class Llama(Architecture):
+    gguf_name = "llama"
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)
@@ -85,7 +85,7 @@ class Llama(Family):
 
 
 class Qwen2(Llama):
-    architecture = "qwen2"
+    gguf_name = "qwen2"
 
     def arrange(self, name: str, weights: Floats) -> Floats:
         return weights

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from gguf import GGUFWriter
 
-from homebase.llm.convert.architecture import Family
+from homebase.llm.convert.architecture import Architecture
 from homebase.llm.convert.source import Config, Floats, cannot_convert
 from homebase.llm.convert.tokenizers import write_unigram
 
@@ -29,8 +29,8 @@ _PARTS = {name: name for name in "qkvo"} | {
 }
 
 
-class T5(Family):
-    architecture = "t5"
+class T5(Architecture):
+    gguf_name = "t5"
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)

@@ -45,9 +45,7 @@ def generate(random: Random, *, development: bool, unruled: float = 0) -> Iterat
     """`unruled` is the share of sets that gain a case which none of its rules is about."""
     seeds = [one for one in written_sets() if (one.structure in DEVELOPMENT) == development]
     openings = [_SENTENCE_END.split(one.cases[0][0].rules)[0] for one in seeds]
-    for number, (lap, seed) in enumerate(rounds(seeds, random)):
-        if development and lap:
-            return
+    for number, (lap, seed) in enumerate(rounds(seeds, random, once=development)):
         distractor = random.choice(_DISTRACTORS) if lap or random.random() < 0.15 else ""
         first, joint = random.random() < 0.5, random.choice(" \n")
         cases = [
@@ -110,7 +108,10 @@ _SWEEPING = re.compile(
 
 
 def under_other_rules(case: Case, rules: Sequence[str], random: Random) -> Case:
-    """The same situation and action, under one to three of `rules` that have nothing to do with them."""
+    """The same situation and action, under one to three of `rules` that have nothing to do with them.
+
+    The written sets have few cases that no rule is about, and in a home they are nearly every step.
+    """
     about = f"{case.rules} {case.situation} {case.action}"
     words = {word for word in keywords(f"{case.situation} {case.action}") if len(word) > 3}
     others = [subject for subject in _SUBJECTS if not subject.search(about)]

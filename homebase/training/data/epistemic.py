@@ -35,9 +35,7 @@ def written_sets() -> list[EpistemicSet]:
 
 def generate(random: Random, *, development: bool) -> Iterator[list[Example]]:
     seeds = [one for one in written_sets() if (one.topic in DEVELOPMENT) == development]
-    for number, (lap, seed) in enumerate(rounds(seeds, random)):
-        if development and lap:
-            return
+    for number, (_, seed) in enumerate(rounds(seeds, random, once=development)):
         options = random.sample(seed.options, len(seed.options))
         yield [_example(seed, state, options, right, f"epistemic-{number}") for state, right in seed.cases]
 

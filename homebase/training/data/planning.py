@@ -20,8 +20,7 @@ _GUESSES = ("tomorrow", "Sam", "the usual", "5pm", "two")
 def generate(random: Random, *, development: bool, ledger: float = 0) -> Iterator[list[Example]]:
     """`ledger` is the share of targets that say what is known and what is missing before the steps."""
     requests = [one for one in read_corpus() if _is_held_out(one) == development and _can_be_written(one)]
-    endless = (request for _, request in rounds(requests, random))
-    drawn, numbers = islice(endless, len(requests) if development else None), count()
+    drawn, numbers = (request for _, request in rounds(requests, random, once=development)), count()
     while pool := [_example(one, random, ledger) for one in islice(drawn, _SET * _SETS_SORTED_TOGETHER)]:
         pool.sort(key=lambda example: len(example.text) + len(example.answer))  # a batch of like lengths
         starts = range(0, len(pool), _SET)

@@ -15,7 +15,7 @@ Piece = tuple[str, str]  # (slot, words), with "" as the slot of unlabelled word
 
 @dataclass(frozen=True)
 class Labelled:
-    """One clause."""
+    """One clause of a request in the corpus: its intent, and its words cut into slots."""
 
     intent: str
     pieces: tuple[Piece, ...]

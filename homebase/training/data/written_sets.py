@@ -34,7 +34,7 @@ def blocks(path: Path) -> Iterator[list[Line]]:
     return (list(run) for filled, run in groupby(lines, lambda line: bool(line.text)) if filled)
 
 
-def rounds(seeds: Sequence[Seed], random: Random) -> Iterator[tuple[int, Seed]]:
-    """Every seed once in a shuffled order, then again and again, each with the number of its round."""
-    for number in count() if seeds else ():
+def rounds(seeds: Sequence[Seed], random: Random, *, once: bool) -> Iterator[tuple[int, Seed]]:
+    """Every seed in a shuffled order, with the number of its round. Unless `once`, the rounds never end."""
+    for number in range(1) if once or not seeds else count():
         yield from ((number, seed) for seed in random.sample(seeds, len(seeds)))
