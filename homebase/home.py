@@ -161,9 +161,9 @@ class Home:
         return offramp(self._context, folder, by)
 
     def _rehearse_routine(self, person: str, words: str, at: datetime) -> list[str]:
-        from homebase.services.routines.runs import foresee
+        from homebase.services.routines.runs import rehearse_routine
 
-        return foresee(self._gate, person, words, at)
+        return rehearse_routine(self._gate, person, words, at)
 
     @cached_property
     def _agent(self) -> "Agent":

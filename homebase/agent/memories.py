@@ -50,5 +50,4 @@ class Memories:
         return memory
 
     def _log(self, what: str, memory: Memory, by: str | None) -> None:
-        summary = f"{what}: {describe(memory)}"
-        self._store.log.append("memory", self._context.now(), person=by, words=memory.words, summary=summary)
+        self._context.log("memory", f"{what}: {describe(memory)}", None, person=by, words=memory.words)

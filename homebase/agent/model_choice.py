@@ -41,4 +41,4 @@ class ModelChoice:
             summary = f"{adult} chose to use no model."
         with self._store.db.transaction():
             self._store.db.set("model", json.dumps(asdict(choice)))
-            self._store.log.append("model", self._context.now(), decided_by=adult, summary=summary)
+            self._context.log("model", summary, adult)

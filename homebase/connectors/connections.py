@@ -92,14 +92,14 @@ class SavedConnections:
         return next((connection for connection in self.every(kind) if connection.name == name), None)
 
     def keep_secrets_through(self, renamed: dict[str, str]) -> None:
-        """Before people are renamed. Neither the keyring nor the environment can be part of that change."""
+        """Before a rename, note where each secret is kept: the keyring and environment keep the old name."""
         for own in self.every("apprise"):
             if own.name in renamed:
                 query = "UPDATE connections SET settings = ? WHERE kind = ? AND name = ?"
                 self._db.execute(query, json.dumps(own.settings | {"slot": own.slot}), own.kind, own.name)
 
     def forget_person(self, name: str) -> None:
-        """What reached someone who has left must not pass to a namesake."""
+        """Disconnect someone who has left, so that their phone or URL does not pass to a namesake."""
         for connection in filter(None, (self.get("phone", name), self.get("apprise", name))):
             self._db.execute("DELETE FROM connections WHERE kind = ? AND name = ?", connection.kind, name)
             self._note_to_drop(connection)

@@ -23,23 +23,23 @@ class ClockWatch:
         self._context, self._store, self._clock = context, context.store, context.clock
 
     def check(self) -> None:
-        """A demo home accepts any clock, in any order."""
+        """Note the time, or report that it has gone back. A demo home accepts any clock, in any order."""
         if not self._clock.watched or self._context.signed.demo:
             return
         with suppress(StorageError):  # reading goes on when the disk is full; the pause needs no writing
             if seen := self._clock.went_back_from():
                 self._report(seen)
-            elif self._is_news():
+            elif self._is_time_to_note():
                 with self._store.db.transaction():
-                    if self._is_news():
+                    if self._is_time_to_note():
                         self._clock.remember(self._clock.now())
 
-    def _is_news(self) -> bool:
+    def _is_time_to_note(self) -> bool:
         seen = self._clock.latest_seen
         return seen is None or self._clock.now() >= seen + _NOTE_EVERY
 
     def _report(self, seen: datetime) -> None:
-        """Once for each jump. What had run out by then is closed, so that it cannot come back."""
+        """Tell the adults, once for each jump. Steps that had expired are closed, and stay so."""
         store, now = self._store, self._context.now()
         with store.db.transaction():
             trouble = self._context.clock_trouble()
@@ -47,8 +47,7 @@ class ClockWatch:
                 return
             store.db.set("clock_reported", stamp(seen))
             store.log.append("clock", now, summary=trouble)
-            for adult in self._context.adults:
-                store.mail.tell(adult, trouble, now, urgency="alarm")
+            self._context.tell_adults(trouble, urgency="alarm")
             for step in store.steps.having("waiting", "incomplete"):
                 if has_expired(step, seen):
                     Runner(self._context).close(step, "expired", "It ran out before the clock went back.")

@@ -1,11 +1,12 @@
-"""The parts of one home, opened once and shared by the rest of the gate."""
+"""The parts of one home, opened once and shared by the gate and the services."""
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from homebase.common.errors import NotAllowed
-from homebase.common.records import Task
+from homebase.common.records import Task, Urgency
 from homebase.common.times import instant, parse_moment, say_moment
 from homebase.connectors.connections import SavedConnections
 from homebase.gate.clock import Clock, HomeClock
@@ -46,11 +47,12 @@ class HomeContext:
         self.rehearse_routine = rehearse_routine
         self._calendars: dict[ZoneInfo, CalendarFolder] = {}
         if self.store.db.get("demo") is None:
-            self._move_in(written)
+            self._seed(written)
         self.signed = SignedConfig(folder, self.store, adopt_people)
         self.connections = SavedConnections(self.store.db, self.signed.demo)
 
-    def _move_in(self, household: Household) -> None:
+    def _seed(self, household: Household) -> None:
+        """On first opening, make the folders and take over what `household.yaml` starts the home with."""
         with self.store.db.transaction():
             if self.store.db.get("demo") is not None:
                 return
@@ -83,8 +85,22 @@ class HomeContext:
         return len(self.store.log), self.store.mail.revision(), self.calendar.revision(), texts
 
     @property
+    def household(self) -> Household:
+        """The household that is in force, which in a real home may trail `household.yaml`."""
+        return self.signed.household()
+
+    def log(self, kind: str, summary: str, by: str | None, **columns: Any) -> None:
+        """Log, as of now, something that is not a step. `by` decided it."""
+        self.store.log.append(kind, self.now(), summary=summary, decided_by=by, **columns)
+
+    def tell_adults(self, notice: str, *, urgency: Urgency = "usual", but: str | None = None) -> None:
+        for adult in self.adults:
+            if adult != but:
+                self.store.mail.tell(adult, notice, self.now(), urgency=urgency)
+
+    @property
     def adults(self) -> tuple[str, ...]:
-        return self.signed.household().adults
+        return self.household.adults
 
     @property
     def open_names(self) -> tuple[str, ...]:
@@ -92,8 +108,7 @@ class HomeContext:
         if self.signed.demo:
             return ()
         guarded = {row["person"] for row in self.store.db.rows("SELECT person FROM pins")}
-        people = self.signed.household().people
-        return tuple(one.name for one in people if one.role == "child" and one.name not in guarded)
+        return tuple(name for name in self.household.children if name not in guarded)
 
     def require_adult(self, name: str | None, doing: str) -> str:
         if name is None or name not in self.adults:

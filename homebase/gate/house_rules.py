@@ -18,7 +18,7 @@ from homebase.common.text import counted, listed, one_line
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
-from homebase.gate.rules.in_force import compile_files, rules_of
+from homebase.gate.rules.in_force import RulesInForce, compile_files, rules_of
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
@@ -58,7 +58,7 @@ class HouseRules:
 
     def check(self, texts: dict[str, str] | None = None) -> "RuleBook":
         """How Homebase reads `texts`, or the saved files."""
-        self._signed.in_force(self._context.now())  # a demo home takes up whatever it understands
+        self._rules()
         texts = self.texts() if texts is None else texts
         book = compile_files(texts, self._signed.household(), self._context.now().date())
         if book.understood:
@@ -85,24 +85,19 @@ class HouseRules:
         ]
 
     def in_force(self) -> list["Rule"]:
-        return [
-            rule
-            for book in self._signed.in_force(self._context.now()).books
-            for rule in book.rules
-            if rule.understood
-        ]
+        return [rule for book in self._rules().books for rule in book.rules if rule.understood]
 
     def guidance(self) -> list[str]:
-        return [line for book in self._signed.in_force(self._context.now()).books for line in book.guidance]
+        return [line for book in self._rules().books for line in book.guidance]
 
     def trailing(self) -> bool:
         """Whether the files differ from what is in force."""
-        self._signed.in_force(self._context.now())
+        self._rules()
         return self.texts() != self._texts_in_force()
 
     def notice(self) -> str | None:
         """Why the rules in force are not the ones in the files, if they are not."""
-        if not self.trailing() and self._signed.in_force(self._context.now()).understood:
+        if not self.trailing() and self._rules().understood:
             return None
         texts = self.texts()
         if texts and (misread := [rule for rule in self.check(texts).rules if not rule.understood]):
@@ -112,12 +107,16 @@ class HouseRules:
             return "The house rules have changed. The last signed ones stay in force until an adult signs."
         return None
 
+    def _rules(self) -> RulesInForce:
+        """The rules in force. In a demo home, this first takes up whatever is understood of the files."""
+        return self._signed.in_force(self._context.now())
+
     def _texts_in_force(self) -> dict[str, str]:
         return {name: version["text"] for name, version in self._signed.signed_files().items()}
 
     def signed(self) -> Signed | None:
         """Who signed the version that is in force."""
-        self._signed.in_force(self._context.now())
+        self._rules()
         latest = self._store.signatures.latest("rules")
         if latest is None or latest.signed_by is None:
             return None
@@ -139,17 +138,12 @@ class HouseRules:
             raise BadInput(f"policies/ is full: the limit is {MOST_RULES_FILES} files. Add to one of them.")
         with self._store.db.transaction():
             write_atomically(self._context.folder.root / file, text)
-            self._store.log.append(
-                "rules", self._context.now(), decided_by=adult, summary=f"{adult} edited {file}."
-            )
+            self._context.log("rules", f"{adult} edited {file}.", adult)
 
     def sign(self, by: str | None, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
         """Put the saved files in force. `seen` is what the signer read; `note`, what they said is missing."""
-        adult, texts, now = (
-            self._context.require_adult(by, "sign the house rules"),
-            self.texts(),
-            self._context.now(),
-        )
+        adult = self._context.require_adult(by, "sign the house rules")
+        texts, now = self.texts(), self._context.now()
         if seen is not None and seen != texts:
             raise HomebaseError(
                 "The rules changed while you were reading them. Read them again before signing."
@@ -214,16 +208,14 @@ def tell_of_new_readings(context: HomeContext) -> None:
     store = context.store
     if store.db.get(_OWED) is None:
         return
-    now = context.now()
-    rules = [rule for book in context.signed.in_force(now).books for rule in book.rules if rule.understood]
-    paragraphs = list(dict.fromkeys(filter(None, map(_news_of, rules))))
+    paragraphs = list(dict.fromkeys(filter(None, map(_news_of, HouseRules(context).in_force()))))
     with store.db.transaction():
         if store.db.get(_OWED) is None:  # another process got there first
             return
         store.db.set(_OWED, None)
-        for adult in context.adults if paragraphs else ():
+        if paragraphs:
             opening = "Homebase has been updated. Please check these house rules, which stay in force."
-            store.mail.tell(adult, "\n\n".join([opening, *paragraphs]), now)
+            context.tell_adults("\n\n".join([opening, *paragraphs]))
 
 
 def _news_of(rule: "Rule") -> str | None:

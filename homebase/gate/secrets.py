@@ -48,10 +48,7 @@ class Secrets:
 
     def start(self, kept_from: Iterable[str], by: str | None) -> Secrecy:
         """A new secret, which holds nothing until a step or `keep` gives it something."""
-        keeper, household = (
-            self._context.require_adult(by, "keep a secret"),
-            self._context.signed.household(),
-        )
+        keeper, household = self._context.require_adult(by, "keep a secret"), self._context.household
         names = [name for name in kept_from if name != keeper]
         if any(map(household.member, names)):  # whoever it is kept from could pick one of these
             names += self._context.open_names
@@ -65,7 +62,7 @@ class Secrets:
 
     def note_refusal(self, words: str, by: str | None) -> None:
         summary = f"{by or 'Someone'} asked to keep something secret, which takes an adult."
-        self._store.log.append("secret", self._context.now(), person=by, words=words, summary=summary)
+        self._context.log("secret", summary, None, person=by, words=words)
 
     def recent_changes(self, by: str | None) -> list[Step]:
         """This person's steps that made something or still wait to, newest first."""
@@ -87,10 +84,7 @@ class Secrets:
 
     def reveal(self, secret_id: str, by: str | None, to: Sequence[str] = ()) -> tuple[str, ...]:
         """Let `to` see it, or everyone. Returns those from whom it is still kept."""
-        adult, household = (
-            self._context.require_adult(by, "let a secret out"),
-            self._context.signed.household(),
-        )
+        adult, household = self._context.require_adult(by, "let a secret out"), self._context.household
         with self._store.db.transaction():
             secret = next((one for one in self.known_to(adult) if one.id == secret_id), None)
             if secret is None:
@@ -133,13 +127,13 @@ class Secrets:
         """Catch up with whatever has changed outside the register. It is cheap when nothing has."""
         self.follow_people()
         self._follow_files()
-        self._store.secrets.keep_copy()
+        self._store.secrets.saved.keep_copy()
 
     def follow_people(self) -> None:
         """Work out afresh who is in on each secret, after a change of people or of who has a PIN."""
         if not (secrets := self._store.secrets.every()):
             return
-        household, open_names = self._context.signed.household(), self._context.open_names
+        household, open_names = self._context.household, self._context.open_names
         members, adults = [person.name for person in household.people], household.adults
         for secret in secrets:
             shared = [name for name in secret.shared_with if name in members]

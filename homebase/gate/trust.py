@@ -61,7 +61,7 @@ class Ladder:
 
     def _start(self, scope: Scope) -> Tier:
         recipients = (scope.target,) if scope.target else ()
-        return starting(CATALOGUE[scope.action], recipients, self._context.signed.household()).tier
+        return starting(CATALOGUE[scope.action], recipients, self._context.household).tier
 
     def count_towards_promotion(self, step: Step, by: str) -> None:
         if not step.promotable or by not in self._context.adults:
@@ -76,7 +76,7 @@ class Ladder:
             if record.streak >= PROMOTION_STREAK:
                 record, note = Trust(scope, Tier.DO, moved_by=by), f"{note} {scope} is now DO."
             self._store.trust.put(record, now)
-            self._log(scope, by, note)
+            self._context.log("trust", note, by, action=scope.action)
 
     def progress(self, step: Step) -> int:
         """How many explicit yeses the step's scopes have; `PROMOTION_STREAK` once they are promoted."""
@@ -97,7 +97,7 @@ class Ladder:
                 if not scope.person and other.action == action.name and record.tier is not Tier.SUGGEST:
                     self._store.trust.remove(other)
             self._store.trust.put(Trust(scope, lower, moved_by=adult), self._context.now())
-            self._log(scope, adult, f"{adult} moved {scope} down to {lower}.")
+            self._context.log("trust", f"{adult} moved {scope} down to {lower}.", adult, action=scope.action)
         return self._rung(action, scope, self._store.trust.every())
 
     def reset(self, scope: Scope, by: str | None) -> Rung:
@@ -105,8 +105,7 @@ class Ladder:
         adult, action = self._context.require_adult(by, "move the ladder"), find_action(scope.action)
         with self._store.db.transaction():
             self._store.trust.remove(scope)
-            self._log(scope, adult, f"{adult} put {scope} back where it started.")
+            self._context.log(
+                "trust", f"{adult} put {scope} back where it started.", adult, action=scope.action
+            )
         return self._rung(action, scope, self._store.trust.every())
-
-    def _log(self, scope: Scope, by: str, note: str) -> None:
-        self._store.log.append("trust", self._context.now(), action=scope.action, decided_by=by, summary=note)

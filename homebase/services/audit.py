@@ -18,7 +18,6 @@ from homebase.household.model import Household
 from homebase.storage import Store
 from homebase.storage.log import COLUMNS, Entry
 from homebase.storage.mail import HOMEBASE
-from homebase.storage.name_history import Identities
 from homebase.storage.secret_words import Giveaways, texts_in
 
 PRIVATE = "(private)"
@@ -42,10 +41,10 @@ class _Reader:
         self._secrets = [secret for secret in store.secrets.every() if secret.hides_from(name)]
         self._secret_steps = {step for secret in self._secrets for step in secret.steps}
         self._giveaways = Giveaways(household)
-        self._names = Identities(store.db).history()
+        self._names = store.renames.history()
 
     def asker(self, entry: Entry) -> str | None:
-        """By today's name. The entry itself cannot change."""
+        """The entry's person, under the name that they have today."""
         return entry.person and self._names.today(entry.person, entry.id)
 
     def shown(self, entry: Entry) -> Entry | None:
@@ -88,19 +87,12 @@ class _Reader:
 
 
 def _cell(value: object) -> str:
-    text = (
-        ""
-        if value is None
-        else json.dumps(value, ensure_ascii=False)
-        if isinstance(value, dict)
-        else str(value)
-    )
+    if value is None:
+        return ""
+    text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
     # A spreadsheet would run a cell that starts like a formula.
-    return (
-        f"'{text}"
-        if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-        else text
-    )
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_formula else text
 
 
 def sheet(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -138,13 +130,13 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        reading = _Reader(reader, self._context.signed.household(), self._context.store)
+        reading = _Reader(reader, self._context.household, self._context.store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE
         )
         equal = {"kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
-        former = Identities(self._context.store.db).history().former_names()
+        former = self._context.store.renames.history().former_names()
         always_called = None if person in former.values() else person
         found = self._log.newest_first(words=hints, since=since, person=always_called, **equal)
         found = (entry for entry in found if person in (None, reading.asker(entry)))

@@ -96,7 +96,7 @@ class Connections(SavedConnections):
 
     def contact(self, name: str) -> str:
         """The name as `household.yaml` spells it. Raises BadInput for a member or a stranger."""
-        household = self._context.signed.household()
+        household = self._context.household
         found = candidates(household, name, None, typos=False)
         if len(found) != 1:
             raise BadInput(f"There is no one contact called {name!r}. `homebase people` lists everyone.")
@@ -113,4 +113,4 @@ class Connections(SavedConnections):
 
     def _log(self, adult: str, what: str, connection: Connection) -> None:
         summary = f"{adult} {what} {connection.kind} {connection.name}".strip() + "."
-        self._context.store.log.append("connection", self._context.now(), decided_by=adult, summary=summary)
+        self._context.log("connection", summary, adult)

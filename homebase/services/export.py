@@ -41,8 +41,7 @@ def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Depart
         raise BadInput(f"{folder} already holds something. Choose a new or empty folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     pause_store(context.store, adult, context.now())
-    summary = f"{adult} exported the home and turned Homebase off."
-    context.store.log.append("pause", context.now(), decided_by=adult, summary=summary)
+    context.log("pause", f"{adult} exported the home and turned Homebase off.", adult)
     pending = context.store.steps.having(*OPEN)
     contents = _contents(context, pending)
     for name, content in contents.items():
@@ -52,7 +51,7 @@ def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Depart
 
 
 def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | bytes]:
-    store, household = context.store, context.signed.household()
+    store, household = context.store, context.household
     owners = dict.fromkeys([*(person.name for person in household.people), *store.mail.owners()])
     messages = (
         (owner, m.state, m.at.isoformat(), m.sender, ", ".join(m.to), m.body)

@@ -45,19 +45,15 @@ class Pausing:
                 f"{capitalised(by)} paused Homebase on {when}. "
                 "No reminder, routine or message goes out until an adult resumes it."
             )
-            for adult in self._context.adults:
-                if adult != by:
-                    self._store.mail.tell(adult, notice, now, urgency="alarm")
+            self._context.tell_adults(notice, urgency="alarm", but=by)
 
     def resume(self, by: str | None) -> None:
-        """It also says that the computer's clock is right."""
+        """End the pause. If the computer's clock has gone back, this also says that it is now right."""
         adult = self._context.require_adult(by, "resume Homebase")
         with self._store.db.transaction():
             if self._context.paused_by:
                 ClockWatch(self._context).accept(adult)
                 self._store.db.set("paused_by", None)
                 self._store.db.set("resumed_at", self._context.now().isoformat())
-                self._store.log.append(
-                    "pause", self._context.now(), decided_by=adult, summary=f"{adult} resumed Homebase."
-                )
+                self._context.log("pause", f"{adult} resumed Homebase.", adult)
         Runner(self._context).advance()

@@ -6,7 +6,6 @@ from homebase.gate.house_rules import tell_of_new_readings
 from homebase.gate.queue.runner import Runner
 from homebase.gate.secrets import Secrets
 from homebase.services import TOLD_OF_OPEN_NAMES, UNLOGGED_SYNC
-from homebase.storage.name_history import Identities
 
 
 def advance(context: HomeContext, *, quickly: bool = False) -> None:
@@ -33,4 +32,4 @@ def follow_people(context: HomeContext) -> None:
         from homebase.services.identity.people_editor import PeopleEditor
 
         PeopleEditor(context).adopt_demo_edits()
-    Identities(context.store.db).keep_copy()
+    context.store.renames.saved.keep_copy()

@@ -6,6 +6,7 @@ from homebase.storage.database import Database
 from homebase.storage.lists import Orders, Pantry, Tasks
 from homebase.storage.log import AuditLog
 from homebase.storage.mail import Mail
+from homebase.storage.name_history import Renames
 from homebase.storage.pushes import Pushes
 from homebase.storage.queue import StepQueue
 from homebase.storage.routines import News, RoutineRecords, Runs
@@ -35,3 +36,4 @@ class Store:
         self.runs = Runs(db)
         self.news = News(db)
         self.secrets = Secrets(db)
+        self.renames = Renames(db)

@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from homebase.common.disk import write_atomically
-from homebase.storage.database import Records
+from homebase.storage.database import Database
+from homebase.storage.recovery import RecoverableList
 
-_KEY = "renames"
-_COPY = ".recovery/renames.json"
 _Changes = tuple[tuple[int, dict[str, str]], ...]
 _CHANGES = TypeAdapter(_Changes, config={"defer_build": True})
 
@@ -48,24 +46,19 @@ def _read(text: str) -> NameHistory:
     return NameHistory(_CHANGES.validate_json(text))
 
 
-def copied_history(home: Path) -> NameHistory:
-    """Whom the names in the copy of the secrets stand for, when the database is lost."""
-    try:
-        return _read((home / _COPY).read_text("utf-8"))
-    except (OSError, UnicodeError, ValidationError):
-        return NameHistory()
+class Renames:
+    def __init__(self, db: Database) -> None:
+        self.saved = RecoverableList(db, "renames")
 
-
-class Identities(Records):
     def history(self) -> NameHistory:
-        return _read(self._db.get(_KEY) or "[]")
+        return _read(self.saved.get())
+
+    def copied_history(self, home: Path) -> NameHistory:
+        """Whom the names in that home's copy of the secrets stand for, when its database is lost."""
+        try:
+            return _read(self.saved.copy_in(home).decode())
+        except (OSError, UnicodeError, ValidationError):
+            return NameHistory()
 
     def note(self, renamed: dict[str, str], entry: int) -> None:
-        self._db.set(_KEY, _CHANGES.dump_json((*self.history().changes, (entry, renamed))).decode())
-        self.keep_copy()
-
-    def keep_copy(self) -> None:
-        """Write the copy if it differs, as after a restore."""
-        if copied_history(self._db.path.parent) != self.history():
-            with self._db.transaction():
-                write_atomically(self._db.path.parent / _COPY, self._db.get(_KEY) or "[]")
+        self.saved.set(_CHANGES.dump_json((*self.history().changes, (entry, renamed))).decode())

@@ -8,15 +8,13 @@ from pathlib import Path
 from pydantic import Field, TypeAdapter, ValidationError
 
 from homebase.authority.steps import Secrecy, Step
-from homebase.common.disk import write_atomically
 from homebase.common.disk.file_identity import FileMark
 from homebase.common.matching import item_key
 from homebase.common.records import Event, Order, ShoppingItem, Task, series_of
 from homebase.storage.database import Database
+from homebase.storage.recovery import RecoverableList
 from homebase.storage.secret_words import subjects_of
 
-_KEY = "secrets"
-_COPY = ".recovery/secrets.json"
 _OUTSIDE_THE_DATABASE = ("event", "file")
 
 
@@ -94,11 +92,11 @@ class Secrets:
     """The register is in the database. A copy beside it keeps events and files hidden if that is lost."""
 
     def __init__(self, db: Database) -> None:
-        self._db, self._copy = db, db.path.parent / _COPY
+        self._db, self.saved = db, RecoverableList(db, "secrets")
 
     def every(self) -> tuple[Secret, ...]:
         """Oldest first."""
-        return _read(self._db.get(_KEY) or "[]")
+        return _read(self.saved.get())
 
     def get(self, secret_id: str) -> Secret | None:
         return next((secret for secret in self.every() if secret.id == secret_id), None)
@@ -159,18 +157,10 @@ class Secrets:
             self.put(old.model_copy(update=names | {"keeper": renamed.get(old.keeper, old.keeper)}))
         self.mark(step for secret in self.every() for step in secret.steps)
 
-    def keep_copy(self) -> None:
-        """Write the copy if it is missing or behind, as after an upgrade or a restore."""
-        with suppress(OSError):
-            if self._copy.read_text("utf-8") == (self._db.get(_KEY) or "[]"):
-                return
-        with self._db.transaction():
-            write_atomically(self._copy, self._db.get(_KEY) or "[]")
-
     def recover(self, home: Path) -> bool:
         """Hide again the events and files that a lost database hid. False if `home` has no copy to go by."""
         try:
-            lost = _REGISTER.validate_json((home / _COPY).read_bytes())
+            lost = _REGISTER.validate_json(self.saved.copy_in(home))
         except (OSError, ValidationError):
             return False
         for secret in lost:
@@ -201,7 +191,5 @@ class Secrets:
 
     def _write(self, secrets: Iterable[Secret]) -> None:
         text = _REGISTER.dump_json(tuple(secrets)).decode()
-        if text != self._db.get(_KEY):
-            with self._db.transaction():
-                self._db.set(_KEY, text)
-                write_atomically(self._copy, text)
+        if text != self.saved.get():
+            self.saved.set(text)

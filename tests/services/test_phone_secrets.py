@@ -68,7 +68,7 @@ def test_a_button_that_went_out_before_the_secret_no_longer_works(home):
     token = context.store.pushes.new_token(push, "approve")
     home.ask("keep that secret from Sam", "Dana", conversation=reply.conversation)
     assert told_of_the_circus(home) == {"Dana"}
-    assert take_tap(context, token).counted is None and home.step(step.id).outcome == "waiting"
+    assert take_tap(home._gate, token).counted is None and home.step(step.id).outcome == "waiting"
 
 
 def test_revealing_it_asks_those_who_were_left_out(home):

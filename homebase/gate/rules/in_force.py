@@ -99,7 +99,7 @@ class _Compiled(BaseModel):
 
 
 def stored_rules(files: Files, household: Household, db: Database) -> RulesInForce:
-    """`law_of`, from the database's copy if that was made of the same rules, people and code."""
+    """`rules_of`, from the database's copy if that was made of the same rules, people and code."""
     made_of = json.dumps([files, household.model_dump(mode="json"), list(CATALOGUE), _code_version()])
     source = hashlib.sha256(made_of.encode()).hexdigest()
     compiled = _stored(db, source)

@@ -13,7 +13,6 @@ from homebase.household.folder import HomeFolder
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Household
 from homebase.storage import Store
-from homebase.storage.name_history import Identities
 from homebase.storage.signatures import Signature
 
 
@@ -48,7 +47,7 @@ class SignedConfig:
             self._adopt_people()
             written = self._folder.household()
         household = written if self.demo else as_signed(written, signed)
-        household = with_former_names(household, Identities(self._store.db).history().former_names())
+        household = with_former_names(household, self._store.renames.history().former_names())
         self._household = None if trailing else ((signed, written), household)
         return household
 

@@ -51,9 +51,7 @@ class Backups:
         if to is not None:
             self._check_target(target, replace)
         # First, so that no copy of everyone's messages is ever made without its entry.
-        self._context.store.log.append(
-            "backup", now, decided_by=adult, summary=f"{adult} asked for a backup, as {target.name}."
-        )
+        self._context.log("backup", f"{adult} asked for a backup, as {target.name}.", adult)
         manifest = pack(self._folder, target, now, with_files=True)
         return Backup(target, len(manifest.files), manifest.left_out)
 

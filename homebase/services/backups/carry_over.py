@@ -11,7 +11,7 @@ from homebase.services.phones.topics import PHONE
 from homebase.storage.backup.archive import DATABASE, Manifest
 from homebase.storage.database import Database
 from homebase.storage.file_store import FileStore
-from homebase.storage.name_history import Identities, NameHistory, copied_history
+from homebase.storage.name_history import NameHistory
 from homebase.storage.renaming import rename_records
 from homebase.storage.secrets import Secret, thing
 
@@ -35,9 +35,9 @@ def carry_over(latest: HomeContext, staged: HomeContext) -> list[str]:
 
 
 def renamed_between(staged: HomeContext, latest: HomeContext) -> dict[str, str]:
-    """A home that was set up afresh knows people only by their names."""
+    """Today's name for each person renamed since the backup. Empty for a home that was set up afresh."""
     shared = _share_a_past(latest.store.db, staged.store.db)
-    return renamed_since(staged, Identities(latest.store.db).history()) if shared else {}
+    return renamed_since(staged, latest.store.renames.history()) if shared else {}
 
 
 def _share_a_past(one: Database, other: Database) -> bool:
@@ -46,14 +46,14 @@ def _share_a_past(one: Database, other: Database) -> bool:
 
 
 def _cut_off_phones(staged: HomeContext) -> list[str]:
-    """A phone approves without a PIN, and one may have been lost since."""
+    """Disconnect every phone: it approves without a PIN, and may have been lost since."""
     names = [phone.name for phone in staged.connections.every(PHONE)]
     staged.store.db.execute("DELETE FROM connections WHERE kind = ?", PHONE)
     return [f"Run `homebase connect phone` again for {listed(names)}."] if names else []
 
 
 def _carry_keys(latest: Database, staged: Database) -> None:
-    """PINs, the recovery code, and which tokens were revoked."""
+    """Keep today's PINs and recovery code, and revoke the tokens that were revoked since."""
     staged.execute("DELETE FROM pins")
     for row in latest.rows("SELECT * FROM pins"):
         staged.insert("pins", **row)
@@ -64,7 +64,7 @@ def _carry_keys(latest: Database, staged: Database) -> None:
 
 
 def _carry_counts(latest: Database, staged: Database) -> None:
-    """Runs, and numbers already given out."""
+    """Keep the record of which jobs have run, and give out no record's number twice."""
     for row in latest.rows("SELECT job, occasion, at FROM runs"):
         staged.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?)", *row)
     for name, last in latest.rows("SELECT name, seq FROM sqlite_sequence"):
@@ -74,8 +74,8 @@ def _carry_counts(latest: Database, staged: Database) -> None:
 
 
 def _carry_connections(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> None:
-    """The keyring does not go back, so old settings would send today's password to yesterday's server."""
-    now, then, db = latest.signed.household(), staged.signed.household(), staged.store.db
+    """Keep today's connections. Old settings would send the keyring's new password to an old server."""
+    now, then, db = latest.household, staged.household, staged.store.db
     db.execute("DELETE FROM connections")
     db.set("vault", latest.store.db.get("vault"))
     was_adult = {renamed.get(one.name, one.name): one.name in then.adults for one in then.everyone}
@@ -86,7 +86,7 @@ def _carry_connections(latest: HomeContext, staged: HomeContext, renamed: dict[s
 
 
 def _carry_distrust(latest: Database, staged: Database) -> None:
-    """A promotion must hold in both, and a demotion in either."""
+    """Keep a promotion only if both databases have it, and a demotion if either does."""
     promoted = "SELECT action, person, target FROM trust WHERE tier = 'DO'"
     for scope in set(map(tuple, staged.rows(promoted))) - set(map(tuple, latest.rows(promoted))):
         staged.execute("DELETE FROM trust WHERE action = ? AND person = ? AND target = ?", *scope)
@@ -95,15 +95,15 @@ def _carry_distrust(latest: Database, staged: Database) -> None:
 
 
 def carry_secrets(home: HomeFolder, staged: HomeContext, adult: str, backup: Manifest) -> list[str]:
-    """What a later secret hides may stay in `files/`, or come back with the backup or the next sync."""
+    """Keep secrets made since the backup: what they hide may stay in `files/`, or come back by a sync."""
     secrets, notes = Secrets(staged), []
-    with under_todays_names(staged, renamed_since(staged, copied_history(home.root))):
+    with under_todays_names(staged, renamed_since(staged, staged.store.renames.copied_history(home.root))):
         recovered = staged.store.secrets.recover(home.root)
     if not recovered and "files" not in backup.folders:
         # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
         made, file_store = backup.files[DATABASE].modified, FileStore(home.files)
         if newer := [path for path in file_store.paths() if file_store.locate(path).stat().st_ctime >= made]:
-            others = [person.name for person in staged.signed.household().people]
+            others = [person.name for person in staged.household.people]
             things = {thing("file", path): _RESTORED for path in newer}
             staged.store.secrets.put(Secret(**dict(secrets.start(others, adult)), things=things))
             notes.append(
@@ -116,7 +116,7 @@ def carry_secrets(home: HomeFolder, staged: HomeContext, adult: str, backup: Man
 
 def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str, str]) -> list[str]:
     now, then = (
-        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.signed.household().people}
+        {(names.get(p.name, p.name), p.role): f"{p.name} ({p.role})" for p in one.household.people}
         for one, names in ((latest, {}), (staged, renamed))
     )
     back, gone = (
@@ -127,11 +127,7 @@ def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str,
     ]
     notes = [f"In the household again: {listed(back)}."] if back else []
     notes += [f"No longer in the household: {listed(gone)}."] if gone else []
-    notes += [
-        f"{new} is called {old} again."
-        for old, new in renamed.items()
-        if latest.signed.household().known(new)
-    ]
+    notes += [f"{new} is called {old} again." for old, new in renamed.items() if latest.household.known(new)]
     if rules[0] != rules[1]:
         notes.append("The house rules went back too. Read them with `homebase rules`.")
     return notes
@@ -139,8 +135,8 @@ def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str,
 
 def renamed_since(staged: HomeContext, history: NameHistory) -> dict[str, str]:
     """Each name in the backup whose holder is called otherwise by the end of `history`."""
-    then, renamed = Identities(staged.store.db).history(), {}
-    for entry in staged.signed.household().everyone:
+    then, renamed = staged.store.renames.history(), {}
+    for entry in staged.household.everyone:
         identity = then.identity(entry.name)
         name = history.today(*identity)
         renamed[entry.name] = name if history.identity(name) == identity else f"{entry.name} (back)"

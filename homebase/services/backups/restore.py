@@ -16,15 +16,15 @@ from homebase.gate.grants import end_grants
 from homebase.gate.queue.runner import Runner
 from homebase.household.folder import HomeFolder
 from homebase.services.backups.carry_over import carry_over, carry_secrets, renamed_between
+from homebase.services.backups.home_versions import HomeVersions
 from homebase.services.backups.restore_report import what_returns
 from homebase.services.backups.swap_in import HalfRestored, remove_if_empty, swap_in
-from homebase.services.backups.who_may_restore import admit, latest_state, open_present, unpack_records
 from homebase.services.pausing import pause_store
 from homebase.storage import Store, backup_folder
 from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
-from homebase.storage.name_history import Identities
 
 _PATIENCE = 60
+_WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."
 
 
 @dataclass(frozen=True)
@@ -47,27 +47,16 @@ def restore(
             if not made.exists():
                 made.mkdir(mode=0o700, parents=True)
                 held.callback(remove_if_empty, made)
-        return _restore(folder, backup, by, pin_of, clock, held)
+        versions = HomeVersions(folder, backup, clock or (lambda: datetime.now(UTC)), held)
+        if clock and not versions.latest.signed.demo:
+            raise BadInput("--now works only in a demo home. Leave it out.")
+        return _restore(folder, backup, versions, versions.admit(by, pin_of), held)
 
 
 def _restore(
-    folder: HomeFolder,
-    backup: BackupFile,
-    by: str | None,
-    pin_of: Callable[[str], str],
-    set_clock: Clock | None,
-    held: ExitStack,
+    folder: HomeFolder, backup: BackupFile, versions: HomeVersions, adult: str, held: ExitStack
 ) -> Restored:
-    clock, work = (
-        set_clock or (lambda: datetime.now(UTC)),
-        held.enter_context(backup_folder.workspace(folder)),
-    )
-    staged = unpack_records(backup, work / "staged", folder, clock, held)
-    present = open_present(folder, staged, clock, held)
-    latest = latest_state(folder, present, staged, work, clock, held)
-    if set_clock and not latest.signed.demo:
-        raise BadInput("--now works only in a demo home. Leave it out.")
-    adult = admit(folder, latest, by, pin_of, lasting=latest is present)
+    staged, present, latest = versions.staged, versions.present, versions.latest
     backup.unpack(staged.folder.root, backup.manifest.files.keys() - {DATABASE, HOUSEHOLD})
     try:
         for name in ("backup", "calendar-sync", "phones"):
@@ -79,15 +68,18 @@ def _restore(
     made, log_break = backup.manifest.made.astimezone(now.tzinfo), staged.store.log.first_break()
     kept = backup_folder.free_name(folder.backups, f"replaced-{now:%Y-%m-%d-%H%M%S}")
     if present:
-        present.store.secrets.keep_copy()
-        Identities(present.store.db).keep_copy()
+        present.store.secrets.saved.keep_copy()
+        present.store.renames.saved.keep_copy()
     # What the adult is called in the backup.
     restorer = {new: old for old, new in renamed_between(staged, latest).items()}.get(adult, adult)
     with staged.store.db.transaction():
         notes = carry_over(latest, staged) + carry_secrets(folder, staged, restorer, backup.manifest)
         summary = f"{restorer} restored the home from {backup.path.name}, made on {made:%Y-%m-%d at %H:%M}."
         staged.store.log.append("restore", now, decided_by=restorer, summary=" ".join([summary, *notes]))
-        called_off = [step.seen_by(restorer, (*staged.adults, restorer)) for step in settle(staged, restorer)]
+        called_off = [
+            step.seen_by(restorer, (*staged.adults, restorer))
+            for step in _call_off_unfinished(staged, restorer)
+        ]
         notes += what_returns(folder, present, staged, adult, restorer)  # not for the log: children read it
         staged.store.db.set("paused_by", paused_by)
     # So nothing acts on half a home, even after a crash; and the copy that is kept never acts either.
@@ -97,7 +89,7 @@ def _restore(
         swap_in(staged.folder, folder, backup.manifest.folders, kept, sound=present is not None)
     except BaseException as error:
         if present and not paused_by and not isinstance(error, HalfRestored):
-            _carry_on(present.store, adult, now)
+            _end_own_pause(present.store, adult, now)
         raise
     finally:
         remove_if_empty(kept)
@@ -106,7 +98,7 @@ def _restore(
     return Restored(made, with_files, replaced, called_off, bool(paused_by), log_break, notes)
 
 
-def _carry_on(store: Store, adult: str, now: datetime) -> None:
+def _end_own_pause(store: Store, adult: str, now: datetime) -> None:
     """End the pause that a failed restore began."""
     with store.db.transaction():
         store.db.set("paused_by", None)
@@ -114,11 +106,8 @@ def _carry_on(store: Store, adult: str, now: datetime) -> None:
         store.log.append("restore", now, decided_by=adult, summary=summary)
 
 
-_WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."
-
-
-def settle(staged: HomeContext, adult: str) -> list[Step]:
-    """Returns the steps that were called off."""
+def _call_off_unfinished(staged: HomeContext, adult: str) -> list[Step]:
+    """Whatever the backup still meant to do may since have been done. Returns the steps called off."""
     store, now = staged.store, staged.now()
     # Phones may have had these messages already, and their buttons may have been used.
     store.db.execute("DELETE FROM push_tokens")

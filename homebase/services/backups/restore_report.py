@@ -48,7 +48,7 @@ def _holdings(context: HomeContext, adult: str) -> dict[str, list[str]]:
 
 def _events_back(home: HomeFolder, staged: HomeContext, adult: str) -> list[str]:
     """Events are files, so they can be compared even when the database is lost."""
-    view, zone = Assessor(staged).view(adult), staged.signed.household().zone
+    view, zone = Assessor(staged).view(adult), staged.household.zone
     if not home.calendar.is_dir():
         return []
     here = CalendarFolder(home.calendar, zone, staged.folder.root / ".cache-of-replaced").index().holders

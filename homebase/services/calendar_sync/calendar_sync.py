@@ -16,7 +16,7 @@ from homebase.connectors.calendar_sync.status import CALDAV, Source, SyncStatus
 from homebase.connectors.connections import Connection
 from homebase.gate.context import HomeContext
 from homebase.services.calendar_sync.log import SyncLog
-from homebase.services.calendar_sync.run import SyncReport, SyncRun, withheld
+from homebase.services.calendar_sync.run import SyncReport, SyncRun, secret_events_fingerprint
 from homebase.services.connections import Connections
 
 _PATIENCE = 90  # seconds that a person's command waits for a sync that is under way
@@ -32,7 +32,7 @@ class SourceStatus:
 
 
 class CalendarSync:
-    """Network libraries are imported where they are used, because every command builds this object."""
+    """Network libraries are imported where they are used, because the app builds this as it starts."""
 
     def __init__(self, context: HomeContext) -> None:
         self._context, self._home = context, context.folder.root
@@ -51,7 +51,7 @@ class CalendarSync:
         names = [name for name in found if calendar is None or fold(name) == fold(calendar)]
         if len(names) != 1:
             raise BadInput(f"Say which calendar with --calendar: {listed(found, 'or')}.")
-        with self._alone(_PATIENCE) as health:
+        with self._locked(_PATIENCE) as health:
             settings = {"url": found[names[0]], "username": username, "calendar": names[0]}
             self._connections.put("caldav", "", settings, password, by)
             health.sources[CALDAV] = Source(name=CALDAV)
@@ -59,7 +59,7 @@ class CalendarSync:
 
     def disconnect_caldav(self, by: str | None) -> None:
         """The events stay, both here and on the server."""
-        with self._alone(_PATIENCE):
+        with self._locked(_PATIENCE):
             self._connections.remove("caldav", "", by)
 
     def subscribe(self, name: str, url: str, by: str | None) -> SyncReport:
@@ -72,13 +72,13 @@ class CalendarSync:
             raise BadInput("Give the feed a short name made of words, like School.")
         run.proceed()
         found = download(url, {}, self._context.calendar, self._connections.require_reachable)
-        with self._alone(_PATIENCE) as health:
+        with self._locked(_PATIENCE) as health:
             self._connections.put("feed", name, {}, url, by)
             run.keep(health.of(name), found)
         return run.report
 
     def unsubscribe(self, name: str, by: str | None) -> None:
-        with self._alone(_PATIENCE):
+        with self._locked(_PATIENCE):
             self._connections.remove("feed", self._feed_name(name), by)
 
     def due(self) -> bool:
@@ -101,7 +101,7 @@ class CalendarSync:
         run = SyncRun(self._context, adult)
         try:
             run.proceed()
-            with self._alone(_PATIENCE if everything else 0) as health:
+            with self._locked(_PATIENCE if everything else 0) as health:
                 sources = self._sources()
                 due = [] if everything or missing else [s for s in sources if self._is_due(health.of(s))]
                 for name in due or sources:
@@ -114,7 +114,7 @@ class CalendarSync:
 
     def log_what_was_cut_off(self) -> None:
         """If a sync was killed, log its last changes now, without waiting for the next."""
-        with suppress(HomebaseError), self._alone(0):
+        with suppress(HomebaseError), self._locked(0):
             pass
 
     def conflicts(self) -> list[Conflict]:
@@ -129,7 +129,7 @@ class CalendarSync:
         if keep not in ("mine", "theirs"):
             raise BadInput(f"Keep mine or theirs, not {keep!r}.")
         run.proceed()
-        with self._alone(_PATIENCE), self._context.store.db.transaction():
+        with self._locked(_PATIENCE), self._context.store.db.transaction():
             links = Links.load(self._home)
             if not (conflict := links.conflicts.get(uid)):
                 raise BadInput(
@@ -177,7 +177,7 @@ class CalendarSync:
             return False
         files = self._context.calendar.index().files
         folder = fingerprint({name: file.digest for name, file in files.items()})
-        return source.folder != folder + withheld(self._context)
+        return source.folder != folder + secret_events_fingerprint(self._context)
 
     def _clear_up(self) -> None:
         """After a sync that was killed. The transaction takes back its last file, before that can be read."""
@@ -186,7 +186,7 @@ class CalendarSync:
         clear_scratch(self._home / FOLDER)
 
     @contextmanager
-    def _alone(self, patience: float) -> Iterator[SyncStatus]:
+    def _locked(self, patience: float) -> Iterator[SyncStatus]:
         """Hold the lock that every process takes to sync. Afterwards, forget what is no longer connected."""
         try:
             with FileLock(self._context.folder.locks / "calendar-sync", timeout=patience):

@@ -40,10 +40,7 @@ class SyncLog:
 
     def append(self, summary: str, args: dict[str, list[str]] | None = None) -> None:
         # Children may read an entry that names no person, and these hold the titles of events.
-        who = {"person": HOMEBASE, "decided_by": self._adult}
-        self._context.store.log.append(
-            "sync", self._context.now(), args=args, action="calendar.sync", summary=summary, **who
-        )
+        self._context.log("sync", summary, self._adult, person=HOMEBASE, action="calendar.sync", args=args)
 
     @contextmanager
     def _noted(self) -> Iterator[list[str]]:

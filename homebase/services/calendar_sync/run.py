@@ -36,7 +36,7 @@ class Paused(HomebaseError):
     pass
 
 
-def withheld(context: HomeContext) -> str:
+def secret_events_fingerprint(context: HomeContext) -> str:
     """A fingerprint of which events are secret. When it changes, a sync is due."""
     uids = {uid: "" for secret in context.store.secrets.every() for uid in secret.keys_of("event")}
     return fingerprint(uids) if uids else ""
@@ -77,7 +77,7 @@ class SyncRun:
         from homebase.connectors.calendar_sync.server import Server
         from homebase.connectors.calendar_sync.two_way import TwoWaySync, Vanished
 
-        context, hidden = self._context, withheld(self._context)
+        context, hidden = self._context, secret_events_fingerprint(self._context)
         with closing(Server(settings["url"], settings["username"], password, self._reachable)) as server:
             for answer in (missing, None):
                 try:
@@ -179,7 +179,7 @@ class SyncRun:
 
     def _tell_once(self, topic: str, notices: dict[str, str]) -> None:
         """Send the notices whose keys are new. The keys are in the database, to commit with the telling."""
-        db, now, key = self._store.db, self._context.now(), f"calendar_sync_told_{topic}"
+        db, key = self._store.db, f"calendar_sync_told_{topic}"
         with db.transaction():
             told = json.loads(db.get(key) or "[]")
             news = [notice for name, notice in notices.items() if name not in told]
@@ -190,7 +190,6 @@ class SyncRun:
                     f"{len(news)} events differ on the shared calendar. See `homebase calendar conflicts`."
                 ]
             for notice in news:
-                for adult in self._context.adults:
-                    self._store.mail.tell(adult, notice, now)
+                self._context.tell_adults(notice)
             if told != sorted(notices):
                 db.set(key, json.dumps(sorted(notices)))

@@ -41,7 +41,7 @@ class Assistants:
             token = Token(
                 self._db.insert("tokens", person=person, label=label, hash=_digest(secret)), person, label
             )
-            self._log(adult, f"{adult} let “{label}” act for {person} (token {token.id}).")
+            self._context.log("token", f"{adult} let “{label}” act for {person} (token {token.id}).", adult)
         return token, secret
 
     def tokens(self) -> list[Token]:
@@ -61,12 +61,12 @@ class Assistants:
             if not any(token.id == token_id for token in self.tokens()):
                 raise BadInput(f"There is no token {token_id}. `homebase mcp tokens` lists them.")
             self._db.execute("DELETE FROM tokens WHERE id = ?", token_id)
-            self._log(adult, f"{adult} revoked token {token_id}.")
+            self._context.log("token", f"{adult} revoked token {token_id}.", adult)
 
     def act(self, action: str, args: dict[str, Any], token: Token) -> Step:
         """One step, as the token's person, under their rules."""
         check_arguments(args)
-        args = with_proper_names(self._context.signed.household(), args, token.person)
+        args = with_proper_names(self._context.household, args, token.person)
         request = Request(token.person, "mcp", f"Through {token.label}")
         [step] = self._intake.submit([Proposal(action=find_action(action).name, args=args)], request)
         return step
@@ -76,6 +76,3 @@ class Assistants:
         if (step.person, step.origin) != (token.person, "mcp"):
             raise NotAllowed(f"Step {step.id} was not asked for through an assistant of {token.person}’s.")
         return step
-
-    def _log(self, adult: str, note: str) -> None:
-        self._context.store.log.append("token", self._context.now(), decided_by=adult, summary=note)

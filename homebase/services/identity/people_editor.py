@@ -20,7 +20,6 @@ from homebase.household.yaml_edit import put, revise
 from homebase.services.identity.pins import Pins
 from homebase.services.identity.rename import Renaming
 from homebase.services.identity.rule_clashes import RuleClashes
-from homebase.storage.name_history import Identities
 
 if TYPE_CHECKING:
     from homebase.connectors.imports.report import Report
@@ -91,7 +90,7 @@ class PeopleEditor:
 
     def identity(self, name: str) -> tuple[str, int]:
         """What tells the person who has this name from everyone else, whatever they come to be called."""
-        return Identities(self._store.db).history().identity(name)
+        return self._store.renames.history().identity(name)
 
     def _signed(self) -> Household:
         written, signed = self._context.folder.household(), self._store.signatures.latest("people")
@@ -99,7 +98,12 @@ class PeopleEditor:
 
     def sign(self, by: str | None) -> list[str]:
         """Put the file's people and contacts in force. Returns what changed."""
-        return self._adopt(self._context.require_adult(by, "sign changes to people"))
+        adult = self._context.require_adult(by, "sign changes to people")
+        with self._store.db.transaction():
+            changes = self._record(adult)
+        if changes:
+            Runner(self._context).advance()
+        return changes
 
     def adopt_demo_edits(self) -> None:
         """A demo home has no PINs to sign with, so edits take effect as they are saved."""
@@ -116,10 +120,8 @@ class PeopleEditor:
             raise BadInput(
                 f"Check the {first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}."
             ) from None
-        section, new = (
-            "people" if "role" in given else "contacts",
-            entry.model_dump(mode="json", exclude_defaults=True),
-        )
+        section = "people" if "role" in given else "contacts"
+        new = entry.model_dump(mode="json", exclude_defaults=True)
 
         def edit(text: str, household: Household) -> str:
             if household.known(entry.name) and fold(entry.name) != fold(replacing or ""):
@@ -132,7 +134,7 @@ class PeopleEditor:
             text = put(text, [section, len(getattr(household, section))], new)
             return put(text, place, None) if place else text
 
-        old = self._context.signed.household().known(replacing or "")
+        old = self._context.household.known(replacing or "")
         self._edit(edit, by, {old.name: entry.name} if old and old.name != entry.name else {})
         return entry
 
@@ -143,12 +145,12 @@ class PeopleEditor:
         self._context.require_adult(by, "import contacts")
         cards, report = read_contacts(file)
 
-        folder, unsettles = self._context.folder, RuleClashes(self._context).rule_unsettled_by
+        folder, clash = self._context.folder, RuleClashes(self._context).rule_changed_by
         if dry_run:
-            plan_contacts(cards, folder.household(), report, unsettles)
+            plan_contacts(cards, folder.household(), report, clash)
             return report
         with self._signed_edit(by, {}):
-            if revision := plan_contacts(cards, folder.household(), report, unsettles):
+            if revision := plan_contacts(cards, folder.household(), report, clash):
                 folder.edit_household(lambda text: revise(text, revision))
         return report
 
@@ -164,7 +166,7 @@ class PeopleEditor:
 
     @contextmanager
     def _signed_edit(self, by: str | None, renamed: dict[str, str]) -> Iterator[None]:
-        """Goes round an edit of `household.yaml`, which then stands or falls with its signature."""
+        """Sign the edit of `household.yaml` that is made within. If signing fails, the edit is undone."""
         adult = self._context.require_adult(by, "change people and contacts")
         with self._store.db.transaction():
             if self.unsigned():  # signing this edit would otherwise sign someone else's unseen
@@ -174,13 +176,6 @@ class PeopleEditor:
             yield
             self._record(adult, renamed)
         Runner(self._context).advance()
-
-    def _adopt(self, by: str | None) -> list[str]:
-        with self._store.db.transaction():
-            changes = self._record(by)
-        if changes:
-            Runner(self._context).advance()
-        return changes
 
     def _record(self, by: str | None, renamed: dict[str, str] | None = None) -> list[str]:
         """Sign and log what has changed, in the caller's transaction. A hand edit gives no `renamed`."""
@@ -213,17 +208,14 @@ class PeopleEditor:
         return sentences
 
     def _void(self, touched: set[str]) -> None:
-        """Promotions, grants and approvals were given for people as they were."""
+        """Withdraw the promotions, grants and approvals that involve anyone whose details have changed."""
         store = self._store
         for scope, trust in store.trust.every().items():
             if trust.tier in (None, "DO") and touched & {scope.person, scope.target, trust.moved_by}:
                 store.trust.remove(scope)
         for grant in store.grants.having("sealed"):
-            if touched & {
-                grant.person,
-                grant.sealed_by,
-                *(n for effect in grant.effects for n in effect.recipients),
-            }:
+            recipients = (name for effect in grant.effects for name in effect.recipients)
+            if touched & {grant.person, grant.sealed_by, *recipients}:
                 grant.state = "revoked"
                 store.grants.save(grant)
         for step in store.steps.having("held", "waiting", "scheduled"):

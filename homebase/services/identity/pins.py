@@ -49,7 +49,7 @@ class Pins:
     def caution(self) -> str | None:
         """What follows from the children who have no PIN, if anything does."""
         names = self._context.open_names
-        if not names or len(self._context.signed.household().children) < 2:
+        if not names or len(self._context.household.children) < 2:
             return None
         return (
             f"{listed(names)} {'have' if names[1:] else 'has'} no PIN. Any child can pick a name without one "
@@ -58,14 +58,12 @@ class Pins:
         )
 
     def tell_of_open_names(self) -> None:
-        """Once, in a home that was set up before children could have PINs."""
+        """Tell the adults, once, which children have no PIN, in a home from before children had any."""
         if not self.set_up:
             return
         with self._db.transaction():
-            caution = None if self._db.get(TOLD_OF_OPEN_NAMES) else self.caution()
-            for adult in self._context.adults if caution else ():
-                notice = f"Children can now have PINs. {caution}"
-                self._context.store.mail.tell(adult, notice, self._context.now())
+            if not self._db.get(TOLD_OF_OPEN_NAMES) and (caution := self.caution()):
+                self._context.tell_adults(f"Children can now have PINs. {caution}")
             self._db.set(TOLD_OF_OPEN_NAMES, "yes")
 
     @property
@@ -98,7 +96,7 @@ class Pins:
                 raise NotAllowed("This home already has PINs. Change one with `homebase pin NAME`.")
             for name, pin in pins.items():
                 self._store(name, check_new_pin(pin))
-            self._log(None, "The first PINs were set.")
+            self._context.log("pin", "The first PINs were set.", None)
             self._db.set(TOLD_OF_OPEN_NAMES, "yes")
             Secrets(self._context).follow_people()
             return self._new_code()
@@ -108,7 +106,7 @@ class Pins:
         adult = self._context.require_adult(by, "set a PIN")
         with self._db.transaction():
             self._set(name, check_new_pin(pin))
-            self._log(adult, f"{adult} set {name}’s PIN.")
+            self._context.log("pin", f"{adult} set {name}’s PIN.", adult)
 
     def remove(self, name: str, by: str | None) -> None:
         """Take a child's PIN away, so that they just pick their name."""
@@ -119,8 +117,8 @@ class Pins:
             if not self.has(self._member(name)):
                 raise BadInput(f"{name} has no PIN.")
             self.forget(name)
-            self._log(adult, f"{adult} removed {name}’s PIN.")
-            self._follow(name)
+            self._context.log("pin", f"{adult} removed {name}’s PIN.", adult)
+            self._after_pin_change(name)
 
     def recover(self, name: str, pin: str, code: str) -> str:
         """Set a PIN with the recovery code. That uses the code up; the new one is returned."""
@@ -129,14 +127,14 @@ class Pins:
             self._verify(_RECOVERY, _plain_code(code), "the recovery code")
             with self._db.transaction():
                 self._set(name, pin)
-                self._log(None, f"{name}’s PIN was reset with the recovery code.")
+                self._context.log("pin", f"{name}’s PIN was reset with the recovery code.", None)
                 return self._new_code()
 
     def forget(self, name: str) -> None:
         self._db.execute("DELETE FROM pins WHERE person = ?", name)
 
     def _member(self, name: str) -> str:
-        if name not in (*self._context.adults, *self._context.signed.household().children):
+        if name not in (*self._context.adults, *self._context.household.children):
             raise BadInput(f"Only members of the household have PINs, and {name} is not one.")
         return name
 
@@ -144,10 +142,10 @@ class Pins:
         was_open = name in self._context.open_names
         self._store(self._member(name), pin)
         if was_open:
-            self._follow(name)
+            self._after_pin_change(name)
 
-    def _follow(self, child: str) -> None:
-        """Whether their name is open decides which secrets and rules are theirs."""
+    def _after_pin_change(self, child: str) -> None:
+        """Whether a child has a PIN decides which secrets and rules are theirs, so work those out again."""
         Secrets(self._context).follow_people()
         for step in self._context.store.steps.having("waiting"):
             if step.person == child:
@@ -179,9 +177,6 @@ class Pins:
         # A miss until shown otherwise, so that killing the process or filling the disk buys no free guess.
         self._tally.keep(name, Tries(tries.misses + 1, now))
         if not _matches(row["hash"], secret):
-            self._log(None, f"A wrong try at {what}.")
+            self._context.log("pin", f"A wrong try at {what}.", None)
             raise NotAllowed(f"That is not {what}.")
         self._tally.keep(name, Tries())
-
-    def _log(self, by: str | None, note: str) -> None:
-        self._context.store.log.append("pin", self._context.now(), decided_by=by, summary=note)

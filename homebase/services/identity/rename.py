@@ -13,7 +13,6 @@ from homebase.gate.context import HomeContext
 from homebase.household.former_names import with_former_names
 from homebase.household.model import Contact, Household
 from homebase.services.identity.rename_in_text import RenameInText
-from homebase.storage.name_history import Identities
 from homebase.storage.renaming import rename_records
 
 
@@ -22,7 +21,7 @@ class Renaming:
 
     def __init__(self, context: HomeContext, before: Household, renamed: dict[str, str]) -> None:
         self._context, self._store, self._renamed = context, context.store, renamed
-        self._before = with_former_names(before, Identities(self._store.db).history().former_names())
+        self._before = with_former_names(before, self._store.renames.history().former_names())
 
     @contextmanager
     def around_signing(self) -> Iterator[None]:
@@ -36,16 +35,16 @@ class Renaming:
         if renamed:
             self._context.connections.keep_secrets_through(renamed)
             rename_records(store, renamed)
-            Identities(store.db).note(renamed, len(store.log) + 1)
+            store.renames.note(renamed, len(store.log) + 1)
         yield
-        for adult, notice in product(after.adults, notices):
-            store.mail.tell(adult, notice, self._context.now())
+        for notice in notices:
+            self._context.tell_adults(notice)
         for step in store.steps.having(*OPEN) if self._renamed else ():
             with suppress(HomebaseError, OSError):  # the queue deals with a step that has no preview
                 self._keep_approvals(step)
 
     def _namesakes_who_left(self, after: Household) -> dict[str, str]:
-        """What someone left behind is set aside when their name is taken, unless they have come back."""
+        """“NAME (left)” for each former person whose name is taken again, to keep their records apart."""
         present = {entry.name for entry in self._before.everyone}
         taken = {fold(entry.name): entry for entry in after.everyone if entry.name not in present}
         last_holders = {
@@ -62,7 +61,7 @@ class Renaming:
         }
 
     def _rules_about(self, left: dict[str, str]) -> Iterator[str]:
-        """A rule is the family's own words, so it passes to the name's new holder. They must know that."""
+        """A warning for each rule that names someone who left, and so now applies to their namesake."""
         for name, version in product(left, self._context.signed.signed_files().values()):
             for line in version["text"].splitlines():
                 if set(stems(name)) <= set(stems(line)):
@@ -81,7 +80,7 @@ class Renaming:
             self._context.calendar.rename_guests(taken, now=self._context.now())
 
     def _keep_approvals(self, step: Step) -> None:
-        """A yes holds while its preview does. One that differs only in these names is the same preview."""
+        """Keep a step's approvals if its preview has changed only in the new names."""
         if step.preview is None:
             return
         preview = Assessor(self._context).preview(step)

@@ -55,7 +55,7 @@ class RenameInText:
             self._folder.edit_household(edit)
 
     def _rules(self) -> None:
-        """The signature stands, since each rule is still about the same people."""
+        """Rewrite the saved and the signed rules. The signature stands: each is about the same people."""
         signature = self._store.signatures.latest("rules")
         files = signature.content if signature else {}
         signed = {line for version in files.values() for line in version["text"].splitlines()}
@@ -95,7 +95,7 @@ class RenameInText:
 
     @cached_property
     def _lexer(self) -> "Lexer":
-        """It knows that Will is a person and "will" is not."""
+        """The rules' lexer, which knows that Will is a person and "will" is not."""
         from homebase.authority.rules.english import Lexer
 
         return Lexer(self._before)

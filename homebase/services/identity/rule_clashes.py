@@ -1,4 +1,4 @@
-"""Rules are read with the household's names in mind, so a contact called Coffee Shop can unsettle one."""
+"""Finding the house rule whose meaning a new contact would change, as one called Coffee Shop might."""
 
 from homebase.common.text import stems
 from homebase.gate.context import HomeContext
@@ -15,7 +15,7 @@ class RuleClashes:
         self._household, self._today = context.folder.household(), context.now().date()
         self._found: dict[tuple[tuple[str, ...], ...], str | None] = {}
 
-    def rule_unsettled_by(self, contact: Contact) -> str | None:
+    def rule_changed_by(self, contact: Contact) -> str | None:
         """A rule that would be read differently with this contact in the home."""
         # Compiling is slow, so names that differ only in words which no rule uses share an answer.
         key = tuple(

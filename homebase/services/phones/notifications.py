@@ -18,7 +18,7 @@ Notification = dict[str, Any]
 
 
 def hush(step: Step, person: str) -> str:
-    """It comes first, since the first line is what a locked phone shows."""
+    """The warning that a step is secret. It comes first, since a locked phone shows only the first line."""
     return f"Keep this secret from {listed(names)}.\n\n" if (names := step.kept_from_besides(person)) else ""
 
 

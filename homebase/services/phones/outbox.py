@@ -39,7 +39,7 @@ def wants_yes(step: Step, person: str, now: datetime) -> bool:
 
 def owed(context: HomeContext, phones: list[Connection], now: datetime) -> list[Due]:
     """What is for now, then requests, then news. Requests that no longer stand are marked stale."""
-    store, hours = context.store, quiet_hours(context.signed.household())
+    store, hours = context.store, quiet_hours(context.household)
     quiet, today = hours is not None and now in hours, store.pushes.sent_since(now - DAY)
     requests = _requests(context, phones, now)
     news = [due for phone in phones for due in _news(context, phone, now, quiet)]

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
@@ -54,22 +55,14 @@ class Phones:
         Call it as often as you like, from any process: it keeps its own pace, and leaves the round to
         whoever is already in one. It may wait on the network, but a fault there is only kept in `trouble`.
         """
-        phones = self._phones()
-        if not phones:
-            return []
-        lock = FileLock(self._context.folder.locks / "phones")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            return []
-        try:
-            return Exchange(self._gate, phones).run()
-        finally:
-            lock.release()
+        if phones := self._phones():
+            with suppress(Timeout), FileLock(self._context.folder.locks / "phones", timeout=0):
+                return Exchange(self._gate, phones).run()
+        return []
 
     def _phones(self) -> list[Connection]:
         phones = self._connections.every(PHONE)
-        return [phone for phone in phones if self._context.signed.household().member(phone.name)]
+        return [phone for phone in phones if self._context.household.member(phone.name)]
 
     @property
     def people(self) -> list[str]:
@@ -98,7 +91,7 @@ class Phones:
     ) -> Subscription:
         """Give a member a new topic, once the server has passed a test. The old topic goes silent."""
         adult = self._context.require_adult(by, "connect a phone")
-        person = find_member(self._context.signed.household(), name)
+        person = find_member(self._context.household, name)
         if person.is_adult and person.name != adult:
             raise NotAllowed(
                 f"Whoever sees the topic can answer as {person.name}, so only they can connect it."
@@ -139,10 +132,8 @@ class Phones:
         return account.secret() if account else None
 
     def _save(self, topics: Topics, adult: str) -> None:
-        settings, saved = (
-            {"url": topics.server.url, "fingerprint": topics.fingerprint},
-            self._connections.get(SERVER),
-        )
+        settings = {"url": topics.server.url, "fingerprint": topics.fingerprint}
+        saved = self._connections.get(SERVER)
         if saved is None or saved.settings != settings:
             try:
                 self._connections.put(SERVER, "", settings, topics.key, adult)
@@ -159,7 +150,7 @@ class Phones:
 
     def disconnect(self, name: str, by: str | None) -> None:
         """Any adult may, for anyone: phones get lost."""
-        person = find_member(self._context.signed.household(), name).name
+        person = find_member(self._context.household, name).name
         self._connections.remove(PHONE, person, by)
         self._store.pushes.void(person)
         if not self.people:

@@ -1,4 +1,4 @@
-"""A home's topics to its ntfy server: where it is, and the secret topics.
+"""A home's ntfy server, and its secret topics there.
 
 Every topic is derived from one key, so a machine with no keyring needs only one environment variable,
 and the database holds nothing that leads to a topic.

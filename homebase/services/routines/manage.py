@@ -51,7 +51,7 @@ class Routines:
     def pause(self, routine_id: int, by: str | None) -> Listed:
         with self._store.db.transaction():
             routine = self._theirs(routine_id, by, "pause")
-            if routine.paused_by not in (by, *self._adults):
+            if routine.paused_by not in (by, *self._context.adults):
                 routine = replace(routine, paused_by=by)
                 self._store.routines.put(routine)
                 self._log(routine, by, "paused")
@@ -61,7 +61,7 @@ class Routines:
         """The runs that fell while it was paused are not made up."""
         with self._store.db.transaction():
             routine = self._theirs(routine_id, by, "resume")
-            if routine.paused_by not in (None, by) and by not in self._adults:
+            if routine.paused_by not in (None, by) and by not in self._context.adults:
                 raise NotAllowed(f"{routine.paused_by} paused that routine, so only an adult can resume it.")
             if routine.paused_by:
                 routine = replace(routine, paused_by=None, since=self._context.now())
@@ -76,12 +76,10 @@ class Routines:
             self._log(routine, by, "removed")
         return Listed(routine, None)
 
-    @property
-    def _adults(self) -> tuple[str, ...]:
-        return self._context.adults
-
     def _may(self, by: str | None, routine: Routine) -> bool:
-        return by == routine.person or (by in self._adults and self._look(by).view.shows_routine(routine))
+        return by == routine.person or (
+            by in self._context.adults and self._look(by).view.shows_routine(routine)
+        )
 
     def _theirs(self, routine_id: int, by: str | None, doing: str) -> Routine:
         routine = self._store.routines.get(routine_id)
@@ -93,16 +91,10 @@ class Routines:
         return routine
 
     def _listing(self, routine: Routine) -> Listed:
-        start = instant(routine.start, self._context.signed.household().zone)
+        start = instant(routine.start, self._context.household.zone)
         upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._context.now())
         return Listed(routine, upcoming)
 
     def _log(self, routine: Routine, by: str | None, did: str) -> None:
-        self._store.log.append(
-            "routine",
-            self._context.now(),
-            person=routine.person,
-            decided_by=by,
-            words=routine.request,
-            summary=f"{by} {did} routine {routine.id}, “{routine.request}”.",
-        )
+        summary = f"{by} {did} routine {routine.id}, “{routine.request}”."
+        self._context.log("routine", summary, by, person=routine.person, words=routine.request)

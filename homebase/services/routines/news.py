@@ -7,7 +7,7 @@ from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
 from homebase.gate.queue.timing import is_run_of_a_routine
 from homebase.services.routines.runs import ran_late
-from homebase.services.routines.stock import has_blown_over
+from homebase.services.routines.stock import is_stale_shortage
 from homebase.services.routines.tick import Tick
 
 
@@ -20,7 +20,7 @@ def tell_news(tick: Tick) -> None:
             continue
         body, link = _report(step, tick) if step else (item.text, None)
         with tick.store.db.transaction():
-            if tick.store.news.take(item) and body and not has_blown_over(body, tick):
+            if tick.store.news.take(item) and body and not is_stale_shortage(body, tick):
                 tick.tell(item.person, body, link, timed=timed)
 
 

@@ -33,7 +33,7 @@ def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[
     return plan, steps
 
 
-def foresee(gate: Gate, person: str, words: str, at: datetime) -> list[str]:
+def rehearse_routine(gate: Gate, person: str, words: str, at: datetime) -> list[str]:
     """What a new routine would do on its first run. Raises BadInput if that run would come to nothing."""
     _, steps = _plan(gate, Request(person, "routine", words), words, at)
     for step in steps:
@@ -44,7 +44,7 @@ def foresee(gate: Gate, person: str, words: str, at: datetime) -> list[str]:
 
 def run_routines(tick: Tick) -> None:
     for routine in tick.store.routines.every():
-        with tick.apart():
+        with tick.deferring_errors():
             if due := _due(routine, tick):
                 _run(routine, due, tick)
 
@@ -74,7 +74,7 @@ def _run(routine: Routine, due: datetime, tick: Tick) -> None:
         plan, _ = _plan(tick.gate, request, routine.request, tick.now)
         held = [one.id for one in tick.store.secrets.every() if thing("routine", routine.id) in one.things]
         plan = [one.model_copy(update={"kept_with": held}) for one in plan]
-        plan = tick.gate.intake.judged([_marked(one, late, tick) for one in plan], request)
+        plan = tick.gate.intake.judged([_marked_late(one, late, tick) for one in plan], request)
     except BadInput as error:
         problem = str(error)
     with tick.store.db.transaction():
@@ -94,7 +94,7 @@ def _run(routine: Routine, due: datetime, tick: Tick) -> None:
     logger.info("Routine %s came due for %s.", routine.id, routine.person)
 
 
-def _marked(proposal: Proposal, late: str, tick: Tick) -> Proposal:
+def _marked_late(proposal: Proposal, late: str, tick: Tick) -> Proposal:
     """A member who is told something late learns when it was meant for. Outsiders get only the words."""
     args = proposal.args
     if proposal.action != "message.send" or not all(map(tick.household.member, args["to"])):

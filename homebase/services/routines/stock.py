@@ -21,7 +21,7 @@ History = list[tuple[datetime, float]]
 def check_stock(tick: Tick) -> None:
     for item in tick.store.pantry.items(tick.household):
         if item.is_low:
-            with tick.apart():
+            with tick.deferring_errors():
                 _check(item, tick)
 
 
@@ -91,7 +91,7 @@ def _heading(item: PantryItem, history: History, now: datetime) -> str:
     return f"{_HEADING} {item.name}: {item.count:g} left{outlook}."
 
 
-def has_blown_over(text: str, tick: Tick) -> bool:
+def is_stale_shortage(text: str, tick: Tick) -> bool:
     """Whether `text` tells of a shortage that has been restocked or ordered for since."""
     return any(
         not item.is_low or [o.state for o in tick.store.orders.of_item(item.name)][:1] == ["ordered"]

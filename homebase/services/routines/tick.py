@@ -20,7 +20,7 @@ _LATE = timedelta(minutes=1)
 class Tick:
     def __init__(self, gate: Gate) -> None:
         self.gate, self.store = gate, gate.context.store
-        self.now, self.household = gate.context.now(), gate.context.signed.household()
+        self.now, self.household = gate.context.now(), gate.context.household
         self.errors: list[Exception] = []
         self._quiet_hours = quiet_hours(self.household)
 
@@ -44,12 +44,15 @@ class Tick:
         return at is not None and self.has_come(at) and due.timestamp() < at.timestamp()
 
     def would_disturb(self, due: datetime) -> bool:
-        """A time that a person chose is kept, quiet or not. Nobody chose the hour at which a laptop wakes."""
+        """Whether something is long overdue and it is now quiet hours, as when a laptop wakes at night.
+
+        What a person set for a quiet hour does not count as disturbing.
+        """
         long_past = self.has_come(after(due, HOUR)) and not self.has_since("resumed", due)
         return self.is_quiet() and not self.is_quiet(due) and long_past
 
     def has_run(self, job: str, day: date) -> bool:
-        """For a job that runs at most daily. A later run stands for this one, even if the clock went back."""
+        """Whether a daily job has run on `day` or since. A later run counts even if the clock went back."""
         return self.store.runs.ran_between(job, day, self.now.date() + _CLOCK_SLIP)
 
     @contextmanager
@@ -59,7 +62,7 @@ class Tick:
             yield not self.gate.context.paused_by and self.store.runs.claim(job, str(occasion), self.now)
 
     @contextmanager
-    def apart(self) -> Iterator[None]:
+    def deferring_errors(self) -> Iterator[None]:
         """Keep one job's failure from costing the others their turn. It is raised when they have had it."""
         try:
             yield

@@ -28,37 +28,31 @@ class Ticker:
         self._settled: tuple[object, float] = (None, 0)  # the home as last seen, and until when that holds
 
     def tick(self, *, quickly: bool = False) -> None:
-        with suspecting_damage(self._context.folder):
-            self._tick(quickly=quickly)
-
-    def _tick(self, *, quickly: bool) -> None:
         """Schedules fall on whole minutes and every change is logged, so most ticks only compare those."""
-        now = self._context.now().timestamp()
-        state = now // 60, len(self._store.log), self._context.folder.household()
-        seen, until = self._settled
-        if state == seen and now < until:
-            return
-        tick = Tick(self._gate)
-        self._go(tick, quickly=quickly)
-        if tick.errors:
-            raise tick.errors[0]
-        self._settled = state, self._next_deadline(now)
+        with suspecting_damage(self._context.folder):
+            now = self._context.now().timestamp()
+            state = now // 60, len(self._store.log), self._context.folder.household()
+            seen, until = self._settled
+            if state != seen or now >= until:
+                self._do_what_is_due(Tick(self._gate), quickly=quickly)
+                self._settled = state, self._next_deadline(now)
 
-    def _go(self, tick: Tick, *, quickly: bool) -> None:
-        def advance(tick: Tick) -> None:
+    def _do_what_is_due(self, tick: Tick, *, quickly: bool) -> None:
+        def advance(_: Tick) -> None:
             upkeep.advance(self._context, quickly=quickly)
 
         if self._context.paused_by:
             Pausing(self._context).announce_pause()
-            return advance(tick)  # requests still expire
+            advance(tick)  # requests still expire
+            return
         if tick.remembered("ticking_since") is None:
             self._start_ticking(tick)
         # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
-        work = (advance, run_routines, check_stock, advance, tell_news)
-        for duty in (*work, *_NOTICES):
-            with tick.apart():
+        for duty in (advance, run_routines, check_stock, advance, tell_news, *_NOTICES):
+            with tick.deferring_errors():
                 duty(tick)
-        return None
+        if tick.errors:
+            raise tick.errors[0]
 
     def _start_ticking(self, tick: Tick) -> None:
         """Events that came and went between the home's first use and its first tick were missed too."""
