@@ -1,9 +1,11 @@
 """The `homebase` command. Each module adds its own commands to `app`."""
 
+import atexit
 import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -71,7 +73,19 @@ def main() -> None:
     quick = _QUICK.get(_command_in(sys.argv[1:]))
     if quick:
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    ended: list[int] = []
+    atexit.register(_exit_without_freeing, ended)  # first, so that it is the last to run
     try:
         _app_with(*(("start", quick) if quick else _MODULES))(prog_name="homebase")
-    finally:
-        gc.freeze()  # nor on the way out
+    except SystemExit as end:
+        ended += [end.code] if isinstance(end.code, int) else []
+        raise
+
+
+def _exit_without_freeing(ended: list[int]) -> None:
+    """Threads have ended and every clean-up has run. Python would now free each object, which takes 15 ms."""
+    with suppress(OSError, ValueError, AttributeError):  # the output is gone; Python's own exit says so
+        sys.stdout.flush()
+        sys.stderr.flush()
+        for status in ended:
+            os._exit(status)

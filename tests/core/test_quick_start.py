@@ -1,5 +1,6 @@
 """The everyday commands start without loading what they do not need."""
 
+import os
 import subprocess
 import sys
 
@@ -10,9 +11,16 @@ from homebase.setup import create_sample_home
 from tests.conftest import Clock
 
 NEVER = {
-    *("apprise", "apscheduler", "caldav", "cedarpy", "httpx", "icalendar", "keyring", "mcp", "numpy"),
-    *("recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
+    *("apprise", "apscheduler", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring", "mcp"),
+    *("numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
+}
+NOT_FOR_A_LOOK = {
+    "filelock",
+    "dateutil.rrule",
+    "homebase.actions.resolving.drafts",
+    "homebase.dates",
+    "pycrfsuite",
 }
 RUN_AND_LIST = """
 import sys
@@ -27,16 +35,19 @@ finally:
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
     home = create_sample_home(tmp_path_factory.mktemp("quick") / "home", Clock())
-    Home(home.folder.root, clock=Clock()).look("Dana").upcoming()  # any earlier command
+    home.folder.edit_household(lambda text: f"{text}# Zoë’s UTF-8\n")
+    earlier = Home(home.folder.root, clock=Clock())  # any earlier command
+    earlier.advance()
+    earlier.look("Dana").upcoming()
     return ["--home", home.folder.root, "--now", home.now().isoformat(), "--as", "Dana"]
 
 
 @pytest.mark.parametrize(
     ("words", "shown", "needless"),
     [
-        (["agenda"], "Leo dentist", {"homebase.actions.resolving.drafts", "homebase.dates", "pycrfsuite"}),
+        (["agenda"], "Leo dentist", NOT_FOR_A_LOOK),
         (["ask", "what's on tomorrow"], "Leo dentist", {"rich.console"}),
-        (["approvals", "--json"], "[]", {"homebase.actions.resolving.drafts"}),
+        (["approvals", "--json"], "[]", NOT_FOR_A_LOOK),
     ],
 )
 def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):
@@ -45,6 +56,21 @@ def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):
     )
     assert (done.returncode, shown in done.stdout) == (0, True), done.stderr
     assert set(done.stderr.split()) & (NEVER | needless) == set()
+
+
+@pytest.mark.parametrize(("words", "status"), [(["agenda"], 0), (["agenda", "--from", "never"], 2)])
+def test_a_command_that_skips_freeing_still_cleans_up_flushes_and_gives_its_status(sample, words, status):
+    script = (
+        "import atexit; from homebase import cli; app = cli._app_with;"
+        "cli._app_with = lambda *modules: atexit.register(print, 'cleaned up') and app(*modules); cli.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, *words, *sample],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"PYTHONUNBUFFERED": ""},
+    )
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (status, "cleaned up")
 
 
 @pytest.mark.parametrize("module", sorted(set(cli._QUICK.values())))

@@ -1,4 +1,4 @@
-"""Turning a file's bytes into text, and back. chardet alone says which encoding they are in."""
+"""Turning a file's bytes into text, and back. chardet says which encoding they are in, if not UTF-8."""
 
 import re
 from contextlib import suppress
@@ -56,8 +56,10 @@ def encoded_like(text: str, old: bytes) -> bytes:
 
 def _encoding(data: bytes, declared: str = "") -> str:
     """Empty if chardet finds none."""
-    if data.isascii() and b"\0" not in data:  # there is nothing to ask it, and it is slow to import
-        return "ascii"
+    # chardet would say the same, but only after taking 90 ms to load its models of languages.
+    with suppress(UnicodeError):
+        if "\0" not in (text := data.decode()):
+            return "utf-8-sig" if text.startswith("\ufeff") else "utf-8"
     import chardet
     from chardet.registry import lookup_encoding
 
@@ -70,7 +72,7 @@ def _encoding(data: bytes, declared: str = "") -> str:
         compat_names=False,
         include_encodings=_UNICODE + older,
         no_match_encoding=older[0],
-        empty_input_encoding="ascii" if data.isascii() else older[0],
+        empty_input_encoding=older[0],
     )
     # Where a file could be either, Windows-1252 wins: the fewer the words, the clearer another must be.
     lead = 3 + 12 / max(len(words), 1) ** 2

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from homebase.common.errors import HomebaseError
 from homebase.common.text import counted
-from homebase.connectors.calendar_sync.state import Saved
+from homebase.connectors.calendar_sync.state import FOLDER, Saved
 
 CALDAV = ""  # the source that is no feed
 
@@ -69,6 +69,8 @@ class SyncStatus(Saved):
 
 def sync_notices(home: Path, now: datetime) -> list[str]:
     """What someone who reads the calendar should know about its sources."""
+    if not (home / FOLDER).exists():  # it has never synced, so no model need be built to read that
+        return []
     try:
         status = SyncStatus.load(home)
     except HomebaseError as error:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from homebase.authority.steps import Step
 from homebase.household.folder import HomeFolder
 
@@ -30,6 +28,8 @@ def is_watched(request: str, folder: HomeFolder) -> bool:
 
 @contextmanager
 def _locked(path: Path, patience: float = 0) -> Iterator[bool]:
+    from filelock import FileLock, Timeout  # slow to import, and a command that only reads locks nothing
+
     lock = FileLock(path)
     try:
         lock.acquire(timeout=patience)

@@ -92,7 +92,7 @@ def _books(files: Files, household: Household) -> Iterator[tuple["RuleBook", Hou
             yield compile_files({name: stale}, then, day, signed=True), then
 
 
-class _Compiled(BaseModel):
+class _Compiled(BaseModel, defer_build=True):
     source: str
     understood: bool
     books: list[tuple[tuple[Policy, ...], Household]]
@@ -138,6 +138,6 @@ def _code_version() -> list[tuple[str, int, int]]:
         "authority/rules",
         "authority/rules/english",
     )
-    files = [Path(file) for part in parts for file in os.scandir(package / part) if file.is_file()]
-    statuses = {file: file.stat() for file in (*files, *package.glob("actions/*/__init__.py"))}
-    return sorted((file.name, one.st_size, one.st_mtime_ns) for file, one in statuses.items())
+    files = [file for part in parts for file in os.scandir(package / part) if file.is_file()]
+    statuses = [(file.name, file.stat()) for file in (*files, *package.glob("actions/*/__init__.py"))]
+    return sorted((name, one.st_size, one.st_mtime_ns) for name, one in statuses)
