@@ -13,8 +13,7 @@ from textual.command import Provider
 from homebase.home import Home
 from homebase.services.worker import Worker
 from homebase.tui.background import explain, off_thread, refresher
-from homebase.tui.page_host import PageHost
-from homebase.tui.person_state import PersonState
+from homebase.tui.page_host import PageHost, PersonState
 from homebase.tui.sign_in import SignInScreen
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
 from homebase.tui.warm_up import WarmUp

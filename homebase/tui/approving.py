@@ -1,4 +1,4 @@
-"""Putting waiting steps and offered grants to the person at the main screen, and passing on their answers."""
+"""Showing the signed-in person each waiting step or offered grant, and passing on their answer."""
 
 from collections.abc import Iterable
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from textual.actions import parse as parse_action
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.dom import DOMNode
@@ -15,7 +16,7 @@ from homebase.tui.plain_text import cell
 def _commands(main_screen: MainScreen) -> Iterator[tuple[str, str, DOMNode]]:
     """Each command's title, its action, and what to run that on."""
     for binding in Binding.make_bindings(main_screen.page.BINDINGS):
-        if binding.tooltip and main_screen.page.check_action(binding.action.partition("(")[0], ()):
+        if binding.tooltip and main_screen.page.check_action(*parse_action(binding.action)[1:]):
             yield binding.tooltip, binding.action, main_screen.page
     if main_screen.check_action("undo", ()):
         yield "Undo the last thing done", "undo", main_screen

@@ -18,9 +18,9 @@ from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError
 from homebase.declarations import Action
 from homebase.tui.background import off_thread
-from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
-from homebase.tui.dialogs.question import CANCEL, CLOSE, Question
+from homebase.tui.dialogs.question import CLOSE, Question, confirm
+from homebase.tui.dialogs.step_form import unless_stopped
 from homebase.tui.page_host import PageHost
 from homebase.tui.plain_text import facts
 
@@ -28,37 +28,37 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Source:
+class FileKind:
     title: str
     advice: str
     patterns: tuple[str, ...]
 
 
-_CALENDAR = Source(
+_CALENDAR = FileKind(
     "Import a calendar",
     "Export it from Google, Apple or Outlook, as an .ics file or Google's .zip. Importing it again adds "
     "nothing twice.",
     ("*.ics", "*.ical.zip"),
 )
-_CONTACTS = Source(
+_CONTACTS = FileKind(
     "Import contacts",
     "Export them from a phone, Google or Outlook, as vCard (.vcf) or CSV. You see who is new before anything "
     "changes.",
     ("*.vcf", "*[Cc]ontacts*.csv"),
 )
-_PANTRY = Source(
+_PANTRY = FileKind(
     "Import the pantry",
     "Save your spreadsheet as CSV, with columns like Item, Count, Low and Price.",
     ("*[Pp]antry*.csv",),
 )
 
 
-async def _choose(host: PageHost, source: Source, verb: str, use: Callable[[Path], T]) -> T | None:
+async def _choose_file(host: PageHost, kind: FileKind, verb: str, use: Callable[[Path], T]) -> T | None:
     """The form stays open until `use` has worked on the file."""
-    latest = await off_thread(latest_download, *source.patterns)
+    latest = await off_thread(latest_download, *kind.patterns)
     field = Field("file", "File", latest, "type its path, or drag it here", required=True)
     form = Form(
-        source.title, [field], lambda values: use(typed_path(values["file"])), verb=verb, intro=source.advice
+        kind.title, [field], lambda values: use(typed_path(values["file"])), verb=verb, intro=kind.advice
     )
     return await host.app.push_screen_wait(form)
 
@@ -71,16 +71,13 @@ async def import_pantry(host: PageHost) -> None:
     await _import_as_step(host, _PANTRY, IMPORT_PANTRY)
 
 
-async def _import_as_step(host: PageHost, source: Source, action: Action) -> None:
-    """A step can be undone, so it needs no look first."""
+async def _import_as_step(host: PageHost, kind: FileKind, action: Action) -> None:
+    """This import can be undone, so it runs with no preview."""
 
     def run(file: Path) -> Step:
-        step = host.session.by_hand(action.name, {"file": str(file)})
-        if step.outcome in ("refused", "failed"):
-            raise HomebaseError(step.because)
-        return step
+        return unless_stopped(host.session.by_hand(action.name, {"file": str(file)}))
 
-    if (step := await _choose(host, source, "Import", run)) is None:
+    if (step := await _choose_file(host, kind, "Import", run)) is None:
         return
     if step.outcome != "done" or step.result is None:
         await host.report(step)
@@ -89,13 +86,15 @@ async def _import_as_step(host: PageHost, source: Source, action: Action) -> Non
     host.done(step.result.text)
     if skipped := step.result.data.get("skipped"):
         causes = facts(("Skipped", "\n".join(skipped)))
-        await host.app.push_screen_wait(Question(source.title, step.result.text, CLOSE, facts=causes))
+        await host.app.push_screen_wait(Question(kind.title, step.result.text, CLOSE, facts=causes))
 
 
 async def import_contacts(host: PageHost) -> None:
-    """Nothing takes an address book back out, so its news is shown first."""
+    """Importing contacts cannot be undone, so who is new or changed is shown first."""
     bring_in = host.session.people.import_contacts
-    chosen = await _choose(host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, dry_run=True)))
+    chosen = await _choose_file(
+        host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, dry_run=True))
+    )
     if chosen is None:
         return
     file, report = chosen
@@ -104,10 +103,11 @@ async def import_contacts(host: PageHost) -> None:
         ("Updated", "\n".join(report.updated)),
         ("New", "\n".join(report.added)),
     )
-    go_ahead = Choice("import", "Import", "y", "success")
-    choices = (go_ahead, CANCEL) if report.added or report.updated else (CLOSE,)
-    question = Question(_CONTACTS.title, report.headline(dry_run=True), *choices, facts=news)
-    if await host.app.push_screen_wait(question) != go_ahead.id:
+    title, headline = _CONTACTS.title, report.headline(dry_run=True)
+    if not (report.added or report.updated):
+        await host.app.push_screen_wait(Question(title, headline, CLOSE, facts=news))
+        return
+    if not await confirm(host.app, title, headline, "Import", news):
         return
     if await off_thread(bring_in, file, dry_run=True) != report:
         raise HomebaseError(f"{file.name} has changed since you looked, so nothing was imported. Try again.")

@@ -1,4 +1,4 @@
-"""Answers that were given while the asker was elsewhere, for the conversation in which they asked."""
+"""Finding which of a person's waiting steps others have since answered, to say so in their conversation."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

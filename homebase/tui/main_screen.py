@@ -15,11 +15,10 @@ from homebase.tui.dialogs.dialog import Dialog
 from homebase.tui.dialogs.help import Help
 from homebase.tui.dialogs.menu import Menu
 from homebase.tui.import_export import back_up
-from homebase.tui.page_host import PageHost
+from homebase.tui.page_host import PageHost, PersonState
 from homebase.tui.pages import PAGES
 from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
-from homebase.tui.person_state import PersonState
 from homebase.tui.plain_text import plain, show
 from homebase.tui.status import Status
 from homebase.tui.themes import BAD, WAITING

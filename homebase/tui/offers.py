@@ -1,4 +1,4 @@
-"""What a reply leaves on the table, each as a single key or click."""
+"""The buttons under a reply: save a contact, widen a grant, take an alternative or mark an order placed."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass

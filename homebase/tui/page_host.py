@@ -1,5 +1,8 @@
 """What pages and their flows may ask of the screen around them. `MainScreen` supplies the drawing."""
 
+import uuid
+from dataclasses import dataclass, field
+
 from textual.message import Message
 from textual.screen import Screen
 
@@ -7,11 +10,38 @@ from homebase.agent.replies.reply import Passage
 from homebase.authority.steps import Step
 from homebase.session import Session
 from homebase.tui.background import Failed, off_thread
-from homebase.tui.person_state import PersonState
 from homebase.tui.status import Status
 
 
+@dataclass(frozen=True)
+class Draft:
+    """An unsaved edit of a file, and the text that it started from."""
+
+    text: str
+    base: str
+
+
+@dataclass
+class PersonState:
+    """What the app keeps for one person while others use it. It is held in memory only."""
+
+    conversation: str = field(default_factory=lambda: uuid.uuid4().hex[:8])
+    transcript: list[str | Passage] = field(default_factory=list)  # a `str` is what the person typed
+    drafts: dict[str, Draft] = field(default_factory=dict)  # by file
+    unanswered: set[str] = field(default_factory=set)  # their steps that were last seen waiting for others
+
+    @property
+    def requests(self) -> list[str]:
+        return [said for said in self.transcript if isinstance(said, str)]
+
+    def remove_last(self, said: str | Passage) -> None:
+        """Take the last time that it was said out of the transcript."""
+        del self.transcript[max(index for index, one in enumerate(self.transcript) if one == said)]
+
+
 class PageHost(Screen[None]):
+    """The signed-in person's session, and the ways of telling them how things went."""
+
     class SignOut(Message):
         """The person is done, or can no longer stay signed in."""
 

@@ -1,4 +1,4 @@
-"""The screen that asks who is there."""
+"""The first screen: pick a name, and give its PIN if it has one."""
 
 from typing import ClassVar
 

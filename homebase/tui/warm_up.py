@@ -1,4 +1,4 @@
-"""Using the moments when nobody types to make the next replies quick."""
+"""Loading caches and collecting garbage while nobody types, so that the next replies are quick."""
 
 import ctypes
 import gc

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
-from enum import EnumType
+from enum import Enum
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
-from pydantic_core import to_jsonable_python
 
 from homebase.common.errors import BadInput
 from homebase.common.repeats import say_repeat
@@ -186,12 +185,11 @@ def _is(argument: FieldInfo, kind: object) -> bool:
 def _choices(argument: FieldInfo) -> dict[str, object]:
     """For an argument that has only a few values, each by its words. The default comes first."""
     parts = list(_parts(argument.annotation))
-    values: list[object] = [
-        one for kind in parts if isinstance(kind, EnumType) for one in kind.__members__.values()
-    ]
+    enums = [kind for kind in parts if isinstance(kind, type) and issubclass(kind, Enum)]
+    values: list[object] = [member.value for kind in enums for member in kind]
     if Literal in parts:
         values += [part for part in parts if isinstance(part, (str, int))]
-    choices: dict[str, object] = {str(plain): plain for plain in map(to_jsonable_python, values)}
+    choices: dict[str, object] = {str(value): value for value in values}
     choices |= {"no": False, "yes": True} if bool in parts else {}
     choices |= {"none": None} if choices and argument.default is None else {}
     return dict(sorted(choices.items(), key=lambda choice: choice[1] != argument.default))

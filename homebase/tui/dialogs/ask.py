@@ -1,4 +1,4 @@
-"""ASK: exactly what will happen, who asked, and why it needs a yes."""
+"""The dialog that approves, denies or edits one step. It shows what will happen, who asked and why."""
 
 from typing import ClassVar
 

@@ -7,9 +7,8 @@ from typing import get_args
 from homebase.authority.steps import Outcome, Verdict
 from homebase.catalogue import CATALOGUE
 from homebase.common.times import say_day
-from homebase.dates import UnclearWhen
 from homebase.tui.dialogs.form import Field, Form, Values
-from homebase.tui.dialogs.form_dates import read
+from homebase.tui.dialogs.form_dates import read_day
 from homebase.tui.status import Status
 
 _ANY = "any"
@@ -46,10 +45,7 @@ class Filter:
 
 def filter_form(current: Filter, status: Status) -> Form[Filter]:
     def since(words: str) -> date:
-        day = read(words, status, past=True).day
-        if day is None:
-            raise UnclearWhen("Since which day?")
-        return day
+        return read_day(words, status, "Since which day?")
 
     def submit(values: Values) -> Filter:
         words = values.pop("since")

@@ -23,7 +23,7 @@ def with_repeat(words: str, repeat: str | None) -> str:
     return f"{words}, {say_repeat(repeat)}" if repeat else words
 
 
-def read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
+def _read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
     from homebase.actions.resolving.times import writes_day_first  # the first frame needs no resolving
 
     return read_when(
@@ -31,12 +31,20 @@ def read(words: str, status: Status, *, anchor: date | None = None, past: bool =
     )
 
 
+def read_day(words: str, status: Status, question: str = "Which day?") -> date:
+    """A day that may be in the past. Raises UnclearWhen with `question` if the words name none."""
+    day = _read(words, status, past=True).day
+    if day is None or not 1900 < day.year < 2200:
+        raise UnclearWhen(question)
+    return day
+
+
 def read_span(words: str, status: Status, was: Span | None = None) -> Span:
     """ "At 4" keeps the day of `was`, "Friday" keeps its time, and both keep its length."""
     from homebase.actions.resolving.times import nearest_to
 
     anchor = day_of(was.start) if was else None
-    when = read(words, status, anchor=anchor, past=anchor is not None and anchor < status.today)
+    when = _read(words, status, anchor=anchor, past=anchor is not None and anchor < status.today)
     if when.period:
         raise UnclearWhen("Which day?")
     if when.shift and not (when.day or when.time):

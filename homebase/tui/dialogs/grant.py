@@ -1,4 +1,4 @@
-"""The card on which one yes covers several things."""
+"""The dialog that offers a grant: one yes for several steps."""
 
 from homebase.authority.grants import GrantCard
 from homebase.common.text import capitalised

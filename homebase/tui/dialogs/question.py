@@ -1,10 +1,10 @@
-"""A dialog that is answered with one key or one click, and only on purpose."""
+"""A dialog with a few buttons, each with a key. It ignores keys that were meant for something else."""
 
 from time import monotonic
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Button, Static
 
@@ -71,6 +71,14 @@ class Question(Dialog[str]):
 
     def action_scroll_by(self, lines: int) -> None:
         self.frame.scroll_relative(y=lines, animate=False)
+
+
+async def confirm(
+    app: App[Any], title: str, text: str, verb: str, facts: Facts = (), *, loses: bool = False
+) -> bool:
+    """From a flow, whether the person says yes. `loses` makes the button red."""
+    yes = Choice(verb.lower(), verb, "y", "error" if loses else "success")
+    return await app.push_screen_wait(Question(title, text, yes, CANCEL, facts=facts)) == yes.id
 
 
 CANCEL = Choice("cancel", "Cancel", "escape")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
@@ -14,11 +15,20 @@ from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.status import Status
 
 
+def unless_stopped(step: Step) -> Step:
+    """Raise why a step got nowhere, so that its form stays open for another try."""
+    if step.outcome in ("refused", "failed", "incomplete"):
+        raise HomebaseError(step.question if step.outcome == "incomplete" else step.because)
+    return step
+
+
 def hand_form(
     session: Session, status: Status, title: str, action: Action, args: Args, verb: str
 ) -> Form[Step]:
-    """A person's own edit, starting from `args`."""
-    return _form(status, title, action, args, verb, lambda new: session.by_hand(action.name, new))
+    """A change that the person makes themselves, starting from `args`."""
+    return _form(
+        status, title, action, args, verb, lambda new: unless_stopped(session.by_hand(action.name, new))
+    )
 
 
 def is_editable(step: Step) -> bool:
@@ -27,23 +37,13 @@ def is_editable(step: Step) -> bool:
 
 
 def edit_form(session: Session, step: Step, status: Status) -> Form[Step]:
-    def replace_step(args: Args) -> Step:
-        return session.edit(step.id, args)
-
-    # Once a house rule has refused the correction, the original is gone and there is nothing to try again.
+    """It closes even if a house rule refuses the correction, since the original is then gone."""
     title = f"Edit: {capitalised(step.summary)}"
-    return _form(status, title, CATALOGUE[step.action], step.args, "Save", replace_step, retry=False)
+    return _form(status, title, CATALOGUE[step.action], step.args, "Save", partial(session.edit, step.id))
 
 
 def _form(
-    status: Status,
-    title: str,
-    action: Action,
-    args: Args,
-    verb: str,
-    send: Callable[[Args], Step],
-    *,
-    retry: bool = True,
+    status: Status, title: str, action: Action, args: Args, verb: str, send: Callable[[Args], Step]
 ) -> Form[Step]:
     parts = fields_of(action)
     shown = {part.field.key: part.words(args, status) for part in parts}
@@ -64,12 +64,7 @@ def _form(
         changed = dict(args)
         for part in parts:
             changed |= read(part, values[part.field.key])
-        step = send(_given(changed))
-        if retry and step.outcome in ("refused", "failed"):
-            raise HomebaseError(step.because)
-        if retry and step.outcome == "incomplete":
-            raise HomebaseError(step.question)
-        return step
+        return send(_given(changed))
 
     return Form(title, [field(part) for part in parts], submit, verb=verb)
 

@@ -1,4 +1,4 @@
-"""What waits for a yes."""
+"""The steps and grants that wait for someone's approval."""
 
 from typing import ClassVar
 

@@ -18,7 +18,6 @@ from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.audit_filter import Filter, filter_form
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.question import CLOSE, Question
-from homebase.tui.eval_marks import Marks, mark, take_back
 from homebase.tui.import_export import typed_path
 from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import ListPage
@@ -31,7 +30,10 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 100
 _WHEN_WIDTH = 15
-_MARKING = {"should_ask": "ASK", "need_not_ask": "ACT"}
+_ADVICE = {
+    "ASK": "To be asked next time, write a house rule (Rules) or move this action down (Ladder).",
+    "ACT": "To be asked less, change the house rules (Rules) or tick “You may do this next time”.",
+}
 _COLOURS = {
     **dict.fromkeys(("done", "scheduled", "undone"), GOOD),
     **dict.fromkeys(("waiting", "incomplete", "uncertain"), WAITING),
@@ -69,8 +71,8 @@ class AuditPage(ListPage):
         Binding("f", "filter", "Filter", tooltip="Filter the log"),
         Binding("d", "detail", show=False, tooltip="Show or hide each step's attempt and verdict"),
         Binding("u", "undo_step", "Undo step", tooltip="Undo this step"),
-        Binding("a", "should_ask", "Should ask", tooltip="Mark this step: it should have asked"),
-        Binding("n", "need_not_ask", "Needn’t ask", tooltip="Mark this step: it needn’t have asked"),
+        Binding("a", "mark('ASK')", "Should ask", tooltip="Mark this step: it should have asked"),
+        Binding("n", "mark('ACT')", "Needn’t ask", tooltip="Mark this step: it needn’t have asked"),
         Binding("t", "take_back", "Unmark", tooltip="Take back the mark on this step"),
         Binding("v", "verify", "Verify", tooltip="Verify that the log has not been changed"),
         Binding("x", "export", "Export", tooltip="Export the log as CSV or JSON"),
@@ -80,7 +82,9 @@ class AuditPage(ListPage):
     def __init__(self, host: PageHost) -> None:
         super().__init__(host)
         self._filter, self._words = Filter(), ""
-        self._marks, self._detailed = Marks(), False
+        self._detailed = False
+        self._marked: dict[str, str] = {}  # by step, what an adult said of it
+        self._markable: dict[str, Mark] = {}
         self._search = Input(
             placeholder="Search for a name, a word or an outcome…", compact=True, id="search"
         )
@@ -98,8 +102,11 @@ class AuditPage(ListPage):
         return self.session.log.entries(search=self._words, limit=limit, brief=brief, **wanted)
 
     def read(self) -> list[Row]:
+        from homebase.evaluation import corrections  # slow to load, so left until this page is opened
+
         entries = self._entries(_MOST_SHOWN, brief=self._brief)
-        self._marks = Marks.read(self.session, {entry.step for entry in entries if entry.step})
+        made, self._markable = corrections.marks_on(self.session, {one.step for one in entries if one.step})
+        self._marked = {step: corrections.SAYINGS[mark] for step, mark in made.items()}
         return [self._row(entry) for entry in reversed(entries)]
 
     async def load(self) -> None:
@@ -112,7 +119,7 @@ class AuditPage(ListPage):
     def _row(self, entry: Entry) -> Row:
         when, about = self._when(entry), _about(entry)
         who = entry.decided_by if entry.kind == "approval" or not entry.person else entry.person
-        marked = self._marks.made.get(entry.step or "")
+        marked = self._marked.get(entry.step or "")
         text = line(
             cell(_in_short(when), MUTED, _WHEN_WIDTH),
             cell(who or "", BRAND, 6),
@@ -148,9 +155,9 @@ class AuditPage(ListPage):
         if action == "undo_step":
             return bool(entry and step and entry.summary != PRIVATE and entry.kind != "correction")
         if action == "take_back":
-            return step in self._marks.made
-        if action in _MARKING:
-            return self._marks.offered.get(step or "") == _MARKING[action]
+            return step in self._marked
+        if action == "mark":
+            return self._markable.get(step or "") in parameters
         return action != "clear" or self._search.has_focus or bool(self._words) or self._filter != Filter()
 
     def on_rows_chosen(self, message: Rows.Chosen) -> None:
@@ -192,21 +199,26 @@ class AuditPage(ListPage):
         if (entry := self.rows.selected(Entry)) and entry.step:
             await self.host.report(await off_thread(self.session.undo, entry.step))
 
-    def action_should_ask(self) -> None:
-        self._mark("ASK")
-
-    def action_need_not_ask(self) -> None:
-        self._mark("ACT")
-
     @flow
-    async def _mark(self, expect: "Mark") -> None:
+    async def action_mark(self, expect: "Mark") -> None:
+        from homebase.evaluation import corrections
+
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.host.done(await off_thread(mark, self.session, entry.step, expect))
+            await off_thread(corrections.mark, self.session, entry.step, expect)
+            self.host.done(
+                f"Noted: {corrections.SAYINGS[expect]}. This changes no rule or tier. {_ADVICE[expect]} "
+                "`homebase eval mine` shows whether I would now do as you said."
+            )
 
     @flow
     async def action_take_back(self) -> None:
+        from homebase.evaluation import corrections
+
         if (entry := self.rows.selected(Entry)) and entry.step:
-            self.host.done(await off_thread(take_back, self.session, entry.step))
+            await off_thread(corrections.take_back, self.session, entry.step)
+            self.host.done(
+                "The mark is taken back, and the step is no longer one of your family’s scenarios."
+            )
 
     @flow
     async def action_verify(self) -> None:

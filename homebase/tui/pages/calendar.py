@@ -18,11 +18,10 @@ from homebase.common.records import Event
 from homebase.common.repeats import say_repeat
 from homebase.common.text import counted, listed
 from homebase.common.times import DAY, WEEK, day_of, instant, say_day, say_span, say_time
-from homebase.dates import UnclearWhen
 from homebase.tui.background import flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form
-from homebase.tui.dialogs.form_dates import read
+from homebase.tui.dialogs.form_dates import read_day
 from homebase.tui.dialogs.question import CANCEL, CLOSE, Question
 from homebase.tui.import_export import import_calendar
 from homebase.tui.page_host import PageHost
@@ -174,17 +173,11 @@ class CalendarPage(ListPage):
 
     @flow
     async def action_jump(self) -> None:
-        def day_in(words: str) -> date:
-            day = read(words, self.status, past=True).day
-            if day is None or not 1900 < day.year < 2200:
-                raise UnclearWhen("Which day?")
-            return day
-
         def echo(words: str) -> str:
-            return say_day(day_in(words), self.status.today)
+            return say_day(read_day(words, self.status), self.status.today)
 
         field = Field("day", "Date", hint="next month, 14 June…", required=True, echo=echo)
-        form = Form("Go to a date", [field], lambda values: day_in(values["day"]), verb="Go")
+        form = Form("Go to a date", [field], lambda values: read_day(values["day"], self.status), verb="Go")
         if day := await self.app.push_screen_wait(form):
             self.rows.action_first()
             self._turn_to(day)

@@ -119,7 +119,7 @@ class ConversationPage(Page):
 
     def retract(self, passage: Passage) -> None:
         if self._log.take_back(passage):
-            self._state.strike(passage)
+            self._state.remove_last(passage)
 
     def _append(self, *said: str | Passage) -> AwaitMount:
         if self._unshown:
@@ -184,7 +184,7 @@ class ConversationPage(Page):
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
         reply = self.session.ask(text, conversation=self._state.conversation)
         if reply.unkept:
-            self._state.strike(text)
+            self._state.remove_last(text)
         self._state.transcript += reply.passages
         return reply
 

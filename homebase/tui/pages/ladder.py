@@ -1,4 +1,4 @@
-"""What Homebase may do unasked, and the ways to take that back."""
+"""The tier of each action and the grants in force, with keys to lower or revoke them."""
 
 from typing import ClassVar
 

@@ -54,7 +54,7 @@ class Page(Container):
         return False
 
     def retract(self, passage: Passage) -> None:
-        """Take away something that was said here and is no longer so."""
+        """Remove a passage that this page showed and that is no longer true."""
 
     async def do(self, action: Action, args: dict[str, Any]) -> None:
         """Make a change as the person's own, and say how it went."""

@@ -13,7 +13,7 @@ from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.person_form import person_form, say_relations
 from homebase.tui.dialogs.pin import new_pin_form
-from homebase.tui.dialogs.question import CANCEL, Question
+from homebase.tui.dialogs.question import CANCEL, Question, confirm
 from homebase.tui.import_export import import_contacts
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_text import cell, facts, line
@@ -106,14 +106,9 @@ class PeoplePage(ListPage):
     async def action_sign(self) -> None:
         changes = await off_thread(self.session.people.unsigned)
         caution = await off_thread(self.session.people.rename_caution)
-        question = Question(
-            "Sign these changes?",
-            "household.yaml was edited outside Homebase. Signing puts this in force:",
-            Choice("sign", "Sign", "y", "success"),
-            CANCEL,
-            facts=facts(*(("•", change) for change in changes), ("Careful", caution)),
-        )
-        if await self.app.push_screen_wait(question) == "sign":
+        text = "household.yaml was edited outside Homebase. Signing puts this in force:"
+        details = facts(*(("•", change) for change in changes), ("Careful", caution))
+        if await confirm(self.app, "Sign these changes?", text, "Sign", details):
             await off_thread(self._sign, changes)
             self.host.done("Signed. The changes are in force.")
 
@@ -181,8 +176,7 @@ class PeoplePage(ListPage):
     async def action_remove(self) -> None:
         if entry := self.rows.selected(Contact):
             text = f"Remove {entry.name}? The promotions, grants and approvals given for them end too."
-            question = Question("Remove someone", text, Choice("remove", "Remove", "y", "error"), CANCEL)
-            if await self.app.push_screen_wait(question) == "remove":
+            if await confirm(self.app, "Remove someone", text, "Remove", loses=True):
                 await off_thread(self.session.people.remove, entry.name)
                 self.host.done(f"Removed {entry.name}.")
 

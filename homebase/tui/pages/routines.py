@@ -1,4 +1,4 @@
-"""What Homebase does again and again."""
+"""The routines: list, pause, resume and remove them."""
 
 from datetime import datetime
 from typing import ClassVar
@@ -8,8 +8,7 @@ from textual.binding import Binding, BindingType
 from homebase.common.text import capitalised
 from homebase.services.routines import Listed
 from homebase.tui.background import flow, off_thread
-from homebase.tui.dialogs.dialog import Choice
-from homebase.tui.dialogs.question import CANCEL, Question
+from homebase.tui.dialogs.question import confirm
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BRAND, MUTED, WAITING
@@ -72,7 +71,6 @@ class RoutinesPage(ListPage):
     async def action_remove(self) -> None:
         if one := self.rows.selected(Listed):
             text = f"Remove “{one.routine.request}”, {one.schedule}? It cannot be undone."
-            question = Question("Remove a routine", text, Choice("remove", "Remove", "y", "error"), CANCEL)
-            if await self.app.push_screen_wait(question) == "remove":
+            if await confirm(self.app, "Remove a routine", text, "Remove", loses=True):
                 await off_thread(self.session.routines.remove, one.routine.id)
                 self.host.done(f"Removed “{one.routine.request}”.")

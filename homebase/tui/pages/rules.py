@@ -11,15 +11,12 @@ from homebase.common.errors import BadInput
 from homebase.common.text import clean, counted, lines_of
 from homebase.gate.house_rules import MAIN_FILE
 from homebase.tui.background import flow, off_thread, refresher
-from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.menu import Menu
-from homebase.tui.dialogs.question import CANCEL, Question
-from homebase.tui.dialogs.sign_rules import SignRules
-from homebase.tui.page_host import PageHost
+from homebase.tui.dialogs.question import confirm
+from homebase.tui.page_host import Draft, PageHost
 from homebase.tui.pages.page import Page
-from homebase.tui.person_state import Draft
+from homebase.tui.pages.rules_review import changes_to_sign, read_back
 from homebase.tui.plain_text import cell
-from homebase.tui.widgets.readback import read_back
 from homebase.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
@@ -169,13 +166,8 @@ class RulesPage(Page):
 
     @flow
     async def action_discard(self) -> None:
-        question = Question(
-            "Discard your changes?",
-            "The rules go back to how they were last saved.",
-            Choice("discard", "Discard", "y", "error"),
-            CANCEL,
-        )
-        if await self.app.push_screen_wait(question) == "discard":
+        text = "The rules go back to how they were last saved."
+        if await confirm(self.app, "Discard your changes?", text, "Discard", loses=True):
             self._drafts.clear()
             self._open(self._file)
 
@@ -198,7 +190,8 @@ class RulesPage(Page):
         overtaken = [file for file, draft in drafts.items() if draft.base != clean(self._saved.get(file, ""))]
         in_force, rehearsal = await off_thread(lambda: (rules.in_force(), rules.rehearse(texts)))
         rehearsal += await off_thread(rules.shared_by_open_names, texts)
-        if await self.app.push_screen_wait(SignRules(book, in_force, rehearsal, overtaken)) != "sign":
+        changes = changes_to_sign(book, in_force, overtaken)
+        if not await confirm(self.app, "Sign the house rules?", "\n".join(rehearsal), "Sign", changes):
             return
         for file, draft in drafts.items():
             await off_thread(rules.save, draft.text, file=file)

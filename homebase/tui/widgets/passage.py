@@ -1,4 +1,4 @@
-"""One thing that Homebase says, marked by its tone."""
+"""One paragraph of a reply, with a mark for its tone: done, waiting, stopped and so on."""
 
 from collections.abc import Iterator
 

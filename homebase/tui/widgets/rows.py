@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Card:
-    """All there is to say about one row."""
+    """What the detail pane shows for one row."""
 
     title: str
     facts: Facts = ()
@@ -57,7 +57,7 @@ def remark(text: str) -> Row:
 
 
 def secret_mark(kept_from: tuple[str, ...]) -> Content:
-    """So that nobody mentions a present, or leaves it on the screen, for want of knowing."""
+    """The label on a secret row, which tells its reader whom not to show it to."""
     return cell(f"secret from {listed(kept_from)}" if kept_from else "", f"italic {YOURS}")
 
 

@@ -1,4 +1,4 @@
-"""What was asked and answered."""
+"""The scrolling record of a conversation."""
 
 from collections.abc import Sequence
 

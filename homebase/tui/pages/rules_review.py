@@ -1,10 +1,11 @@
-"""Each house rule, as Homebase reads it."""
+"""The house rules as Homebase reads them: beside the editor, and in the last look before signing."""
 
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from homebase.tui.plain_text import cell, plain
+from homebase.common.text import counted, listed
+from homebase.tui.plain_text import Facts, cell, facts, plain
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, remark
 
@@ -43,3 +44,20 @@ def read_back(book: "RuleBook", file: str) -> list[Row]:
     ]
     rows = [*warnings, *(_rule(rule) for rule in book.rules if rule.file == file), *advice]
     return [spaced for row in rows for spaced in (GAP, row)][1:] or [remark(_NO_RULES)]
+
+
+if TYPE_CHECKING:
+    from homebase.authority.rules import Rule, RuleBook
+
+
+def changes_to_sign(book: "RuleBook", in_force: list["Rule"], overtaken: list[str]) -> Facts:
+    """`overtaken` names the files that someone else saved after this person began to edit them."""
+    before, after = ({rule.text for rule in rules} for rules in (in_force, book.rules))
+    lost = f"{listed(overtaken)} changed while you were editing. Signing replaces that change."
+    return facts(
+        ("Careful", lost if overtaken else None),
+        *(("New", f"“{rule.text}”\n{rule.reading}") for rule in book.rules if rule.text not in before),
+        *(("Dropped", f"“{rule.text}”") for rule in in_force if rule.text not in after),
+        *(("Warning", warning) for warning in book.warnings),
+        ("Unchanged", counted(len(before & after), "rule") if before & after else None),
+    )
