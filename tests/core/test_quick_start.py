@@ -11,8 +11,8 @@ from homebase.setup import create_sample_home
 from tests.conftest import Clock
 
 NEVER = {
-    *("apprise", "apscheduler", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring", "mcp"),
-    *("numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
+    *("apprise", "apscheduler", "argon2", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring"),
+    *("mcp", "numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
 }
 NOT_FOR_A_LOOK = {
