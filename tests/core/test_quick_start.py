@@ -11,12 +11,11 @@ from homebase.setup import create_sample_home
 from tests.conftest import Clock
 
 NEVER = {
-    *("apprise", "apscheduler", "argon2", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring"),
-    *("mcp", "numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
+    *("apprise", "apscheduler", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring", "mcp"),
+    *("numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
 }
 NOT_FOR_A_LOOK = {
-    "filelock",
     "dateutil.rrule",
     "homebase.actions.resolving.drafts",
     "homebase.dates",

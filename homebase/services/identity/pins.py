@@ -3,7 +3,10 @@
 import math
 import secrets
 import time
-from contextlib import AbstractContextManager
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+from filelock import FileLock
 
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import listed
@@ -27,16 +30,7 @@ def _plain_code(code: str) -> str:
     return "".join(filter(str.isalnum, code.upper()))
 
 
-def _hashed(secret: bytes) -> str:
-    from argon2 import PasswordHasher  # a command asks whether a PIN is needed, and often none is
-
-    return PasswordHasher().hash(secret)
-
-
 def _matches(hashed: str, secret: str) -> bool:
-    from argon2 import PasswordHasher
-    from argon2.exceptions import InvalidHashError, VerificationError
-
     try:
         return PasswordHasher().verify(hashed, secret.encode(errors="replace"))
     except (VerificationError, InvalidHashError):
@@ -163,12 +157,12 @@ class Pins:
         return code
 
     def _store(self, name: str, secret: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO pins VALUES (?, ?, 0, NULL)", name, _hashed(secret))
+        self._db.execute(
+            "INSERT OR REPLACE INTO pins VALUES (?, ?, 0, NULL)", name, PasswordHasher().hash(secret)
+        )
 
-    def _one_at_a_time(self) -> AbstractContextManager[object]:
+    def _one_at_a_time(self) -> FileLock:
         """Across processes, so that guesses made together each meet the wait that the last one earned."""
-        from filelock import FileLock
-
         return FileLock(self._context.folder.locks / "pins")
 
     def _verify(self, name: str, secret: str, what: str) -> None:
