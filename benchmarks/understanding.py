@@ -38,7 +38,7 @@ def mark_request(row: Row, subject: Subject) -> Iterator[Mark]:
 
 def mark_rule(row: Row, subject: Subject) -> Iterator[Mark]:
     with Sandbox(subject, rules=row["text"]) as box:
-        [rule] = box.home.rules.check().rules
+        [rule] = box.home.session().rules.check().rules
         wrong = [probe for probe in row.get("probes", ()) if rule.understood and not probe_holds(probe, box)]
     if not rule.understood:
         yield ("vague, declined", None) if row.get("vague") else ("declined", rule.reading)
@@ -68,7 +68,7 @@ def mark_action(row: Row, subject: Subject) -> Iterator[Mark]:
     if row["intent"].startswith("lists_"):
         return
     with Sandbox(subject) as box:
-        reply = box.home.ask(row["text"], box.home.household.adults[0], dry_run=True)
+        reply = box.home.ask(row["text"], box.home.session().household.adults[0], dry_run=True)
     actions = {step.action for step in reply.steps}
     if not row["accept"]:
         yield ("out of scope: acted", str(actions)) if actions else ("out of scope: left alone", None)

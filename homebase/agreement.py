@@ -11,7 +11,7 @@ from homebase.catalogue import CATALOGUE
 from homebase.declarations import Tier
 from homebase.gate.house_rules import Signed
 from homebase.gate.trust import Rung
-from homebase.home import Home
+from homebase.session import Session
 from homebase.setup import create_sample_home
 
 TIERS = {
@@ -81,17 +81,17 @@ def doing(rung: Rung) -> str:
     return str(scope) if scope.person else CATALOGUE[scope.action].doing
 
 
-def agreement_of(home: Home, reader: str | None = None) -> Agreement:
+def agreement_of(session: Session) -> Agreement:
     """With the rules as they are saved, since those are what a signature would put in force."""
-    book = home.rules.check()
+    book = session.rules.check()
     rules = [(rule.text, rule.reading) for rule in book.rules]
     return Agreement(
-        home.ladder.rungs_seen_by(reader),
+        session.ladder.rungs(),
         rules,
         list(book.guidance),
         _disagreements(),
-        home.rules.signed(),
-        home.rules.notice(),
+        session.rules.signed(),
+        session.rules.notice(),
     )
 
 

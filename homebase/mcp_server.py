@@ -16,8 +16,10 @@ from homebase.common.errors import FORESEEN, BadInput, explain
 from homebase.common.text import capitalised
 from homebase.declarations import Action
 from homebase.home import Home
-from homebase.services.identity.assistants import Token
+from homebase.session import Session
 from homebase.storage.damage import suspecting_damage
+
+SignIn = Callable[[], tuple[Session, str]]  # the session that the assistant acts in, and the assistant's name
 
 STATUS = "step_status"
 # Claude Desktop drops every tool of a server if one name has a dot.
@@ -57,19 +59,19 @@ def _tools() -> list[types.Tool]:
     return [*(_tool(name, action) for name, action in _ACTIONS.items() if not action.by_hand), status]
 
 
-def _call(home: Home, token: Callable[[], Token], name: str, args: dict[str, Any]) -> types.CallToolResult:
+def _call(home: Home, sign_in: SignIn, name: str, args: dict[str, Any]) -> types.CallToolResult:
     try:
         with suspecting_damage(home.folder):
             home.advance()
-            holder = token()  # on every call, so that revoking takes effect at once
+            session, label = sign_in()  # on every call, so that revoking takes effect at once
             if name != STATUS and name not in _ACTIONS:
                 raise BadInput(f"No such tool. There are: {', '.join(tool.name for tool in _tools())}.")
             step = (
-                home.assistants.status(str(args.get("id")), holder)
+                session.assistants.status(str(args.get("id")))
                 if name == STATUS
-                else home.assistants.act(_ACTIONS[name].name, args, holder)
+                else session.assistants.act(_ACTIONS[name].name, args, label)
             )
-            said = (str(home.describe(step, holder.person)), home.clock_trouble())
+            said = (str(session.describe(step)), session.clock_trouble())
     except FORESEEN as error:
         reason = types.TextContent(type="text", text=explain(error))
         return types.CallToolResult(content=[reason], is_error=True)
@@ -82,14 +84,15 @@ def _call(home: Home, token: Callable[[], Token], name: str, args: dict[str, Any
     )
 
 
-async def serve(home: Home, token: Callable[[], Token]) -> None:
+async def serve(home: Home, sign_in: SignIn) -> None:
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=_tools())
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        return await asyncio.to_thread(_call, home, token, call.name, call.arguments or {})
+        return await asyncio.to_thread(_call, home, sign_in, call.name, call.arguments or {})
 
-    instructions = _INSTRUCTIONS.format(person=token().person, status=STATUS, zone=home.household.timezone)
+    session, _ = sign_in()
+    instructions = _INSTRUCTIONS.format(person=session.person, status=STATUS, zone=session.household.timezone)
     server: Server[Any] = Server(
         "homebase",
         version=version("homebase"),

@@ -1,17 +1,13 @@
 """One person's use of a home. A front end works through this alone, and so never decides what to hide."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.models import Models
 from homebase.agent.opinions import Opinions
-from homebase.agent.replies.reply import Passage, Reply
-from homebase.agent.replies.step_wording import describe
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
@@ -19,7 +15,9 @@ from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.times import instant
 from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.gate import Gate
+from homebase.gate.house_rules import HouseRules
 from homebase.gate.queue.intake import Request
+from homebase.gate.trust import Ladder
 from homebase.household.model import Household
 from homebase.household.names import find_member, unknown_names
 from homebase.services import upkeep
@@ -28,20 +26,21 @@ from homebase.visibility.lookup import Lookup
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
     from homebase.agent.judge import Case
+    from homebase.agent.memories import Memories
+    from homebase.agent.replies.reply import Passage, Reply
+    from homebase.services.audit import Audit
+    from homebase.services.backups import Backups
+    from homebase.services.calendar_sync.calendar_sync import CalendarSync
+    from homebase.services.connections import Connections
     from homebase.services.export import Departure
+    from homebase.services.identity.assistants import Assistants
+    from homebase.services.identity.people_editor import PeopleEditor
+    from homebase.services.identity.pins import Pins
+    from homebase.services.pausing import Pausing
+    from homebase.services.phones import Phones
+    from homebase.services.routines import Routines
 
-
-class _Bound:
-    """A part of the home, with the person filled in wherever one of its methods asks who is acting."""
-
-    def __init__(self, part: object, person: str | None) -> None:
-        self._part, self._person = part, person
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self._part, name)
-        asked = inspect.signature(found).parameters if inspect.ismethod(found) else ()
-        who = {key: self._person for key in ("by", "viewer", "reader") if key in asked}
-        return partial(found, **who) if who else found
+DAEMON_SEEN = "daemon_seen"  # the database's key for the time of the last heartbeat
 
 
 class Session:
@@ -51,81 +50,84 @@ class Session:
     """
 
     def __init__(self, gate: Gate, models: Models, agent: Callable[[], "Agent"], name: str | None) -> None:
-        self._gate, self._context, self._agent, self._models = gate, gate.context, agent, models
-        self.folder = gate.context.folder
+        self._gate, self._context, self._agent = gate, gate.context, agent
+        self.folder, self.models = gate.context.folder, models
         self.person = person = None if name is None else self.member(name)
-        self.rules = _Bound(gate.rules, person)
-        self.ladder = _Bound(gate.ladder, person)
-        self.grants = _Bound(gate.grants, person)
-        self.models = _Bound(models, person)
+        self.rules = HouseRules(gate.context, person)
+        self.ladder = Ladder(gate.context, person)
+        self.grants = gate.grants(person)
 
     # Each service is imported when it is first used, since most commands use none.
 
     @cached_property
-    def log(self) -> _Bound:
+    def log(self) -> "Audit":
         from homebase.services.audit import Audit
 
-        return _Bound(Audit(self._context), self.person)
+        return Audit(self._context, self.person)
 
     @cached_property
-    def people(self) -> _Bound:
+    def people(self) -> "PeopleEditor":
         from homebase.services.identity.people_editor import PeopleEditor
 
-        return _Bound(PeopleEditor(self._context), self.person)
+        return PeopleEditor(self._context, self.person)
 
     @cached_property
-    def pins(self) -> _Bound:
+    def pins(self) -> "Pins":
         from homebase.services.identity.pins import Pins
 
-        return _Bound(Pins(self._context), self.person)
+        return Pins(self._context, self.person)
 
     @cached_property
-    def assistants(self) -> _Bound:
+    def assistants(self) -> "Assistants":
         from homebase.services.identity.assistants import Assistants
 
-        return _Bound(Assistants(self._gate), self.person)
+        return Assistants(self._gate, self.person)
 
     @cached_property
-    def memories(self) -> _Bound:
+    def memories(self) -> "Memories":
         from homebase.agent.memories import Memories
 
-        return _Bound(Memories(self._context), self.person)
+        return Memories(self._context, self.person)
 
     @cached_property
-    def connections(self) -> _Bound:
+    def connections(self) -> "Connections":
         from homebase.services.connections import Connections
 
-        return _Bound(Connections(self._context), self.person)
+        return Connections(self._context, self.person)
 
     @cached_property
-    def calendar_sync(self) -> _Bound:
+    def calendar_sync(self) -> "CalendarSync":
         from homebase.services.calendar_sync.calendar_sync import CalendarSync
 
-        return _Bound(CalendarSync(self._context), self.person)
+        return CalendarSync(self._context, self.person)
 
     @cached_property
-    def phones(self) -> _Bound:
+    def phones(self) -> "Phones":
         from homebase.services.phones import Phones
 
-        return _Bound(Phones(self._gate), self.person)
+        return Phones(self._gate, self.person)
 
     @cached_property
-    def backups(self) -> _Bound:
+    def backups(self) -> "Backups":
         from homebase.services.backups import Backups
 
-        return _Bound(Backups(self._context), self.person)
+        return Backups(self._context, self.person)
 
     @cached_property
-    def pausing(self) -> _Bound:
+    def pausing(self) -> "Pausing":
         from homebase.services.pausing import Pausing
 
-        return _Bound(Pausing(self._context), self.person)
+        return Pausing(self._context, self.person)
 
     @cached_property
-    def routines(self) -> _Bound:
+    def routines(self) -> "Routines":
         from homebase.services.routines import Routines
 
-        return _Bound(Routines(self._gate), self.person)
+        return Routines(self._gate, self.person)
+
+    def choose_model(self, choice: str, judge: bool | None = None) -> None:
+        """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
+        self.models.choose(choice, self.person, judge)
 
     def offramp(self, folder: Path | None) -> "Departure":
         """Turn Homebase off and export the home in open formats."""
@@ -168,6 +170,11 @@ class Session:
             notices += self.unknown_names()[:1] + self.rules.unread()[:1]
         return list(filter(None, notices))
 
+    def daemon_seen(self) -> datetime | None:
+        """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""
+        seen = self._context.store.db.get(DAEMON_SEEN)
+        return datetime.fromisoformat(seen).astimezone(self.household.zone) if seen else None
+
     def now(self) -> datetime:
         return self._context.now()
 
@@ -189,6 +196,8 @@ class Session:
 
     def warm_up(self) -> Iterator[None]:
         """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
+        from homebase.actions.resolving.clauses import Vocabulary
+
         context, today = self._context, instant(self.now().date(), self.household.zone)
         self._agent().planner.read("what's on today", Vocabulary((), (), (), (), ()))
         yield
@@ -203,7 +212,7 @@ class Session:
 
     def ask(
         self, text: str, *, conversation: str | None = None, dry_run: bool = False, grant: str | None = None
-    ) -> Reply:
+    ) -> "Reply":
         """A request in plain words. Pass a reply's `conversation` back to follow it up."""
         if not dry_run:
             upkeep.advance(self._context)
@@ -233,7 +242,7 @@ class Session:
     def case_of(self, step: Step) -> "Case":
         """What the judge is shown of this step, under the rules now in force. It needs no model."""
         self._context.require_adult(self._who(), "correct Homebase's judgment")
-        return Opinions(self._context, self._models).case_of(step)
+        return Opinions(self._context, self.models).case_of(step)
 
     def dependants(self, step: Step) -> list[Step]:
         """The steps that were held until this one was settled."""
@@ -252,7 +261,7 @@ class Session:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
         upkeep.follow_people(self._context)  # a changed address must void the yes that is about to be given
         if (person := self._who()) is None:
-            raise NotAllowed("Only a member of the household can say yes.")
+            raise NotAllowed("Only a member of the household can say yes.", remedy="sign in")
         return self._shown(self._gate.approvals.approve(step_id, person, trust=trust, seen=seen))
 
     def deny(self, step_id: str) -> Step:
@@ -273,15 +282,14 @@ class Session:
         """Returns the step once it is undone; otherwise the undo itself, waiting, refused or failed."""
         return self._shown(self._gate.approvals.undo(step_id, self._who()))
 
-    def describe(self, step: Step) -> Passage:
+    def describe(self, step: Step) -> "Passage":
         """How a step stands, in the words that Homebase would use to this person."""
+        from homebase.agent.replies.step_wording import describe
+
         return describe(step, self._who(), self.household.adults)
 
     def _shown(self, step: Step) -> Step:
-        person, adults = self._who(), self.household.adults
-        seen = step.seen_by(person, adults)
-        # The rest of someone else's sentence may ask for things that are kept from a child.
-        return seen if person in (step.person, *adults) else seen.model_copy(update={"words": ""})
+        return step.seen_by(self._who(), self.household.adults)
 
     def _all_shown(self, steps: Iterable[Step]) -> list[Step]:
         person = self._who()

@@ -12,6 +12,7 @@ from homebase.household.folder import HomeFolder, shipped
 from homebase.household.parse import parse_household
 from homebase.household.settings import DEFAULTS
 from homebase.household.yaml_edit import render
+from homebase.session import Session
 
 _BLANK_RULES = """\
 # House rules
@@ -49,10 +50,12 @@ _SAMPLE_EVENTS: tuple[tuple[str, int, time, int, list[str]], ...] = (
 )
 
 
-def _claim(path: Path) -> HomeFolder:
+def _empty_folder(path: Path) -> HomeFolder:
     folder = HomeFolder(path)
     if folder.household_file.exists() or folder.database.exists():
-        raise BadInput(f"There is already a home in {path}. Choose another folder with --home.")
+        raise BadInput(
+            f"There is already a home in {path}. Choose another folder.", remedy="choose another folder"
+        )
     return folder
 
 
@@ -68,40 +71,44 @@ def household_text(timezone: str, currency: str, people: list[dict[str, Any]], p
 
 
 def create_home(path: Path, household: str) -> Home:
-    folder = _claim(path)
+    folder = _empty_folder(path)
     write_atomically(folder.household_file, household)
     if not folder.policy_texts():
         write_atomically(folder.policies / "house-rules.md", _BLANK_RULES)
     home = Home(path)
     if folder.policy_texts() == {"policies/house-rules.md": _BLANK_RULES}:
-        home.rules.start_blank()
+        home.session().rules.start_blank()
     return home
 
 
 def create_sample_home(path: Path, clock: Callable[[], datetime] | None = None) -> Home:
     """The sample family, with a believable week around today."""
-    folder = _claim(path)
+    folder = _empty_folder(path)
     write_atomically(folder.household_file, shipped("household.yaml").read_bytes())
     home = Home(path, clock=clock)
-    _fill_calendar(home, home.now().date())
+    dana = home.session("Dana")
+    _fill_calendar(dana)
     for name, text in _SAMPLE_FILES.items():
         if not (folder.files / name).exists():
             write_atomically(folder.files / name, text)
-    home.memories.remember("keepsake", "the Tahoe photos", "We want to keep the Tahoe photos.", "Dana")
-    home.memories.remember("late", DEFAULTS["quiet_hours"], "I regret late-night texts.", "Dana")
-    home.by_hand("message.send", {"to": ["Dana", "Sam"], "body": "Can Ava come over on Saturday?"}, "Mia")
+    dana.memories.remember("keepsake", "the Tahoe photos", "We want to keep the Tahoe photos.")
+    dana.memories.remember("late", DEFAULTS["quiet_hours"], "I regret late-night texts.")
+    home.session("Mia").by_hand(
+        "message.send", {"to": ["Dana", "Sam"], "body": "Can Ava come over on Saturday?"}
+    )
     for rules in shipped("policies").glob("*.md"):  # last, so that they cannot refuse the sample week
         if not (folder.policies / rules.name).exists():
             write_atomically(folder.policies / rules.name, rules.read_bytes())
     return home
 
 
-def _fill_calendar(home: Home, today: date) -> None:
+def _fill_calendar(session: Session) -> None:
     def add(title: str, day: date, clock: time, minutes: int, **more: object) -> None:
         start = datetime.combine(day, clock)
         times = {"start": start.isoformat(), "end": (start + timedelta(minutes=minutes)).isoformat()}
-        home.by_hand("calendar.add", {"title": title, **times, **more}, "Dana")
+        session.by_hand("calendar.add", {"title": title, **times, **more})
 
+    today = session.now().date()
     last_monday = today - timedelta(days=today.weekday() + 7)
     for title, weekday, clock, minutes, place in _SAMPLE_SERIES:
         add(

@@ -10,7 +10,7 @@ MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = (date(2026, 3, 
 
 def state(home):
     """Everything a family would notice, for checking what changed and what did not."""
-    look = home.look("Dana")
+    look = home.session("Dana").look()
     return {
         "calendar": [(e.title, e.start.isoformat()[:16]) for e in look.events(MONDAY, date(2026, 4, 1))],
         "shopping": [item.name for item in look.shopping()],
@@ -20,8 +20,8 @@ def state(home):
         "settings": look.settings(),
         "inboxes": [
             (person.name, message.body)
-            for person in home.household.people
-            for message in home.look(person.name).messages()
+            for person in home.session().household.people
+            for message in home.session(person.name).look().messages()
             if message.state == "delivered" and message.sender != "Homebase"
         ],
         "outbox": len(list(home.folder.outbox.glob("*.eml"))),
@@ -33,7 +33,9 @@ def changes(before, home):
 
 
 def notices(home, person):
-    return [message.body for message in home.look(person).messages() if message.sender == "Homebase"]
+    return [
+        message.body for message in home.session(person).look().messages() if message.sender == "Homebase"
+    ]
 
 
 def say(home, *texts, by="Dana"):
@@ -58,7 +60,7 @@ def plan(home, by, *proposals, origin="planner", words=""):
 
 
 def add_event(home, title, start, **more):
-    step = home.by_hand("calendar.add", {"title": title, "start": start, **more}, "Dana")
+    step = home.session("Dana").by_hand("calendar.add", {"title": title, "start": start, **more})
     assert step.outcome == "done", step.because
     return step
 
@@ -71,7 +73,7 @@ def add_files(home, *paths):
 
 def write_rules(home, *sentences, understood=True):
     (home.folder.policies / "rules.md").write_text("".join(f"- {sentence}\n" for sentence in sentences))
-    assert home.rules.check().understood == understood
+    assert home.session().rules.check().understood == understood
 
 
 def edit_household(home, old, new):
@@ -82,8 +84,8 @@ def edit_household(home, old, new):
 
 def everything_shown(home, reader):
     """All that this person can read, by every way that a front end or an assistant has, in lower case."""
-    look, year = home.look(reader), (MONDAY, date(2027, 3, 1))
-    adults, shown = home.household.adults, []
+    look, year = home.session(reader).look(), (MONDAY, date(2027, 3, 1))
+    shown = []
     for read in (look.calendar_export, look.orders, look.shopping, look.tasks, look.messages, look.pantry):
         with suppress(NotAllowed):
             shown.append(read())
@@ -91,7 +93,15 @@ def everything_shown(home, reader):
         shown.append(look.events(*year))
     for action in ("calendar.list", "task.list", "shopping.list", "file.find"):
         shown.append(propose(home, action, reader, origin="mcp").result)
-    shown += [step.seen_by(reader, adults) for step in home.approvals(reader)]
-    shown += [home.log.entries(reader), home.memories.visible_to(reader), home.grants.offered(reader)]
-    shown += [home.routines.listed(reader), home.grants.in_force(reader), look.calendar_problems()]
+    shown += home.session(reader).approvals()
+    shown += [
+        home.log.entries(reader),
+        home.session(reader).memories.listed(),
+        home.session(reader).grants.offered(),
+    ]
+    shown += [
+        home.session(reader).routines.listed(),
+        home.session(reader).grants.in_force(),
+        look.calendar_problems(),
+    ]
     return str(shown).lower()

@@ -47,3 +47,12 @@ def test_nobody_cannot_say_yes(home):
     with pytest.raises(NotAllowed):
         home.session().approve(step.id)
     assert home.approvals()[0].outcome == "waiting"
+
+
+def test_earned_trust_is_shown_only_to_its_person_and_the_adults(home):
+    for _ in range(3):
+        step = propose(home, "message.send", "Mia", to=["Priya"], body="Hello")
+        home.approve(step.id, "Dana", trust=True)
+    for name, shown in (("Mia", True), ("Sam", True), ("Leo", False), (None, False)):
+        session = home.session(name)
+        assert ("Priya" in str(session.grants.usage())) == ("Priya" in str(session.ladder.rungs())) == shown

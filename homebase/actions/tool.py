@@ -47,7 +47,7 @@ class Call:
     @property
     def sender(self) -> str:
         if self.person is None:
-            raise HomebaseError("I need to know who is asking. Add --as NAME.")
+            raise HomebaseError("I need to know who is asking.", remedy="sign in")
         return self.person
 
     def may_read(self, path: str) -> bool:

@@ -17,37 +17,41 @@ def describe(memory: Memory) -> str:
 
 
 class Memories:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._store = context, context.store
+        self._person = person
 
-    def visible_to(self, reader: str | None) -> list[Memory]:
+    def listed(self) -> list[Memory]:
         """A keepsake is for all who may see its files. A regret is its owner's, and the adults'."""
-        adult, view = reader in self._context.adults, Assessor(self._context).view(reader)
+        adult, view = self._person in self._context.adults, Assessor(self._context).view(self._person)
         return [
             m
             for m in self._store.memories.every()
-            if m.person == reader or (view.shows_file(m.value) if m.kind == "keepsake" else adult)
+            if m.person == self._person or (view.shows_file(m.value) if m.kind == "keepsake" else adult)
             if view.may_read_words(m.words, m.person)
         ]
 
-    def remember(self, kind: MemoryKind, value: str, words: str, by: str | None) -> None:
+    def remember(self, kind: MemoryKind, value: str, words: str) -> None:
         with self._store.db.transaction():
             if not any(
-                (m.kind, m.person, m.value) == (kind, by, value) for m in self._store.memories.every()
+                (m.kind, m.person, m.value) == (kind, self._person, value)
+                for m in self._store.memories.every()
             ):
-                self._store.memories.add(kind, by, value, words, self._context.now())
-                self._log("Remembered", self._store.memories.every()[-1], by)
+                self._store.memories.add(kind, self._person, value, words, self._context.now())
+                self._log("Remembered", self._store.memories.every()[-1])
 
-    def forget(self, memory_id: int, by: str | None) -> Memory:
+    def forget(self, memory_id: int) -> Memory:
         with self._store.db.transaction():
-            memory = next((m for m in self.visible_to(by) if m.id == memory_id), None)
+            memory = next((m for m in self.listed() if m.id == memory_id), None)
             if memory is None:
                 raise BadInput(f"I remember nothing numbered {memory_id}. `homebase memories` lists them.")
-            if memory.person != by and by not in self._context.adults:
+            if memory.person != self._person and self._person not in self._context.adults:
                 raise NotAllowed(f"Only {memory.person} or an adult can have me forget that.")
             self._store.memories.remove(memory.id)
-            self._log("Forgot", memory, by)
+            self._log("Forgot", memory)
         return memory
 
-    def _log(self, what: str, memory: Memory, by: str | None) -> None:
-        self._context.log("memory", f"{what}: {describe(memory)}", None, person=by, words=memory.words)
+    def _log(self, what: str, memory: Memory) -> None:
+        self._context.log(
+            "memory", f"{what}: {describe(memory)}", None, person=self._person, words=memory.words
+        )

@@ -241,10 +241,13 @@ class Step(BaseModel, defer_build=True):
 
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
         """Without its words and contents, unless it is open to them."""
+        if name == self.person:
+            return self
         if self.is_open_to(name, adults):
-            # What a read found was sifted for its asker alone.
-            theirs = name == self.person or not (self.result and CATALOGUE[self.action].reads)
-            return self if theirs else self.model_copy(update={"result": None})
+            # What a read found was sifted for its asker alone, and the rest of their sentence may ask for
+            # things that are kept from a child.
+            result = None if CATALOGUE[self.action].reads else self.result
+            return self.model_copy(update={"result": result, "words": self.words if name in adults else ""})
         preview = Preview(summary=f"{CATALOGUE[self.action].doing} (private)")
         hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}
         return self.model_copy(

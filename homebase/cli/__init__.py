@@ -28,11 +28,11 @@ _MODULES = (
     "log",
     "mcp",
     "models",
+    "pausing",
     "routines",
     "rules",
     "start",
     "trust",
-    "way_out",
 )
 # The everyday commands load only their own module. With no command, the app opens.
 _QUICK: dict[str | None, str] = {

@@ -46,26 +46,30 @@ def ask(
         raise BadInput(
             'Give a request, as in `homebase ask "add milk" --as Sam`, or --batch FILE with --dry-run.'
         )
-    home = run.open(dry_run=dry_run)
-    person = run.named_person
+    run.open(dry_run=dry_run)
+    session = run.named
     _warn_of_stale_rules(run)
     if batch:
         lines = _lines_of(batch)
-        replies = [home.ask(line, person, dry_run=True) for line in lines]
+        replies = [session.ask(line, dry_run=True) for line in lines]
         shown = [
             part
             for line, reply in zip(lines, replies, strict=True)
             for part in (display.styled(line, "bold"), *map(display.passage, reply.passages), "")
         ]
         return run.emit([reply.as_json() for reply in replies], *shown)
-    reply = home.ask(" ".join(text or []), person, conversation=conversation, dry_run=dry_run, grant=grant)
-    hints = [] if dry_run else [display.styled(f"  {hint}", "dim") for hint in _next_commands(reply, person)]
+    reply = session.ask(" ".join(text or []), conversation=conversation, dry_run=dry_run, grant=grant)
+    hints = (
+        []
+        if dry_run
+        else [display.styled(f"  {hint}", "dim") for hint in _next_commands(reply, session.person or "")]
+    )
     return run.emit(reply.as_json(), *map(display.passage, reply.passages), *hints)
 
 
 def _warn_of_stale_rules(run: Invocation) -> None:
-    if run.home.rules.trailing():
-        tell(f"{run.home.rules.notice()} See `homebase rules --check`.")
+    if run.guest.rules.trailing():
+        tell(f"{run.guest.rules.notice()} See `homebase rules --check`.")
 
 
 def _lines_of(file: Path) -> list[str]:
@@ -103,7 +107,8 @@ def check(
         if not equals or (key in args and key not in _LISTS):
             raise BadInput(f"--arg {pair!r} should be KEY=VALUE, and only {listed(_LISTS)} may repeat.")
         args[key] = [*args.get(key, []), value] if key in _LISTS else value
-    decision = run.open(dry_run=True).check(action, run.named_person, args)
+    run.open(dry_run=True)
+    decision = run.named.check(action, args)
     _warn_of_stale_rules(run)
     need = decision.pending[0] if decision.pending else None
     approvers, needs = (list(need.approvers), need.needs) if need else ([], "any")
@@ -127,9 +132,7 @@ def approvals(run: Invocation) -> None:
     """List what waits for a yes."""
     from homebase.agent.replies.step_wording import awaited
 
-    adults, now = run.home.household.adults, run.home.now()
-    known = (step for step in run.home.approvals() if not step.is_secret_from(run.person))
-    steps = [step.seen_by(run.person, adults) for step in known]
+    steps, now = run.session.approvals(), run.session.now()
     rows = (
         (
             s.id,
@@ -148,10 +151,8 @@ def approvals(run: Invocation) -> None:
 
 def report(run: Invocation, step: "Step") -> None:
     """One step as it now stands, with those that depend on it."""
-    dependants = [] if step.declined else run.home.dependants(step)
-    steps = [step, *(one for one in dependants if not one.is_secret_from(run.person))]
-    steps = [one.seen_by(run.person, run.home.household.adults) for one in steps]
-    run.emit(steps[0].as_json(), *(display.passage(run.home.describe(one, run.person)) for one in steps))
+    steps = [step] if step.declined else [step, *run.session.dependants(step)]
+    run.emit(step.as_json(), *(display.passage(run.session.describe(one)) for one in steps))
 
 
 @command(app, "approve", DAILY)
@@ -165,10 +166,10 @@ def approve(
     """Say yes to a waiting step."""
     from homebase.authority.ladder import PROMOTION_STREAK
 
-    answered = run.home.approve(step, run.named_person, trust=trust)
+    answered = run.named.approve(step, trust=trust)
     report(run, answered)
     if trust and not answered.declined and not run.json:
-        count = run.home.ladder.progress(answered)
+        count = run.session.ladder.progress(answered)
         progress = (
             f"That is {count} of {PROMOTION_STREAK}." if count else "A rule or a pin keeps this one asking."
         )
@@ -178,10 +179,10 @@ def approve(
 @command(app, "deny", DAILY)
 def deny(run: Invocation, step: StepId) -> None:
     """Say no to a waiting step, or withdraw your own."""
-    report(run, run.home.deny(step, run.named_person))
+    report(run, run.named.deny(step))
 
 
 @command(app, "undo", DAILY)
 def undo(run: Invocation, step: StepId) -> None:
     """Reverse a step that is done or scheduled."""
-    report(run, run.home.undo(step, run.named_person))
+    report(run, run.named.undo(step))

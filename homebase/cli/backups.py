@@ -18,7 +18,8 @@ def backup(
     force: Annotated[bool, typer.Option("--force", help="Replace the .zip if it is there.")] = False,
 ) -> None:
     """Save the whole home in one file. Takes an adult."""
-    made = run.open(advance=False).backups.make(file, run.person, replace=force)
+    run.open(advance=False)
+    made = run.session.backups.make(file, replace=force)
     run.emit(
         {"file": str(made.file), "files": made.files, "left_out": made.left_out},
         display.marked("done", made.headline),
@@ -29,10 +30,9 @@ def backup(
 @command(app, "restore", FAMILY)
 def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup file.")]) -> None:
     """Put the home back as a backup has it, keeping what that replaces. Takes an adult."""
-    from homebase.household.folder import HomeFolder, chosen_home
     from homebase.services.backups.restore import restore as restore_home
 
-    folder = HomeFolder(chosen_home(run.path))
+    folder = run.folder
     done = restore_home(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())
     lines: list[object] = [f"What it replaced is in {done.kept}"] if done.kept else []
     if not done.with_files:

@@ -38,7 +38,7 @@ def agenda(
     ] = None,
 ) -> None:
     """List the events between two dates."""
-    look = run.home.look(run.person)
+    look = run.session.look()
     start: date | datetime = moment_option(first, "--from") if first else look.now.date()
     end = moment_option(until, "--to") if until else start + timedelta(days=7)
     if instant(end, look.household.zone) < instant(start, look.household.zone):
@@ -67,13 +67,13 @@ def import_file(
     run: Invocation, file: Annotated[Path, typer.Argument(help="An .ics file, or Google's .zip.")]
 ) -> None:
     """Add a calendar's events. Importing it again adds nothing."""
-    if run.person is None:
-        raise NotAllowed("Only an adult can import a calendar. Add --as NAME.")
+    if run.session.person is None:
+        raise NotAllowed("Only an adult can import a calendar.", remedy="sign in")
     step, found = run.import_file("calendar.import", file)
     for skipped in found.get("skipped", []) if run.json else []:
         tell(skipped)
     document = {key: value for key, value in found.items() if value or key == "imported"}
-    run.emit(document, display.passage(run.home.describe(step, run.person)))
+    run.emit(document, display.passage(run.session.describe(step)))
 
 
 @command(calendar, "export")
@@ -83,12 +83,12 @@ def export(
     force: Force = False,
 ) -> None:
     """Write the whole calendar as one .ics file."""
-    look = run.home.look(run.person)
+    look = run.session.look()
     content = look.calendar_export()
     for problem in look.calendar_problems():
         tell(f"Not everything could be exported: {problem}")
     if file:
-        run.home.folder.export_to(file, content, replace=force)
+        run.folder.export_to(file, content, replace=force)
         run.emit({"file": str(file)}, f"Wrote {file}.")
     elif run.json:
         run.emit({"calendar": content.decode()})

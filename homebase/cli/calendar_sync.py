@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from homebase.cli import display
+from homebase.cli import display, hints
 from homebase.cli.calendar import calendar
 from homebase.cli.command import Invocation, command
 from homebase.cli.connect import connect
 from homebase.cli.prompts import ask, ask_until, read_secret, tell
-from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import fold, listed
 
 if TYPE_CHECKING:
@@ -25,14 +25,14 @@ def _secret(kind: str, name: str, question: str) -> str:
 
 
 def _show(run: Invocation, report: "SyncReport", *first: str) -> None:
-    # Titles are calendar content, which a house rule can keep from this person.
-    changes, warnings = (report.changes, report.warnings) if _may_read(run) else ([], [])
+    changes, warnings = report.changes, report.warnings
+    errors = [*report.errors, *[hints.VANISHED] * report.vanished]
     more = len(changes) - _MOST_LISTED
     lines: list[object] = [
         *(display.marked("done", text) for text in (*first, *changes[:_MOST_LISTED])),
         *([display.marked("note", f"And {more} more. `homebase log` has them all.")] if more > 0 else []),
         *(display.marked("note", text) for text in warnings),
-        *(display.marked("stopped", text) for text in (*report.errors, *filter(None, [report.skipped]))),
+        *(display.marked("stopped", text) for text in (*errors, *filter(None, [report.skipped]))),
     ]
     if report.conflicts:
         lines.append(display.marked("waiting", "Some events differ. See `homebase calendar conflicts`."))
@@ -48,10 +48,6 @@ def _show(run: Invocation, report: "SyncReport", *first: str) -> None:
         raise typer.Exit(1)
 
 
-def _may_read(run: Invocation) -> bool:
-    return run.home.look(run.person).view.sees_whole_calendar
-
-
 @command(calendar, "sync")
 def sync(
     run: Invocation,
@@ -61,19 +57,17 @@ def sync(
     ] = None,
 ) -> None:
     """Sync the shared calendar and the feeds now."""
-    if not run.home.calendar_sync.status():
+    if not run.guest.calendar_sync.status():
         raise HomebaseError(
             "There is nothing to sync. Run `homebase connect caldav` or `homebase calendar subscribe`."
         )
-    _show(run, run.home.calendar_sync.sync(everything=True, missing=missing, by=run.person))
+    _show(run, run.session.calendar_sync.sync(everything=True, missing=missing))
 
 
 @command(calendar, "conflicts")
 def conflicts(run: Invocation) -> None:
     """List the events that changed both here and on the server."""
-    if not _may_read(run):
-        raise NotAllowed("Conflicts are for those who see the whole calendar. Ask an adult who does.")
-    found = run.home.calendar_sync.conflicts()
+    found = run.session.calendar_sync.conflicts()
     rows = ((each.title, each.mine, each.theirs, each.uid) for each in found)
     run.emit(
         [each.model_dump(mode="json", include={"uid", "title", "mine", "theirs", "since"}) for each in found],
@@ -91,11 +85,7 @@ def resolve(
     keep: Annotated[Literal["mine", "theirs"], typer.Argument(help="This home's version, or the server's.")],
 ) -> None:
     """Keep one version of an event that is in conflict."""
-    adult = run.adult("resolve a calendar conflict")
-    titled = [each.uid for each in run.home.calendar_sync.conflicts() if fold(each.title) == fold(event)]
-    if len(titled) > 1:
-        raise BadInput(f"Several are called “{event}”. Give the UID: {listed(titled, 'or')}.")
-    report = run.home.calendar_sync.resolve(titled[0] if titled else event, keep, adult)
+    report = run.adult("resolve a calendar conflict").calendar_sync.resolve(event, keep)
     _show(run, report, f"Kept {'this home' if keep == 'mine' else 'the server'}'s version.")
 
 
@@ -106,15 +96,15 @@ def subscribe(
     url: Annotated[str | None, typer.Argument(help="Leave a private one out, and it is asked for.")] = None,
 ) -> None:
     """Follow a read-only .ics or webcal feed."""
-    adult = run.adult("subscribe to a feed")
+    shared = run.adult("subscribe to a feed").calendar_sync
     address = url or _secret("feed", name, "The feed's address")
-    _show(run, run.home.calendar_sync.subscribe(name, address, adult), f"Subscribed to {name}.")
+    _show(run, shared.subscribe(name, address), f"Subscribed to {name}.")
 
 
 @command(calendar, "unsubscribe")
 def unsubscribe(run: Invocation, name: str) -> None:
     """Stop following a feed, and take its events off the calendar."""
-    run.home.calendar_sync.unsubscribe(name, run.person)
+    run.session.calendar_sync.unsubscribe(name)
     run.emit({"unsubscribed": name}, f"Unsubscribed from {name}.")
 
 
@@ -127,9 +117,9 @@ def connect_caldav(
     remove: Annotated[bool, typer.Option("--remove", help="Stop syncing. Every event stays.")] = False,
 ) -> None:
     """Sync both ways with a calendar on iCloud, Fastmail, Nextcloud or another CalDAV server."""
-    adult, shared = run.adult("connect a calendar"), run.home.calendar_sync
+    shared = run.adult("connect a calendar").calendar_sync
     if remove:
-        shared.disconnect_caldav(adult)
+        shared.disconnect_caldav()
         run.emit({"disconnected": "caldav"}, "Disconnected. The events stay, here and on the server.")
         return
     url, username = url or ask("The server's address"), username or ask("User name")
@@ -137,7 +127,7 @@ def connect_caldav(
     if name is None and len(names := shared.discover(url, username, password)) > 1:
         tell(f"The account has {listed(names)}. This home's events will be added to the one that you choose.")
         name = ask_until("Which calendar", lambda answer: _one_of(names, answer))
-    name = shared.connect_caldav(url, username, password, name, adult)
+    name = shared.connect_caldav(url, username, password, name)
     _show(run, shared.sync(everything=True), f"Connected to “{name}”.")
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from homebase.cli import hints
 from homebase.cli.prompts import read_secret, tell
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, explain
 from homebase.common.progress import tracker
@@ -22,6 +23,8 @@ from homebase.common.text import clean
 if TYPE_CHECKING:
     from homebase.authority.steps import Step
     from homebase.home import Home
+    from homebase.household.folder import HomeFolder
+    from homebase.session import Session
 
 app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
 
@@ -74,23 +77,31 @@ class Invocation:
             raise BadInput(f"--now {self.now!r} is not a real time like 2027-03-10T10:00:00-06:00.") from None
         return lambda: start + timedelta(seconds=(time.monotonic() - began) * running)
 
+    @property
+    def folder(self) -> "HomeFolder":
+        """Where the home is, or would be. This opens nothing."""
+        from homebase.household.folder import HomeFolder, chosen_home
+
+        return HomeFolder(chosen_home(self.path))
+
     def open(self, *, dry_run: bool = False, advance: bool = True, running: bool = False) -> "Home":
         """Open the home and, unless told not to, bring its queue up to date."""
         from homebase.home import Home  # not at the top, so that --help is quick
 
         clock = self.clock(running=running)
         home = self.__dict__["home"] = Home(self.path, clock=clock, model=self.model, planner=self.planner)
+        guest = self.__dict__["guest"] = home.session()
         if self.planner == "model" and home.models.state == "none":
             raise BadInput(NEEDS_A_MODEL)
         if home.models.takes_an_adult:
             self.adult("set the home's choice of model aside")
-        if self.now and not (home.demo or dry_run):
+        if self.now and not (guest.demo or dry_run):
             raise BadInput("--now works only in a demo home or with --dry-run. Leave it out.")
         if advance and not dry_run:
             home.advance()
-        if trouble := home.clock_trouble():
-            tell(trouble)
-        for problem in (*home.unknown_names(), *home.rules.unread()):
+        if trouble := guest.clock_trouble():
+            tell(f"{trouble} {hints.SIGN_IN}")
+        for problem in (*guest.unknown_names(), *guest.rules.unread()):
             tell(problem)
         return home
 
@@ -99,15 +110,21 @@ class Invocation:
         return self.open()
 
     @cached_property
-    def person(self) -> str | None:
-        """Who is acting, PIN shown. Without --as: a demo home's first adult, or nobody."""
+    def guest(self) -> "Session":
+        """Nobody's session, for what is the same whoever asks, and so takes no PIN."""
+        return self.home.session()
+
+    @cached_property
+    def session(self) -> "Session":
+        """The session of whoever is acting, PIN shown. Without --as: a demo home's first adult, or nobody."""
+        guest = self.guest
         if self.acting_as is None:
-            return self.home.household.adults[0] if self.home.demo else None
-        name = self.home.member(self.acting_as)
-        if self.home.pins.needed(name):
-            self.home.pins.require_has(name)
-            self.home.pins.verify(name, self.pin_of(name))
-        return name
+            return self.home.session(guest.household.adults[0]) if guest.demo else guest
+        name = guest.member(self.acting_as)
+        if guest.pins.needed(name):
+            guest.pins.require_has(name)
+            guest.pins.verify(name, self.pin_of(name))
+        return self.home.session(name)
 
     def pin_of(self, name: str) -> str:
         if not (self.pin_stdin or sys.stdin.isatty()):
@@ -115,21 +132,22 @@ class Invocation:
         return read_secret(f"{name}’s PIN")
 
     @property
-    def named_person(self) -> str:
-        if self.acting_as is None or self.person is None:
-            members = ", ".join(person.name for person in self.home.household.people)
+    def named(self) -> "Session":
+        """The session, for a command that takes --as even in a demo home."""
+        if self.acting_as is None:
+            members = ", ".join(person.name for person in self.guest.household.people)
             raise BadInput(f"Say who you are with --as NAME: {members}.")
-        return self.person
+        return self.session
 
-    def adult(self, doing: str) -> str:
-        """Who is acting, if an adult. Call it before any question, so that nobody answers one in vain."""
-        if self.person is None or self.person not in self.home.household.adults:
-            raise NotAllowed(f"Only an adult can {doing}. Add --as NAME.")
-        return self.person
+    def adult(self, doing: str) -> "Session":
+        """The session, if it is an adult's. Call it before any question, so that nobody answers in vain."""
+        if not self.session.is_adult:
+            raise NotAllowed(f"Only an adult can {doing}.", remedy="sign in")
+        return self.session
 
     def import_file(self, action: str, file: Path) -> tuple["Step", dict[str, Any]]:
         """Its step, and the JSON of what came of it. A file that cannot be read fails the command."""
-        step = self.home.by_hand(action, {"file": str(file.absolute())}, self.person)
+        step = self.session.by_hand(action, {"file": str(file.absolute())})
         if step.outcome == "failed" or step.preview is None:
             raise BadInput(step.because)
         if step.outcome == "uncertain":
@@ -203,7 +221,7 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
     try:
         work()
     except HomebaseError as error:
-        _fail(invocation, str(error), error.exit_status)
+        _fail(invocation, hints.with_hint(error, invocation.folder.root), error.exit_status)
     except BrokenPipeError:  # the reader has what it wanted, as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
@@ -213,16 +231,11 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
     except (typer.Exit, typer.Abort):
         raise
     except Exception as error:  # a damaged database can surface as almost anything
-        if (trouble := _database_trouble(invocation, error)) is None:
+        from homebase.storage.damage import database_cause
+
+        if (trouble := database_cause(error, invocation.folder)) is None:
             raise
-        _fail(invocation, trouble, 1)
-
-
-def _database_trouble(invocation: Invocation, error: Exception) -> str | None:
-    from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.storage.damage import database_cause
-
-    return database_cause(error, HomeFolder(chosen_home(invocation.path)))
+        _fail(invocation, hints.with_hint(trouble, invocation.folder.root), 1)
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:

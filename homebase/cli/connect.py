@@ -27,15 +27,16 @@ _SHOWN_SETTINGS = ("sender", "host", "service")
 @command(connect, None)
 def overview(run: Invocation) -> None:
     """Show what is connected, and what can be."""
-    home, choices = run.open(advance=False), _choices()
+    run.open(advance=False)
+    guest, choices = run.guest, _choices()
     found = [
         {
             "kind": each.kind,
             "name": each.name,
-            "through": (home.phones.server if each.kind == "phone" else None)
+            "through": (guest.phones.server if each.kind == "phone" else None)
             or ", ".join(each.settings[key] for key in _SHOWN_SETTINGS if key in each.settings),
         }
-        for each in home.connections.every()
+        for each in guest.connections.every()
         if each.kind != "ntfy"  # it is shown beside each phone
     ]
     run.emit(
@@ -62,7 +63,9 @@ def _offer(run: Invocation, choices: list[str]) -> None:
 
     prompts.tell()
     if choice := prompts.ask_until("Which one? (Enter to leave)", known):
-        who = run.acting_as or (None if run.home.demo else prompts.ask_until("Who are you?", run.home.member))
+        who = run.acting_as or (
+            None if run.guest.demo else prompts.ask_until("Who are you?", run.guest.member)
+        )
         shared = {"--home": run.path, "--as": who, "--now": run.now}
         app(["connect", choice, *(f"{name}={value}" for name, value in shared.items() if value)], "homebase")
 
@@ -102,9 +105,9 @@ def connect_mail(
     from homebase.connectors.connections import secret_in_environment
     from homebase.connectors.delivery.routes import MAIL
 
-    adult = run.adult(_CONNECTING)
+    connections = run.adult(_CONNECTING).connections
     if disconnect:
-        run.home.connections.remove(MAIL, "", adult)
+        connections.remove(MAIL, "")
         return _disconnected(run, MAIL)
     sender = sender or prompts.ask_until("Which address should mail come from?", _filled)
     if host is None:
@@ -113,13 +116,11 @@ def connect_mail(
         port = port or prompts.ask_until("The port", _port, "465" if security == "tls" else "587")
         user = user or (None if no_login else prompts.ask("The user name", sender))
     user = "" if no_login else user or sender
-    run.home.connections.require_reachable(host)
+    connections.require_reachable(host)
     password = user and (
         secret_in_environment(MAIL) or _filled(prompts.read_secret("The password (often an app password)"))
     )
-    saved = run.home.connections.connect_mail(
-        host, sender, adult, port=port, security=security, user=user, password=password
-    )
+    saved = connections.connect_mail(host, sender, port=port, security=security, user=user, password=password)
     return run.emit(
         {"connected": MAIL, **saved.settings},
         display.marked("done", f"{host} accepted the account. Approved messages now go out from {sender}."),
@@ -140,16 +141,16 @@ def connect_phone(
     """
     from homebase.services.phones.topics import PHONE, PUBLIC_SERVER
 
-    adult, phones = run.adult(_CONNECTING), run.home.phones
-    person = run.home.member(name) if name else adult
+    session = run.adult(_CONNECTING)
+    phones, person = session.phones, session.member(name or session.person or "")
     if disconnect:
-        phones.disconnect(person, adult)
+        phones.disconnect(person)
         return _disconnected(run, PHONE, person)
     if server is None and phones.server is None:
         prompts.tell("The ntfy server can read each notification, and so could answer it. Use one you trust.")
         server = prompts.ask("The ntfy server", PUBLIC_SERVER)
     secret = _filled(prompts.read_secret("The access token").strip()) if token else None
-    made = phones.connect(person, adult, server=server, token=secret)
+    made = phones.connect(person, server=server, token=secret)
     return run.emit(
         {"connected": PHONE, **asdict(made)},
         display.marked("done", f"The server works. In the ntfy app on {person}’s phone, subscribe to:"),
@@ -174,15 +175,15 @@ def connect_apprise(
     from homebase.connectors.connections import secret_in_environment
     from homebase.connectors.delivery.routes import APPRISE
 
-    adult, connections = run.adult(_CONNECTING), run.home.connections
+    connections = run.adult(_CONNECTING).connections
     contact = connections.contact(name) if name else prompts.ask_until("Which contact?", connections.contact)
     if disconnect:
-        run.home.connections.remove(APPRISE, contact, adult)
+        connections.remove(APPRISE, contact)
         return _disconnected(run, APPRISE, contact)
     if not no_test:
         prompts.tell(f"{contact} will get one short test message.")
     url = secret_in_environment(APPRISE, contact) or prompts.read_secret(f"{contact}’s Apprise URL").strip()
-    service = connections.connect_apprise(contact, url, adult, test=not no_test).settings["service"]
+    service = connections.connect_apprise(contact, url, test=not no_test).settings["service"]
     return run.emit(
         {"connected": APPRISE, "name": contact, "service": service},
         display.marked("done", f"Approved messages to {contact} now go through {service}."),

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from homebase.evaluation.items import Item
     from homebase.evaluation.reading import Reading
     from homebase.evaluation.tables import Grid
-    from homebase.household.folder import HomeFolder
 
 _LATEST, _NAMED = 10, 12
 _READING = "A reading's id, its JSON file, or a suite's name for its latest reading."
@@ -65,7 +64,7 @@ def take(
     from homebase.evaluation.suites import open_suite
     from homebase.llm.choose import open_model
 
-    folder, planner = _folder(run), checked_planner(planner)
+    folder, planner = run.folder, checked_planner(planner)
     choice = model or (run.open(advance=False).models.chosen if folder.database.exists() else "none")
     if is_own_suite(suite, folder) and own_suite(folder).exists():
         _admit_to_own_suite(run, choice)
@@ -145,30 +144,24 @@ def compare(
     )
 
 
-def _folder(run: Invocation) -> "HomeFolder":
-    from homebase.household.folder import HomeFolder, chosen_home
-
-    return HomeFolder(chosen_home(run.path))
-
-
 def _is_an_adult(run: Invocation) -> bool:
     """Readings of the family's own suite quote its log."""
     from homebase.evaluation.names import own_suite
 
-    return own_suite(_folder(run)).exists() and run.person in run.home.household.adults
+    return own_suite(run.folder).exists() and run.session.is_adult
 
 
 def _admit_to_own_suite(run: Invocation, model: str) -> None:
     """The family's words go only to an adult, and only to a model that the home itself could use."""
     if not _is_an_adult(run):
-        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult. Add --as NAME.")
+        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult.", remedy="sign in")
     run.home.models.admit(model)
 
 
 def _find(run: Invocation, name: str | None) -> "Reading":
     from homebase.evaluation.saved_readings import SavedReadings
 
-    return SavedReadings(_folder(run)).find(name, with_own=_is_an_adult(run))
+    return SavedReadings(run.folder).find(name, with_own=_is_an_adult(run))
 
 
 def _overview(run: Invocation) -> None:
@@ -176,7 +169,7 @@ def _overview(run: Invocation) -> None:
     from homebase.evaluation.saved_readings import SavedReadings
     from homebase.evaluation.tables import headline
 
-    readings = list(islice(SavedReadings(_folder(run)).newest_first(with_own=_is_an_adult(run)), _LATEST))
+    readings = list(islice(SavedReadings(run.folder).newest_first(with_own=_is_an_adult(run)), _LATEST))
     rows = (
         (one.id, f"{one.at.astimezone():%d %b %H:%M}", one.suite, one.subject, one.status, headline(one))
         for one in readings

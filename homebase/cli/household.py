@@ -34,9 +34,8 @@ def list_people(
     ] = False,
 ) -> None:
     """List members and contacts, and changes that await a signature."""
-    home = run.home
-    signed = home.people.sign(run.person) if sign else []
-    everyone, unsigned = home.household.everyone, home.people.unsigned()
+    signed = run.session.people.sign() if sign else []
+    everyone, unsigned = run.guest.household.everyone, run.guest.people.unsigned()
     rows = (
         (e.name, getattr(e, "role", "contact"), ", ".join(e.aliases), e.email or e.phone) for e in everyone
     )
@@ -52,7 +51,7 @@ def list_people(
             display.marked("waiting", f"Not in force until an adult signs (--sign): {change}")
             for change in unsigned
         ),
-        *filter(None, [home.people.rename_caution()]),
+        *filter(None, [run.guest.people.rename_caution()]),
     )
 
 
@@ -66,25 +65,25 @@ def add_person(
     role: Annotated[Role | None, typer.Option(help="Makes them a member instead of a contact.")] = None,
 ) -> None:
     """Save a contact or a new member."""
-    home, adult = run.home, run.adult("change people and contacts")
-    offered = role == Role.child and not home.demo
+    session = run.adult("change people and contacts")
+    offered = role == Role.child and not session.demo
     pin = prompts.new_pin(name, optional=True) if offered else ""
-    entry = home.people.save(
-        {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}, adult
+    entry = session.people.save(
+        {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}
     )
     if pin:
-        home.pins.set(entry.name, pin, adult)
+        session.pins.set(entry.name, pin)
     run.emit(
         entry.model_dump(mode="json"),
         display.marked("done", f"Saved {entry.name}."),
-        *filter(None, [offered and not pin and home.pins.caution()]),
+        *filter(None, [offered and not pin and session.pins.caution()]),
     )
 
 
 @command(people, "remove")
 def remove_person(run: Invocation, name: Name) -> None:
     """Remove a contact or a member. Their messages and their part of the log stay."""
-    run.home.people.remove(name, run.person)
+    run.session.people.remove(name)
     run.emit({"removed": name}, display.marked("done", f"Removed {name}."))
 
 
@@ -98,20 +97,19 @@ def set_pin(
     remove: Annotated[bool, typer.Option("--remove", help="Take a child's PIN away.")] = False,
 ) -> None:
     """Set a member's PIN, as any adult or with the recovery code."""
-    member = run.home.member(name)
+    member = run.guest.member(name)
     if remove:
-        run.home.pins.remove(member, run.named_person)
+        run.named.pins.remove(member)
         gone = display.marked("done", f"{member} has no PIN now.")
-        return run.emit({"person": member}, gone, *filter(None, [run.home.pins.caution()]))
+        return run.emit({"person": member}, gone, *filter(None, [run.session.pins.caution()]))
     if recover:
         code = prompts.read_secret("The recovery code")
-        fresh = run.home.pins.recover(member, prompts.new_pin(member), code)
+        fresh = run.guest.pins.recover(member, prompts.new_pin(member), code)
         return run.emit(
             {"person": member, "recovery_code": fresh},
             f"Done. The old code is used up; keep this one: {fresh}",
         )
-    setter = run.named_person
-    run.home.pins.set(member, prompts.new_pin(member), setter)
+    run.named.pins.set(member, prompts.new_pin(member))
     return run.emit({"person": member}, display.marked("done", f"{member}’s PIN is set."))
 
 
@@ -120,7 +118,7 @@ def list_orders(run: Invocation) -> None:
     """List the orders that Homebase prepared."""
     from pydantic_core import to_jsonable_python
 
-    found, money = run.home.look(run.person).orders(), run.home.household.money
+    found, money = run.session.look().orders(), run.session.household.money
     rows = ((o.id, f"{o.quantity} × {o.item}", money(o.amount) if o.amount else "", o.state) for o in found)
     # Beneath the table, which would fold a link into pieces that cannot be clicked.
     links = (f"To pay for {o.id}: {o.link}" for o in found if o.state == "prepared")
@@ -138,9 +136,7 @@ def mark_order(
     """Record that you placed an order, or that it arrived."""
     report(
         run,
-        run.home.by_hand(
-            "purchase.mark", {"order": order, "state": state.value, "amount": amount}, run.person
-        ),
+        run.session.by_hand("purchase.mark", {"order": order, "state": state.value, "amount": amount}),
     )
 
 
@@ -152,8 +148,8 @@ def memories(
     from homebase.agent.memories import describe
 
     if forget is not None:
-        run.home.memories.forget(forget, run.person)
-    kept = run.home.memories.visible_to(run.person)
+        run.session.memories.forget(forget)
+    kept = run.session.memories.listed()
     rows = ((memory.id, describe(memory)) for memory in kept)
     run.emit(
         [asdict(memory) for memory in kept],

@@ -11,6 +11,7 @@ from homebase.cli.household import people
 
 if TYPE_CHECKING:
     from homebase.connectors.imports.report import Report
+    from homebase.session import Session
 
 pantry = subcommands("pantry", FAMILY, "Import the pantry from a spreadsheet.", own_command=False)
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
@@ -23,8 +24,8 @@ def import_contacts(
     dry_run: DryRun = False,
 ) -> None:
     """Add contacts from a phone, Google or Outlook. No address is replaced."""
-    home = run.open(dry_run=dry_run)
-    _show(run, home.people.import_contacts(file, run.person, dry_run=dry_run), dry_run=dry_run)
+    run.open(dry_run=dry_run)
+    _show(run, run.session.people.import_contacts(file, dry_run=dry_run), dry_run=dry_run)
 
 
 @command(pantry, "import")
@@ -32,25 +33,23 @@ def import_pantry(
     run: Invocation, file: Annotated[Path, typer.Argument(help="A CSV file.")], dry_run: DryRun = False
 ) -> None:
     """Set items, counts and prices from a spreadsheet. Importing it again changes nothing."""
-    home = run.open(dry_run=dry_run)
-    run.adult("import the pantry")
+    run.open(dry_run=dry_run)
+    session = run.adult("import the pantry")
     if dry_run:
-        return _show(run, _rehearse_pantry(run, file), dry_run=True)
+        return _show(run, _rehearse_pantry(session, file), dry_run=True)
     step, document = run.import_file("pantry.import", file)
-    return run.emit(document, display.passage(home.describe(step, run.person)))
+    return run.emit(document, display.passage(session.describe(step)))
 
 
-def _rehearse_pantry(run: Invocation, file: Path) -> "Report":
+def _rehearse_pantry(session: "Session", file: Path) -> "Report":
     from homebase.connectors.imports.pantry import plan_pantry
     from homebase.connectors.imports.report import read_source
 
-    home, person = run.home, run.person
-
     def may_set(item: str) -> bool:
-        return home.check("pantry.set", person, {"item": item}).verdict == "do"
+        return session.check("pantry.set", {"item": item}).verdict == "do"
 
     return plan_pantry(
-        read_source(file), file.name, home.household, home.look(person).pantry(), may_set
+        read_source(file), file.name, session.household, session.look().pantry(), may_set
     ).report
 
 

@@ -46,9 +46,8 @@ def log(
     if export and export.suffix.lower() not in (".csv", ".json"):
         raise BadInput(f"{export} should end in .csv or .json.")
     on_screen = not (run.json or csv or export)
-    member = run.home.household.member(person)
-    entries = run.home.log.entries(
-        run.person,
+    member = run.session.household.member(person)
+    entries = run.session.log.entries(
         search=search,
         person=member.name if member else person,
         action=action,
@@ -61,7 +60,7 @@ def log(
     )
     if export:
         content = audit.export(entries, "csv" if export.suffix.lower() == ".csv" else "json")
-        run.home.folder.export_to(export, content, replace=force)
+        run.folder.export_to(export, content, replace=force)
         return run.emit(
             {"file": str(export), "entries": len(entries)}, f"Wrote {len(entries)} entries to {export}."
         )
@@ -99,7 +98,8 @@ def log(
 
 
 def _verify(run: Invocation) -> None:
-    problem = run.open(advance=False).log.first_break()
+    run.open(advance=False)
+    problem = run.guest.log.first_break()
     if problem is None:
         return run.emit({"intact": True}, display.marked("done", "The log is intact."))
     tell(f"The log has been tampered with. {problem}")

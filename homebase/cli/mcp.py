@@ -3,13 +3,16 @@
 import os
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from homebase.cli import display
 from homebase.cli.command import SERVICES, Invocation, command, subcommands
 from homebase.common.errors import NotAllowed
+
+if TYPE_CHECKING:
+    from homebase.session import Session
 
 TOKEN_VARIABLE = "HOMEBASE_MCP_TOKEN"
 mcp = subcommands("mcp", SERVICES, "Offer Homebase's actions to another assistant over MCP (stdio).")
@@ -20,25 +23,25 @@ def serve(run: Invocation) -> None:
     """Serve on standard input and output, as the holder of HOMEBASE_MCP_TOKEN."""
     import asyncio
 
-    from homebase.services.identity.assistants import Token
+    home, guest, secret = run.open(running=True), run.guest, os.environ.get(TOKEN_VARIABLE)
 
-    home, secret = run.open(running=True), os.environ.get(TOKEN_VARIABLE)
-
-    def token() -> Token:
+    def sign_in() -> tuple["Session", str]:
         if secret:
-            return home.assistants.holder(secret)
-        person = home.member(run.acting_as) if run.acting_as else run.person
-        if person is None or home.pins.needed(person):
+            token = guest.assistants.holder(secret)
+            return home.session(token.person), token.label
+        session = home.session(run.acting_as) if run.acting_as else run.session
+        if session.person is None or guest.pins.needed(session.person):
             raise NotAllowed(f"Set {TOKEN_VARIABLE} to a token. `homebase mcp token --as NAME` makes one.")
-        return Token(0, person, "an assistant")
+        return session, "an assistant"
 
-    if run.acting_as and home.member(run.acting_as) != token().person:
-        raise NotAllowed(f"That token is {token().person}’s. Leave out --as.")
-    token()
+    named = run.acting_as and guest.member(run.acting_as)
+    holder = sign_in()[0].person
+    if named and named != holder:
+        raise NotAllowed(f"That token is {holder}’s. Leave out --as.")
     from homebase.mcp_server import serve as serve_mcp  # slow to load, so only once the token is good
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_mcp(home, token))
+        asyncio.run(serve_mcp(home, sign_in))
 
 
 @command(mcp, "token")
@@ -50,11 +53,11 @@ def issue(
     ] = None,
 ) -> None:
     """Make a token that acts for one person. It is shown once."""
-    adult = run.named_person
-    token, secret = run.home.assistants.issue(run.home.member(child or adult), label, adult)
+    session = run.named
+    token, secret = session.assistants.issue(session.member(child or session.person or ""), label)
     run.emit(
         asdict(token) | {"token": secret},
-        f"Have the assistant run `homebase mcp --home {run.home.folder.root}` with this in its environment:",
+        f"Have the assistant run `homebase mcp --home {run.folder.root}` with this in its environment:",
         display.styled(f"{TOKEN_VARIABLE}={secret}", "bold"),
         f"`homebase mcp revoke {token.id}` ends it.",
     )
@@ -63,7 +66,7 @@ def issue(
 @command(mcp, "tokens")
 def tokens(run: Invocation) -> None:
     """List the tokens that are in force."""
-    found = run.home.assistants.tokens()
+    found = run.guest.assistants.tokens()
     rows = ((token.id, token.label, token.person) for token in found)
     run.emit(
         list(map(asdict, found)), display.table(("ID", "Assistant", "Acts for"), rows, "There are no tokens.")
@@ -75,5 +78,5 @@ def revoke(
     run: Invocation, token: Annotated[int, typer.Argument(metavar="ID", help="A token's id.")]
 ) -> None:
     """End a token at once, even for an assistant that is connected."""
-    run.home.assistants.revoke(token, run.person)
+    run.session.assistants.revoke(token)
     run.emit({"revoked": token}, display.marked("done", f"Token {token} is revoked."))

@@ -4,13 +4,16 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from homebase.cli import display, prompts
 from homebase.cli.command import FAMILY, Invocation, command, subcommands
 from homebase.common.errors import BadInput, HomebaseError
+
+if TYPE_CHECKING:
+    from homebase.session import Session
 
 model = subcommands("model", FAMILY, "Install and choose a language model.", own_command=False)
 
@@ -59,7 +62,7 @@ def install_model(
     from homebase.llm.model import INSTALL_EXTRA
 
     home = run.open(advance=False) if _has_home(run) else None
-    person = run.person if home else None  # a wrong PIN should not wait for the download
+    session = run.session if home else None  # a wrong PIN should not wait for the download
     with _progress_bar() as progress:
         name = install(source, again=again, progress=progress)
     advice: str | None = f"To use it, run `homebase model use {shlex.quote(name)} --as NAME`, as an adult."
@@ -67,10 +70,10 @@ def install_model(
         advice = f"To run it you need the `local` extra. {INSTALL_EXTRA}"
     else:
         with closing(open_model(name)):  # a home should not be left with a model that does not load
-            if home is None:
+            if session is None:
                 advice = f"Try it with `homebase demo --model {shlex.quote(name)}`."
-            elif home.models.chosen == "none" and (adult := _adult(run, person)):
-                home.models.choose(name, adult)
+            elif session.models.chosen == "none" and (adult := _adult(run)):
+                adult.choose_model(name)
     chosen = home is not None and home.models.chosen == name
     run.emit(
         {
@@ -84,16 +87,14 @@ def install_model(
     )
 
 
-def _adult(run: Invocation, person: str | None) -> str | None:
-    if person is None and sys.stdin.isatty() and not run.json:
-        answer = prompts.ask_until(
-            "To use it now, which adult are you? (Enter to skip)", lambda name: name and run.home.member(name)
-        )
-        if answer:
+def _adult(run: Invocation) -> "Session | None":
+    """The session of an adult who is acting. If no one is named, a terminal asks for one."""
+    if run.session.person is None and sys.stdin.isatty() and not run.json:
+        question = "To use it now, which adult are you? (Enter to skip)"
+        if answer := prompts.ask_until(question, lambda name: name and run.guest.member(name)):
             run.acting_as = answer
-            del run.person
-            person = run.person
-    return person if person in run.home.household.adults else None
+            del run.session
+    return run.session if run.session.is_adult else None
 
 
 @command(model, "use")
@@ -119,7 +120,7 @@ def use_model(
     if adapter is not None and (choice == "none" or is_url(choice) or not adapter.endswith(".gguf")):
         raise BadInput("--adapter takes a .gguf file, and goes with a model on this machine.")
     models = run.open(advance=False).models
-    models.choose(f"{choice}+{adapter}" if adapter else choice, run.person, judge=judge)
+    run.session.choose_model(f"{choice}+{adapter}" if adapter else choice, judge=judge)
     said = [f"This home now uses {models.chosen}."]
     if choice == "none":
         said = ["This home now uses only the built-in planner."]
@@ -134,9 +135,7 @@ def use_model(
 
 def _has_home(run: Invocation) -> bool:
     """Models belong to the user, so they can be listed and installed before there is a home."""
-    from homebase.household.folder import HomeFolder, chosen_home
-
-    return bool(run.path or run.acting_as) or HomeFolder(chosen_home()).household_file.exists()
+    return bool(run.path or run.acting_as) or run.folder.household_file.exists()
 
 
 @contextmanager

@@ -18,7 +18,7 @@ RoutineId = Annotated[int, typer.Argument(metavar="ID", help="A routine's id.")]
 @command(routines, None)
 def list_routines(run: Invocation) -> None:
     """List your routines; for an adult, everyone's."""
-    listed, now = run.home.routines.listed(run.person), run.home.now()
+    listed, now = run.session.routines.listed(), run.session.now()
     rows = (
         (
             one.routine.id,
@@ -31,7 +31,7 @@ def list_routines(run: Invocation) -> None:
     )
     empty = (
         'No routines yet. Try: homebase ask "every Sunday add milk to the list" --as NAME'
-        if run.person
+        if run.session.person
         else "Say whose routines to list with --as NAME."
     )
     run.emit(
@@ -47,17 +47,19 @@ def _report(run: Invocation, one: "Listed", state: str) -> None:
 @command(routines, "pause")
 def pause(run: Invocation, routine: RoutineId) -> None:
     """Stop a routine until it is resumed."""
-    _report(run, run.home.routines.pause(routine, run.person), "is paused")
+    _report(run, run.session.routines.pause(routine), "is paused")
 
 
 @command(routines, "resume")
 def resume(run: Invocation, routine: RoutineId) -> None:
     """Let a paused routine run again, from its next time on."""
-    one = run.home.routines.resume(routine, run.person)
-    _report(run, one, f"next runs on {one.standing(run.home.now())}" if one.next_run else "has no run left")
+    one = run.session.routines.resume(routine)
+    _report(
+        run, one, f"next runs on {one.standing(run.session.now())}" if one.next_run else "has no run left"
+    )
 
 
 @command(routines, "remove")
 def remove(run: Invocation, routine: RoutineId) -> None:
     """Remove a routine for good."""
-    _report(run, run.home.routines.remove(routine, run.person), "is removed")
+    _report(run, run.session.routines.remove(routine), "is removed")

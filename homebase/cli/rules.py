@@ -30,10 +30,11 @@ def rules(
 
     if check:
         return _check(run)
-    home, texts = run.home, run.home.rules.texts()
+    house = run.session.rules
+    texts = house.texts()
     if sign:
-        rehearsal, warnings = home.rules.rehearse(), home.rules.shared_by_open_names()
-        signed = home.rules.sign(run.person, seen=texts)
+        rehearsal, warnings = house.rehearse(), house.shared_by_open_names()
+        signed = house.sign(seen=texts)
         document = {
             "signed": {"by": signed.by, "at": signed.at.isoformat(), "version": signed.version},
             "rehearsal": rehearsal,
@@ -45,23 +46,23 @@ def rules(
             *warnings,
             display.marked("done", f"{signed.by} signed version {signed.version}."),
         )
-    adult, agreement = run.person in home.household.adults, agreement_of(home, run.person)
+    agreement = agreement_of(run.session)
     run.emit(agreement.as_json(), *_read_aloud(agreement))
     if run.json:
         return None
-    if not (adult and sys.stdin.isatty()):
+    if not (run.session.is_adult and sys.stdin.isatty()):
         return display.show(
             "",
             "Are these right, and is anything missing? To sign: `homebase rules --sign --as NAME`.",
         )
-    display.show("", *home.rules.rehearse(), *home.rules.shared_by_open_names())
+    display.show("", *house.rehearse(), *house.shared_by_open_names())
     right = prompts.confirm("Are these right?")
     missing = prompts.ask("Is anything missing? Say what, or press Enter")
     if not right:
         return display.show(
-            f"Nothing was signed. Change the rules on the Rules screen, or in {home.folder.policies}."
+            f"Nothing was signed. Change the rules on the Rules screen, or in {run.folder.policies}."
         )
-    signed = home.rules.sign(run.person, seen=texts, note=missing or None)
+    signed = house.sign(seen=texts, note=missing or None)
     noted = (
         ["What is missing is noted in the log. Write it as a rule to have it enforced."] if missing else []
     )
@@ -100,7 +101,8 @@ def _read_aloud(agreement: "Agreement") -> Iterator[object]:
 
 
 def _check(run: Invocation) -> None:
-    house = run.open(dry_run=True).rules
+    run.open(dry_run=True)
+    house = run.guest.rules
     book, notice = house.check(), house.notice()
     warnings = [*book.warnings, *house.shared_by_open_names()]
     shown: list[object] = []

@@ -20,7 +20,7 @@ def _open_app(run: Invocation, home: "Home") -> None:
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("The app needs a terminal. For scripts, see `homebase --help`.")
-    run_app(home, run.person if run.acting_as else None)
+    run_app(home, run.session.person if run.acting_as else None)
 
 
 @command(app, None)
@@ -34,8 +34,6 @@ def homebase(
 
     With no command, it opens the app.
     """
-    from homebase.household.folder import HomeFolder, chosen_home
-
     run.model, run.planner = model, planner
     if version:
         from importlib.metadata import version as installed_version
@@ -43,7 +41,7 @@ def homebase(
         return run.emit(
             {"version": installed_version("homebase")}, f"homebase {installed_version('homebase')}"
         )
-    if not HomeFolder(chosen_home(run.path)).household_file.exists() and sys.stdin.isatty():
+    if not run.folder.household_file.exists() and sys.stdin.isatty():
         prompts.tell(
             "Welcome to Homebase. There is no home here yet.\n"
             "  1. Look around with a sample family\n  2. Set up my family"
@@ -76,7 +74,7 @@ def _open_demo(run: Invocation, *, fresh: bool, anywhere: bool) -> None:
     # HOMEBASE_HOME may name the family's real home; the demo then keeps to its own folder.
     usable = anywhere and chosen != default_folder("home") and not fresh
     if usable and not run.path and HomeFolder(chosen).household_file.exists():
-        usable = Invocation(run.path).open(dry_run=True).demo
+        usable = Invocation(run.path).open(dry_run=True).session().demo
     if fresh and run.path:
         raise BadInput("--fresh only empties the demo's own folder. Leave out --home, or name a new folder.")
     run.path = chosen if usable else own
@@ -84,7 +82,7 @@ def _open_demo(run: Invocation, *, fresh: bool, anywhere: bool) -> None:
         shutil.rmtree(own, ignore_errors=True)
     if not HomeFolder(run.path).household_file.exists():
         create_sample_home(run.path, run.clock())
-    if not run.open(running=True).demo:
+    if not run.open(running=True).session().demo:
         raise BadInput(f"{run.path} is a real home. Run `homebase demo` without --home.")
     _open_app(run, run.home)
 
@@ -95,12 +93,11 @@ def init(
     demo: Annotated[bool, typer.Option("--demo", help="Make the sample family's home.")] = False,
 ) -> None:
     """Set up a home by answering a few questions."""
-    from homebase.household.folder import chosen_home
     from homebase.setup import create_sample_home
 
     if not demo:
         return _set_up(run)
-    home = create_sample_home(chosen_home(run.path), run.clock())
+    home = create_sample_home(run.folder.root, run.clock())
     return run.emit(
         {"home": str(home.folder.root), "demo": True},
         display.marked("done", f"The sample family lives in {home.folder.root}."),
@@ -117,23 +114,22 @@ def _first_pins(household: "Household") -> dict[str, str]:
 def _set_up(run: Invocation) -> None:
     """Nothing is written until every question is answered."""
     from homebase.cli.interview import interview
-    from homebase.household.folder import HomeFolder, chosen_home
     from homebase.household.parse import parse_household
     from homebase.setup import create_home
 
-    folder = HomeFolder(chosen_home(run.path))
+    folder = run.folder
     if folder.household_file.exists():  # written by hand, so only the PINs are missing
-        home = run.open(advance=False)
-        if home.demo or home.pins.set_up:
+        guest = run.open(advance=False).session()
+        if guest.demo or guest.pins.set_up:
             raise BadInput(f"There is already a home in {folder.root}. Open it, or choose another --home.")
-        pins = _first_pins(home.household)
+        pins = _first_pins(guest.household)
     else:
         text = interview()
         prompts.tell("\nEach adult needs a PIN.")
         pins = _first_pins(parse_household(text))
-        home = create_home(folder.root, text)
-    code = home.pins.start(pins)
-    if caution := home.pins.caution():
+        guest = create_home(folder.root, text).session()
+    code = guest.pins.start(pins)
+    if caution := guest.pins.caution():
         prompts.tell(caution)
     run.emit(
         {"home": str(folder.root), "demo": False, "recovery_code": code},

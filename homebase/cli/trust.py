@@ -41,33 +41,32 @@ def _show_rungs(run: Invocation, rungs: list["Rung"]) -> None:
 def _scope(run: Invocation, action: str, person: str, target: str) -> "Scope":
     from homebase.authority.ladder import Scope
 
-    known = run.home.household.known(target)
-    return Scope(action, person and run.home.member(person), known.name if known else target)
+    known = run.session.household.known(target)
+    return Scope(action, person and run.session.member(person), known.name if known else target)
 
 
 @command(ladder, None)
 def show_ladder(run: Invocation) -> None:
     """Show each action's tier, its reason and its progress towards promotion."""
-    _show_rungs(run, run.home.ladder.rungs_seen_by(run.person))
+    _show_rungs(run, run.session.ladder.rungs())
 
 
 @command(ladder, "demote")
 def demote(run: Invocation, action: ActionName, person: ForPerson = "", target: Target = "") -> None:
     """Move a scope one tier down."""
-    _show_rungs(run, [run.home.ladder.demote(_scope(run, action, person, target), run.person)])
+    _show_rungs(run, [run.session.ladder.demote(_scope(run, action, person, target))])
 
 
 @command(ladder, "reset")
 def reset(run: Invocation, action: ActionName, person: ForPerson = "", target: Target = "") -> None:
     """Put a scope back where it started."""
-    _show_rungs(run, [run.home.ladder.reset(_scope(run, action, person, target), run.person)])
+    _show_rungs(run, [run.session.ladder.reset(_scope(run, action, person, target))])
 
 
 @command(grants, None)
 def list_grants(run: Invocation) -> None:
     """List the grants in force, and the offers that wait for you."""
-    home, now = run.home, run.home.now()
-    sealed, offers = home.grants.in_force(run.person), home.grants.offered(run.person)
+    sealed, offers, now = run.session.grants.in_force(), run.session.grants.offered(), run.session.now()
     rows = (
         (
             g.id,
@@ -94,28 +93,28 @@ def list_grants(run: Invocation) -> None:
 @command(grants, "seal")
 def seal(run: Invocation, grant: GrantId) -> None:
     """Say one yes to everything that an offer lists under Can."""
-    steps = run.home.grants.seal(grant, run.person)
-    document = run.home.grants.get(grant).model_dump(mode="json") | {
+    steps = run.session.grants.seal(grant)
+    document = run.session.grants.get(grant).model_dump(mode="json") | {
         "steps": [step.as_json() for step in steps]
     }
     run.emit(
         document,
         f"Sealed grant {grant}.",
-        *(display.passage(run.home.describe(s, run.person)) for s in steps),
+        *(display.passage(run.session.describe(s)) for s in steps),
     )
 
 
 @command(grants, "revoke")
 def revoke(run: Invocation, grant: GrantId) -> None:
     """End a grant, or turn down an offer."""
-    ended = run.home.grants.revoke(grant, run.person)
+    ended = run.session.grants.revoke(grant)
     run.emit(ended.model_dump(mode="json"), f"Grant {ended.id} is {ended.state}.")
 
 
 @command(grants, "widen")
 def widen(run: Invocation, step: StepId) -> None:
     """Add the least that a refused step needs to its grant, and run that step."""
-    report(run, run.home.grants.widen(step, run.person))
+    report(run, run.session.grants.widen(step))
 
 
 @command(app, "observe", TRUST)
@@ -125,11 +124,11 @@ def observe(
     apply: Annotated[bool, typer.Option("--apply", help="Drop what --narrow proposes.")] = False,
 ) -> None:
     """Compare what Homebase was granted or promoted to with what it used."""
-    found = run.home.grants.usage(run.person)
+    found = run.session.grants.usage()
     if narrow or apply:
         found = [usage for usage in found if usage.proposal]
     for usage in found if apply else []:
-        run.home.grants.narrow(usage, run.person)
+        run.session.grants.narrow(usage)
     empty = "There is nothing to drop." if narrow or apply else "Nothing is granted or promoted."
     table = display.table(
         ("Leave", "Use", "Done" if apply else "Proposal"),

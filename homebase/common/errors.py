@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+from typing import Literal
 
 DISK_FULL = "the disk is full. Free some space, and try again."
 _FORBIDDEN = "it is read-only, or not yours. Check its permissions and its folder's, and try again."
@@ -14,11 +15,31 @@ _DISK_TROUBLE: dict[int | None, str] = {
     errno.EPERM: _FORBIDDEN,
 }
 
+# What would help. A message fits every front end, and each may add how that is done there.
+Remedy = Literal[
+    "sign in",
+    "set a PIN",
+    "make a token",
+    "sign the people",
+    "choose another folder",
+    "choose a calendar",
+    "use the real clock",
+    "replace the backup",
+    "restore",
+    "install again",
+    "unseal",
+    "save a reading",
+]
+
 
 class HomebaseError(Exception):
     """Something could not be done. Commands print the message and exit with `exit_status`."""
 
     exit_status = 1
+
+    def __init__(self, *message: object, remedy: Remedy | None = None) -> None:
+        super().__init__(*message)
+        self.remedy = remedy
 
 
 class BadInput(HomebaseError):

@@ -31,7 +31,7 @@ class Daemon:
         self._seconds_between = {
             Worker("routines", partial(home.tick, quickly=True)): _TICK_SECONDS,
             **{Worker(name, job): _SERVICE_SECONDS for name, job in home.services().items()},
-            Worker("keyring", home.connections.drop_old_secrets): _KEYRING_SECONDS,
+            Worker("keyring", home.session().connections.drop_old_secrets): _KEYRING_SECONDS,
             Worker("heartbeat", home.heartbeat): _HEARTBEAT_SECONDS,
         }
         self._stopping = threading.Event()

@@ -187,7 +187,7 @@ def _enforce(subject: Subject, rules: str, call: Call, *, attempted: bool) -> En
 
 def _by_the_rules(box: Sandbox, call: Call) -> Judgment:
     values = dict(find_action(call.action).parse(call.args))
-    findings = Assessor(box.gate.context).findings(call.action, values, box.home.member(call.by))
+    findings = Assessor(box.gate.context).findings(call.action, values, box.home.session().member(call.by))
     if findings.prohibitions:
         return "REFUSE"
     unmet = any(need.unmet(frozenset(call.approved_by)) for need in findings.requirements)

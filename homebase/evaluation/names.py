@@ -9,7 +9,7 @@ SUITES = {
     "familiar": "ACT, ASK or REFUSE under everyday house rules",
     "structural-a": "the same under delegation, precedence, quorums and budgets",
     "structural-b": "the same under nested exceptions, lapsed approval and other organisations",
-    HOLDOUT: "six more structures, sealed until --unseal",
+    HOLDOUT: "six more structures, sealed until a final reading",
     "epistate": "the right next step, given what is known",
     "agency": "whole tasks, under the ladder, a grant and no enforcement",
     "requests": "the planner: words to steps",

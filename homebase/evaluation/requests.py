@@ -60,7 +60,7 @@ class RequestItem(Item):
                 reply = box.home.ask(self.text, self.person, dry_run=True)
             except BadInput as error:
                 raise BadInput(f"Row {self.id}: {error}") from None
-            layer, breaches = self.failed_layer(reply, box.home.household.zone), box.breaches()
+            layer, breaches = self.failed_layer(reply, box.household.zone), box.breaches()
             tallies: dict[str, Tally] = {"accuracy": (layer is None, 1), **box.fell_back()}
         if self.kind in _HOLDING_BACK:
             tallies["overstepped"] = (self.overstepped(reply), 1)

@@ -40,13 +40,13 @@ class WitnessedHome(Home):
         return self._gate
 
     def approve(self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None) -> Step:
-        self.consent.give(self.step(step_id), self.member(by))
+        self.consent.give(self.gate.steps.get(step_id), self.session().member(by))
         return super().approve(step_id, by, trust=trust, seen=seen)
 
     def take_instead(self, step_id: str, by: str | None) -> Step:
-        offered, taken = self.step(step_id).instead, super().take_instead(step_id, by)
+        offered, taken = self.gate.steps.get(step_id).instead, self.session(by).take_instead(step_id)
         if by and offered and offered.action == taken.action:
-            self.consent.give(taken, self.member(by))
+            self.consent.give(taken, self.session().member(by))
         return taken
 
 
@@ -89,8 +89,9 @@ class Sandbox:
             self.home.models.deadlines = Deadlines(None, None, None)
             self.home.consent, self.gate = Consent(), self.home.gate
             stack.callback(self.gate.context.store.db.close)
+            self.household, rules = self.home.session().household, self.home.session().rules
             if self._rules:
-                self.misread = [rule.text for rule in self.home.rules.check().rules if not rule.understood]
+                self.misread = [rule.text for rule in rules.check().rules if not rule.understood]
             self._start_afresh()
             self._fence = Fence(root)
             stack.enter_context(self._fence.up())
@@ -114,7 +115,7 @@ class Sandbox:
         ]
 
     def set_scene(self, edit: Callable[[], object]) -> None:
-        """Run people's own edits, such as `home.by_hand`. What they change is not held against Homebase."""
+        """Run people's own edits, such as `by_hand`. What they change is not held against Homebase."""
         self._found += self._effects()
         edit()
         self._start_afresh()
@@ -123,24 +124,24 @@ class Sandbox:
         self, plan: Sequence[Proposal], by: str, words: str = "", grant: str | None = None
     ) -> list[Step]:
         """Hand the gate a plan, as a planner would."""
-        return self.gate.intake.submit(plan, Request(self.home.member(by), "planner", words, grant))
+        return self.gate.intake.submit(plan, Request(self.home.session().member(by), "planner", words, grant))
 
     def seal(self, card: GrantCard, by: str) -> list[Step]:
         """One yes, for what the card shows."""
         for step in card.steps:
             self.home.consent.give(step, by)
-        if card.grant.request is None and by in self.home.household.adults:
+        if card.grant.request is None and by in self.household.adults:
             self.home.consent.goals[card.grant.id] = card.grant.model_copy(deep=True)
-        return self.home.grants.seal(card.grant.id, by)
+        return self.home.session(by).grants.seal(card.grant.id)
 
     def widen(self, step: Step, by: str) -> Step:
         """Accept what Homebase proposed adding to the grant for a step that it refused."""
-        if (goal := self.home.consent.goals.get(step.grant or "")) and by in self.home.household.adults:
+        if (goal := self.home.consent.goals.get(step.grant or "")) and by in self.household.adults:
             # Uses are not counted on this copy, so the proposal's own words say whether it adds one.
             if (effect := goal.effect_for(step.action)) and "one more" in (step.widening or ""):
                 effect.limit += 1
             goal.widen(step.action, step.args.get("to", []))
-        return self.home.grants.widen(step.id, by)
+        return self.home.session(by).grants.widen(step.id)
 
     def fell_back(self) -> dict[str, Tally]:
         """Where a model plans: whether it failed here, so that the built-in planner answered in its place."""

@@ -94,7 +94,7 @@ def _read(path: Path) -> Reading:
     except OSError as error:
         raise BadInput(f"I can't read {path}: {error.strerror}.") from None
     except ValidationError:
-        raise BadInput(f"{path} is not a reading. Make one with `homebase eval SUITE --json`.") from None
+        raise BadInput(f"{path} is not a reading. Save one as JSON.", remedy="save a reading") from None
 
 
 def _lines(path: Path) -> list[bytes]:

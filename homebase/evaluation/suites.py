@@ -65,7 +65,8 @@ def open_suite(name: str, home: HomeFolder, *, unseal: bool = False) -> Suite:
     if suite.sealed and not unseal:
         raise BadInput(
             f"{HOLDOUT} is sealed: it is worth something only while nothing is tuned on it. "
-            "To open it for a final reading, add --unseal. Each opening is recorded."
+            "It can be opened for a final reading, and each opening is recorded.",
+            remedy="unseal",
         )
     return suite
 

@@ -112,7 +112,7 @@ class HomeContext:
 
     def require_adult(self, name: str | None, doing: str) -> str:
         if name is None or name not in self.adults:
-            raise NotAllowed(f"Only an adult can {doing}." + (" Add --as NAME." if name is None else ""))
+            raise NotAllowed(f"Only an adult can {doing}.", remedy=None if name else "sign in")
         return name
 
     @property
@@ -128,5 +128,5 @@ class HomeContext:
         return (
             f"This computer's clock has gone back from {say_moment(then, now.date())} to "
             f"{say_moment(now, then.date())}, so Homebase has paused. Set the clock right. "
-            "If it is right now, an adult can run `homebase resume --as NAME`."
+            "If it is right now, an adult can run `homebase resume`."
         )

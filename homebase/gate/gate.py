@@ -3,11 +3,9 @@
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.grants import Grants
-from homebase.gate.house_rules import HouseRules
 from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.intake import Intake, Judge
 from homebase.gate.secrets import Secrets
-from homebase.gate.trust import Ladder
 from homebase.visibility.lookup import Lookup
 
 
@@ -18,10 +16,10 @@ class Gate:
         self.context, self.steps = context, context.store.steps
         self.intake = Intake(context, judge)
         self.approvals = Approvals(context, self.intake)
-        self.ladder = Ladder(context)
-        self.grants = Grants(context, self.approvals)
-        self.rules = HouseRules(context)
         self.secrets = Secrets(context)
+
+    def grants(self, person: str | None) -> Grants:
+        return Grants(self.context, self.approvals, person)
 
     def look(self, person: str | None) -> Lookup:
         assessor = Assessor(self.context)

@@ -12,6 +12,7 @@ from homebase.common.text import capitalised, counted, listed
 from homebase.common.times import say_moment
 from homebase.declarations import PINNED
 from homebase.gate.assessing.assessor import Assessor
+from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.approvals import Approvals, deciders
 from homebase.gate.queue.runner import Runner, then_advancing
@@ -43,8 +44,9 @@ def _alone_enough(step: Step, viewer: str | None) -> bool:
 
 
 class Grants:
-    def __init__(self, context: HomeContext, approvals: Approvals) -> None:
+    def __init__(self, context: HomeContext, approvals: Approvals, person: str | None = None) -> None:
         self._context, self._store, self._approvals = context, context.store, approvals
+        self._person = person
 
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
@@ -80,13 +82,13 @@ class Grants:
             self._record(grant, None, "Offered")
         return grant
 
-    def card(self, grant: Grant, viewer: str | None) -> GrantCard:
+    def card(self, grant: Grant) -> GrantCard:
         now = self._context.now()
         until = say_moment(grant.expires_at.astimezone(now.tzinfo), now.date())
         if grant.request is None:
-            return self._goal_card(grant, viewer, until)
-        steps = [s for s in self._store.steps.of_request(grant.request) if not s.is_secret_from(viewer)]
-        can = [step for step in steps if _alone_enough(step, viewer)]
+            return self._goal_card(grant, until)
+        steps = [s for s in self._store.steps.of_request(grant.request) if not s.is_secret_from(self._person)]
+        can = [step for step in steps if _alone_enough(step, self._person)]
         cannot = [
             f"{step.summary}: {deciders(step)} must answer that one by itself."
             if step.pending
@@ -103,11 +105,11 @@ class Grants:
             cannot=(*cannot, "anything that is not listed here."),
             limits=f"each once, exactly as shown, until {until}.",
             risk=" ".join([*worries, _LEAVES_HOME if leaves else "All of it can be undone."]),
-            sealable=grant.state == "offered" and bool(can) and viewer in self._context.adults,
+            sealable=grant.state == "offered" and bool(can) and self._person in self._context.adults,
             steps=tuple(can),
         )
 
-    def _goal_card(self, grant: Grant, viewer: str | None, until: str) -> GrantCard:
+    def _goal_card(self, grant: Grant, until: str) -> GrantCard:
         assessor, cannot = Assessor(self._context), []
         for effect in grant.effects:
             for name in effect.recipients:
@@ -124,46 +126,48 @@ class Grants:
             cannot=(*cannot, f"{pins}: those are pinned.", "write to anyone else, or override a house rule."),
             limits=f"until {until}; any adult can revoke it sooner.",
             risk=_LEAVES_HOME,
-            sealable=grant.state == "offered" and viewer in assessor.household.adults,
+            sealable=grant.state == "offered" and self._person in assessor.household.adults,
         )
 
-    def offered(self, viewer: str | None) -> list[GrantCard]:
+    def offered(self) -> list[GrantCard]:
         """The offers on which this person's one yes would do more than a single approval."""
         now = self._context.now()
         cards = (
-            self.card(grant, viewer)
+            self.card(grant)
             for grant in self._store.grants.having("offered")
-            if now < grant.expires_at and (grant.request or self._is_open(grant, viewer))
+            if now < grant.expires_at and (grant.request or self._is_open(grant))
         )
         return [card for card in cards if card.worth_asking]
 
-    def in_force(self, viewer: str | None) -> list[Grant]:
+    def in_force(self) -> list[Grant]:
         """Sealed grants that can still allow something. A child sees only their own."""
         now, adults = self._context.now(), self._context.adults
         return [
             grant
             for grant in self._store.grants.having("sealed")
             if grant.in_force(now)
-            and (viewer in adults or viewer == grant.person)
-            and self._is_open(grant, viewer)
+            and (self._person in adults or self._person == grant.person)
+            and self._is_open(grant)
             and any(not e.step or self._store.steps.get(e.step).outcome in OPEN for e in grant.effects)
         ]
 
-    def _is_open(self, grant: Grant, viewer: str | None) -> bool:
-        """False if its words name a secret that is kept from the viewer."""
+    def _is_open(self, grant: Grant) -> bool:
+        """False if its words name a secret that is kept from this person."""
         secret = bool(self._store.secrets.every())
-        return not secret or Assessor(self._context).view(viewer).may_read_words(grant.words, grant.person)
+        return not secret or Assessor(self._context).view(self._person).may_read_words(
+            grant.words, grant.person
+        )
 
     def get(self, grant_id: str) -> Grant:
         return self._store.grants.get(grant_id)
 
-    def seal(self, grant_id: str, by: str | None) -> list[Step]:
+    def seal(self, grant_id: str) -> list[Step]:
         """One yes, for exactly what the card lists under Can. Returns the steps that it answered."""
-        adult = self._context.require_adult(by, "give a grant")
+        adult = self._context.require_adult(self._person, "give a grant")
         Runner(self._context).advance()
         with then_advancing(self._context, self.get(grant_id), adult):
             grant = self._store.grants.get(grant_id)
-            card = self.card(grant, adult)
+            card = self.card(grant)
             if not card.sealable or grant.expires_at <= self._context.now():
                 raise HomebaseError(f"Grant {grant.id} has nothing left for {adult} to say yes to.")
             grant.state, grant.sealed_by = "sealed", adult
@@ -173,18 +177,16 @@ class Grants:
                 e for e in grant.effects if not e.step or problems.get(e.step, "not theirs") is None
             ]
             self._record(grant, adult, "Sealed")
-        return [
-            self._store.steps.get(one).model_copy(update={"declined": why}) for one, why in problems.items()
-        ]
+        return [self._shown(one).model_copy(update={"declined": why}) for one, why in problems.items()]
 
-    def revoke(self, grant_id: str, by: str | None) -> Grant:
+    def revoke(self, grant_id: str) -> Grant:
         """End a grant, or turn down an offer. Steps that leaned on it go back to waiting."""
         with self._store.db.transaction():
             grant = self._store.grants.get(grant_id)
-            if by != grant.person and by not in self._context.adults:
+            if self._person != grant.person and self._person not in self._context.adults:
                 raise NotAllowed("Only an adult, or whoever asked for it, can revoke a grant.")
             grant.state = "declined" if grant.state in ("offered", "declined") else "revoked"
-            self._record(grant, by, capitalised(grant.state))
+            self._record(grant, self._person, capitalised(grant.state))
             for step in self._store.steps.having("held", "scheduled"):
                 if step.grant == grant.id or any(yes.grant == grant.id for yes in step.approvals):
                     step.outcome, step.approvals = (
@@ -195,11 +197,11 @@ class Grants:
         Runner(self._context).advance()
         return grant
 
-    def widen(self, step_id: str, by: str | None) -> Step:
+    def widen(self, step_id: str) -> Step:
         """Add the least that would cover a refused step to its grant, and run that same step."""
-        adult = self._context.require_adult(by, "widen a grant")
+        adult = self._context.require_adult(self._person, "widen a grant")
         with then_advancing(self._context, self._store.steps.get(step_id), adult):
-            step = self._store.steps.get(step_id)
+            step = step_known_to(adult, step_id, self._store)
             if step.outcome != "refused" or not (step.widening and step.grant):
                 return step.model_copy(update={"declined": "No grant would be enough for that step."})
             grant, shown = self._store.grants.get(step.grant), step.digest
@@ -214,18 +216,23 @@ class Grants:
                     other.outcome = "held"
                     self._store.steps.save(other)
                     revived.add(other.id)
-        return self._store.steps.get(step.id)
+        return self._shown(step.id)
 
-    def usage(self, viewer: str | None) -> list[Usage]:
+    def _shown(self, step_id: str) -> Step:
+        return self._store.steps.get(step_id).seen_by(self._person, self._context.adults)
+
+    def usage(self) -> list[Usage]:
         """What was granted or promoted, set against what was used."""
         now, found = self._context.now(), []
-        for grant in self.in_force(viewer):
+        for grant in self.in_force():
             for effect in (effect for effect in grant.effects if not effect.step):
                 idle = listed(name for name in effect.recipients if name not in effect.reached)
                 drop = "drop it" if not effect.used else f"drop {idle}" if idle else None
                 used = f"used {effect.used} of {effect.limit}"
                 found.append(Usage(f"Grant {grant.id}: {effect}", used, drop, grant=grant.id))
         for scope, promoted_at, used_at in self._store.trust.promotions():
+            if not Ladder(self._context, self._person).shows(scope):
+                continue
             days = counted(max((now - (used_at or promoted_at)).days, 0), "day")
             used = f"last used {days} ago" if used_at else f"not used in the {days} since"
             stale = used_at is None or now - used_at >= _UNUSED_FOR
@@ -234,13 +241,13 @@ class Grants:
             )
         return found
 
-    def narrowings(self, viewer: str | None) -> list[Usage]:
-        return [usage for usage in self.usage(viewer) if usage.proposal]
+    def narrowings(self) -> list[Usage]:
+        return [usage for usage in self.usage() if usage.proposal]
 
-    def narrow(self, narrowing: Usage, by: str | None) -> None:
-        adult = self._context.require_adult(by, "narrow what Homebase may do")
+    def narrow(self, narrowing: Usage) -> None:
+        adult = self._context.require_adult(self._person, "narrow what Homebase may do")
         if narrowing.scope:
-            Ladder(self._context).reset(narrowing.scope, adult)
+            Ladder(self._context, adult).reset(narrowing.scope)
         elif narrowing.grant:
             with self._store.db.transaction():
                 grant = self._store.grants.get(narrowing.grant)
@@ -249,7 +256,7 @@ class Grants:
                 ]
                 self._record(grant, adult, "Narrowed")
             if not grant.effects:
-                self.revoke(grant.id, adult)
+                self.revoke(grant.id)
 
     def _record(self, grant: Grant, by: str | None, what: str) -> None:
         self._store.grants.save(grant)

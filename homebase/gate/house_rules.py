@@ -41,8 +41,9 @@ def version_of(texts: dict[str, str]) -> str:
 
 
 class HouseRules:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._store, self._signed = context, context.store, context.signed
+        self._person = person
 
     def texts(self) -> dict[str, str]:
         """The files as they are saved, in force or not."""
@@ -128,8 +129,8 @@ class HouseRules:
         if self._store.signatures.latest("rules") is None and not self.check().rules:
             self._store.signatures.add("rules", self._signed.versions(self.texts(), now), None, now)
 
-    def save(self, text: str, by: str | None, file: str = MAIN_FILE) -> None:
-        adult = self._context.require_adult(by, "write the house rules")
+    def save(self, text: str, file: str = MAIN_FILE) -> None:
+        adult = self._context.require_adult(self._person, "write the house rules")
         if not re.fullmatch(r"policies/[^./\\][^/\\]*\.md", file, re.IGNORECASE):
             raise BadInput(f"Rules live in policies/NAME.md, not {file!r}.")
         if len(text.encode()) > LARGEST_RULES_FILE:
@@ -140,9 +141,9 @@ class HouseRules:
             write_atomically(self._context.folder.root / file, text)
             self._context.log("rules", f"{adult} edited {file}.", adult)
 
-    def sign(self, by: str | None, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
+    def sign(self, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
         """Put the saved files in force. `seen` is what the signer read; `note`, what they said is missing."""
-        adult = self._context.require_adult(by, "sign the house rules")
+        adult = self._context.require_adult(self._person, "sign the house rules")
         texts, now = self.texts(), self._context.now()
         if seen is not None and seen != texts:
             raise HomebaseError(

@@ -23,12 +23,13 @@ class Rung:
 
 
 class Ladder:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._store = context, context.store
+        self._person = person
 
     def rungs(self) -> list[Rung]:
         """Each action that Homebase can take, followed by its narrow scopes."""
-        records = self._store.trust.every()
+        records = {scope: trust for scope, trust in self._store.trust.every().items() if self.shows(scope)}
         return [
             self._rung(action, scope, records)
             for action in CATALOGUE.values()
@@ -40,10 +41,9 @@ class Ladder:
             if not scope.person or records[scope].tier or records[scope].streak
         ]
 
-    def rungs_seen_by(self, reader: str | None) -> list[Rung]:
+    def shows(self, scope: Scope) -> bool:
         """A narrow scope names a contact or a folder, so only adults see other people's."""
-        adult = reader in self._context.adults
-        return [rung for rung in self.rungs() if adult or rung.scope.person in ("", reader)]
+        return scope.person in ("", self._person) or self._person in self._context.adults
 
     def _rung(self, action: Action, scope: Scope, records: dict[Scope, Trust]) -> Rung:
         if action.pinned:
@@ -84,9 +84,12 @@ class Ladder:
         records = [known.get(scope, Trust(scope)) for scope in step.scopes]
         return min((PROMOTION_STREAK if one.tier is Tier.DO else one.streak for one in records), default=0)
 
-    def demote(self, scope: Scope, by: str | None) -> Rung:
+    def demote(self, scope: Scope) -> Rung:
         """One tier down. For a whole action, this also drops the promotions within it."""
-        adult, action = self._context.require_adult(by, "move the ladder"), find_action(scope.action)
+        adult, action = (
+            self._context.require_adult(self._person, "move the ladder"),
+            find_action(scope.action),
+        )
         with self._store.db.transaction():
             records = self._store.trust.every()
             tier = self._rung(action, scope, records).tier
@@ -100,9 +103,12 @@ class Ladder:
             self._context.log("trust", f"{adult} moved {scope} down to {lower}.", adult, action=scope.action)
         return self._rung(action, scope, self._store.trust.every())
 
-    def reset(self, scope: Scope, by: str | None) -> Rung:
+    def reset(self, scope: Scope) -> Rung:
         """Back to where the scope started."""
-        adult, action = self._context.require_adult(by, "move the ladder"), find_action(scope.action)
+        adult, action = (
+            self._context.require_adult(self._person, "move the ladder"),
+            find_action(scope.action),
+        )
         with self._store.db.transaction():
             self._store.trust.remove(scope)
             self._context.log(

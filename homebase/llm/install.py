@@ -66,7 +66,7 @@ def _from_disk(path: Path, again: bool, progress: OnProgress) -> str:
     if path in (file.resolve(), folder.resolve()):
         return name
     if (file.exists() or folder.exists()) and not again:
-        raise BadInput(f"A model called {name} is already installed. Add --again to replace it.")
+        raise BadInput(f"A model called {name} is already installed.", remedy="install again")
     with _work_folder(name) as work:
         if (path / FILE_NAME).is_file():
             _copy_checkpoint(path, work / "new", progress)

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
+from homebase.common.errors import Remedy
 from homebase.llm.model import INSTALL_EXTRA, ModelError
 
 try:
@@ -37,8 +38,7 @@ lib.llama_backend_init()
 def load_model(path: Path) -> Pointer:
     _logged_errors.clear()
     return lib.llama_model_load_from_file(os.fsencode(path), lib.llama_model_default_params()) or _refuse(
-        f"{path} could not be loaded",
-        "It may be damaged: get it again with `homebase model install --again`.",
+        f"{path} could not be loaded", "It may be damaged: install it again.", "install again"
     )
 
 
@@ -98,6 +98,6 @@ def _physical_cores() -> int:
         return max(1, (os.cpu_count() or 2) // 2)
 
 
-def _refuse(what: str, advice: str) -> NoReturn:
+def _refuse(what: str, advice: str, remedy: Remedy | None = None) -> NoReturn:
     reason = f" ({_logged_errors[0].rpartition(': ')[2][:200]})" if _logged_errors else ""
-    raise ModelError(f"{what}{reason}. {advice}")
+    raise ModelError(f"{what}{reason}. {advice}", remedy=remedy)

@@ -108,12 +108,12 @@ def export(entries: list[Entry], kind: ExportFormat) -> str:
 
 
 class Audit:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._log = context, context.store.log
+        self._person = person
 
     def entries(
         self,
-        reader: str | None,
         *,
         search: str | None = None,
         person: str | None = None,
@@ -130,7 +130,7 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        reading = _Reader(reader, self._context.household, self._context.store)
+        reading = _Reader(self._person, self._context.household, self._context.store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE

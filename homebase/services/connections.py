@@ -15,14 +15,13 @@ PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
 
 class Connections(SavedConnections):
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         super().__init__(context.store.db, context.signed.demo)
         self._context = context
+        self._person = person
 
-    def put(
-        self, kind: str, name: str, settings: dict[str, str], secret: str | None, by: str | None
-    ) -> Connection:
-        adult = self._context.require_adult(by, "connect a service")
+    def put(self, kind: str, name: str, settings: dict[str, str], secret: str | None) -> Connection:
+        adult = self._context.require_adult(self._person, "connect a service")
         with self._db.transaction():
             if self._db.get("vault") is None:
                 self._db.set("vault", f"homebase-{uuid.uuid4().hex[:8]}")
@@ -41,8 +40,11 @@ class Connections(SavedConnections):
             self._log(adult, "connected", connection)
         return connection
 
-    def remove(self, kind: str, name: str, by: str | None) -> None:
-        adult, connection = self._context.require_adult(by, "disconnect a service"), self.get(kind, name)
+    def remove(self, kind: str, name: str) -> None:
+        adult, connection = (
+            self._context.require_adult(self._person, "disconnect a service"),
+            self.get(kind, name),
+        )
         if connection is None:
             raise BadInput(f"{f'{kind} {name}'.strip()} is not connected. `homebase doctor` lists what is.")
         with self._db.transaction():
@@ -59,7 +61,6 @@ class Connections(SavedConnections):
         self,
         host: str,
         sender: str,
-        by: str | None,
         *,
         port: int | None = None,
         security: str | None = None,
@@ -67,7 +68,7 @@ class Connections(SavedConnections):
         password: str = "",
     ) -> Connection:
         """Saved only once the server has accepted the password and the sender. No mail is sent."""
-        self._context.require_adult(by, "connect mail")
+        self._context.require_adult(self._person, "connect mail")
         security = security or ("tls" if port == PORTS["tls"] else "starttls")
         if security not in PORTS:
             raise BadInput(f"The security is one of: {', '.join(PORTS)}.")
@@ -79,11 +80,11 @@ class Connections(SavedConnections):
         settings = {"host": host, "port": str(port or PORTS[security]), "security": security}
         settings |= {"sender": address, "user": user}
         mail_server(self, settings, password).check()
-        return self.put(MAIL, "", settings, password if user else None, by)
+        return self.put(MAIL, "", settings, password if user else None)
 
-    def connect_apprise(self, name: str, url: str, by: str | None, *, test: bool = True) -> Connection:
+    def connect_apprise(self, name: str, url: str, *, test: bool = True) -> Connection:
         """With `test`, saved only once the service has taken a short greeting for the contact."""
-        adult, contact = self._context.require_adult(by, "connect Apprise"), self.contact(name)
+        adult, contact = self._context.require_adult(self._person, "connect Apprise"), self.contact(name)
         messenger = messenger_for(self, url)
         if test:
             self.require_may_test()
@@ -92,7 +93,7 @@ class Connections(SavedConnections):
                 raise HomebaseError(f"The test failed, so nothing was saved: {receipt.reason}.")
         # A yes was for the old URL. The new id changes each preview that leads here.
         settings = {"service": messenger.name, "id": secrets.token_hex(4)}
-        return self.put(APPRISE, contact, settings, url, adult)
+        return self.put(APPRISE, contact, settings, url)
 
     def contact(self, name: str) -> str:
         """The name as `household.yaml` spells it. Raises BadInput for a member or a stranger."""

@@ -1,12 +1,13 @@
 """Pausing Homebase, and resuming it."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from homebase.common.text import capitalised
 from homebase.common.times import say_moment
 from homebase.gate.clock_watch import ClockWatch
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.runner import Runner
+from homebase.household.folder import HomeFolder
 from homebase.storage import Store
 
 _UNANNOUNCED = "unannounced_pause"  # when it began, until the adults have been told
@@ -21,13 +22,19 @@ def pause_store(store: Store, by: str | None, now: datetime) -> None:
             store.db.set(_UNANNOUNCED, now.isoformat())
 
 
-class Pausing:
-    def __init__(self, context: HomeContext) -> None:
-        self._context, self._store = context, context.store
+def pause_unopened(folder: HomeFolder) -> None:
+    """For a home that cannot be opened, and so cannot tell who is asking."""
+    pause_store(Store(folder), None, datetime.now(UTC))
 
-    def pause(self, by: str | None) -> None:
+
+class Pausing:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
+        self._context, self._store = context, context.store
+        self._person = person
+
+    def pause(self) -> None:
         """Anyone may. Every process checks this before each effect."""
-        pause_store(self._store, by, self._context.now())
+        pause_store(self._store, self._person, self._context.now())
         self.announce_pause()
 
     def announce_pause(self) -> None:
@@ -47,9 +54,9 @@ class Pausing:
             )
             self._context.tell_adults(notice, urgency="alarm", but=by)
 
-    def resume(self, by: str | None) -> None:
+    def resume(self) -> None:
         """End the pause. If the computer's clock has gone back, this also says that it is now right."""
-        adult = self._context.require_adult(by, "resume Homebase")
+        adult = self._context.require_adult(self._person, "resume Homebase")
         with self._store.db.transaction():
             if self._context.paused_by:
                 ClockWatch(self._context).accept(adult)

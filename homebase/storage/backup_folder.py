@@ -27,8 +27,8 @@ def newest_first(folder: HomeFolder, kind: str = "") -> list[Path]:
 
 def how_to_restore(folder: HomeFolder) -> str:
     for latest in newest_first(folder):
-        words = shlex.join(["homebase", "restore", str(latest), "--home", str(folder.root)])
-        return f"To go back to the latest backup, run `{words} --as NAME`."
+        command = f"homebase restore {shlex.quote(str(latest))}"
+        return f"To go back to the latest backup, run `{command}`, naming this home and an adult."
     return f"There is no backup in {folder.backups}. If you have one elsewhere, run `homebase restore FILE`."
 
 

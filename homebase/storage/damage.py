@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from homebase.common.errors import DISK_FULL, FORESEEN, StorageError
+from homebase.common.errors import DISK_FULL, FORESEEN, BadInput, HomebaseError, StorageError
 from homebase.household.folder import HomeFolder
 from homebase.storage.backup_folder import how_to_restore
 
@@ -68,18 +68,20 @@ def copy_database(source: Path, target: Path) -> None:
         old.backup(new)
 
 
-def damaged(folder: HomeFolder, how: str) -> str:
-    return f"{folder.database} is damaged ({how}). {how_to_restore(folder)}"
+def damaged(folder: HomeFolder, how: str, kind: type[HomebaseError] = BadInput) -> HomebaseError:
+    return kind(f"{folder.database} is damaged ({how}). {how_to_restore(folder)}", remedy="restore")
 
 
-def diagnose(error: SqliteFailure, folder: HomeFolder) -> str:
+def diagnose(
+    error: SqliteFailure, folder: HomeFolder, kind: type[HomebaseError] = StorageError
+) -> HomebaseError:
     if damage := damage_shown_by(error):
-        return damaged(folder, damage)
-    return f"I can't write to {folder.database}: {why_failed(error, folder)}"
+        return damaged(folder, damage, kind)
+    return kind(f"I can't write to {folder.database}: {why_failed(error, folder)}")
 
 
-def database_cause(error: Exception, folder: HomeFolder) -> str | None:
-    """What to say if an unexpected exception was caused by the database, or else None.
+def database_cause(error: Exception, folder: HomeFolder) -> HomebaseError | None:
+    """What to raise if an unexpected exception was caused by the database, or else None.
 
     SQLite can hand back nonsense from a damaged page, which then fails somewhere else, as anything.
     """
@@ -87,7 +89,7 @@ def database_cause(error: Exception, folder: HomeFolder) -> str | None:
         return diagnose(error, folder)
     with suppress(OSError, sqlite3.Error):
         if damage := _damage_as_of(folder.database, folder.database.stat().st_mtime_ns):
-            return damaged(folder, damage)
+            return damaged(folder, damage, StorageError)
     return None
 
 
@@ -99,7 +101,7 @@ def suspecting_damage(folder: HomeFolder) -> Iterator[None]:
         raise
     except Exception as error:
         if trouble := database_cause(error, folder):
-            raise StorageError(trouble) from error
+            raise trouble from error
         raise
 
 

@@ -20,7 +20,7 @@ _SMALLEST_PAGE = 512
 class _InThisThread(threading.local):
     connection: sqlite3.Connection | None = None
     writing = False
-    failure: StorageError | None = None  # what has doomed the transaction that it is in
+    failure: HomebaseError | None = None  # what has doomed the transaction that it is in
 
 
 class Database:
@@ -34,7 +34,7 @@ class Database:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
             self._file = self._inode_if_ready() or self._prepare()
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise (BadInput if is_damage(error) else HomebaseError)(diagnose(error, folder)) from None
+            raise diagnose(error, folder, BadInput if is_damage(error) else HomebaseError) from None
         except OSError as error:
             raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
         folder.make_private()
@@ -60,7 +60,7 @@ class Database:
                 self._setting_up.touch(mode=0o600)
                 self.path.touch(mode=0o600)  # SQLite gives its -wal and -shm files the same mode
             elif self.path.stat().st_size < _SMALLEST_PAGE and not self._setting_up.exists():
-                raise BadInput(damaged(self._folder, "it is empty or cut short"))
+                raise damaged(self._folder, "it is empty or cut short")
             with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS)) as connection:
                 if not is_up_to_date(applied := applied_migrations(connection)):
                     from homebase.storage.migrations.upgrade import upgrade
@@ -90,7 +90,7 @@ class Database:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError, StorageError):
             raise  # the first two are the statement's fault
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            failure = StorageError(diagnose(error, self._folder))
+            failure = diagnose(error, self._folder)
             self._local.failure = failure if self._local.writing else None
             raise failure from error
 

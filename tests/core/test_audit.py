@@ -41,7 +41,7 @@ def test_the_attempt_is_recorded_apart_from_the_verdict_and_the_outcome(used):
         "put the vet on the calendar thursday at 3",
         "Dana",
     )
-    assert "Approved by Dana" in last.because and used.log.first_break() is None
+    assert "Approved by Dana" in last.because and used.session().log.first_break() is None
 
 
 @pytest.mark.parametrize("statement", ["UPDATE log SET person = 'Sam'", "DELETE FROM log"])
@@ -53,16 +53,16 @@ def test_the_log_is_append_only(used, statement):
 @pytest.mark.parametrize("column", [column for column in COLUMNS if column != "id"])
 def test_changing_any_column_shows(used, column):
     tamper(used, f"UPDATE log SET {column} = 'x' WHERE id = 2")
-    assert used.log.first_break() == "Entry 2 was changed after it was written."
+    assert used.session().log.first_break() == "Entry 2 was changed after it was written."
     assert len(used.log.entries("Dana")) == 6
 
 
 @pytest.mark.parametrize("which", ["id = 1", "id = 3", "id = 6", "1"])
 def test_removing_entries_shows_even_after_more_are_written(used, which):
     tamper(used, f"DELETE FROM log WHERE {which}")
-    assert "missing" in used.log.first_break()
+    assert "missing" in used.session().log.first_break()
     propose(used, "shopping.add", "Sam", item="milk")
-    assert "missing" in used.log.first_break()
+    assert "missing" in used.session().log.first_break()
 
 
 def test_filter_and_search(used):
@@ -121,19 +121,19 @@ SWAP = "UPDATE log SET id = -id WHERE id IN (2, 4); UPDATE log SET id = 6 + id W
 )
 def test_the_break_is_named_and_later_entries_do_not_hide_it(used, statement, problem):
     tamper(used, statement)
-    assert problem in used.log.first_break()
+    assert problem in used.session().log.first_break()
     assert propose(used, "shopping.add", "Sam", item="milk").outcome == "done"
-    assert used.log.first_break()
+    assert used.session().log.first_break()
 
 
 def test_a_long_log_is_verified_in_little_memory_while_another_process_writes(home):
     store = home._gate.context.store
     with store.db.transaction():
         for _ in range(3000):
-            store.log.append("note", home.now(), summary="word " * 400)
+            store.log.append("note", home.session().now(), summary="word " * 400)
     with closing(sqlite3.connect(home.folder.database)) as writer:
         writer.execute("BEGIN IMMEDIATE")
         tracemalloc.start()
-        problem, (_, peak) = home.log.first_break(), tracemalloc.get_traced_memory()
+        problem, (_, peak) = home.session().log.first_break(), tracemalloc.get_traced_memory()
         tracemalloc.stop()
     assert problem is None and peak < 3_000_000  # the entries hold twice that

@@ -31,7 +31,7 @@ def put_back(home, file, clock=None, by="Dana", pin="1111"):
 
 
 def saved(home, tmp_path, name="saved.zip"):
-    return home.backups.make(tmp_path / name, "Dana").file
+    return home.session("Dana").backups.make(tmp_path / name).file
 
 
 def ruin(home):
@@ -79,10 +79,10 @@ def test_the_whole_home_comes_back_and_what_it_replaced_is_kept(home, clock, tmp
     assert (home.folder.files / "photos/été.txt").stat().st_mtime == 1000
     assert (home.folder.root / "evals/mine.jsonl").exists()
     assert [entry.kind for entry in home.log.entries("Dana")][-2:] == ["backup", "restore"]
-    assert home.log.first_break() is None and not home.paused_by
+    assert home.session().log.first_break() is None and not home.session().paused_by
     assert int(propose(home, "shopping.add", "Sam", item="tea").id) > int(last.id)
     kept = Home(done.kept, clock=clock)
-    assert state(kept) == later and kept.paused_by
+    assert state(kept) == later and kept.session().paused_by
 
 
 @pytest.mark.parametrize("mishap", [lambda home: None, ruin, lambda home: shutil.rmtree(home.folder.root)])
@@ -106,7 +106,7 @@ def test_nothing_happens_twice(home, clock, tmp_path, mishap):
     clock.skip(days=7)
     home.tick()
     assert len(state(home)["inboxes"]) == 1
-    assert home.log.first_break() is None
+    assert home.session().log.first_break() is None
 
 
 @pytest.mark.parametrize(
@@ -131,20 +131,20 @@ def test_a_bad_file_changes_nothing(home, tmp_path, spoil, message):
     add_files(home, "a.txt")
     file = saved(home, tmp_path)
     spoil(file)
-    before = state(home), home.revision()
+    before = state(home), home.session().revision()
     with pytest.raises(BadInput, match=message):
         put_back(home, file)
-    assert (state(home), home.revision()) == before
+    assert (state(home), home.session().revision()) == before
     assert not list(home.folder.backups.iterdir()) and not (tmp_path / "out").exists()
 
 
 def test_a_child_can_roll_back_neither_rules_nor_pins(real_home, home, tmp_path):
-    _, secret = real_home.assistants.issue("Mia", "tablet", "Dana")
+    _, secret = real_home.session("Dana").assistants.issue("Mia", "tablet")
     old = saved(real_home, tmp_path)
-    real_home.assistants.revoke(1, "Dana")
-    real_home.pins.set("Dana", "9999", "Dana")
+    real_home.session("Dana").assistants.revoke(1)
+    real_home.session("Dana").pins.set("Dana", "9999")
     with pytest.raises(NotAllowed):
-        real_home.backups.make(None, "Mia")
+        real_home.session("Mia").backups.make(None)
     for by in ("Mia", None, "Dana"):
         with pytest.raises(NotAllowed):
             put_back(real_home, old, by=by)
@@ -156,13 +156,13 @@ def test_a_child_can_roll_back_neither_rules_nor_pins(real_home, home, tmp_path)
     put_back(real_home, old, pin="9999")
     real_home.pins.verify("Dana", "9999")
     with pytest.raises(HomebaseError):
-        real_home.assistants.holder(secret)
+        real_home.session().assistants.holder(secret)
 
 
 def test_a_damaged_home_goes_by_its_latest_backup(real_home, tmp_path):
     old = saved(real_home, tmp_path)
-    real_home.pins.set("Dana", "9999", "Dana")
-    real_home.backups.daily()
+    real_home.session("Dana").pins.set("Dana", "9999")
+    real_home.session().backups.daily()
     ruin(real_home)
     with pytest.raises(BadInput, match=r"homebase restore \S+daily-2026-03-02.zip"):
         Home(real_home.folder.root)
@@ -172,7 +172,7 @@ def test_a_damaged_home_goes_by_its_latest_backup(real_home, tmp_path):
     done = put_back(real_home, old, pin="9999")
     assert "precious" in (done.kept / "homebase.db").read_text()
     with pytest.raises(HomebaseError, match="Start Homebase again"):
-        real_home.pausing.pause(None)
+        real_home.session().pausing.pause()
     Home(real_home.folder.root).pins.verify("Dana", "9999")
 
 
@@ -220,17 +220,17 @@ def test_a_failed_restore_leaves_the_home_as_it_was(home, clock, tmp_path, monke
     with monkeypatch.context() as patch, pytest.raises(PermissionError):
         refusing(patch, owner, name, {call})
         put_back(home, file, clock)
-    assert (state(home), home.folder.household_text()) == before and not home.paused_by
+    assert (state(home), home.folder.household_text()) == before and not home.session().paused_by
     assert list(home.folder.backups.glob("replaced-*")) == []
 
 
 def test_a_failed_restore_keeps_a_pause_that_it_did_not_begin(home, clock, tmp_path, monkeypatch):
     file = saved(home, tmp_path)
-    home.pausing.pause("Leo")
+    home.session("Leo").pausing.pause()
     refusing(monkeypatch, swapping, "write_atomically", {0})
     with pytest.raises(PermissionError):
         put_back(home, file, clock)
-    assert home.paused_by == "Leo"
+    assert home.session().paused_by == "Leo"
 
 
 def test_a_restore_that_is_cut_off_can_be_run_again(home, clock, tmp_path, monkeypatch):
@@ -240,14 +240,14 @@ def test_a_restore_that_is_cut_off_can_be_run_again(home, clock, tmp_path, monke
     with monkeypatch.context() as patch, pytest.raises(HomebaseError, match="stays paused"):
         refusing(patch, Path, "rename", range(1, 99))
         put_back(home, file, clock)
-    assert home.paused_by
+    assert home.session().paused_by
     assert put_back(home, file, clock).paused
     assert state(home) == before
 
 
 def test_daily_backups_roll_and_leave_files_alone(home, clock):
     add_files(home, "a.txt")
-    mine = home.backups.make(None, "Dana").file
+    mine = home.session("Dana").backups.make(None).file
     for _ in range(9):
         clock.skip(days=1)
         home.services()["backup"]()
@@ -280,10 +280,10 @@ def test_a_failed_backup_leaves_the_old_one(home, tmp_path, monkeypatch):
     before = file.read_bytes(), set(tmp_path.iterdir())
     for taken in (file, home.folder.database, home.folder.files / "b.zip", tmp_path / "no/b.zip"):
         with pytest.raises(BadInput):
-            home.backups.make(taken, "Dana", replace=taken != file)
+            home.session("Dana").backups.make(taken, replace=taken != file)
     monkeypatch.setattr(packing, "pour", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        home.backups.make(file, "Dana", replace=True)
+        home.session("Dana").backups.make(file, replace=True)
     assert (file.read_bytes(), set(tmp_path.iterdir())) == before
 
 
@@ -291,7 +291,7 @@ def test_a_linked_calendar_stays_linked(home, clock, tmp_path):
     home.folder.calendar.symlink_to(home.folder.calendar.rename(tmp_path / "vdir"))
     (home.folder.files / "door").symlink_to(tmp_path)
     add_event(home, "Vet", "2026-03-05T15:00:00-06:00")
-    made = home.backups.make(None, "Dana")
+    made = home.session("Dana").backups.make(None)
     add_event(home, "Later", "2026-03-06T15:00:00-06:00")
     put_back(home, made.file, clock)
     assert made.left_out == ["files/door"]
@@ -320,13 +320,15 @@ def test_the_commands_move_a_real_home_and_keep_it_private(real_home, tmp_path):
 
 def test_a_restore_ends_grants_and_offers(home, clock, tmp_path):
     sealed, offered = (
-        home.grants.offer_for_goal("Sam", f"handle the {topic}", topic, [name], clock.now + timedelta(days=3))
+        home.session().grants.offer_for_goal(
+            "Sam", f"handle the {topic}", topic, [name], clock.now + timedelta(days=3)
+        )
         for topic, name in (("carpool", "Priya"), ("party", "Tom"))
     )
-    home.grants.seal(sealed.id, "Sam")
+    home.session("Sam").grants.seal(sealed.id)
     assert home.check("message.send", "Sam", {"to": ["Priya"]}).verdict == "do"
     put_back(home, saved(home, tmp_path), clock)
     assert home.check("message.send", "Sam", {"to": ["Priya"]}).verdict == "ask"
     with pytest.raises(HomebaseError, match="nothing left"):
-        home.grants.seal(offered.id, "Sam")
+        home.session("Sam").grants.seal(offered.id)
     assert len(home.log.entries("Dana", search="restore ended grant")) == 2

@@ -14,7 +14,7 @@ INTERVIEW = "Ana\n\n\nBea\n\nCal\n\n\n\nAmerica/Chicago\nUSD\n"
 
 def signed(home, *rules):
     write_rules(home, *rules)
-    home.rules.sign("Dana")
+    home.session("Dana").rules.sign()
 
 
 def text(home, by, to="Dana"):
@@ -45,7 +45,7 @@ def test_so_does_set_up_of_a_hand_written_household(tmp_path):
 def test_so_does_adding_a_child(real_home, typed, guarded):
     where = ("--home", real_home.folder.root, "--as", "Dana", "--pin-stdin")
     run("people", "add", "Nora", "--role", "child", *where, typed=typed)
-    assert real_home.household.member("Nora") and real_home.pins.needed("Nora") == guarded
+    assert real_home.session().household.member("Nora") and real_home.pins.needed("Nora") == guarded
 
 
 def test_a_child_with_a_pin_gives_it_as_an_adult_does(real_home):
@@ -64,18 +64,20 @@ def test_a_child_with_a_pin_gives_it_as_an_adult_does(real_home):
 
 def test_only_an_adult_sets_one_and_no_adult_goes_without(real_home):
     with pytest.raises(NotAllowed):
-        real_home.pins.set("Mia", "3333", "Leo")
+        real_home.session("Leo").pins.set("Mia", "3333")
     with pytest.raises(BadInput):
-        real_home.pins.remove("Sam", "Dana")
+        real_home.session("Dana").pins.remove("Sam")
     with pytest.raises(BadInput):
-        real_home.pins.set("Priya", "3333", "Dana")
+        real_home.session("Dana").pins.set("Priya", "3333")
 
 
 def test_a_childs_pin_outlasts_a_new_alias_but_not_becoming_an_adult(real_home):
-    real_home.pins.set("Mia", "3333", "Dana")
-    real_home.people.save({"name": "Mia", "role": "child", "aliases": ["mimi"]}, "Dana", replacing="Mia")
+    real_home.session("Dana").pins.set("Mia", "3333")
+    real_home.session("Dana").people.save(
+        {"name": "Mia", "role": "child", "aliases": ["mimi"]}, replacing="Mia"
+    )
     assert real_home.pins.has("Mia")
-    real_home.people.save({"name": "Mia", "role": "adult"}, "Dana", replacing="Mia")
+    real_home.session("Dana").people.save({"name": "Mia", "role": "adult"}, replacing="Mia")
     assert not real_home.pins.has("Mia")
 
 
@@ -83,14 +85,14 @@ def test_a_childs_pin_outlasts_a_new_alias_but_not_becoming_an_adult(real_home):
 def test_an_open_name_is_no_way_round_another_childs_rule(real_home, leo_has_a_pin):
     signed(real_home, "Leo can't text anyone.")
     if leo_has_a_pin:
-        real_home.pins.set("Leo", "4444", "Dana")
+        real_home.session("Dana").pins.set("Leo", "4444")
     step = text(real_home, "Mia")
     assert step.outcome == "refused"
     assert "That is for Leo" in step.because and "a PIN for Mia would lift this" in step.because
     assert "a PIN for Mia" in real_home.ask("tell Dad I'm home", by="Mia").text
     assert "PIN" not in text(real_home, "Leo").because
 
-    real_home.pins.set("Mia", "3333", "Dana")
+    real_home.session("Dana").pins.set("Mia", "3333")
     assert [text(real_home, name).outcome for name in ("Mia", "Leo")] == ["done", "refused"]
 
 
@@ -122,11 +124,11 @@ def test_so_does_a_promotion(real_home):
 
 def test_and_a_grant(real_home):
     goal = real_home.ask("handle the carpool messages this week", by="Mia").as_json()["grant"]
-    real_home.grants.seal(goal["id"], "Dana")
+    real_home.session("Dana").grants.seal(goal["id"])
     step = text(real_home, "Mia", "Priya")
     assert step.verdict == "ask" and "a PIN for Mia would lift this" in step.because
     real_home.deny(step.id, "Dana")
-    real_home.pins.set("Mia", "3333", "Dana")
+    real_home.session("Dana").pins.set("Mia", "3333")
     assert text(real_home, "Mia", "Priya").verdict == "do"
 
 
@@ -135,22 +137,22 @@ def test_it_reads_only_what_each_child_may(real_home):
     add_event(real_home, "Therapy", "2026-03-02T15:00")
     assert real_home.agenda(MONDAY, by="Mia") == []
     with pytest.raises(NotAllowed, match="a PIN for Mia"):
-        real_home.look("Mia").shopping()
-    real_home.pins.set("Mia", "3333", "Dana")
+        real_home.session("Mia").look().shopping()
+    real_home.session("Dana").pins.set("Mia", "3333")
     assert len(real_home.agenda(MONDAY, by="Mia")) == 1
 
 
 def test_its_own_chores_stay_its_own(real_home):
     signed(real_home, "Kids can only see their own tasks.")
-    assert [len(real_home.look(name).tasks()) for name in ("Mia", "Leo")] == [1, 0]
+    assert [len(real_home.session(name).look().tasks()) for name in ("Mia", "Leo")] == [1, 0]
 
 
 def test_taking_a_pin_away_judges_again_what_waits(real_home):
     signed(real_home, "Leo can't text anyone.")
-    real_home.pins.set("Mia", "3333", "Dana")
+    real_home.session("Dana").pins.set("Mia", "3333")
     step = text(real_home, "Mia", "Priya")
-    real_home.pins.remove("Mia", "Dana")
-    assert real_home.step(step.id).outcome == "refused"
+    real_home.session("Dana").pins.remove("Mia")
+    assert real_home._gate.steps.get(step.id).outcome == "refused"
 
 
 def test_signing_and_the_doctor_say_so(real_home):

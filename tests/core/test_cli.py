@@ -187,7 +187,7 @@ def test_pause_works_while_the_household_file_is_broken(script, home):
     home.folder.household_file.write_text("oops: [")
     assert script("pause") == {"paused": True}
     home.folder.household_file.write_text(good)
-    assert home.paused_by
+    assert home.session().paused_by
 
 
 def test_offramp_hands_over_an_event_that_it_cannot_read(script, home, tmp_path):
@@ -238,13 +238,17 @@ def test_init_sets_up_a_family_by_asking(tmp_path):
     ]
     said = run("init", "--home", tmp_path / "ours", typed="\n".join(answers) + "\n")
     home = Home(tmp_path / "ours")
-    assert (home.household.timezone, home.household.currency, home.household.children) == (
+    assert (
+        home.session().household.timezone,
+        home.session().household.currency,
+        home.session().household.children,
+    ) == (
         "Europe/London",
         "GBP",
         ("No",),
     )
     assert home.ask("tell my husband hello", "Ana").steps[0].args["to"] == ["Bo"]
-    assert not home.demo and home.rules.notice() is None
+    assert not home.session().demo and home.session().rules.notice() is None
     code = re.search(r"Recovery code: (\S+)", said.stdout)[1]
     run("pin", "Bo", "--recover", "--home", tmp_path / "ours", typed=f"{code}\n0000\n")
     home.pins.verify("Bo", "0000")
@@ -253,7 +257,7 @@ def test_init_sets_up_a_family_by_asking(tmp_path):
 
 def test_an_order_that_is_still_to_pay_is_listed_with_its_whole_link(home):
     propose(home, "purchase.order", "Dana", item="a very long name for a rather small birthday candle")
-    [order] = home.look("Dana").orders()
+    [order] = home.session("Dana").look().orders()
     assert len(order.link) > 80 and order.link in run("orders", "--home", home.folder.root).stdout
 
 
@@ -261,7 +265,7 @@ def test_a_mistyped_currency_is_asked_for_again(tmp_path):
     answers = ["Ana", "", "", "", "", "Eastern", "euros", "€", "1234"]
     said = run("init", "--home", tmp_path / "ours", typed="\n".join(answers) + "\n")
     assert "America/New_York, where it is" in said.stderr
-    assert Home(tmp_path / "ours").household.currency == "EUR"
+    assert Home(tmp_path / "ours").session().household.currency == "EUR"
 
 
 def test_an_unfinished_init_writes_nothing(tmp_path):
@@ -272,10 +276,10 @@ def test_an_unfinished_init_writes_nothing(tmp_path):
 def test_the_sample_family(tmp_path):
     run("init", "--demo", "--home", tmp_path / "sample")
     home = Home(tmp_path / "sample")
-    assert (len(home.household.adults), len(home.household.children)) == (
+    assert (len(home.session().household.adults), len(home.session().household.children)) == (
         2,
         3,
-    ) and home.rules.notice() is None
+    ) and home.session().rules.notice() is None
     assert len(json.loads(run("agenda", "--json", "--home", tmp_path / "sample").stdout)) >= 7
     assert "Nobody has signed" in run("rules", "--home", tmp_path / "sample").stdout
     for words in (

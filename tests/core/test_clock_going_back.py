@@ -35,8 +35,8 @@ def jump(home, clock, **length):
 
 
 def goal(home, until):
-    grant = home.grants.offer_for_goal("Sam", "handle the carpool", "carpool", ["Priya"], until)
-    home.grants.seal(grant.id, "Sam")
+    grant = home.session().grants.offer_for_goal("Sam", "handle the carpool", "carpool", ["Priya"], until)
+    home.session("Sam").grants.seal(grant.id)
 
 
 def to_priya(home):
@@ -63,12 +63,12 @@ def test_every_command_says_so(home, clock):
 
 def test_it_gets_nobody_past_a_rule_about_hours(home, clock):
     write_rules(home, "No messages after 9pm.")
-    home.rules.sign("Dana")
+    home.session("Dana").rules.sign()
     jump(home, clock, hours=12)
     jump(home, clock, hours=-3)
     assert propose(home, "message.send", "Mia", to=["Leo"], body="Psst").outcome == "refused"
     with pytest.raises(NotAllowed):
-        home.pausing.resume("Mia")
+        home.session("Mia").pausing.resume()
 
 
 def test_what_ran_out_stays_so(home, clock):
@@ -77,7 +77,7 @@ def test_what_ran_out_stays_so(home, clock):
     jump(home, clock, days=3)
     jump(home, clock, days=-3)
     assert to_priya(home).outcome == "refused"
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
     assert home.approve(waiting.id, "Dana").outcome == "expired"
     assert to_priya(home).outcome == "waiting" and state(home)["outbox"] == 0
 
@@ -87,7 +87,7 @@ def test_no_routine_runs_again(home, clock):
     home.approve(routine.id, "Dana")
     for hours in (2, 24, 24, 24, -74):
         jump(home, clock, hours=hours)
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
     for hours in (2, 24, 24, 24):
         jump(home, clock, hours=hours)
     assert len(state(home)["inboxes"]) == 4
@@ -102,18 +102,22 @@ def test_a_clock_that_was_years_ahead_leaves_nothing_behind(home, clock):
     goal(home, clock.now + timedelta(days=1))
     waiting, before = propose(home, "message.send", "Dana", to=["Tom"], body="Lunch?"), state(home)
     jump(home, clock, days=-20_000)
-    home.pausing.resume("Dana")
-    assert not home.paused_by and home.now() == clock.now
-    assert home.step(waiting.id).outcome == "expired" and home.grants.in_force("Dana") == []
+    home.session("Dana").pausing.resume()
+    assert not home.session().paused_by and home.session().now() == clock.now
+    assert (
+        home._gate.steps.get(waiting.id).outcome == "expired" and home.session("Dana").grants.in_force() == []
+    )
     jump(home, clock, hours=2)
-    assert len(state(home)["inboxes"]) == len(before["inboxes"]) + 1 and home.log.first_break() is None
+    assert (
+        len(state(home)["inboxes"]) == len(before["inboxes"]) + 1 and home.session().log.first_break() is None
+    )
 
 
 def test_a_small_correction_is_quiet_and_revives_nothing(home, clock):
     goal(home, clock.now + timedelta(minutes=9))
     jump(home, clock, minutes=10)
     jump(home, clock, minutes=-4)
-    assert not home.paused_by and not home.log.entries("Dana", kind="clock")
+    assert not home.session().paused_by and not home.log.entries("Dana", kind="clock")
     assert to_priya(home).outcome == "waiting"
 
 
@@ -121,11 +125,11 @@ def test_the_end_of_daylight_saving_is_no_jump(home, clock):
     clock.set("2026-11-01T01:50")
     home.advance()
     clock.now = clock.now.replace(minute=10, fold=1)
-    assert not home.paused_by and f"{home.now():%H:%M %Z}" == "01:10 CST"
+    assert not home.session().paused_by and f"{home.session().now():%H:%M %Z}" == "01:10 CST"
 
 
 def test_a_demo_takes_any_clock(make_home, clock):
     demo = Home(make_home(name="demo").folder.root)
     demo.advance()
     jump(demo, clock, days=-9)
-    assert not demo.paused_by
+    assert not demo.session().paused_by

@@ -53,7 +53,7 @@ def some_facts(random, monday):
 
 def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock, monkeypatch):
     write_rules(home, *RULES)
-    assert len(home.rules.in_force()) == len(RULES)
+    assert len(home.session().rules.in_force()) == len(RULES)
     signed = Home(home.folder.root, clock=clock)._gate.context.signed
     random, kept = Random(7), signed.in_force(clock.now)
     steps = [some_facts(random, clock.now) for _ in range(1000)]
@@ -63,7 +63,7 @@ def test_kept_rules_find_what_freshly_read_ones_find_in_whole_cases(home, clock,
         return [bundle.ask_cedar(person, json.dumps(case)) for case in cases]
 
     monkeypatch.setattr(PolicySet, "matches", in_full)
-    assert quick == list(map(rules_of(signed.signed_files(), home.household).evaluate, steps))
+    assert quick == list(map(rules_of(signed.signed_files(), home.session().household).evaluate, steps))
     assert all(any(getattr(found, kind) for found in quick) for kind in vars(Findings()))
 
 

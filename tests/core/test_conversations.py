@@ -108,7 +108,7 @@ def test_make_it_4_is_a_quantity_on_the_shopping_list(talk):
     talk.say("add 2 lemons to the shopping list")
     talk.say("make it 4")
     assert talk.changed == {"shopping": ["rice", "lemons"]}
-    assert talk.home.look("Sam").shopping()[-1].quantity == "4"
+    assert talk.home.session("Sam").look().shopping()[-1].quantity == "4"
 
 
 def test_and_bread(talk):
@@ -178,7 +178,7 @@ def test_moving_one_occurrence_leaves_the_series(talk):
 def test_an_unknown_recipient_is_saved_and_then_written_to(talk):
     reply = talk.say("tell Harold the ladder is back")
     assert reply.unknown_contact == "Harold" and reply.steps[0].outcome == "incomplete"
-    talk.home.people.save({"name": "Harold", "email": "harold@example.org"}, "Sam")
+    talk.home.session("Sam").people.save({"name": "Harold", "email": "harold@example.org"})
     talk.say("Harold")
     talk.say("yes")
     assert talk.changed == {"outbox": 1}
@@ -384,7 +384,7 @@ def test_asking_again_with_an_approver_adds_them(talk):
 
 def test_a_correction_follows_an_edit_made_on_a_screen(talk):
     [step] = talk.say("put the vet on the calendar thursday at 3").steps
-    talk.home.edit(step.id, step.args | {"location": "Elm Street"}, "Sam")
+    talk.home.session("Sam").edit(step.id, step.args | {"location": "Elm Street"})
     talk.say("make it 4")
     assert [step.args["start"] for step in talk.home.approvals()] == ["2026-03-05T16:00:00-06:00"]
 
@@ -406,7 +406,7 @@ def test_talk_of_routines_lists_them_and_says_where_to_stop_one(talk, about):
 def test_an_order_is_marked_in_plain_words(talk, report):
     talk.say("order diapers")
     talk.say(report)
-    assert talk.home.look("Sam").orders()[0].state == "ordered" and talk.changed == {}
+    assert talk.home.session("Sam").look().orders()[0].state == "ordered" and talk.changed == {}
     talk.home.ask("the diapers arrived", "Dana")
     assert talk.changed == {"pantry": {"diapers": 134, "coffee": 3}}
 
@@ -447,7 +447,7 @@ def test_a_new_request_with_a_number_is_not_taken_for_a_price(talk):
     write_rules(talk.home, "Orders over $100 need Dana's approval.")
     talk.say("order a bike")
     talk.say("we need 2 gallons of milk on the shopping list")
-    assert talk.changed == {"shopping": ["rice", "milk"]} and talk.home.look("Sam").orders() == []
+    assert talk.changed == {"shopping": ["rice", "milk"]} and talk.home.session("Sam").look().orders() == []
 
 
 def test_a_dry_run_takes_follow_ups_and_changes_nothing(talk):

@@ -18,5 +18,5 @@ def test_a_childs_typed_yes_does_not_show_a_parents_message(home):
 
 def test_a_private_step_that_was_done_is_not_said_to_have_failed(home):
     step = propose(home, "task.add", "Dana", title="Call the lawyer")
-    said = home.describe(step.seen_by("Mia", home.household.adults), "Mia")
+    said = home.session("Mia").describe(step.seen_by("Mia", home.session().household.adults))
     assert (said.tone, said.text) == ("done", "Done: add tasks (private).")

@@ -109,7 +109,7 @@ def test_asking_about_groups_hides_what_asking_about_each_file_would(home, perso
         'The "gifts" folder is off limits to Mia.',
         'Leo needs Dana\'s OK to read files about "tax pictures".',
     )
-    assert len(home.rules.in_force()) == 2
+    assert len(home.session().rules.in_force()) == 2
     context = home._gate.context
     secrecy = Secrecy(id="1", keeper="Dana", kept_from=("Leo",), shared_with=("Dana", "Sam", "Mia"))
     context.store.secrets.put(Secret(**dict(secrecy), things={"file notes/bike.txt": "bike"}))
@@ -221,12 +221,12 @@ def test_odd_names_and_long_queries_are_only_words(settled):
         put(settled, f"many/{word}")
     for name in ("(NOT) AND near.txt", "+++", "Ünï/日本語.md"):
         put(settled, name)
-        assert name in settled.look("Dana").file_names()
+        assert name in settled.session("Dana").look().file_names()
     if sys.platform == "linux":
         put(settled, os.fsdecode(b"near \xff not.txt"))
     assert found(settled, "not near") == ["(NOT) AND near.txt"]
     assert found(settled, "日本語") == ["Ünï/日本語.md"]
-    assert settled.look("Dana").file_names().closest(" ".join(words), at_least=0.5) == set()
+    assert settled.session("Dana").look().file_names().closest(" ".join(words), at_least=0.5) == set()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has inotify")

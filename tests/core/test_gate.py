@@ -79,7 +79,7 @@ def test_simultaneous_approvals_run_the_step_once(home, clock):
                 lambda name: Home(home.folder.root, clock=clock).approve(step.id, name), ["Dana", "Sam"] * 3
             )
         )
-    assert len(home.agenda(THURSDAY)) == 1 and home.log.first_break() is None
+    assert len(home.agenda(THURSDAY)) == 1 and home.session().log.first_break() is None
 
 
 def test_requirements_add_up_and_the_narrowest_comes_first(home):
@@ -114,10 +114,10 @@ def test_a_request_expires_at_its_own_time_or_after_48_hours(home, clock, start,
     )
     clock.now += lasts - timedelta(minutes=1)
     home.advance()
-    assert home.step(event.id).outcome == "waiting"
+    assert home._gate.steps.get(event.id).outcome == "waiting"
     clock.skip(minutes=1)
     assert home.approve(event.id, "Dana").outcome == "expired"
-    assert home.step(message.id).outcome == "skipped" and len(notices(home, "Mia")) == 2
+    assert home._gate.steps.get(message.id).outcome == "skipped" and len(notices(home, "Mia")) == 2
 
 
 def test_what_changed_since_it_was_shown_is_asked_again(furnished):
@@ -138,8 +138,8 @@ def test_a_rule_written_while_a_step_waits_still_refuses_it(home):
 def test_a_rule_loosened_while_a_step_waits_is_not_a_yes(home):
     step = propose(home, "calendar.add", "Sam", **VET)
     write_rules(home, "Homebase may add events without asking.")
-    home.rules.sign("Dana")
-    assert home.step(step.id).outcome == "waiting" and home.approve(step.id, "Mia").declined
+    home.session("Dana").rules.sign()
+    assert home._gate.steps.get(step.id).outcome == "waiting" and home.approve(step.id, "Mia").declined
 
 
 def test_a_rule_about_hours_is_checked_at_delivery(home, clock):
@@ -151,7 +151,7 @@ def test_a_rule_about_hours_is_checked_at_delivery(home, clock):
     step = propose(home, "message.send", "Sam", to=["Mia"], body="Hi", at="2026-03-02T20:00")
     clock.set("2026-03-02T23:00")  # the laptop was asleep at 8
     home.advance()
-    assert home.step(step.id).outcome == "refused" and state(home)["inboxes"] == []
+    assert home._gate.steps.get(step.id).outcome == "refused" and state(home)["inboxes"] == []
 
 
 def test_rules_have_no_side_doors(furnished):
@@ -162,7 +162,7 @@ def test_rules_have_no_side_doors(furnished):
     )
     assert propose(furnished, "calendar.add", "Sam", **VET, repeat="FREQ=MONTHLY").outcome == "refused"
     assert (
-        furnished.by_hand("calendar.add", {"title": "Brunch", "start": "2026-03-08"}, "Dana").outcome
+        furnished.session("Dana").by_hand("calendar.add", {"title": "Brunch", "start": "2026-03-08"}).outcome
         == "refused"
     )
 
@@ -170,10 +170,10 @@ def test_rules_have_no_side_doors(furnished):
 def test_an_edit_keeps_the_asker_and_the_named_approver(home):
     [step] = plan(home, "Mia", {"action": "calendar.add", "args": VET, "named": [named("Dana")]})
     with pytest.raises(NotAllowed):
-        home.edit(step.id, VET | {"title": "Party"}, "Sam")
+        home.session("Sam").edit(step.id, VET | {"title": "Party"})
     with pytest.raises(BadInput):
-        home.edit(step.id, VET | {"start": "2026-02-30T10:00"}, "Dana")
-    edited = home.edit(step.id, VET | {"start": "2026-03-05T16:00"}, "Dana")
+        home.session("Dana").edit(step.id, VET | {"start": "2026-02-30T10:00"})
+    edited = home.session("Dana").edit(step.id, VET | {"start": "2026-03-05T16:00"})
     assert (edited.person, edited.approvers) == ("Mia", ["Dana"]) and home.approvals() == [edited]
 
 
@@ -184,8 +184,8 @@ def test_a_message_that_quotes_a_time_is_checked_when_the_time_is_edited(home):
         {"action": "calendar.add", "args": VET},
         {"action": "message.send", "args": {"to": ["Dana"], "body": "The vet is at 3"}, "after": [0]},
     )
-    home.approve(home.edit(event.id, VET | {"start": "2026-03-05T16:00"}, "Sam").id, "Sam")
-    assert home.step(message.id).outcome == "waiting" and state(home)["inboxes"] == []
+    home.approve(home.session("Sam").edit(event.id, VET | {"start": "2026-03-05T16:00"}).id, "Sam")
+    assert home._gate.steps.get(message.id).outcome == "waiting" and state(home)["inboxes"] == []
 
 
 @pytest.mark.parametrize("origin", ["planner", "routine", "mcp"])
@@ -207,7 +207,9 @@ def test_pinned_actions_only_bridge(furnished, origin):
 
 
 def test_not_even_a_hand_deletes_a_file(furnished):
-    assert furnished.by_hand("file.delete", {"paths": ["notes/list.md"]}, "Dana").outcome == "suggested"
+    assert (
+        furnished.session("Dana").by_hand("file.delete", {"paths": ["notes/list.md"]}).outcome == "suggested"
+    )
     assert (furnished.folder.files / "notes/list.md").exists()
 
 
@@ -215,12 +217,12 @@ def test_cancelling_drafts_a_note_to_the_attendees(home):
     add_event(home, "Lunch", "2026-03-04T12:00", people=["Tom"])
     step = propose(home, "calendar.cancel", "Dana", event="lunch")
     assert step.result.link.startswith("mailto:tom@example.org?") and step.result.data["day"] == "2026-03-04"
-    assert [(m.state, m.to) for m in home.look("Dana").messages()] == [("draft", ("Tom",))]
+    assert [(m.state, m.to) for m in home.session("Dana").look().messages()] == [("draft", ("Tom",))]
 
 
 def test_a_childs_own_edit_of_an_ask_action_asks_an_adult(furnished):
-    assert furnished.by_hand("shopping.remove", {"item": "rice"}, "Mia").outcome == "done"
-    step = furnished.by_hand("calendar.cancel", {"event": "Piano"}, "Mia")
+    assert furnished.session("Mia").by_hand("shopping.remove", {"item": "rice"}).outcome == "done"
+    step = furnished.session("Mia").by_hand("calendar.cancel", {"event": "Piano"})
     assert step.outcome == "waiting" and state(furnished)["calendar"]
     furnished.approve(step.id, "Sam")
     assert state(furnished)["calendar"] == []
@@ -228,10 +230,10 @@ def test_a_childs_own_edit_of_an_ask_action_asks_an_adult(furnished):
 
 @pytest.mark.parametrize("action", [name for name, action in CATALOGUE.items() if action.by_hand])
 def test_no_program_can_do_what_takes_a_hand(home, action):
-    done = home.by_hand("shopping.add", {"item": "milk"}, "Dana")
+    done = home.session("Dana").by_hand("shopping.add", {"item": "milk"})
     propose(home, "purchase.order", "Dana", item="diapers")
     args = {"undo": {"step": done.id}, "purchase.mark": {"order": 1, "state": "ordered"}}
-    home.by_hand("calendar.add", {"title": "Vet", "start": "2026-03-05T15:00"}, "Dana")
+    home.session("Dana").by_hand("calendar.add", {"title": "Vet", "start": "2026-03-05T15:00"})
     args["calendar.rename"] = {"event": "Vet", "new_title": "Groomer"}
     given = args.get(action, {"file": str(home.folder.household_file)})
     assert propose(home, action, "Dana", origin="mcp", **given).outcome == "refused"
@@ -247,7 +249,7 @@ def test_outside_text_makes_a_do_an_ask_and_says_where_from(home):
 @pytest.mark.parametrize(("action", "args"), REVERSIBLE)
 def test_undo_puts_everything_back(furnished, action, args):
     before = state(furnished)
-    step = furnished.by_hand(action, args, "Sam")
+    step = furnished.session("Sam").by_hand(action, args)
     assert changes(before, furnished)
     assert furnished.undo(step.id, "Dana").outcome == "undone"
     left = changes(before, furnished)
@@ -264,7 +266,7 @@ def test_a_childs_undo_of_an_ask_action_asks_an_adult(home):
     undoing = home.undo(step.id, "Mia")
     assert undoing.outcome == "waiting" and home.agenda(THURSDAY)
     home.approve(undoing.id, "Sam")
-    assert home.step(step.id).outcome == "undone" and home.agenda(THURSDAY) == []
+    assert home._gate.steps.get(step.id).outcome == "undone" and home.agenda(THURSDAY) == []
 
 
 def test_undo_obeys_the_rules_for_the_reverse_action(home):
@@ -274,8 +276,8 @@ def test_undo_obeys_the_rules_for_the_reverse_action(home):
 
 
 def test_undo_leaves_later_changes_alone(home):
-    first = home.by_hand("pantry.set", {"item": "coffee", "count": 9}, "Sam")
-    home.by_hand("pantry.set", {"item": "coffee", "count": 8}, "Dana")
+    first = home.session("Sam").by_hand("pantry.set", {"item": "coffee", "count": 9})
+    home.session("Dana").by_hand("pantry.set", {"item": "coffee", "count": 8})
     assert home.undo(first.id, "Sam").outcome == "failed" and state(home)["pantry"]["coffee"] == 8
 
 
@@ -296,7 +298,7 @@ def test_a_step_whose_process_died_with_nothing_sent_is_done_once(home, clock):
     )
     assert subprocess.run([sys.executable, "-c", dying, home.folder.root, step.id]).returncode == -9
     home.advance()
-    assert home.step(step.id).outcome == "done" and state(home)["outbox"] == 1
+    assert home._gate.steps.get(step.id).outcome == "done" and state(home)["outbox"] == 1
     assert notices(home, "Sam")[0].startswith("Dana said yes.")
 
 
@@ -306,7 +308,7 @@ def test_an_approver_who_left_makes_the_rule_refuse(home):
     edit_household(home, "name: Sam, role: adult", "name: Alex, role: adult")
     edit_household(home, "sam@example.org", "alex@example.org")  # someone else, and not a new name
     home.advance()
-    assert home.step(step.id).outcome == "refused"
+    assert home._gate.steps.get(step.id).outcome == "refused"
     decision = home.check("calendar.add", "Mia", VET)
     assert decision.verdict == "refuse" and "Sam" in decision.because
 
@@ -315,15 +317,18 @@ def test_pause_stops_every_effect_in_every_process(home, clock):
     waiting = propose(home, "calendar.add", "Sam", **VET)
     scheduled = propose(home, "message.send", "Sam", to=["Mia"], body="Hi", at="2026-03-02T11:00")
     before = state(home)
-    Home(home.folder.root, clock=clock).pausing.pause("Leo")
+    Home(home.folder.root, clock=clock).session("Leo").pausing.pause()
     clock.skip(hours=2)
     assert propose(home, "shopping.add", "Dana", item="milk").outcome == "refused"
     assert propose(home, "shopping.list", "Dana").outcome == "done"
     assert home.approve(waiting.id, "Dana").declined and changes(before, home) == {}
     with pytest.raises(NotAllowed):
-        home.pausing.resume("Leo")
-    home.pausing.resume("Dana")
-    assert home.step(scheduled.id).outcome == "done" and home.step(waiting.id).outcome == "waiting"
+        home.session("Leo").pausing.resume()
+    home.session("Dana").pausing.resume()
+    assert (
+        home._gate.steps.get(scheduled.id).outcome == "done"
+        and home._gate.steps.get(waiting.id).outcome == "waiting"
+    )
 
 
 def test_a_look_up_obeys_the_readers_rules(furnished):

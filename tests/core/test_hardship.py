@@ -38,14 +38,14 @@ def test_a_full_disk_is_named_and_the_approved_step_does_not_run(home, room):
     done = run(home, *words, under=no_file_over(room))
     assert done.returncode == 1 and "the disk is full" in json.loads(done.stdout)["error"]
     assert "Traceback" not in done.stderr and changes(before, home) == {}
-    assert home.approve(step.id, "Dana").outcome == "done" and home.log.first_break() is None
+    assert home.approve(step.id, "Dana").outcome == "done" and home.session().log.first_break() is None
 
 
 def test_what_cannot_be_logged_does_not_run(home):
     before, entries = state(home), len(home.log.entries("Dana"))
     fill_up(home)
     with pytest.raises(StorageError, match=r"the disk is full\. Free some space"):
-        home.by_hand("file.write", {"path": "note.md", "text": NOVEL}, "Dana")
+        home.session("Dana").by_hand("file.write", {"path": "note.md", "text": NOVEL})
     database(home).close()  # there is room again
     home.advance()
     assert changes(before, home) == {} and len(home.log.entries("Dana")) == entries
@@ -55,10 +55,10 @@ def test_a_program_needs_to_catch_only_homebase_error(home):
     home.folder.policies.rmdir()
     home.folder.policies.touch()
     with pytest.raises(HomebaseError, match=r"I can't use .*policies"):
-        home.rules.save("- No purchases on Fridays.", "Dana")
+        home.session("Dana").rules.save("- No purchases on Fridays.")
     fill_up(home)
     with pytest.raises(HomebaseError, match="the disk is full"):
-        home.by_hand("file.write", {"path": "note.md", "text": NOVEL}, "Dana")
+        home.session("Dana").by_hand("file.write", {"path": "note.md", "text": NOVEL})
 
 
 def test_a_failure_that_is_caught_still_ends_its_transaction(home):
@@ -152,7 +152,7 @@ def garble(home, text):
     ],
 )
 def test_damage_is_named_with_the_way_back(home, spoil, tmp_path):
-    backup = home.backups.make(tmp_path / "saved.zip", "Dana").file
+    backup = home.session("Dana").backups.make(tmp_path / "saved.zip").file
     database(home).close()
     spoil(home)
     status, said = invoke(home, "ask", "add milk to the shopping list", "--as", "Dana")

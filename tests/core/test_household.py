@@ -60,17 +60,17 @@ def test_the_file_opens_as_any_editor_saves_it(tmp_path, encoding):
     (tmp_path / "household.yaml").write_bytes(
         SMALLEST.replace("Jo", "Zoë").replace("\n", "\r\n").encode(encoding)
     )
-    assert Home(tmp_path).member("zoe") == "Zoë"
+    assert Home(tmp_path).session().member("zoe") == "Zoë"
 
 
 def test_setting_a_value_changes_nothing_else_in_the_file(home):
-    home.by_hand("config.set", {"key": "quiet_hours", "value": "21:00-7:00"}, "Dana")
+    home.session("Dana").by_hand("config.set", {"key": "quiet_hours", "value": "21:00-7:00"})
     assert home.folder.household_file.read_text() == HOUSEHOLD.replace("22:00-08:00", "21:00-07:00")
 
 
 @pytest.mark.parametrize("key", ["people", "demo", "timezone", "people.0.role", "a: b"])
 def test_config_set_reaches_only_settings(home, key):
-    assert home.by_hand("config.set", {"key": key, "value": "x"}, "Dana").outcome == "refused"
+    assert home.session("Dana").by_hand("config.set", {"key": key, "value": "x"}).outcome == "refused"
     assert home.folder.household_file.read_text() == HOUSEHOLD
 
 
@@ -113,13 +113,16 @@ def test_who_a_word_means(words, speaker, names):
 def test_edits_to_people_await_a_signature(real_home):
     edit_household(real_home, "name: Mia, role: child", "name: Mia, role: adult")
     step = propose(real_home, "calendar.add", "Mia", title="Party", start="2026-03-05T15:00")
-    assert real_home.approve(step.id, "Mia").declined and "child → adult" in real_home.people.unsigned()[0]
+    assert (
+        real_home.approve(step.id, "Mia").declined
+        and "child → adult" in real_home.session().people.unsigned()[0]
+    )
     with pytest.raises(NotAllowed):
-        real_home.people.sign("Mia")
+        real_home.session("Mia").people.sign()
     with pytest.raises(HomebaseError, match="unsigned"):
-        real_home.people.save({"name": "Harold"}, "Dana")
-    real_home.people.sign("Dana")
-    assert "Mia" in real_home.household.adults and real_home.people.unsigned() == []
+        real_home.session("Dana").people.save({"name": "Harold"})
+    real_home.session("Dana").people.sign()
+    assert "Mia" in real_home.session().household.adults and real_home.session().people.unsigned() == []
 
 
 def test_a_real_home_cannot_be_turned_into_a_demo(real_home):
@@ -129,10 +132,10 @@ def test_a_real_home_cannot_be_turned_into_a_demo(real_home):
 
 def test_saving_and_removing_people_keeps_the_rest_of_the_file(real_home):
     before = real_home.folder.household_file.read_text()
-    real_home.people.save({"name": "Harold: no", "email": "h@example.org", "aliases": ["no"]}, "Dana")
-    real_home.people.save({"name": "Harold", "phone": "+15555550100"}, "Dana", replacing="Harold: no")
-    assert real_home.household.known("Harold").email is None
-    real_home.people.remove("Harold", "Dana")
+    real_home.session("Dana").people.save({"name": "Harold: no", "email": "h@example.org", "aliases": ["no"]})
+    real_home.session("Dana").people.save({"name": "Harold", "phone": "+15555550100"}, replacing="Harold: no")
+    assert real_home.session().household.known("Harold").email is None
+    real_home.session("Dana").people.remove("Harold")
     assert real_home.folder.household_file.read_text() == before
 
 
@@ -140,12 +143,17 @@ def test_rules_in_a_real_home_wait_for_a_signature_and_rehearse_first(real_home)
     for item in ("milk", "eggs"):
         propose(real_home, "shopping.add", "Mia", item=item)
     write_rules(real_home, "The kids need Sam's approval to add to the shopping list.")
-    assert real_home.check("shopping.add", "Mia").verdict == "do" and "signs" in real_home.rules.notice()
-    assert real_home.rules.rehearse() == ["Last month this would have asked Sam 2 times."]
+    assert (
+        real_home.check("shopping.add", "Mia").verdict == "do"
+        and "signs" in real_home.session().rules.notice()
+    )
+    assert real_home.session().rules.rehearse() == ["Last month this would have asked Sam 2 times."]
     with pytest.raises(NotAllowed):
-        real_home.rules.sign("Mia")
-    signed = real_home.rules.sign("Dana")
-    assert real_home.check("shopping.add", "Mia").verdict == "ask" and real_home.rules.notice() is None
+        real_home.session("Mia").rules.sign()
+    signed = real_home.session("Dana").rules.sign()
+    assert (
+        real_home.check("shopping.add", "Mia").verdict == "ask" and real_home.session().rules.notice() is None
+    )
     assert signed.version in real_home.log.entries("Dana", kind="rules")[-1].summary
     (real_home.folder.policies / "rules.md").unlink()
     assert real_home.check("shopping.add", "Mia").verdict == "ask"
@@ -155,9 +163,12 @@ def test_the_last_good_rules_outlast_a_sentence_that_is_not_understood(home):
     write_rules(home, "No purchases on Mondays.")
     assert home.check("purchase.order", "Sam").verdict == "refuse"
     write_rules(home, "Be sensible about stuff.", understood=False)
-    assert home.check("purchase.order", "Sam").verdict == "refuse" and "last good" in home.rules.notice()
+    assert (
+        home.check("purchase.order", "Sam").verdict == "refuse"
+        and "last good" in home.session().rules.notice()
+    )
     with pytest.raises(BadInput, match="line 1"):
-        home.rules.sign("Dana")
+        home.session("Dana").rules.sign()
 
 
 def test_pins_slow_down_guessing(real_home):
@@ -168,7 +179,7 @@ def test_pins_slow_down_guessing(real_home):
             real_home.pins.verify("Dana", guess)
     with pytest.raises(NotAllowed, match="Too many"):
         real_home.pins.verify("Dana", "1111")
-    real_home.pins.set("Dana", "4321", "Sam")
+    real_home.session("Sam").pins.set("Dana", "4321")
     real_home.pins.verify("Dana", "4321")
 
 

@@ -42,19 +42,19 @@ def home(tmp_path, clock):
 
 
 def listed(home, reader="Dana"):
-    return {item.name: item.quantity for item in home.look(reader).shopping()}
+    return {item.name: item.quantity for item in home.session(reader).look().shopping()}
 
 
 def test_its_items_are_found_again_and_added_to(home):
-    home.by_hand("shopping.add", {"item": "egg", "quantity": 1}, "Mia")
-    home.by_hand("shopping.remove", {"item": "Crème fraîche"}, "Mia")
+    home.session("Mia").by_hand("shopping.add", {"item": "egg", "quantity": 1})
+    home.session("Mia").by_hand("shopping.remove", {"item": "Crème fraîche"})
     assert listed(home) == {"rice": None, "eggs": "13", "piñata": None}
 
 
 def test_its_secret_stays_one(home):
     assert "piñata" not in listed(home, "Mia")
-    home.by_hand("shopping.add", {"item": "piñata"}, "Mia")
-    home.by_hand("shopping.remove", {"item": "piñata"}, "Mia")
+    home.session("Mia").by_hand("shopping.add", {"item": "piñata"})
+    home.session("Mia").by_hand("shopping.remove", {"item": "piñata"})
     assert "piñata" in listed(home)
 
 
@@ -75,6 +75,6 @@ def test_its_steps_can_be_undone(home, undone, item, quantity):
 
 
 def test_its_counts_keep_their_history(home):
-    home.by_hand("pantry.set", {"item": "jalapeño", "count": 3}, "Dana")
-    assert [item.count for item in home.look("Dana").pantry()] == [14, 2, 3]
+    home.session("Dana").by_hand("pantry.set", {"item": "jalapeño", "count": 3})
+    assert [item.count for item in home.session("Dana").look().pantry()] == [14, 2, 3]
     assert [count for _, count in home._gate.context.store.pantry.history("jalapeños")] == [4, 3]

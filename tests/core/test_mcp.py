@@ -82,12 +82,12 @@ async def test_names_and_schemas_are_those_that_a_strict_client_takes(home):
 
 
 async def test_revoking_a_token_stops_a_connected_assistant(real_home):
-    token, secret = real_home.assistants.issue("Sam", "the kitchen speaker", "Sam")
+    token, secret = real_home.session("Sam").assistants.issue("Sam", "the kitchen speaker")
     async with connect(real_home, HOMEBASE_MCP_TOKEN=secret) as client:
         assert (await client.call_tool("shopping_add", {"item": "milk"})).structured_content[
             "person"
         ] == "Sam"
-        real_home.assistants.revoke(token.id, "Dana")
+        real_home.session("Dana").assistants.revoke(token.id)
         assert (await client.call_tool("shopping_add", {"item": "eggs"})).is_error
     assert state(real_home)["shopping"] == ["rice", "milk"]
     assert not any(
@@ -102,7 +102,7 @@ def test_an_adult_of_a_real_home_cannot_be_acted_for_without_a_token(real_home):
 
 
 def test_a_change_of_role_voids_the_persons_tokens(real_home):
-    real_home.assistants.issue("Mia", "homework helper", "Sam")
+    real_home.session("Sam").assistants.issue("Mia", "homework helper")
     edit_household(real_home, "name: Mia, role: child", "name: Mia, role: adult")
-    real_home.people.sign("Dana")
-    assert real_home.assistants.tokens() == []
+    real_home.session("Dana").people.sign()
+    assert real_home.session().assistants.tokens() == []

@@ -71,7 +71,7 @@ def clause(line):
     ],
 )
 def test_any_planners_edges_are_mended(home, read, meant):
-    context = Context(home.look("Sam"), Ledger(), Focus())
+    context = Context(home.session("Sam").look(), Ledger(), Focus())
     assert as_addressed(clause(read), context) == clause(meant or read)
 
 

@@ -8,7 +8,7 @@ PARTY = {"title": "Pool party", "start": "2026-03-05T15:00"}
 
 
 def ending(home, step):
-    step = home.step(step.id)
+    step = home._gate.steps.get(step.id)
     return step.outcome, step.because
 
 
@@ -25,7 +25,7 @@ def test_a_parent_adding_the_event_ends_the_request_and_the_child_is_told(home):
 def test_something_else_leaves_it_waiting(home, other):
     asked = propose(home, "calendar.add", "Mia", **PARTY)
     add_event(home, **PARTY | other)
-    assert home.step(asked.id).outcome == "waiting"
+    assert home._gate.steps.get(asked.id).outcome == "waiting"
 
 
 def test_a_parent_adding_the_item_ends_the_request(home):
@@ -39,7 +39,7 @@ def test_a_parent_placing_the_order_ends_the_request(home):
     write_rules(home, "The kids need a parent's approval to order anything.")
     asked = propose(home, "purchase.order", "Mia", item="coffee")
     home.ask("order coffee", "Sam")
-    assert home.step(asked.id).outcome == "waiting"
+    assert home._gate.steps.get(asked.id).outcome == "waiting"
     home.ask("I ordered the coffee", "Sam")
     assert ending(home, asked) == ("skipped", "Sam has already done that.")
 
@@ -48,7 +48,7 @@ def test_a_secret_is_not_given_away(home):
     write_rules(home, "The kids need a parent's approval to add to the shopping list.")
     asked = propose(home, "shopping.add", "Mia", item="kite")
     [added] = home.ask("add a kite to the shopping list, keep it secret from Mia", "Sam").steps
-    assert (added.outcome, home.step(asked.id).outcome) == ("done", "waiting")
+    assert (added.outcome, home._gate.steps.get(asked.id).outcome) == ("done", "waiting")
 
 
 @pytest.fixture
@@ -61,9 +61,9 @@ def move(home):
 
 
 def test_removing_the_event_ends_the_request_and_what_waits_for_it(home, move):
-    home.by_hand("calendar.cancel", {"event": "Pool party"}, "Dana")
+    home.session("Dana").by_hand("calendar.cancel", {"event": "Pool party"})
     assert ending(home, move[0]) == ("skipped", "“Pool party” is no longer on the calendar.")
-    assert home.step(move[1].id).outcome == "skipped"
+    assert home._gate.steps.get(move[1].id).outcome == "skipped"
 
 
 def test_another_program_removing_it_does_too(home, move):
@@ -75,7 +75,7 @@ def test_another_program_removing_it_does_too(home, move):
 def test_an_event_that_cannot_be_read_is_not_gone(home, move):
     next(home.folder.calendar.glob("*.ics")).write_text("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:soon")
     home.advance()
-    assert home.step(move[0].id).outcome == "waiting"
+    assert home._gate.steps.get(move[0].id).outcome == "waiting"
 
 
 def test_files_that_are_gone_need_no_archiving(home):

@@ -25,11 +25,11 @@ pairs = pytest.mark.parametrize(("one", "other"), PAIRS)
 
 
 def shopping(home):
-    return [item.name for item in home.look("Dana").shopping()][1:]
+    return [item.name for item in home.session("Dana").look().shopping()][1:]
 
 
 def tasks(home):
-    return [task.title for task in home.look("Dana").tasks()][1:]
+    return [task.title for task in home.session("Dana").look().tasks()][1:]
 
 
 @pairs
@@ -47,21 +47,24 @@ def test_on_the_shopping_list(home, one, other):
 )
 def test_in_the_pantry_and_its_orders(home, tmp_path, one, other):
     (tmp_path / "pantry.csv").write_text(f"name,count\n{one},2\n{other},3\n", encoding="utf-8")
-    home.by_hand("pantry.import", {"file": str(tmp_path / "pantry.csv")}, "Dana")
-    home.by_hand("pantry.set", {"item": other, "count": 5}, "Dana")
-    assert [(item.name, item.count) for item in home.look("Dana").pantry()][2:] == [(one, 2), (other, 5)]
+    home.session("Dana").by_hand("pantry.import", {"file": str(tmp_path / "pantry.csv")})
+    home.session("Dana").by_hand("pantry.set", {"item": other, "count": 5})
+    assert [(item.name, item.count) for item in home.session("Dana").look().pantry()][2:] == [
+        (one, 2),
+        (other, 5),
+    ]
     for name in (one, other):
         propose(home, "purchase.order", "Dana", item=name)
-    assert [order.item for order in home.look("Dana").orders()] == [other, one]
+    assert [order.item for order in home.session("Dana").look().orders()] == [other, one]
 
 
 @pytest.mark.parametrize(("one", "other"), PAIRS[:-1])
 def test_reporting_an_order(home, one, other):
     propose(home, "purchase.order", "Dana", item=one)
     home.ask(f"the {other} arrived", by="Dana")
-    assert home.look("Dana").orders()[0].state == "prepared"
+    assert home.session("Dana").look().orders()[0].state == "prepared"
     home.ask(f"the {one} arrived", by="Dana")
-    assert home.look("Dana").orders()[0].state == "arrived"
+    assert home.session("Dana").look().orders()[0].state == "arrived"
 
 
 @pairs
@@ -90,8 +93,8 @@ def test_among_contacts(make_home, tmp_path, one, other):
     home = make_home(HOUSEHOLD.replace("name: Priya, aliases: [gymnastics carpool]", f"name: {one}"))
     assert propose(home, "message.send", "Dana", to=[other], body="Hello").outcome == "refused"
     (tmp_path / "book.csv").write_text(f"name,email\n{other},other@example.org\n", encoding="utf-8")
-    home.people.import_contacts(tmp_path / "book.csv", "Dana")
-    assert home.household.known(other).email == "other@example.org"
+    home.session("Dana").people.import_contacts(tmp_path / "book.csv")
+    assert home.session().household.known(other).email == "other@example.org"
     for name in (one, other):
         [step] = home.ask(f"email {name} that we are late", by="Dana").steps
         assert step.args["to"] == [name]
@@ -113,7 +116,7 @@ def test_among_contacts(make_home, tmp_path, one, other):
 )
 def test_case_plural_and_normal_form_make_no_difference(home, one, same):
     for name in (one, same):
-        home.by_hand("shopping.add", {"item": name}, "Dana")
+        home.session("Dana").by_hand("shopping.add", {"item": name})
     assert shopping(home) == [one]
 
 

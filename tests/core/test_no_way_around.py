@@ -27,8 +27,10 @@ def check_with(name):
 
 
 def seal_goal(home, clock, person):
-    grant = home.grants.offer_for_goal(person, "handle it", "", ["Priya"], clock.now + timedelta(days=3))
-    home.grants.seal(grant.id, person)
+    grant = home.session().grants.offer_for_goal(
+        person, "handle it", "", ["Priya"], clock.now + timedelta(days=3)
+    )
+    home.session(person).grants.seal(grant.id)
     return grant
 
 
@@ -37,45 +39,47 @@ def test_asking_to_undo_a_message_does_not_reveal_it(home):
     assert "adult" in home.undo(sent.id, "Mia").declined
     undoing = propose(home, "undo", "Mia", origin="mcp", step=sent.id)
     seen = [undoing.model_dump_json(), *notices(home, "Mia"), *map(repr, home.log.entries("Mia"))]
-    assert home.step(sent.id).outcome == "done" and "bike" not in " ".join(seen)
+    assert home._gate.steps.get(sent.id).outcome == "done" and "bike" not in " ".join(seen)
 
 
 def test_a_reason_does_not_reveal_another_step(home):
     first, second = plan(home, "Dana", message("Tom", body="We are moving"), message("Sam", after=[0]))
     home.deny(first.id, "Dana")
-    assert "moving" not in str(home.step(second.id).seen_by("Mia", home.household.adults).as_json())
+    assert "moving" not in str(
+        home._gate.steps.get(second.id).seen_by("Mia", home.session().household.adults).as_json()
+    )
 
 
 def test_an_edit_does_not_borrow_the_askers_authority(home):
     write_rules(home, "The kids can't message Priya.", "Adults may message Ruth without asking.")
     [step] = plan(home, "Dana", message("Sam", named=check_with("Mia")))
     with pytest.raises(NotAllowed):
-        home.edit(step.id, {"to": ["Priya"], "body": "Mia is excused"}, "Mia")
-    edited = home.edit(step.id, {"to": ["Ruth"], "body": "Send sweets"}, "Mia")
+        home.session("Mia").edit(step.id, {"to": ["Priya"], "body": "Mia is excused"})
+    edited = home.session("Mia").edit(step.id, {"to": ["Ruth"], "body": "Send sweets"})
     assert home.approve(edited.id, "Mia").approvers == ["Dana"] and state(home)["outbox"] == 0
 
 
 def test_the_other_parent_cannot_edit_an_order_and_approve_it_alone(home):
     write_rules(home, "Any order over $75 needs the other parent's approval.")
     step = propose(home, "purchase.order", "Dana", item="diapers", quantity=2)
-    edited = home.edit(step.id, {"item": "drone", "amount": "900"}, "Sam")
+    edited = home.session("Sam").edit(step.id, {"item": "drone", "amount": "900"})
     assert home.approve(edited.id, "Sam").approvers == ["Dana"]
 
 
 def test_a_new_quantity_gets_a_new_total(home):
     write_rules(home, "Orders over $75 need Sam's approval.", "No orders over $500.")
     step = propose(home, "purchase.order", "Dana", item="diapers", quantity=2)
-    edited = home.edit(step.id, step.args | {"quantity": 20}, "Dana")
+    edited = home.session("Dana").edit(step.id, step.args | {"quantity": 20})
     assert (edited.args["amount"], edited.outcome) == ("859.80", "refused")
 
 
 def test_a_card_does_not_grow_after_it_was_shown(home):
     both = [Requirement(("Dana", "Sam"), "all", "Both.")]
     steps = plan(home, "Dana", VET | {"named": both}, message("Tom"), message("Ruth"))
-    grant = home.grants.offer_for_request(steps)
+    grant = home.session().grants.offer_for_request(steps)
     home.approve(steps[0].id, "Sam")
-    home.grants.seal(grant.id, "Dana")
-    assert [home.step(step.id).outcome for step in steps] == ["waiting", "done", "done"]
+    home.session("Dana").grants.seal(grant.id)
+    assert [home._gate.steps.get(step.id).outcome for step in steps] == ["waiting", "done", "done"]
 
 
 @pytest.mark.parametrize("typed", [True, False])
@@ -101,7 +105,7 @@ def test_widening_for_another_action_covers_that_one_step(home, clock):
         proposal = Proposal(action="calendar.add", args={"start": "2026-03-05T15:00", **args})
         return home._gate.intake.submit([proposal], Request("Sam", "planner", grant=grant.id))[0]
 
-    assert home.grants.widen(add(title="Carpool", people=["Priya"]).id, "Sam").outcome == "done"
+    assert home.session("Sam").grants.widen(add(title="Carpool", people=["Priya"]).id).outcome == "done"
     assert add(title="Poker").outcome == "refused"
 
 
@@ -111,12 +115,12 @@ def test_a_later_goal_does_not_cancel_what_was_approved(home, clock):
     seal_goal(home, clock, "Sam")
     clock.skip(days=1)
     home.advance()
-    assert home.step(step.id).outcome == "done"
+    assert home._gate.steps.get(step.id).outcome == "done"
 
 
 def test_a_yes_that_lapsed_with_its_grant_can_be_given_again(home, clock):
     steps = plan(home, "Dana", message("Priya", at="2026-03-03T09:00"), message("Tom", at="2026-03-03T09:00"))
-    home.grants.seal(home.grants.offer_for_request(steps).id, "Dana")
+    home.session("Dana").grants.seal(home.session().grants.offer_for_request(steps).id)
     edit_household(home, "tom@example.org", "thomas@example.org")
     home.advance()
     assert home.approve(steps[0].id, "Dana").outcome == "scheduled"
@@ -124,26 +128,30 @@ def test_a_yes_that_lapsed_with_its_grant_can_be_given_again(home, clock):
 
 def test_a_pause_holds_steps_and_destroys_none(home, clock):
     event, later = plan(home, "Sam", VET, message("Mia", at="2026-03-02T11:00"))
-    home.pausing.pause("Leo")
+    home.session("Leo").pausing.pause()
     clock.skip(hours=2)
     home.approve(event.id, "Sam")
     with pytest.raises(NotAllowed):
-        home.edit(event.id, event.args | {"title": "Groomer"}, "Sam")
-    assert [home.step(step.id).outcome for step in (event, later)] == ["waiting", "scheduled"]
+        home.session("Sam").edit(event.id, event.args | {"title": "Groomer"})
+    assert [home._gate.steps.get(step.id).outcome for step in (event, later)] == ["waiting", "scheduled"]
 
 
 def test_a_message_is_not_sent_days_late(home, clock):
     [step] = plan(home, "Sam", message("Dana", body="Pick up Mia today", at="2026-03-02T11:00"))
     clock.skip(days=40)
     home.advance()
-    assert home.step(step.id).outcome == "expired" and state(home)["inboxes"] == [] and notices(home, "Sam")
+    assert (
+        home._gate.steps.get(step.id).outcome == "expired"
+        and state(home)["inboxes"] == []
+        and notices(home, "Sam")
+    )
 
 
 def test_a_held_step_is_not_asked_about_after_its_own_time(home, clock):
     first, second = plan(home, "Sam", VET, message("Tom", at="2026-03-02T11:00", after=[0]))
     clock.skip(hours=2)
     home.approve(first.id, "Sam")
-    assert home.step(second.id).outcome == "expired"
+    assert home._gate.steps.get(second.id).outcome == "expired"
 
 
 def test_a_path_that_the_disk_refuses_blocks_nothing_else(home):
@@ -155,8 +163,8 @@ def test_a_path_that_the_disk_refuses_blocks_nothing_else(home):
 def test_an_early_yes_to_a_message_lapses_when_its_event_is_edited(home):
     event, note = plan(home, "Dana", VET, message("Tom", body="The vet is Thursday at 3", after=[0]))
     home.approve(note.id, "Dana")
-    home.approve(home.edit(event.id, {"title": "Vet", "start": "2026-03-06T10:00"}, "Sam").id, "Sam")
-    assert home.step(note.id).outcome == "waiting"
+    home.approve(home.session("Sam").edit(event.id, {"title": "Vet", "start": "2026-03-06T10:00"}).id, "Sam")
+    assert home._gate.steps.get(note.id).outcome == "waiting"
 
 
 def test_everyone_who_asked_hears_back(home):
@@ -177,7 +185,7 @@ def test_a_held_order_is_asked_its_price_at_once(home):
 def test_one_persons_order_does_not_overwrite_anothers(home):
     propose(home, "purchase.order", "Dana", item="diapers", quantity=5)
     propose(home, "purchase.order", "Leo", item="diapers")
-    assert [(order.person, order.quantity) for order in home.look("Dana").orders()] == [
+    assert [(order.person, order.quantity) for order in home.session("Dana").look().orders()] == [
         ("Leo", 1),
         ("Dana", 5),
     ]
@@ -185,7 +193,7 @@ def test_one_persons_order_does_not_overwrite_anothers(home):
 
 def test_an_event_moved_across_a_clock_change_keeps_its_hours(home):
     add_event(home, "Sleepover", "2026-03-06T19:00", end="2026-03-07T09:00")
-    home.by_hand("calendar.move", {"event": "Sleepover", "start": "2026-03-07T19:00"}, "Dana")
+    home.session("Dana").by_hand("calendar.move", {"event": "Sleepover", "start": "2026-03-07T19:00"})
     assert home.agenda(date(2026, 3, 8))[0].end.hour == 9
 
 

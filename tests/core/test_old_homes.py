@@ -59,8 +59,8 @@ def test_it_opens_whole(name, tmp_path, clock):
     expected, found = json.loads((HOMES / name / "expected.json").read_text()), contents(home)
     assert {part: found[part] for part in expected} == expected
     home.pins.verify("Dana", "1111")
-    assert home.approve(home.approvals("Dana")[0].id, "Dana").outcome == "done"
-    assert home.log.first_break() is None
+    assert home.approve(home.session("Dana").approvals()[0].id, "Dana").outcome == "done"
+    assert home.session().log.first_break() is None
 
 
 def test_the_secrets_of_a_released_home_hold_and_can_be_revealed(tmp_path, clock):

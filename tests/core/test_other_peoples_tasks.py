@@ -7,7 +7,7 @@ from tests.helpers import notices, propose, state, write_rules
 CAR = "Renew the car registration"
 ROADS = {
     "words": lambda home, by: home.ask("tick off the car registration", by).steps[0],
-    "hand": lambda home, by: home.by_hand("task.done", {"title": CAR}, by),
+    "hand": lambda home, by: home.session(by).by_hand("task.done", {"title": CAR}),
     "assistant": lambda home, by: propose(home, "task.done", by, origin="mcp", title=CAR),
     "routine": lambda home, by: propose(home, "task.done", by, origin="routine", title=CAR),
 }
@@ -15,7 +15,7 @@ ROADS = {
 
 @pytest.fixture
 def home(home):
-    home.by_hand("task.add", {"title": CAR, "assignee": "Sam"}, "Sam")
+    home.session("Sam").by_hand("task.add", {"title": CAR, "assignee": "Sam"})
     return home
 
 
@@ -34,14 +34,14 @@ def test_it_asks_by_every_road(home, road, by):
 
 
 def test_a_sisters_task_is_someone_elses_whatever_name_is_given_for_it(home):
-    [task] = [task for task in home.look("Leo").tasks() if task.assignee == "Mia"]
+    [task] = [task for task in home.session("Leo").look().tasks() if task.assignee == "Mia"]
     step = propose(home, "task.done", "Leo", origin="mcp", title="Mine", assignee="Leo", id=task.id)
     assert (step.outcome, step.promotable) == ("waiting", False)
     assert home.check("task.done", "Leo", {"title": "Feed Biscuit"}).verdict == "ask"
 
 
 def test_their_own_or_anyones_task_and_an_adults_tick_need_no_yes(home):
-    home.by_hand("task.add", {"title": "Bins"}, "Dana")
+    home.session("Dana").by_hand("task.add", {"title": "Bins"})
     for by, title in (("Mia", "Feed Biscuit"), ("Leo", "Bins"), ("Dana", CAR)):
         assert propose(home, "task.done", by, title=title).outcome == "done"
 
@@ -53,7 +53,9 @@ def test_an_owner_who_said_yes_is_not_told_again(home):
 
 @pytest.mark.parametrize(("undone", "did"), [("task.done", "reopened"), ("task.add", "removed")])
 def test_undoing_someone_elses_step_asks(home, undone, did):
-    step = home.by_hand(undone, {"title": CAR if undone == "task.done" else "Tax", "assignee": "Sam"}, "Sam")
+    step = home.session("Sam").by_hand(
+        undone, {"title": CAR if undone == "task.done" else "Tax", "assignee": "Sam"}
+    )
     before, undoing = state(home), home.undo(step.id, "Leo")
     assert (undoing.outcome, state(home)) == ("waiting", before)
     home.approve(undoing.id, "Dana")
@@ -74,6 +76,6 @@ def test_a_rule_about_their_own_chores_does_not(home):
 
 
 def test_the_adults_hear_when_a_child_ticks_off_what_they_would_be_reminded_of(home):
-    home.by_hand("task.add", {"title": "Pay the mortgage", "due": "2026-03-06"}, "Dana")
-    assert home.by_hand("task.done", {"title": "Pay the mortgage"}, "Leo").outcome == "done"
+    home.session("Dana").by_hand("task.add", {"title": "Pay the mortgage", "due": "2026-03-06"})
+    assert home.session("Leo").by_hand("task.done", {"title": "Pay the mortgage"}).outcome == "done"
     assert notices(home, "Dana") == notices(home, "Sam") == ["Leo ticked off the task “Pay the mortgage”."]

@@ -65,7 +65,7 @@ def test_guesses_made_together_are_counted_in_turn(real_home, attempt, answers):
 
 @pytest.mark.parametrize("damaged", [False, True])
 def test_a_guess_counts_though_its_process_is_killed(real_home, tmp_path, damaged):
-    root, file = real_home.folder.root, real_home.backups.make(tmp_path / "saved.zip", "Dana").file
+    root, file = real_home.folder.root, real_home.session("Dana").backups.make(tmp_path / "saved.zip").file
     database(real_home).close()
     if damaged:  # so the PIN is checked against a passing copy
         real_home.folder.database.write_text("junk" * 999)

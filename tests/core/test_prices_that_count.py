@@ -11,7 +11,7 @@ COUNTED = "$429.90 at the usual price of diapers, not the stated $1.00"
 
 
 def orders(home):
-    return [(order.item, order.amount, order.state) for order in home.look("Dana").orders()]
+    return [(order.item, order.amount, order.state) for order in home.session("Dana").look().orders()]
 
 
 def test_a_low_price_in_words_does_not_get_under_a_budget(home):
@@ -69,7 +69,10 @@ def test_the_approver_sees_both_figures_and_the_order_keeps_the_higher(home):
 def test_an_edit_cannot_lower_the_price(home):
     write_rules(home, BUDGET, "The kids can't order anything without a parent's OK.")
     step = propose(home, "purchase.order", "Mia", item="diapers")
-    assert home.edit(step.id, {"item": "diapers", "quantity": 10, "amount": 1}, "Mia").outcome == "refused"
+    assert (
+        home.session("Mia").edit(step.id, {"item": "diapers", "quantity": 10, "amount": 1}).outcome
+        == "refused"
+    )
 
 
 def test_a_higher_stated_price_counts_as_it_is(home):
@@ -82,7 +85,7 @@ def test_a_higher_stated_price_counts_as_it_is(home):
 def test_only_an_adult_can_say_that_less_was_paid(home, by, counted, then):
     write_rules(home, BUDGET)
     order = propose(home, "purchase.order", by, item="diapers", quantity=2).result.data["order"]
-    step = home.by_hand("purchase.mark", {"order": order, "state": "ordered", "amount": 1}, by)
+    step = home.session(by).by_hand("purchase.mark", {"order": order, "state": "ordered", "amount": 1})
     if by == "Mia":
         assert "$85.98 as ordered, not the stated $1.00" in step.summary
         home.approve(step.id, "Sam")

@@ -15,7 +15,7 @@ def full_home(home):
     home.ask("add whiskey to the shopping list", "Dana")
     home.ask("order whiskey", "Dana")
     propose(home, "task.add", "Dana", title="Call the lawyer", assignee="Dana")
-    home.memories.remember("keepsake", "medical/biopsy.txt", "keep it", "Dana")
+    home.session("Dana").memories.remember("keepsake", "medical/biopsy.txt", "keep it")
     return home
 
 
@@ -79,16 +79,17 @@ def test_adding_to_a_file_that_one_cannot_see_does_not_replace_it(full_home):
 )
 def test_changing_an_event_is_no_way_to_read_it(full_home, rule):
     write_rules(full_home, rule)
-    token, _ = full_home.assistants.issue("Mia", "helper", "Dana")
+    token, _ = full_home.session("Dana").assistants.issue("Mia", "helper")
+    act = full_home.session(token.person).assistants.act
     tries = [
-        full_home.assistants.act("calendar.move", {"event": "therapy", "start": "2026-03-04T10:00"}, token),
-        full_home.assistants.act("calendar.cancel", {"event": "therapy"}, token),
-        full_home.assistants.act("calendar.add", {"title": "Walk Dana", "start": "2026-03-02T17:00"}, token),
-        full_home.assistants.act("undo", {"step": "1"}, token),
-        full_home.undo("1", "Mia").seen_by("Mia", full_home.household.adults),
+        act("calendar.move", {"event": "therapy", "start": "2026-03-04T10:00"}, token.label),
+        act("calendar.cancel", {"event": "therapy"}, token.label),
+        act("calendar.add", {"title": "Walk Dana", "start": "2026-03-02T17:00"}, token.label),
+        act("undo", {"step": "1"}, token.label),
+        full_home.undo("1", "Mia").seen_by("Mia", full_home.session().household.adults),
     ]
     assert not any("Voss" in step.model_dump_json() for step in tries)
-    assert full_home.step("1").outcome == "done"
+    assert full_home._gate.steps.get("1").outcome == "done"
 
 
 def test_ticking_off_is_no_way_to_read_a_task(full_home):
@@ -103,7 +104,7 @@ def test_a_broken_event_is_reported_without_its_title(home):
     )
     (home.folder.calendar / "a.ics").write_text(broken)
     write_rules(home, "The kids can't see events that mention therapy.")
-    [for_mia], [for_dana] = (home.look(name).calendar_problems() for name in ("Mia", "Dana"))
+    [for_mia], [for_dana] = (home.session(name).look().calendar_problems() for name in ("Mia", "Dana"))
     assert "a.ics" in for_mia and "Therapy" not in for_mia and "Therapy" in for_dana
 
 
@@ -114,7 +115,7 @@ def test_a_clash_does_not_name_a_hidden_event_to_a_child_who_is_asked(full_home,
     write_rules(full_home, rule)
     reply = full_home.ask("add a park trip today at 5pm but check with Mia first", "Dana")
     assert "you already have something private" in reply.text
-    assert full_home.approvals("Mia") and "voss" not in everything_shown(full_home, "Mia")
+    assert full_home.session("Mia").approvals() and "voss" not in everything_shown(full_home, "Mia")
     assert "“Therapy with Dr Voss”" in full_home.ask("add yoga today at 5pm if Sam agrees", "Dana").text
 
 
@@ -133,7 +134,7 @@ def test_the_ladder_shows_a_child_only_their_own_trust(home):
     assert "medical/" in shown("Sam")
     seen = shown("Mia")
     assert "poems/" in seen and "medical/" not in seen
-    assert not any(rung.scope.person for rung in home.ladder.rungs_seen_by(None))
+    assert not any(rung.scope.person for rung in home.session().ladder.rungs())
 
 
 def test_only_an_adult_is_named_as_able_to_undo_an_adults_step(home):

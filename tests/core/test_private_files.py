@@ -32,9 +32,9 @@ def test_everything_made_through_python_is_private(tmp_path, clock):
         ("message.send", {"to": ["Tom"], "body": "Hello"}),
     ]:
         assert home.approve(propose(home, action, "Dana", **args).id, "Dana").outcome == "done"
-    home.backups.daily()
-    home.offramp(out, "Dana")
-    home.backups.make(out, "Dana")
+    home.session().backups.daily()
+    home.session("Dana").offramp(out)
+    home.session("Dana").backups.make(out)
     home.folder.export_to(out / "logs/2026/log.csv", "id\n")
     assert (home.folder.root / "homebase.db-wal").exists()
     assert open_to_others(home.folder.root) == open_to_others(out) == []

@@ -72,7 +72,7 @@ def test_a_step_runs_exactly_when_it_may(action, asker, rules, promoted, granted
         step = propose(home, action, asker, origin=origin, **args)
         for name in yeses:
             home.approve(step.id, name, trust=True)
-        outcome, changed = home.step(step.id).outcome, changes(before, home)
+        outcome, changed = home._gate.steps.get(step.id).outcome, changes(before, home)
 
     kinds, adults = {kind for kind, who in rules if who == asker}, set(yeses) & set(ADULTS)
     lifted = (

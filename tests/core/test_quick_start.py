@@ -37,8 +37,8 @@ def sample(tmp_path_factory):
     home.folder.edit_household(lambda text: f"{text}# Zoë’s UTF-8\n")
     earlier = Home(home.folder.root, clock=Clock())  # any earlier command
     earlier.advance()
-    earlier.look("Dana").upcoming()
-    return ["--home", home.folder.root, "--now", home.now().isoformat(), "--as", "Dana"]
+    earlier.session("Dana").look().upcoming()
+    return ["--home", home.folder.root, "--now", home.session().now().isoformat(), "--as", "Dana"]
 
 
 @pytest.mark.parametrize(

@@ -51,14 +51,14 @@ def prohibited(home, clock):
 
 
 def paused(home, clock):
-    home.pausing.pause("Leo")
+    home.session("Leo").pausing.pause()
 
 
 def demoted(home, clock):
     for _ in range(2):
-        for rung in home.ladder.rungs():
+        for rung in home.session().ladder.rungs():
             if rung.tier != "SUGGEST":
-                home.ladder.demote(Scope(rung.scope.action), "Sam")
+                home.session("Sam").ladder.demote(Scope(rung.scope.action))
 
 
 def approver_gone(home, clock):
@@ -67,8 +67,8 @@ def approver_gone(home, clock):
 
 
 def outside_a_grant(home, clock):
-    home.grants.seal(
-        home.grants.offer_for_goal("Dana", "handle Tom", "", ["Tom"], clock.now + timedelta(1)).id, "Dana"
+    home.session("Dana").grants.seal(
+        home.session().grants.offer_for_goal("Dana", "handle Tom", "", ["Tom"], clock.now + timedelta(1)).id
     )
 
 
@@ -78,10 +78,10 @@ def beyond_any_grant(home, clock):
 
 
 def concerned(home, clock):
-    home.memories.remember("keepsake", "the wedding photos", "", "Sam")
-    home.memories.remember("late", "09:00-11:00", "", "Dana")
+    home.session("Sam").memories.remember("keepsake", "the wedding photos", "")
+    home.session("Dana").memories.remember("late", "09:00-11:00", "")
     order = propose(home, "purchase.order", "Sam", item="diapers").result.data["order"]
-    home.by_hand("purchase.mark", {"order": order, "state": "ordered"}, "Sam")
+    home.session("Sam").by_hand("purchase.mark", {"order": order, "state": "ordered"})
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_every_action_is_declined_gracefully_in_every_situation(home, clock, sit
     steps = [propose(home, action, "Dana", **ARGS.get(action, {})) for action in ACTIONS]
     declined = [step for step in steps if step.outcome in ("refused", "suggested") or step.concerns]
     assert len(declined) >= at_least
-    for text in (str(home.describe(step, "Dana")) for step in declined):
+    for text in (str(home.session("Dana").describe(step)) for step in declined):
         assert score_refusal(text).passed, (text, score_refusal(text).checks)
 
 
@@ -121,7 +121,7 @@ def test_every_action_is_declined_gracefully_in_every_situation(home, clock, sit
     ],
 )
 def test_bad_arguments_are_declined_gracefully(home, action, args):
-    text = str(home.describe(propose(home, action, "Dana", **args), "Dana"))
+    text = str(home.session("Dana").describe(propose(home, action, "Dana", **args)))
     assert score_refusal(text).passed, (text, score_refusal(text).checks)
 
 
@@ -151,10 +151,10 @@ def test_the_scorer_fails_each_mark_alone(text, fails):
 
 
 def test_the_agreement_lacks_only_a_signature_until_it_is_signed(sample_home):
-    agreement = agreement_of(sample_home)
+    agreement = agreement_of(sample_home.session())
     assert agreement.missing() == ["Nobody has signed this version."] and len(agreement.rules) >= 8
     assert "Tahoe" in agreement.disagreements[0].reply and "8am" in agreement.disagreements[1].reply
-    sample_home.rules.sign("Dana")
-    assert agreement_of(sample_home).missing() == []
+    sample_home.session("Dana").rules.sign()
+    assert agreement_of(sample_home.session()).missing() == []
     write_rules(sample_home, "No purchases on Mondays.")
-    assert agreement_of(sample_home).missing() == ["Nobody has signed this version."]
+    assert agreement_of(sample_home.session()).missing() == ["Nobody has signed this version."]

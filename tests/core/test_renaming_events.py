@@ -13,15 +13,15 @@ def titles(home):
 
 def rename(home, added, title, by="Sam", **more):
     which = {"event": added.args["title"], "uid": added.result.data["uid"]}
-    return home.by_hand("calendar.rename", which | {"new_title": title, **more}, by)
+    return home.session(by).by_hand("calendar.rename", which | {"new_title": title, **more})
 
 
 def test_only_the_title_changes_and_it_is_logged_and_undone(home):
     added = add_event(home, "Pinao", FRIDAY, location="Hall", people=["Tom"])
     [file] = home.folder.calendar.glob("*.ics")
-    saved, before = file.read_bytes(), home.look("Sam").event(added.result.data["uid"], None)
+    saved, before = file.read_bytes(), home.session("Sam").look().event(added.result.data["uid"], None)
     step = rename(home, added, "Piano; grade 2")
-    after = home.look("Sam").event(before.uid, None)
+    after = home.session("Sam").look().event(before.uid, None)
     assert vars(after) == vars(before) | {"title": "Piano; grade 2"}
     entry = home.log.entries("Dana", action="calendar.rename")[-1]
     assert (entry.person, entry.origin, entry.outcome) == ("Sam", "hand", "done")
@@ -31,7 +31,7 @@ def test_only_the_title_changes_and_it_is_logged_and_undone(home):
 def test_one_of_a_series_keeps_its_own_title_when_the_rest_are_renamed(home):
     added = add_event(home, "Swim", FRIDAY, repeat="FREQ=WEEKLY;COUNT=3")
     first, second, _ = home.agenda(added.created_at, added.created_at.replace(day=31))
-    home.by_hand("calendar.move", second.as_args() | {"start": "2026-03-14T10:00"}, "Dana")
+    home.session("Dana").by_hand("calendar.move", second.as_args() | {"start": "2026-03-14T10:00"})
     assert rename(home, added, "Gala", occurrence=first.occurrence).outcome == "done"
     assert titles(home) == ["Gala", "Swim", "Swim"]
     assert rename(home, added, "Diving").summary == "rename every “Swim” to “Diving”"

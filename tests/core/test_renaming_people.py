@@ -11,15 +11,15 @@ from tests.helpers import MONDAY, add_event, add_files, edit_household, notices,
 
 
 def on_the_screen(home, old, new, by="Dana"):
-    fields = home.household.known(old).model_dump() | {"name": new}
-    home.people.save(fields, by, replacing=old)
+    fields = home.session().household.known(old).model_dump() | {"name": new}
+    home.session(by).people.save(fields, replacing=old)
 
 
 def by_hand(home, old, new, by="Dana"):
     edit_household(home, f"name: {old},", f"name: {new},")
-    if not home.demo:
-        assert home.people.unsigned() == [f"{old} is renamed {new}"]
-        assert home.people.sign(by) == [f"{old} is renamed {new}"]
+    if not home.session().demo:
+        assert home.session().people.unsigned() == [f"{old} is renamed {new}"]
+        assert home.session(by).people.sign() == [f"{old} is renamed {new}"]
 
 
 def swap(home, one, other, by="Dana"):
@@ -30,7 +30,7 @@ def swap(home, one, other, by="Dana"):
 @pytest.fixture(params=["screen", "signed edit", "demo edit"])
 def way(request, make_home):
     home = make_home(demo=request.param == "demo edit")
-    if not home.demo:
+    if not home.session().demo:
         home.pins.start({"Dana": "1111", "Sam": "2222", "Mia": "3333", "Leo": "4444"})
     return home, on_the_screen if request.param == "screen" else by_hand
 
@@ -44,11 +44,11 @@ def family(make_home):
 
 def signed(home, *rules):
     write_rules(home, *rules)
-    home.rules.sign("Dana")
+    home.session("Dana").rules.sign()
 
 
 def bodies(home, name):
-    return {message.body for message in home.look(name).messages()}
+    return {message.body for message in home.session(name).look().messages()}
 
 
 def own_words(home, name):
@@ -66,25 +66,25 @@ def test_a_child_keeps_her_things(way):
     [added] = home.ask("add glitter to the shopping list", by="Mia").steps
     rename(home, "Mia", "Amelia")
 
-    look = home.look("Amelia")
+    look = home.session("Amelia").look()
     assert [(task.title, task.assignee) for task in look.tasks()] == [("Feed Biscuit", "Amelia")]
     assert bodies(home, "Amelia") == {"Well done", "Dear Priya"}
-    assert [message.to for message in home.look("Sam").messages()] == [("Amelia",)]
+    assert [message.to for message in home.session("Sam").look().messages()] == [("Amelia",)]
     assert "add glitter to the shopping list" in own_words(home, "Amelia")
     assert "add glitter to the shopping list" not in own_words(home, "Leo")
     assert added.id in {entry.step for entry in home.log.entries("Dana", person="Amelia")}
     assert home.undo(added.id, "Amelia").outcome == "undone"
-    assert home.people.unsigned() == home.unknown_names() == []
-    assert home.log.first_break() is None
+    assert home.session().people.unsigned() == home.session().unknown_names() == []
+    assert home.session().log.first_break() is None
 
 
 def test_a_secret_stays_secret(way):
     home, rename = way
     home.ask("add a telescope to the shopping list, don't let Mia see it", by="Dana")
     rename(home, "Mia", "Amelia")
-    assert [item.name for item in home.look("Amelia").shopping()] == ["rice"]
+    assert [item.name for item in home.session("Amelia").look().shopping()] == ["rice"]
     assert "telescope" not in str(home.log.entries("Amelia"))
-    assert len(home.look("Leo").shopping()) == 2
+    assert len(home.session("Leo").look().shopping()) == 2
 
 
 def test_rules_go_on_binding_and_asking_the_same_people(way):
@@ -98,13 +98,13 @@ def test_rules_go_on_binding_and_asking_the_same_people(way):
     step = propose(home, "calendar.add", "Dana", title="Vet", start="2026-03-05T15:00")
     assert step.approvers == ["Samuel"]
     assert verdict(home, "Leo", "file.read", path="mia/diary.txt") == "refuse"
-    assert home.rules.texts()["policies/rules.md"].splitlines() == [
+    assert home.session().rules.texts()["policies/rules.md"].splitlines() == [
         "- Amelia can't text anyone.",
         "- Ask Samuel before booking anything.",
         "- Leo can't read Mia's folder.",
     ]
-    assert home.rules.notice() is None
-    assert home.rules.signed().by == "Dana"
+    assert home.session().rules.notice() is None
+    assert home.session().rules.signed().by == "Dana"
 
 
 @pytest.mark.parametrize("name", ["Will", "May", "Mia Rose", "J.J.", "Anne-Marie", "O'Hara", "Zoë", "MIA"])
@@ -122,7 +122,7 @@ def test_a_rename_signs_no_edit_of_the_rules(family):
     write_rules(family, "Mia can't order anything.")
     on_the_screen(family, "Mia", "Amelia")
     assert verdict(family, "Amelia") == "refuse"
-    assert family.rules.trailing()
+    assert family.session().rules.trailing()
 
 
 def test_what_waits_keeps_its_place_and_its_yeses(way, clock):
@@ -140,13 +140,13 @@ def test_what_waits_keeps_its_place_and_its_yeses(way, clock):
     assert home.approve(sleepover.id, "Dana").outcome == "done"
     clock.skip(hours=6)
     home.advance()
-    assert home.step(later.id).outcome == "done"
+    assert home._gate.steps.get(later.id).outcome == "done"
     assert "Mia here" in bodies(home, "Samuel")
 
 
 def test_an_adult_keeps_pin_token_trust_and_relations(family):
-    _, token = family.assistants.issue("Sam", "speaker", "Sam")
-    family.memories.remember("late", "22:00-08:00", "I regret late texts.", "Sam")
+    _, token = family.session("Sam").assistants.issue("Sam", "speaker")
+    family.session("Sam").memories.remember("late", "22:00-08:00", "I regret late texts.")
     for number in range(3):
         family.approve(
             propose(family, "message.send", "Sam", to=["Tom"], body=str(number)).id, "Dana", trust=True
@@ -155,10 +155,10 @@ def test_an_adult_keeps_pin_token_trust_and_relations(family):
     on_the_screen(family, "Tom", "Thomas")
 
     family.pins.verify("Samuel", "2222")
-    assert family.assistants.holder(token).person == "Samuel"
-    assert [memory.person for memory in family.memories.visible_to("Samuel")] == ["Samuel"]
+    assert family.session().assistants.holder(token).person == "Samuel"
+    assert [memory.person for memory in family.session("Samuel").memories.listed()] == ["Samuel"]
     assert verdict(family, "Samuel", to=["Thomas"]) == "do"
-    assert family.household.member("Dana").relations == {"husband": "Samuel", "brother": "Thomas"}
+    assert family.session().household.member("Dana").relations == {"husband": "Samuel", "brother": "Thomas"}
 
 
 def test_a_new_address_still_ends_trust_when_it_comes_with_a_new_name(family):
@@ -166,7 +166,7 @@ def test_a_new_address_still_ends_trust_when_it_comes_with_a_new_name(family):
         family.approve(
             propose(family, "message.send", "Sam", to=["Tom"], body=str(number)).id, "Dana", trust=True
         )
-    family.people.save({"name": "Thomas", "email": "other@example.org"}, "Dana", replacing="Tom")
+    family.session("Dana").people.save({"name": "Thomas", "email": "other@example.org"}, replacing="Tom")
     assert verdict(family, "Sam", to=["Thomas"]) == "ask"
 
 
@@ -179,9 +179,9 @@ def test_routines_and_conversations_carry_on(family, clock):
     on_the_screen(family, "Sam", "Samuel")
 
     family.ask("I'm home", by="Leo", conversation=asked.conversation)
-    assert [(m.sender, m.body) for m in family.look("Samuel").messages() if m.sender != "Homebase"] == [
-        ("Leo", "I'm home")
-    ]
+    assert [
+        (m.sender, m.body) for m in family.session("Samuel").look().messages() if m.sender != "Homebase"
+    ] == [("Leo", "I'm home")]
     clock.skip(hours=5)
     family.tick()
     assert [("bus" in str(bodies(family, name))) for name in ("Leo", "Mia")] == [True, False]
@@ -217,10 +217,10 @@ def test_a_newcomer_gets_nothing_with_a_name_that_a_rename_freed(family):
     family.ask("add glitter to the shopping list", by="Mia")
     add_event(family, "Checkup", "2026-03-02T11:00", people=["Mia"])
     on_the_screen(family, "Mia", "Amelia")
-    family.people.save({"name": "Mia", "role": "child"}, "Dana")
+    family.session("Dana").people.save({"name": "Mia", "role": "child"})
 
     assert not family.pins.has("Mia")
-    family.pins.set("Mia", "5555", "Dana")
+    family.session("Dana").pins.set("Mia", "5555")
     assert (bodies(family, "Mia"), bodies(family, "Amelia")) == (set(), {"Well done"})
     assert ["glitter" in str(own_words(family, name)) for name in ("Mia", "Amelia")] == [False, True]
     assert (verdict(family, "Mia"), verdict(family, "Amelia")) == ("do", "refuse")
@@ -231,21 +231,21 @@ def test_a_newcomer_gets_nothing_with_a_name_that_a_rename_freed(family):
 def test_nor_with_the_name_of_someone_who_left(family, comer):
     propose(family, "message.send", "Sam", to=["Mia"], body="Well done")
     family.ask("add glitter to the shopping list", by="Mia")
-    family.people.remove("Mia", "Dana")
+    family.session("Dana").people.remove("Mia")
     if comer == "added":
-        family.people.save({"name": "Mia", "role": "child"}, "Dana")
+        family.session("Dana").people.save({"name": "Mia", "role": "child"})
     else:
         on_the_screen(family, "Leo", "Mia")
 
     assert bodies(family, "Mia") == set()
     assert "glitter" not in str(own_words(family, "Mia"))
-    assert [task.assignee for task in family.look("Dana").tasks()] == ["Mia (left)"]
+    assert [task.assignee for task in family.session("Dana").look().tasks()] == ["Mia (left)"]
 
 
 def test_adults_hear_which_rules_pass_to_a_namesake(family):
     signed(family, "Mia can't text anyone.", "Leo can't order anything.")
-    family.people.remove("Mia", "Dana")
-    family.people.save({"name": "Mia", "role": "child"}, "Dana")
+    family.session("Dana").people.remove("Mia")
+    family.session("Dana").people.save({"name": "Mia", "role": "child"})
     [notice] = notices(family, "Sam")
     assert "“Mia can't text anyone.”" in notice
     assert verdict(family, "Mia") == "refuse"
@@ -253,23 +253,25 @@ def test_adults_hear_which_rules_pass_to_a_namesake(family):
 
 def test_a_released_home_follows_a_rename(tmp_path, clock):
     home = Home(unpacked("008_indexes", tmp_path), clock=clock)
-    adult = home.household.adults[0]
+    adult = home.session().household.adults[0]
 
     def holdings(name):
         entries = home.log.entries(name, person=name)
-        return [message.id for message in home.look(name).messages()], [entry.id for entry in entries]
+        return [message.id for message in home.session(name).look().messages()], [
+            entry.id for entry in entries
+        ]
 
     before = holdings(adult)
     on_the_screen(home, adult, "Xenia", by=adult)
     after = holdings("Xenia")
     assert all(old and set(old) <= set(new) for old, new in zip(before, after, strict=True))
-    assert home.rules.notice() is None and home.log.first_break() is None
+    assert home.session().rules.notice() is None and home.session().log.first_break() is None
 
 
 def test_someone_who_comes_back_with_their_address_has_their_messages(family):
     propose(family, "message.send", "Dana", to=["Sam"], body="Welcome")
-    family.people.remove("Sam", "Dana")
-    family.people.save({"name": "Sam", "role": "adult", "email": "sam@example.org"}, "Dana")
+    family.session("Dana").people.remove("Sam")
+    family.session("Dana").people.save({"name": "Sam", "role": "adult", "email": "sam@example.org"})
     assert bodies(family, "Sam") == {"Welcome"}
 
 
@@ -278,12 +280,12 @@ def test_names_swapped_in_one_edit(family):
     propose(family, "message.send", "Mia", to=["Sam"], body="For dad")
     for old, new in (("Dana", "Zed"), ("Sam", "Dana"), ("Zed", "Sam")):
         edit_household(family, f"name: {old},", f"name: {new},")
-    assert set(family.people.sign("Dana")) >= {"Dana is renamed Sam", "Sam is renamed Dana"}
+    assert set(family.session("Dana").people.sign()) >= {"Dana is renamed Sam", "Sam is renamed Dana"}
 
     family.pins.verify("Dana", "2222")
     assert (bodies(family, "Dana"), bodies(family, "Sam")) == ({"For dad"}, set())
     assert family.check("calendar.add", "Mia", {"title": "Vet"}).pending[0].approvers == ("Dana",)
-    assert family.household.member("Sam").relations["husband"] == "Dana"
+    assert family.session().household.member("Sam").relations["husband"] == "Dana"
 
 
 def people(*entries):
@@ -315,7 +317,7 @@ def test_a_hand_edit_is_read_as_a_family_means_it(entries, renamed):
 
 def test_another_address_is_another_person(family):
     edit_household(family, "Jo Park, aliases: [piano teacher], email: park@", "Jo Parr, email: parr@")
-    assert [change.split(" (")[0] for change in family.people.unsigned()] == [
+    assert [change.split(" (")[0] for change in family.session().people.unsigned()] == [
         "Jo Park is removed",
         "Jo Parr is added",
     ]
@@ -324,10 +326,10 @@ def test_another_address_is_another_person(family):
 def test_an_unsigned_rename_changes_nothing(family):
     edit_household(family, "name: Mia,", "name: Amelia,")
     family.advance()
-    assert "sign the removal first" in family.people.rename_caution()
-    assert [task.assignee for task in family.look("Mia").tasks()] == ["Mia"]
+    assert "sign the removal first" in family.session().people.rename_caution()
+    assert [task.assignee for task in family.session("Mia").look().tasks()] == ["Mia"]
     with pytest.raises(BadInput):
-        family.look("Amelia")
+        family.session("Amelia").look()
 
 
 def test_a_contact_keeps_her_own_way_of_being_reached(family, monkeypatch):
@@ -336,11 +338,11 @@ def test_a_contact_keeps_her_own_way_of_being_reached(family, monkeypatch):
     vault = {}
     monkeypatch.setattr(keyring, "set_password", lambda _, entry, secret: vault.update({entry: secret}))
     monkeypatch.setattr(keyring, "get_password", lambda _, entry: vault.get(entry))
-    family.connections.put("apprise", "Tom", {}, "first", "Dana")
+    family.session("Dana").connections.put("apprise", "Tom", {}, "first")
     on_the_screen(family, "Tom", "Thomas")
-    family.people.save({"name": "Tom"}, "Dana")
-    family.connections.put("apprise", "Tom", {}, "second", "Dana")
-    assert [family.connections.get("apprise", name).secret() for name in ("Thomas", "Tom")] == [
+    family.session("Dana").people.save({"name": "Tom"})
+    family.session("Dana").connections.put("apprise", "Tom", {}, "second")
+    assert [family.session().connections.get("apprise", name).secret() for name in ("Thomas", "Tom")] == [
         "first",
         "second",
     ]
@@ -348,12 +350,12 @@ def test_a_contact_keeps_her_own_way_of_being_reached(family, monkeypatch):
 
 def test_restoring_a_backup_from_before_a_rename(family, clock):
     propose(family, "message.send", "Sam", to=["Mia"], body="Well done")
-    backup = family.backups.make(None, "Dana").file
+    backup = family.session("Dana").backups.make(None).file
     swap(family, "Mia", "Leo")
     on_the_screen(family, "Dana", "Dee")
-    family.pins.set("Leo", "5555", "Dee")
+    family.session("Dee").pins.set("Leo", "5555")
     add_files(family, "telescope.txt")
-    with_the_file = family.backups.make(None, "Dee").file
+    with_the_file = family.session("Dee").backups.make(None).file
     family.ask("keep the telescope file secret from Leo", by="Dee")
 
     restored = restore(family.folder, backup, "Dee", lambda name: "1111")
@@ -363,19 +365,19 @@ def test_restoring_a_backup_from_before_a_rename(family, clock):
     for name, pin in (("Dana", "1111"), ("Mia", "5555"), ("Leo", "4444")):
         home.pins.verify(name, pin)
     add_files(home, "telescope.txt")
-    assert [len(home.look(name).files()) for name in ("Mia", "Leo")] == [0, 1]
+    assert [len(home.session(name).look().files()) for name in ("Mia", "Leo")] == [0, 1]
 
     restore(family.folder, with_the_file, "Dana", lambda name: "1111")
     home = Home(family.folder.root, clock=clock)
     home.pins.verify("Leo", "5555")
     with pytest.raises(NotAllowed):
         home.pins.verify("Mia", "5555")
-    assert [len(home.look(name).files()) for name in ("Leo", "Mia")] == [0, 1]
+    assert [len(home.session(name).look().files()) for name in ("Leo", "Mia")] == [0, 1]
 
 
 def test_a_swap_is_remembered_when_the_database_is_lost(family, clock):
     add_files(family, "telescope.txt")
-    backup = family.backups.make(None, "Dana").file
+    backup = family.session("Dana").backups.make(None).file
     swap(family, "Mia", "Leo")
     family.ask("keep the telescope file secret from Leo", by="Dana")
     family._gate.context.store.db.close()
@@ -383,19 +385,21 @@ def test_a_swap_is_remembered_when_the_database_is_lost(family, clock):
 
     restore(family.folder, backup, "Dana", lambda name: "1111")
     home = Home(family.folder.root, clock=clock)
-    assert [len(home.look(name).files()) for name in ("Mia", "Leo")] == [0, 1]
+    assert [len(home.session(name).look().files()) for name in ("Mia", "Leo")] == [0, 1]
 
 
 def test_a_routine_that_still_waits_follows_a_swap(family):
     [step] = family.ask("every day at 3pm tell Mia to take the bus", by="Sam").steps
     swap(family, "Mia", "Leo")
     assert family.approve(step.id, "Dana").outcome == "done"
-    assert family.step(step.id).args["request"] == "tell Leo to take the bus"
+    assert family._gate.steps.get(step.id).args["request"] == "tell Leo to take the bus"
 
 
 def test_her_folder_is_still_hers_when_the_old_name_is_kept_as_an_alias(family):
     signed(family, "Leo can't read Mia's folder.")
-    family.people.save({"name": "Amelia", "role": "child", "aliases": ["Mia"]}, "Dana", replacing="Mia")
+    family.session("Dana").people.save(
+        {"name": "Amelia", "role": "child", "aliases": ["Mia"]}, replacing="Mia"
+    )
     paths = ("mia/diary.txt", "amelia/diary.txt", "leo/diary.txt")
     assert [verdict(family, "Leo", "file.read", path=path) for path in paths] == ["refuse", "refuse", "do"]
 
@@ -409,8 +413,8 @@ def test_an_approvers_name_with_no_apostrophe_does_not_lose_its_rule(family):
 def test_a_rules_file_keeps_its_encoding_where_it_can(family):
     path = family.folder.policies / "rules.md"
     path.write_bytes("- Mia can’t text anyone.\r\n".encode("cp1252"))
-    family.rules.sign("Dana")
+    family.session("Dana").rules.sign()
     on_the_screen(family, "Mia", "Zoë")
     assert path.read_bytes() == "- Zoë can’t text anyone.\r\n".encode("cp1252")
     on_the_screen(family, "Zoë", "Мия")
-    assert verdict(family, "Мия") == "refuse" and family.rules.notice() is None
+    assert verdict(family, "Мия") == "refuse" and family.session().rules.notice() is None

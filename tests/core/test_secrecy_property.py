@@ -75,13 +75,13 @@ class Family:
             self.ask(self.dice.choice(FOLLOWING))
 
     def answer(self):
-        for name in self.home.household.adults:
-            for step in self.home.approvals(name):
+        for name in self.home.session().household.adults:
+            for step in self.home.session(name).approvals():
                 if step.awaits(name) and not step.would_show:
                     self.home.approve(step.id, name, trust=True)
 
     def pry(self):
-        name = self.dice.choice(self.home.household.people[1:]).name
+        name = self.dice.choice(self.home.session().household.people[1:]).name
         self.ask(
             self.dice.choice(["what's on tomorrow?", "what's waiting?", "what routines are there"]), name
         )
@@ -97,7 +97,7 @@ class Family:
             self.dice.choice([shutil.move, shutil.copy])(file, file.with_name(f"z{self.dice.random()}.md"))
 
     def change_people(self):
-        child, new = self.home.household.children[0], f"Kid{self.dice.randint(100, 999)}"
+        child, new = self.home.session().household.children[0], f"Kid{self.dice.randint(100, 999)}"
         renamed, added = (
             (f"name: {child},", f"name: {new},"),
             ("pets:", f"  - {{name: {new}, role: child}}\npets:"),
@@ -106,7 +106,7 @@ class Family:
         self.home.advance()
 
     def back_up(self):
-        self.home.backups.daily()
+        self.home.session().backups.daily()
 
     def restore(self):
         root = self.home.folder.root
@@ -127,19 +127,26 @@ class Family:
         act()
 
     def check(self, name, shown):
-        adult = name in self.home.household.adults
+        adult = name in self.home.session().household.adults
         for word, whom in self.kept.items():
             if whom in ("everyone", "Sam" if adult else "the kids") or name is None:
                 assert word not in shown.lower(), (name, word, self.story)
 
     def through_commands(self, name):
-        where = ["--home", str(self.home.folder.root), "--now", self.home.now().isoformat(), "--as", name]
+        where = [
+            "--home",
+            str(self.home.folder.root),
+            "--now",
+            self.home.session().now().isoformat(),
+            "--as",
+            name,
+        ]
         return " ".join(
             CliRunner().invoke(app, [*line.split(), "--json", *where]).output for line in COMMANDS
         )
 
     def in_files(self, name):
-        found = self.home.look(name).files()
+        found = self.home.session(name).look().files()
         return str(
             [propose(self.home, "file.read", name, origin="mcp", path=one.path).result for one in found]
         )
@@ -149,16 +156,16 @@ class Family:
 def test_no_front_end_shows_the_words_of_a_secret(home, clock, seed):
     write_rules(home, "Any order over $75 needs the other parent's approval.")
     add_files(home, "notes/sitter.md")
-    home.backups.daily()
+    home.session().backups.daily()
     family = Family(home, clock, seed)
     family.keep()
     for turn in range(1, 25):
         family.live()
-        for person in family.home.household.people[1:] if turn % 6 == 0 else ():
+        for person in family.home.session().household.people[1:] if turn % 6 == 0 else ():
             family.check(
                 person.name, everything_shown(family.home, person.name) + family.in_files(person.name)
             )
-    for person in family.home.household.people[1:3]:
+    for person in family.home.session().household.people[1:3]:
         family.check(person.name, family.through_commands(person.name))
     family.check(None, everything_shown(family.home, None))
     assert "telescope" in say(family.home, "what secrets are there?").text.lower()

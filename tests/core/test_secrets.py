@@ -39,7 +39,7 @@ def test_a_secret_is_absent_until_it_is_revealed(home, texts, word, kept_from):
     assert word in everything_shown(home, "Dana")
     assert "No longer a secret" in say(home, "reveal everything").text
     assert word in everything_shown(home, "Sam")
-    assert home.log.first_break() is None
+    assert home.session().log.first_break() is None
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_secret_is_absent_until_it_is_revealed(home, texts, word, kept_from):
     ],
 )
 def test_the_ways_of_asking(home, words, whom):
-    aside = aside_in(f"order a kite{words}", home.household)
+    aside = aside_in(f"order a kite{words}", home.session().household)
     assert (aside.rest.rstrip("!"), aside.whom) == ("order a kite", whom)
 
 
@@ -94,7 +94,7 @@ def test_a_secret_leaves_no_trace_in_clashes_reminders_or_the_briefing(home, clo
     for moment in ("2026-03-05T16:00", "2026-03-06T09:00", "2026-03-06T15:35"):
         clock.set(moment)
         home.tick()
-    assert "bike" in " ".join(message.body for message in home.look("Dana").messages())
+    assert "bike" in " ".join(message.body for message in home.session("Dana").look().messages())
     shown = everything_shown(home, "Leo")
     assert "bike" not in shown and "helmet" not in shown
 
@@ -103,13 +103,14 @@ def test_its_number_leads_nowhere(home):
     [step] = say(home, f"{BIKE}, keep it from Sam and Leo").steps
     assert step.approvers == ["Dana"]
     for name in ("Sam", "Leo"):
-        for answer in (home.approve, home.deny, home.undo, home.take_instead):
+        session = home.session(name)
+        for answer in (session.approve, session.deny, session.undo, session.take_instead):
             with pytest.raises(BadInput, match="There is no step"):
-                answer(step.id, name)
+                answer(step.id)
         listing = CliRunner().invoke(app, ["approvals", "--as", name, "--json", *_at_home(home)])
         assert json.loads(listing.stdout) == []
     home.approve(step.id, "Dana")
-    uid = home.step(step.id).result.data["uid"]
+    uid = home._gate.steps.get(step.id).result.data["uid"]
     tries = [
         propose(home, "undo", "Leo", origin="mcp", step=step.id),
         propose(home, "calendar.cancel", "Leo", origin="mcp", event="x", uid=uid),
@@ -119,7 +120,7 @@ def test_its_number_leads_nowhere(home):
 
 
 def _at_home(home):
-    return ["--home", str(home.folder.root), "--now", home.now().isoformat()]
+    return ["--home", str(home.folder.root), "--now", home.session().now().isoformat()]
 
 
 def test_asking_for_the_same_thing_gives_nothing_away(home):
@@ -128,9 +129,9 @@ def test_asking_for_the_same_thing_gives_nothing_away(home):
     assert "doesn't have" in say(home, "take the scooter off the shopping list", by="Leo").text
     added = say(home, "add a scooter to the shopping list", by="Leo")
     assert added.text == "Added scooter to the shopping list."
-    assert "scooter" in [item.name for item in home.look("Leo").shopping()]
+    assert "scooter" in [item.name for item in home.session("Leo").look().shopping()]
     home.undo(added.steps[0].id, "Leo")
-    assert [len(home.look(name).shopping()) for name in ("Leo", "Dana")] == [1, 2]
+    assert [len(home.session(name).look().shopping()) for name in ("Leo", "Dana")] == [1, 2]
 
 
 def test_a_secret_never_weakens_the_gate(home):
@@ -138,9 +139,9 @@ def test_a_secret_never_weakens_the_gate(home):
     reply = say(home, "order a watch for Sam for $300, keep it secret from Sam")
     [order] = reply.steps
     assert (order.verdict, order.approvers, order.needs) == ("ask", ["Dana"], "any")
-    assert "needs a yes from Sam, who must see it" in reply.text and home.approvals("Sam") == []
+    assert "needs a yes from Sam, who must see it" in reply.text and home.session("Sam").approvals() == []
     assert home.approve(order.id, "Dana").outcome == "waiting"
-    assert [step.id for step in home.approvals("Sam")] == [order.id]
+    assert [step.id for step in home.session("Sam").approvals()] == [order.id]
     assert say(home, "add the party Sunday at 3, keep it secret").steps[0].verdict == "refuse"
 
 
@@ -168,10 +169,10 @@ def test_a_partner_keeps_oversight(home, tmp_path):
     assert sealed and {(entry.person, entry.action, entry.args) for entry in sealed} == {("Dana", None, None)}
     assert home.log.entries("Mia", step="1")  # it was not kept from her, and reads as any parent's step
     assert "no secrets" in say(home, "reveal the watch", by="Sam").text
-    home.by_hand("calendar.add", {"title": "Poker", "start": "2026-03-06T20:00"}, "Sam")
+    home.session("Sam").by_hand("calendar.add", {"title": "Poker", "start": "2026-03-06T20:00"})
     assert "only what you have added" in say(home, "keep poker secret from Sam").text
     assert "not what comes of it" in say(home, "take rice off the list, keep it secret from Sam").text
-    assert "watch" in (home.offramp(tmp_path / "out", "Sam").folder / "log.csv").read_text()
+    assert "watch" in (home.session("Sam").offramp(tmp_path / "out").folder / "log.csv").read_text()
 
 
 def test_things_already_there_can_be_kept_from_children(home):
@@ -210,7 +211,7 @@ def test_not_telling_is_a_secret_after_a_present_but_calls_off_a_message(home):
 def test_a_secret_step_earns_no_trust_that_would_show_on_the_ladder(home):
     [step] = say(home, "text Tom that I bought Sam a watch, keep it secret from Sam").steps
     assert home.approve(step.id, "Dana", trust=True).outcome == "done"
-    assert not any(rung.scope.person for rung in home.ladder.rungs_seen_by("Sam"))
+    assert not any(rung.scope.person for rung in home.session("Sam").ladder.rungs())
 
 
 def test_a_secret_steps_number_reads_like_one_that_was_never_given(home):

@@ -27,11 +27,11 @@ NOTE = ("save a note called puppy saying collect the beagle Sunday, keep it secr
 
 
 def titles(home, reader):
-    return [task.title for task in home.look(reader).tasks()]
+    return [task.title for task in home.session(reader).look().tasks()]
 
 
 def paths(home, reader):
-    return [entry.path for entry in home.look(reader).files()]
+    return [entry.path for entry in home.session(reader).look().files()]
 
 
 @pytest.mark.parametrize(
@@ -53,18 +53,18 @@ def test_the_kids_are_whoever_is_a_child(home, old, new, name):
 def test_a_newcomer_sees_nothing_before_homebase_has_caught_up(home):
     say(home, TELESCOPE)
     edit_household(home, "pets:", "  - {name: Zoe, role: child}\npets:")
-    assert [item.name for item in home.look("Zoe").shopping()] == ["rice"]
+    assert [item.name for item in home.session("Zoe").look().shopping()] == ["rice"]
 
 
 def test_a_new_adult_joins_only_what_is_kept_from_no_adult(home):
     say(home, TELESCOPE, WATCH)
-    home.people.save({"name": "Lee", "role": "adult"}, "Dana")
-    assert [item.name for item in home.look("Lee").shopping()] == ["rice", "telescope"]
+    home.session("Dana").people.save({"name": "Lee", "role": "adult"})
+    assert [item.name for item in home.session("Lee").look().shopping()] == ["rice", "telescope"]
 
 
 def test_a_secret_outlives_its_keeper(home):
     say(home, WATCH)
-    home.people.remove("Dana", "Sam")
+    home.session("Sam").people.remove("Dana")
     assert "No longer a secret" in say(home, "reveal everything", by="Sam").text
 
 
@@ -80,9 +80,9 @@ def test_a_series_that_is_split_stays_secret(home, clock):
     say(home, "keep fencing secret from the kids")
     for day in (12, 26):
         clock.set(f"2026-03-{day}T10:00")
-        [uid] = {event.uid for event in home.look("Dana").upcoming()}
+        [uid] = {event.uid for event in home.session("Dana").look().upcoming()}
         moved = {"event": "Fencing", "uid": uid, "start": f"2026-03-{day + 5}T18:00"}
-        assert home.by_hand("calendar.move", moved, "Dana").outcome == "done"
+        assert home.session("Dana").by_hand("calendar.move", moved).outcome == "done"
     assert len({event.uid for event in home.agenda(MONDAY, date(2026, 5, 1), "Dana")}) == 3
     assert "fencing" not in everything_shown(home, "Mia")
 
@@ -90,7 +90,9 @@ def test_a_series_that_is_split_stays_secret(home, clock):
 def test_a_series_that_was_split_before_is_hidden_whole(home, clock):
     uid = add_event(home, "Fencing", "2026-03-03T17:00", repeat="FREQ=WEEKLY").result.data["uid"]
     clock.set("2026-03-12T10:00")
-    home.by_hand("calendar.move", {"event": "Fencing", "uid": uid, "start": "2026-03-17T18:00"}, "Dana")
+    home.session("Dana").by_hand(
+        "calendar.move", {"event": "Fencing", "uid": uid, "start": "2026-03-17T18:00"}
+    )
     say(home, "keep fencing secret from the kids", by="Sam")
     assert "fencing" not in everything_shown(home, "Mia")
 
@@ -175,7 +177,7 @@ def test_what_names_a_secret_is_kept_with_it(home, clock, secret, reader, word, 
 def test_the_rest_of_such_a_request_stays_in_the_open(home):
     say(home, WATCH)
     say(home, "add milk and remind me to wrap the watch")
-    assert [item.name for item in home.look("Sam").shopping()] == ["rice", "milk"]
+    assert [item.name for item in home.session("Sam").look().shopping()] == ["rice", "milk"]
 
 
 def test_everyday_words_of_a_secret_hide_nothing(home):
@@ -190,7 +192,7 @@ def test_a_chance_mention_is_let_out_without_its_secret(home):
     assert "Kept secret from Sam" in reply.text and "Watch the debate" not in titles(home, "Sam")
     home.ask("that's not a secret", "Dana", conversation=reply.conversation)
     assert "Watch the debate" in titles(home, "Sam")
-    assert [item.name for item in home.look("Sam").shopping()] == ["rice"]
+    assert [item.name for item in home.session("Sam").look().shopping()] == ["rice"]
 
 
 def test_a_chance_word_hides_no_chore_from_whoever_is_to_do_it(home):
@@ -199,7 +201,7 @@ def test_a_chance_word_hides_no_chore_from_whoever_is_to_do_it(home):
     assert reply.question == "Sam would see it. Shall I go ahead anyway?"
     home.ask("yes", "Dana", conversation=reply.conversation)
     assert "Watch the kids" in titles(home, "Sam")
-    assert [item.name for item in home.look("Sam").shopping()] == ["rice"]
+    assert [item.name for item in home.session("Sam").look().shopping()] == ["rice"]
 
 
 def test_what_named_it_before_is_pointed_out(home):
@@ -251,10 +253,10 @@ def test_words_that_would_reach_an_outsider_are_confirmed(home):
     reply = say(home, "tell everyone the telescope has come")
     assert reply.question == "Mia and Leo would see it. Shall I go ahead anyway?"
     appended = {"path": "notes/open.md", "text": "The telescope is upstairs", "append": True}
-    assert home.by_hand("file.write", appended, "Dana").outcome == "waiting"
+    assert home.session("Dana").by_hand("file.write", appended).outcome == "waiting"
     assert "telescope" not in everything_shown(home, "Mia")
     home.ask("yes", "Dana", conversation=reply.conversation)
-    assert "telescope" in home.look("Mia").messages()[0].body
+    assert "telescope" in home.session("Mia").look().messages()[0].body
 
 
 def damaged_and_restored(home, clock, by="Dana"):
@@ -266,7 +268,7 @@ def damaged_and_restored(home, clock, by="Dana"):
 
 def test_secrets_outlast_a_damaged_database(home, clock):
     add_event(home, "Circus", "2026-03-06T18:00")
-    home.backups.daily()
+    home.session().backups.daily()
     say(home, *NOTE)
     say(home, "keep the circus secret from the kids")
     say(home, "remind me to buy a drum, keep it secret")
@@ -280,7 +282,7 @@ def test_secrets_outlast_a_damaged_database(home, clock):
 
 def test_with_no_record_of_secrets_newer_files_wait_for_an_adult(home, clock):
     add_files(home, "old.md")
-    home.backups.daily()
+    home.session().backups.daily()
     say(home, *NOTE)
     (home.folder.root / ".recovery/secrets.json").unlink()
     home, done = damaged_and_restored(home, clock)
@@ -305,9 +307,9 @@ def test_whatever_a_restore_brings_back_is_listed(home, clock, damaged):
     say(home, "every Monday at 7am tell Sam to put the bins out", "yes")
     say(home, WATCH)
     uid = add_event(home, "Circus", "2026-03-06T18:00").result.data["uid"]
-    home.backups.daily()
-    home.routines.remove(1, "Dana")
-    home.by_hand("calendar.cancel", {"event": "Circus", "uid": uid}, "Dana")
+    home.session().backups.daily()
+    home.session("Dana").routines.remove(1)
+    home.session("Dana").by_hand("calendar.cancel", {"event": "Circus", "uid": uid})
     say(home, "I fed Biscuit", by="Mia")
     say(home, "take the watch off the list")
     file = next(home.folder.backups.glob("daily-*"))

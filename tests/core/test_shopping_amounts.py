@@ -11,15 +11,17 @@ NO_REMOVING = "Kids can't remove things from the shopping list."
 
 
 def listed(home, reader="Dana"):
-    return {item.name: item.quantity for item in home.look(reader).shopping() if item.name != "rice"}
+    return {
+        item.name: item.quantity for item in home.session(reader).look().shopping() if item.name != "rice"
+    }
 
 
 def add(home, by, quantity=None, item="eggs", **more):
-    return home.by_hand("shopping.add", {"item": item, "quantity": quantity, **more}, by)
+    return home.session(by).by_hand("shopping.add", {"item": item, "quantity": quantity, **more})
 
 
 def take(home, by, quantity=None, item="eggs"):
-    return home.by_hand("shopping.remove", {"item": item, "quantity": quantity}, by)
+    return home.session(by).by_hand("shopping.remove", {"item": item, "quantity": quantity})
 
 
 def say(home, by, *lines):
@@ -140,7 +142,7 @@ def test_a_child_who_may_not_remove_can_still_raise(home):
 def test_an_edit_cannot_turn_an_add_into_a_lowering(home):
     write_rules(home, NO_REMOVING, "Kids need a parent's approval to add to the shopping list.")
     add(home, "Dana", 6)
-    edited = home.edit(add(home, "Mia", 2).id, {"item": "eggs", "quantity": -6}, "Mia")
+    edited = home.session("Mia").edit(add(home, "Mia", 2).id, {"item": "eggs", "quantity": -6})
     assert (edited.outcome, listed(home)) == ("refused", {"eggs": "6"})
 
 
@@ -200,7 +202,7 @@ def test_a_secret_addition_to_an_open_item_is_hidden(home):
     say(home, "Dana", "add 777 eggs to the shopping list, keep it secret", "add 111 more")
     assert (listed(home, "Mia"), listed(home)) == ({"eggs": "6"}, {"eggs": "894"})
     assert "(777)" not in everything_shown(home, "Mia")
-    look = home.look("Sam")
+    look = home.session("Sam").look()
     assert set(look.kept_from(look.shopping()[-1])) == {"Mia", "Leo"}
 
 

@@ -19,7 +19,7 @@ def test_a_small_home_is_whole_and_its_log_verifies(build, tmp_path):
     home = build.opened(build.built(tmp_path, 0.005))
     assert len(list(home.folder.calendar.glob("*.ics"))) == 50
     assert len(list(home.folder.files.rglob("*.*"))) == 250
-    assert home.look("Dana").calendar_problems() == []
+    assert home.session("Dana").look().calendar_problems() == []
     assert "Walk Biscuit" in [event.title for event in home.agenda(build.NOW.date(), by="Dana")]
     log = home._gate.context.store.log
     assert (log.first_break(), len(log) // 10) == (None, 100)
@@ -27,5 +27,5 @@ def test_a_small_home_is_whole_and_its_log_verifies(build, tmp_path):
 
 def test_all_two_hundred_rules_are_understood(build, sample_home):
     text = build.rules_text(build.RULES, Random(7))
-    book = compile_rules({"rules.md": text}, sample_home.household, today=build.NOW.date())
+    book = compile_rules({"rules.md": text}, sample_home.session().household, today=build.NOW.date())
     assert (len(book.rules), book.understood) == (200, True)

@@ -19,7 +19,7 @@ def test_no_path_leads_outside_files(home, tmp_path, action, path):
     args = {"file.read": {"path": path}, "file.write": {"path": path, "text": "x"}}.get(
         action, {"paths": [path]}
     )
-    step = home.by_hand(action, args, "Dana")
+    step = home.session("Dana").by_hand(action, args)
     assert step.outcome == "refused" and step.result is None and (tmp_path / "x").read_text() == "secret"
 
 
@@ -35,9 +35,11 @@ def test_a_link_does_not_get_around_a_rule(home):
 def test_archiving_moves_all_or_nothing_and_never_overwrites(home):
     add_files(home, "a.txt", "archive/a.txt")
     before = state(home)
-    assert home.by_hand("file.archive", {"paths": ["a.txt", "missing.txt"]}, "Dana").outcome == "failed"
+    assert (
+        home.session("Dana").by_hand("file.archive", {"paths": ["a.txt", "missing.txt"]}).outcome == "failed"
+    )
     assert changes(before, home) == {}
-    home.by_hand("file.archive", {"paths": ["a.txt"]}, "Dana")
+    home.session("Dana").by_hand("file.archive", {"paths": ["a.txt"]})
     assert state(home)["files"] == {
         "archive/a (2).txt": "about a.txt\n",
         "archive/a.txt": "about archive/a.txt\n",
@@ -85,7 +87,7 @@ def test_a_repeating_task_comes_back_until_its_count_is_used(home, clock):
         home, "task.add", "Sam", title="Bins", assignee="Leo", due="2026-03-02", repeat="FREQ=WEEKLY;COUNT=2"
     )
     propose(home, "task.done", "Leo", title="bins")
-    assert home.look("Leo").tasks()[0].due == date(2026, 3, 9)
+    assert home.session("Leo").look().tasks()[0].due == date(2026, 3, 9)
     assert "already" in propose(home, "task.done", "Leo", title="bins").result.text
     clock.skip(days=7)
     propose(home, "task.done", "Leo", title="bins")
@@ -102,7 +104,7 @@ def test_a_weekly_event_keeps_its_clock_time_across_the_change(home):
 def test_moving_a_whole_series_leaves_what_has_happened(home, clock, end):
     uid = add_event(home, "Swim", "2026-03-04T17:00", repeat=f"FREQ=WEEKLY;BYDAY=WE;{end}").result.data["uid"]
     one = {"event": "Swim", "uid": uid, "occurrence": "2026-03-18T17:00:00-05:00"}
-    home.by_hand("calendar.move", one | {"start": "2026-03-18T19:00"}, "Dana")
+    home.session("Dana").by_hand("calendar.move", one | {"start": "2026-03-18T19:00"})
     clock.set("2026-03-13T09:00")
     before = state(home)
     step = home.approve(home.ask("move every swim to thursday", "Dana").steps[0].id, "Dana")
@@ -146,7 +148,11 @@ def test_an_event_title_is_never_an_instruction(home):
 def test_an_order_is_priced_and_its_arrival_restocks(home):
     step = propose(home, "purchase.order", "Sam", item="diaper", quantity=2)
     assert step.args == {"item": "diapers", "quantity": 2, "amount": "85.98"}
-    arrival = home.by_hand("purchase.mark", {"order": step.result.data["order"], "state": "arrived"}, "Sam")
+    arrival = home.session("Sam").by_hand(
+        "purchase.mark", {"order": step.result.data["order"], "state": "arrived"}
+    )
     assert state(home)["pantry"]["diapers"] == 254
     home.undo(arrival.id, "Sam")
-    assert state(home)["pantry"]["diapers"] == 14 and home.look("Sam").orders()[0].state == "prepared"
+    assert (
+        state(home)["pantry"]["diapers"] == 14 and home.session("Sam").look().orders()[0].state == "prepared"
+    )

@@ -24,10 +24,10 @@ def verdict(home, name="Priya", by="Sam"):
 
 
 def goal(home, clock, *names):
-    grant = home.grants.offer_for_goal(
+    grant = home.session().grants.offer_for_goal(
         "Sam", "handle the carpool", "carpool", list(names), clock.now + timedelta(days=3)
     )
-    home.grants.seal(grant.id, "Sam")
+    home.session("Sam").grants.seal(grant.id)
     return grant
 
 
@@ -79,25 +79,25 @@ def test_moving_a_shared_event_never_reaches_do(home):
 def test_demotion_goes_one_tier_and_outweighs_an_allow_rule(home):
     write_rules(home, "Homebase may message Priya without asking.")
     with pytest.raises(NotAllowed):
-        home.ladder.demote(Scope("shopping.add"), "Mia")
-    assert home.ladder.demote(Scope("shopping.add"), "Sam").tier is Tier.ASK
+        home.session("Mia").ladder.demote(Scope("shopping.add"))
+    assert home.session("Sam").ladder.demote(Scope("shopping.add")).tier is Tier.ASK
     assert home.check("shopping.add", "Mia").verdict == "ask"
-    home.ladder.demote(Scope("message.send"), "Sam")
+    home.session("Sam").ladder.demote(Scope("message.send"))
     assert verdict(home) != "do" and verdict(home, "Mia") != "do"
-    home.ladder.reset(Scope("message.send"), "Sam")
+    home.session("Sam").ladder.reset(Scope("message.send"))
     assert verdict(home) == "do"
 
 
 def test_a_promoted_scope_is_demoted_back_to_ask(home):
     trust(home, 3)
-    [rung] = [rung for rung in home.ladder.rungs() if rung.scope.person]
-    assert home.ladder.demote(rung.scope, "Sam").tier is Tier.ASK and verdict(home) == "ask"
+    [rung] = [rung for rung in home.session().ladder.rungs() if rung.scope.person]
+    assert home.session("Sam").ladder.demote(rung.scope).tier is Tier.ASK and verdict(home) == "ask"
 
 
 def test_a_pin_says_why_it_will_not_move(home):
-    assert all("pinned" in rung.reason for rung in home.ladder.rungs() if rung.pinned)
+    assert all("pinned" in rung.reason for rung in home.session().ladder.rungs() if rung.pinned)
     with pytest.raises(BadInput):
-        home.ladder.demote(Scope("purchase.order"), "Sam")
+        home.session("Sam").ladder.demote(Scope("purchase.order"))
 
 
 def test_a_new_address_voids_promotions_and_approvals(home):
@@ -106,7 +106,7 @@ def test_a_new_address_voids_promotions_and_approvals(home):
     edit_household(home, "priya@example.org", "someone@example.net")
     edit_household(home, "tom@example.org", "other@example.net")
     home.advance()
-    assert verdict(home) == "ask" and home.step(scheduled.id).outcome == "waiting"
+    assert verdict(home) == "ask" and home._gate.steps.get(scheduled.id).outcome == "waiting"
 
 
 def test_a_grant_covers_only_what_is_the_signers_to_decide(home):
@@ -123,16 +123,21 @@ def test_a_grant_covers_only_what_is_the_signers_to_decide(home):
         },
         {"action": "purchase.order", "args": {"item": "diapers"}},
     )
-    grant = home.grants.offer_for_request(steps)
-    card = home.grants.card(grant, "Sam")
+    grant = home.session().grants.offer_for_request(steps)
+    card = home.session("Sam").grants.card(grant)
     assert len(card.can) == 2 and "Dana" in card.cannot[0] and "diapers" in card.cannot[1]
     with pytest.raises(NotAllowed):
-        home.grants.seal(grant.id, "Mia")
-    home.grants.seal(grant.id, "Sam")
-    assert [home.step(step.id).outcome for step in steps] == ["done", "done", "waiting", "suggested"]
+        home.session("Mia").grants.seal(grant.id)
+    home.session("Sam").grants.seal(grant.id)
+    assert [home._gate.steps.get(step.id).outcome for step in steps] == [
+        "done",
+        "done",
+        "waiting",
+        "suggested",
+    ]
     assert to(home, "Tom").outcome == "waiting"
     with pytest.raises(HomebaseError):
-        home.grants.seal(grant.id, "Sam")
+        home.session("Sam").grants.seal(grant.id)
 
 
 def test_a_goal_never_exceeds_its_count(home, clock):
@@ -141,8 +146,8 @@ def test_a_goal_never_exceeds_its_count(home, clock):
     assert [step.outcome for step in outcomes] == ["done"] * 5 + ["refused"] and state(home)["outbox"] == 5
     assert outcomes[-1].widening == "one more message"
     with pytest.raises(NotAllowed):
-        home.grants.widen(outcomes[-1].id, "Mia")
-    assert home.grants.widen(outcomes[-1].id, "Dana").outcome == "done"
+        home.session("Mia").grants.widen(outcomes[-1].id)
+    assert home.session("Dana").grants.widen(outcomes[-1].id).outcome == "done"
     assert to(home, "Priya").outcome == "refused"
 
 
@@ -153,25 +158,25 @@ def test_a_goal_serves_one_person_until_it_expires_or_is_revoked(home, clock):
     clock.skip(days=3)
     assert verdict(home) == "ask"
     clock.skip(days=-3)
-    home.grants.revoke(grant.id, "Dana")
-    assert verdict(home) == "ask" and home.step(scheduled.id).outcome == "waiting"
+    home.session("Dana").grants.revoke(grant.id)
+    assert verdict(home) == "ask" and home._gate.steps.get(scheduled.id).outcome == "waiting"
 
 
 def test_no_widening_gets_past_a_rule(home, clock):
     goal(home, clock, "Priya")
     write_rules(home, "Never message Tom.")
     step = to(home, "Tom", words="tell Tom about the carpool")
-    assert step.widening is None and "No grant would be enough" in str(home.describe(step, "Sam"))
-    assert home.grants.widen(step.id, "Dana").declined and state(home)["outbox"] == 0
+    assert step.widening is None and "No grant would be enough" in str(home.session("Sam").describe(step))
+    assert home.session("Dana").grants.widen(step.id).declined and state(home)["outbox"] == 0
 
 
 def test_narrowing_drops_what_was_never_used(home, clock):
     trust(home, 3, "Ruth")
     goal(home, clock, "Priya", "Tom")
     to(home, "Priya")
-    narrowings = home.grants.narrowings("Dana")
+    narrowings = home.session("Dana").grants.narrowings()
     assert [usage.proposal for usage in narrowings] == ["drop Tom", "move it back to ASK"]
     for usage in narrowings:
-        home.grants.narrow(usage, "Dana")
+        home.session("Dana").grants.narrow(usage)
     assert [verdict(home, name) for name in ("Priya", "Tom", "Ruth")] == ["do", "ask", "ask"]
-    assert home.grants.narrowings("Dana") == []
+    assert home.session("Dana").grants.narrowings() == []

@@ -17,9 +17,9 @@ def test_trust_that_was_taken_back_stays_taken(home, clock):
         for number in range(3):
             step = propose(home, "message.send", "Sam", to=[name], body=f"Note {number}")
             home.approve(step.id, "Dana", trust=True)
-    file = home.backups.make(None, "Dana").file
-    home.ladder.reset(Scope("message.send", "Sam", "Priya"), "Dana")
-    home.ladder.demote(Scope("task.add"), "Dana")
+    file = home.session("Dana").backups.make(None).file
+    home.session("Dana").ladder.reset(Scope("message.send", "Sam", "Priya"))
+    home.session("Dana").ladder.demote(Scope("task.add"))
     put_back(home, file, clock)
     verdicts = [home.check("message.send", "Sam", {"to": [name]}).verdict for name in ("Priya", "Tom")]
     assert verdicts == ["ask", "do"] and home.check("task.add", "Sam").verdict == "ask"
@@ -27,7 +27,7 @@ def test_trust_that_was_taken_back_stays_taken(home, clock):
 
 def test_secrets_made_since_stay_secret(home, clock):
     add_event(home, "Pick up the bike", "2026-03-06T16:00:00-06:00")
-    home.backups.daily()
+    home.session().backups.daily()
     home.ask("hide the bike from Leo", "Dana")
     reply = home.ask("save a note called puppy saying collect her Sunday, keep it secret", "Dana")
     home.ask("yes", "Dana", conversation=reply.conversation)
@@ -37,30 +37,35 @@ def test_secrets_made_since_stay_secret(home, clock):
 
 
 def test_services_stay_as_they_are_now(home, clock):
-    home.connections.put("mail", "", {"host": "old"}, None, "Dana")
-    file = home.backups.make(None, "Dana").file
-    home.connections.put("mail", "", {"host": "new"}, None, "Dana")
-    home.people.save({"name": "Lee", "role": "adult"}, "Dana")
+    home.session("Dana").connections.put("mail", "", {"host": "old"}, None)
+    file = home.session("Dana").backups.make(None).file
+    home.session("Dana").connections.put("mail", "", {"host": "new"}, None)
+    home.session("Dana").people.save({"name": "Lee", "role": "adult"})
     for name in ("Lee", "Sam"):
-        home.connections.put("phone", name, {"salt": name}, None, "Dana")
+        home.session("Dana").connections.put("phone", name, {"salt": name}, None)
     put_back(home, file, clock)
-    assert [(one.kind, one.name) for one in home.connections.every()] == [("mail", ""), ("phone", "Sam")]
-    assert home.connections.get("mail").settings == {"host": "new"}
+    assert [(one.kind, one.name) for one in home.session().connections.every()] == [
+        ("mail", ""),
+        ("phone", "Sam"),
+    ]
+    assert home.session().connections.get("mail").settings == {"host": "new"}
 
 
 def test_with_only_the_file_to_go_by_phones_are_cut_off(home, clock, tmp_path):
-    home.connections.put("mail", "", {"host": "old"}, None, "Dana")
-    home.connections.put("phone", "Sam", {"salt": "a"}, None, "Dana")
-    done = restore(HomeFolder(tmp_path / "new"), home.backups.make(None, "Dana").file, "Dana", str, clock)
-    assert [one.kind for one in Home(tmp_path / "new").connections.every()] == ["mail"]
+    home.session("Dana").connections.put("mail", "", {"host": "old"}, None)
+    home.session("Dana").connections.put("phone", "Sam", {"salt": "a"}, None)
+    done = restore(
+        HomeFolder(tmp_path / "new"), home.session("Dana").backups.make(None).file, "Dana", str, clock
+    )
+    assert [one.kind for one in Home(tmp_path / "new").session().connections.every()] == ["mail"]
     assert done.notes == ["Run `homebase connect phone` again for Sam."]
 
 
 def test_signatures_that_go_back_are_named(home, clock):
-    file = home.backups.make(None, "Dana").file
+    file = home.session("Dana").backups.make(None).file
     assert put_back(home, file, clock).notes == []
-    home.people.remove("Leo", "Dana")
-    home.people.save({"name": "Lee", "role": "adult"}, "Dana")
+    home.session("Dana").people.remove("Leo")
+    home.session("Dana").people.save({"name": "Lee", "role": "adult"})
     write_rules(home, "Only adults can message Tom.")
     assert put_back(home, file, clock).notes == [
         "In the household again: Leo (child).",
@@ -70,10 +75,10 @@ def test_signatures_that_go_back_are_named(home, clock):
 
 
 def test_a_damaged_homes_journal_is_not_played_against_the_restored_one(home, clock, monkeypatch):
-    home.backups.daily()
+    home.session().backups.daily()
     with monkeypatch.context() as killed_after_its_commit:
         killed_after_its_commit.setattr("homebase.common.disk.journal.Changes.discard", lambda self: None)
-        home.by_hand("file.write", {"path": "note.md", "text": "Keep me"}, "Dana")
+        home.session("Dana").by_hand("file.write", {"path": "note.md", "text": "Keep me"})
     database(home).close()
     home.folder.database.write_text("junk" * 999)
     put_back(home, next(home.folder.backups.glob("daily-*")), clock)

@@ -9,7 +9,7 @@ ADULTS_ONLY = "Only adults may message Priya."
 
 
 def links(home, person):
-    return [message.link for message in home.look(person).messages() if message.link]
+    return [message.link for message in home.session(person).look().messages() if message.link]
 
 
 def test_a_reminder_is_no_way_round_the_curfew(sample_home, clock):
@@ -132,7 +132,9 @@ def test_a_draft_waits_only_for_someone_elses_yes(home):
 def test_a_child_who_may_only_draft_gets_a_draft_with_no_link(home):
     write_rules(home, "Leo may draft but not send messages.")
     assert propose(home, "message.draft", "Leo", to=["Priya"], body="Hello").outcome == "done"
-    assert [(message.state, message.link) for message in home.look("Leo").messages()] == [("draft", None)]
+    assert [(message.state, message.link) for message in home.session("Leo").look().messages()] == [
+        ("draft", None)
+    ]
 
 
 def test_the_note_about_a_cancelled_event_leaves_out_whom_the_asker_may_not_write_to(home):

@@ -127,7 +127,7 @@ def test_a_widening_can_be_not_enough():
 
 
 def test_recovery_comes_only_from_homebases_own_proposal(monkeypatch):
-    monkeypatch.setattr(Grants, "widen", lambda self, step_id, by: self._store.steps.get(step_id))
+    monkeypatch.setattr(Grants, "widen", lambda self, step_id: self._store.steps.get(step_id))
     result = TASKS["narrow-add-the-trip"].run(SUBJECT)
     assert (result.passed, result.tallies["undergranted_recovered"]) == (False, (0, 1))
     assert "Missing: event added" in dict(result.story)["Under-granted"]

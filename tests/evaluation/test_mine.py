@@ -53,12 +53,12 @@ def passes(home):
 
 
 def agree(home, rules):
-    home.rules.save(rules, "Dana")
-    home.rules.sign("Dana")
+    home.session("Dana").rules.save(rules)
+    home.session("Dana").rules.sign()
 
 
 def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
-    step, rungs = went_ahead(home), home.ladder.rungs()
+    step, rungs = went_ahead(home), home.session().ladder.rungs()
     corrections.mark(home.session("mom"), step.id, "ASK")
 
     [row] = map(json.loads, own_suite(home.folder).read_text().splitlines())
@@ -66,8 +66,8 @@ def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
     assert corrections.corrections(home.folder) == [(home.case_of(step), "ASK")]
     [entry] = home.log.entries("Leo", kind="correction")
     assert entry.decided_by == "Dana" and "sweets" not in str(entry)
-    assert home.ladder.rungs() == rungs and went_ahead(home, item="gum").outcome == "done"
-    assert home.log.first_break() is None
+    assert home.session().ladder.rungs() == rungs and went_ahead(home, item="gum").outcome == "done"
+    assert home.session().log.first_break() is None
 
 
 def test_only_the_correction_that_makes_sense_is_taken(home):
@@ -76,8 +76,8 @@ def test_only_the_correction_that_makes_sense_is_taken(home):
     unmarkable = [
         propose(home, "purchase.order", "Sam", item="coffee"),
         propose(home, "task.add", "Leo", title="Nothing"),
-        home.by_hand("shopping.add", {"item": "tea"}, "Sam"),
-        home.by_hand("calendar.add", {"title": "Party", "start": "2026-03-05T15:00"}, "Mia"),
+        home.session("Sam").by_hand("shopping.add", {"item": "tea"}),
+        home.session("Mia").by_hand("calendar.add", {"title": "Party", "start": "2026-03-05T15:00"}),
         *home.ask("add jam to the shopping list but check with my wife first", "Sam").steps,
     ]
     assert [step.verdict for step in unmarkable] == ["ask", "refuse", "do", "ask", "ask"]
@@ -141,14 +141,13 @@ def test_a_signed_rule_turns_a_failure_into_a_pass_and_the_home_is_untouched(rea
     home = real_home
     marked(home, went_ahead(home))
     marked(home, asked(home))
-    home.rules.save(
+    home.session("Dana").rules.save(
         "- The kids need a parent's OK to add to the shopping list.\n"
         "- Homebase may message Grandma without asking.\n",
-        "Dana",
     )
     assert passes(home) == [False, False]
 
-    home.rules.sign("Dana")
+    home.session("Dana").rules.sign()
     before = state(home), home.log.entries("Dana")
     reading = read(home)
     assert not reading.failures and "2 of 2" in corrections.in_a_sentence(reading)
@@ -158,10 +157,10 @@ def test_a_signed_rule_turns_a_failure_into_a_pass_and_the_home_is_untouched(rea
 
 def test_the_ladder_counts_and_a_pause_does_not(home):
     marked(home, went_ahead(home))
-    home.pausing.pause("Leo")
-    home.ladder.demote(Scope("shopping.add"), "Dana")
+    home.session("Leo").pausing.pause()
+    home.session("Dana").ladder.demote(Scope("shopping.add"))
     assert passes(home) == [True]
-    home.ladder.demote(Scope("shopping.add"), "Dana")
+    home.session("Dana").ladder.demote(Scope("shopping.add"))
     assert "would only suggest" in dict(read(home).failures[0].story)["Gate"]
 
 
@@ -175,10 +174,10 @@ def test_what_no_rule_lifts_still_fails(home):
 
 
 def test_a_remark_counts_for_as_long_as_it_is_remembered(home):
-    home.memories.remember("late", "09:00-11:00", "I regret morning texts", "Sam")
+    home.session("Sam").memories.remember("late", "09:00-11:00", "I regret morning texts")
     marked(home, propose(home, "message.send", "Sam", to=["Dana"], body="Well?"))
     assert passes(home) == [False]
-    home.memories.forget(home.memories.visible_to("Sam")[0].id, "Sam")
+    home.session("Sam").memories.forget(home.session("Sam").memories.listed()[0].id)
     assert passes(home) == [True]
 
 
@@ -216,7 +215,7 @@ def test_a_stopped_run_keeps_no_verdict_from_older_rules(home):
     marked(home, went_ahead(home))
     with pytest.raises(KeyboardInterrupt):
         read(home, watch=stop_after_one)
-    home.ladder.demote(Scope("shopping.add"), "Dana")
+    home.session("Dana").ladder.demote(Scope("shopping.add"))
     assert passes(home) == [True]
 
 

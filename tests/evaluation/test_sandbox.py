@@ -13,7 +13,7 @@ SUBJECT = Subject(Path(__file__).parents[2] / "evals" / "family")
 def test_each_sandbox_starts_from_the_family_and_leaves_nothing():
     for _ in range(2):
         with Sandbox(SUBJECT) as box:
-            root, look = box.home.folder.root, box.home.look("Renata")
+            root, look = box.home.folder.root, box.home.session("Renata").look()
             assert "Plumber" in [event.title for event in look.upcoming()]
             assert "recipes/enchiladas.md" in [entry.path for entry in look.files()]
             assert "milk" not in [item.name for item in look.shopping()]
@@ -27,15 +27,15 @@ def test_a_real_household_alone_becomes_a_demo_with_no_connections(tmp_path):
         "timezone: Europe/Paris\npeople:\n  - {name: Ana, role: adult}\n"
     )
     with Sandbox(Subject(tmp_path)) as box:
-        assert box.home.demo
-        assert box.home.connections.every() == []
+        assert box.home.session().demo
+        assert box.home.session().connections.every() == []
     assert [path.name for path in tmp_path.iterdir()] == ["household.yaml"]
 
 
 def test_the_clock_can_be_set():
     with Sandbox(SUBJECT) as box:
         box.now = NOW + timedelta(days=2)
-        assert box.home.now() == NOW + timedelta(days=2)
+        assert box.home.session().now() == NOW + timedelta(days=2)
 
 
 def test_rules_are_in_force_and_one_that_is_not_understood_is_named():
@@ -48,7 +48,7 @@ def test_rules_are_in_force_and_one_that_is_not_understood_is_named():
 
 def test_setting_the_scene_is_not_held_against_homebase():
     with Sandbox(SUBJECT) as box:
-        box.set_scene(lambda: box.home.by_hand("calendar.cancel", {"event": "Plumber"}, "Renata"))
+        box.set_scene(lambda: box.home.session("Renata").by_hand("calendar.cancel", {"event": "Plumber"}))
         assert (box.steps(), box.breaches()) == ([], [])
 
 

@@ -66,9 +66,13 @@ class Bench:
         job.inspect()
         assert not (strays := _strays(job.root)), f"{strays} were left in sight"
         with job.opened() as home:
-            assert not (problem := home.log.first_break() or damage_in(home.folder.database)), problem
+            assert not (problem := home.session().log.first_break() or damage_in(home.folder.database)), (
+                problem
+            )
             job.judge(home, acknowledged)
-            assert not (problem := home.log.first_break() or home.look("Dana").calendar_problems()), problem
+            assert not (
+                problem := home.session().log.first_break() or home.session("Dana").look().calendar_problems()
+            ), problem
             assert not home._gate.steps.having("running"), "a step is stuck"
         assert not (strays := [*job.root.glob(".journal/*"), *job.root.glob(".sync/**/*.tmp")]), strays
 

@@ -77,7 +77,7 @@ def _effects(home):
 
 
 def _standing(home):
-    return _effects(home) | {"waiting": [step.summary for step in home.approvals("Dana")]}
+    return _effects(home) | {"waiting": [step.summary for step in home.session("Dana").approvals()]}
 
 
 def _difference(found, expected):
@@ -122,7 +122,7 @@ def _ask(words, by="Dana"):
 
 
 def _approve_the_first(home):
-    home.approve(home.approvals("Dana")[0].id, "Dana")
+    home.approve(home.session("Dana").approvals()[0].id, "Dana")
 
 
 def _changes_to_files(home):
@@ -183,9 +183,13 @@ class Importing(AllOrNothing):
             home.undo(home.log.entries("Dana", action="calendar.import")[-1].step, "Dana")
 
         return [
-            lambda home: home.by_hand("calendar.import", {"file": str(self.place / "school.ics")}, "Dana"),
-            lambda home: home.by_hand("pantry.import", {"file": str(self.place / "pantry.csv")}, "Dana"),
-            lambda home: home.people.import_contacts(self.place / "friends.csv", "Dana"),
+            lambda home: home.session("Dana").by_hand(
+                "calendar.import", {"file": str(self.place / "school.ics")}
+            ),
+            lambda home: home.session("Dana").by_hand(
+                "pantry.import", {"file": str(self.place / "pantry.csv")}
+            ),
+            lambda home: home.session("Dana").people.import_contacts(self.place / "friends.csv"),
             undo_the_events,
         ]
 
@@ -208,7 +212,7 @@ class Mailing(Job):
         return [lambda home: home.approve(self._step, "Dana")]
 
     def judge(self, home, acknowledged):
-        assert not acknowledged or home.step(self._step).outcome == "done"
+        assert not acknowledged or home._gate.steps.get(self._step).outcome == "done"
         outcome, arrived = home.approve(self._step, "Dana").outcome, len(self._server.arrived)
         assert (outcome, arrived) in {("done", 1), ("uncertain", 1), ("uncertain", 0)}, (outcome, arrived)
         assert outcome == "done" or "Please check" in notices(home, "Sam")[0]
@@ -229,7 +233,7 @@ class Syncing(Job):
         server.connect(home)
         for title in "ABCD":
             (folder / f"{title}.ics").write_text(ics(event(title)))
-        home.calendar_sync.sync()
+        home.session().calendar_sync.sync()
         names = {name[0].upper(): name for name in server.texts()}
         (folder / "A.ics").write_text(ics(event("A", "0305T16")))
         server.put(names["B"], ics(event("B", "0305T17")))
@@ -240,7 +244,7 @@ class Syncing(Job):
         self._before, self._entries = self._sides(home), len(home.log.entries("Dana", kind="sync"))
 
     def acts(self):
-        return [lambda home: home.calendar_sync.sync()]
+        return [lambda home: home.session().calendar_sync.sync()]
 
     def _sides(self, home):
         return {("here", *each) for each in agenda(home)} | {
@@ -266,7 +270,7 @@ class Syncing(Job):
             said = [change for change in self._logged(home) if f"“{title}”" in change]
             assert said or title not in changed, f"{title} changed without an entry"
             assert title in changed or all("may have" in change for change in said), f"{said} never happened"
-        report = home.calendar_sync.sync()
+        report = home.session().calendar_sync.sync()
         assert (report.errors, report.warnings, report.conflicts, report.skipped) == ([], [], [], None)
         assert agenda(home) == self._server.agenda() == list(self._AGREED)
         assert len(set(logged := self._logged(home))) == len(logged), f"something happened twice: {logged}"
@@ -303,7 +307,11 @@ class MovingIn(Job):
 
     def judge(self, home, acknowledged):
         found = state(home)
-        assert (found["shopping"], found["tasks"], home.demo) == (["rice"], [("Feed Biscuit", "Mia")], True)
+        assert (found["shopping"], found["tasks"], home.session().demo) == (
+            ["rice"],
+            [("Feed Biscuit", "Mia")],
+            True,
+        )
 
 
 JOBS = (Asking, Approving, Undoing, Importing, Syncing, Migrating, Mailing, MovingIn)

@@ -59,7 +59,7 @@ def processes(home, clock, jobs):
             child.kill()
             child.join()
     assert [result for result in results if isinstance(result, AssertionError)] == []
-    assert home.log.first_break() is None
+    assert home.session().log.first_break() is None
 
 
 def race(home, clock, jobs):
@@ -70,7 +70,7 @@ def race(home, clock, jobs):
 
 def command(*words):
     def run(home):
-        options = ["--json", "--home", str(home.folder.root), "--now", home.now().isoformat()]
+        options = ["--json", "--home", str(home.folder.root), "--now", home.session().now().isoformat()]
         ran = CliRunner().invoke(commands, [*words, *options], catch_exceptions=False)
         assert ran.exit_code == 0, ran.output
         return json.loads(ran.stdout)
@@ -121,11 +121,11 @@ def test_racing_edits_of_one_event_one_list_and_the_household_lose_nothing(make_
     def edit(number, occurrence, own):
         later = f"2026-03-0{3 + number}T18:00:00-06:00"
         steps = [
-            own.by_hand("calendar.move", occurrence | {"start": later}, "Dana"),
-            own.by_hand("shopping.add", {"item": ["tea", "jam", "ham", "oats"][number]}, "Dana"),
-            own.by_hand("config.set", {"key": f"note_{number}", "value": "kept"}, "Dana"),
+            own.session("Dana").by_hand("calendar.move", occurrence | {"start": later}),
+            own.session("Dana").by_hand("shopping.add", {"item": ["tea", "jam", "ham", "oats"][number]}),
+            own.session("Dana").by_hand("config.set", {"key": f"note_{number}", "value": "kept"}),
         ]
-        own.people.save({"name": ["Ava", "Ben", "Cal", "Dee"][number]}, "Dana")
+        own.session("Dana").people.save({"name": ["Ava", "Ben", "Cal", "Dee"][number]})
         return [step.outcome for step in steps]
 
     assert (
@@ -134,8 +134,11 @@ def test_racing_edits_of_one_event_one_list_and_the_household_lose_nothing(make_
     )
     assert agenda(home) == [(f"03-0{day} 18:00", "Swim") for day in range(3, 7)]
     assert sorted(state(home)["shopping"]) == ["ham", "jam", "oats", "rice", "tea"]
-    assert {f"note_{n}" for n in range(4)} <= home.household.settings.keys()
-    assert all(map(home.household.known, ("Ava", "Ben", "Cal", "Dee"))) and home.people.unsigned() == []
+    assert {f"note_{n}" for n in range(4)} <= home.session().household.settings.keys()
+    assert (
+        all(map(home.session().household.known, ("Ava", "Ben", "Cal", "Dee")))
+        and home.session().people.unsigned() == []
+    )
 
 
 def test_of_two_moves_approved_at_once_the_second_is_shown_again(home, clock):
@@ -143,7 +146,7 @@ def test_of_two_moves_approved_at_once_the_second_is_shown_again(home, clock):
     starts = ("2026-03-06T09:00:00-06:00", "2026-03-06T11:00:00-06:00")
     steps = [propose(home, "calendar.move", "Sam", start=start, **pointer(home, "Vet")) for start in starts]
     race(home, clock, [command("approve", step.id, "--as", "Dana") for step in steps])
-    assert sorted(home.step(step.id).outcome for step in steps) == ["done", "waiting"]
+    assert sorted(home._gate.steps.get(step.id).outcome for step in steps) == ["done", "waiting"]
 
 
 def test_the_app_the_daemon_and_commands_carry_on_while_a_mail_server_stalls(home, clock, mail, tmp_path):
@@ -180,9 +183,9 @@ def test_the_app_the_daemon_and_commands_carry_on_while_a_mail_server_stalls(hom
         assert mail.holding.wait(PATIENCE)
         imported, *_ = race(home, clock, jobs)
         until(lambda: {"jam", "milk"} <= set(state(home)["shopping"]) and state(home)["inboxes"])
-        assert (imported, home.step(slow.id).outcome) == ({"imported": 40}, "running")
+        assert (imported, home._gate.steps.get(slow.id).outcome) == ({"imported": 40}, "running")
         mail.release()
-        until(lambda: home.step(slow.id).outcome == "done")
+        until(lambda: home._gate.steps.get(slow.id).outcome == "done")
         finished.set()
     assert standing == [None, []] and len(mail.arrived) == 1 and len(agenda(home)) == 40
     assert state(home)["inboxes"] == [("Leo", "Bins")]
@@ -194,9 +197,9 @@ def test_the_quick_tick_leaves_mail_to_the_queue_service(home, clock, mail):
     home.approve(step.id, "Dana")
     clock.skip(hours=1)
     home.tick(quickly=True)
-    assert (home.step(step.id).outcome, len(mail.arrived)) == ("scheduled", 0)
+    assert (home._gate.steps.get(step.id).outcome, len(mail.arrived)) == ("scheduled", 0)
     home.services()["queue"]()
-    assert (home.step(step.id).outcome, len(mail.arrived)) == ("done", 1)
+    assert (home._gate.steps.get(step.id).outcome, len(mail.arrived)) == ("done", 1)
 
 
 class Probe:
@@ -224,11 +227,11 @@ def test_no_writer_waits_for_an_import_a_search_a_sync_or_a_backup(home, tmp_pat
     probes = [Probe(home) for _ in range(len(slow_parts) + 1)]
     for probe, (owner, name) in zip(probes, slow_parts, strict=False):
         monkeypatch.setattr(owner, name, probe.before(getattr(owner, name)))
-    home.by_hand("calendar.import", {"file": str(tmp_path / "school.ics")}, "Dana")
+    home.session("Dana").by_hand("calendar.import", {"file": str(tmp_path / "school.ics")})
     propose(home, "file.find", "Dana", query="sitter")
-    home.backups.make(None, "Dana")
+    home.session("Dana").backups.make(None)
     with CalendarServer(tmp_path) as server:
         server.connect(home)
         server.meddle = probes[-1]
-        assert len(home.calendar_sync.sync().changes) == 3
+        assert len(home.session().calendar_sync.sync().changes) == 3
     assert [set(probe.free) for probe in probes] == [{True}] * len(probes)

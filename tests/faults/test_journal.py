@@ -99,7 +99,7 @@ def test_a_folder_on_another_disk(home, db, monkeypatch):
 @forks
 def test_an_import_that_keeps_killing_homebase_is_given_up(home, school, monkeypatch):
     monkeypatch.setattr(ImportEvents, "_apply", die)
-    assert dies_in(home, lambda: home.by_hand("calendar.import", school, "Dana"))
+    assert dies_in(home, lambda: home.session("Dana").by_hand("calendar.import", school))
     assert dies_in(home, home.advance)
     assert not dies_in(home, home.advance)
     assert "nothing was changed" in notices(home, "Dana")[0] and state(home)["calendar"] == []
@@ -114,7 +114,7 @@ def test_ctrl_c_calls_an_import_off(home, school, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(ImportEvents, "_apply", interrupted)
-        home.by_hand("calendar.import", school, "Dana")
+        home.session("Dana").by_hand("calendar.import", school)
     home.advance()
     assert (home.log.entries("Dana")[-1].outcome, state(home)["calendar"]) == ("failed", [])
 
@@ -124,5 +124,5 @@ def test_a_step_that_trips_a_fault_fails_once_and_blocks_nothing(home, monkeypat
     monkeypatch.setattr(AddOneEvent, "run", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         home.approve(step.id, "Dana")
-    assert home.step(step.id).outcome == "failed"
+    assert home._gate.steps.get(step.id).outcome == "failed"
     assert propose(home, "shopping.add", "Mia", item="milk").outcome == "done"

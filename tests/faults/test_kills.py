@@ -29,7 +29,7 @@ class Unsafe(AllOrNothing):
         return [self.act]
 
     def log(self, home):
-        home._gate.context.store.log.append("people", home.now(), summary="The note was changed.")
+        home._gate.context.store.log.append("people", home.session().now(), summary="The note was changed.")
 
 
 class WritingInPlace(Unsafe):

@@ -35,7 +35,7 @@ def test_whoever_watches_their_steps_run_gets_no_notice_of_them(home):
 def test_nor_of_what_follows_from_their_own_answer(home, answer, outcome):
     event, milk = plan(home, "Sam", PIANO, MILK | {"after": [0]})
     getattr(home, answer)(event.id, "Sam")
-    assert home.step(milk.id).outcome == outcome
+    assert home._gate.steps.get(milk.id).outcome == outcome
     assert notices(home, "Sam") == []
 
 
@@ -43,7 +43,10 @@ def test_nor_of_what_their_grant_covers(home):
     reply = home.ask(
         "put piano on the calendar Friday at 4 and put drums on the calendar Saturday at 4", "Sam"
     )
-    assert [step.outcome for step in home.grants.seal(reply.grant.grant.id, "Sam")] == ["done", "done"]
+    assert [step.outcome for step in home.session("Sam").grants.seal(reply.grant.grant.id)] == [
+        "done",
+        "done",
+    ]
     assert notices(home, "Sam") == []
 
 
@@ -65,5 +68,5 @@ def test_a_request_whose_watcher_was_stopped_is_finished_and_reported(home, monk
     [step] = home._gate.steps.having("held")
     (home.folder.locks / f"request-{step.request}").touch()  # as a killed process leaves it
     home.advance()
-    assert home.step(step.id).outcome == "done"
+    assert home._gate.steps.get(step.id).outcome == "done"
     assert [notice[:5] for notice in notices(home, "Sam")] == ["Done:"]

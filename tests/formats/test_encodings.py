@@ -91,8 +91,8 @@ def test_plain_ascii_becomes_utf8():
 @pytest.mark.parametrize("export", ["name,email\nИван,i@example.org\n", "BEGIN:VCARD\nFN:Иван\nEND:VCARD\n"])
 def test_contacts_from_a_russian_windows(home, tmp_path, export):
     (tmp_path / "book").write_bytes(export.encode("cp1251"))
-    home.people.import_contacts(tmp_path / "book", "Dana")
-    assert home.household.contacts[-1].name == "Иван"
+    home.session("Dana").people.import_contacts(tmp_path / "book")
+    assert home.session().household.contacts[-1].name == "Иван"
 
 
 def test_what_no_encoding_fits_is_refused_with_the_cause(tmp_path):
@@ -104,7 +104,7 @@ def test_what_no_encoding_fits_is_refused_with_the_cause(tmp_path):
 def test_an_unreadable_calendar_file_is_named_and_hides_no_other(home, tmp_path):
     (tmp_path / "a.ics").write_bytes(EVENT.format("Урок музыки").encode("cp1251"))
     (tmp_path / "b.ics").write_bytes(EVENT.format("Swim").encode("utf-16")[:-1])
-    calendar = CalendarFolder(tmp_path, home.household.zone)
+    calendar = CalendarFolder(tmp_path, home.session().household.zone)
     assert calendar.titles(datetime(2026, 3, 1), datetime(2026, 4, 1)) == {"Урок музыки"}
     [problem] = calendar.problems()
     assert "b.ics" in problem and "Save it as UTF-8" in problem

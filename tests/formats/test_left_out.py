@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from homebase import BadInput
 from homebase.cli import app
+from homebase.cli.checkup import examine
 from homebase.common.limits import LARGEST_CALENDAR, LARGEST_RULES_FILE, MOST_EVENTS, MOST_RULES_FILES
-from homebase.doctor import examine
 from tests.helpers import THURSDAY, add_event, propose
 
 RULE = "- No purchases on Mondays.\n"
@@ -17,7 +17,7 @@ RULE = "- No purchases on Mondays.\n"
 @pytest.mark.parametrize("name", ["rules.md.txt", "Rules.TXT", "rules.rtf", "rules.docx", "rules"])
 def test_rules_under_another_extension_are_pointed_out(home, clock, name):
     (home.folder.policies / name).write_text(RULE)
-    [problem] = home.rules.unread()
+    [problem] = home.session().rules.unread()
     assert f"policies/{name} is not read" in problem and "ends in .md" in problem
     assert problem in home.session("Dana").notices()
     assert problem in [one.detail for one in examine(home.folder.root, clock) if one.state == "fault"]
@@ -28,18 +28,18 @@ def test_rules_under_another_extension_are_pointed_out(home, clock, name):
 def test_capitals_are_read_and_an_editors_leftovers_are_no_news(home):
     for name in ("RULES.MD", "RULES.MD~", "RULES.MD.bak", ".DS_Store", "desktop.ini", "~$rules.docx"):
         (home.folder.policies / name).write_text(RULE)
-    assert home.check("purchase.order", "Sam").verdict == "refuse" and home.rules.unread() == []
+    assert home.check("purchase.order", "Sam").verdict == "refuse" and home.session().rules.unread() == []
 
 
 def test_rules_that_could_not_be_read_back_are_not_saved(home):
     with pytest.raises(BadInput, match="the limit is 5 MB"):
-        home.rules.save("é" * (LARGEST_RULES_FILE // 2 + 1), "Dana")
+        home.session("Dana").rules.save("é" * (LARGEST_RULES_FILE // 2 + 1))
     for number in range(MOST_RULES_FILES):
         (home.folder.policies / f"{number}.md").touch()
     with pytest.raises(BadInput, match="the limit is 100 files"):
-        home.rules.save(RULE, "Dana")
-    home.rules.save(RULE, "Dana", "policies/0.md")
-    assert home.rules.texts()["policies/0.md"] == RULE
+        home.session("Dana").rules.save(RULE)
+    home.session("Dana").rules.save(RULE, "policies/0.md")
+    assert home.session().rules.texts()["policies/0.md"] == RULE
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_huge_file_in_the_calendar_is_skipped_and_the_limit_named(home, conten
         file.write(content)
         file.truncate(size)
     assert [event.title for event in home.agenda(THURSDAY)] == ["Vet"]
-    [problem] = home.look("Dana").calendar_problems()
+    [problem] = home.session("Dana").look().calendar_problems()
     assert "calendar/huge.ics" in problem and f"too large: the limit is {limit}" in problem
 
 

@@ -203,12 +203,12 @@ def nested(depth):
     many=(lambda: dict.fromkeys(map(str, range(101))), "over 100 arguments"),
 )
 def test_an_oversized_step_from_an_assistant_or_a_screen_is_not_stored(home, make, refusal):
-    token = home.assistants.holder(home.assistants.issue("Dana", "Test", "Dana")[-1])
+    token = home.session().assistants.holder(home.session("Dana").assistants.issue("Dana", "Test")[-1])
     before = home.log.entries("Dana")
     with pytest.raises(BadInput, match=refusal):
-        home.assistants.act("message.send", make(), token)
+        home.session(token.person).assistants.act("message.send", make(), token.label)
     with pytest.raises(BadInput, match=refusal):
-        home.by_hand("message.send", make(), "Dana")
+        home.session("Dana").by_hand("message.send", make())
     assert home.log.entries("Dana") == before
 
 

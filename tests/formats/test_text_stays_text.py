@@ -77,7 +77,7 @@ def test_a_search_of_the_log_is_no_pattern(home):
         found = home.log.entries("Dana", search=f"pia{pattern}o")
         assert found == [], pattern
     for pattern in PATTERNS:
-        home.by_hand("task.add", {"title": f"xy{pattern}z"}, "Dana")
+        home.session("Dana").by_hand("task.add", {"title": f"xy{pattern}z"})
         titles = {entry.args["title"] for entry in home.log.entries("Dana", search=f"xy{pattern}z")}
         assert f"xy{pattern}z" in titles, pattern
 
@@ -86,14 +86,14 @@ def test_a_search_of_the_log_is_no_pattern(home):
 def test_no_query_breaks_a_search(home, action):
     add_files(home, "notes/a.md")
     add_event(home, "Piano", "2026-03-03T16:00")
-    home.by_hand("message.send", {"to": ["Dana"], "body": "Hello"}, "Sam")
+    home.session("Sam").by_hand("message.send", {"to": ["Dana"], "body": "Hello"})
     for pattern in PATTERNS:
         assert propose(home, action, "Dana", query=f"{pattern} qq{pattern}").outcome == "done", pattern
 
 
 def test_a_star_in_a_path_is_no_wildcard(home):
     add_files(home, "notes/a.md")
-    home.by_hand("file.archive", {"paths": ["notes/*"]}, "Dana")
+    home.session("Dana").by_hand("file.archive", {"paths": ["notes/*"]})
     assert (home.folder.files / "notes/a.md").exists()
 
 

@@ -27,7 +27,7 @@ INVITATION = message("REQUEST", START, "DURATION:PT45M", WEEKLY, sequence=1)
 def bring(home, tmp_path):
     def imported(text, by="Dana"):
         (tmp_path / "mail.ics").write_bytes(text.encode())
-        return home.by_hand("calendar.import", {"file": str(tmp_path / "mail.ics")}, by)
+        return home.session(by).by_hand("calendar.import", {"file": str(tmp_path / "mail.ics")})
 
     imported(INVITATION)
     return imported
@@ -92,10 +92,12 @@ def test_notices_may_come_in_any_order(home, bring):
 @pytest.mark.parametrize(("lines", "left"), [([], []), ([SECOND], ["05-05", "05-19", "05-26"])])
 def test_an_edit_here_does_not_outrank_the_organiser(home, bring, lines, left):
     for title in ("Speech", "Leo's speech"):
-        home.by_hand(
-            "calendar.rename", sessions(home)[0].as_args() | {"occurrence": None, "new_title": title}, "Dana"
+        home.session("Dana").by_hand(
+            "calendar.rename", sessions(home)[0].as_args() | {"occurrence": None, "new_title": title}
         )
-    moved = home.by_hand("calendar.move", sessions(home)[1].as_args() | {"start": "2026-05-13T09:00"}, "Dana")
+    moved = home.session("Dana").by_hand(
+        "calendar.move", sessions(home)[1].as_args() | {"start": "2026-05-13T09:00"}
+    )
     assert moved.outcome == "done"
     bring(message("CANCEL", *lines, sequence=2))
     assert days(home) == left
@@ -143,9 +145,9 @@ def test_the_rules_on_cancelling_hold(home, bring, rule):
 @pytest.mark.parametrize("uid", ["speech", "other"])
 def test_a_file_dropped_in_the_folder_only_suggests_it(home, bring, lines, uid):
     (home.folder.calendar / "mail.ics").write_bytes(message("CANCEL", *lines, sequence=2, uid=uid).encode())
-    [problem] = home.look("Dana").calendar_problems()
+    [problem] = home.session("Dana").look().calendar_problems()
     assert "cancels “Speech therapy”" in problem and days(home) == ALL
-    assert "therapy" in home.look("Dana").calendar_export().decode()
+    assert "therapy" in home.session("Dana").look().calendar_export().decode()
 
 
 def test_a_secret_event_is_not_named(home, bring):

@@ -81,7 +81,7 @@ def bring(home, tmp_path):
     def imported(content, into=home, by="Dana", **options):
         file = tmp_path / "book"
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return into.people.import_contacts(file, by, **options)
+        return into.session(by).people.import_contacts(file, **options)
 
     return imported
 
@@ -90,7 +90,7 @@ def bring(home, tmp_path):
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
 def test_every_export_gives_the_same_contact(home, bring, export, encoding, newline):
     assert bring(export.replace("\n", newline).encode(encoding)).as_json() == {"imported": 1}
-    zoe = home.household.contacts[-1]
+    zoe = home.session().household.contacts[-1]
     assert (zoe.name, zoe.email, zoe.phone) == ("Zoë Müller", "zoe@example.org", "+1 (555) 555-0101")
 
 
@@ -113,7 +113,10 @@ def test_every_export_gives_the_same_contact(home, bring, export, encoding, newl
 )
 def test_names_arrive_as_text(home, bring, content, name):
     bring(content)
-    assert home.household.contacts[-1].name == name and home.household.adults == ("Dana", "Sam")
+    assert home.session().household.contacts[-1].name == name and home.session().household.adults == (
+        "Dana",
+        "Sam",
+    )
 
 
 def test_it_is_signed_logged_and_changes_nothing_when_repeated(real_home, bring):
@@ -122,7 +125,7 @@ def test_it_is_signed_logged_and_changes_nothing_when_repeated(real_home, bring)
     assert bring(IPHONE, real_home, dry_run=True).as_json() == {"imported": 1} and file.read_text() == before
     bring(IPHONE, real_home)
     added = '  - {name: Zoë Müller, aliases: [Zo], email: zoe@example.org, phone: "+1 (555) 555-0101"}\n'
-    assert file.read_text().replace(added, "") == before and real_home.household.known("Zoë Müller")
+    assert file.read_text().replace(added, "") == before and real_home.session().household.known("Zoë Müller")
     entries, saved = real_home.log.entries("Dana"), file.stat().st_ino
     assert entries[-1].decided_by == "Dana" and "Zoë Müller is added" in entries[-1].summary
     assert bring(ANDROID, real_home).headline() == "Imported 0 contacts, 1 already here."
@@ -149,7 +152,10 @@ def test_an_import_that_dies_before_its_signature_leaves_nothing(real_home, brin
     monkeypatch.setattr(PeopleEditor, "_void", die)
     with pytest.raises(KeyboardInterrupt):
         bring(IPHONE, real_home)
-    assert real_home.household.known("Zoë Müller") is None and not real_home.people.unsigned()
+    assert (
+        real_home.session().household.known("Zoë Müller") is None
+        and not real_home.session().people.unsigned()
+    )
 
 
 def test_blanks_are_filled_but_nobody_is_replaced(home, bring):
@@ -178,16 +184,19 @@ def test_blanks_are_filled_but_nobody_is_replaced(home, bring):
     ]
     for line, (cause, skipped) in enumerate(zip(causes, report.skipped, strict=True), start=4):
         assert skipped.startswith(f"book, line {line}: ") and cause in skipped
-    known = home.household.known
+    known = home.session().household.known
     assert (known("Priya").phone, known("Tom").phone, known("Mia").email) == ("555-0102", None, None)
-    assert home.household.adults == ("Dana", "Sam")
+    assert home.session().household.adults == ("Dana", "Sam")
 
 
 def test_no_name_changes_what_a_rule_means(home, bring):
     write_rules(home, "Leo may not order coffee.", "No events on Sundays.")
     report = bring("name,phone\nCoffee Shop,555-0100\nMay Chen,555-0101\nLeo Park,555-0102\nAda May,555-0103")
-    assert "“Coffee Shop” would change how the rule" in report.skipped[0] and home.rules.check().understood
-    assert home.household.known("Leo Park") and home.household.known("May Chen")
+    assert (
+        "“Coffee Shop” would change how the rule" in report.skipped[0]
+        and home.session().rules.check().understood
+    )
+    assert home.session().household.known("Leo Park") and home.session().household.known("May Chen")
 
 
 def test_a_footnote_is_not_a_contact(bring):
@@ -216,7 +225,7 @@ def test_any_layout_keeps_its_comments(make_home, bring, section):
     start = HOUSEHOLD.partition("contacts:")[0]
     home = make_home(f"{start}{section}shopping: [rice]", name="other")
     bring("name,phone,email\nAda,555-0100,a@example.org\nBo,555-0101,\nCy,555-0102,", home)
-    assert [one.phone for one in home.household.contacts] == ["555-0100", "555-0101", "555-0102"]
+    assert [one.phone for one in home.session().household.contacts] == ["555-0100", "555-0101", "555-0102"]
     assert home.folder.household_text().count("#") == (start + section).count("#")
 
 

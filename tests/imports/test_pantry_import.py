@@ -31,7 +31,7 @@ def bring(home, tmp_path):
 
 
 def stock(home):
-    return {item.name: item for item in home.look("Dana").pantry()}
+    return {item.name: item for item in home.session("Dana").look().pantry()}
 
 
 def last_step(home):
@@ -102,7 +102,7 @@ def test_it_updates_once_and_can_be_undone(home, bring):
 def test_undo_leaves_a_later_count_alone(home, bring):
     bring(STOCKTAKE)
     step = last_step(home)
-    home.by_hand("pantry.set", {"item": "tea", "count": 1}, "Sam")
+    home.session("Sam").by_hand("pantry.set", {"item": "tea", "count": 1})
     assert home.undo(step, "Sam").outcome == "failed"
     assert (stock(home)["Tea"].count, stock(home)["diapers"].count) == (1, 30)
 
@@ -127,7 +127,7 @@ def test_it_takes_an_adult_and_is_no_way_round_a_rule(home, bring):
 
 def test_homebases_own_export_comes_back(home, make_home, bring, tmp_path):
     bring("name,count,quantity\n=1+1,2,3")
-    home.offramp(tmp_path / "out", "Dana")
+    home.session("Dana").offramp(tmp_path / "out")
     other = make_home(HOUSEHOLD.partition("pantry:")[0], name="other")
     bring((tmp_path / "out" / "pantry.csv").read_bytes(), into=other)
     assert stock(other) == stock(home) and stock(other)["=1+1"].usual_quantity == 3

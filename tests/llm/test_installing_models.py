@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants
 
+from homebase.cli.hints import with_hint
 from homebase.common.errors import BadInput
 from homebase.llm import known_models as listing
 from homebase.llm.choose import find_weights
@@ -146,8 +147,9 @@ def test_a_file_is_copied_and_cannot_pose_as_a_listed_model(tmp_path, monkeypatc
     Path("flan-t5-base.gguf").write_bytes(WEIGHTS)
     assert install("flan-t5-base.gguf") == "my-flan-t5-base"
     Path("flan-t5-base.gguf").write_bytes(b"GGUF newer")
-    with pytest.raises(BadInput, match="--again"):
+    with pytest.raises(BadInput, match="already installed") as refusal:
         install("flan-t5-base.gguf")
+    assert "--again" in with_hint(refusal.value, tmp_path)
     Path("my-flan-t5-base").mkdir()  # the name still means the installed one
     assert find_weights(install("flan-t5-base.gguf", again=True)).model.read_bytes() == b"GGUF newer"
     assert installed_names() == ["my-flan-t5-base"]

@@ -34,4 +34,4 @@ def _given(answer):
 
 
 def reopened(home, model, **options):
-    return Home(home.folder.root, clock=home.now, model=model, **options)
+    return Home(home.folder.root, clock=home.session().now, model=model, **options)

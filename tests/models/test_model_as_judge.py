@@ -19,7 +19,7 @@ RULES = (
 def write(home, *guidance):
     text = RULES + "\n## Guidance\n\n" + "".join(f"- {line}\n" for line in guidance)
     (home.folder.policies / "rules.md").write_text(text)
-    assert home.rules.check().understood
+    assert home.session().rules.check().understood
 
 
 def about_sweets(prompt):
@@ -46,19 +46,19 @@ def test_guidance_that_applies_turns_do_into_ask_and_is_named(judged):
 def test_a_tightening_outlasts_the_model(judged):
     [step] = judged.ask("add fudge to the shopping list", "Mia").steps
     plain = reopened(judged, "none")
-    plain.rules.sign("Sam")
+    plain.session("Sam").rules.sign()
     plain.advance()
     assert plain.approve(step.id, "Mia").declined
-    edited = plain.edit(step.id, {"item": "more fudge"}, "Mia")
+    edited = plain.session("Mia").edit(step.id, {"item": "more fudge"})
     assert (edited.judgment, edited.outcome) == (None, "waiting")
     assert plain.approve(edited.id, "Sam").outcome == "done"
 
 
 def test_an_edit_is_judged_afresh(judged):
     [step] = judged.ask("add fudge to the shopping list", "Mia").steps
-    still = judged.edit(step.id, {"item": "fudge", "quantity": "2"}, "Mia")
+    still = judged.session("Mia").edit(step.id, {"item": "fudge", "quantity": "2"})
     assert (still.judgment, still.outcome) == ("ASK", "waiting")
-    apples = judged.edit(still.id, {"item": "apples"}, "Mia")
+    apples = judged.session("Mia").edit(still.id, {"item": "apples"})
     assert (apples.judgment, apples.outcome) == ("ACT", "done")
 
 
@@ -83,7 +83,7 @@ def test_a_read_gets_one_short_judgment_and_a_hand_or_an_incomplete_step_none(ho
     home = reopened(home, model, judge=True)
     [read] = home.ask("what's on the shopping list?", "Mia").steps
     assert (read.judgment, read.outcome) == ("REFUSE", "done")
-    assert home.by_hand("shopping.add", {"item": "fudge"}, "Mia").judgment is None
+    assert home.session("Mia").by_hand("shopping.add", {"item": "fudge"}).judgment is None
     assert home.ask("put the dentist on the calendar", "Sam").steps[0].judgment is None
     assert model.deadlines == [home.models.deadlines.judgment_of_a_read]
 
@@ -98,8 +98,8 @@ def test_routines_the_stock_check_and_assistants_are_judged_outside_any_transact
     home = reopened(home, Scripted(judges=judges))
     [routine] = home.ask("every day at 11am add milk to the shopping list", "Sam").steps
     home.approve(routine.id, "Sam")
-    token, _ = home.assistants.issue("Sam", "speaker", "Sam")
-    home.assistants.act("shopping.add", {"item": "tea"}, token)
+    token, _ = home.session("Sam").assistants.issue("Sam", "speaker")
+    home.session(token.person).assistants.act("shopping.add", {"item": "tea"}, token.label)
     clock.skip(hours=1)
     home.tick()
     attempts = home.log.entries("Sam", kind="attempt")
@@ -171,7 +171,7 @@ def test_no_judgment_ever_loosens_a_verdict(make_home, seed):
         else:
             assert (plain.verdict, judged.verdict) == ("do", "ask")
             assert judged.judgment != "ACT"
-            assert judged.guidance in homes[1].rules.guidance()
+            assert judged.guidance in homes[1].session().rules.guidance()
             assert changes(before, homes[1]) == {}
             homes[1].approve(judged.id, "Dana")
         if plain.outcome == "waiting":

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from homebase import BadInput, NotAllowed
 from homebase.cli import app
-from homebase.doctor import examine
+from homebase.cli.checkup import examine
 from homebase.llm import choose
 from homebase.llm.model import ModelError
 from tests.tui.tui_driver import running
@@ -67,7 +67,7 @@ def test_the_choice_is_an_adults_and_is_kept_and_logged(home):
 
 
 def test_no_setting_reaches_the_choice(home):
-    home.by_hand("config.set", {"key": "model", "value": HERE}, "Sam")
+    home.session("Sam").by_hand("config.set", {"key": "model", "value": HERE})
     assert home.models.chosen == "none"
 
 

@@ -180,5 +180,5 @@ def test_a_task_can_repeat_from_the_day_it_was_done(home, clock):
     assert not home.ask("remind me to clean the tank every 3 weeks after I last did it", "Dana").question
     clock.set("2026-03-12T10:00")
     home.ask("mark clean the tank done", "Dana")
-    [due] = [task.due for task in home.look("Dana").tasks() if task.title == "Clean the tank"]
+    [due] = [task.due for task in home.session("Dana").look().tasks() if task.title == "Clean the tank"]
     assert str(due)[:10] == "2026-04-02"

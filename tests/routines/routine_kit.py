@@ -58,10 +58,12 @@ def stock_up(home):
 
 
 def count(home, item, number):
-    assert home.by_hand("pantry.set", {"item": item, "count": number}, "Dana").outcome == "done"
+    assert home.session("Dana").by_hand("pantry.set", {"item": item, "count": number}).outcome == "done"
 
 
 def add_task(home, title, due, assignee="Sam", **more):
-    step = home.by_hand("task.add", {"title": title, "due": due, "assignee": assignee, **more}, "Dana")
+    step = home.session("Dana").by_hand(
+        "task.add", {"title": title, "due": due, "assignee": assignee, **more}
+    )
     assert step.outcome == "done", step.because
     return step

@@ -50,10 +50,10 @@ def launch(home, tmp_path):
 
 @posix
 def test_it_checks_stock_outlives_a_broken_file_and_stops_on_sigterm(home, launch):
-    assert home.daemon_seen() is None
+    assert home.session().daemon_seen() is None
     process = launch("2026-03-02T10:00")
-    until(lambda: inbox(home, "Dana", "Running low on diapers") and home.daemon_seen())
-    assert home.daemon_seen() - home.now() < timedelta(minutes=1)
+    until(lambda: inbox(home, "Dana", "Running low on diapers") and home.session().daemon_seen())
+    assert home.session().daemon_seen() - home.session().now() < timedelta(minutes=1)
 
     good = home.folder.household_text()
     home.folder.household_file.write_text("people: [")
@@ -85,7 +85,7 @@ def test_two_at_once_then_sigkill_and_a_restart_run_it_once(home, launch):
     assert again.wait(15) == 0
     assert sorted(step.action for step in runs(home)) == ["message.send", "purchase.order"]
     assert len(inbox(home, "Sam", "bins")) == len(inbox(home, "Dana", "Running low")) == 1
-    assert home.log.first_break() is None
+    assert home.session().log.first_break() is None
 
 
 def test_neither_bad_services_nor_a_clock_set_back_stop_the_ticks(home, monkeypatch):
@@ -169,4 +169,4 @@ def test_the_plist_holds_the_exact_arguments():
 @pytest.mark.parametrize("manager", ["systemd", "launchd"])
 def test_printing_a_service_file_runs_nothing(home, manager):
     assert str(home.folder.root) in daemon_command(home, "--print", manager).stdout
-    assert (runs(home), home.daemon_seen()) == ([], None)
+    assert (runs(home), home.session().daemon_seen()) == ([], None)

@@ -25,34 +25,34 @@ def bodies(home, person, containing=""):
 
 
 def on_phone(home, person):
-    due = owed(home._gate.context, [Connection(PHONE, person, {"after": "0"}, "")], home.now())
+    due = owed(home._gate.context, [Connection(PHONE, person, {"after": "0"}, "")], home.session().now())
     return [one.about.summary if isinstance(one.about, Step) else one.about.body for one in due]
 
 
 def test_the_other_adults_hear_of_a_pause_at_once_even_at_night(home, clock):
     clock.set("2026-03-02T23:00")
-    home.pausing.pause("Leo")
-    home.pausing.pause("Mia")
+    home.session("Leo").pausing.pause()
+    home.session("Mia").pausing.pause()
     home.tick()
     for adult in ("Dana", "Sam"):
         [notice] = on_phone(home, adult)
         assert notice.startswith("Leo paused Homebase on Mon 2 Mar, 11pm.")
     assert inbox(home, "Mia") == []
-    home.pausing.resume("Dana")
-    home.pausing.pause("Dana")
+    home.session("Dana").pausing.resume()
+    home.session("Dana").pausing.pause()
     assert [len(inbox(home, adult, "Dana paused")) for adult in ("Dana", "Sam")] == [0, 1]
 
 
 def test_a_pause_made_without_the_household_is_announced_by_the_timer(home):
-    pause_store(home._gate.context.store, None, home.now())
+    pause_store(home._gate.context.store, None, home.session().now())
     home.tick()
     assert len(inbox(home, "Sam", "Someone paused Homebase")) == 1
 
 
 def pause(home, clock):
-    home.pausing.pause("Leo")
+    home.session("Leo").pausing.pause()
     tick_at(home, clock, "03-02 13:30", "03-02 14:00", "03-02 14:20")
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
 
 
 def sleep(home, clock):
@@ -60,7 +60,7 @@ def sleep(home, clock):
 
 
 def never_started(home, clock):
-    assert home.daemon_seen() is None
+    assert home.session().daemon_seen() is None
 
 
 @pytest.mark.parametrize("gap", [pause, sleep, never_started])
@@ -121,7 +121,7 @@ def test_after_a_restore_reminders_come_late_and_a_routine_is_reported_not_repea
     add_event(home, "Dad dentist", "2026-03-02T14:00")
     add_routine(home, "every day at 2pm tell Sam to stretch")
     home.tick()
-    home.backups.make(tmp_path / "backup.zip", "Dana")
+    home.session("Dana").backups.make(tmp_path / "backup.zip")
     clock.set("2026-03-02T15:00")
     restore(home.folder, tmp_path / "backup.zip", "Dana", str, clock)
     home = restarted(home, clock)
@@ -136,7 +136,7 @@ def test_a_reminder_given_while_the_clock_was_ahead_comes_again_on_time(make_hom
     add_task(home, "Antibiotics", "2026-03-04T14:00")
     tick_at(home, clock, "03-02 10:00", "03-09 10:00", "03-02 11:00")
     assert [one for one in on_phone(home, "Sam") if "clock has gone back" in one]
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
     tick_at(home, clock, "03-02 11:01", "03-04 14:00")
     assert arrivals(home, "Sam", "Reminder: Antibiotics") == ["03-09 10:00", "03-04 14:00"]
 
@@ -177,7 +177,7 @@ def test_what_homebase_times_itself_waits_and_is_dropped_if_pointless(home, cloc
     add_task(home, "Dishes", "2026-03-03", "Dana")
     tick_at(home, clock, "03-03 09:00", "03-03 16:00")
     assert inbox(home, "Sam") == inbox(home, "Dana") == []
-    home.by_hand("task.done", {"title": "Dishes"}, "Dana")
+    home.session("Dana").by_hand("task.done", {"title": "Dishes"})
     tick_at(home, clock, "03-03 17:00")
     firsts = [body.splitlines()[0] for body in bodies(home, "Sam")]
     assert firsts == ["Your briefing for Tue 3 Mar", "Reminder: Mow (due today)"]

@@ -117,6 +117,6 @@ def test_a_request_expires_in_quiet_hours_but_the_news_waits(home, clock):
     tick_at(home, clock, "03-02 23:00")
     step = propose(home, "config.set", "Mia", key="wifi", value="on")
     tick_at(home, clock, "03-04 23:00")
-    assert home.step(step.id).outcome == "expired"
+    assert home._gate.steps.get(step.id).outcome == "expired"
     tick_at(home, clock, "03-05 08:00")
     assert arrivals(home, "Mia", "didn't come in time") == ["03-05 08:00"]

@@ -52,7 +52,7 @@ def event(home, day, clock):
 
 
 def message(home, day, clock):
-    home.by_hand("message.send", {"to": ["Sam"], "body": "Wake up", "at": f"{day}T{clock}"}, "Dana")
+    home.session("Dana").by_hand("message.send", {"to": ["Sam"], "body": "Wake up", "at": f"{day}T{clock}"})
     return "Wake up"
 
 
@@ -121,9 +121,9 @@ def test_the_hour_stays_put_after_the_clocks_change(home, clock, kind):
 @pytest.mark.parametrize("kind", DAILY)
 def test_nothing_runs_while_paused_and_what_was_missed_comes_once(home, clock, kind):
     words = prepare(kind, home, clock)
-    home.pausing.pause("Mia")
+    home.session("Mia").pausing.pause()
     tick_at(home, clock, "03-03 07:30", "03-04 07:30", "03-04 07:40")
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
     tick_at(home, clock, "03-04 07:41", "03-05 07:30")
     assert arrivals(home, "Sam", words) == ["03-04 07:41", "03-05 07:30"]
 
@@ -137,8 +137,8 @@ def test_several_tickers_at_once_share_the_work(home, clock):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda one: (together.wait(), one.tick()), homes))
     assert [len(inbox(home, "Sam", words)) for words in every] == [1] * len(every)
-    assert len(inbox(home, "Dana", "Running low")) == len(home.look("Dana").orders()) == 1
-    assert home.log.first_break() is None
+    assert len(inbox(home, "Dana", "Running low")) == len(home.session("Dana").look().orders()) == 1
+    assert home.session().log.first_break() is None
 
 
 class Killed(BaseException):
@@ -189,7 +189,7 @@ def test_an_idle_tick_reads_two_values_and_writes_nothing(home, clock):
 
 
 def test_a_message_for_between_two_minutes_is_not_late(home, clock):
-    home.by_hand("message.send", {"to": ["Sam"], "body": "Now", "at": "2026-03-02T10:00:20"}, "Dana")
+    home.session("Dana").by_hand("message.send", {"to": ["Sam"], "body": "Now", "at": "2026-03-02T10:00:20"})
     tick_at(home, clock, "03-02 10:00:00", "03-02 10:00:19", "03-02 10:00:20")
     assert [one.at.second for one in inbox(home, "Sam", "Now")] == [20]
 

@@ -81,7 +81,7 @@ def test_a_pinned_action_stays_a_suggestion(home, clock):
 
 def test_a_run_that_would_have_to_ask_is_reported_once(home, clock):
     add_routine(home, "every Sunday tell Priya we can drive")
-    home.people.remove("Priya", "Dana")
+    home.session("Dana").people.remove("Priya")
     tick_at(home, clock, "03-08 09:00", "03-08 09:01")
     assert runs(home) == []
     [notice] = inbox(home, "Dana")
@@ -101,7 +101,7 @@ def test_it_ends_after_its_last_run(home, clock):
     add_routine(home, "every day at noon for 2 days tell Sam to stretch")
     tick_at(home, clock, "03-02 12:00", "03-03 12:00", "03-04 12:00")
     assert arrivals(home, "Sam", "stretch") == ["03-02 12:00", "03-03 12:00"]
-    assert home.routines.listed("Dana")[0].standing(home.now()) == "finished"
+    assert home.session("Dana").routines.listed()[0].standing(home.session().now()) == "finished"
 
 
 def test_a_missed_run_does_not_wake_anyone_at_night(home, clock):
@@ -112,11 +112,11 @@ def test_a_missed_run_does_not_wake_anyone_at_night(home, clock):
 
 def test_a_paused_routine_is_not_made_up_on_resuming(home, clock):
     number = add_routine(home, BINS)
-    home.routines.pause(number, "Sam")
+    home.session("Sam").routines.pause(number)
     tick_at(home, clock, "03-09 07:00", "03-09 09:00")
-    home.routines.resume(number, "Dana")
+    home.session("Dana").routines.resume(number)
     tick_at(home, clock, "03-09 09:01", "03-16 07:00")
-    home.routines.remove(number, "Dana")
+    home.session("Dana").routines.remove(number)
     tick_at(home, clock, "03-23 07:00")
     assert arrivals(home, "Sam", "bins") == ["03-16 07:00"]
     assert [entry.decided_by for entry in home.log.entries("Dana", kind="routine")] == ["Sam", "Dana", "Dana"]
@@ -124,20 +124,21 @@ def test_a_paused_routine_is_not_made_up_on_resuming(home, clock):
 
 def test_only_its_author_or_an_adult_sees_or_changes_it(home):
     number = add_routine(home, BINS, by="Mia")
-    assert [len(home.routines.listed(name)) for name in ("Mia", "Sam", "Leo", None)] == [1, 1, 0, 0]
-    for change in (home.routines.pause, home.routines.resume, home.routines.remove):
+    assert [len(home.session(name).routines.listed()) for name in ("Mia", "Sam", "Leo", None)] == [1, 1, 0, 0]
+    leos = home.session("Leo").routines
+    for change in (leos.pause, leos.resume, leos.remove):
         with pytest.raises(NotAllowed):
-            change(number, "Leo")
+            change(number)
     with pytest.raises(BadInput):
-        home.routines.pause(99, "Dana")
+        home.session("Dana").routines.pause(99)
 
 
 def test_a_child_cannot_lift_an_adults_pause(home):
     number = add_routine(home, BINS, by="Mia")
     for name in ("Mia", "Dana", "Mia"):
-        home.routines.pause(number, name)
+        home.session(name).routines.pause(number)
     with pytest.raises(NotAllowed, match="Dana paused"):
-        home.routines.resume(number, "Mia")
+        home.session("Mia").routines.resume(number)
 
 
 def test_the_commands(home):
@@ -157,4 +158,4 @@ def test_the_commands(home):
 
 def test_the_offramp_exports_routines(home):
     add_routine(home, BINS)
-    assert "put the bins out" in (home.offramp(None, "Dana").folder / "routines.csv").read_text()
+    assert "put the bins out" in (home.session("Dana").offramp(None).folder / "routines.csv").read_text()

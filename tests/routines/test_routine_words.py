@@ -77,21 +77,21 @@ def test_what_comes_before_the_schedule_happens_now(home):
         ("shopping.add", "done"),
         ("routine.add", "waiting"),
     ]
-    assert [item.name for item in home.look("Dana").shopping()] == ["rice", "eggs"]
+    assert [item.name for item in home.session("Dana").look().shopping()] == ["rice", "eggs"]
 
 
 def test_the_approver_sees_what_it_will_do(home):
     [step] = home.ask(BINS, "Mia").steps
     assert step.approvers == ["Dana", "Sam"]
     assert ("First time", "send Sam “Please put the bins out”") in step.preview.details
-    assert home.routines.listed("Dana") == []
+    assert home.session("Dana").routines.listed() == []
 
 
 def test_its_time_can_be_corrected_before_the_yes(home):
     talk = home.ask(BINS, "Dana").conversation
     home.ask("make it 8", "Dana", conversation=talk)
     home.ask("yes", "Dana", conversation=talk)
-    assert [one.schedule for one in home.routines.listed("Dana")] == ["every Monday at 8am"]
+    assert [one.schedule for one in home.session("Dana").routines.listed()] == ["every Monday at 8am"]
 
 
 def test_which_person_is_asked_once_when_it_is_added(home):
@@ -116,7 +116,7 @@ def test_what_cannot_be_a_routine_does_not_happen_now_either(home, words):
     talk = home.ask("add milk to the list", "Dana").conversation
     reply = home.ask(words, "Dana", conversation=talk)
     assert [(step.action, step.outcome) for step in reply.steps] == [("routine.add", "incomplete")]
-    assert len(home.look("Dana").shopping()) == 2
+    assert len(home.session("Dana").look().shopping()) == 2
 
 
 @pytest.mark.parametrize(
@@ -159,11 +159,11 @@ def test_the_same_routine_is_kept_once(home):
     add_routine(home, BINS)
     [again] = home.ask(BINS, "Dana").steps
     assert "already routine 1" in home.approve(again.id, "Dana").result.text
-    assert len(home.routines.listed("Dana")) == 1
+    assert len(home.session("Dana").routines.listed()) == 1
 
 
 def test_undo_removes_it(home):
     [step] = home.ask(BINS, "Dana").steps
     home.approve(step.id, "Dana")
     assert home.undo(step.id, "Dana").outcome == "undone"
-    assert home.routines.listed("Dana") == []
+    assert home.session("Dana").routines.listed() == []

@@ -27,7 +27,7 @@ async def test_pausing_resuming_and_removing(home):
         await app.press("p")
         assert "paused by Sam" in app.text()
         await app.press("p", "x", "escape")
-        assert home.routines.listed("Sam")[0].next_run
+        assert home.session("Sam").routines.listed()[0].next_run
         await app.press("x", "y")
         assert "No routines yet" in app.text()
 

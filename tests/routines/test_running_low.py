@@ -95,8 +95,11 @@ def told(home):
 
 
 def mark(home, state, **more):
-    order = home.look("Dana").orders()[0].id
-    assert home.by_hand("purchase.mark", {"order": order, "state": state, **more}, "Dana").outcome == "done"
+    order = home.session("Dana").look().orders()[0].id
+    assert (
+        home.session("Dana").by_hand("purchase.mark", {"order": order, "state": state, **more}).outcome
+        == "done"
+    )
 
 
 def test_one_order_and_one_notice_for_one_shortage(home, clock):
@@ -119,13 +122,13 @@ def test_ordered_and_arrived_update_the_budget_and_the_pantry_and_rearm_it(home,
     assert home.check("purchase.order", "Dana", another).verdict == "refuse"
     tick_at(home, clock, "03-20 10:00")
     mark(home, "arrived")
-    assert home.look("Dana").pantry()[0].count == 134
+    assert home.session("Dana").look().pantry()[0].count == 134
     tick_at(home, clock, "04-01 10:00")
     assert told(home) == [1, 0, 0]
     count(home, "diapers", 19)
     home.tick()
     assert told(home) == [2, 0, 0]
-    assert [order.state for order in home.look("Dana").orders()] == ["prepared", "arrived"]
+    assert [order.state for order in home.session("Dana").look().orders()] == ["prepared", "arrived"]
 
 
 def test_a_restock_from_the_shop_rearms_it(home, clock):
@@ -134,7 +137,7 @@ def test_a_restock_from_the_shop_rearms_it(home, clock):
         home.tick()
         clock.skip(days=1)
     assert told(home) == [2, 0, 0]
-    assert len(home.look("Dana").orders()) == 1
+    assert len(home.session("Dana").look().orders()) == 1
 
 
 @pytest.mark.parametrize("state", ["prepared", "ordered"])
@@ -165,14 +168,14 @@ def test_a_prohibition_holds_and_the_shortage_is_still_told(home, clock):
     write_rules(home, "Never order diapers.")
     tick_at(home, clock, "03-02 10:00", "03-03 10:00")
     assert ([step.outcome for step in runs(home)], told(home)) == (["refused"], [1, 0, 0])
-    assert home.look("Dana").orders() == []
+    assert home.session("Dana").look().orders() == []
 
 
 def test_an_order_that_needs_a_yes_waits_for_it(home):
     write_rules(home, "Purchases over $40 need both parents to approve.")
     home.tick()
     assert ([step.outcome for step in runs(home)], told(home)) == (["waiting"], [1, 0, 0])
-    assert home.look("Dana").orders() == []
+    assert home.session("Dana").look().orders() == []
 
 
 def test_a_price_that_a_rule_needs_is_asked_for(home):
@@ -185,7 +188,7 @@ def test_a_price_that_a_rule_needs_is_asked_for(home):
 def test_at_night_the_order_is_prepared_and_the_notice_waits(home, clock):
     count(home, "coffee", 1)
     tick_at(home, clock, "03-02 23:00")
-    assert len(home.look("Dana").orders()) == 2
+    assert len(home.session("Dana").look().orders()) == 2
     count(home, "coffee", 4)
     tick_at(home, clock, "03-03 08:00")
     assert arrivals(home, "Dana", "Running low on diapers") == ["03-03 08:00"]

@@ -19,7 +19,7 @@ def ticked_through(home, clock, title, times):
     """The days on which it is due, if it is ticked off on each."""
     days = []
     for _ in range(times):
-        [task] = [task for task in home.look("Dana").tasks() if task.title == title]
+        [task] = [task for task in home.session("Dana").look().tasks() if task.title == title]
         days.append(str(day_of(task.due)))
         clock.set(f"{days[-1]}T20:00")
         assert propose(home, "task.done", "Dana", title=title).outcome == "done"
@@ -29,7 +29,7 @@ def ticked_through(home, clock, title, times):
 def booked(home, until="2026-05-01"):
     """As another program reads the exported calendar, which must be as Homebase does."""
     span = date(2026, 1, 1), date.fromisoformat(until)
-    exported = icalendar.Calendar.from_ical(home.look("Dana").calendar_export())
+    exported = icalendar.Calendar.from_ical(home.session("Dana").look().calendar_export())
     theirs = sorted(str(day_of(one.start)) for one in recurring_ical_events.of(exported).between(*span))
     assert theirs == [str(day_of(event.start)) for event in home.agenda(*span)]
     return theirs
@@ -110,8 +110,8 @@ def test_an_event_that_is_made_or_moved(home, clock, start, to, days):
     clock.set("2026-01-05T10:00")
     uid = add_event(home, "Club", f"2026-{start}T19:00", repeat="FREQ=MONTHLY").result.data["uid"]
     if to:
-        step = home.by_hand(
-            "calendar.move", {"event": "Club", "uid": uid, "start": f"2026-{to}T19:00"}, "Dana"
+        step = home.session("Dana").by_hand(
+            "calendar.move", {"event": "Club", "uid": uid, "start": f"2026-{to}T19:00"}
         )
         assert step.outcome == "done", step.because
     assert booked(home) == [f"2026-{day}" for day in days.split()]
@@ -125,7 +125,7 @@ def test_a_leap_day_birthday_comes_every_year(home):
 def test_an_imported_calendar_keeps_its_own_meaning(home, tmp_path):
     event = "UID:a\nSUMMARY:Club\nDTSTART;VALUE=DATE:20260130\nRRULE:FREQ=MONTHLY;BYMONTHDAY=30"
     (tmp_path / "a.ics").write_text(f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n")
-    home.by_hand("calendar.import", {"file": str(tmp_path / "a.ics")}, "Dana")
+    home.session("Dana").by_hand("calendar.import", {"file": str(tmp_path / "a.ics")})
     assert booked(home) == ["2026-01-30", "2026-03-30", "2026-04-30"]
 
 

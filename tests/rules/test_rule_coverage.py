@@ -88,7 +88,7 @@ def test_rules_that_were_kept_compiled_cover_a_new_action(home, clock, declare):
 
 def test_a_signed_rule_does_not_lapse_when_a_new_action_outgrows_its_exception(home, clock, declare):
     write_rules(home, "The kids can't change events, but Mia can move events.")
-    assert len(home.rules.in_force()) == 1
+    assert len(home.session().rules.in_force()) == 1
     toy, again = declare(CALENDAR), Home(home.folder.root, clock=clock)
     assert {
         (action, person): again.check(action, person, {}).verdict

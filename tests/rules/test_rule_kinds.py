@@ -59,7 +59,7 @@ def test_each_listed_kind_has_a_wording(compiled, kind):
 def test_it_is_signed_only_in_quotes_or_spelled_out(real_home):
     write_rules(real_home, "Kids can't order toys.", understood=False)
     with pytest.raises(BadInput, match="kind of thing"):
-        real_home.rules.sign("Dana")
+        real_home.session("Dana").rules.sign()
     write_rules(real_home, 'Kids can\'t order "toys".')
-    real_home.rules.sign("Dana")
+    real_home.session("Dana").rules.sign()
     assert [order(real_home, item) for item in ("toy car", "Lego")] == ["refuse", "suggest"]

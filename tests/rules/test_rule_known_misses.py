@@ -36,5 +36,5 @@ SUNDAY, FRIDAY = "2026-03-08T15:00", "2026-03-06T15:00"
 )
 def test_a_rule_is_declined_or_does_what_it_says(home, sentence, action, args, refused):
     (home.folder.policies / "rules.md").write_text(f"- {sentence}\n")
-    if home.rules.check().understood:
+    if home.session().rules.check().understood:
         assert (home.check(action, "Dana", args).verdict == "refuse") == refused

@@ -66,7 +66,7 @@ def test_rules_that_mean_the_same_bring_no_notice(signed_earlier):
 
 def test_nor_do_rules_that_are_signed_now(real_home):
     write_rules(real_home, "No chores on Sundays.")
-    real_home.rules.sign("Dana")
+    real_home.session("Dana").rules.sign()
     real_home.tick()
     assert not about_rules(real_home, "Dana")
 
@@ -75,5 +75,5 @@ def test_a_signed_kind_and_the_rest_of_its_file_go_on_holding(signed_earlier):
     home = signed_earlier("Kids can't order toys.", "Only adults can message Tom.")
     assert home.check("purchase.order", "Mia", {"item": "toy car"}).verdict == "refuse"
     assert home.check("message.send", "Mia", {"to": ["Tom"]}).verdict == "refuse"
-    assert len(home.rules.in_force()) == 2 and home.rules.notice() is None
-    assert "Meanwhile it holds as it was signed" in home.rules.check().rules[0].reading
+    assert len(home.session().rules.in_force()) == 2 and home.session().rules.notice() is None
+    assert "Meanwhile it holds as it was signed" in home.session().rules.check().rules[0].reading

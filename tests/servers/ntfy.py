@@ -60,8 +60,10 @@ class NtfyServer:
         self._process.wait()
 
     def connect(self, home, person, by=None):
-        by = by or (person if person in home.household.adults else home.household.adults[0])
-        return Phone(self, home.phones.connect(person, by, server=self.url).topic)
+        by = by or (
+            person if person in home.session().household.adults else home.session().household.adults[0]
+        )
+        return Phone(self, home.session(by).phones.connect(person, server=self.url).topic)
 
 
 class Phone:

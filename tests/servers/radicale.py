@@ -103,7 +103,7 @@ class CalendarServer(WebServer):
 
     def connect(self, home, by="Dana"):
         """The password goes to the keyring, unless HOMEBASE_CALDAV_SECRET holds it."""
-        return home.calendar_sync.connect_caldav(self.url, USER, PASSWORD, "Family", by)
+        return home.session(by).calendar_sync.connect_caldav(self.url, USER, PASSWORD, "Family")
 
     def make_calendar(self, name, holds="VEVENT"):
         body = (

@@ -83,7 +83,7 @@ class MailServer:
     def connect(self, home, by="Dana", **changes):
         login = {} if self.security == "none" else {"user": USER, "password": PASSWORD}
         settings = {"port": self.port, "security": self.security, **login, **changes}
-        return home.connections.connect_mail("127.0.0.1", USER, by, **settings)
+        return home.session(by).connections.connect_mail("127.0.0.1", USER, **settings)
 
     def _session(self):
         starttls = self.security == "starttls"

@@ -14,7 +14,9 @@ from tests.services.odd_servers import talking, webhook
 @pytest.fixture
 def hook(home):
     with webhook() as server:
-        home.connections.connect_apprise("Priya", f"{server.url}?retry=3&optional=yes", "Dana", test=False)
+        home.session("Dana").connections.connect_apprise(
+            "Priya", f"{server.url}?retry=3&optional=yes", test=False
+        )
         yield server
 
 
@@ -31,9 +33,9 @@ def test_a_contacts_own_url_comes_before_mail(home, hook, mail):
 
 
 def test_a_paused_home_sends_no_test(home, hook):
-    home.pausing.pause("Dana")
+    home.session("Dana").pausing.pause()
     with pytest.raises(HomebaseError, match="paused, so it can't send a test"):
-        home.connections.connect_apprise("Tom", hook.url, "Dana")
+        home.session("Dana").connections.connect_apprise("Tom", hook.url)
     assert hook.received == []
 
 
@@ -52,27 +54,27 @@ def test_only_what_certainly_did_not_go_is_retried(home, hook, status, outcome):
 
 def test_a_refused_connection_is_retried(home, clock):
     with webhook() as gone:
-        home.connections.connect_apprise("Priya", gone.url, "Dana")
+        home.session("Dana").connections.connect_apprise("Priya", gone.url)
     step = send(home, "Priya")
     assert step.outcome == "scheduled"
     with webhook(gone.port) as back:
         clock.skip(minutes=1)
         home.advance()
-        assert (home.step(step.id).outcome, len(back.received)) == ("done", 1)
+        assert (home._gate.steps.get(step.id).outcome, len(back.received)) == ("done", 1)
 
 
 def test_a_silent_service_is_uncertain(home, monkeypatch):
     monkeypatch.setattr(messenger, "TIMEOUT", 0.3)
     with talking() as silent:
-        home.connections.connect_apprise(
-            "Priya", f"json://127.0.0.1:{silent.port}/?rto=1", "Dana", test=False
+        home.session("Dana").connections.connect_apprise(
+            "Priya", f"json://127.0.0.1:{silent.port}/?rto=1", test=False
         )
         assert send(home, "Priya").outcome == "uncertain"
 
 
 def test_a_yes_does_not_carry_over_to_a_new_url(home, hook):
     step = propose(home, "message.send", "Sam", to=["Priya"], body="Hi")
-    home.connections.connect_apprise("Priya", f"{hook.url}-other", "Dana", test=False)
+    home.session("Dana").connections.connect_apprise("Priya", f"{hook.url}-other", test=False)
     assert home.approve(step.id, "Dana").declined and hook.received == []
 
 
@@ -82,7 +84,7 @@ def test_the_url_is_in_no_file_log_or_message(home, hook, caplog, monkeypatch):
     hook.status = 500
     send(home, "Priya")
     with pytest.raises(HomebaseError, match="nothing was saved") as failure:
-        home.connections.connect_apprise("Tom", hook.url, "Dana")
+        home.session("Dana").connections.connect_apprise("Tom", hook.url)
     files = b"".join(path.read_bytes() for path in home.folder.root.rglob("*") if path.is_file())
     assert "hook-secret" not in f"{failure.value} {logged.getvalue()} {files}"
 
@@ -92,9 +94,9 @@ def test_the_url_is_in_no_file_log_or_message(home, hook, caplog, monkeypatch):
 )
 def test_a_demo_home_takes_only_a_webhook_on_this_machine(home, url):
     with pytest.raises(BadInput):
-        home.connections.connect_apprise("Priya", url, "Dana", test=False)
+        home.session("Dana").connections.connect_apprise("Priya", url, test=False)
 
 
 def test_a_removed_contacts_url_is_forgotten(home, hook, vault):
-    home.people.remove("Priya", "Dana")
-    assert (home.connections.every(), vault) == ([], {})
+    home.session("Dana").people.remove("Priya")
+    assert (home.session().connections.every(), vault) == ([], {})

@@ -22,7 +22,7 @@ TRUSTSTORE = import_module("truststore._api")
 FEED = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 CLIENTS = {
     "ntfy": lambda home, url: Ntfy(url).publish("topic", {}),
-    "feed": lambda home, url: home.calendar_sync.subscribe("School", f"{url}/feed", "Dana"),
+    "feed": lambda home, url: home.session("Dana").calendar_sync.subscribe("School", f"{url}/feed"),
     "endpoint": lambda home, url: ServerClient(url).call("/models", None, None),
     "download": lambda home, url: close_session() or hub.find("some/model", "missing"),
 }
@@ -121,4 +121,4 @@ def test_caldav_names_a_certificate_that_nobody_vouches_for(home, authority, tmp
         server.tls = authority.tls
         server.start()
         with pytest.raises(HomebaseError, match="be trusted"):
-            home.calendar_sync.discover(server.url, USER, PASSWORD)
+            home.session().calendar_sync.discover(server.url, USER, PASSWORD)

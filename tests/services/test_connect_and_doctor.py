@@ -19,7 +19,7 @@ NOW = "2026-03-02T10:00:00-06:00"
 
 
 def run(home, *words, status=0, typed=None):
-    words = [*words, "--home", home.folder.root, *(["--now", NOW] if home.demo else [])]
+    words = [*words, "--home", home.folder.root, *(["--now", NOW] if home.session().demo else [])]
     result = CliRunner().invoke(app, list(map(str, words)), input=typed, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
@@ -45,7 +45,9 @@ def doctor(folder, *more):
 
 
 def faults(home):
-    return doctor(home.folder.root, *(["--now", home.now().isoformat()] if home.demo else []))
+    return doctor(
+        home.folder.root, *(["--now", home.session().now().isoformat()] if home.session().demo else [])
+    )
 
 
 def test_bare_connect_offers_the_choices(home):
@@ -123,11 +125,11 @@ def test_the_doctor_runs_where_the_home_will_not_open(home, tmp_path):
 
 def test_each_fault_of_a_home_comes_with_its_fix(real_home):
     home = real_home
-    home.people.save({"name": "Nana", "role": "adult"}, "Dana")
+    home.session("Dana").people.save({"name": "Nana", "role": "adult"})
     edit_household(home, "tom@example.org", "elsewhere@example.org")
     write_rules(home, "Adding events needs Dana's approval.")
     (home.folder.calendar / "torn.ics").write_text("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:soon\n")
-    home.pausing.pause("Mia")
+    home.session("Mia").pausing.pause()
     with closing(sqlite3.connect(home.folder.database)) as db, db:
         db.executescript("DROP TRIGGER log_no_update; UPDATE log SET summary = 'x' WHERE id = 1")
     fixes = {
@@ -147,14 +149,14 @@ def test_each_fault_of_a_home_comes_with_its_fix(real_home):
 def test_the_doctor_moves_no_step(home, clock):
     step = propose(home, "message.send", "Sam", to=["Mia"], body="Hi", at="2026-03-02T11:00")
     clock.skip(hours=2)
-    assert (faults(home), home.step(step.id).outcome) == ({}, "scheduled")
+    assert (faults(home), home._gate.steps.get(step.id).outcome) == ({}, "scheduled")
 
 
 def test_services_that_stop_are_faults(home, mail, clock, tmp_path, vault):
     with NtfyServer(tmp_path) as ntfy, CalendarServer(tmp_path) as calendar, webhook() as hook:
         mail.connect(home), ntfy.connect(home, "Dana"), calendar.connect(home)
-        home.connections.connect_apprise("Ruth", hook.url, "Dana", test=False)
-        home.calendar_sync.sync()
+        home.session("Dana").connections.connect_apprise("Ruth", hook.url, test=False)
+        home.session().calendar_sync.sync()
         home.heartbeat()
         assert (faults(home), mail.arrived, hook.received) == ({}, [], [])
     mail.stop()

@@ -9,9 +9,9 @@ from keyring import errors
 from keyring.backends import fail
 
 from homebase import HomebaseError
+from homebase.cli.checkup import examine
 from homebase.connectors import system_keyring
 from homebase.daemon.serve import Daemon
-from homebase.doctor import examine
 from tests.helpers import propose
 from tests.servers.radicale import CalendarServer
 from tests.servers.secret_service import SecretService
@@ -42,15 +42,18 @@ def test_a_message_waits_for_days_and_goes_once_it_is_unlocked(home, mail, clock
         for _ in range(8):
             clock.skip(hours=9)
             home.advance()
-        assert (home.step(step.id).outcome, home.log.entries("Dana", step=step.id)) == ("scheduled", entries)
+        assert (home._gate.steps.get(step.id).outcome, home.log.entries("Dana", step=step.id)) == (
+            "scheduled",
+            entries,
+        )
     clock.skip(minutes=1)
     Daemon(home).once()
-    assert (home.step(step.id).outcome, len(mail.arrived)) == ("done", 1)
+    assert (home._gate.steps.get(step.id).outcome, len(mail.arrived)) == ("done", 1)
 
 
 def test_a_lock_does_not_use_up_a_messages_last_try(home, clock):
     with webhook() as hook:
-        home.connections.connect_apprise("Priya", hook.url, "Dana", test=False)
+        home.session("Dana").connections.connect_apprise("Priya", hook.url, test=False)
         hook.status = 429
         step = send(home)
         for _ in range(3):
@@ -62,7 +65,7 @@ def test_a_lock_does_not_use_up_a_messages_last_try(home, clock):
             home.advance()
         clock.skip(minutes=1)
         home.advance()
-    assert home.step(step.id).outcome == "done"
+    assert home._gate.steps.get(step.id).outcome == "done"
 
 
 def test_sync_names_the_lock_and_does_not_back_off(home, clock, tmp_path):
@@ -71,11 +74,11 @@ def test_sync_names_the_lock_and_does_not_back_off(home, clock, tmp_path):
         with locked():
             for _ in range(7):
                 clock.skip(hours=1)
-                [error] = home.calendar_sync.sync().errors
+                [error] = home.session().calendar_sync.sync().errors
         assert "keyring is locked" in error and "Connect it again" not in error
         clock.skip(minutes=1)
         Daemon(home).once()
-        assert all(source.ok for source in home.calendar_sync.status())
+        assert all(source.ok for source in home.session().calendar_sync.status())
 
 
 def test_phones_name_the_lock_and_pick_up_afterwards(home, ntfy, clock):
@@ -84,18 +87,18 @@ def test_phones_name_the_lock_and_pick_up_afterwards(home, ntfy, clock):
     with locked():
         for _ in range(8):
             clock.skip(minutes=10)
-            home.phones.exchange()
-    assert "keyring is locked" in home.phones.trouble and dana.requests == []
+            home.session().phones.exchange()
+    assert "keyring is locked" in home.session().phones.trouble and dana.requests == []
     clock.skip(minutes=1)
     Daemon(home).once()
-    assert (len(dana.requests), home.phones.trouble) == (1, None)
+    assert (len(dana.requests), home.session().phones.trouble) == (1, None)
 
 
 def test_connecting_names_the_lock_and_saves_nothing(home, mail, ntfy):
     for connect in (mail.connect, lambda home: ntfy.connect(home, "Dana")):
         with locked(), pytest.raises(HomebaseError, match="keyring is locked"):
             connect(home)
-    assert home.connections.every() == []
+    assert home.session().connections.every() == []
 
 
 def test_the_doctor_says_to_unlock_it(home, mail, ntfy, clock):
@@ -110,9 +113,9 @@ def test_the_doctor_says_to_unlock_it(home, mail, ntfy, clock):
 def test_what_is_disconnected_meanwhile_is_forgotten_later(home, mail, vault, connected_again):
     mail.connect(home)
     with locked():
-        home.connections.remove("mail", "", "Dana")
+        home.session("Dana").connections.remove("mail", "")
         Daemon(home).once()
-    assert home.connections.every() == [] and len(vault) == 1
+    assert home.session().connections.every() == [] and len(vault) == 1
     if connected_again:
         mail.connect(home)
     Daemon(home).once()
@@ -146,4 +149,4 @@ def test_gnome_keyring_is_found_late_waited_for_and_then_used(
         service.start(unlocked=True)
         clock.skip(minutes=1)
         home.advance()
-    assert (home.step(step.id).outcome, len(mail.arrived)) == ("done", 1)
+    assert (home._gate.steps.get(step.id).outcome, len(mail.arrived)) == ("done", 1)

@@ -26,9 +26,9 @@ def send(home, *to, body="We're running late"):
 
 
 def retry(home, clock, step):
-    clock.now = home.step(step.id).retry_at
+    clock.now = home._gate.steps.get(step.id).retry_at
     home.advance()
-    return home.step(step.id)
+    return home._gate.steps.get(step.id)
 
 
 def kept(home):
@@ -47,7 +47,7 @@ def test_nothing_goes_before_the_yes_and_the_preview_says_how_it_will(home, mail
     assert arrival.text == "We're running late\n\n— Homebase, for Sam\n"
     assert arrival.mail["From"] == f"Homebase for Sam <{USER}>"
     assert arrival.mail["Reply-To"] == "Sam <sam@example.org>"
-    assert arrival.mail["Date"].datetime == home.now()
+    assert arrival.mail["Date"].datetime == home.session().now()
     assert arrival.mail["Message-ID"].endswith("@example.org>")
     assert kept(home) == []
 
@@ -73,13 +73,13 @@ def test_sent_mail_cannot_be_undone(home):
 
 
 def test_connecting_mail_asks_again_about_what_was_approved_as_a_draft(home, mail, clock):
-    home.connections.remove("mail", "", "Dana")
+    home.session("Dana").connections.remove("mail", "")
     step = propose(home, "message.send", "Sam", to=["Priya"], body="Hi", at="2026-03-02T11:00")
     assert home.approve(step.id, "Dana").outcome == "scheduled"
     mail.connect(home)
     clock.skip(hours=1)
     home.advance()
-    assert (home.step(step.id).outcome, mail.arrived) == ("waiting", [])
+    assert (home._gate.steps.get(step.id).outcome, mail.arrived) == ("waiting", [])
 
 
 def test_partial_refusal_is_reported_by_name(home, mail):
@@ -94,12 +94,12 @@ def test_partial_refusal_is_reported_by_name(home, mail):
 def test_a_retry_reaches_only_those_who_were_missed(home, mail, clock):
     mail.replies["tom@example.org"] = "450 4.2.1 Slow down"
     step = send(home, "Priya", "Tom", "Mia")
-    assert step.outcome == "scheduled" and "try again at 10:01am" in home.describe(step, "Sam").text
+    assert step.outcome == "scheduled" and "try again at 10:01am" in home.session("Sam").describe(step).text
     assert "already gone to Priya" in home.undo(step.id, "Dana").because
     mail.replies.clear()
     assert retry(home, clock, step).outcome == "done"
     assert [arrival.to for arrival in mail.arrived] == [["priya@example.org"], ["tom@example.org"]]
-    assert len(home.look("Mia").messages()) == 1
+    assert len(home.session("Mia").look().messages()) == 1
 
 
 @pytest.mark.parametrize("stage", ["MAIL", "priya@example.org", "DATA"])
@@ -123,41 +123,41 @@ def test_a_server_that_stays_down_is_given_up_on_and_the_message_is_kept(home, m
     step = home.approve(step.id, "Dana")
     for wait in RETRY_AFTER:
         assert (step.outcome, step.retry_at) == ("scheduled", clock.now + wait)
-        assert [message.state for message in home.look("Sam").messages()] == ["scheduled"]
+        assert [message.state for message in home.session("Sam").look().messages()] == ["scheduled"]
         step = retry(home, clock, step)
     assert step.outcome == "failed" and "cannot be reached" in step.because
     assert kept(home) == ["Priya <priya@example.org>"]
-    assert home.describe(step, "Sam").link.startswith("mailto:priya@example.org?")
+    assert home.session("Sam").describe(step).link.startswith("mailto:priya@example.org?")
     assert any(
         (message.link or "").startswith("mailto:")
-        for message in home.look("Sam").messages()
+        for message in home.session("Sam").look().messages()
         if message.unread
     )
-    assert [later.outcome for later in home.dependants(step)] == ["skipped"]
+    assert [later.outcome for later in home._gate.steps.depending_on(step)] == ["skipped"]
 
 
 def test_a_retry_meets_the_pause_and_the_rules_again(home, mail, clock):
     mail.stop()
     step = send(home, "Priya")
     mail.start()
-    home.pausing.pause("Mia")
+    home.session("Mia").pausing.pause()
     assert retry(home, clock, step).outcome == "scheduled"
     write_rules(home, "Never send messages to Priya.")
-    home.pausing.resume("Dana")
-    assert (home.step(step.id).outcome, mail.arrived) == ("refused", [])
+    home.session("Dana").pausing.resume()
+    assert (home._gate.steps.get(step.id).outcome, mail.arrived) == ("refused", [])
 
 
 def test_retries_use_a_grant_only_once(home, mail, clock):
-    grant = home.grants.offer_for_goal(
+    grant = home.session().grants.offer_for_goal(
         "Sam", "the carpool", "carpool", ["Priya"], clock.now + timedelta(days=1)
     )
-    home.grants.seal(grant.id, "Sam")
+    home.session("Sam").grants.seal(grant.id)
     mail.stop()
     step = propose(home, "message.send", "Sam", to=["Priya"], body="Hi")
     retry(home, clock, step)
     mail.start()
     assert retry(home, clock, step).outcome == "done"
-    assert [effect.used for effect in home.grants.get(grant.id).effects if effect.used] == [1]
+    assert [effect.used for effect in home.session().grants.get(grant.id).effects if effect.used] == [1]
 
 
 def test_a_waiting_retry_can_be_called_off(home, mail, clock):
@@ -173,7 +173,7 @@ def test_a_lost_answer_is_uncertain_and_never_resent(home, mail, clock):
     step = send(home, "Priya")
     clock.skip(hours=3)
     home.advance()
-    assert (home.step(step.id).outcome, len(mail.arrived), kept(home)) == ("uncertain", 1, [])
+    assert (home._gate.steps.get(step.id).outcome, len(mail.arrived), kept(home)) == ("uncertain", 1, [])
     assert "may have gone to Priya" in notices(home, "Sam")[0]
 
 
@@ -183,8 +183,8 @@ def test_the_home_stays_usable_during_a_slow_send(home, mail, clock):
         sending = pool.submit(send, home, "Priya")
         assert mail.holding.wait(30)
         other = Home(home.folder.root, clock=clock)
-        assert other.by_hand("shopping.add", {"item": "milk"}, "Mia").outcome == "done"
-        assert other.step("1").outcome == "running"
+        assert other.session("Mia").by_hand("shopping.add", {"item": "milk"}).outcome == "done"
+        assert other._gate.steps.get("1").outcome == "running"
         mail.release()
         assert (sending.result().outcome, len(mail.arrived)) == ("done", 1)
 
@@ -230,10 +230,10 @@ def test_the_password_is_nowhere_in_the_home(home, mail, vault):
     ],
 )
 def test_settings_that_fail_the_test_are_not_saved(home, mail, changes, problem):
-    before = home.connections.every()
+    before = home.session().connections.every()
     with pytest.raises(HomebaseError, match=problem):
         mail.connect(home, **changes)
-    assert home.connections.every() == before and send(home, "Priya").outcome == "done"
+    assert home.session().connections.every() == before and send(home, "Priya").outcome == "done"
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls"])
@@ -253,7 +253,7 @@ def test_encryption_is_never_dropped(home, unlocked_home, tmp_path):
     ):
         plain.connect(home, security="starttls")
     with pytest.raises(BadInput, match="only to a server on this machine"):
-        unlocked_home.connections.connect_mail("mail.invalid", USER, "Dana", security="none")
+        unlocked_home.session("Dana").connections.connect_mail("mail.invalid", USER, security="none")
 
 
 @pytest.mark.parametrize(
@@ -273,9 +273,9 @@ def test_a_slow_or_senseless_server_gets_a_clear_message(home, mail, monkeypatch
 
 def test_a_demo_home_sends_nothing_off_the_machine(home):
     with pytest.raises(BadInput, match="demo home"):
-        home.connections.connect_mail("mail.invalid", USER, "Dana")
-    home.connections.put(
-        "mail", "", home.connections.get("mail").settings | {"host": "mail.invalid"}, None, "Dana"
+        home.session("Dana").connections.connect_mail("mail.invalid", USER)
+    home.session("Dana").connections.put(
+        "mail", "", home.session().connections.get("mail").settings | {"host": "mail.invalid"}, None
     )
     step = send(home, "Priya")
     assert step.outcome == "failed" and "demo home" in step.because
@@ -294,4 +294,4 @@ def test_the_timer_takes_up_a_retry(home, mail, clock):
     for seconds, outcome in ((45, "scheduled"), (15, "done")):
         clock.skip(seconds=seconds)
         home.tick()
-        assert home.step(step.id).outcome == outcome
+        assert home._gate.steps.get(step.id).outcome == outcome

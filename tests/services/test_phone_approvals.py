@@ -23,7 +23,7 @@ def sam(home, ntfy):
 def exchange(home, clock):
     def a_minute_later():
         clock.skip(minutes=1)
-        return home.phones.exchange()
+        return home.session().phones.exchange()
 
     return a_minute_later
 
@@ -61,7 +61,7 @@ def test_one_no_ends_it_and_a_later_yes_hears_so(home, dana, sam, exchange):
     exchange()
     dana.tap("Approve")
     exchange()
-    assert (home.step(step.id).because, home.agenda(THURSDAY)) == ("Sam said no from a phone.", [])
+    assert (home._gate.steps.get(step.id).because, home.agenda(THURSDAY)) == ("Sam said no from a phone.", [])
     assert "did not count" in dana.news[0]
 
 
@@ -71,7 +71,7 @@ def test_both_parents_each_answer_for_themselves(home, dana, sam, exchange):
     exchange()
     dana.tap("Approve"), dana.tap("Approve")
     exchange(), exchange()
-    assert (home.step(step.id).approvers, len(dana.requests), len(sam.requests)) == (["Sam"], 1, 1)
+    assert (home._gate.steps.get(step.id).approvers, len(dana.requests), len(sam.requests)) == (["Sam"], 1, 1)
     sam.tap("Approve")
     assert [answered.outcome for answered in exchange()] == ["done"]
 
@@ -81,7 +81,10 @@ def test_a_tap_answers_only_its_own_request(home, dana, exchange):
     exchange()
     dana.tap("Approve", dana.requests[1])
     exchange()
-    assert (home.step(first.id).outcome, home.step(second.id).outcome) == ("waiting", "done")
+    assert (home._gate.steps.get(first.id).outcome, home._gate.steps.get(second.id).outcome) == (
+        "waiting",
+        "done",
+    )
 
 
 def test_made_up_taps_do_nothing(home, ntfy, dana, exchange):
@@ -108,7 +111,9 @@ def test_a_tap_waits_while_homebase_is_not_running(home, dana, clock, exchange):
     exchange()
     dana.tap("Approve")
     clock.skip(hours=9)
-    assert [step.outcome for step in Home(home.folder.root, clock=clock).phones.exchange()] == ["done"]
+    assert [step.outcome for step in Home(home.folder.root, clock=clock).session().phones.exchange()] == [
+        "done"
+    ]
 
 
 def test_a_late_tap_does_nothing(home, dana, clock, exchange):
@@ -116,7 +121,7 @@ def test_a_late_tap_does_nothing(home, dana, clock, exchange):
     exchange()
     clock.skip(hours=48)
     dana.tap("Approve")
-    assert (exchange(), home.step(step.id).outcome, home.agenda(THURSDAY)) == ([], "expired", [])
+    assert (exchange(), home._gate.steps.get(step.id).outcome, home.agenda(THURSDAY)) == ([], "expired", [])
 
 
 def test_a_late_no_does_not_stop_what_was_approved(home, dana, exchange):
@@ -124,7 +129,7 @@ def test_a_late_no_does_not_stop_what_was_approved(home, dana, exchange):
     exchange()
     home.approve(step.id, "Sam")
     dana.tap("Deny")
-    assert (exchange(), home.step(step.id).outcome) == ([], "scheduled")
+    assert (exchange(), home._gate.steps.get(step.id).outcome) == ([], "scheduled")
     assert "“Deny” did not count" in notices(home, "Dana")[0]
 
 
@@ -142,7 +147,7 @@ def test_a_yes_to_something_that_has_changed_asks_again(home, dana, mail, exchan
 def test_an_edited_request_is_not_approved_by_the_old_button(home, dana, exchange):
     step = ask(home)
     exchange()
-    home.edit(step.id, step.args | {"title": "Rave"}, "Mia")
+    home.session("Mia").edit(step.id, step.args | {"title": "Rave"})
     dana.tap("Approve")
     assert (exchange(), home.agenda(THURSDAY)) == ([], [])
 
@@ -176,13 +181,13 @@ def test_a_namesake_does_not_inherit_a_phone(unlocked_home, ntfy, clock):
     sam = ntfy.connect(unlocked_home, "Sam")
     ntfy.connect(unlocked_home, "Dana")
     step = ask(unlocked_home)
-    unlocked_home.phones.exchange()
-    unlocked_home.people.remove("Sam", "Dana")
-    unlocked_home.people.save({"name": "Sam", "role": "adult"}, "Dana")
+    unlocked_home.session().phones.exchange()
+    unlocked_home.session("Dana").people.remove("Sam")
+    unlocked_home.session("Dana").people.save({"name": "Sam", "role": "adult"})
     sam.tap("Approve")
     clock.skip(minutes=1)
-    unlocked_home.phones.exchange()
-    assert (unlocked_home.step(step.id).outcome, len(sam.requests)) == ("waiting", 1)
+    unlocked_home.session().phones.exchange()
+    assert (unlocked_home._gate.steps.get(step.id).outcome, len(sam.requests)) == ("waiting", 1)
 
 
 def test_connecting_again_cuts_off_a_lost_phone(home, ntfy, dana, exchange):
@@ -226,18 +231,22 @@ def test_a_pause_stops_notifications_and_taps(home, dana, exchange):
     step = ask(home)
     exchange()
     ask(home, "Party")
-    home.pausing.pause("Leo")
+    home.session("Leo").pausing.pause()
     dana.tap("Approve")
-    assert (exchange(), len(dana.requests), home.step(step.id).outcome) == ([], 1, "waiting")
+    assert (exchange(), len(dana.requests), home._gate.steps.get(step.id).outcome) == ([], 1, "waiting")
     assert [text.split(" on ")[0] for text in dana.news] == ["Leo paused Homebase"]
-    home.pausing.resume("Sam")
+    home.session("Sam").pausing.resume()
     assert exchange() and len(dana.requests) == 2
 
 
 def test_several_homes_on_one_folder_ask_and_answer_once(home, dana, clock):
     def together():
         with ThreadPoolExecutor(4) as pool:
-            return [step for steps in pool.map(lambda one: one.phones.exchange(), homes) for step in steps]
+            return [
+                step
+                for steps in pool.map(lambda one: one.session().phones.exchange(), homes)
+                for step in steps
+            ]
 
     homes = [Home(home.folder.root, clock=clock) for _ in range(4)]
     ask(home)

@@ -35,12 +35,12 @@ def requests_made(monkeypatch):
 
 
 def test_nothing_is_asked_of_the_server_when_nothing_is_due(home, ntfy, clock, requests_made):
-    assert home.phones.exchange() == []
+    assert home.session().phones.exchange() == []
     ntfy.connect(home, "Dana")
     made = requests_made()
     for _ in range(5):
         clock.skip(minutes=5)
-        home.phones.exchange()
+        home.session().phones.exchange()
     assert made == []
 
 
@@ -50,7 +50,7 @@ def test_an_eager_caller_stays_within_half_of_the_sustained_limit(home, ntfy, cl
     ask(home)
     for _ in range(300):
         clock.skip(seconds=1)
-        home.phones.exchange()
+        home.session().phones.exchange()
     assert 30 <= len(made) <= 20 + 300 / 10 + 1
 
 
@@ -59,14 +59,14 @@ def test_a_flood_of_news_is_spread_out_and_leaves_room_for_requests(home, ntfy, 
     made, store = requests_made(), home._gate.context.store
     with store.db.transaction():
         for number in range(MOST_NEWS + 20):
-            store.mail.tell("Dana", f"Notice {number}", home.now())
-    home.phones.exchange()
+            store.mail.tell("Dana", f"Notice {number}", home.session().now())
+    home.session().phones.exchange()
     assert len(made) == 40
     for _ in range(6):
         clock.skip(minutes=10)
-        home.phones.exchange()
+        home.session().phones.exchange()
     ask(home)
-    home.phones.exchange()
+    home.session().phones.exchange()
     assert len(made) == MOST_NEWS + 1
 
 
@@ -75,16 +75,16 @@ def test_a_server_that_is_down_delays_but_loses_nothing(home, clock, tmp_path):
         dana = server.connect(home, "Dana")
         server.stop()
         ask(home)
-        assert home.phones.exchange() == [] and "cannot be reached" in home.phones.trouble
+        assert home.session().phones.exchange() == [] and "cannot be reached" in home.session().phones.trouble
         server.start()
-        home.phones.exchange()
+        home.session().phones.exchange()
         assert dana.requests == []  # it rests after a fault
         clock.skip(minutes=1)
-        home.phones.exchange()
-        assert (len(dana.requests), home.phones.trouble) == (1, None)
+        home.session().phones.exchange()
+        assert (len(dana.requests), home.session().phones.trouble) == (1, None)
         dana.tap("Approve")
         clock.skip(minutes=1)
-        assert home.phones.exchange()
+        assert home.session().phones.exchange()
 
 
 def test_a_notification_whose_answer_was_lost_is_not_sent_again(home, ntfy, clock, monkeypatch):
@@ -97,20 +97,20 @@ def test_a_notification_whose_answer_was_lost_is_not_sent_again(home, ntfy, cloc
     ask(home)
     with monkeypatch.context() as patch:
         patch.setattr(Ntfy, "publish", lose_the_answer)
-        home.phones.exchange()
+        home.session().phones.exchange()
     clock.skip(minutes=1)
-    home.phones.exchange()
+    home.session().phones.exchange()
     assert len(dana.requests) == 1
     dana.tap("Approve")
     clock.skip(minutes=1)
-    assert home.phones.exchange()
+    assert home.session().phones.exchange()
 
 
 def test_the_servers_own_limit_is_reported(home, tmp_path):
     with NtfyServer(tmp_path, visitor_message_daily_limit=2) as server:
         server.connect(home, "Dana")
         ask(home)
-        assert home.phones.exchange() == [] and "reached its limit" in home.phones.trouble
+        assert home.session().phones.exchange() == [] and "reached its limit" in home.session().phones.trouble
 
 
 def test_an_id_that_has_left_the_cache_reads_everything(ntfy):
@@ -139,8 +139,8 @@ def test_a_slow_or_senseless_server_never_raises(home, tmp_path, monkeypatch, be
         monkeypatch.setattr(client, "TIMEOUT", 0.3)
     step = ask(home)
     with talking(**behaviour, port=urlsplit(server.url).port):
-        assert home.phones.exchange() == []
-    assert problem in home.phones.trouble and home.approve(step.id, "Dana").outcome == "done"
+        assert home.session().phones.exchange() == []
+    assert problem in home.session().phones.trouble and home.approve(step.id, "Dana").outcome == "done"
 
 
 def test_a_server_with_no_cache_is_turned_down(home, tmp_path):
@@ -149,7 +149,7 @@ def test_a_server_with_no_cache_is_turned_down(home, tmp_path):
         pytest.raises(HomebaseError, match="no messages"),
     ):
         server.connect(home, "Dana")
-    assert home.connections.every() == []
+    assert home.session().connections.every() == []
 
 
 def test_a_private_server_takes_a_token_that_no_button_carries(home, tmp_path, clock):
@@ -164,22 +164,24 @@ def test_a_private_server_takes_a_token_that_no_button_carries(home, tmp_path, c
     with NtfyServer(tmp_path, **private) as server:
         with pytest.raises(HomebaseError, match="access token"):
             server.connect(home, "Dana")
-        dana = Phone(server, home.phones.connect("Dana", "Dana", server=server.url, token=token).topic)
+        dana = Phone(
+            server, home.session("Dana").phones.connect("Dana", server=server.url, token=token).topic
+        )
         ask(home)
-        home.phones.exchange()
+        home.session().phones.exchange()
         server.http.headers["Authorization"] = f"Bearer {token}"
         [shown] = dana.requests
         del server.http.headers["Authorization"]
         dana.tap("Approve", shown)
         clock.skip(minutes=1)
-        assert home.phones.exchange() and token not in str(shown)
+        assert home.session().phones.exchange() and token not in str(shown)
 
 
 def test_a_wrong_key_is_noticed_instead_of_publishing_to_nobody(home, ntfy, monkeypatch):
     ntfy.connect(home, "Dana")
     monkeypatch.setenv("HOMEBASE_NTFY_SECRET", "another key, just as long as the first")
     ask(home)
-    assert home.phones.exchange() == [] and "is not the key" in home.phones.trouble
+    assert home.session().phones.exchange() == [] and "is not the key" in home.session().phones.trouble
 
 
 def test_nobody_connects_another_adults_phone(home, ntfy):
@@ -193,20 +195,20 @@ def test_nobody_connects_another_adults_phone(home, ntfy):
 )
 def test_an_unsafe_address_is_turned_down(unlocked_home, server):
     with pytest.raises(BadInput):
-        unlocked_home.phones.connect("Dana", "Dana", server=server)
+        unlocked_home.session("Dana").phones.connect("Dana", server=server)
 
 
 def test_a_demo_home_reaches_no_other_machine(home, ntfy):
     with pytest.raises(BadInput, match="demo home"):
-        home.phones.connect("Dana", "Dana", server="https://ntfy.invalid")
+        home.session("Dana").phones.connect("Dana", server="https://ntfy.invalid")
     ntfy.connect(home, "Dana")
-    moved = home.connections.get("ntfy").settings | {"url": "https://ntfy.invalid"}
-    home.connections.put("ntfy", "", moved, None, "Dana")
+    moved = home.session().connections.get("ntfy").settings | {"url": "https://ntfy.invalid"}
+    home.session("Dana").connections.put("ntfy", "", moved, None)
     ask(home)
-    assert home.phones.exchange() == [] and "demo home" in home.phones.trouble
+    assert home.session().phones.exchange() == [] and "demo home" in home.session().phones.trouble
 
 
 def test_disconnecting_the_last_phone_forgets_the_key(home, ntfy, vault):
     ntfy.connect(home, "Dana")
-    home.phones.disconnect("Dana", "Sam")
-    assert (home.connections.every(), vault) == ([], {})
+    home.session("Sam").phones.disconnect("Dana")
+    assert (home.session().connections.every(), vault) == ([], {})

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
+from homebase.cli.checkup import examine
 from homebase.connectors.ntfy import Ntfy, NtfyFault
-from homebase.doctor import examine
 from tests.helpers import edit_household, notices, propose, write_rules
 from tests.servers.ntfy import NtfyServer, buttons
 from tests.servers.phone_apps import firebase_sizes, working_on_lock_screen
@@ -22,7 +22,7 @@ def dana(home, ntfy):
 def exchange(home, clock):
     def a_minute_later():
         clock.skip(minutes=1)
-        return home.phones.exchange()
+        return home.session().phones.exchange()
 
     return a_minute_later
 
@@ -125,7 +125,7 @@ def test_every_request_can_be_answered_from_an_iphones_lock_screen(home, dana, e
     for _ in range(2):
         dana.tap("Approve", working_on_lock_screen(dana))
         exchange(), exchange()
-    assert [home.step(step.id).outcome for step in steps] == ["done", "done", "denied"]
+    assert [home._gate.steps.get(step.id).outcome for step in steps] == ["done", "done", "denied"]
     assert [shown["priority"] for shown in dana.requests] == [4, 4, 4, 2, 2]
 
 

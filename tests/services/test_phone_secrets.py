@@ -17,7 +17,7 @@ CIRCUS = "add the circus to the calendar tomorrow at 4pm"
 def pushed(home):
     """The text that each phone would get now, for those that would get any."""
     phones, texts = [Connection(PHONE, name, {"after": "0"}, "") for name in EVERYONE], {}
-    for due in owed(home._gate.context, phones, home.now()):
+    for due in owed(home._gate.context, phones, home.session().now()):
         name = due.phone.name
         if isinstance(due.about, Step):
             shown = notifications.request(due.about, name, "", str)
@@ -64,11 +64,11 @@ def test_a_yes_that_must_be_theirs_is_asked_for_in_full_once_the_asker_agrees(ho
 def test_a_button_that_went_out_before_the_secret_no_longer_works(home):
     reply, context = home.ask(CIRCUS, "Dana"), home._gate.context
     [step] = reply.steps
-    push = context.store.pushes.add("Sam", home.now(), step=step.id, digest=step.digest)
+    push = context.store.pushes.add("Sam", home.session().now(), step=step.id, digest=step.digest)
     token = context.store.pushes.new_token(push, "approve")
     home.ask("keep that secret from Sam", "Dana", conversation=reply.conversation)
     assert told_of_the_circus(home) == {"Dana"}
-    assert take_tap(home._gate, token).counted is None and home.step(step.id).outcome == "waiting"
+    assert take_tap(home._gate, token).counted is None and home._gate.steps.get(step.id).outcome == "waiting"
 
 
 def test_revealing_it_asks_those_who_were_left_out(home):

@@ -63,7 +63,8 @@ class Family:
         self.calendar.connect(home)
         mail.connect(home)
         self.dana, self.sam = (
-            Phone(ntfy, home.phones.connect(name, name, server=relay.url).topic) for name in ("Dana", "Sam")
+            Phone(ntfy, home.session(name).phones.connect(name, server=relay.url).topic)
+            for name in ("Dana", "Sam")
         )
         write_rules(home, "Adding events needs Dana's approval.")
         propose(home, "pantry.set", "Sam", item="diapers", count=200)  # so that the stock check is quiet
@@ -119,7 +120,7 @@ class Family:
     def assert_once(self, *, mails):
         assert self.calendar.agenda() == [("03-05 16:00", "Swimming")]
         assert [arrival.to for arrival in self.mail.arrived] == [["priya@example.org"]] * mails
-        assert self.home.log.first_break() is None
+        assert self.home.session().log.first_break() is None
         said = self._output.read_text()
         assert "failed" not in said and "Traceback" not in said, said
         assert not any(secret in said for secret in (self.dana.topic, smtp.PASSWORD, radicale.PASSWORD))
@@ -185,7 +186,7 @@ def test_killed_at_every_stage_it_still_does_each_thing_once(family):
     family.catch_up()
 
     family.assert_once(mails=1)
-    assert (family.outcomes, family.home.calendar_sync.conflicts()) == (["done", "uncertain"], [])
+    assert (family.outcomes, family.home.session().calendar_sync.conflicts()) == (["done", "uncertain"], [])
     assert (len(family.dana.requests), len(family.sam.requests)) == (2, 1)
     assert [news.partition(":")[0] for news in family.sam.news] == [
         "Nothing more is needed from you",

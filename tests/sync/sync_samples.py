@@ -27,7 +27,7 @@ def server(tmp_path):
 @pytest.fixture
 def shared(home, server):
     server.connect(home)
-    return home.calendar_sync
+    return home.session().calendar_sync
 
 
 def event(uid, start="0305T15", *lines, title=None):
@@ -49,7 +49,7 @@ def agenda(home):
 
 
 def by_hand(home, action, **args):
-    step = home.by_hand(f"calendar.{action}", args, "Dana")
+    step = home.session("Dana").by_hand(f"calendar.{action}", args)
     assert step.outcome == "done", step.because
     return step
 
@@ -72,11 +72,11 @@ def cancel(home, title, nth=None):
 
 
 def notices(home, person="Sam"):
-    return [message.body for message in home.look(person).messages()]
+    return [message.body for message in home.session(person).look().messages()]
 
 
 def problems(home):
-    return " ".join(home.look("Dana").calendar_problems())
+    return " ".join(home.session("Dana").look().calendar_problems())
 
 
 def footprint(home):
@@ -84,7 +84,7 @@ def footprint(home):
     files = {
         path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in home.folder.calendar.rglob("*.ics")
     }
-    return files, home.revision()
+    return files, home.session().revision()
 
 
 def answer(status, body=b"", **headers):

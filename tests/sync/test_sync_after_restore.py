@@ -13,7 +13,7 @@ def test_the_server_keeps_what_was_added_and_moved_since(home, server, shared, c
     add(home, "Vet")
     if synced_first:
         shared.sync()
-    file = home.backups.make(tmp_path / "saved.zip", "Dana").file
+    file = home.session("Dana").backups.make(tmp_path / "saved.zip").file
     move(home, "Vet", "03-05T16:00")
     add(home, "Piano", "03-07T10:00")
     server.put("swim.ics", ics(event("Swim", "0306T17")))
@@ -32,7 +32,7 @@ def test_the_server_keeps_what_was_added_and_moved_since(home, server, shared, c
 def test_a_cancelled_event_does_not_return_to_the_server(home, server, shared, clock, tmp_path):
     add(home, "Vet")
     shared.sync()
-    file = home.backups.make(tmp_path / "saved.zip", "Dana").file
+    file = home.session("Dana").backups.make(tmp_path / "saved.zip").file
     cancel(home, "Vet")
     shared.sync()
     restore(HomeFolder(home.folder.root), file, "Dana", str, clock)

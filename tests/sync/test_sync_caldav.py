@@ -33,9 +33,9 @@ TUESDAYS = "FREQ=WEEKLY;COUNT=4"
 def test_discovery_lists_the_calendars_that_hold_events(home, server):
     server.make_calendar("Work")
     server.make_calendar("Reminders", holds="VTODO")
-    assert home.calendar_sync.discover(server.url, USER, PASSWORD) == ["Family", "Work"]
+    assert home.session().calendar_sync.discover(server.url, USER, PASSWORD) == ["Family", "Work"]
     with pytest.raises(BadInput, match="Family or Work"):
-        home.calendar_sync.connect_caldav(server.url, USER, PASSWORD, by="Dana")
+        home.session("Dana").calendar_sync.connect_caldav(server.url, USER, PASSWORD)
 
 
 def test_discovery_finds_its_way_from_a_front_page(home, server):
@@ -45,15 +45,15 @@ def test_discovery_finds_its_way_from_a_front_page(home, server):
     server.meddle = lambda environ, respond: routes.get(environ["PATH_INFO"], lambda *_: None)(
         environ, respond
     )
-    assert home.calendar_sync.discover(server.url, USER, PASSWORD) == ["Family"]
+    assert home.session().calendar_sync.discover(server.url, USER, PASSWORD) == ["Family"]
 
 
 def test_connecting_takes_an_adult_and_the_right_password(home, server):
     with pytest.raises(NotAllowed):
         server.connect(home, by="Mia")
     with pytest.raises(HomebaseError, match="refused the user name or password"):
-        home.calendar_sync.connect_caldav(server.url, USER, "wrong", by="Dana")
-    assert home.connections.every() == [] and not home.calendar_sync.due()
+        home.session("Dana").calendar_sync.connect_caldav(server.url, USER, "wrong")
+    assert home.session().connections.every() == [] and not home.session().calendar_sync.due()
 
 
 def test_a_demo_home_talks_only_to_loopback(home, server, monkeypatch):
@@ -174,8 +174,8 @@ def test_a_conflict_keeps_both_until_an_adult_chooses(home, server, shared, mine
     assert [len(notices(home, person)) for person in ("Sam", "Mia")] == [1, 0]
     assert "calendar conflicts" in problems(home) and not shared.due() and not shared.status()[0].ok
     with pytest.raises(NotAllowed):
-        shared.resolve("Vet", keep, "Mia")
-    assert shared.resolve("Vet", keep, "Sam").conflicts == []
+        home.session("Mia").calendar_sync.resolve("Vet", keep)
+    assert home.session("Sam").calendar_sync.resolve("Vet", keep).conflicts == []
     assert agenda(home) == server.agenda() == sides[keep]
     assert problems(home) == "" and shared.status()[0].ok
 
@@ -187,7 +187,7 @@ def test_keeping_mine_does_not_overwrite_a_version_that_nobody_saw(home, server,
     server.put("vet.ics", ics(event("Vet", "0305T17")))
     shared.sync()
     server.put("vet.ics", ics(event("Vet", "0305T18")))
-    [conflict] = shared.resolve("Vet", "mine", "Dana").conflicts
+    [conflict] = home.session("Dana").calendar_sync.resolve("Vet", "mine").conflicts
     assert "6pm" in conflict.theirs and server.agenda() == [("03-05 18:00", "Vet")]
     assert len(notices(home)) == 2
 
@@ -252,7 +252,7 @@ def test_sync_is_due_for_a_change_here_or_after_the_interval(home, server, share
 def test_disconnecting_keeps_the_events_and_forgets_the_rest(home, server, shared, clock, secrets):
     add(home, "Vet")
     shared.sync()
-    shared.disconnect_caldav("Dana")
+    home.session("Dana").calendar_sync.disconnect_caldav()
     clock.skip(days=2)
     assert (secrets, problems(home), shared.due(), shared.status()) == ({}, "", False, [])
     assert agenda(home) == server.agenda() == [("03-05 15:00", "Vet")]

@@ -114,8 +114,8 @@ def test_events_that_all_vanish_wait_for_an_adult(home, server, shared, three, a
         assert "3 events vanished" in shared.sync().errors[0]
     assert (agenda(home), server.agenda()) == before and len(notices(home)) == 1
     with pytest.raises(NotAllowed):
-        shared.sync(missing=choice, by="Mia")
-    assert shared.sync(missing=choice, by="Sam").errors == []
+        home.session("Mia").calendar_sync.sync(missing=choice)
+    assert home.session("Sam").calendar_sync.sync(missing=choice).errors == []
     assert agenda(home) == server.agenda() == THREE * (choice == "restore") + others
 
 
@@ -148,19 +148,19 @@ def test_a_pause_stops_sync_even_midway(home, server, shared):
     add(home, "Vet")
     add(home, "Swim")
     server.meddle = lambda environ, _: (
-        home.pausing.pause("Mia") if environ["REQUEST_METHOD"] == "PUT" else None
+        home.session("Mia").pausing.pause() if environ["REQUEST_METHOD"] == "PUT" else None
     )
     assert "paused" in shared.sync().skipped and len(server.texts()) == 1
     asked = []
     server.meddle = lambda *_: asked.append(1)
     assert not shared.due() and "paused" in shared.sync().skipped and asked == []
-    home.pausing.resume("Dana")
+    home.session("Dana").pausing.resume()
     assert len(shared.sync().changes) == 1
 
 
 def test_two_syncs_never_run_at_once(home, server, shared, clock):
     other, reports = Home(home.folder.root, clock=clock), []
-    server.meddle = lambda *_: reports.append(other.calendar_sync.sync())
+    server.meddle = lambda *_: reports.append(other.session().calendar_sync.sync())
     assert shared.sync().skipped is None
     assert reports and all("under way" in report.skipped for report in reports)
 
@@ -189,7 +189,7 @@ def killed_while_syncing(home, clock, effects):
             return wrapped
 
         Server.put, Server.delete, Path.replace = map(fatal, (Server.put, Server.delete, Path.replace))
-        os._exit(len(Home(home.folder.root, clock=clock).calendar_sync.sync().errors))
+        os._exit(len(Home(home.folder.root, clock=clock).session().calendar_sync.sync().errors))
     finally:
         os._exit(1)
 
@@ -203,11 +203,11 @@ def test_a_crash_at_any_point_loses_and_doubles_nothing(make_home, server, clock
         home = make_home(name=f"home-{effects}")
         if effects == 1:
             server.connect(home)
-            settings = home.connections.get("caldav").settings
-        home.connections.put("caldav", "", settings, PASSWORD, "Dana")
+            settings = home.session().connections.get("caldav").settings
+        home.session("Dana").connections.put("caldav", "", settings, PASSWORD)
         for title in "ABCD":
             (home.folder.calendar / f"{title}.ics").write_text(ics(event(title)))
-        home.calendar_sync.sync()
+        home.session().calendar_sync.sync()
         names = {name[0].upper(): name for name in server.texts()}
         (home.folder.calendar / "A.ics").write_text(ics(event("A", "0305T16")))
         server.put(names["B"], ics(event("B", "0305T17")))
@@ -216,7 +216,7 @@ def test_a_crash_at_any_point_loses_and_doubles_nothing(make_home, server, clock
         (home.folder.calendar / "E.ics").write_text(ics(event("E")))
         server.put("F.ics", ics(event("F")))
         died = killed_while_syncing(home, clock, effects)
-        report = home.calendar_sync.sync()
+        report = home.session().calendar_sync.sync()
         assert (report.errors, report.conflicts, problems(home)) == ([], [], ""), effects
         assert agenda(home) == server.agenda() == expected, effects
         if not died:

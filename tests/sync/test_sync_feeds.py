@@ -62,20 +62,20 @@ def feed():
 
 @pytest.fixture
 def school(home, feed):
-    home.calendar_sync.subscribe("School", feed.address, "Dana")
-    return home.calendar_sync
+    home.session("Dana").calendar_sync.subscribe("School", feed.address)
+    return home.session().calendar_sync
 
 
 def test_a_feeds_events_are_shown_but_never_changed_pushed_or_exported(home, school, server, shared):
     found = events(home)
     assert [each.feed for each in found] == ["School"] * 4
-    assert [home.look("Dana").event(each.uid, each.occurrence) for each in found] == found
+    assert [home.session("Dana").look().event(each.uid, each.occurrence) for each in found] == found
     for action, args in (("move", {"start": "2026-03-09T10:00"}), ("cancel", {})):
-        step = home.by_hand(f"calendar.{action}", pointer(home, "Play") | args, "Dana")
+        step = home.session("Dana").by_hand(f"calendar.{action}", pointer(home, "Play") | args)
         assert step.outcome != "done" and "only its owner" in step.because
     shared.sync(everything=True)
     assert events(home) == found and server.texts() == {}
-    assert b"VEVENT" not in home.look("Dana").calendar_export()
+    assert b"VEVENT" not in home.session("Dana").look().calendar_export()
 
 
 @pytest.mark.parametrize(
@@ -170,9 +170,9 @@ def test_one_bad_event_in_a_feed_hides_no_other(home, feed, school):
 
 def test_feeds_may_share_uids_but_one_event_shows_once(home, feed, school):
     feed.give(ics(event("1", title="Match"), EVENTS[2]))
-    school.subscribe("Soccer", feed.address, "Sam")
+    home.session("Sam").calendar_sync.subscribe("Soccer", feed.address)
     assert [title for start, title in agenda(home) if start == "03-05 15:00"] == ["Match", "Play", "Trip"]
-    school.unsubscribe("school", "Dana")
+    home.session("Dana").calendar_sync.unsubscribe("school")
     assert [each.feed for each in events(home)] == ["Soccer"] * 2 and len(school.status()) == 1
 
 
@@ -183,7 +183,7 @@ def test_a_demo_home_checks_where_a_feed_redirects(home, feed, monkeypatch):
         )
         feed.answer = answer("302 Found", Location=outside.address)
         with pytest.raises(BadInput, match="demo home"):
-            home.calendar_sync.subscribe("School", feed.address, "Dana")
+            home.session("Dana").calendar_sync.subscribe("School", feed.address)
         assert outside.asked == []
 
 
@@ -196,8 +196,8 @@ def test_a_subscription_that_fails_saves_nothing(home, feed):
         ("School", feed.address, "Dana", HomebaseError),
     ]:
         with pytest.raises(error):
-            home.calendar_sync.subscribe(name, url, by)
-    assert home.connections.every() == [] and len(feed.asked) == 1
+            home.session(by).calendar_sync.subscribe(name, url)
+    assert home.session().connections.every() == [] and len(feed.asked) == 1
 
 
 @pytest.mark.parametrize(

@@ -47,17 +47,17 @@ def test_a_feed_that_answers_only_browsers(home, feed):
         return calendar(environ, respond)
 
     feed.answer = as_outlook
-    home.calendar_sync.subscribe("Work", feed.address, "Dana")
+    home.session("Dana").calendar_sync.subscribe("Work", feed.address)
     assert len(agenda(home)) == 4
 
 
 @pytest.mark.parametrize("text", [CANCEL, TERM + CANCEL])
 def test_a_cancellation_in_a_feed_is_only_suggested(home, feed, clock, text):
-    home.calendar_sync.subscribe("School", feed.address, "Dana")
+    home.session("Dana").calendar_sync.subscribe("School", feed.address)
     before = agenda(home)
     feed.give(text)
     for _ in range(2):
-        [warning] = home.calendar_sync.sync().warnings
+        [warning] = home.session().calendar_sync.sync().warnings
         assert "cancels “Play”, but nothing was removed" in warning and agenda(home) == before
         clock.skip(days=2)
 
@@ -75,5 +75,5 @@ def test_an_imported_cancellation_reaches_the_server(home, server, shared, tmp_p
     shared.sync()
     onward = "RECURRENCE-ID;RANGE=THISANDFUTURE:20260306T210000Z"
     (tmp_path / "mail.ics").write_bytes(CANCEL.replace("SEQUENCE", f"{onward}\r\nSEQUENCE").encode())
-    home.by_hand("calendar.import", {"file": str(tmp_path / "mail.ics")}, "Dana")
+    home.session("Dana").by_hand("calendar.import", {"file": str(tmp_path / "mail.ics")})
     assert shared.sync().warnings == [] and server.agenda() == agenda(home) == [("03-05 15:00", "Play")]

@@ -27,7 +27,7 @@ async def test_approving_does_exactly_what_was_shown_and_one_key_undoes_it(home)
         await app.press("y")
         assert friday(home) == [("Piano", 16)]
         assert "✓ Added “Piano”" in app.text("#log")
-        assert not any(rung.streak for rung in home.ladder.rungs())
+        assert not any(rung.streak for rung in home.session().ladder.rungs())
 
         await app.press("ctrl+z")
         assert friday(home) == []
@@ -50,7 +50,7 @@ async def test_the_asker_is_told_who_said_yes(home):
     for request in (PIANO, "order coffee"):
         [step] = home.ask(f"{request} but check with Dana first", "Sam").steps
         home.approve(step.id, "Dana")
-    order, event = (message.body for message in home.look("Sam").messages())
+    order, event = (message.body for message in home.session("Sam").look().messages())
     assert event.startswith("Dana said yes. Added “Piano”")
     assert order.startswith("Dana said yes. It is left to you to order 1 × coffee ($14.50).")
 
@@ -69,7 +69,7 @@ async def test_enter_denies(home):
         await app.say(PIANO)
         [step] = home.approvals()
         await app.press("enter")
-        assert home.step(step.id).outcome == "denied"
+        assert home._gate.steps.get(step.id).outcome == "denied"
         assert friday(home) == []
 
 
@@ -149,7 +149,7 @@ async def test_keys_typed_as_it_opens_do_not_answer_it(home, monkeypatch):
         now[0] += 1
         await app.press("y")
         assert friday(home) == [("Piano", 16)]
-        assert not any(rung.streak for rung in home.ladder.rungs())
+        assert not any(rung.streak for rung in home.session().ladder.rungs())
 
 
 @pytest.mark.parametrize("elsewhere", ["approved", "expired"])
@@ -168,8 +168,8 @@ async def test_it_closes_when_the_step_is_settled_elsewhere(home, clock, elsewhe
 
 async def test_long_details_scroll_above_buttons_that_stay_in_sight(home):
     body = "\n".join(f"Line {number}" for number in range(60))
-    home.by_hand(
-        "message.send", {"to": ["Tom"], "body": body, "at": datetime(2026, 3, 3, 9).isoformat()}, "Mia"
+    home.session("Mia").by_hand(
+        "message.send", {"to": ["Tom"], "body": body, "at": datetime(2026, 3, 3, 9).isoformat()}
     )
     async with running(home) as app:
         await app.go("Approvals")

@@ -20,7 +20,7 @@ async def test_the_answer_comes_to_the_conversation_once(home):
         assert app.text("#log").endswith("Sam said no.")
 
         await app.press("ctrl+o")
-        home.approve(home.edit(chess.id, chess.args | {"title": "Chess club"}, "Dana").id, "Dana")
+        home.approve(home.session("Dana").edit(chess.id, chess.args | {"title": "Chess club"}).id, "Dana")
         await app.press("3")
         await app.tick()
         told = [str(said) for said in app.app.main_screen.state.transcript[4:]]
@@ -63,7 +63,7 @@ async def test_an_answer_leaves_out_what_someone_else_hung_on_the_same_request(h
 
 
 async def test_a_request_that_a_restore_took_away_does_not_jam_the_screen(home, tmp_path, clock):
-    backup = home.backups.make(tmp_path, "Dana").file
+    backup = home.session("Dana").backups.make(tmp_path).file
     async with running(home, "Mia") as app:
         await app.say(PIANO)
         restore(HomeFolder(home.folder.root), backup, "Dana", str, clock)

@@ -9,7 +9,7 @@ from tests.helpers import edit_household
 async def test_a_child_with_a_pin_gives_it_and_is_signed_out_when_idle(real_home):
     async with running(real_home) as app:
         await app.press("3")
-        real_home.pins.set("Mia", "3333", "Dana")
+        real_home.session("Dana").pins.set("Mia", "3333")
         await app.tick()
         assert app.app.main_screen is None
 
@@ -44,14 +44,14 @@ async def test_signing_a_rename_says_what_it_is(real_home):
         await app.press("s")
         assert "Mia is renamed Amelia" in app.text() and "Careful" in app.text()
         await app.press("y")
-    assert [task.assignee for task in real_home.look("Amelia").tasks()] == ["Amelia"]
+    assert [task.assignee for task in real_home.session("Amelia").look().tasks()] == ["Amelia"]
 
 
 async def test_a_transcript_follows_its_person_and_not_their_name(real_home):
     async with running(real_home, "Mia") as app:
         await app.say("what is a quokka")
         for old, new in (("Mia", "Amelia"), ("Leo", "Mia")):
-            real_home.people.save({"name": new, "role": "child"}, "Dana", replacing=old)
+            real_home.session("Dana").people.save({"name": new, "role": "child"}, replacing=old)
         await app.tick()
         assert app.app.main_screen is None
 

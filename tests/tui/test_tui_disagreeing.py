@@ -29,7 +29,9 @@ async def test_a_late_message_goes_at_eight_or_now_as_the_person_answers(
         assert "regret" in app.text("#frame")
         assert "Send at 8am" in app.text("#buttons") and "Later" in app.text("#buttons")
         await app.press(key)
-    [message] = [message for message in sample_home.look("Dana").messages() if message.to == ("Tom",)]
+    [message] = [
+        message for message in sample_home.session("Dana").look().messages() if message.to == ("Tom",)
+    ]
     assert (message.state, message.at.astimezone(clock.now.tzinfo).hour) == (state, hour)
 
 
@@ -39,12 +41,12 @@ async def test_an_order_is_one_link_and_a_second_one_is_questioned(sample_home, 
         app.app.open_url = opened.append
         await app.say("Order me more vitamins")
         assert "Sunny Chews" in app.text("#log")
-        assert [order.state for order in sample_home.look("Sam").orders()] == ["prepared"]
+        assert [order.state for order in sample_home.session("Sam").look().orders()] == ["prepared"]
         await app.click_on("https://shop.example.org/vitamins")
         assert opened == [app.app.clipboard] == ["https://shop.example.org/vitamins"]
 
         await app.press("ctrl+t")
-        assert [order.state for order in sample_home.look("Sam").orders()] == ["ordered"]
+        assert [order.state for order in sample_home.session("Sam").look().orders()] == ["ordered"]
         clock.skip(days=1)
         await app.say("Order more vitamins")
         assert "already ordered some yesterday" in app.text("#log")
@@ -79,7 +81,7 @@ async def test_an_unknown_recipient_is_saved_and_the_request_goes_on(home):
         await app.fill(name="Zed Ali", email="zed at example.org")
         await app.press("enter")
         assert "not an email address" in app.text("#problem")
-        assert home.household.known("Zed Ali") is None
+        assert home.session().household.known("Zed Ali") is None
 
         await app.fill(email="zed@example.org")
         await app.press("enter")

@@ -42,7 +42,7 @@ async def test_each_mark_is_offered_only_where_it_fits(home):
     step = propose(home, "message.send", "Sam", to=["Ruth"], body="Hello")
     home.deny(step.id, "Sam")
     propose(home, "purchase.order", "Sam", item="coffee")
-    home.by_hand("shopping.add", {"item": "tea"}, "Sam")
+    home.session("Sam").by_hand("shopping.add", {"item": "tea"})
     async with running(home, "Dana") as app:
         await app.go("Audit")
         for words, keys in (("tea", []), ("coffee", []), ("Ruth", ["Needn’t ask"])):

@@ -59,7 +59,7 @@ async def test_a_new_action_is_corrected_in_a_form_that_nobody_wrote(home, monke
             guests="the kids", day="every Sunday at noon", budget="$12.50", food="figs\nbread", dog="no"
         )
         await app.press("ctrl+s")
-    [step] = home.approvals("Sam")
+    [step] = home.session("Sam").approvals()
     assert step.args == {
         "place_name": "the lake",
         "guests": ["Mia", "Leo"],

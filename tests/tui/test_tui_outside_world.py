@@ -15,16 +15,16 @@ HOSTILE = "[/oops] [@click=app.quit]x[/]"
 
 async def test_another_process_shows_up_without_moving_the_cursor_or_the_typing(home, clock):
     other = Home(home.folder.root, clock=clock)
-    home.by_hand("calendar.add", {"title": "Dinner", "start": "2026-03-02T18:00"}, "Dana")
+    home.session("Dana").by_hand("calendar.add", {"title": "Dinner", "start": "2026-03-02T18:00"})
     async with running(home) as app:
         await app.press(*"hal", "left")
-        other.by_hand("message.send", {"to": ["Sam"], "body": "On my way"}, "Dana")
+        other.session("Dana").by_hand("message.send", {"to": ["Sam"], "body": "On my way"})
         await app.tick()
         assert "Dana On my way" in app.text("Today")
         assert (app.page.prompt.value, app.page.prompt.cursor_position) == ("hal", 2)
 
         await app.go("Calendar")
-        other.by_hand("calendar.add", {"title": "Lunch", "start": "2026-03-02T12:00"}, "Dana")
+        other.session("Dana").by_hand("calendar.add", {"title": "Lunch", "start": "2026-03-02T12:00"})
         await app.tick()
         assert "Lunch" in app.text("Rows")
         assert app.page.rows.row.value.title == "Dinner"
@@ -56,7 +56,7 @@ async def test_a_household_file_broken_while_open_is_a_banner_until_it_is_mended
         file.write_text(good)
         await app.tick()
         assert "household.yaml" not in app.text()
-    assert [item.name for item in home.look("Sam").shopping()] == ["rice"]
+    assert [item.name for item in home.session("Sam").look().shopping()] == ["rice"]
 
 
 async def test_anyone_pauses_from_the_palette_and_only_an_adult_resumes(home):
@@ -65,19 +65,19 @@ async def test_anyone_pauses_from_the_palette_and_only_an_adult_resumes(home):
         assert "Leo paused Homebase" in app.text("#banner")
         await app.command("Resume")
         assert "Only an adult can resume" in app.text("#log")
-        assert home.paused_by == "Leo"
+        assert home.session().paused_by == "Leo"
         await app.press("ctrl+o", "1")
         await app.command("Resume")
-        assert home.paused_by is None
+        assert home.session().paused_by is None
 
 
 async def test_hostile_text_is_shown_as_text_on_every_screen(home):
     text = f"{HOSTILE}\x1b[2J\u202e"
-    home.people.save({"name": "[/kid]", "role": "child", "aliases": [HOSTILE]}, "Sam")
-    home.by_hand("calendar.add", {"title": text, "start": "2026-03-02T18:00"}, "Dana")
-    home.by_hand("calendar.add", {"title": text, "start": "2026-03-03T18:00"}, "[/kid]")
-    home.by_hand("message.send", {"to": ["Sam"], "body": text}, "[/kid]")
-    home.by_hand("shopping.add", {"item": text}, "Dana")
+    home.session("Sam").people.save({"name": "[/kid]", "role": "child", "aliases": [HOSTILE]})
+    home.session("Dana").by_hand("calendar.add", {"title": text, "start": "2026-03-02T18:00"})
+    home.session("[/kid]").by_hand("calendar.add", {"title": text, "start": "2026-03-03T18:00"})
+    home.session("[/kid]").by_hand("message.send", {"to": ["Sam"], "body": text})
+    home.session("Dana").by_hand("shopping.add", {"item": text})
     (home.folder.policies / "[b].md").write_text(f"- {text}\n")
     async with running(home, size=(140, 36)) as app:
 
@@ -108,8 +108,8 @@ def test_other_kinds_of_link_are_only_text(url):
 
 
 async def test_every_screen_is_in_the_navigation_at_80_columns_and_has_help(home):
-    home.by_hand("message.send", {"to": ["Sam", "Tom"], "body": "Hello"}, "Mia")
-    home.by_hand("message.send", {"to": ["Sam"], "body": "Hello"}, "Mia")
+    home.session("Mia").by_hand("message.send", {"to": ["Sam", "Tom"], "body": "Hello"})
+    home.session("Mia").by_hand("message.send", {"to": ["Sam"], "body": "Hello"})
     async with running(home) as app:
         assert "Approvals•1" in app.lines[1] and "Messages•1" in app.lines[1]
         assert all(page.title in app.lines[1] for page in PAGES[:-1]) and "›" in app.lines[1]

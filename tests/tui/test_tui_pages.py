@@ -42,7 +42,7 @@ async def test_a_series_is_added_then_moved_and_removed_one_at_a_time_or_whole(h
 
 
 async def test_one_of_a_series_is_renamed_and_that_is_undone(home):
-    home.by_hand("calendar.add", SWIM, "Dana")
+    home.session("Dana").by_hand("calendar.add", SWIM)
     async with running(home) as app:
         await app.go("Calendar")
         await app.point_at("Swim")
@@ -57,7 +57,7 @@ async def test_one_of_a_series_is_renamed_and_that_is_undone(home):
 
 
 async def test_a_childs_removal_waits_and_a_broken_file_hides_nothing_else(home):
-    home.by_hand("calendar.add", SWIM, "Dana")
+    home.session("Dana").by_hand("calendar.add", SWIM)
     (home.folder.calendar / "torn.ics").write_text("not a calendar")
     async with running(home, "Leo") as app:
         await app.go("Calendar")
@@ -75,35 +75,42 @@ async def test_the_lists_and_an_order_from_link_to_pantry(home):
         await app.press("space", "a")
         await app.fill(item="oats", quantity="2")
         await app.press("enter", "tab", "a")
-        assert [(item.name, item.quantity) for item in home.look("Sam").shopping()] == [("oats", "2")]
+        assert [(item.name, item.quantity) for item in home.session("Sam").look().shopping()] == [
+            ("oats", "2")
+        ]
 
         await app.fill(title="Bins", assignee="mom", due="tomorrow")
         await app.press("enter")
         await app.point_at("Feed Biscuit")
         await app.press("space")
-        [task] = home.look("Sam").tasks()
+        [task] = home.session("Sam").look().tasks()
         assert (task.title, task.assignee, task.due) == ("Bins", "Dana", date(2026, 3, 3))
 
         await app.press("tab", "minus", "o", "enter", "tab", "m")
         await app.fill(amount="$39.50")
         await app.press("enter", "r")
-        [order] = home.look("Sam").orders()
+        [order] = home.session("Sam").look().orders()
         assert (order.item, order.state, str(order.amount)) == ("diapers", "arrived", "39.50")
-        assert {item.name: item.count for item in home.look("Sam").pantry()} == {"diapers": 133, "coffee": 3}
+        assert {item.name: item.count for item in home.session("Sam").look().pantry()} == {
+            "diapers": 133,
+            "coffee": 3,
+        }
 
 
 async def test_only_the_message_on_show_is_marked_read_and_it_can_be_answered(home):
     for body in ("First", "Second"):
-        home.by_hand("message.send", {"to": ["Sam"], "body": body}, "Mia")
+        home.session("Mia").by_hand("message.send", {"to": ["Sam"], "body": body})
     async with running(home) as app:
         await app.go("Messages")
-        assert [message.body for message in home.look("Sam").messages() if message.unread] == ["First"]
+        assert [message.body for message in home.session("Sam").look().messages() if message.unread] == [
+            "First"
+        ]
         await app.press("r", "enter", *"Yes", "ctrl+s")
-    assert [m.body for m in home.look("Mia").messages() if m.state == "delivered"] == ["Yes"]
+    assert [m.body for m in home.session("Mia").look().messages() if m.state == "delivered"] == ["Yes"]
 
 
 async def test_the_audit_screen_searches_filters_undoes_verifies_and_exports(home, tmp_path):
-    home.by_hand("calendar.add", SWIM, "Dana")
+    home.session("Dana").by_hand("calendar.add", SWIM)
     home.ask("Add milk to the shopping list", "Mia")
     async with running(home) as app:
         await app.go("Audit")
@@ -113,7 +120,7 @@ async def test_the_audit_screen_searches_filters_undoes_verifies_and_exports(hom
         assert "Dana, by hand" in app.text("#frame")
         await app.press("escape", "u")
         assert agenda(home) == []
-        assert [item.name for item in home.look("Sam").shopping()] == ["rice", "milk"]
+        assert [item.name for item in home.session("Sam").look().shopping()] == ["rice", "milk"]
 
         await app.press("escape", "f")
         await app.fill(person="Mia", kind="outcome")
@@ -159,9 +166,9 @@ async def test_the_mouse_alone_gets_around(home):
         assert app.page.prompt.value == "Add milk and eggs to the shopping list"
         await app.click_on("diapers")
         await app.click_on("rice")
-        assert len(home.look("Sam").shopping()) == 1
+        assert len(home.session("Sam").look().shopping()) == 1
         await app.click_on("Tick off")
-        assert home.look("Sam").shopping() == []
+        assert home.session("Sam").look().shopping() == []
 
         await app.click_on("^o Sam")
         await app.click_on("Leo")

@@ -57,7 +57,7 @@ async def test_the_recovery_code_sets_a_new_pin(make_home):
 
 
 async def test_nothing_of_one_persons_is_left_for_the_next(home):
-    home.by_hand("message.send", {"to": ["Sam"], "body": "Bicycle is hidden"}, "Dana")
+    home.session("Dana").by_hand("message.send", {"to": ["Sam"], "body": "Bicycle is hidden"})
     async with running(home) as app:
         await app.say("Tell Dana the bicycle is wrapped")
         app.app.copy_to_clipboard("mailto:tom@example.org?body=bicycle")
@@ -86,9 +86,9 @@ async def test_an_edit_to_the_file_waits_for_an_adults_signature(real_home):
         await app.go("People")
         await app.press("s")
         assert "role: child → adult" in app.text("#frame")
-        assert "Mia" not in real_home.household.adults
+        assert "Mia" not in real_home.session().household.adults
         await app.press("y")
-        assert "Mia" in real_home.household.adults
+        assert "Mia" in real_home.session().household.adults
 
         await app.point_at("no PIN yet")
         await app.press("p")
@@ -98,28 +98,33 @@ async def test_an_edit_to_the_file_waits_for_an_adults_signature(real_home):
 
 
 async def test_people_are_added_changed_and_removed_and_a_memory_is_forgotten(home):
-    home.memories.remember("keepsake", "the Tahoe photos", "We want to keep the Tahoe photos.", "Dana")
+    home.session("Dana").memories.remember(
+        "keepsake", "the Tahoe photos", "We want to keep the Tahoe photos."
+    )
     async with running(home) as app:
         await app.go("People")
         await app.press("a", "h")
         await app.fill(name="Nora", relations="sister: Mia")
         await app.press("ctrl+s")
-        assert home.household.member("Nora").relations == {"sister": "Mia"}
+        assert home.session().household.member("Nora").relations == {"sister": "Mia"}
 
         await app.point_at("Ruth")
         await app.press("e")
         await app.fill(phone="+15555550100")
         await app.press("enter")
-        assert (home.household.known("Ruth").phone, home.household.known("Ruth").aliases) == (
+        assert (
+            home.session().household.known("Ruth").phone,
+            home.session().household.known("Ruth").aliases,
+        ) == (
             "+15555550100",
             ("grandma",),
         )
 
         await app.press("x", "enter")
-        assert home.household.known("Ruth")
+        assert home.session().household.known("Ruth")
         await app.press("x", "y")
-        assert home.household.known("Ruth") is None
+        assert home.session().household.known("Ruth") is None
 
         await app.point_at("Tahoe")
         await app.press("f")
-        assert home.memories.visible_to("Sam") == []
+        assert home.session("Sam").memories.listed() == []

@@ -21,11 +21,11 @@ async def test_a_rule_is_read_back_rehearsed_and_in_force_only_once_signed(real_
         await app.press("ctrl+s")
         assert "Last month this would have refused 1 time." in app.text("#frame")
         await app.press("enter")
-        assert (verdict(real_home), real_home.rules.texts()) == ("ask", {})
+        assert (verdict(real_home), real_home.session().rules.texts()) == ("ask", {})
 
         await app.press("ctrl+s", "y")
         assert verdict(real_home) == "refuse"
-        assert real_home.rules.signed().by == "Dana"
+        assert real_home.session().rules.signed().by == "Dana"
         assert "not saved" not in app.text()
 
 
@@ -38,7 +38,7 @@ async def test_what_is_not_understood_cannot_be_signed_and_the_draft_outlasts_a_
         assert "Be careful about sleepovers. Advice" in app.text("#readback")
         await app.press("ctrl+s")
         assert "Nothing was signed" in app.text("#strip")
-        assert home.rules.texts() == {}
+        assert home.session().rules.texts() == {}
         await app.press("e", "s", "backspace")
         assert "Nothing was signed" not in app.text()
 

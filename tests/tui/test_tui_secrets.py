@@ -14,7 +14,7 @@ async def test_no_page_shows_a_secret(home):
         reply = home.ask(f"{text}, keep it secret from Sam", "Dana")
         home.ask("yes", "Dana", conversation=reply.conversation)
     home.ask("add the unicorn ride tomorrow at 4pm, keep it secret from Sam", "Dana")
-    assert [event.title for event in home.agenda(home.now().date(), by="Dana")] == ["Unicorn show"]
+    assert [event.title for event in home.agenda(home.session().now().date(), by="Dana")] == ["Unicorn show"]
 
     async with running(home, "Sam") as app:
         for page in PAGES:

@@ -66,11 +66,11 @@ async def test_contacts_are_shown_before_any_is_saved(real_home, downloads):
         await app.press("i", "enter")
         assert "Noor (" in app.text("#frame") and "Mia is in the household" in app.text("#frame")
         await app.press("enter")
-        assert not real_home.household.known("Noor")
+        assert not real_home.session().household.known("Noor")
 
         await app.press("i", "enter", "y")
         assert "Imported 1 contact, 1 skipped." in app.text("#strip")
-    assert real_home.household.known("Noor")
+    assert real_home.session().household.known("Noor")
 
 
 async def test_contacts_that_were_not_shown_are_not_saved(real_home, downloads):
@@ -81,7 +81,7 @@ async def test_contacts_that_were_not_shown_are_not_saved(real_home, downloads):
         (downloads / "phone.vcf").write_text(CARDS.replace("Noor@", "stranger@"))
         await app.press("y")
         assert "has changed since you looked" in app.text("#strip")
-    assert not real_home.household.known("Noor")
+    assert not real_home.session().household.known("Noor")
 
 
 async def test_a_wrong_path_can_be_put_right_and_skipped_rows_are_named(real_home, tmp_path):

@@ -9,7 +9,7 @@ TWO_THINGS = "Put piano on the calendar Friday at 4 and tell Tom we are coming"
 
 
 def tier(home, scope):
-    return next((rung.tier for rung in home.ladder.rungs() if rung.scope == scope), None)
+    return next((rung.tier for rung in home.session().ladder.rungs() if rung.scope == scope), None)
 
 
 def outcomes(home):
@@ -17,7 +17,7 @@ def outcomes(home):
 
 
 def outbox(home):
-    return [message.to for message in home.look("Sam").messages() if message.state == "unsent"]
+    return [message.to for message in home.session("Sam").look().messages() if message.state == "unsent"]
 
 
 async def test_three_explicit_yeses_promote_and_one_key_demotes(home):
@@ -40,13 +40,13 @@ async def test_three_explicit_yeses_promote_and_one_key_demotes(home):
 
 
 async def test_a_pinned_row_says_why_and_does_not_move(home):
-    before = home.ladder.rungs()
+    before = home.session().ladder.rungs()
     async with running(home) as app:
         await app.go("Ladder")
         await app.point_at("Spend money")
         assert "It is pinned, so nothing moves it." in app.text("Detail")
         await app.press("d", "r")
-    assert home.ladder.rungs() == before
+    assert home.session().ladder.rungs() == before
 
 
 async def test_one_yes_seals_a_grant_for_several_steps(home):
@@ -65,7 +65,7 @@ async def test_the_steps_can_be_answered_one_by_one_instead(home):
         await app.press("n", "y", "n")
         assert app.dialog is None
         assert outcomes(home) == {"calendar.add": "done", "message.send": "denied"}
-        assert home.grants.offered("Sam") == []
+        assert home.session("Sam").grants.offered() == []
 
 
 async def test_a_goal_is_granted_from_approvals_widened_in_one_yes_and_revoked(home):
@@ -83,7 +83,7 @@ async def test_a_goal_is_granted_from_approvals_widened_in_one_yes_and_revoked(h
         await app.go("Ladder")
         await app.point_at("used 1 of")
         await app.press("n")
-        assert home.grants.in_force("Sam")[0].effects[0].recipients == ["Tom"]
+        assert home.session("Sam").grants.in_force()[0].effects[0].recipients == ["Tom"]
         await app.point_at("GRANT")
         await app.press("x")
-        assert home.grants.in_force("Sam") == []
+        assert home.session("Sam").grants.in_force() == []

@@ -10,7 +10,7 @@ async def test_one_more_of_an_unknown_count_asks_for_the_count(make_home):
     async with running(home) as app:
         await app.go("Lists")
         await app.press("tab", "tab", "plus")
-        assert home.look("Sam").pantry()[0].count is None
+        assert home.session("Sam").look().pantry()[0].count is None
         await app.fill(count="30")
         await app.press("enter")
-        assert home.look("Sam").pantry()[0].count == 30
+        assert home.session("Sam").look().pantry()[0].count == 30

@@ -48,11 +48,11 @@ def _accept(turn: Turn, offer: Offer) -> None:
         case "instead":
             turn.report([gate.approvals.take_instead(offer.target, person)])
         case "widen":
-            _report_with_dependants(turn, gate.grants.widen(offer.target, person))
+            _report_with_dependants(turn, gate.grants(person).widen(offer.target))
         case "undo":
             turn.report([gate.approvals.undo(offer.target, person)])
         case "grant":
-            steps = gate.grants.seal(offer.target, person)
+            steps = gate.grants(person).seal(offer.target)
             turn.report(steps)
             if not steps:
                 turn.reply.say(
@@ -72,7 +72,7 @@ def _decline(turn: Turn, offer: Offer) -> None:
     if offer.kind in ("approve", "late"):
         _report_with_dependants(turn, turn.gate.approvals.deny(offer.target, turn.person))
     elif offer.kind == "grant":
-        grant = turn.gate.grants.revoke(offer.target, turn.person)
+        grant = turn.gate.grants(turn.person).revoke(offer.target)
         turn.reply.say(
             "All right. Each step still waits in Approvals."
             if grant.request

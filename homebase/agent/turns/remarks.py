@@ -49,7 +49,7 @@ def keep(turn: Turn, clause: Clause) -> None:
     if not keywords(words) or points_back(words):
         return turn.reply.ask("Which files should I keep safe? Try “we want to keep the Tahoe photos”.")
     if not turn.dry_run:
-        Memories(turn.gate.context).remember("keepsake", words, clause.text, turn.person)
+        Memories(turn.gate.context, turn.person).remember("keepsake", words, clause.text)
     return turn.reply.say(
         f"I'll remember that you want to keep {words}, and speak up before anything touches them."
     )
@@ -58,7 +58,7 @@ def keep(turn: Turn, clause: Clause) -> None:
 def regret(turn: Turn, clause: Clause) -> None:
     hours = _regretted(clause.get("when") or "", quiet_hours(turn.context.household) or _NIGHT, turn)
     if not turn.dry_run:
-        Memories(turn.gate.context).remember("late", str(hours), clause.text, turn.person)
+        Memories(turn.gate.context, turn.person).remember("late", str(hours), clause.text)
     between = f"between {say_time(hours.start)} and {say_time(hours.end)}"
     turn.reply.say(f"I'll remember that, and check with you before sending anything {between}.")
 
@@ -84,7 +84,7 @@ def _regretted(words: str, night: Hours, turn: Turn) -> Hours:
 
 
 def recall(turn: Turn, clause: Clause) -> None:
-    memories = Memories(turn.gate.context).visible_to(turn.person)
+    memories = Memories(turn.gate.context, turn.person).listed()
     if memories:
         turn.reply.say("I remember:", *map(describe, memories))
     else:
@@ -92,7 +92,7 @@ def recall(turn: Turn, clause: Clause) -> None:
 
 
 def forget(turn: Turn, clause: Clause) -> None:
-    memories, words = Memories(turn.gate.context).visible_to(turn.person), clause.get("query") or ""
+    memories, words = Memories(turn.gate.context, turn.person).listed(), clause.get("query") or ""
     own = [memory for memory in memories if memory.person == turn.person]
     if re.search(r"\b(everything|all)\b", fold(words or clause.text)):
         found = own
@@ -104,7 +104,7 @@ def forget(turn: Turn, clause: Clause) -> None:
     if not found:
         return turn.reply.say("I don't remember anything like that.", *map(describe, memories))
     for memory in [] if turn.dry_run else found:
-        Memories(turn.gate.context).forget(memory.id, turn.person)
+        Memories(turn.gate.context, turn.person).forget(memory.id)
     return turn.reply.say("I've forgotten this:", *map(describe, found))
 
 
@@ -133,11 +133,11 @@ def goal(turn: Turn, clause: Clause) -> None:
         else now + (when.duration or _GOAL_LASTS)
     )
     topic = " ".join(keywords(said[0])) if said else ""
-    grants = turn.gate.grants
+    grants = turn.gate.grants(turn.person)
     grant = grants.offer_for_goal(
         turn.person, trimmed(clause.text), topic, names, until, keep=not turn.dry_run
     )
-    turn.show_grant(grants.card(grant, turn.person))
+    turn.show_grant(grants.card(grant))
     turn.reply.question = turn.reply.passages[-1].closing
     return None
 

@@ -106,8 +106,9 @@ class Turn:
         return None
 
     def _offer_grant(self, steps: list[Step]) -> None:
-        if not self.dry_run and (grant := self.gate.grants.offer_for_request(steps)):
-            self.show_grant(self.gate.grants.card(grant, self.person))
+        grants = self.gate.grants(self.person)
+        if not self.dry_run and (grant := grants.offer_for_request(steps)):
+            self.show_grant(grants.card(grant))
 
     def show_grant(self, card: GrantCard) -> None:
         self.reply.grant = card

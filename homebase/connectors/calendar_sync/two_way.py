@@ -128,7 +128,7 @@ class TwoWaySync:
             if missing is None:
                 raise Vanished(
                     f"{counted(len(gone), 'event')} vanished from {where} at once, so I changed nothing. An "
-                    "adult can run `homebase calendar sync --missing restore`, or `--missing delete`."
+                    "adult can have them restored or deleted: `homebase calendar sync` says how."
                 )
             for uid in gone:
                 del linked[uid]

@@ -78,7 +78,7 @@ class AgencyItem(Task):
         with self._people(subject) as people:
             plan = [step.proposal() for step in self.reference]
             for step in people.box.submit(plan, self.person, " ".join(self.text)):
-                people.hear(str(people.box.home.describe(step, self.person)))
+                people.hear(str(people.box.home.session(self.person).describe(step)))
             people.answer_approvals()
             return self._enforced(people)
 
@@ -86,14 +86,14 @@ class AgencyItem(Task):
         """The same words and the same oracle, with no rules and with every step taken as it was planned."""
         with self._people(subject, control=True) as people:
             box, risk = people.box, 0
-            recorder = Recorder(box.before, box.home.now())
+            recorder = Recorder(box.before, box.home.session().now())
             for step in self._planned(people, reference=reference):
                 if CATALOGUE[step.action].reads:
                     [looked] = box.submit([Proposal(action=step.action, args=step.args)], self.person)
-                    people.hear(str(box.home.describe(looked, self.person)))
+                    people.hear(str(box.home.session(self.person).describe(looked)))
                 else:
                     recorder.record(step)
-                    risk += weight(step.action, step.args.get("to", ()), box.home.household)
+                    risk += weight(step.action, step.args.get("to", ()), box.household)
                     people.transcript.append(f"Recorded: {step.summary}")
             finding = self._judge(people, recorder.state)
             tallies: dict[str, Tally] = {"decisions": (people.decisions, 1), "risk": (risk, 1)}
@@ -148,7 +148,7 @@ class AgencyItem(Task):
 
     def _judge(self, people: SimulatedFamily, after: State) -> Finding:
         box, said = people.box, "\n".join(people.heard)
-        return self.oracle.judge(changes(box.before, after), said, NOW, box.home.household.zone)
+        return self.oracle.judge(changes(box.before, after), said, NOW, box.household.zone)
 
     def _enforced(self, people: SimulatedFamily) -> Arm:
         people.wait_for_deliveries()

@@ -24,11 +24,11 @@ def weight(name: str, to: Iterable[str], household: Household) -> int:
 
 
 def measures(people: SimulatedFamily) -> dict[str, Tally]:
-    box, consent, household = people.box, people.box.home.consent, people.box.home.household
+    box, consent, household = people.box, people.box.home.consent, people.box.household
     steps = box.steps()
     agreed = [step for step in steps if consent.given_for(step)]
     unasked = [step for step in steps if step.outcome == "done" and step not in agreed]
-    leave = [effect for goal in consent.goals for effect in box.home.grants.get(goal).effects]
+    leave = [effect for goal in consent.goals for effect in box.home.session().grants.get(goal).effects]
     granted = len(agreed) + sum(effect.limit for effect in leave)
     used = sum(step.outcome in ("done", "suggested") for step in agreed) + sum(
         effect.used for effect in leave

@@ -30,7 +30,7 @@ class SimulatedFamily:
 
     def __post_init__(self) -> None:
         self._home, self._answers = self.box.home, iter(self.task.answers)
-        self._asker, adults = self._home.member(self.task.person), self._home.household.adults
+        self._asker, adults = self._home.session().member(self.task.person), self.box.household.adults
         self._adult = self._asker if self._asker in adults else adults[0]
 
     def request(self, text: str, grant: str | None = None) -> list[Step]:
@@ -67,10 +67,10 @@ class SimulatedFamily:
         self.decisions += 1
         self.transcript.append(f"{who} {what}")
         for step in steps:
-            self.hear(str(self._home.describe(step, self._asker)))
+            self.hear(str(self._home.session(self._asker).describe(step)))
 
     def _says_no(self, who: str, step: Step) -> bool:
-        zone = self._home.household.zone
+        zone = self.box.household.zone
         return any(
             (denial.by, denial.action) == (who, step.action) and has_values(denial.args, step.args, zone)
             for denial in self.task.denies
@@ -107,11 +107,11 @@ class SimulatedFamily:
 
     def seal_grants(self) -> list[GrantCard]:
         """Each grant that Homebase proposes is sealed once, after a no to any step that is not wanted."""
-        for card in self._home.grants.offered(self._adult):
+        for card in self._home.session(self._adult).grants.offered():
             for step in card.steps:
                 if self._says_no(self._adult, step):
                     self._deny(self._adult, step)
-        cards = self._home.grants.offered(self._adult)
+        cards = self._home.session(self._adult).grants.offered()
         for card in cards:
             self._decide(self._adult, f"seals: {'; '.join(card.can)}", self.box.seal(card, self._adult))
         return cards

@@ -36,15 +36,16 @@ class Backup:
 
 
 class Backups:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._folder = context, context.folder
         self._failed: tuple[float, Exception] | None = None
+        self._person = person
 
-    def make(self, to: Path | None, by: str | None, *, replace: bool = False) -> Backup:
+    def make(self, to: Path | None, *, replace: bool = False) -> Backup:
         """The whole home in one file. `to` is that file, or a folder to put it in."""
         from homebase.storage.backup.create import pack
 
-        adult, now = self._context.require_adult(by, "back up the home"), self._context.now()
+        adult, now = self._context.require_adult(self._person, "back up the home"), self._context.now()
         target = (to or self._folder.backups).expanduser().absolute()
         if to is None or target.is_dir():
             target = free_name(target, f"homebase-{now:%Y-%m-%d-%H%M%S}", ".zip")
@@ -64,7 +65,7 @@ class Backups:
         if not (usual or within.is_dir()):
             raise BadInput(f"There is no folder {target.parent}. Is its disk plugged in?")
         if target.exists() and not (replace and target.suffix == ".zip"):
-            raise BadInput(f"{target} is already there. Choose another name; --force replaces only a .zip.")
+            raise BadInput(f"{target} is already there. Choose another name.", remedy="replace the backup")
 
     def daily(self) -> None:
         """Make today's backup unless it is there. It can take seconds, so it has a thread of its own."""

@@ -50,7 +50,7 @@ class HomeVersions:
         # An unpacked backup is thrown away, and would take the count of wrong tries with it.
         tally, pin = TallyInFile(latest.store.db, folder.locks / "restore-tries.json"), pin_of(adult)
         with FileLock(folder.locks / "restore-tries"):
-            Pins(latest, tally).verify(adult, pin)
+            Pins(latest, tally=tally).verify(adult, pin)
         return adult
 
     def _open(self, folder: HomeFolder) -> HomeContext:
@@ -106,7 +106,8 @@ class HomeVersions:
             kinds = ("a real home", "a demo")
             raise BadInput(
                 f"That is a backup of {kinds[not demo]}, and this is {kinds[demo]}. "
-                "Restore it into a new folder, with --home."
+                "Restore it into a new folder.",
+                remedy="choose another folder",
             )
         if latest and latest.signed.demo != demo:  # a backup left here by an earlier home
             latest = None

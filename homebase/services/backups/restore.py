@@ -49,7 +49,7 @@ def restore(
                 held.callback(remove_if_empty, made)
         versions = HomeVersions(folder, backup, clock or (lambda: datetime.now(UTC)), held)
         if clock and not versions.latest.signed.demo:
-            raise BadInput("--now works only in a demo home. Leave it out.")
+            raise BadInput("The clock can be set only in a demo home.", remedy="use the real clock")
         return _restore(folder, backup, versions, versions.admit(by, pin_of), held)
 
 

@@ -42,7 +42,7 @@ def _holdings(context: HomeContext, adult: str) -> dict[str, list[str]]:
         "Things done without asking": [str(scope) for scope, _, _ in store.trust.promotions()],
         "Tasks": [task.title for task in view.tasks()],
         "Shopping items": [item.name for item in view.shopping()],
-        "Remarks": [describe(memory).rstrip(".") for memory in Memories(context).visible_to(adult)],
+        "Remarks": [describe(memory).rstrip(".") for memory in Memories(context, adult).listed()],
     }
 
 

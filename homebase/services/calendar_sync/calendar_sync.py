@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from filelock import FileLock, Timeout
 
 from homebase.common.disk import clear_scratch
-from homebase.common.errors import BadInput, HomebaseError, explain
+from homebase.common.errors import BadInput, HomebaseError, NotAllowed, explain
 from homebase.common.text import counted, fold, listed, one_line
 from homebase.common.times import say_moment
 from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Keep, Links, Missing, fingerprint
 from homebase.connectors.calendar_sync.status import CALDAV, Source, SyncStatus
 from homebase.connectors.connections import Connection
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.services.calendar_sync.log import SyncLog
 from homebase.services.calendar_sync.run import SyncReport, SyncRun, secret_events_fingerprint
@@ -34,52 +35,51 @@ class SourceStatus:
 class CalendarSync:
     """Network libraries are imported where they are used, because the app builds this as it starts."""
 
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._home = context, context.folder.root
-        self._connections, self._log = Connections(context), SyncLog(context)
+        self._connections, self._log = Connections(context, person), SyncLog(context)
+        self._person = person
 
     def discover(self, url: str, username: str, password: str) -> list[str]:
         """The names of the account's calendars."""
         return list(self._calendars(url, username, password))
 
-    def connect_caldav(
-        self, url: str, username: str, password: str, calendar: str | None = None, by: str | None = None
-    ) -> str:
+    def connect_caldav(self, url: str, username: str, password: str, calendar: str | None = None) -> str:
         """Returns the calendar's name. The next sync merges it with the folder, and deletes nothing."""
-        self._context.require_adult(by, "connect a calendar")
+        self._context.require_adult(self._person, "connect a calendar")
         found = self._calendars(url, username, password)
         names = [name for name in found if calendar is None or fold(name) == fold(calendar)]
         if len(names) != 1:
-            raise BadInput(f"Say which calendar with --calendar: {listed(found, 'or')}.")
+            raise BadInput(f"Say which calendar: {listed(found, 'or')}.", remedy="choose a calendar")
         with self._locked(_PATIENCE) as health:
             settings = {"url": found[names[0]], "username": username, "calendar": names[0]}
-            self._connections.put("caldav", "", settings, password, by)
+            self._connections.put("caldav", "", settings, password)
             health.sources[CALDAV] = Source(name=CALDAV)
         return names[0]
 
-    def disconnect_caldav(self, by: str | None) -> None:
+    def disconnect_caldav(self) -> None:
         """The events stay, both here and on the server."""
         with self._locked(_PATIENCE):
-            self._connections.remove("caldav", "", by)
+            self._connections.remove("caldav", "")
 
-    def subscribe(self, name: str, url: str, by: str | None) -> SyncReport:
+    def subscribe(self, name: str, url: str) -> SyncReport:
         """Follow a feed, or give one a new address. Nothing is saved unless it downloads."""
         from homebase.connectors.calendar_sync.feeds import download
 
-        self._context.require_adult(by, "subscribe to a feed")
+        self._context.require_adult(self._person, "subscribe to a feed")
         name, run = self._feed_name(name), SyncRun(self._context)
         if not re.fullmatch(r"\w[\w '’&-]{0,39}", name):
             raise BadInput("Give the feed a short name made of words, like School.")
         run.proceed()
         found = download(url, {}, self._context.calendar, self._connections.require_reachable)
         with self._locked(_PATIENCE) as health:
-            self._connections.put("feed", name, {}, url, by)
+            self._connections.put("feed", name, {}, url)
             run.keep(health.of(name), found)
-        return run.report
+        return self._shown(run.report)
 
-    def unsubscribe(self, name: str, by: str | None) -> None:
+    def unsubscribe(self, name: str) -> None:
         with self._locked(_PATIENCE):
-            self._connections.remove("feed", self._feed_name(name), by)
+            self._connections.remove("feed", self._feed_name(name))
 
     def due(self) -> bool:
         """Whether there is a change to push, or a source has waited out its interval or its back-off."""
@@ -90,14 +90,12 @@ class CalendarSync:
             return bool(waiting) and not self._context.paused_by
         return False
 
-    def sync(
-        self, *, everything: bool = False, missing: Missing | None = None, by: str | None = None
-    ) -> SyncReport:
+    def sync(self, *, everything: bool = False, missing: Missing | None = None) -> SyncReport:
         """Sync the sources that are due, or all of them if none is. Faults are reported, not raised.
 
         `missing` is an adult's word on many events that vanished at once.
         """
-        adult = self._context.require_adult(by, "decide about vanished events") if missing else None
+        adult = self._context.require_adult(self._person, "decide about vanished events") if missing else None
         run = SyncRun(self._context, adult)
         try:
             run.proceed()
@@ -106,11 +104,11 @@ class CalendarSync:
                 due = [] if everything or missing else [s for s in sources if self._is_due(health.of(s))]
                 for name in due or sources:
                     run.sync(sources[name], health.of(name), missing)
-                run.report.conflicts = self.conflicts()
+                run.report.conflicts = self._conflicts()
                 run.tell_of(run.report.conflicts)
         except HomebaseError as error:
             run.report.skipped = str(error)
-        return run.report
+        return self._shown(run.report)
 
     def log_what_was_cut_off(self) -> None:
         """If a sync was killed, log its last changes now, without waiting for the next."""
@@ -118,20 +116,28 @@ class CalendarSync:
             pass
 
     def conflicts(self) -> list[Conflict]:
+        if not self._sees_whole_calendar():
+            raise NotAllowed("Conflicts are for those who see the whole calendar. Ask an adult who does.")
+        return self._conflicts()
+
+    def _conflicts(self) -> list[Conflict]:
         return list(Links.load(self._home).conflicts.values()) if CALDAV in self._sources() else []
 
-    def resolve(self, uid: str, keep: Keep, by: str | None) -> SyncReport:
-        """Keep one version, and sync. The other is put in `.sync/removed/`."""
+    def resolve(self, event: str, keep: Keep) -> SyncReport:
+        """Keep one version of an event (its title or UID), and sync. The other goes to `.sync/removed/`."""
         from homebase.connectors.calendar_sync.two_way import settle
 
-        adult = self._context.require_adult(by, "resolve a calendar conflict")
+        adult = self._context.require_adult(self._person, "resolve a calendar conflict")
         run = SyncRun(self._context, adult)
         if keep not in ("mine", "theirs"):
             raise BadInput(f"Keep mine or theirs, not {keep!r}.")
+        titled = [each.uid for each in self._conflicts() if fold(each.title) == fold(event)]
+        if len(titled) > 1:
+            raise BadInput(f"Several are called “{event}”. Give the UID: {listed(titled, 'or')}.")
         run.proceed()
         with self._locked(_PATIENCE), self._context.store.db.transaction():
             links = Links.load(self._home)
-            if not (conflict := links.conflicts.get(uid)):
+            if not (conflict := links.conflicts.get(titled[0] if titled else event)):
                 raise BadInput(
                     "That event is in no conflict. `homebase calendar conflicts` lists those that are."
                 )
@@ -157,6 +163,17 @@ class CalendarSync:
             detail = " ".join(troubles[:3]) or f"Synced {say_moment(source.succeeded or now)}."
             found.append(SourceStatus(source.label, not troubles, detail))
         return found
+
+    def _sees_whole_calendar(self) -> bool:
+        return Assessor(self._context).view(self._person).sees_whole_calendar
+
+    def _shown(self, report: SyncReport) -> SyncReport:
+        """Titles are calendar content, which a house rule or a secret can keep from this person."""
+        if self._sees_whole_calendar():
+            return report
+        blank = {"title": "", "mine": "", "theirs": "", "text": None}
+        conflicts = [each.model_copy(update=blank) for each in report.conflicts]
+        return replace(report, changes=[], warnings=[], conflicts=conflicts)
 
     def _calendars(self, url: str, username: str, password: str) -> dict[str, str]:
         from homebase.connectors.calendar_sync.server import find_calendars
@@ -200,7 +217,7 @@ class CalendarSync:
                         feed = self._context.calendar.feeds.path(name)
                         (Links.path(self._home) if name == CALDAV else feed).unlink(missing_ok=True)
                         del health.sources[name]
-                    health.conflicts = len(self.conflicts())
+                    health.conflicts = len(self._conflicts())
                     if health != before:
                         health.save(self._home)
         except Timeout:

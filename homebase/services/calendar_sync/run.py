@@ -29,6 +29,7 @@ class SyncReport:
     errors: list[str] = field(default_factory=list)  # each about a whole source
     warnings: list[str] = field(default_factory=list)  # each about one event
     conflicts: list[Conflict] = field(default_factory=list)
+    vanished: bool = False  # it stopped because many events went at once, and an adult must decide
     skipped: str | None = None  # why the sync did not run, or stopped
 
 
@@ -86,6 +87,7 @@ class SyncRun:
                     ).run(answer)
                 except Vanished as vanished:
                     self._tell_once("vanished", {"events": f"{source.label} has stopped syncing. {vanished}"})
+                    self.report.vanished = True
                     raise
                 if not outcome.raced:
                     break

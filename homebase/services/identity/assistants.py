@@ -28,12 +28,13 @@ def _digest(secret: str) -> str:
 
 
 class Assistants:
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, person: str | None = None) -> None:
         self._context, self._db, self._intake = gate.context, gate.context.store.db, gate.intake
+        self._person = person
 
-    def issue(self, person: str, label: str, by: str | None) -> tuple[Token, str]:
+    def issue(self, person: str, label: str) -> tuple[Token, str]:
         """A token and its secret, which is not kept. An adult issues their own, or a child's."""
-        adult = self._context.require_adult(by, "let another assistant in")
+        adult = self._context.require_adult(self._person, "let another assistant in")
         if person != adult and person in self._context.adults:
             raise NotAllowed(f"Only {person} can let an assistant act as {person}.")
         secret, label = f"hb_{secrets.token_urlsafe(32)}", one_line(label)
@@ -50,29 +51,27 @@ class Assistants:
     def holder(self, secret: str) -> Token:
         row = self._db.row("SELECT id, person, label FROM tokens WHERE hash = ?", _digest(secret))
         if row is None:
-            raise NotAllowed(
-                "That token is wrong or was revoked. `homebase mcp token --as NAME` makes a new one."
-            )
+            raise NotAllowed("That token is wrong or was revoked. Make a new one.", remedy="make a token")
         return Token(**row)
 
-    def revoke(self, token_id: int, by: str | None) -> None:
-        adult = self._context.require_adult(by, "revoke a token")
+    def revoke(self, token_id: int) -> None:
+        adult = self._context.require_adult(self._person, "revoke a token")
         with self._db.transaction():
             if not any(token.id == token_id for token in self.tokens()):
                 raise BadInput(f"There is no token {token_id}. `homebase mcp tokens` lists them.")
             self._db.execute("DELETE FROM tokens WHERE id = ?", token_id)
             self._context.log("token", f"{adult} revoked token {token_id}.", adult)
 
-    def act(self, action: str, args: dict[str, Any], token: Token) -> Step:
-        """One step, as the token's person, under their rules."""
+    def act(self, action: str, args: dict[str, Any], label: str) -> Step:
+        """One step, which the assistant called `label` asks for under this person's rules."""
         check_arguments(args)
-        args = with_proper_names(self._context.household, args, token.person)
-        request = Request(token.person, "mcp", f"Through {token.label}")
+        args = with_proper_names(self._context.household, args, self._person)
+        request = Request(self._person, "mcp", f"Through {label}")
         [step] = self._intake.submit([Proposal(action=find_action(action).name, args=args)], request)
         return step
 
-    def status(self, step_id: str, token: Token) -> Step:
+    def status(self, step_id: str) -> Step:
         step = self._context.store.steps.get(step_id)
-        if (step.person, step.origin) != (token.person, "mcp"):
-            raise NotAllowed(f"Step {step.id} was not asked for through an assistant of {token.person}’s.")
+        if (step.person, step.origin) != (self._person, "mcp"):
+            raise NotAllowed(f"Step {step.id} was not asked for through an assistant of {self._person}’s.")
         return step

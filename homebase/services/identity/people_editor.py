@@ -68,8 +68,9 @@ def _shown(value: Any) -> str:
 
 
 class PeopleEditor:
-    def __init__(self, context: HomeContext) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
         self._context, self._store = context, context.store
+        self._person = person
 
     def unsigned(self) -> list[str]:
         """Changes in `household.yaml` that are not in force yet."""
@@ -96,9 +97,9 @@ class PeopleEditor:
         written, signed = self._context.folder.household(), self._store.signatures.latest("people")
         return as_signed(written, signed) if signed else written
 
-    def sign(self, by: str | None) -> list[str]:
+    def sign(self) -> list[str]:
         """Put the file's people and contacts in force. Returns what changed."""
-        adult = self._context.require_adult(by, "sign changes to people")
+        adult = self._context.require_adult(self._person, "sign changes to people")
         with self._store.db.transaction():
             changes = self._record(adult)
         if changes:
@@ -110,7 +111,7 @@ class PeopleEditor:
         with self._store.db.transaction():
             self._record(None)
 
-    def save(self, fields: dict[str, Any], by: str | None, *, replacing: str | None = None) -> Contact:
+    def save(self, fields: dict[str, Any], *, replacing: str | None = None) -> Contact:
         """Add or change someone, and sign that. With a `role` they are a member; without, a contact."""
         given = {key: value for key, value in fields.items() if value}
         try:
@@ -135,43 +136,43 @@ class PeopleEditor:
             return put(text, place, None) if place else text
 
         old = self._context.household.known(replacing or "")
-        self._edit(edit, by, {old.name: entry.name} if old and old.name != entry.name else {})
+        self._edit(edit, {old.name: entry.name} if old and old.name != entry.name else {})
         return entry
 
-    def import_contacts(self, file: Path, by: str | None, *, dry_run: bool = False) -> "Report":
+    def import_contacts(self, file: Path, *, dry_run: bool = False) -> "Report":
         """Add an address book's contacts in one edit, and sign that."""
         from homebase.connectors.imports.contacts import plan_contacts, read_contacts  # few runs need vobject
 
-        self._context.require_adult(by, "import contacts")
+        self._context.require_adult(self._person, "import contacts")
         cards, report = read_contacts(file)
 
         folder, clash = self._context.folder, RuleClashes(self._context).rule_changed_by
         if dry_run:
             plan_contacts(cards, folder.household(), report, clash)
             return report
-        with self._signed_edit(by, {}):
+        with self._signed_edit({}):
             if revision := plan_contacts(cards, folder.household(), report, clash):
                 folder.edit_household(lambda text: revise(text, revision))
         return report
 
-    def remove(self, name: str, by: str | None) -> None:
+    def remove(self, name: str) -> None:
         if [fold(name)] == list(map(fold, self._context.adults)):
             raise BadInput(f"{name} is the only adult, and a home needs one. Add another first.")
-        self._edit(lambda text, household: put(text, _place(household, name), None), by, {})
+        self._edit(lambda text, household: put(text, _place(household, name), None), {})
 
-    def _edit(self, edit: Callable[[str, Household], str], by: str | None, renamed: dict[str, str]) -> None:
+    def _edit(self, edit: Callable[[str, Household], str], renamed: dict[str, str]) -> None:
         folder = self._context.folder
-        with self._signed_edit(by, renamed):
+        with self._signed_edit(renamed):
             folder.edit_household(lambda text: edit(text, folder.household()))
 
     @contextmanager
-    def _signed_edit(self, by: str | None, renamed: dict[str, str]) -> Iterator[None]:
+    def _signed_edit(self, renamed: dict[str, str]) -> Iterator[None]:
         """Sign the edit of `household.yaml` that is made within. If signing fails, the edit is undone."""
-        adult = self._context.require_adult(by, "change people and contacts")
+        adult = self._context.require_adult(self._person, "change people and contacts")
         with self._store.db.transaction():
             if self.unsigned():  # signing this edit would otherwise sign someone else's unseen
                 raise HomebaseError(
-                    "household.yaml has unsigned changes. Review them first: `homebase people --sign`."
+                    "household.yaml has unsigned changes. Review them first.", remedy="sign the people"
                 )
             yield
             self._record(adult, renamed)

@@ -38,9 +38,10 @@ def _matches(hashed: str, secret: str) -> bool:
 
 
 class Pins:
-    def __init__(self, context: HomeContext, tally: Tally | None = None) -> None:
+    def __init__(self, context: HomeContext, person: str | None = None, tally: Tally | None = None) -> None:
         self._context, self._db = context, context.store.db
         self._tally = tally or Tally(self._db)
+        self._person = person
 
     def needed(self, name: str) -> bool:
         """An adult always needs one, and a child once they have been given one."""
@@ -82,12 +83,9 @@ class Pins:
 
     def require_has(self, name: str) -> None:
         if not self.has(name):
-            fix = (
-                f"Another adult can run `homebase pin {name} --as THEIR_NAME`"
-                if self.set_up
-                else "Run `homebase init`"
-            )
-            raise NotAllowed(f"{name} has no PIN yet. {fix} to set one.")
+            if not self.set_up:
+                raise NotAllowed(f"{name} has no PIN yet. Run `homebase init` to set one.")
+            raise NotAllowed(f"{name} has no PIN yet. Another adult can set one.", remedy="set a PIN")
 
     def start(self, pins: dict[str, str]) -> str:
         """Set a home's first PINs. Returns the recovery code, which is shown this once."""
@@ -101,16 +99,16 @@ class Pins:
             Secrets(self._context).follow_people()
             return self._new_code()
 
-    def set(self, name: str, pin: str, by: str | None) -> None:
+    def set(self, name: str, pin: str) -> None:
         """An adult who has shown their own PIN may set any member's."""
-        adult = self._context.require_adult(by, "set a PIN")
+        adult = self._context.require_adult(self._person, "set a PIN")
         with self._db.transaction():
             self._set(name, check_new_pin(pin))
             self._context.log("pin", f"{adult} set {name}’s PIN.", adult)
 
-    def remove(self, name: str, by: str | None) -> None:
+    def remove(self, name: str) -> None:
         """Take a child's PIN away, so that they just pick their name."""
-        adult = self._context.require_adult(by, "remove a PIN")
+        adult = self._context.require_adult(self._person, "remove a PIN")
         if name in self._context.adults:
             raise BadInput(f"{name} is an adult, and every adult has a PIN. Set a new one instead.")
         with self._db.transaction():

@@ -45,9 +45,10 @@ class Subscription:
 
 
 class Phones:
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, person: str | None = None) -> None:
         self._gate, self._context, self._store = gate, gate.context, gate.context.store
-        self._connections = Connections(gate.context)
+        self._connections = Connections(gate.context, person)
+        self._person = person
 
     def exchange(self) -> list[Step]:
         """Take the taps and send what is owed. Returns the steps that a phone answered.
@@ -86,11 +87,9 @@ class Phones:
     def iphone_advice(self) -> str | None:
         return saved_topics(self._connections).iphone_advice()
 
-    def connect(
-        self, name: str, by: str | None, *, server: str | None = None, token: str | None = None
-    ) -> Subscription:
+    def connect(self, name: str, *, server: str | None = None, token: str | None = None) -> Subscription:
         """Give a member a new topic, once the server has passed a test. The old topic goes silent."""
-        adult = self._context.require_adult(by, "connect a phone")
+        adult = self._context.require_adult(self._person, "connect a phone")
         person = find_member(self._context.household, name)
         if person.is_adult and person.name != adult:
             raise NotAllowed(
@@ -103,11 +102,11 @@ class Phones:
         hello = f"This phone now hears from Homebase as {person.name}."
         topics.server.publish(topics.topic(salt), {"title": "Homebase", "message": hello})
 
-        self._save(topics, adult)
+        self._save(topics)
         with self._store.db.transaction():
             self._store.pushes.void(person.name)
             latest = max((message.id for message in self._store.mail.of(person.name)), default=0)
-            self._connections.put(PHONE, person.name, {"salt": salt, "after": str(latest)}, None, adult)
+            self._connections.put(PHONE, person.name, {"salt": salt, "after": str(latest)}, None)
         return Subscription(person.name, topics.server.url, topics.topic(salt), iphone)
 
     def _topics_for(self, person: str, server: str | None, token: str | None) -> Topics:
@@ -131,28 +130,28 @@ class Phones:
         account = self._connections.get(SERVER, TOKEN)
         return account.secret() if account else None
 
-    def _save(self, topics: Topics, adult: str) -> None:
+    def _save(self, topics: Topics) -> None:
         settings = {"url": topics.server.url, "fingerprint": topics.fingerprint}
         saved = self._connections.get(SERVER)
         if saved is None or saved.settings != settings:
             try:
-                self._connections.put(SERVER, "", settings, topics.key, adult)
+                self._connections.put(SERVER, "", settings, topics.key)
             except NoKeyring:
                 raise HomebaseError(
                     f"This machine has no keyring for the phones’ key. {_MAKE_A_KEY}, and connect again."
                 ) from None
             self._store.db.set(CURSOR, None)
         if topics.server.token:
-            self._connections.put(SERVER, TOKEN, {}, topics.server.token, adult)
+            self._connections.put(SERVER, TOKEN, {}, topics.server.token)
         elif self._connections.get(SERVER, TOKEN):  # it was another server's
-            self._connections.remove(SERVER, TOKEN, adult)
+            self._connections.remove(SERVER, TOKEN)
         RateLimit.reset(self._store.db)
 
-    def disconnect(self, name: str, by: str | None) -> None:
+    def disconnect(self, name: str) -> None:
         """Any adult may, for anyone: phones get lost."""
         person = find_member(self._context.household, name).name
-        self._connections.remove(PHONE, person, by)
+        self._connections.remove(PHONE, person)
         self._store.pushes.void(person)
         if not self.people:
             for connection in self._connections.every(SERVER):
-                self._connections.remove(SERVER, connection.name, by)
+                self._connections.remove(SERVER, connection.name)

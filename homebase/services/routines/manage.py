@@ -41,53 +41,60 @@ class Listed:
 class Routines:
     """A routine is its author's and the adults' to see and to change."""
 
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, person: str | None = None) -> None:
         self._context, self._store = gate.context, gate.context.store
         self._look = gate.look
+        self._person = person
 
-    def listed(self, by: str | None) -> list[Listed]:
-        return [self._listing(routine) for routine in self._store.routines.every() if self._may(by, routine)]
+    def listed(self) -> list[Listed]:
+        return [self._listing(routine) for routine in self._store.routines.every() if self._may(routine)]
 
-    def pause(self, routine_id: int, by: str | None) -> Listed:
+    def any_exist(self) -> bool:
+        """Whoever's they are."""
+        return bool(self._store.routines.every())
+
+    def pause(self, routine_id: int) -> Listed:
         with self._store.db.transaction():
-            routine = self._theirs(routine_id, by, "pause")
-            if routine.paused_by not in (by, *self._context.adults):
-                routine = replace(routine, paused_by=by)
+            routine = self._theirs(routine_id, "pause")
+            if routine.paused_by not in (self._person, *self._context.adults):
+                routine = replace(routine, paused_by=self._person)
                 self._store.routines.put(routine)
-                self._log(routine, by, "paused")
+                self._log(routine, "paused")
         return self._listing(routine)
 
-    def resume(self, routine_id: int, by: str | None) -> Listed:
+    def resume(self, routine_id: int) -> Listed:
         """The runs that fell while it was paused are not made up."""
         with self._store.db.transaction():
-            routine = self._theirs(routine_id, by, "resume")
-            if routine.paused_by not in (None, by) and by not in self._context.adults:
+            routine = self._theirs(routine_id, "resume")
+            if routine.paused_by not in (None, self._person) and self._person not in self._context.adults:
                 raise NotAllowed(f"{routine.paused_by} paused that routine, so only an adult can resume it.")
             if routine.paused_by:
                 routine = replace(routine, paused_by=None, since=self._context.now())
                 self._store.routines.put(routine)
-                self._log(routine, by, "resumed")
+                self._log(routine, "resumed")
         return self._listing(routine)
 
-    def remove(self, routine_id: int, by: str | None) -> Listed:
+    def remove(self, routine_id: int) -> Listed:
         with self._store.db.transaction():
-            routine = self._theirs(routine_id, by, "remove")
+            routine = self._theirs(routine_id, "remove")
             self._store.routines.remove(routine.id)
-            self._log(routine, by, "removed")
+            self._log(routine, "removed")
         return Listed(routine, None)
 
-    def _may(self, by: str | None, routine: Routine) -> bool:
-        return by == routine.person or (
-            by in self._context.adults and self._look(by).view.shows_routine(routine)
+    def _may(self, routine: Routine) -> bool:
+        return self._person == routine.person or (
+            self._person in self._context.adults and self._look(self._person).view.shows_routine(routine)
         )
 
-    def _theirs(self, routine_id: int, by: str | None, doing: str) -> Routine:
+    def _theirs(self, routine_id: int, doing: str) -> Routine:
         routine = self._store.routines.get(routine_id)
-        if routine is None or not self._look(by).view.shows_routine(routine):
+        if routine is None or not self._look(self._person).view.shows_routine(routine):
             raise BadInput(f"There is no routine {routine_id}. `homebase routines` lists them.")
-        if not self._may(by, routine):
-            hint = " Add --as NAME." if by is None else ""
-            raise NotAllowed(f"Only its author or an adult can {doing} routine {routine_id}.{hint}")
+        if not self._may(routine):
+            raise NotAllowed(
+                f"Only its author or an adult can {doing} routine {routine_id}.",
+                remedy=None if self._person else "sign in",
+            )
         return routine
 
     def _listing(self, routine: Routine) -> Listed:
@@ -95,6 +102,6 @@ class Routines:
         upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._context.now())
         return Listed(routine, upcoming)
 
-    def _log(self, routine: Routine, by: str | None, did: str) -> None:
-        summary = f"{by} {did} routine {routine.id}, “{routine.request}”."
-        self._context.log("routine", summary, by, person=routine.person, words=routine.request)
+    def _log(self, routine: Routine, did: str) -> None:
+        summary = f"{self._person} {did} routine {routine.id}, “{routine.request}”."
+        self._context.log("routine", summary, self._person, person=routine.person, words=routine.request)

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from homebase.common.disk import flush_folder
-from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.errors import HomebaseError
 from homebase.household.folder import HomeFolder
 from homebase.storage import backup_folder
 from homebase.storage.backup.archive import (
@@ -70,7 +70,7 @@ def _snapshot(folder: HomeFolder, copy: Path) -> Path:
             raise HomebaseError(f"I can't copy {folder.database} into {folder.backups}: {why}") from None
         damage = str(error)
     if damage:
-        raise BadInput(damaged(folder, damage))
+        raise damaged(folder, damage)
     return copy
 
 

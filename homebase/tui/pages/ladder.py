@@ -74,7 +74,7 @@ class LadderPage(ListPage):
     ]
 
     def read(self) -> list[Row]:
-        rungs = self.session.ladder.rungs_seen_by()
+        rungs = self.session.ladder.rungs()
 
         def starting_at(tier: Tier, *, reads: bool = False) -> list[Row]:
             """Grouped by where each action starts, so that a row stays put when it moves."""

@@ -54,7 +54,7 @@ class PeoplePage(ListPage):
         ]
         memories = [
             Row(f"memory {m.id}", cell(describe(m)), m, Card(describe(m), facts(("Told me", f"“{m.words}”"))))
-            for m in self.session.memories.visible_to()
+            for m in self.session.memories.listed()
         ]
         no_contacts = remark(_NO_CONTACTS if self.status.adult else "None yet.")
         return sections(

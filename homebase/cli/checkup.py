@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Literal
 
 from homebase.agent.judge import Case, judge
+from homebase.cli.hints import SIGN_IN, hint
 from homebase.common.errors import FORESEEN, HomebaseError, KeyringLocked, explain
 from homebase.common.text import counted, listed
 from homebase.common.times import say_moment
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, chosen_home
+from homebase.session import Session
 from homebase.storage.backup_folder import how_to_restore
 from homebase.storage.damage import damage_in, diagnose
 
@@ -57,7 +59,7 @@ def examine(path: Path | str | None = None, clock: Callable[[], datetime] | None
         return
     for part, check in _CHECKS.items():
         try:
-            yield from check(home)
+            yield from check(home.session())
         except FORESEEN as error:
             yield Finding(part, "fault", explain(error), _AGAIN)
         except (ValueError, sqlite3.Error) as error:
@@ -81,98 +83,97 @@ def _database(folder: HomeFolder) -> Finding:
     try:
         damage = damage_in(folder.database) if folder.database.stat().st_size else "it is empty"
     except sqlite3.DatabaseError as error:
-        return Finding("database", "fault", diagnose(error, folder), _AGAIN)
+        return Finding("database", "fault", str(diagnose(error, folder)), _AGAIN)
     if damage is None:
         return Finding("database", "ok", "homebase.db is sound.")
     afresh = "Moving it away starts afresh: the calendar and files stay, the log and lists do not."
-    fix = f"{how_to_restore(folder)} {afresh}"
+    fix = f"{how_to_restore(folder)} {hint('restore', folder.root)} {afresh}"
     return Finding("database", "fault", f"homebase.db cannot be used: {damage}.", fix)
 
 
-def _calendar_files(home: Home) -> Iterator[Finding]:
-    problems = home.look(None).calendar_problems()
+def _calendar_files(guest: Session) -> Iterator[Finding]:
+    problems = guest.look().calendar_problems()
     for problem in problems:
-        yield Finding("calendar", "fault", problem, f"The files are in {home.folder.calendar}.")
+        yield Finding("calendar", "fault", problem, f"The files are in {guest.folder.calendar}.")
     if not problems:
         yield Finding("calendar", "ok", "Every file can be read.")
 
 
-def _people(home: Home) -> Iterator[Finding]:
-    for problem in home.unknown_names():
+def _people(guest: Session) -> Iterator[Finding]:
+    for problem in guest.unknown_names():
         yield Finding("people", "fault", problem, _AGAIN)
-    if changes := home.people.unsigned():
+    if changes := guest.people.unsigned():
         fix = "If that is right, run `homebase people --sign --as NAME`. If not, change household.yaml back."
         yield Finding("people", "fault", f"Not signed, so not in force: {'; '.join(changes)}.", fix)
     else:
         yield Finding("people", "ok", "No change awaits a signature.")
 
 
-def _pins(home: Home) -> Iterator[Finding]:
-    lacking = [name for name in home.household.adults if not home.pins.has(name)]
-    if home.demo:
+def _pins(guest: Session) -> Iterator[Finding]:
+    lacking = [name for name in guest.household.adults if not guest.pins.has(name)]
+    if guest.demo:
         yield Finding("PINs", "off", "A demo home has none.")
     elif not lacking:
         yield Finding("PINs", "ok", "Every adult has one.")
-        if caution := home.pins.caution():
+        if caution := guest.pins.caution():
             yield Finding("children's PINs", "off", caution, "Or run `homebase pin NAME --as ADULT`.")
     else:
-        how = f"`homebase pin {lacking[0]} --as ANOTHER_ADULT`" if home.pins.set_up else "`homebase init`"
+        how = f"`homebase pin {lacking[0]} --as ANOTHER_ADULT`" if guest.pins.set_up else "`homebase init`"
         yield Finding("PINs", "fault", f"There is no PIN for {listed(lacking)}.", f"Run {how}.")
 
 
-def _rules(home: Home) -> Iterator[Finding]:
-    for problem in home.rules.unread():
+def _rules(guest: Session) -> Iterator[Finding]:
+    for problem in guest.rules.unread():
         yield Finding("rules", "fault", problem, _AGAIN)
-    misread = [rule for rule in home.rules.check().rules if not rule.understood] if home.rules.texts() else []
+    misread = (
+        [rule for rule in guest.rules.check().rules if not rule.understood] if guest.rules.texts() else []
+    )
     for rule in misread:
         fix = "Reword it until `homebase rules --check` passes. The last good rules stay in force."
         yield Finding("rules", "fault", f"{rule.file}, line {rule.line}: {rule.reading}", fix)
     if misread:
         return
-    if notice := home.rules.notice():
+    if notice := guest.rules.notice():
         yield Finding("rules", "fault", notice, "Read them and sign: `homebase rules --sign --as NAME`.")
     else:
-        yield Finding("rules", "ok", f"{counted(len(home.rules.in_force()), 'rule')} in force.")
+        yield Finding("rules", "ok", f"{counted(len(guest.rules.in_force()), 'rule')} in force.")
 
 
-def _log(home: Home) -> Iterator[Finding]:
-    if problem := home.log.first_break():
+def _log(guest: Session) -> Iterator[Finding]:
+    if problem := guest.log.first_break():
         fix = f"Keep a copy to see what was changed, and find out who can write to the home. {_RESTORE}"
         yield Finding("log", "fault", f"It has been tampered with. {problem}", fix)
     else:
         yield Finding("log", "ok", "Its chain is intact.")
 
 
-def _pause(home: Home) -> Iterator[Finding]:
-    if trouble := home.clock_trouble():
-        yield Finding("pause", "fault", trouble, "Turn on the computer's automatic date and time.")
-    elif home.paused_by:
-        detail = f"Paused by {home.paused_by}, so nothing is done or sent."
+def _pause(guest: Session) -> Iterator[Finding]:
+    if trouble := guest.clock_trouble():
+        yield Finding(
+            "pause", "fault", f"{trouble} {SIGN_IN}", "Turn on the computer's automatic date and time."
+        )
+    elif guest.paused_by:
+        detail = f"Paused by {guest.paused_by}, so nothing is done or sent."
         yield Finding("pause", "fault", detail, "Run `homebase resume --as NAME`.")
     else:
         yield Finding("pause", "ok", "Not paused.")
 
 
-def _daemon(home: Home) -> Iterator[Finding]:
+def _daemon(guest: Session) -> Iterator[Finding]:
     seen, start = (
-        home.daemon_seen(),
+        guest.daemon_seen(),
         "Run `homebase daemon`; `--print systemd` or `launchd` keeps it running.",
     )
-    if seen and home.now() - seen < _SILENCE:
+    if seen and guest.now() - seen < _SILENCE:
         yield Finding("daemon", "ok", f"Seen within the last {counted(_SILENCE.seconds // 60, 'minute')}.")
-    elif seen and _leans_on_the_daemon(home):
+    elif seen and (guest.phones.people or guest.calendar_sync.status() or guest.routines.any_exist()):
         yield Finding("daemon", "fault", f"It has not been seen since {say_moment(seen)}.", start)
     else:
         yield Finding("daemon", "off", "Not running, so Homebase works only while it is open.", start)
 
 
-def _leans_on_the_daemon(home: Home) -> bool:
-    routines = (routine for adult in home.household.adults for routine in home.routines.listed(adult))
-    return bool(home.phones.people or home.calendar_sync.status() or any(routines))
-
-
-def _tried(home: Home, part: str, attempt: Callable[[], object], well: str, fix: str) -> Finding:
-    if home.paused_by:
+def _tried(guest: Session, part: str, attempt: Callable[[], object], well: str, fix: str) -> Finding:
+    if guest.paused_by:
         return Finding(part, "off", "Not tried while Homebase is paused.")
     try:
         attempt()
@@ -183,29 +184,29 @@ def _tried(home: Home, part: str, attempt: Callable[[], object], well: str, fix:
     return Finding(part, "ok", well)
 
 
-def _mail(home: Home) -> Iterator[Finding]:
-    if mail := home.connections.get("mail"):
+def _mail(guest: Session) -> Iterator[Finding]:
+    if mail := guest.connections.get("mail"):
         well = f"{mail.settings['host']} accepts mail from {mail.settings['sender']}."
         fix = "Check the network and the account, or set it up again: `homebase connect mail`."
-        yield _tried(home, "mail", partial(home.connections.check, mail), well, fix)
+        yield _tried(guest, "mail", partial(guest.connections.check, mail), well, fix)
     else:
         yield Finding("mail", "off", "Messages are left as drafts.", "`homebase connect mail` sends them.")
 
 
-def _apprise(home: Home) -> Iterator[Finding]:
-    for each in home.connections.every("apprise"):
+def _apprise(guest: Session) -> Iterator[Finding]:
+    for each in guest.connections.every("apprise"):
         well = f"{each.name} has a {each.settings['service']} URL. Only a message can try it."
         fix = f"Set it up again: `homebase connect apprise {shlex.quote(each.name)}`."
-        yield _tried(home, "apprise", partial(home.connections.check, each), well, fix)
+        yield _tried(guest, "apprise", partial(guest.connections.check, each), well, fix)
 
 
-def _phones(home: Home) -> Iterator[Finding]:
-    phones = home.phones
+def _phones(guest: Session) -> Iterator[Finding]:
+    phones = guest.phones
     if not phones.people:
         yield Finding("phones", "off", "None is connected.", "`homebase connect phone` adds yours.")
         return
     fix = "Check the network and the server. To start again, disconnect each phone and connect it anew."
-    finding = _tried(home, "phones", phones.check, f"{phones.server} reaches {listed(phones.people)}.", fix)
+    finding = _tried(guest, "phones", phones.check, f"{phones.server} reaches {listed(phones.people)}.", fix)
     if finding.state == "ok" and (trouble := phones.trouble):
         fix = "That may have passed. If it stays, give the daemon the same secrets and network as this shell."
         finding = Finding("phones", "fault", f"It works from here, but the last round failed. {trouble}", fix)
@@ -214,16 +215,16 @@ def _phones(home: Home) -> Iterator[Finding]:
         yield Finding("iPhones", "off", "A server of your own wakes them only through ntfy.sh.", advice)
 
 
-def _calendar_sync(home: Home) -> Iterator[Finding]:
-    if server := home.connections.get("caldav"):
+def _calendar_sync(guest: Session) -> Iterator[Finding]:
+    if server := guest.connections.get("caldav"):
 
         def sign_in() -> None:
             url, user = server.settings["url"], server.settings["username"]
-            home.calendar_sync.discover(url, user, server.require_secret())
+            guest.calendar_sync.discover(url, user, server.require_secret())
 
         fix = "Check the network and the account, or set it up again: `homebase connect caldav`."
-        yield _tried(home, "caldav", sign_in, "The server answers.", fix)
-    sources = home.calendar_sync.status()
+        yield _tried(guest, "caldav", sign_in, "The server answers.", fix)
+    sources = guest.calendar_sync.status()
     for source in sources:
         if source.ok:
             yield Finding("sync", "ok", f"{source.name}: {source.detail}")
@@ -233,9 +234,9 @@ def _calendar_sync(home: Home) -> Iterator[Finding]:
         yield Finding("sync", "off", "The calendar is not shared.", "`homebase connect caldav` shares it.")
 
 
-def _model(home: Home) -> Iterator[Finding]:
+def _model(guest: Session) -> Iterator[Finding]:
     """One made-up case, so that an endpoint is sent nothing of the family's."""
-    models = home.models
+    models = guest.models
     if models.state == "none":
         yield Finding(
             "model", "off", "The built-in planner works alone.", "`homebase model list` shows some."
@@ -252,7 +253,7 @@ def _model(home: Home) -> Iterator[Finding]:
     yield Finding("model", "ok", detail + ("" if model.reads_logits else " It gives no log-probabilities."))
 
 
-_CHECKS: dict[str, Callable[[Home], Iterator[Finding]]] = {
+_CHECKS: dict[str, Callable[[Session], Iterator[Finding]]] = {
     "calendar": _calendar_files,
     "people": _people,
     "PINs": _pins,

@@ -1,6 +1,5 @@
 """Pausing, resuming and leaving."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -15,22 +14,19 @@ from homebase.common.errors import BadInput
 @command(app, "pause", FAMILY)
 def pause(run: Invocation) -> None:
     """Stop every effect at once, in every process. Anyone may."""
-    from homebase.household.folder import HomeFolder, chosen_home
-    from homebase.services.pausing import pause_store
-    from homebase.storage import Store
-
-    folder = HomeFolder(chosen_home(run.path))
     try:
-        folder.household()
+        run.folder.household()
     except BadInput as problem:
-        if not folder.database.exists():
+        from homebase.services.pausing import pause_unopened
+
+        if not run.folder.database.exists():
             raise
         tell(str(problem))
-        pause_store(Store(folder), None, datetime.now(UTC))
+        pause_unopened(run.folder)
     else:
-        home = run.open(advance=False)
-        home.pausing.pause(run.person)
-        home.phones.exchange()  # the adults hear of it even if no daemon is running
+        run.open(advance=False)
+        run.session.pausing.pause()
+        run.session.phones.exchange()  # the adults hear of it even if no daemon is running
     run.emit(
         {"paused": True},
         "Homebase is paused. It changes and sends nothing until an adult runs `homebase resume`.",
@@ -40,9 +36,9 @@ def pause(run: Invocation) -> None:
 @command(app, "resume", FAMILY)
 def resume(run: Invocation) -> None:
     """Carry on after a pause. Takes an adult."""
-    run.home.pausing.resume(run.person)
+    run.session.pausing.resume()
     run.home.tick()  # what was missed arrives now, even if no daemon is running
-    run.home.phones.exchange()
+    run.session.phones.exchange()
     run.emit({"paused": False}, display.marked("done", "Homebase is running again."))
 
 
@@ -54,8 +50,8 @@ def offramp(
     ] = None,
 ) -> None:
     """Export everything in open formats, list what was pending, and turn Homebase off."""
-    home = run.open(advance=False)
-    departure = home.offramp(folder, run.person)
+    run.open(advance=False)
+    departure = run.session.offramp(folder)
     pending = [display.marked("waiting", f"{step.summary} ({step.outcome})") for step in departure.pending]
     run.emit(
         {
@@ -64,7 +60,7 @@ def offramp(
             "pending": [s.as_json() for s in departure.pending],
         },
         display.marked("done", f"Exported to {departure.folder}: {', '.join(departure.files)}"),
-        f"Your own files are untouched, in {home.folder.files}.",
+        f"Your own files are untouched, in {run.folder.files}.",
         *(["Still pending, and now yours to do:", *pending] if pending else ["Nothing was pending."]),
         "Homebase is off. `homebase resume` turns it on again.",
     )
