@@ -117,7 +117,7 @@ class Home:
 
     def case_of(self, step: Step) -> "Case":
         """What the judge is shown of this step, under the rules now in force. It needs no model."""
-        return self._guest.case_of(step)
+        return Opinions(self._context, self.models).case_of(step)
 
     # Background work, which is done for nobody in particular.
 
