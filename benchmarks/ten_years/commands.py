@@ -63,11 +63,11 @@ def first_index(bench: Bench) -> Iterator[Line]:
 
 
 def commands(bench: Bench) -> Iterator[Line]:
-    asked = {
-        "`homebase agenda`, a week": ("agenda",),
-        '`homebase ask "what\'s on tomorrow"`': ("ask", "what's on tomorrow", "--as", "Dana"),
+    asked = {  # each line, with its goal
+        ("`homebase agenda`, a week", 0.6): ("agenda",),
+        ('`homebase ask "what\'s on tomorrow"`', 0.5): ("ask", "what's on tomorrow", "--as", "Dana"),
     }
     ours = [_homebase(home, *words) for words in asked.values() for home in (bench.full, bench.tenth)]
     khal, *times = bench.medians(_khal_list(bench), *ours)
-    for what, full, tenth in zip(asked, times[::2], times[1::2], strict=True):
-        yield Line(what, "s", full, tenth, limit=1, baseline=("`khal list`", khal))
+    for (what, goal), full, tenth in zip(asked, times[::2], times[1::2], strict=True):
+        yield Line(what, "s", full, tenth, limit=goal, baseline=("`khal list`", khal))

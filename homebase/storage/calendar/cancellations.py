@@ -4,7 +4,7 @@ What is cancelled stays in its file, marked so, and importing the old invitation
 """
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 
 from icalendar import Event as VEvent
 from icalendar import vRecur
@@ -28,7 +28,7 @@ from homebase.storage.calendar.event_times import (
     start_of,
     values,
 )
-from homebase.storage.calendar.rrules import rule_text
+from homebase.storage.calendar.rrules import ending_before, rule_text
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def after(entry: Entry, notice: Cancellation, occurrence: VEvent, now: datetime)
         ]
     elif notice.onward:
         parts = [part for slot, part in entry.overrides.items() if slot < cut]
-        parts += [revised(main, **_ending_before(entry, main, cut))] if main else []
+        parts += [revised(main, **_cut_short(entry, main, cut))] if main else []
     elif main and cut in entry.overrides and changes_later_ones(entry.overrides[cut]):
         parts = [revised(main, EXDATE=[*main.exdates, entry.written(cut)]), *entry.overrides.values()]
     else:
@@ -99,14 +99,12 @@ def _begins(entry: Entry) -> Moment:
     return start_of(entry.main) if entry.main else min(entry.overrides)
 
 
-def _ending_before(entry: Entry, main: VEvent, cut: Moment) -> dict[str, object]:
+def _cut_short(entry: Entry, main: VEvent, cut: Moment) -> dict[str, object]:
     """The series' repeats, cut short. Few phones know RANGE=THISANDFUTURE, and all know UNTIL."""
-    last: date = cut - (timedelta(seconds=1) if isinstance(cut, datetime) else timedelta(days=1))
 
     def ended(rule: vRecur) -> vRecur:
-        if not any(entry.slot(moment) >= cut for moment in occurrences(rule_text(rule), start_of(main))):
-            return rule
-        return vRecur({key: value for key, value in rule.items() if key != "COUNT"} | {"UNTIL": [last]})
+        goes_on = any(entry.slot(moment) >= cut for moment in occurrences(rule_text(rule), start_of(main)))
+        return ending_before(rule, cut) if goes_on else rule
 
     return {
         "RRULE": [ended(rule) for rule in values(main, "RRULE")],

@@ -26,7 +26,7 @@ from homebase.storage.calendar.event_times import (
     values,
     zone_of,
 )
-from homebase.storage.calendar.rrules import read_rule, rule_text
+from homebase.storage.calendar.rrules import ending_before, read_rule, rule_text
 from homebase.storage.calendar.series_shift import Shift
 
 
@@ -126,12 +126,9 @@ def split(entry: Entry, occurrence: VEvent, now: datetime) -> tuple[Entry | None
     ):
         raise _too_intricate(entry, "repeats in a pattern that cannot be changed from here on")
     [rule] = values(main, "RRULE")
-    ended, going_on = vRecur({key: value for key, value in rule.items() if key != "COUNT"}), vRecur(rule)
-    ended["UNTIL"] = [cut - (timedelta(seconds=1) if isinstance(cut, datetime) else timedelta(days=1))]
+    ended, going_on = ending_before(rule, cut), vRecur(rule)
     if "COUNT" in rule:
-        going_on["COUNT"] = [
-            sum(entry.slot(moment) >= cut for moment in occurrences(rule_text(rule), begins))
-        ]
+        going_on["COUNT"] = [sum(entry.slot(at) >= cut for at in occurrences(rule_text(rule), begins))]
 
     def half(uid: str, earlier: bool, **properties: object) -> Entry:
         excluded = [moment for moment in main.exdates if (entry.slot(moment) < cut) == earlier]

@@ -6,7 +6,7 @@ dateutil loops for ever on INTERVAL=0, crashes on the 53rd Monday of a month, an
 
 import re
 from calendar import monthrange
-from datetime import MAXYEAR, UTC, datetime, time, tzinfo
+from datetime import MAXYEAR, UTC, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import islice
 
@@ -60,6 +60,16 @@ def last_start(until: Moment, start: Moment, home: tzinfo) -> Moment:
     return instant(last, start.tzinfo or home).astimezone(UTC)
 
 
+def _endless(rule: vRecur) -> dict[str, object]:
+    return {key: value for key, value in rule.items() if key not in ("UNTIL", "COUNT")}
+
+
+def ending_before(rule: vRecur, slot: Moment) -> vRecur:
+    """`rule` with an UNTIL that leaves out the occurrence in `slot` and all later ones."""
+    last = slot - (timedelta(seconds=1) if isinstance(slot, datetime) else timedelta(days=1))
+    return vRecur(_endless(rule) | {"UNTIL": [last]})
+
+
 def rule_text(rule: vRecur) -> str:
     return str(rule.to_ical().decode())
 
@@ -91,8 +101,7 @@ def is_yearly(text: str) -> bool:
     first, years = datetime(_TRIAL_YEAR, 1, 1), MAXYEAR - _TRIAL_YEAR + 1
     if not (rule := read_rule(text, first.replace(year=2000), UTC)):
         return False
-    endless = vRecur({key: value for key, value in rule.items() if key not in ("UNTIL", "COUNT")})
-    return rule["FREQ"] == ["YEARLY"] and _tried(rule_text(endless), first, years + 1) <= years
+    return rule["FREQ"] == ["YEARLY"] and _tried(rule_text(vRecur(_endless(rule))), first, years + 1) <= years
 
 
 @lru_cache(maxsize=1024)
