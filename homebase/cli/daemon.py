@@ -31,7 +31,7 @@ def daemon(
             signal.signal(number, lambda *_: sys.exit(0))
     home = run.open(advance=False, running=True)
     if manager:
-        from homebase.daemon.units import launchd_plist, systemd_unit
+        from homebase.daemon.service_files import launchd_plist, systemd_unit
 
         write = systemd_unit if manager is Manager.systemd else launchd_plist
         text = write(Path(sys.executable), home.folder.root)

@@ -14,7 +14,7 @@ _TONES = {"ok": "done", "off": "note", "fault": "stopped"}
 @command(app, "doctor", SERVICES)
 def doctor(run: Invocation) -> None:
     """Check the home, its rules, the log, the daemon and each service, and say how to fix any fault."""
-    from homebase.cli.checkup import examine
+    from homebase.cli.doctor_checks import examine
 
     if run.now:
         run.open(advance=False)  # a real home takes no --now

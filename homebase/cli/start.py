@@ -113,7 +113,7 @@ def _first_pins(household: "Household") -> dict[str, str]:
 
 def _set_up(run: Invocation) -> None:
     """Nothing is written until every question is answered."""
-    from homebase.cli.interview import interview
+    from homebase.cli.setup_questions import interview
     from homebase.household.parse import parse_household
     from homebase.setup import create_home
 

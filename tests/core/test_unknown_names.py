@@ -1,6 +1,6 @@
 """Names in `household.yaml` that refer to someone else in it."""
 
-from homebase.cli.checkup import examine
+from homebase.cli.doctor_checks import examine
 from homebase.household.event_people import members_at
 from tests.conftest import HOUSEHOLD
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from homebase.cli.zones import usual_currency, zone_called
+from homebase.cli.time_zones import usual_currency, zone_called
 from homebase.common.errors import BadInput
 
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from homebase import BadInput
 from homebase.cli import app
-from homebase.cli.checkup import examine
+from homebase.cli.doctor_checks import examine
 from homebase.common.limits import LARGEST_CALENDAR, LARGEST_RULES_FILE, MOST_EVENTS, MOST_RULES_FILES
 from tests.helpers import THURSDAY, add_event, propose
 

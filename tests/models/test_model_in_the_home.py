@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from homebase import BadInput, NotAllowed
 from homebase.cli import app
-from homebase.cli.checkup import examine
+from homebase.cli.doctor_checks import examine
 from homebase.llm import choose
 from homebase.llm.model import ModelError
 from tests.tui.tui_driver import running

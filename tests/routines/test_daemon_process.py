@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from homebase.cli import app
 from homebase.common.errors import BadInput
 from homebase.daemon.serve import Daemon
-from homebase.daemon.units import launchd_plist, systemd_unit
+from homebase.daemon.service_files import launchd_plist, systemd_unit
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
 

@@ -9,7 +9,7 @@ from keyring import errors
 from keyring.backends import fail
 
 from homebase import HomebaseError
-from homebase.cli.checkup import examine
+from homebase.cli.doctor_checks import examine
 from homebase.connectors import system_keyring
 from homebase.daemon.serve import Daemon
 from tests.helpers import propose

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.cli import app
-from homebase.cli.checkup import examine
+from homebase.cli.doctor_checks import examine
 from homebase.connectors.ntfy import Ntfy, NtfyFault
 from tests.helpers import edit_household, notices, propose, write_rules
 from tests.servers.ntfy import NtfyServer, buttons

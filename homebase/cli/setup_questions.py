@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from homebase.cli.prompts import ask, ask_until, tell
-from homebase.cli.zones import local_zone, usual_currency, zone_called
+from homebase.cli.time_zones import local_zone, usual_currency, zone_called
 from homebase.common.errors import BadInput
 from homebase.common.text import fold
 from homebase.common.times import say_time
