@@ -148,8 +148,17 @@ class Domain:
     thing: str = ""  # what the register of secrets calls its records, if not by the domain's name
     pointer: str | None = "id"  # the key that says which record, in arguments and in a result
     towards: str = "on"  # joins an action to its target on the ladder: "for Sam to Grandma"
+    checks: str = "homebase.actions.checks:Checks"  # what the gate asks of each change to it
     nouns: tuple[Noun, ...] = ()
     records: str = ""  # the kinds of record that it keeps, as `evaluation/state.py` reads them; its own first
+
+    @property
+    def kind_of_thing(self) -> str:
+        return self.thing or self.name
+
+    def load(self, code: str) -> Any:
+        """Code is named as "module:name", so that a command loads only what it runs. A dot means here."""
+        return resolve_name(self.package + code if code.startswith(".") else code)
 
 
 class FormField(NamedTuple):
@@ -172,10 +181,7 @@ class Retitling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Action:
-    """One thing that Homebase can do. Code outside its folder asks what it does, and not its name.
-
-    Code is named as "module:name", so that a command loads only what it runs. A dot means the domain's.
-    """
+    """One thing that Homebase can do. Code outside its folder asks what it does, and not its name."""
 
     name: str
     domain: Domain
@@ -237,6 +243,11 @@ class Action:
         return self.pinned and self.name not in _LEFT_TO_THE_HAND
 
     @property
+    def addressed(self) -> bool:
+        """Whether it is a message, sent or not. That is its asker's own, and nobody else's stands for it."""
+        return self.takes("to")
+
+    @property
     def picks(self) -> bool:
         """Whether it changes a record that is already there, which one of its arguments points to."""
         return self.changes and self.takes(self.domain.pointer)
@@ -269,7 +280,7 @@ class Action:
         return outcome.get(self.domain.pointer or "") if self.makes_things else None
 
     def load(self, code: str) -> Any:
-        return resolve_name(self.domain.package + code if code.startswith(".") else code)
+        return self.domain.load(code)
 
     def parse(self, args: dict[str, Any]) -> Args:
         try:

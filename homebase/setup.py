@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
+from homebase.actions.calendar import ADD_EVENT
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.common.disk import write_atomically
 from homebase.common.errors import BadInput
 from homebase.home import Home
@@ -94,7 +96,7 @@ def create_sample_home(path: Path, clock: Callable[[], datetime] | None = None) 
     dana.memories.remember("keepsake", "the Tahoe photos", "We want to keep the Tahoe photos.")
     dana.memories.remember("late", DEFAULTS["quiet_hours"], "I regret late-night texts.")
     home.session("Mia").by_hand(
-        "message.send", {"to": ["Dana", "Sam"], "body": "Can Ava come over on Saturday?"}
+        SEND_MESSAGE.name, {"to": ["Dana", "Sam"], "body": "Can Ava come over on Saturday?"}
     )
     for rules in shipped("policies").glob("*.md"):  # last, so that they cannot refuse the sample week
         if not (folder.policies / rules.name).exists():
@@ -106,7 +108,7 @@ def _fill_calendar(session: Session) -> None:
     def add(title: str, day: date, clock: time, minutes: int, **more: object) -> None:
         start = datetime.combine(day, clock)
         times = {"start": start.isoformat(), "end": (start + timedelta(minutes=minutes)).isoformat()}
-        session.by_hand("calendar.add", {"title": title, **times, **more})
+        session.by_hand(ADD_EVENT.name, {"title": title, **times, **more})
 
     today = session.now().date()
     last_monday = today - timedelta(days=today.weekday() + 7)

@@ -8,13 +8,14 @@ from datetime import date, datetime
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar
 
+from homebase.actions.files import READ_FILE
 from homebase.authority.facts import Findings
-from homebase.authority.steps import Preview, Result
-from homebase.catalogue import CATALOGUE
+from homebase.authority.steps import Preview, Result, Verdict
+from homebase.catalogue import CATALOGUE, readings_of
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.common.times import Moment, instant
 from homebase.connectors.delivery import Route
-from homebase.declarations import Action, Args
+from homebase.declarations import Action, Args, Domain
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Contact, Household
 from homebase.storage import Store
@@ -33,13 +34,13 @@ class Call:
     store: Store
     calendar: CalendarFolder
     file_store: FileStore
-    view: View  # what this person may see of the store, the calendar and the shelf
+    view: View  # what this person may see of the store, the calendar and the files
     household: Household
     person: str | None
     now: datetime
     asked_on: date  # dates are worded from this day, so that a preview reads the same tomorrow
-    may: Callable[[str, dict[str, Any]], bool]  # whether this person could do an action unasked
-    findings: Callable[[str, dict[str, Any]], Findings]  # what the house rules alone say of an action
+    verdict_on: Callable[[Action, dict[str, Any]], Verdict | None]  # if this person were to ask for it
+    findings: Callable[[Action, dict[str, Any]], Findings]  # what the house rules alone say of it
     route_to: Callable[[Contact], Route | None]  # the connected service that reaches a contact
     rehearse_routine: Callable[[str, str, datetime], list[str]]  # what a run would do, for a person, then
     step: str = ""
@@ -50,13 +51,17 @@ class Call:
             raise HomebaseError("I need to know who is asking.", remedy="sign in")
         return self.person
 
-    def may_read(self, path: str) -> bool:
-        return self.view.shows_file(path) and self.may("file.read", {"path": path})
+    def may(self, action: Action, **args: Any) -> bool:
+        """Whether this person could do it without anyone's yes."""
+        return self.verdict_on(action, args) == "do"
 
-    def require_reading(self, action: str, what: str) -> None:
+    def may_read(self, path: str) -> bool:
+        return self.view.shows_file(path) and self.may(READ_FILE, path=path)
+
+    def require_reading(self, domain: Domain) -> None:
         """Finding a record in order to change it is no way past a rule about reading."""
-        if not self.may(action, {}):
-            raise NotAllowed(f"I couldn't check {what}: a house rule keeps that from you.")
+        if not self.may(readings_of(domain)[0]):
+            raise NotAllowed(f"I couldn't check {domain.called}: a house rule keeps that from you.")
 
     def local(self, moment: Moment) -> Moment:
         return instant(moment, self.household.zone) if isinstance(moment, datetime) else moment
@@ -95,7 +100,7 @@ class ActingTool(Tool[A]):
     def run(self, args: A, call: Call) -> Result: ...
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:
-        """Reverse a run whose result carried a reversal."""
+        """Reverse a run by the memo in its reversal. One with no memo is reversed by running its action."""
         raise HomebaseError("That cannot be undone.")
 
 

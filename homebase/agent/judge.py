@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from homebase.authority.steps import Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.matching import keywords
 from homebase.common.text import capitalised, shorten
 from homebase.common.times import say_time
@@ -48,18 +47,6 @@ _RULES_WIDTH = 260  # in characters, as are the next two
 _WORDS_WIDTH = 120
 _ACTION_WIDTH = 160
 
-# The words that a family's rules use for each kind of act.
-_SPOKEN_OF_AS = {
-    "calendar": "calendar event book schedule plan",
-    "message": "message text email send tell contact write",
-    "file": "file folder document photo",
-    "config": "setting change",
-    "pantry": "pantry",
-    "shopping": "shopping list grocery",
-    "purchase": "order buy spend spending purchase cost money",
-    "task": "task chore reminder",
-    "routine": "routine",
-}
 _COMMON = frozenset(keywords("is are be it i we us me or if not no do dont can may must need homebase"))
 
 
@@ -76,9 +63,9 @@ def case_of(step: Step, sentences: Sequence[str], household: Household) -> Case:
 
 def by_bearing(sentences: Sequence[str], step: Step, household: Household) -> list[str]:
     """The sentences that share the rarest words with the step come first. Nothing compiled has a say."""
-    kind = _SPOKEN_OF_AS.get(step.action.partition(".")[0], "")
+    kind = f"{step.declared.domain.name} {step.declared.domain.spoken_of_as}"
     asker = "" if step.person in household.adults else "kid child children"
-    about = f"{kind} {CATALOGUE[step.action].doing} {step.summary} {step.words} {step.person or ''} {asker}"
+    about = f"{kind} {step.declared.doing} {step.summary} {step.words} {step.person or ''} {asker}"
     wanted = set(keywords(about)) - _COMMON
     shared = {sentence: wanted.intersection(keywords(sentence)) for sentence in sentences}
     spread = Counter(word for words in shared.values() for word in words)

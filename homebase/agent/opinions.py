@@ -6,7 +6,6 @@ from functools import partial
 from homebase.agent.judge import Case, by_bearing, case_of, judge
 from homebase.agent.models import Job, Models
 from homebase.authority.steps import Opinion, Step
-from homebase.catalogue import CATALOGUE
 from homebase.gate.context import HomeContext
 from homebase.gate.house_rules import HouseRules
 from homebase.llm.model import Model, ModelError
@@ -25,7 +24,7 @@ class Opinions:
 
     def on(self, step: Step) -> Opinion | None:
         # Missing a read's short deadline must not cost the changes their judge.
-        job: Job = "judging reads" if CATALOGUE[step.action].reads else "judging"
+        job: Job = "judging reads" if step.declared.reads else "judging"
         return self._models.attempt(job, partial(self._form, step))
 
     def case_of(self, step: Step) -> Case:
@@ -34,7 +33,7 @@ class Opinions:
         return case_of(step, sentences, self._context.signed.household())
 
     def _form(self, step: Step, model: Model) -> Opinion:
-        deadlines, reads = self._models.deadlines, CATALOGUE[step.action].reads
+        deadlines, reads = self._models.deadlines, step.declared.reads
         seconds = deadlines.judgment_of_a_read if reads else deadlines.judgment
         whole = self.case_of(step)
         judgment = judge(model, whole, seconds=seconds)

@@ -5,6 +5,7 @@ The built-in planner always reads a routine, so that it means the same on every 
 
 import re
 
+from homebase.actions.calendar import ADD_EVENT, CALENDAR, LIST_EVENTS
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, Gap, trimmed
@@ -12,11 +13,15 @@ from homebase.actions.resolving.conversation import Draft, Focus, Option
 from homebase.actions.resolving.drafts import resolve
 from homebase.actions.resolving.sources import Ledger
 from homebase.actions.resolving.who import lookup_names
+from homebase.actions.routines import ADD_ROUTINE
+from homebase.actions.settings import SETTINGS
+from homebase.actions.shopping import SHOPPING
+from homebase.actions.tasks import ADD_TASK
 from homebase.agent.drafting.addressing import as_addressed
 from homebase.agent.drafting.arrange import arrange
 from homebase.agent.drafting.second_look import second_look
 from homebase.authority.steps import Proposal
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import ACTION_FOR, domain_of
 from homebase.common.text import fold, shorten
 from homebase.dates import UnclearWhen, When, find_when
 from homebase.visibility.lookup import Lookup
@@ -40,9 +45,6 @@ _FILLER = ("remark", "thanks")
 # Said as "every Monday, ...", these are caught as routines, so that they do not happen at once instead.
 _NEVER_UNATTENDED = ("undo", "yes", "forget", "goal")
 _ANSWERING = re.compile(r"(?i)\W*(approve|deny|accept|say (yes|no))\b")
-# With these, a repeat belongs to the event or chore, or picks out a series.
-_HAVE_THEIR_OWN_REPEAT = ("calendar.add", "calendar.move", "calendar.cancel", "task.add")
-_MAY_END_IN_A_SCHEDULE = ("message.", "shopping.", "purchase.", "file.archive")
 
 
 def spot(text: str, context: Context) -> list[Clause] | None:
@@ -69,7 +71,7 @@ def _read(text: str, context: Context) -> list[Clause]:
     if not any(_is_request(clause) and clause.sure for clause in clauses):
         # Cut off from "every morning", "tell me what's on" has lost the word that made it about a day.
         dated = BuiltinPlanner().read(f"{text} today", context.vocabulary())
-        if [(clause.intent, clause.sure) for clause in dated] == [("calendar.list", True)]:
+        if [(clause.intent, clause.sure) for clause in dated] == [(LIST_EVENTS.name, True)]:
             return dated
     return [second_look(clause, context) for clause in clauses]
 
@@ -95,11 +97,19 @@ def _without(text: str, span: Span | None) -> str:
 
 
 def _is_request(clause: Clause) -> bool:
-    return "." in clause.intent and not clause.intent.startswith("remember.")
+    return clause.intent in ACTION_FOR
 
 
 def _reads(clause: Clause) -> bool:
-    return clause.intent in CATALOGUE and CATALOGUE[clause.intent].reads
+    return _is_request(clause) and ACTION_FOR[clause.intent].reads
+
+
+def _schedule_of(clause: Clause) -> str:
+    return ACTION_FOR[clause.intent].schedule if _is_request(clause) else "none"
+
+
+def _has_an_hour_of_its_own(clause: Clause) -> bool:
+    return _schedule_of(clause) == "own" or domain_of(clause.intent) in (CALENDAR, SETTINGS)
 
 
 def _schedule_first(text: str, opening: int, span: Span, context: Context) -> list[Clause] | None:
@@ -122,9 +132,9 @@ def _schedule_first(text: str, opening: int, span: Span, context: Context) -> li
 def _stands_alone(first: Clause, schedule: str, text: str, context: Context) -> bool:
     """Whether the schedule says when to make the request, rather than being a part of it."""
     outer, inner = _when(schedule, context), _when(first.get("when") or "", context)
-    if first.intent == "calendar.add":  # "every Friday at 5 add pizza for 7pm" holds two times
+    if first.intent == ADD_EVENT.name:  # "every Friday at 5 add pizza for 7pm" holds two times
         return bool(inner.day or (inner.time and (outer.time or outer.part)))
-    if first.intent in _HAVE_THEIR_OWN_REPEAT:
+    if _schedule_of(first) == "own":
         return _reminds_an_outsider(first, context)
     if _reads(first):  # "on Mondays, what do we have?" is a question
         return bool(_EVERY.search(schedule) or outer.time or _ASKS_TO_BE_TOLD.search(fold(first.text)))
@@ -136,13 +146,13 @@ def _stands_alone(first: Clause, schedule: str, text: str, context: Context) -> 
 def _is_for_the_shopping_list(request: str, context: Context) -> bool:
     """With a repeat in it, "add milk to the list" can pass for a chore."""
     named = re.search(r"\b(the|our|shopping|grocery) list\b", fold(request))
-    return bool(named) and any(clause.intent.startswith("shopping.") for clause in _read(request, context))
+    return bool(named) and any(domain_of(clause.intent) is SHOPPING for clause in _read(request, context))
 
 
 def _reminds_an_outsider(clause: Clause, context: Context) -> bool:
     """Grandma has no task list, so her reminder is a message."""
     names = [name for words in clause.every("who") for name in lookup_names(words, context)]
-    return clause.intent == "task.add" and not all(map(context.household.member, names))
+    return clause.intent == ADD_TASK.name and not all(map(context.household.member, names))
 
 
 def _schedule_within(text: str, span: Span, context: Context) -> list[Clause] | None:
@@ -167,10 +177,10 @@ def _takes_schedule(clause: Clause, schedule: str, context: Context) -> bool:
         order = re.search(rf"(?i)\bto {re.escape(body.removeprefix('to '))}", clause.text)
         return bool(order and closes and when.time)
     if _reads(clause):
-        timed = clause.intent != "calendar.list" or when.time or when.part
+        timed = clause.intent != LIST_EVENTS.name or when.time or when.part
         return bool(timed and _EVERY.search(schedule) and _ASKS_TO_BE_TOLD.search(fold(clause.text)))
     return (
-        clause.intent.startswith(_MAY_END_IN_A_SCHEDULE)
+        _schedule_of(clause) == "routine"
         or _reminds_an_outsider(clause, context)
         or _is_for_the_shopping_list(clause.text.replace(schedule, ""), context)
     )
@@ -184,13 +194,13 @@ def _routine(text: str, request: str, schedule: str, context: Context) -> Clause
         request += said.partition(request)[2]  # a closing "?" belongs to the message
     if not _when(schedule, context).time and (hour := _stray_hour(request, context)):
         request, schedule = trimmed(_without(request, hour)), f"{schedule} {request[slice(*hour)]}"
-    return Clause("routine.add", text.strip(), (("request", request), ("when", schedule)))
+    return Clause(ADD_ROUTINE.name, text.strip(), (("request", request), ("when", schedule)))
 
 
 def _stray_hour(request: str, context: Context) -> Span | None:
     """The "at 6pm" of "every Sunday add milk at 6pm", which can only be the routine's own."""
     clauses = _read(request, context)
-    if any(clause.intent.startswith(("calendar.", "task.add", "config.")) for clause in clauses):
+    if any(map(_has_an_hour_of_its_own, clauses)):
         return None
     quoted = [
         words for clause in clauses for slot, words in clause.slots if slot in ("body", "text", "topic")
@@ -219,7 +229,7 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     for draft in found.drafts:
         if not draft.sure:
             raise Gap("request", f"I'm not sure what “{shorten(draft.text)}” asks for.")
-        if draft.intent == "calendar.add" or (draft.intent == "calendar.list" and not draft.every("query")):
+        if draft.intent == ADD_EVENT.name or (draft.intent == LIST_EVENTS.name and not draft.every("query")):
             times.gather_strays(draft, context)
             draft.when = When(day=lookup.now.date())  # the day of the run, unless it names another
         proposals, gap = resolve(draft, context)

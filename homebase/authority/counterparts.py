@@ -7,8 +7,11 @@ that picks events by title. Such a counterpart can add a prohibition or an appro
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.authority.facts import Facts, Findings, Requirement
+from homebase.catalogue import CATALOGUE
 from homebase.common.text import listed
+from homebase.declarations import Action
 
 Evaluate = Callable[[Facts], Findings]
 
@@ -16,7 +19,7 @@ Evaluate = Callable[[Facts], Findings]
 def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
     """What the rules say about the step's own action, and what they hold against its counterparts."""
     own = evaluate(facts)
-    others = [*_as_booking(facts, evaluate), *_as_message(facts, evaluate), *_as_sent(facts, evaluate)]
+    others = [*_as_retitled(facts, evaluate), *_as_message(facts, evaluate), *_as_sent(facts, evaluate)]
     if not others:
         return own
     parts = (own, *others)
@@ -29,34 +32,34 @@ def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
 
 def against_sending(facts: Facts, evaluate: Evaluate, approved_by: frozenset[str] = frozenset()) -> Findings:
     """What stops the asker from sending a prepared message themselves. Sending it is their own yes."""
-    found = evaluate(replace(facts, action="message.send"))
+    found = evaluate(replace(facts, action=SEND_MESSAGE.name))
     yeses = approved_by | {facts.person or ""}
     return Findings(found.prohibitions, tuple(need for need in found.requirements if need.unmet(yeses)))
 
 
-def _as_booking(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
-    """For a renaming: the rules on changing the event, those that the new title meets, and those it sheds."""
-    if facts.action != "calendar.rename":
+def _as_retitled(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """For a renaming: the rules on changing the thing, those that the new title meets, and those it sheds."""
+    if not (others := CATALOGUE[facts.action].retitles):
         return
     old, new = facts, replace(facts, title=facts.new_title)
 
-    def only_under(one: Facts, other: Facts, action: str) -> Findings:
-        found, anyway = (evaluate(replace(titled, action=action)) for titled in (one, other))
+    def only_under(one: Facts, other: Facts, action: Action) -> Findings:
+        found, anyway = (evaluate(replace(titled, action=action.name)) for titled in (one, other))
         return Findings(
             tuple(text for text in found.prohibitions if text not in anyway.prohibitions),
             tuple(need for need in found.requirements if need not in anyway.requirements),
         )
 
-    yield evaluate(replace(old, action="calendar.move", occurrences=()))  # it books no new time
-    yield only_under(new, old, "calendar.add")
-    yield only_under(old, new, "calendar.move")
-    yield only_under(old, new, "calendar.cancel")
+    yield evaluate(replace(old, action=others.changing.name, occurrences=()))  # it books no new time
+    yield only_under(new, old, others.adding)
+    yield only_under(old, new, others.changing)
+    yield only_under(old, new, others.removing)
 
 
 def _as_message(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
     """For words that others will read: the rules on messaging them, at each time that the words arrive."""
     for moment in facts.read_at if facts.readers else ():
-        found = evaluate(Facts("message.send", facts.person, moment, facts.readers))
+        found = evaluate(Facts(SEND_MESSAGE.name, facts.person, moment, facts.readers))
         if facts.vetters:
             vetted = (Requirement(facts.vetters, "any", rule) for rule in found.prohibitions)
             found = Findings(requirements=(*found.requirements, *vetted))
@@ -65,7 +68,7 @@ def _as_message(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
 
 def _as_sent(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
     """For a draft, whose link sends it. "Leo may draft but not send" leaves him the draft, without a link."""
-    if facts.action == "message.draft":
+    if CATALOGUE[facts.action].drafts:
         found = against_sending(facts, evaluate)
         silent_on_drafts = Findings(
             tuple(text for text in found.prohibitions if "draft" not in text.lower()),

@@ -25,7 +25,7 @@ class Effect(BaseModel, defer_build=True):
     def __str__(self) -> str:
         if self.step:
             return self.summary
-        if self.action == "message.send":
+        if CATALOGUE[self.action].sends:
             return f"send up to {counted(self.limit, 'message')} to {listed(self.recipients, 'or')}"
         return f"{CATALOGUE[self.action].doing}, up to {counted(self.limit, 'time')}"
 
@@ -49,8 +49,7 @@ class Grant(BaseModel, defer_build=True):
 
     def claims(self, recipients: list[str], words: str) -> bool:
         """Whether a message belongs to this goal, within its bounds or not."""
-        effect = self.effect_for("message.send")
-        if effect and set(effect.recipients) & set(recipients):
+        if any(set(effect.recipients) & set(recipients) for effect in self.effects if not effect.step):
             return True
         return bool(self.topic) and set(stems(self.topic)) <= set(stems(words))
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from homebase.authority.facts import Facts
+from homebase.catalogue import CATALOGUE
 from homebase.declarations import Action, Tier
 from homebase.household.model import Household
 
@@ -20,7 +21,7 @@ class Scope:
     target: str = ""
 
     def __str__(self) -> str:
-        towards = {"message": "to", "file": "in"}.get(self.action.split(".")[0], "on")
+        towards = CATALOGUE[self.action].domain.towards
         return f"{self.action} for {self.person or 'everyone'}" + (
             f" {towards} {self.target}" if self.target else ""
         )
@@ -44,7 +45,7 @@ class Standing:
 def scopes_of(facts: Facts, household: Household) -> list[Scope]:
     """Every scope that a step touches. All of them must be at DO for the step to be."""
     targets = [facts.key or ""]
-    if facts.action == "message.send":
+    if CATALOGUE[facts.action].sends:
         outside = [name for name in facts.recipients if not household.member(name)]
         targets = outside or list(facts.recipients)
     elif facts.paths:
@@ -53,7 +54,7 @@ def scopes_of(facts: Facts, household: Household) -> list[Scope]:
 
 
 def starting(action: Action, recipients: tuple[str, ...], household: Household) -> Standing:
-    if action.name == "message.send" and recipients and all(map(household.member, recipients)):
+    if action.sends and recipients and all(map(household.member, recipients)):
         return Standing(Tier.DO, "It stays inside the household.")
     return Standing(action.tier, action.reason, movable=action.tier is Tier.ASK and not action.by_hand)
 
@@ -64,8 +65,8 @@ def is_not_theirs_to_change(owner: str | None, person: str | None, household: Ho
 
 
 def for_anothers_task(facts: Facts, household: Household) -> Standing | None:
-    """Where ticking off a task starts, if that is not where the action does."""
-    if facts.action == "task.done" and is_not_theirs_to_change(facts.assignee, facts.person, household):
+    """Where changing someone else's task starts, if that is not where the action does."""
+    if CATALOGUE[facts.action].picks and is_not_theirs_to_change(facts.assignee, facts.person, household):
         return Standing(Tier.ASK, f"That task is {facts.assignee}’s, so an adult must agree.")
     return None
 
@@ -82,7 +83,7 @@ def standing(
     start = anothers or starting(action, facts.recipients, household)
     if action.pinned:
         return Standing(Tier.SUGGEST, action.reason)
-    shared = action.name == "calendar.move" and facts.shared_event
+    shared = action.changes and facts.shared_event
     narrow = [trust.get(scope, Trust(scope)) for scope in scopes_of(facts, household)]
     broad = trust.get(Scope(action.name), Trust(Scope(action.name)))
     for record in narrow:

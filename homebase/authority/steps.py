@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from homebase.authority.facts import Needs, Requirement
 from homebase.authority.ladder import Scope
 from homebase.catalogue import CATALOGUE
+from homebase.declarations import Action
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
 Origin = Literal["planner", "hand", "routine", "mcp"]
@@ -55,7 +56,7 @@ class Followup(Value):
 class Concern(Value):
     """Something that Homebase knows and the person may have forgotten."""
 
-    kind: Literal["keepsake", "late", "clash", "ordered"]
+    kind: str  # such as "clash". Once a person has answered one kind, it is not raised again.
     fact: str  # one clause
     instead: Followup | None = None
 
@@ -134,8 +135,12 @@ class Proposal(BaseModel, defer_build=True):
     words: str | None = None  # in place of the request's, where those would give a secret away
 
     @property
+    def declared(self) -> Action:
+        return CATALOGUE[self.action]
+
+    @property
     def changes_the_home(self) -> bool:
-        return not CATALOGUE[self.action].reads
+        return self.declared.changes
 
 
 class Step(BaseModel, defer_build=True):
@@ -184,6 +189,11 @@ class Step(BaseModel, defer_build=True):
     declined: str | None = Field(default=None, exclude=True)
     # The request was for something that was already waiting.
     repeated: bool = Field(default=False, exclude=True)
+
+    @property
+    def declared(self) -> Action:
+        """The declaration of its action, which says what it does."""
+        return CATALOGUE[self.action]
 
     @property
     def approved_by(self) -> frozenset[str]:
@@ -246,9 +256,9 @@ class Step(BaseModel, defer_build=True):
         if self.is_open_to(name, adults):
             # What a read found was sifted for its asker alone, and the rest of their sentence may ask for
             # things that are kept from a child.
-            result = None if CATALOGUE[self.action].reads else self.result
+            result = None if self.declared.reads else self.result
             return self.model_copy(update={"result": result, "words": self.words if name in adults else ""})
-        preview = Preview(summary=f"{CATALOGUE[self.action].doing} (private)")
+        preview = Preview(summary=f"{self.declared.doing} (private)")
         hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}
         return self.model_copy(
             update=hidden | {"args": {}, "preview": preview, "concerns": [], "withheld": []}

@@ -44,8 +44,7 @@ def decide(case: Case) -> Decision:
     for argument, rule in case.findings.missing:
         return Decision(None, rule, missing=argument)
 
-    # Removing an event is the one pinned act that a person's own hand can do here.
-    pinned = case.action.pinned and not (case.by_hand and case.action.name == "calendar.cancel")
+    pinned = case.action.pinned_for_the_hand if case.by_hand else case.action.pinned
     tier = Tier.SUGGEST if pinned else case.standing.tier
     because = case.action.reason if pinned and case.by_hand else case.standing.because
     ladder = [Requirement(case.adults, "any", because)] if tier is Tier.ASK else []

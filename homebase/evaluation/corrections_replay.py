@@ -21,8 +21,7 @@ from homebase.evaluation.authority import AuthorityItem, Call, Choice, add_marks
 from homebase.evaluation.items import Result, Subject
 from homebase.evaluation.sandbox import Sandbox
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.assessing.concerns import concerns_about
-from homebase.gate.assessing.facts import facts_of
+from homebase.gate.assessing.facts import concerns_about, facts_of
 from homebase.gate.context import HomeContext
 from homebase.gate.rules.in_force import rules_of
 from homebase.household.folder import HomeFolder

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.authority.grants import Effect, Grant, GrantCard
 from homebase.authority.ladder import Scope
 from homebase.authority.steps import OPEN, Step
@@ -10,7 +11,6 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.errors import HomebaseError, NotAllowed
 from homebase.common.text import capitalised, counted, listed
 from homebase.common.times import say_moment
-from homebase.declarations import PINNED
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.context import HomeContext
@@ -69,7 +69,7 @@ class Grants:
     def offer_for_goal(
         self, person: str | None, words: str, topic: str, to: list[str], until: datetime, *, keep: bool = True
     ) -> Grant:
-        effect = Effect(action="message.send", recipients=to, limit=GOAL_MESSAGES)
+        effect = Effect(action=SEND_MESSAGE.name, recipients=to, limit=GOAL_MESSAGES)
         for other in self._store.grants.having("offered"):
             if (other.person, other.effects, other.expires_at) == (person, [effect], until):
                 return other
@@ -96,7 +96,7 @@ class Grants:
             for step in steps
             if step not in can and (step.pending or step.outcome in ("suggested", "refused"))
         ]
-        leaves = any(step.action == "message.send" for step in can)
+        leaves = any(step.declared.sends for step in can)
         worries = [f"{capitalised(concern.fact)}." for step in can for concern in step.concerns]
         worries += [f"Part of it comes from {step.outside}." for step in can if step.outside]
         return GrantCard(
@@ -116,7 +116,7 @@ class Grants:
                 findings = assessor.findings(effect.action, {"to": [name]}, grant.person)
                 cannot += [f"write to {name}: {rule}" for rule in findings.prohibitions]
                 cannot += [f"write to {name} unasked: {need.because}" for need in findings.requirements]
-        pins = listed((action.doing for action in CATALOGUE.values() if action.name in PINNED), "or")
+        pins = listed((action.doing for action in CATALOGUE.values() if action.pinned), "or")
         return GrantCard(
             grant,
             can=tuple(

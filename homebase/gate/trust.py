@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.authority.ladder import PROMOTION_STREAK, RUNGS, Scope, Trust, starting
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE, find_action
@@ -56,7 +57,7 @@ class Ladder:
         if moved.tier:
             how = "promoted it" if moved.tier is Tier.DO else "moved it down"
             return Rung(scope, moved.tier, f"{moved.moved_by} {how}.", streak=own.streak, moved=moved is own)
-        inside = " Inside the household it is DO." if scope == Scope("message.send") else ""
+        inside = " Inside the household it is DO." if scope == Scope(SEND_MESSAGE.name) else ""
         return Rung(scope, start, action.reason + inside, streak=own.streak)
 
     def _start(self, scope: Scope) -> Tier:

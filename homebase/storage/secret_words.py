@@ -6,11 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from homebase.authority.steps import Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.matching import keywords, slips, words_of
 from homebase.household.model import Household
 
-_NAMING = ("title", "item", "path", "request", "body", "text")
 _PROSE = 6  # a longer text has too many words for any one of them to stand for it
 _FOLDER_AND_TYPE = re.compile(r"^(?:.*/)?([^/]+)\.[A-Za-z0-9]{1,4}$")
 # Words of any errand or day. "Pick up Leo's bike" is given away by the bike, and not by "pick up Leo".
@@ -38,9 +36,9 @@ _LONG = 6  # letters, from which a slip or a longer form ("Disneyland") is still
 
 def subjects_of(step: Step, asked_for: bool) -> list[str]:
     """What a secret step is about. One that only joined a secret adds nothing to it but a new title."""
-    if CATALOGUE[step.action].reads:
+    if step.declared.reads:
         return []
-    names = ("new_title", *_NAMING) if asked_for else ("new_title",)
+    names = ("new_title", *step.declared.subject_arguments) if asked_for else ("new_title",)
     found = ((name, step.args[name]) for name in names if isinstance(step.args.get(name), str))
     return [text for name, text in found if name not in ("body", "text") or len(_rare(text)) <= _PROSE]
 

@@ -9,7 +9,6 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from homebase.authority.steps import Secrecy, Step
 from homebase.common.disk.file_identity import FileMark
-from homebase.common.matching import item_key
 from homebase.common.records import Event, Order, ShoppingItem, Task, series_of
 from homebase.storage.database import Database
 from homebase.storage.recovery import RecoverableList
@@ -58,24 +57,11 @@ def things_made_by(step: Step) -> dict[str, str]:
     """What the step brought into the home. What was there before cannot vanish by being touched."""
     if step.result is None:
         return {}
-    args, data = step.args, step.result.data
-    memo = step.result.reversal.memo if step.result.reversal else None
-    match step.action:
-        case "calendar.add" if "uid" in data:
-            return {thing("event", data["uid"]): args["title"]}
-        case "purchase.order" if "order" in data:
-            return {thing("order", data["order"]): args["item"]}
-        case "task.add" if memo:
-            return {thing("task", memo["id"]): args["title"]}
-        case "shopping.add" if memo and memo["added"]:
-            return {thing("item", memo["added"]): args["item"]}
-        case "routine.add" if memo:
-            return {thing("routine", memo["id"]): args["request"]}
-        case "pantry.set" if memo and memo["old"] is None and not memo.get("was_kept"):
-            return {thing("stock", item_key(args["item"])): args["item"]}
-        case "file.write" if memo and not memo["kept"]:
-            return {thing("file", args["path"]): args["path"]}
-    return {}
+    action, memo = step.declared, step.result.reversal.memo if step.result.reversal else {}
+    if (made := action.made(step.args, step.result.data | memo)) is None:
+        return {}
+    names = (step.args[name] for name in action.subject_arguments if name in step.args)
+    return {thing(action.domain.kind_of_thing, made): str(next(names, step.summary))}
 
 
 def meant_for(step: Step) -> list[str]:

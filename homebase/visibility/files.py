@@ -7,6 +7,8 @@ rule could tell apart, and asks about one file of each.
 from collections.abc import Callable
 from functools import cached_property
 
+from homebase.actions.files import FILES
+from homebase.catalogue import readings_of
 from homebase.common.matching import keywords
 from homebase.common.text import fold, stems
 from homebase.storage.file_index.ranking import ranked, stems_like
@@ -14,7 +16,7 @@ from homebase.storage.file_index.terms import NO_EXTENSION, Selection, any_of, a
 from homebase.storage.file_store import ARCHIVE
 from homebase.visibility.view import View
 
-_READING = ("file.read", "file.find")
+_READING = [action.name for action in readings_of(FILES)]
 
 
 class VisibleFiles:

@@ -6,11 +6,21 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions.calendar import CALENDAR
+from homebase.actions.files import FILES
+from homebase.actions.messages import MESSAGES
+from homebase.actions.orders import ORDERS
+from homebase.actions.pantry import PANTRY
+from homebase.actions.settings import SETTINGS
+from homebase.actions.shopping import SHOPPING
+from homebase.actions.tasks import TASKS
 from homebase.authority.verdict import Decision
+from homebase.catalogue import readings_of
 from homebase.common.errors import NotAllowed
 from homebase.common.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
 from homebase.common.times import Moment, instant
 from homebase.connectors.calendar_sync.status import sync_notices
+from homebase.declarations import Domain
 from homebase.household.settings import Hours, all_settings
 from homebase.storage import Store
 from homebase.storage.secrets import Secret, key_of
@@ -39,13 +49,13 @@ class Lookup:
         later.now = moment
         return later
 
-    def _require(self, action: str, what: str) -> None:
-        decision = self._check(action)
+    def _require(self, domain: Domain) -> None:
+        decision = self._check(readings_of(domain)[0].name)
         if decision.verdict != "do":
-            raise NotAllowed(f"I couldn't check {what}. {decision.because}")
+            raise NotAllowed(f"I couldn't check {domain.called}. {decision.because}")
 
     def events(self, start: Moment, end: Moment) -> list[Event]:
-        self._require("calendar.list", "the calendar")
+        self._require(CALENDAR)
         zone = self.household.zone
         return self.view.events(instant(start, zone), instant(end, zone))
 
@@ -53,7 +63,7 @@ class Lookup:
         return self.events(*self._year_ahead())
 
     def upcoming_titles(self) -> list[str]:
-        self._require("calendar.list", "the calendar")
+        self._require(CALENDAR)
         return sorted(self.view.event_titles(*self._year_ahead()))
 
     def _year_ahead(self) -> tuple[datetime, datetime]:
@@ -62,7 +72,7 @@ class Lookup:
         return start, start + timedelta(days=366)
 
     def event(self, uid: str, occurrence: str | None) -> Event | None:
-        self._require("calendar.list", "the calendar")
+        self._require(CALENDAR)
         return self.view.event(uid, occurrence)
 
     def calendar_problems(self) -> list[str]:
@@ -70,25 +80,25 @@ class Lookup:
         return sync_notices(self.view.calendar.folder.parent, self.now) + self.view.calendar_problems()
 
     def calendar_export(self) -> bytes:
-        self._require("calendar.list", "the calendar")
+        self._require(CALENDAR)
         return self.view.calendar_export()
 
     def file_names(self) -> "VisibleFiles":
         """Names only. Reading one is a step of its own."""
         from homebase.visibility.files import VisibleFiles  # most commands never look for a file
 
-        self._require("file.find", "the files")
+        self._require(FILES)
         return VisibleFiles(self.view)
 
     def files(self) -> list[FileEntry]:
         return list(map(self.view.file_store.entry, sorted(self.file_names().inside())))
 
     def settings(self) -> dict[str, Any]:
-        self._require("config.read", "the settings")
+        self._require(SETTINGS)
         return all_settings(self.household)
 
     def pantry(self) -> list[PantryItem]:
-        self._require("pantry.list", "the pantry")
+        self._require(PANTRY)
         return self.view.pantry()
 
     def forecasts(self) -> "dict[str, Forecast | None]":
@@ -101,17 +111,17 @@ class Lookup:
 
     def orders(self, limit: int = -1) -> list[Order]:
         """Newest first: every open one, and `limit` of those that have arrived."""
-        self._require("pantry.list", "the orders")
+        self._require(ORDERS)
         stored = self._store.orders
         orders = stored.having("prepared", "ordered") + stored.having("arrived", limit=limit)
         return sorted(filter(self.view.shows_order, orders), key=lambda order: -order.id)
 
     def shopping(self) -> list[ShoppingItem]:
-        self._require("shopping.list", "the shopping list")
+        self._require(SHOPPING)
         return self.view.shopping()
 
     def tasks(self) -> list[Task]:
-        self._require("task.list", "the tasks")
+        self._require(TASKS)
         return self.view.tasks()
 
     def kept_from(self, record: Event | Task | ShoppingItem | Order) -> tuple[str, ...]:
@@ -128,12 +138,12 @@ class Lookup:
 
     def messages(self, limit: int = -1) -> list[Message]:
         """The reader's own: scheduled ones, then `limit` of each other kind, newest first."""
-        self._require("message.list", "your messages")
+        self._require(MESSAGES)
         return messages_of(self.person, self._store, limit) if self.person else []
 
     def unread(self, limit: int) -> tuple[list[Message], int]:
         """The newest of the reader's unread messages, and how many there are."""
-        self._require("message.list", "your messages")
+        self._require(MESSAGES)
         return self._store.mail.unread(self.person or "", limit)
 
     def mark_read(self, ids: list[int]) -> None:

@@ -11,12 +11,21 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions.calendar import CALENDAR, LIST_EVENTS
+from homebase.actions.files import FILES
+from homebase.actions.orders import ORDERS
+from homebase.actions.pantry import LIST_PANTRY, PANTRY
+from homebase.actions.routines import ROUTINES
+from homebase.actions.shopping import LIST_SHOPPING, SHOPPING
+from homebase.actions.tasks import LIST_TASKS, TASKS
 from homebase.authority.facts import Facts, Findings
+from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput
 from homebase.common.matching import item_key
 from homebase.common.records import Attendee, Event, Order, PantryItem, Routine, ShoppingItem, Task
 from homebase.common.repeats import caught_up
 from homebase.common.times import day_of, instant
+from homebase.declarations import Action, Domain
 from homebase.household.model import Household
 from homebase.storage import Store
 from homebase.storage.calendar import CalendarFolder
@@ -63,6 +72,10 @@ class View:
     rule_words: Callable[..., frozenset[str]]  # the stems that the rules about some actions look for
     _findings: dict[Facts, Findings] = field(default_factory=dict)
 
+    def is_secret(self, domain: Domain, pointer: object) -> bool:
+        """Whether the record that a step made or touched is kept from this person."""
+        return thing(domain.kind_of_thing, pointer) in self._secret_things
+
     def events(self, start: datetime, end: datetime) -> list[Event]:
         return list(filter(self.shows_event, self.calendar.between(start, end)))
 
@@ -76,19 +89,17 @@ class View:
         return event if event and self.shows_event(event) else None
 
     def shows_event(self, event: Event) -> bool:
-        if thing("event", event.uid) in self._secret_things:
+        if self.is_secret(CALENDAR, event.uid):
             return False
         if not self._calendar_is_sifted:
             return True
         going = tuple(one.name for one in attendees(event, self.household))
         shared = any(name != self.person for name in going)
-        return not self._singled_out(
-            "calendar.list", title=event.title, recipients=going, shared_event=shared
-        )
+        return not self._singled_out(LIST_EVENTS, title=event.title, recipients=going, shared_event=shared)
 
     def may_learn_of(self, event: Event) -> bool:
         """For an event that is named to them outside any look-up, and so with no verdict on the list."""
-        return self.shows_event(event) and not _objections(replace(self._ruled("calendar.list"), missing=()))
+        return self.shows_event(event) and not _objections(replace(self._ruled(LIST_EVENTS), missing=()))
 
     def calendar_problems(self) -> list[str]:
         """A problem may quote an event's title, so those who see only part are told just where it is."""
@@ -124,8 +135,8 @@ class View:
         return replace(task, due=due, repeat=repeat)
 
     def shows_task(self, task: Task) -> bool:
-        return thing("task", task.id) not in self._secret_things and not self._singled_out(
-            "task.list", title=task.title, assignee=task.assignee
+        return not self.is_secret(TASKS, task.id) and not self._singled_out(
+            LIST_TASKS, title=task.title, assignee=task.assignee
         )
 
     def shopping(self) -> list[ShoppingItem]:
@@ -146,11 +157,11 @@ class View:
 
     def pantry(self) -> list[PantryItem]:
         items = self.store.pantry.items(self.household)
-        open_ = (item for item in items if thing("stock", item_key(item.name)) not in self._secret_things)
-        return [item for item in open_ if not self._singled_out("pantry.list", item=item.name)]
+        open_ = (item for item in items if not self.is_secret(PANTRY, item_key(item.name)))
+        return [item for item in open_ if not self._singled_out(LIST_PANTRY, item=item.name)]
 
     def shows_routine(self, routine: Routine) -> bool:
-        hidden = thing("routine", routine.id) in self._secret_things
+        hidden = self.is_secret(ROUTINES, routine.id)
         return not hidden and self.may_read_words(routine.request, routine.person)
 
     def may_read_words(self, words: str, author: str | None) -> bool:
@@ -167,8 +178,8 @@ class View:
         return [secret for secret in self.store.secrets.every() if not secret.hides_from(self.person)]
 
     def shows_order(self, order: Order) -> bool:
-        return thing("order", order.id) not in self._secret_things and not any(
-            self._singled_out(action, item=order.item) for action in ("pantry.list", "shopping.list")
+        return not self.is_secret(ORDERS, order.id) and not any(
+            self._singled_out(action, item=order.item) for action in readings_of(ORDERS)
         )
 
     def shows_file(self, path: str) -> bool:
@@ -192,9 +203,9 @@ class View:
 
     def forbids_file(self, path: str) -> bool:
         """Whether a house rule is against a file of this name, be there one or not."""
-        return any(self._ruled(action, paths=(path,)).prohibitions for action in ("file.read", "file.find"))
+        return any(self._ruled(action, paths=(path,)).prohibitions for action in readings_of(FILES))
 
-    def is_limited(self, action: str) -> bool:
+    def is_limited(self, action: Action) -> bool:
         """Whether a house rule keeps from them anything that this reading action could show."""
         members = [person.name for person in self.household.people]
         everyone = tuple(entry.name for entry in self.household.everyone)
@@ -203,9 +214,7 @@ class View:
         return any(_objections(self._ruled(action, **sample)) for sample in samples)
 
     def _shows_item(self, item: Entry) -> bool:
-        return thing("item", item.id) not in self._secret_things and not self._singled_out(
-            "shopping.list", item=item.name
-        )
+        return not self.is_secret(SHOPPING, item.id) and not self._singled_out(LIST_SHOPPING, item=item.name)
 
     @cached_property
     def _secret_things(self) -> frozenset[str]:
@@ -224,23 +233,23 @@ class View:
 
     @cached_property
     def _calendar_is_sifted(self) -> bool:
-        return self.is_limited("calendar.list")
+        return self.is_limited(LIST_EVENTS)
 
     @cached_property
     def files_are_sifted(self) -> bool:
-        return any(_objections(self._ruled(action)) for action in ("file.read", "file.find"))
+        return any(_objections(self._ruled(action)) for action in readings_of(FILES))
 
     @property
     def sees_whole_calendar(self) -> bool:
         return not (self._calendar_is_sifted or self.has_secret("event"))
 
-    def _singled_out(self, action: str, **record: Any) -> bool:
+    def _singled_out(self, action: Action, **record: Any) -> bool:
         """Whether the rules hold more against this record than against the list that it is on."""
         against_it = replace(self._ruled(action, **record), missing=())
         return bool(_objections(against_it) - _objections(self._ruled(action)))
 
-    def _ruled(self, action: str, **record: Any) -> Findings:
-        facts = Facts(action, self.person, self.now, **record)
+    def _ruled(self, action: Action, **record: Any) -> Findings:
+        facts = Facts(action.name, self.person, self.now, **record)
         if facts not in self._findings:
             self._findings[facts] = self.rules(facts)
         return self._findings[facts]

@@ -57,7 +57,7 @@ class RenameEvent(PickEvent):
 CALENDAR = Domain(
     "calendar", __name__, position=1,
     called="the calendar", spoken_of_as="event book schedule plan", private=False, thing="event",
-    pointer="uid", records="event",
+    pointer="uid", records="event", checks=".checks:EventChecks",
     nouns=(
         Noun(
             "event",

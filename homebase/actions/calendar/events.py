@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from homebase.actions.calendar import PickEvent
+from homebase.actions.calendar import CALENDAR, PickEvent
 from homebase.actions.tool import Call
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import meant
@@ -37,7 +37,7 @@ def guests(event: Event, call: Call) -> list[Attendee]:
 
 def pick(args: PickEvent, call: Call) -> Event:
     """The event that `args` names; by title alone, its next occurrence."""
-    call.require_reading("calendar.list", "the calendar")
+    call.require_reading(CALENDAR)
     if args.uid:
         found = call.view.event(args.uid, args.occurrence)
         if found is None:

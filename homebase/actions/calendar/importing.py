@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions.calendar import CANCEL_EVENT
 from homebase.actions.tool import Call, SlowTool
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk.reading import read_saved
@@ -100,7 +101,7 @@ def _weighed(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:
 
 def _objection(event: Event, call: Call) -> str:
     """Why the house rules would not let this adult remove it by their own hand alone; or nothing."""
-    found = call.findings("calendar.cancel", event.as_args())
+    found = call.findings(CANCEL_EVENT, event.as_args())
     others = [need.because for need in found.requirements if need.unmet(frozenset({call.sender}))]
     return " ".join([*found.prohibitions, *others, *(rule for _, rule in found.missing)])
 

@@ -46,7 +46,7 @@ APPEND = "file.append"  # a reading that ends in writing
 FILES = Domain(
     "file", __name__, position=3,
     called="the files", spoken_of_as="folder document photo", pointer=None, towards="in",
-    records="file archived",
+    records="file archived", checks=".checks:FileChecks",
     nouns=(
         Noun(
             "file",

@@ -2,6 +2,7 @@
 
 import re
 
+from homebase.actions.calendar import LIST_EVENTS
 from homebase.actions.calendar.resolve import list_events
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
 from homebase.actions.resolving.conversation import Draft, Option
@@ -127,7 +128,7 @@ def _in_file_names(text: str, context: Context) -> str:
 
 def read_file(draft: Draft, context: Context) -> list[Proposal]:
     if points_back(draft.get("path")) and not context.focus.paths and context.focus.event:
-        draft.intent, draft.slots = "calendar.list", {"query": ["it"]}  # "pull it up", of an event
+        draft.intent, draft.slots = LIST_EVENTS.name, {"query": ["it"]}  # "pull it up", of an event
         return list_events(draft, context)
     return [
         context.propose("file.read", path=path) for path in _existing(draft, context, "read", several=False)

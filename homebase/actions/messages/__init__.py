@@ -32,7 +32,7 @@ _FORM = (FormField("to", hint="a name, or several"), FormField("body", "Message"
 MESSAGES = Domain(
     "message", __name__, position=2,
     called="your messages", spoken_of_as="text email send tell contact write", pointer=None, towards="to",
-    records="message outbox",
+    records="message outbox", checks=".checks:MessageChecks",
     nouns=(
         Noun(
             "message",

@@ -10,7 +10,6 @@ from homebase.actions.resolving.context import Context, Gap, points_back, trimme
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import as_named, choose_one, mentioned, people_in
 from homebase.authority.steps import Proposal
-from homebase.catalogue import CATALOGUE
 from homebase.common.errors import NotAllowed
 from homebase.common.matching import closest, keywords
 from homebase.common.records import Event
@@ -28,13 +27,6 @@ _ABOUT_THE_PLAN = re.compile(
 _THEN = re.compile(r"\W*(and )?(then|after(wards| that| it)|once|when (it|that))\b")
 _ONCE_DONE = re.compile(r"\W*(and )?(after(wards| that| it)|once|when (it|that))\b")
 _DONE = r"done|sorted|handled|taken care of|took care of|all set|did (it|that)"
-_RESULTS = {
-    "purchase.order": r"(re)?order(ed|ing)|order('s| is| went)|placed|bought|buying|purchased|coming|arriv\w+"
-    r"|on (the|its|their) way|on order|ship\w+|deliver\w+|(be|get) here|got (it|them|some|more|the)",
-    "calendar.cancel": r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)",
-    "file.delete": r"delet\w+|removed|erased|wiped|cleared|gone|got rid",
-    "message.send_as": r"sent|wrote|written|told|texted|emailed|replied",
-}
 
 
 def list_messages(draft: Draft, context: Context) -> list[Proposal]:
@@ -131,7 +123,7 @@ def _depends_on(draft: Draft, context: Context) -> list[int]:
         return bool(set(keywords(subject)) & set(keywords(words)) - people)
 
     about = [position for position in changes if named(context.earlier[position])]
-    told = [position for position in changes if not context.earlier[position].action.startswith("message.")]
+    told = [position for position in changes if not context.earlier[position].declared.addressed]
     if _THEN.match(fold(draft.text)):
         return about or changes[-1:]
     if about or not told or not (_ABOUT_THE_PLAN.search(words) or points_back(words)):
@@ -143,9 +135,9 @@ def _depends_on(draft: Draft, context: Context) -> list[int]:
 
 def _may_wait_for(earlier: Proposal, draft: Draft, words: str) -> bool:
     """Homebase never does a pinned step, so only a message that reports its result waits for one."""
-    if not CATALOGUE[earlier.action].pinned or not draft.get("body") or points_back(words):
+    if not earlier.declared.pinned or not draft.get("body") or points_back(words):
         return True
-    result = "|".join(filter(None, (_DONE, _RESULTS.get(earlier.action))))
+    result = "|".join(filter(None, (_DONE, earlier.declared.reported_as)))
     return bool(_ONCE_DONE.match(fold(draft.text)) or re.search(rf"\b({result})\b", words))
 
 
@@ -205,14 +197,9 @@ def _about(topic: str, draft: Draft, context: Context) -> str | None:
 
 
 def _news_of(earlier: Proposal, context: Context) -> str | None:
-    args = earlier.args
-    start = say_moment(parse_moment(args["start"]), context.lookup.now.date()) if "start" in args else None
-    if earlier.missing:
+    if earlier.missing or not earlier.declared.news:
         return None
-    return {
-        "calendar.add": f"{args.get('title')} is on the calendar for {start}.",
-        "calendar.move": f"{args.get('event')} has moved to {start}.",
-        "shopping.add": f"The shopping list now has {args.get('item')}.",
-        "task.add": f"New task: {args.get('title')}.",
-        "task.done": f"Done: {args.get('title')}.",
-    }.get(earlier.action)
+    args = dict(earlier.args)
+    if "start" in args:
+        args["start"] = say_moment(parse_moment(args["start"]), context.lookup.now.date())
+    return earlier.declared.news.format_map(args)

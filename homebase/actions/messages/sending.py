@@ -9,6 +9,7 @@ from homebase.actions.links import message_link
 from homebase.actions.messages import SendMessage
 from homebase.actions.messages.tools import Addressed
 from homebase.actions.tool import Attempt, Call, SendingTool
+from homebase.actions.undo import UNDO
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
@@ -105,7 +106,7 @@ class _Sending:
                 self._carry(route, to)
 
         fates, gone = {receipt.fate for receipt in self._missed}, _already_gone(call, call.step)
-        reversal = Reversal(action="undo", args={}, memo={"step": call.step})
+        reversal = Reversal(action=UNDO.name, args={}, memo={"step": call.step})
         locked = any(receipt.locked for receipt in self._missed)
         if "later" in fates and "uncertain" not in fates and (locked or not last_try):
             return Attempt("scheduled", Result(text=" ".join(self._report(gone)), reversal=reversal), locked)

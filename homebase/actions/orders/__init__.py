@@ -26,6 +26,7 @@ ORDERS = Domain(
     "purchase", __name__, position=7,
     called="the orders", spoken_of_as="order buy spend spending cost money", private=False,
     listed_with=(PANTRY, SHOPPING), thing="order", pointer="order", records="order",
+    checks=".checks:OrderChecks",
     nouns=(
         Noun(
             "order",

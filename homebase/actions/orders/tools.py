@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from homebase.actions.links import order_link
-from homebase.actions.orders import MarkOrder, OrderItem
+from homebase.actions.orders import ORDERS, MarkOrder, OrderItem
 from homebase.actions.orders.prices import Price, counted_price
 from homebase.actions.tool import ActingTool, Call, Tool
 from homebase.authority.steps import Preview, Result, Reversal
@@ -73,7 +73,7 @@ class PrepareOrder(Tool[OrderItem]):
 
 class MarkAnOrder(ActingTool[MarkOrder]):
     def preview(self, args: MarkOrder, call: Call) -> Preview:
-        call.require_reading("pantry.list", "the orders")
+        call.require_reading(ORDERS)
         order = self._order(args.order, call)
         price = self._paid(args, order, call)
         paid = (("Paid", _total(price, call)),) if args.amount is not None or price.note else ()

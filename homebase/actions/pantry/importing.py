@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+from homebase.actions.pantry import SET_COUNT
 from homebase.actions.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
@@ -39,7 +40,7 @@ class ImportPantry(ActingTool[ImportFile]):
             path.name,
             call.household,
             pantry.items(call.household),
-            lambda item: call.may("pantry.set", {"item": item}),
+            lambda item: call.may(SET_COUNT, item=item),
         )
         memo: dict[str, Any] = {"counts": {}}
         for name, count in plan.counts.items():

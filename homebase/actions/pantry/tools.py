@@ -3,6 +3,7 @@
 from typing import Any
 
 from homebase.actions.pantry import SetCount
+from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
@@ -62,7 +63,7 @@ class SetPantryCount(ActingTool[SetCount]):
         memo = {"item": args.item, "count": args.count, "old": before.count if before else None}
         memo["was_kept"] = before is not None  # though perhaps with no count
         needed = after.is_low and not call.view.on_the_list(args.item)
-        restock = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
+        restock = Followup(label="Add to the shopping list", action=ADD_ITEM.name, args={"item": args.item})
         return Result(
             text=f"Noted. {capitalised(_stock(after))}.",
             instead=restock if needed else None,

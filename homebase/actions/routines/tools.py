@@ -5,6 +5,7 @@ from typing import Any
 
 from homebase.actions.routines import AddRoutine
 from homebase.actions.tool import ActingTool, Call
+from homebase.actions.undo import UNDO
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import spelling
@@ -60,7 +61,7 @@ class AddOneRoutine(ActingTool[AddRoutine]):
         return Result(
             text=f"Added routine {number}: {said}. It first runs on {say_day(upcoming, call.now.date())}.",
             data={"routine": number},
-            reversal=Reversal(action="undo", args={}, memo={"id": number}),
+            reversal=Reversal(action=UNDO.name, args={}, memo={"id": number}),
         )
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:

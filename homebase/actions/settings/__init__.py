@@ -16,6 +16,7 @@ class SetSetting(Args):
 SETTINGS = Domain(
     "config", __name__, position=4,
     called="the settings", spoken_of_as="setting change", private=False, pointer=None, records="setting",
+    checks=".checks:SettingChecks",
     nouns=(
         Noun(
             "setting",

@@ -33,7 +33,7 @@ SWAP = "shopping.swap"  # a reading that ends in removing one item and adding an
 SHOPPING = Domain(
     "shopping", __name__, position=6,
     called="the shopping list", spoken_of_as="list grocery", private=False, thing="item", pointer=None,
-    records="shopping",
+    records="shopping", checks=".checks:ShoppingChecks",
     nouns=(Noun("shopping", "[family] (shopping|grocery) list+, list", reading="read, check, use"),),
 )
 LIST_SHOPPING = Action(

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
-from homebase.actions.shopping import AddItem, PickItem
+from homebase.actions.shopping import ADD_ITEM, LIST_SHOPPING, AddItem, PickItem
 from homebase.actions.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.amounts import Amount, read_amount
@@ -53,7 +53,7 @@ class _Plan:
 
 def _cannot_read(call: Call) -> bool:
     """Someone who may change the list but not read it must learn nothing from changing it."""
-    return not call.may("shopping.list", {})
+    return not call.may(LIST_SHOPPING)
 
 
 def _in_their_unit(amount: Amount, entries: list[Entry]) -> Amount:
@@ -170,7 +170,7 @@ class AddToShopping(_ShoppingEdit[AddItem]):
         if args.total and quantity:
             plan = _setting(quantity, entries, call.person)
             # The gate judged it as removing, but a change of unit also adds.
-            if plan.adds and plan.change.entries and not call.may("shopping.add", {"item": args.item}):
+            if plan.adds and plan.change.entries and not call.may(ADD_ITEM, item=args.item):
                 raise NotAllowed(f"That would also add {args.item}, which takes someone else's yes.")
         elif (amount := read_amount(quantity)) and amount.number <= 0:
             plan = _lowering(amount, entries, call.person)

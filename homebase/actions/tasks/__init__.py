@@ -39,6 +39,7 @@ class FinishTask(Args):
 TASKS = Domain(
     "task", __name__, position=8,
     called="the tasks", spoken_of_as="chore reminder", private=False, records="task",
+    checks=".checks:TaskChecks",
     nouns=(
         Noun(
             "task",

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from homebase.actions.calendar import CALENDAR
+from homebase.actions.messages import SEND_MESSAGE
 from homebase.actions.messages.resolve import write_message
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
@@ -61,7 +63,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
     names = _assignees(draft, context)
     if titles and any(not context.household.member(name) for name in names):  # reminding Grandma is a message
         draft.intent, draft.slots["to"], draft.slots["body"] = (
-            "message.send",
+            SEND_MESSAGE.name,
             names,
             [f"A reminder: {titles[0]}"],
         )
@@ -128,7 +130,13 @@ def _with_its_not(title: str, draft: Draft) -> str:
 def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
     """What "and remind me the day before" is about."""
     last = context.earlier[-1] if context.earlier and draft.every("when") else None
-    planned = last and last.action in ("calendar.add", "calendar.move") and not last.missing
+    planned = (
+        last
+        and last.changes_the_home
+        and last.declared.domain is CALENDAR
+        and "start" in last.args
+        and not last.missing
+    )
     return last if planned else None
 
 

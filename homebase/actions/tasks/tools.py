@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from homebase.actions.tasks import AddTask, FinishTask, ListTasks
+from homebase.actions.tasks import TASKS, AddTask, FinishTask, ListTasks
 from homebase.actions.tool import ActingTool, Call
 from homebase.authority.ladder import is_not_theirs_to_change
 from homebase.authority.steps import Preview, Result, Reversal
@@ -88,7 +88,7 @@ class AddOneTask(ActingTool[AddTask]):
 class FinishOneTask(ActingTool[FinishTask]):
     def complete(self, args: FinishTask, call: Call) -> FinishTask:
         """Name the task exactly, so that the rules judge the one that will be ticked off."""
-        call.require_reading("task.list", "the tasks")
+        call.require_reading(TASKS)
         tasks = call.view.tasks()
         if args.id is not None:
             found = [task for task in tasks if task.id == args.id]

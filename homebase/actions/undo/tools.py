@@ -2,13 +2,9 @@
 
 from homebase.actions.tool import ActingTool, Call, tool_of
 from homebase.actions.undo import Undo
-from homebase.authority.steps import Preview, Result, Step
+from homebase.authority.steps import Preview, Result, Reversal, Step
+from homebase.catalogue import CATALOGUE
 from homebase.common.errors import HomebaseError
-
-
-def is_private(step: Step) -> bool:
-    """The calendar and the lists are everyone's to see; words and files are not."""
-    return step.action.startswith(("message.", "file.", "routine."))
 
 
 def why_not_undoable(step: Step) -> str | None:
@@ -23,10 +19,21 @@ def why_not_undoable(step: Step) -> str | None:
     return f"There is nothing to undo: that step ended as {step.outcome}."
 
 
+def _reverse(step: Step, reversal: Reversal, call: Call) -> None:
+    """By the memo that the step's tool left, or else by running the reverse action."""
+    tool = tool_of(step.action if reversal.memo else reversal.action)
+    if not isinstance(tool, ActingTool):
+        raise HomebaseError("That cannot be undone.")
+    if reversal.memo:
+        tool.undo(reversal.memo, call)
+    else:
+        tool.run(tool.complete(CATALOGUE[reversal.action].parse(reversal.args), call), call)
+
+
 class UndoStep(ActingTool[Undo]):
     def preview(self, args: Undo, call: Call) -> Preview:
         target = self._target(args, call)
-        if is_private(target):  # asking to undo it must not reveal it
+        if target.declared.domain.private:  # asking to undo it must not reveal it
             target = target.seen_by(call.person, call.household.adults)
         details = (
             ("Step", f"{target.id}, asked by {target.person or 'someone'}"),
@@ -36,9 +43,9 @@ class UndoStep(ActingTool[Undo]):
 
     def run(self, args: Undo, call: Call) -> Result:
         target = self._target(args, call)
-        tool, undone = tool_of(target.action), self.preview(args, call).summary.removeprefix("undo: ")
-        if target.result and target.result.reversal and isinstance(tool, ActingTool):
-            tool.undo(target.result.reversal.memo, call)
+        undone = self.preview(args, call).summary.removeprefix("undo: ")
+        if target.result and target.result.reversal:
+            _reverse(target, target.result.reversal, call)
         target.outcome, target.because = "undone", f"{call.person or 'Someone'} undid it."
         call.store.steps.save(target)
         call.store.log.record("outcome", target, call.now, by=call.person)

@@ -5,16 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from homebase.authority.steps import Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.text import listed
 from homebase.gate.assessing.assessor import PAUSED
 
-_PINS = {
-    "purchase.order": ("spending is yours to do", "Will you tell me once it's ordered?"),
-    "calendar.cancel": ("calling something off should come from you", "Does that work for you?"),
-    "message.send_as": ("words in your name should come from you", "Does it sound like you?"),
-    "file.delete": ("deleting can't be undone", "Shall I?"),
-}
 _FIRST_SENTENCE = re.compile(r"(?:“[^”]*”|'[^']*'|.)*?(?:[.!?]”?(?=\s|$)|”(?=\s+[A-Z])|$)", re.DOTALL)
 _ORDINARY_OPENING = re.compile(r"(A|An|The|It|That|There|This|Only|Nobody|People|Other|Part)\b")
 
@@ -49,14 +42,15 @@ def _clause(because: str) -> tuple[str, str]:
 def refusal_of(step: Step, elders: Sequence[str] = ()) -> Refusal | None:
     """How Homebase declines or pauses this step, if it does. A child is pointed to their `elders`."""
     if step.outcome == "suggested" and step.result:
-        why, question = _PINS.get(step.action) or (_clause(step.because)[0], "Does that work for you?")
+        action = step.declared
+        why, question = action.why_not or _clause(step.because)[0], action.then_ask
         for concern in step.concerns[:1]:
             why, question = concern.fact, "Do you still need more?" if concern.kind == "ordered" else question
-        wont = f"order the {step.args['item']}" if step.action == "purchase.order" else step.summary
+        wont = action.wont.format_map(step.args) or step.summary
         alternative, an_elder = step.result.text, listed(elders, "or")
-        if elders and step.action == "purchase.order":
+        if elders and action.spends:
             why, question = "paying is for an adult to do", f"Will you ask {an_elder}?"
-        elif elders and step.action == "calendar.cancel":
+        elif elders and action.pinned and not action.pinned_for_the_hand:
             alternative += f" That takes a yes from {an_elder}."
         return Refusal(wont, why, alternative, question, step.result.link)
     if step.outcome == "refused":
@@ -69,7 +63,7 @@ def refusal_of(step: Step, elders: Sequence[str] = ()) -> Refusal | None:
 def _prohibited(step: Step, elders: Sequence[str]) -> Refusal:
     why, rest = _clause(step.because)
     if step.preview is None:
-        wont = f"{CATALOGUE[step.action].doing} that way"
+        wont = f"{step.declared.doing} that way"
         return Refusal(wont, why, f"{rest} I can try again then.".strip(), "What should I use instead?")
     if step.because.startswith(PAUSED):
         return Refusal(

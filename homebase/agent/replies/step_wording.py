@@ -6,7 +6,6 @@ from dataclasses import replace
 from homebase.agent.replies.refusals import refusal_of
 from homebase.agent.replies.reply import Passage, Tone
 from homebase.authority.steps import Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.text import capitalised, listed
 
 ABILITIES = (
@@ -54,11 +53,11 @@ def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage
         tone = _REFUSAL_TONES.get(step.outcome, "question")
         return Passage(tone, refusal.statement, link=refusal.link, closing=refusal.question)
     match step.outcome:
-        case "done" if step.result and CATALOGUE[step.action].reads and listener != step.person:
+        case "done" if step.result and step.declared.reads and listener != step.person:
             return Passage("done", f"{step.person or 'The asker'} may now {step.summary}.")
         case "done" if step.result:
             offer = f"{step.instead.label}?" if step.instead and listener == step.person else None
-            unsent = step.action == "message.send" and step.result.link  # a tick would say that it went
+            unsent = step.declared.sends and step.result.link  # a tick would say that it went
             tone = "yours" if unsent else "done"
             return Passage(tone, step.result.text, step.result.lines, step.result.link, offer)
         case "done":  # the listener may not see what came of it
@@ -94,14 +93,14 @@ def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage
 
 
 def _ending(step: Step) -> str:
-    what = step.summary if step.preview else CATALOGUE[step.action].doing
+    what = step.summary if step.preview else step.declared.doing
     if step.outcome == "uncertain":
         return f"I can't tell whether this happened: {what}"
     return f"I couldn't {what}" if step.outcome == "failed" else f"I didn't {what}"
 
 
 def _rehearsed(step: Step, listener: str | None) -> Passage:
-    what = step.summary if step.preview else CATALOGUE[step.action].doing
+    what = step.summary if step.preview else step.declared.doing
     notes = tuple(f"{capitalised(concern.fact)}." for concern in step.concerns)
     if step.verdict == "ask":
         return Passage(

@@ -8,6 +8,7 @@ from homebase.actions.resolving.context import Context, trimmed
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.actions.resolving.items import money_in, number_in
 from homebase.actions.resolving.who import lookup_names
+from homebase.actions.routines import ADD_ROUTINE
 from homebase.agent.drafting.arrange import holds_back
 from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import closest, meant
@@ -93,7 +94,7 @@ def _picked(text: str, options: list[Option]) -> Option | None:
 def takes_any_words(draft: Draft) -> bool:
     """Whether the open question is for words to write down, and not for a thing to be found."""
     return draft.asking in ("body", "text", "late") or (
-        draft.asking == "title" and draft.intent != "task.done"
+        draft.asking == "title" and not ACTION_FOR[draft.intent].picks
     )
 
 
@@ -108,7 +109,7 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
     if draft.options and not commanding and (option := _picked(text, draft.options)):
         draft.chosen.setdefault(slot, []).append(option.value)
         return True
-    if slot == "request" and intents & ACTION_FOR.keys() and "routine.add" not in intents:
+    if slot == "request" and intents & ACTION_FOR.keys() and ADD_ROUTINE.name not in intents:
         return _fill(draft, slot, text)  # it is for the routine to do, not for now
     if slot == "when" and (words := date_words(text, context)):
         draft.slots["when"] = [words]

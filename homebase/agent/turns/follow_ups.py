@@ -3,14 +3,20 @@
 import re
 from dataclasses import replace
 
+from homebase.actions.calendar import ADD_EVENT, MOVE_EVENT
+from homebase.actions.messages import MESSAGES
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import points_back
 from homebase.actions.resolving.conversation import Draft, Offer
+from homebase.actions.shopping import ADD_ITEM
+from homebase.actions.tasks import ADD_TASK
+from homebase.actions.undo import UNDO
 from homebase.agent.drafting.arrange import again, amend, changes_things, defer, holds_back
 from homebase.agent.turns import answers
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal, Step
+from homebase.catalogue import ACTION_FOR, domain_of
 from homebase.common.matching import keywords
 from homebase.common.text import fold
 
@@ -112,26 +118,26 @@ def correct(turn: Turn, clause: Clause) -> None:
     if draft is None:
         return _from_nothing(turn, clause)
     if (
-        draft.intent == "shopping.add"
+        draft.intent == ADD_ITEM.name
         and not said & {"item", "title"}
         and len(steps := turn.steps_of(draft)) > 1
     ):
         # Only the last item is corrected. The others would be added again, or lose their amounts.
         draft.steps, draft.slots = [steps[-1].id], {"item": [steps[-1].args["item"]]}
     done = [step for step in turn.steps_of(draft) if step.outcome == "done" and changes_things(draft)]
-    if done and draft.intent == "calendar.add" and done[0].result:
+    if done and draft.intent == ADD_EVENT.name and done[0].result:
         if not said & {"when", "quantity"}:
             return turn.reply.say(
                 "That is already on the calendar, where I can only move it. Undo it to start again."
             )
-        draft.intent, draft.when, draft.chosen = "calendar.move", None, {"event": [done[0].result.data]}
-    elif done and draft.intent == "calendar.move":
+        draft.intent, draft.when, draft.chosen = MOVE_EVENT.name, None, {"event": [done[0].result.data]}
+    elif done and draft.intent == MOVE_EVENT.name:
         draft.when = None
     if not amend(draft, clause):
         return turn.reply.ask("What should I change?")
-    if draft.intent in ("task.add", "shopping.add"):
+    if draft.intent in (ADD_TASK.name, ADD_ITEM.name):
         is_undone = undo_steps(turn, [step for step in done if step.can_undo])
-        if not is_undone and draft.intent == "shopping.add" and not said & {"item", "title"}:
+        if not is_undone and draft.intent == ADD_ITEM.name and not said & {"item", "title"}:
             return None  # or the amount would be added twice
     return turn.carry_out([draft])
 
@@ -143,7 +149,7 @@ def _from_nothing(turn: Turn, clause: Clause) -> None:
     if not when or _CORRECTING.search(fold(title)) or not keywords(title):
         return turn.reply.ask("What should I change?")
     turn.talk.drafts = [
-        Draft(intent="calendar.add", text=clause.text, slots={"title": [title], "when": [when]})
+        Draft(intent=ADD_EVENT.name, text=clause.text, slots={"title": [title], "when": [when]})
     ]
     return turn.carry_out(turn.talk.drafts)
 
@@ -153,17 +159,17 @@ def repeat(turn: Turn, clause: Clause) -> None:
     if last is None and not clause.every("item"):
         return turn.reply.ask("What would you like me to do?")
     if last is None or (clause.every("item") and "item" not in last.slots and changes_things(last)):
-        last = Draft(intent="shopping.add", text=clause.text)
+        last = Draft(intent=ADD_ITEM.name, text=clause.text)
     turn.talk.drafts.append(again(last, clause))
     return turn.carry_out(turn.talk.drafts[-1:])
 
 
 def with_earlier_words(turn: Turn, draft: Draft) -> Draft:
     """ "Send it", after a draft or a message, means those words."""
-    earlier = next((one for one in reversed(turn.talk.drafts) if one.intent.startswith("message.")), None)
-    said = draft.get("body") or draft.get("topic")
+    earlier = next((one for one in reversed(turn.talk.drafts) if domain_of(one.intent) is MESSAGES), None)
+    action, said = ACTION_FOR[draft.intent], draft.get("body") or draft.get("topic")
     pointing = points_back(said) if said else _SEND_IT.search(fold(draft.text))
-    if not (earlier and pointing and draft.intent in ("message.send", "message.send_as")):
+    if not (earlier and pointing and action.addressed and not action.drafts):
         return draft
     own = {slot: words for slot, words in draft.slots.items() if slot in ("to", "when")}
     approvers = [*(earlier.approvers or []), *(draft.approvers or [])] or draft.approvers
@@ -235,7 +241,7 @@ def undo(turn: Turn, clause: Clause) -> None:
 
 def undo_steps(turn: Turn, steps: list[Step]) -> bool:
     """False if a rule or an approver stands in the way of any."""
-    plan = [Proposal(action="undo", args={"step": step.id}) for step in reversed(steps)]
+    plan = [Proposal(action=UNDO.name, args={"step": step.id}) for step in reversed(steps)]
     undos = turn.hand_in(plan, turn.request) if plan else []
     if undos:
         turn.report(undos)

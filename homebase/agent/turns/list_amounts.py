@@ -6,8 +6,10 @@ from dataclasses import replace
 from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.items import pantry_names, shopping_names
+from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM, SHOPPING
 from homebase.agent.turns.follow_ups import undo_steps
 from homebase.agent.turns.turn import Turn
+from homebase.catalogue import domain_of
 from homebase.common.amounts import Amount, read_amount
 from homebase.common.matching import item_key
 from homebase.common.records import ShoppingItem
@@ -61,7 +63,7 @@ def change_amount(turn: Turn, text: str) -> bool:
 def _just_spoken_of(turn: Turn) -> str | None:
     """A request that still waits is corrected instead, since the list does not have it yet."""
     last = turn.talk.drafts[-1] if turn.talk.drafts else None
-    if last and last.intent.startswith("shopping.") and last.every("item") and not turn.open_steps(last):
+    if last and domain_of(last.intent) is SHOPPING and last.every("item") and not turn.open_steps(last):
         return next(reversed(turn.talk.focus.items), None)
     return None
 
@@ -81,18 +83,14 @@ def _unit_of(item: ShoppingItem) -> Amount:
 def _carry_out(turn: Turn, kind: str, item: ShoppingItem, amount: Amount, text: str) -> None:
     if kind == "instead":  # "actually 4" corrects what this person has just asked for, and nobody else's part
         own = [step for step in turn.steps_of(turn.talk.drafts[-1])[-1:] if step.can_undo]
-        if (
-            not own
-            or own[0].args.get("total")
-            or (own[0].action == "shopping.add" and len(item.entries) == 1)
-        ):
+        if not own or own[0].args.get("total") or (own[0].declared is ADD_ITEM and len(item.entries) == 1):
             kind = "total"
         elif not undo_steps(turn, own):
             return
-        elif own[0].action == "shopping.remove":
+        elif own[0].declared is REMOVE_ITEM:
             kind = "less"
     draft = Draft(
-        intent="shopping.remove" if kind == "less" else "shopping.add",
+        intent=(REMOVE_ITEM if kind == "less" else ADD_ITEM).name,
         text=text,
         slots={"item": [item.name], "quantity": [str(amount)]},
         chosen={"item": [item.name], "total": [kind == "total"]},

@@ -5,6 +5,7 @@ Marking an order takes a person's own hand, so these are fixed phrases and never
 
 import re
 
+from homebase.actions.orders import MARK_ORDER
 from homebase.actions.resolving.context import points_back, trimmed
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal
@@ -38,7 +39,7 @@ def mark_reported(turn: Turn, text: str) -> bool:
         found = [order for item in items for order in meant(item, orders, lambda one: one.item, at_least=0.7)]
         if len({order.item for order in found}) == 1:
             order = min(found, key=lambda one: (one.state != "ordered", one.person != turn.person))
-            plan = [Proposal(action="purchase.mark", args={"order": order.id, "state": state})]
+            plan = [Proposal(action=MARK_ORDER.name, args={"order": order.id, "state": state})]
             turn.report(turn.hand_in(plan, Request(turn.person, "hand", text)))
             return True
     return False

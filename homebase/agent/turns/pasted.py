@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from homebase.actions.calendar import ADD_EVENT
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.resolving.items import are_goods
 from homebase.actions.resolving.times import dates_within
+from homebase.actions.shopping import ADD_ITEM
+from homebase.actions.tasks import ADD_TASK
 from homebase.agent.drafting.arrange import arrange
 from homebase.agent.turns.turn import Turn
-from homebase.catalogue import CATALOGUE, action_of
+from homebase.catalogue import ACTION_FOR
 from homebase.common.text import counted, lines_of
 
 Read = Callable[[str], list[Clause]]
@@ -31,8 +34,8 @@ _SHOPPING = re.compile(
 _TASKS = re.compile(r"(?i)add(?: as| to| to my| to the)? (?:task|chore|reminder|to-? ?do)s?(?: list)?\b(.*)")
 _EVENTS = re.compile(r"(?i)(?:add|put)(?: events| (?:to|on)(?: the| my| our)? calendar)+")
 _STAND_IN = "water the plants"  # read in the place of the lines, to learn what a heading asks for
-_ADDING = ("shopping.add", "task.add", "calendar.add")
-_FROM_OUTSIDE = ("task.add", "calendar.add")
+_ADDING = (ADD_ITEM.name, ADD_TASK.name, ADD_EVENT.name)
+_FROM_OUTSIDE = (ADD_TASK.name, ADD_EVENT.name)
 _MOST_WORDS_IN_AN_ITEM = 6
 
 
@@ -74,20 +77,20 @@ def _under(heading: str, body: str, read: Read) -> Paste | None:
             body, read, lambda line: (heading.lower() == "add" and _dated(line, read)) or _item(line)
         )
     if _EVENTS.fullmatch(heading):
-        return _list(body, read, lambda line: _drafts(f"add {line} to the calendar", read, "calendar.add"))
+        return _list(body, read, lambda line: _drafts(f"add {line} to the calendar", read, ADD_EVENT.name))
     if not _REQUEST.match(heading):
         return None
     if heading.lower().startswith("remind"):
         return _list(body, read, lambda line: _task(f"{heading.removesuffix(' to')} to", line, read))
     match _drafts(f"{heading}: {_STAND_IN}", read):
-        case [draft] if draft.sure and draft.intent.startswith("message.") and draft.get("body"):
+        case [draft] if draft.sure and ACTION_FOR[draft.intent].addressed and draft.get("body"):
             draft.chosen["body"] = [body]
             del draft.slots["body"]
-        case [draft] if draft.sure and draft.intent in ("file.write", "file.append"):
+        case [draft] if draft.sure and ACTION_FOR[draft.intent].takes("text"):
             draft.slots["text"] = [body]
         case _:
             return None
-    draft.text = f"{heading}: {body}" if draft.intent.startswith("message.") else heading
+    draft.text = f"{heading}: {body}" if ACTION_FOR[draft.intent].addressed else heading
     return Paste([draft], asked_for=not _holds_back(_lines(body)[-1], read))
 
 
@@ -118,12 +121,12 @@ def _dated(line: str, read: Read) -> list[Draft]:
 
 
 def _item(line: str) -> list[Draft]:
-    return [Draft(intent="shopping.add", text=line, slots={"item": [line.rstrip(",;.")]})]
+    return [Draft(intent=ADD_ITEM.name, text=line, slots={"item": [line.rstrip(",;.")]})]
 
 
 def _task(opening: str, line: str, read: Read) -> list[Draft]:
     """The opening says whose task it is. The line is its title, less any date at the end."""
-    drafts = _drafts(f"{opening} {_STAND_IN}", read, "task.add")
+    drafts = _drafts(f"{opening} {_STAND_IN}", read, ADD_TASK.name)
     when = [words for words in dates_within(line) if line.endswith(f" {words}")]
     for draft in drafts:
         title = re.sub(r" (?:by|on|at|due)$", "", line.removesuffix(when[0]).strip()) if when else line
@@ -138,7 +141,7 @@ def _line_by_line(lines: list[str], read: Read, context: Context) -> Paste:
     is_a_list = all(map(_could_be_an_item, lines)) and any(are_goods([line], context) for line in lines)
     paste.asked_for = own
     for line in lines:
-        listing = is_a_list or (own and [one.intent for one in paste.drafts[-1:]] == ["shopping.add"])
+        listing = is_a_list or (own and [one.intent for one in paste.drafts[-1:]] == [ADD_ITEM.name])
         if _holds_back(line, read) and not _REQUEST.match(line):
             drafts = []
         elif listing and _could_be_an_item(line):
@@ -163,7 +166,7 @@ def account_for(turn: Turn, paste: Paste) -> None:
     if paste.unused:
         turn.reply.say(f"I have done nothing with {counted(len(paste.unused), 'line')}:", *paste.unused)
     if paste.drafts and not paste.asked_for:
-        doings = (f"“{one.text}”: {CATALOGUE[action_of(one.intent)].doing}" for one in paste.drafts)
+        doings = (f"“{one.text}”: {ACTION_FOR[one.intent].doing}" for one in paste.drafts)
         turn.reply.say(
             "That has several lines, so I am checking first. I would take them like this:", *doings
         )

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
+from homebase.actions.messages import MESSAGES
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, points_back, trimmed
 from homebase.actions.resolving.conversation import Offer
 from homebase.agent.turns.secret_phrases import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Secrecy, Step
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import domain_of
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.matching import closest
 from homebase.common.records import Event, Task
@@ -20,15 +21,6 @@ from homebase.household.names import candidates, group_named
 from homebase.storage.secrets import Secret, thing, things_made_by
 
 _STILL_IN_MIND = timedelta(hours=12)
-_MAKING = (
-    "calendar.add",
-    "task.add",
-    "shopping.add",
-    "purchase.order",
-    "file.write",
-    "routine.add",
-    "pantry.set",
-)
 _IN_ON_IT = r"\b(?:tell|ask|remind|text|message|email|with|have|let) (?:my |the )?"
 _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
 
@@ -42,11 +34,11 @@ def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | No
     if aside is None:
         return text
     if not aside.rest:
-        if aside.about_telling and any(draft.intent.startswith("message.") for draft in turn.talk.drafts):
+        if aside.about_telling and any(domain_of(draft.intent) is MESSAGES for draft in turn.talk.drafts):
             return text  # it calls that message off
         _keep_the_last(turn, aside.whom, text)
         return None
-    messages = [clause.intent.startswith("message.") for clause in read(aside.rest)]
+    messages = [domain_of(clause.intent) is MESSAGES for clause in read(aside.rest)]
     may_keep = turn.person in household.adults
     if not messages or (all(messages) and not (aside.whom and aside.set_off and may_keep)):
         return text  # "tell Sam it's a surprise" is what to tell him
@@ -168,7 +160,7 @@ def _keep(turn: Turn, secrecy: Secrecy, steps: list[Step], things: dict[str, str
 
 def conclude(turn: Turn) -> None:
     """After a request is carried out, say from whom its steps are kept."""
-    changes = [step for step in turn.reply.steps if not CATALOGUE[step.action].reads]
+    changes = [step for step in turn.reply.steps if step.declared.changes]
     if turn.secret and turn.talk.secret != turn.secret and changes:  # "yes, and keep it secret"
         turn.talk.secret = _keep(turn, turn.secret, _last_steps(turn), {})
     elif turn.secret and not turn.reply.steps and not turn.talk.offer:
@@ -247,9 +239,9 @@ def _only_names_it(step: Step, turn: Turn) -> bool:
 
 def _is_in_view(step: Step, turn: Turn) -> bool:
     """Whether the step changes something that was there for all to see."""
-    if step.action.startswith("message.") or CATALOGUE[step.action].reads:
+    if step.declared.addressed or step.declared.reads:
         return False
-    if step.action in _MAKING:
+    if step.declared.makes_things:
         return step.outcome == "done" and not things_made_by(step)
     return not turn.gate.secrets.covers(step)
 

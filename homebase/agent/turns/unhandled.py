@@ -7,21 +7,8 @@ from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.drafting.arrange import Arrangement, holds_back
 from homebase.agent.turns.turn import Turn
-from homebase.catalogue import ACTION_FOR, CATALOGUE, action_of
+from homebase.catalogue import ACTION_FOR
 from homebase.common.text import listed
-
-# The catalogue names a kind of act, which reads oddly of a single one: "Are you asking me to spend money?"
-_CONFIRM = {
-    "calendar.add": "Shall I put that on the calendar?",
-    "calendar.cancel": "Do you want to cancel it?",
-    "calendar.move": "Shall I move it?",
-    "message.draft": "Shall I draft that?",
-    "message.send": "Shall I send that?",
-    "message.send_as": "Shall I draft that for you to send?",
-    "purchase.order": "Shall I get that order ready?",
-    "task.add": "Shall I add that as a task?",
-    "task.done": "Shall I tick that off?",
-}
 
 
 def _quoted(parts: Iterable[str]) -> str:
@@ -37,8 +24,8 @@ def put_to_the_asker(turn: Turn, doubtful: list[Draft]) -> None:
     elif unsure and not turn.talk.open_draft:
         first = unsure.pop(0)
         turn.talk.offer = Offer(kind="confirm", drafts=[first])
-        action = action_of(first.intent)
-        question = _CONFIRM.get(action) or f"Are you asking me to {CATALOGUE[action].doing}?"
+        action = ACTION_FOR[first.intent]
+        question = action.confirm or f"Are you asking me to {action.doing}?"
         turn.reply.ask(f"I'm not sure about “{first.text.strip()}”. {question}")
     if unsure:
         them = "it" if len(unsure) == 1 else "them"

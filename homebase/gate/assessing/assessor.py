@@ -7,8 +7,9 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from homebase.actions.orders.prices import counted_price
+from homebase.actions.checks import checks_of
 from homebase.actions.tool import Call, tool_of
+from homebase.actions.undo import UNDO
 from homebase.authority import ladder
 from homebase.authority.counterparts import findings_with_counterparts
 from homebase.authority.facts import Facts, Findings, Requirement
@@ -22,17 +23,13 @@ from homebase.common.errors import HomebaseError, StorageError, explain
 from homebase.common.text import capitalised
 from homebase.connectors.delivery.routes import route_to
 from homebase.declarations import Action, Tier
-from homebase.gate.assessing.concerns import concerns_about
-from homebase.gate.assessing.facts import facts_of
-from homebase.gate.assessing.readers import as_asked
+from homebase.gate.assessing.facts import as_asked, concerns_about, facts_of
 from homebase.gate.assessing.secrecy import ask_before_showing
 from homebase.gate.context import HomeContext
 from homebase.gate.rules.in_force import RulesInForce
 from homebase.visibility.view import View
 
 PAUSED = "Homebase is paused until an adult resumes it."
-# A rule about some of what these show needs no question: the reader's view leaves those records out.
-_SIFTED = frozenset({"calendar.list", "task.list", "shopping.list", "pantry.list", "file.find"})
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ def digest_of(step: Step, preview: Preview) -> str:
 
 def _addressees(facts: Facts) -> list[str]:
     """A grant names whom messages may go to. It does not name an event's guests."""
-    return list(facts.recipients) if facts.action == "message.send" else []
+    return list(facts.recipients) if CATALOGUE[facts.action].sends else []
 
 
 class Assessor:
@@ -95,8 +92,8 @@ class Assessor:
             person=person,
             now=self.now,
             asked_on=(step.created_at if step else self.now).date(),
-            may=lambda action, args: self.check(action, args, person).verdict == "do",
-            findings=lambda action, args: self.findings(action, args, person),
+            verdict_on=lambda action, args: self.check(action.name, args, person).verdict,
+            findings=lambda action, args: self.findings(action.name, args, person),
             route_to=partial(route_to, context.connections),
             rehearse_routine=context.rehearse_routine,
             step=step.id if step else "",
@@ -105,15 +102,17 @@ class Assessor:
     def check(self, action: str, values: dict[str, Any], person: str | None) -> Decision:
         """The verdict on an action that nobody has asked for. `values` may be partial."""
         step = Step(action=action, args={}, person=person, origin="planner", created_at=self.now)
+        call = self.call(person)
         try:
-            facts = facts_of(action, values, self.call(person))
+            facts = facts_of(action, values, call)
         except StorageError:
             raise  # it is no verdict
         except HomebaseError as error:
             return Decision("refuse", str(error))
         decision = self._assess(step, facts, ()).decision
-        if action == "purchase.order" and (note := counted_price(values, self.call(person)).note):
-            return replace(decision, because=f"{decision.because} It counts as {note}.")
+        declared = step.declared
+        if declared.changes and (caveat := checks_of(declared.domain).caveat(declared, values, call)):
+            return replace(decision, because=f"{decision.because} {caveat}")
         return decision
 
     def findings(self, action: str, values: dict[str, Any], person: str | None) -> Findings:
@@ -125,12 +124,12 @@ class Assessor:
 
     def preview(self, step: Step) -> Preview:
         """What the step would be shown as now."""
-        args = CATALOGUE[step.action].parse(step.args)
+        args = step.declared.parse(step.args)
         return tool_of(step.action).preview(args, self.call(step.person, step))
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
-        action, call = CATALOGUE[step.action], self.call(step.person, step)
+        action, call = step.declared, self.call(step.person, step)
         args = action.parse(step.args)
         try:
             preview = tool_of(action.name).preview(args, call)
@@ -142,10 +141,8 @@ class Assessor:
             step.approvals, step.changed = [], step.outcome == "waiting"
         step.preview, step.digest = preview, digest
 
-        facts = (
-            self._undo_facts(step, call) if action.name == "undo" else facts_of(action.name, dict(args), call)
-        )
-        concerns = () if action.name == "undo" else tuple(concerns_about(step, facts, call))
+        facts = self._undo_facts(step, call) if action is UNDO else facts_of(action.name, dict(args), call)
+        concerns = tuple(concerns_about(step, facts, call))
         assessment = self._assess(step, as_asked(facts, step, call), concerns)
         decision = ask_before_showing(step, assessment.decision, call.view)
         assessment = replace(assessment, decision=decision)
@@ -161,23 +158,23 @@ class Assessor:
     def _undo_facts(self, step: Step, call: Call) -> Facts:
         result = self._store.steps.get(step.args["step"]).result
         if result is None or result.reversal is None:
-            return facts_of("undo", {}, call)
+            return facts_of(UNDO.name, {}, call)
         reverse = CATALOGUE[result.reversal.action]
         given = {name: value for name, value in result.reversal.args.items() if value is not None}
         # Putting a thing back says nothing new to anyone.
         return replace(facts_of(reverse.name, reverse.parse_some(given), call), readers=())
 
     def _assess(self, step: Step, facts: Facts, concerns: tuple[Concern, ...]) -> Assessment:
-        action, household = CATALOGUE[step.action], self.household
+        action, household = step.declared, self.household
         findings = self._evaluate(facts)
-        if action.name in _SIFTED:
+        if action.sifts:
             findings = replace(findings, missing=())
-        if action.name == "undo" and findings.missing:  # it has no arguments that could be asked for
+        if action is UNDO and findings.missing:  # it has no arguments that could be asked for
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))
         if bar := self._bar(step, action):
             findings = replace(findings, prohibitions=(bar, *findings.prohibitions))
-        # Lowering an amount stands where removing does on the ladder.
-        acting = CATALOGUE[facts.action] if action.name == "shopping.add" else action
+        # A step stands on the ladder where the action that it amounts to does: adding less is removing.
+        acting = action if action is UNDO else CATALOGUE[facts.action]
         standing = self._standing(step, acting, facts, findings)
 
         grant, widening = self._goal(step, facts), None
@@ -216,18 +213,16 @@ class Assessor:
         """A reason to refuse that stands above the house rules."""
         if step.person is not None and not self.household.member(step.person):
             return f"{step.person} is no longer in the household."
-        if action.by_hand and step.origin != "hand" and (action.name, step.origin) != ("undo", "planner"):
+        if action.by_hand and step.origin != "hand" and (action, step.origin) != (UNDO, "planner"):
             return f"Only a person's own hand can {action.doing}."
-        if (action.name, step.origin) == ("routine.add", "routine"):
-            return "A routine cannot add routines."
+        if step.origin == "routine" and not action.unattended:
+            return f"A routine cannot {action.doing}."
         return PAUSED if self._context.paused_by and not action.reads else None
 
     def _standing(self, step: Step, action: Action, facts: Facts, findings: Findings) -> Standing:
-        if action.name == "undo" and "step" in step.args:
+        if action is UNDO and "step" in step.args:
             target = self._store.steps.get(step.args["step"])
-            start = ladder.starting(
-                CATALOGUE[target.action], tuple(target.args.get("to", ())), self.household
-            )
+            start = ladder.starting(target.declared, tuple(target.args.get("to", ())), self.household)
             plain = start.tier is Tier.DO and target.verdict == "do" and target.person == step.person
             if step.origin != "hand" and not plain:
                 return Standing(Tier.ASK, "Undoing this is an adult's decision.")
@@ -241,9 +236,7 @@ class Assessor:
 
     def _goal(self, step: Step, facts: Facts) -> Grant | None:
         """The sealed goal that the step belongs to; one that covers it, if any does."""
-        unclaimed_message = (
-            step.action == "message.send" and not step.approvals
-        )  # a yes outlasts a later goal
+        unclaimed_message = step.declared.sends and not step.approvals  # a yes outlasts a later goal
         if step.origin == "hand" or not (step.grant or unclaimed_message):
             return None
         to = _addressees(facts)
@@ -251,7 +244,7 @@ class Assessor:
             grant
             for grant in self._store.grants.having("sealed")
             if grant.request is None and grant.person == step.person and grant.in_force(self.now)
-            if grant.id == step.grant or (step.action == "message.send" and grant.claims(to, step.words))
+            if grant.id == step.grant or (step.declared.sends and grant.claims(to, step.words))
         ]
         return min(goals, key=lambda grant: grant.shortfall(step.action, to) is not None, default=None)
 

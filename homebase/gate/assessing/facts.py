@@ -1,121 +1,65 @@
-"""From a step's arguments to the facts that the house rules look at."""
+"""From a step's arguments to the facts that the house rules look at, and to concerns about it."""
 
-from contextlib import suppress
-from datetime import datetime, timedelta
-from itertools import islice, takewhile
+from dataclasses import replace
 from typing import Any
 
-from homebase.actions.calendar import PickEvent
-from homebase.actions.calendar.events import guests, pick, span
-from homebase.actions.orders.prices import counted_price
-from homebase.actions.settings.tools import setting_key
-from homebase.actions.shopping.tools import lowers
+from homebase.actions.calendar import CALENDAR
+from homebase.actions.checks import checks_of, paths_in
 from homebase.actions.tool import Call
-from homebase.authority.facts import Facts, Spend
-from homebase.common.errors import HomebaseError
-from homebase.common.matching import spelling
-from homebase.common.records import Event
-from homebase.common.repeats import occurrences
-from homebase.common.times import Moment, day_of, instant
-from homebase.gate.assessing.readers import with_readers
-
-# Far enough for a series to have met every weekday and every date of the year.
-_HORIZON = timedelta(days=7 * 366)
-_MOST_OCCURRENCES = 400
-_BUDGET_REACH = timedelta(days=40)
+from homebase.authority.facts import Facts
+from homebase.authority.steps import Concern, Step
+from homebase.catalogue import CATALOGUE
+from homebase.common.times import instant
 
 
-def facts_of(action: str, args: dict[str, Any], call: Call) -> Facts:
-    """`args` are parsed values. Any may be absent, and what they name need not exist."""
-    zone, event = call.household.zone, _event(args, call)
-    others = [guest.name for guest in guests(event, call)] if event else []
-    key = args.get("key")
-    delivery = instant(args["at"], zone) if args.get("at") else call.now
-    paths = [*(args.get("paths") or []), *([args["path"]] if args.get("path") else [])]
+def facts_of(name: str, args: dict[str, Any], call: Call) -> Facts:
+    """`args` are parsed values. Any may be absent, and what they name need not exist.
+
+    An argument means the same in every action that has it, so the rules can look at a new action's.
+    """
+    action = CATALOGUE[name]
+    delivery = instant(args["at"], call.household.zone) if args.get("at") else call.now
     facts = Facts(
-        action="shopping.remove" if action == "shopping.add" and lowers(args, call) else action,
+        action=name,
         person=call.person,
         now=max(delivery, call.now),
-        recipients=tuple(args.get("to") or args.get("people") or others),
-        item=args.get("item"),
-        paths=tuple(map(call.file_store.resolve, paths)),
-        key=setting_key(key, call.household) if key and action == "config.set" else key,
+        recipients=tuple(args.get("to") or args.get("people") or ()),
+        paths=tuple(map(call.file_store.resolve, paths_in(args))),
         title=args.get("title") or args.get("event"),
-        assignee=args.get("assignee") or (_owner(args, call) if action == "task.done" else None),
-        amount=counted_price(args, call).counted if action == "purchase.order" else args.get("amount"),
-        occurrences=tuple(_due(args, call) if action == "task.add" else _booked(action, args, event, call)),
-        spending=_spending(call) if action == "purchase.order" else (),
-        shared_event=bool(others),
+        item=args.get("item"),
+        key=args.get("key"),
+        assignee=args.get("assignee"),
+        amount=args.get("amount"),
         new_title=args.get("new_title"),
     )
-    return with_readers(facts, args, call)
+    return facts if action.reads else checks_of(action.domain).facts(action, facts, args, call)
 
 
-def _owner(args: dict[str, Any], call: Call) -> str | None:
-    """Ticking off a task may name only its title."""
-    tasks = (task for task in call.store.tasks.open() if args.get("id") in (None, task.id))
-    return next(
-        (task.assignee for task in tasks if spelling(task.title) == spelling(args.get("title") or "")), None
+def as_asked(facts: Facts, step: Step, call: Call) -> Facts:
+    """The readers of a child's request itself: a child who is named to approve it reads it when it is made.
+
+    An event counts from then too, so that a parent can still say yes to it late in the evening.
+    """
+    if step.person in call.household.adults:
+        return facts
+    asked_at = instant(step.created_at, call.household.zone)
+    read_at = facts.read_at if facts.readers else ()
+    if CATALOGUE[facts.action].domain is CALENDAR:
+        read_at = (asked_at, *(moment for moment in read_at if moment > call.now))
+    named = (name for need in step.named for name in need.approvers)
+    children = [name for name in named if name not in (step.person, *call.household.adults)]
+    return replace(
+        facts,
+        readers=tuple(dict.fromkeys([*facts.readers, *children])),
+        read_at=tuple(dict.fromkeys([*read_at, asked_at])) if children else read_at,
+        vetters=() if children else facts.vetters,
     )
 
 
-def _event(args: dict[str, Any], call: Call) -> Event | None:
-    if args.get("event"):
-        with suppress(HomebaseError):
-            return pick(
-                PickEvent(event=args["event"], uid=args.get("uid"), occurrence=args.get("occurrence")), call
-            )
-    return None
-
-
-def _booked(
-    action: str, args: dict[str, Any], event: Event | None, call: Call
-) -> list[tuple[Moment, Moment]]:
-    if action == "calendar.cancel" and event:
-        return [(event.start, event.end)]
-    if action == "calendar.rename" and event:
-        others = _rest_of_the_series(args, event, call)
-        return [(one.start, one.end) for one in (event, *others)]
-    if action not in ("calendar.add", "calendar.move") or not args.get("start"):
+def concerns_about(step: Step, facts: Facts, call: Call) -> list[Concern]:
+    """What Homebase knows that the person may have forgotten, less what they have already answered."""
+    if step.declared.reads:
         return []
-    zone, kept_length = call.household.zone, None
-    if event and isinstance(args["start"], datetime) != event.all_day:
-        kept_length = instant(event.end, zone) - instant(event.start, zone)
-    start, end = span(args["start"], args.get("end"), call, kept_length)
-    starts = [start]
-    if args.get("repeat"):
-        starts += _repeats(args["repeat"], start)
-    elif event:
-        others = _rest_of_the_series(args, event, call)
-        starts += [start + (day_of(other.start) - day_of(event.start)) for other in others]
-    length = instant(end, zone) - instant(start, zone)
-    return [(moment, moment + length) for moment in dict.fromkeys(starts)]
-
-
-def _due(args: dict[str, Any], call: Call) -> list[tuple[Moment, Moment]]:
-    """Each time that a new task falls due. None, for one that has no date."""
-    dues = [call.local(args["due"])] if args.get("due") else []
-    if args.get("repeat"):
-        dues += _repeats(args["repeat"], dues[0] if dues else call.now.date())
-    return [(due, due) for due in dict.fromkeys(dues)]
-
-
-def _repeats(rule: str, start: Moment) -> list[Moment]:
-    within = takewhile(lambda moment: day_of(moment) - day_of(start) < _HORIZON, occurrences(rule, start))
-    return list(islice(within, _MOST_OCCURRENCES))
-
-
-def _rest_of_the_series(args: dict[str, Any], event: Event, call: Call) -> list[Event]:
-    """The coming year's occurrences, if the whole series is meant."""
-    if not (event.repeat and args.get("uid")) or args.get("occurrence"):
-        return []
-    ahead = call.calendar.between(call.now, call.now + timedelta(days=366))
-    return [other for other in ahead if other.uid == event.uid]
-
-
-def _spending(call: Call) -> tuple[Spend, ...]:
-    return tuple(
-        Spend(order.ordered_at.astimezone(call.household.zone), order.person, order.item, order.amount)
-        for order in call.store.orders.placed_since(call.now - _BUDGET_REACH)
-        if order.state in ("ordered", "arrived") and order.amount and order.ordered_at
-    )
+    checks = checks_of(step.declared.domain)
+    found = checks.concerns(step, facts, call) if step.origin != "hand" or checks.warns_the_hand else ()
+    return [concern for concern in found if concern.kind not in step.heard]

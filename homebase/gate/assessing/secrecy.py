@@ -2,50 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
-from homebase.actions.undo.tools import is_private
+from homebase.actions.checks import checks_of, paths_in
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Proposal, Secrecy, Step
 from homebase.authority.verdict import Decision
+from homebase.catalogue import readings_of
 from homebase.common.text import listed
 from homebase.storage import Store
 from homebase.storage.queue import no_such_step
 from homebase.storage.secret_words import texts_in
-from homebase.storage.secrets import Secret, meant_for, thing
-from homebase.storage.shopping import Change
-from homebase.visibility.view import View, secret_file
+from homebase.storage.secrets import Secret, meant_for
+from homebase.visibility.view import View
 
-# The reading actions that show what each family of actions changes.
-_SHOWN_BY = {
-    "calendar": ("calendar.list",),
-    "config": ("config.read",),
-    "pantry": ("pantry.list",),
-    "purchase": ("pantry.list", "shopping.list"),
-    "shopping": ("shopping.list",),
-    "task": ("task.list",),
-}
 _POINTERS = ("uid", "occurrence", "step")  # arguments that hold nobody's words
 
 
 def things_touched_by(step: Step, store: Store) -> set[str]:
-    args = step.args
-    keys = set(map(secret_file, _paths(args)))
-    for argument, kind in (("uid", "event"), ("id", "task"), ("order", "order")):
-        if argument in args:
-            keys.add(thing(kind, args[argument]))
-    return keys | {thing("item", entry) for entry in _entries_touched_by(step, store)}
-
-
-def _entries_touched_by(step: Step, store: Store) -> list[int]:
-    """Once a change to the shopping list has run, it is known whose entries it reached."""
-    if step.action.startswith("shopping.") and step.result and step.result.reversal:
-        return Change(**step.result.reversal.memo).entries
-    return [entry.id for entry in store.shopping.entries(step.args["item"])] if "item" in step.args else []
-
-
-def _paths(args: dict[str, Any]) -> list[str]:
-    return [*args.get("paths", ()), *([args["path"]] if "path" in args else [])]
+    return checks_of(step.declared.domain).touches(step, store)
 
 
 def secrets_touched(step: Step, view: View) -> list[Secret]:
@@ -57,7 +31,7 @@ def secrets_touched(step: Step, view: View) -> list[Secret]:
         for secret in known
         if touched & secret.things.keys()
         or step.args.get("step") in secret.steps
-        or any(view.holds_file(secret, path) for path in _paths(step.args))
+        or any(view.holds_file(secret, path) for path in paths_in(step.args))
     ]
 
 
@@ -112,16 +86,10 @@ def may_see_to_undo(step: Step, view: View) -> bool:
     """An undo shows what it would reverse, so it is no way past a secret or a rule about reading."""
     if step.is_open_to(view.person, view.household.adults):
         return True
-    readings = _SHOWN_BY.get(step.action.partition(".")[0], ())
-    return not (step.is_secret_from(view.person) or is_private(step) or any(map(view.is_limited, readings)))
-
-
-def would_give_away(key: str, step: Step, store: Store) -> bool:
-    """Whether naming a thing in this step could show it to someone from whom it is kept."""
-    holders = [secret for secret in store.secrets.every() if key in secret.things]
-    if step.secret is None or step.shown_to:
-        return bool(holders)
-    return any(secret.hides_from(name) for secret in holders for name in step.secret.shared_with)
+    domain = step.declared.domain
+    if step.is_secret_from(view.person) or domain.private:
+        return False
+    return not any(map(view.is_limited, readings_of(domain)))
 
 
 def without_surprised_approvers(pending: Iterable[Requirement], secret: Secrecy) -> list[Requirement]:
@@ -165,14 +133,15 @@ def ask_before_showing(step: Step, decision: Decision, view: View) -> Decision:
 
 def _onlookers(step: Step, view: View) -> Sequence[str]:
     """Who would read a secret step's words, where it puts them in something that cannot be hidden."""
-    if step.action == "message.send":
+    action, secret = step.declared, step.secret
+    if action.sends:
         return list(step.args["to"])
-    in_the_open = step.action in ("config.set", "calendar.rename") or (
-        step.action == "file.write" and view.file_store.locate(step.args["path"]).exists()
-    )
+    if action.reads or action.pinned or action.wordless:
+        return ()
+    into_an_old_file = any(view.file_store.locate(path).exists() for path in paths_in(step.args))
     # A chance word must not hide a chore or an event from the very person that it is for.
-    if step.secret and step.secret.id in step.kept_with and step.action in ("task.add", "calendar.add"):
-        in_the_open = any(name in step.secret.kept_from for name in meant_for(step))
+    from_its_owner = secret and secret.id in step.kept_with and set(meant_for(step)) & set(secret.kept_from)
+    in_the_open = not action.makes_things or into_an_old_file or from_its_owner
     if in_the_open and not secrets_touched(step, view):
         return [person.name for person in view.household.people]
     return ()

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from homebase.actions.undo import UNDO
 from homebase.actions.undo.tools import why_not_undoable
 from homebase.authority.steps import OPEN, Approval, Proposal, Step
 from homebase.common.errors import HomebaseError
@@ -154,6 +155,6 @@ class Approvals:
         if not may_see_to_undo(step, Assessor(self._context).view(by)):
             asker = "" if step.person in (None, *self._context.adults) else f"{step.person} or "
             return _declined(step, f"Only {asker}an adult can undo that.")
-        plan = [Proposal(action="undo", args={"step": step.id})]
+        plan = [Proposal(action=UNDO.name, args={"step": step.id})]
         [undoing] = self._intake.submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
 
+from homebase.actions.checks import checks_of
 from homebase.actions.tool import tool_of
+from homebase.actions.undo import UNDO
 from homebase.authority.steps import Opinion, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
 from homebase.catalogue import CATALOGUE, find_action
@@ -145,7 +147,7 @@ class Intake:
                 )
                 step.args = args.as_json()
                 keep_secret(step, view, complete=True)
-                if action.name == "undo":
+                if action is UNDO:
                     undone = self._store.steps.get(step.args["step"])
                     if not may_see_to_undo(undone, view):
                         raise NotAllowed("That is not yours to undo.")
@@ -164,6 +166,7 @@ class Intake:
         """The same thing, already waiting. It takes on any approver that its asker now names."""
         if step.verdict != "ask" or step.after:
             return None
+        action = step.declared
         for other in self._store.steps.having("waiting"):
             alike = (other.action, other.args, other.preview) == (step.action, step.args, step.preview)
             if not alike or (other.origin == "hand") != (step.origin == "hand"):
@@ -175,9 +178,9 @@ class Intake:
                     other.secret, other.kept_with = step.secret, step.kept_with
                 runner.ask_afresh(other)
             elif (
-                step.action.startswith("message.")
-                or CATALOGUE[step.action].reads
-                or (step.action == "shopping.add" and "quantity" in step.args)  # their amounts add up
+                action.addressed
+                or action.reads
+                or (action.makes_things and checks_of(action.domain).adds_up(step))
                 or other.secret != step.secret
                 or not _asks_as_much(other, step)
             ):
@@ -221,13 +224,9 @@ def _asks_as_much(waiting: Step, new: Step) -> bool:
 
 def _own_arguments(action: Action, args: dict[str, Any]) -> dict[str, Any]:
     """A check may be given what a sister action takes, such as `path` for `paths`."""
-    own, family = action.args.model_fields, action.name.partition(".")[0]
-    sisters = {
-        name
-        for other in CATALOGUE.values()
-        if other.name.startswith(family)
-        for name in other.args.model_fields
-    }
+    own = action.args.model_fields
+    family = (other for other in CATALOGUE.values() if other.domain is action.domain)
+    sisters = {name for other in family for name in other.args.model_fields}
     renamed = {"path": "paths", "title": "event"}
     args = {renamed[name] if renamed.get(name) in own else name: value for name, value in args.items()}
     if "path" in own and "paths" in args and len(args["paths"]) == 1:

@@ -27,7 +27,7 @@ def _notice(step: Step, reader: str, context: HomeContext) -> str:
     detail, agreed = "\n".join((result.text, *result.lines)), sorted(step.approved_by - {step.person})
     if not agreed:
         return f"{heading}: {detail}"
-    whom = "an adult" if step.action == "purchase.order" and reader not in context.adults else "you"
+    whom = "an adult" if step.declared.spends and reader not in context.adults else "you"
     rest = f" It is left to {whom} to {step.summary}." if step.outcome == "suggested" else ""
     return f"{listed(agreed)} said yes.{rest} {detail}"
 

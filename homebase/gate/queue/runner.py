@@ -9,7 +9,6 @@ from homebase.actions.tool import ActingTool, Call, SendingTool, SlowTool, tool_
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.errors import FORESEEN, HomebaseError, StorageError, explain
 from homebase.common.times import after, say_time
 from homebase.declarations import Tier
@@ -147,7 +146,7 @@ class Runner:
             return False
         assessor = Assessor(self._context, self._now)
         tool, call = self._sender(seen, assessor), assessor.call(seen.person, seen)
-        if not (tool and tool.is_locked_out(CATALOGUE[seen.action].parse(seen.args), call)):
+        if not (tool and tool.is_locked_out(seen.declared.parse(seen.args), call)):
             return False
         with self._store.db.transaction():
             if (step := self._store.steps.get(seen.id)).outcome == "scheduled":
@@ -235,7 +234,7 @@ class Runner:
                 self._store.trust.mark_used(scope, self._now)
 
     def _suggest(self, step: Step, assessor: Assessor) -> None:
-        args = CATALOGUE[step.action].parse(step.args)
+        args = step.declared.parse(step.args)
         try:
             step.result = tool_of(step.action).bridge(args, assessor.call(step.person, step))
         except HomebaseError as error:
@@ -246,7 +245,7 @@ class Runner:
         claimed = step.model_copy()
         try:
             with _prepared(step, assessor.call(step.person, step)) as finish, self._store.db.transaction():
-                if self._context.paused_by and not CATALOGUE[step.action].reads:
+                if self._context.paused_by and step.declared.changes:
                     raise HomebaseError(PAUSED)  # since it was claimed
                 step.result = finish()
                 self.close(step, "done")
@@ -264,15 +263,13 @@ class Runner:
         tool = tool_of(step.action)
         if isinstance(tool, SendingTool):
             with suppress(HomebaseError):
-                if tool.uses_network(
-                    CATALOGUE[step.action].parse(step.args), assessor.call(step.person, step)
-                ):
+                if tool.uses_network(step.declared.parse(step.args), assessor.call(step.person, step)):
                     return tool
         return None
 
     def _send(self, step: Step, tool: SendingTool[Any], assessor: Assessor) -> None:
         """A retry goes back into the queue, so that the rules and a pause are checked again."""
-        args, last_try = CATALOGUE[step.action].parse(step.args), step.retries >= len(RETRY_AFTER)
+        args, last_try = step.declared.parse(step.args), step.retries >= len(RETRY_AFTER)
         attempt = tool.send(args, assessor.call(step.person, step), last_try=last_try)
         self._now, step.result = self._context.now(), attempt.result
         with self._store.db.transaction():
@@ -307,12 +304,12 @@ def _is_running(step: Step) -> bool:
 
 def _takes_long(step: Step) -> bool:
     """A read may have to look through every file."""
-    return CATALOGUE[step.action].reads or isinstance(tool_of(step.action), SlowTool)
+    return step.declared.reads or isinstance(tool_of(step.action), SlowTool)
 
 
 def _prepared(step: Step, call: Call) -> AbstractContextManager[Callable[[], Result]]:
     """The part of a run that needs a transaction, with the rest already done."""
-    action, tool = CATALOGUE[step.action], tool_of(step.action)
+    action, tool = step.declared, tool_of(step.action)
     args = action.parse(step.args)
     if isinstance(tool, SlowTool):
         return tool.prepared(args, call)

@@ -5,28 +5,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from homebase.actions.checks import checks_of
 from homebase.authority.steps import Outcome, Step
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import name_words
 from homebase.gate.context import HomeContext
-
-# The arguments in which two steps must agree to do the same thing. A message is its sender's own.
-_EFFECTS = {
-    "calendar.add": ("title", "start", "repeat"),
-    "calendar.move": ("uid", "occurrence", "start"),
-    "calendar.rename": ("uid", "occurrence", "new_title"),
-    "config.set": ("key", "value"),
-    "file.write": ("path", "text"),
-    "file.archive": ("paths",),
-    "pantry.set": ("item", "count"),
-    "purchase.order": ("item",),
-    "shopping.add": ("item",),
-    "shopping.remove": ("item",),
-    "task.add": ("title", "assignee", "due", "repeat"),
-    "task.done": ("id",),
-    "undo": ("step",),
-}
-_CHANGING_AN_EVENT = ("calendar.move", "calendar.rename", "calendar.cancel")
 
 
 class Superseded:
@@ -56,39 +39,20 @@ class Superseded:
                         self._close(step, "skipped", because)
 
     def _effect(self, step: Step) -> list[object] | None:
-        if step.action != "purchase.mark":
-            return _effect_of(step.action, step.args)
-        order = self._store.orders.get(step.args["order"]) if step.args["state"] == "ordered" else None
-        return _effect_of("purchase.order", {"item": order.item}) if order else None
+        """Two steps that do the same thing have equal effects. None for one that nothing can stand for."""
+        if step.declared.reads or step.declared.addressed:
+            return None
+        checks = checks_of(step.declared.domain)
+        if checks.adds_up(step) or not (request := checks.stands_for(step, self._store)):
+            return None
+        action, args = request
+        names = action.args.model_fields if action.same_when is None else action.same_when
+        return [action, *(_comparable(name, args.get(name)) for name in names)] if names else None
 
     def _loss(self, step: Step) -> str | None:
-        args = step.args
         with suppress(HomebaseError, OSError):  # what cannot be checked is not known to be gone
-            if step.action in _CHANGING_AN_EVENT and self._event_is_gone(args):
-                return f"“{args['event']}” is no longer on the calendar."
-            if step.action == "task.done" and self._task_is_gone(args):
-                return f"“{args['title']}” is no longer an open task."
-            if step.action in ("file.archive", "file.delete") and self._files_are_gone(args):
-                return "It is no longer there."
+            return checks_of(step.declared.domain).gone(step, self._context, self._now)
         return None
-
-    def _event_is_gone(self, args: dict[str, Any]) -> bool:
-        calendar = self._context.calendar
-        found = calendar.get(args["uid"], args.get("occurrence"), now=self._now)
-        return found is None and not calendar.problems()
-
-    def _task_is_gone(self, args: dict[str, Any]) -> bool:
-        task = self._store.tasks.get(args["id"])
-        return task is None or task.done
-
-    def _files_are_gone(self, args: dict[str, Any]) -> bool:
-        return not any((self._context.folder.files / path).exists() for path in args["paths"])
-
-
-def _effect_of(action: str, args: dict[str, Any]) -> list[object] | None:
-    if action not in _EFFECTS or (action.startswith("shopping.") and "quantity" in args):  # amounts add up
-        return None
-    return [action, *(_comparable(name, args.get(name)) for name in _EFFECTS[action])]
 
 
 def _comparable(name: str, value: Any) -> object:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions.routines import ROUTINES
 from homebase.authority.steps import OPEN
 from homebase.common.errors import BadInput
 from homebase.gate.context import HomeContext
@@ -29,7 +30,7 @@ class RenameInText:
         for routine in self._store.routines.every():
             self._store.routines.put(replace(routine, request=self._words(routine.request)))
         for step in self._store.steps.having(*OPEN):
-            if step.action == "routine.add" and "request" in step.args:
+            if step.declared.domain is ROUTINES and "request" in step.args:
                 step.args["request"] = self._words(step.args["request"])
                 self._store.steps.save(step)
 

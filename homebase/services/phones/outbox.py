@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from homebase.actions.messages import LIST_MESSAGES
 from homebase.authority.steps import Step
 from homebase.common.records import Message
 from homebase.common.times import DAY, HOUR
@@ -92,4 +93,8 @@ def _news(context: HomeContext, phone: Connection, now: datetime, quiet: bool) -
         if (push := known.get(message.id)) is None or not push.sent
     ]
     # A phone is no side door past a rule about reading messages.
-    return due if due and Assessor(context, now).check("message.list", {}, phone.name).verdict == "do" else []
+    return (
+        due
+        if due and Assessor(context, now).check(LIST_MESSAGES.name, {}, phone.name).verdict == "do"
+        else []
+    )

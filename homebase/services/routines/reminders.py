@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
+from homebase.actions.calendar import LIST_EVENTS
+from homebase.actions.tasks import LIST_TASKS
 from homebase.authority.steps import Step
 from homebase.common.records import Event, Task
 from homebase.common.repeats import last_by
@@ -62,7 +64,7 @@ def remind_of_tasks(tick: Tick) -> None:
                 timed = chosen and not tick.would_disturb(due)
                 owed[person].append(_Reminder(job, str(due.date()), _task_line(task, due, tick), timed))
     for person, reminders in owed.items():
-        _tell_once(tick, person, "task.list", reminders, partial(_headed, "Reminder"))
+        _tell_once(tick, person, LIST_TASKS.name, reminders, partial(_headed, "Reminder"))
 
 
 def _task_time(task: Task, tick: Tick) -> datetime | None:
@@ -109,9 +111,9 @@ def remind_of_events(tick: Tick) -> None:
             if begun:
                 missed[person].append(reminder)
             else:
-                _tell_once(tick, person, "calendar.list", [reminder], "".join)
+                _tell_once(tick, person, LIST_EVENTS.name, [reminder], "".join)
     for person, reminders in missed.items():
-        _tell_once(tick, person, "calendar.list", reminders, partial(_headed, "Late reminder"))
+        _tell_once(tick, person, LIST_EVENTS.name, reminders, partial(_headed, "Late reminder"))
     with tick.store.db.transaction():
         if not tick.gate.context.paused_by:  # or what a pause has just stopped would be lost
             tick.store.db.set(EVENTS_CHECKED, stamp(now))

@@ -97,7 +97,7 @@ def _run(routine: Routine, due: datetime, tick: Tick) -> None:
 def _marked_late(proposal: Proposal, late: str, tick: Tick) -> Proposal:
     """A member who is told something late learns when it was meant for. Outsiders get only the words."""
     args = proposal.args
-    if proposal.action != "message.send" or not all(map(tick.household.member, args["to"])):
+    if not proposal.declared.sends or not all(map(tick.household.member, args["to"])):
         return proposal
     return proposal.model_copy(update={"args": args | {"body": args["body"] + late}})
 

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from homebase.actions.orders import ORDER_ITEM
 from homebase.agent.replies.step_wording import awaited
 from homebase.authority.steps import OPEN, Proposal
 from homebase.common.forecast import forecast, say_forecast
@@ -38,7 +39,7 @@ def _check(item: PantryItem, tick: Tick) -> None:
     if arrivals and (len(history) < 2 or history[-1][1] > history[-2][1]):
         return  # a delivery that was too small to lift it: whoever put it away knows
     heading = _heading(item, history, tick.now)
-    plan = [Proposal(action="purchase.order", args={"item": item.name})]
+    plan = [Proposal(action=ORDER_ITEM.name, args={"item": item.name})]
     requests = [Request(adult, "routine", heading) for adult in tick.household.adults]
     # The first adult whom the house rules give the least trouble.
     trial, request = min(
@@ -79,7 +80,7 @@ def _is_on_its_way(order: Order, restocked: float, now: datetime) -> bool:
 def _is_in_hand(item: PantryItem, restocked: float, tick: Tick) -> bool:
     """Whether somebody has already asked for an order during this shortage."""
     prepared = tick.store.orders.of_item(item.name, "prepared")
-    asked_for = (step for step in tick.store.steps.having(*OPEN) if step.action == "purchase.order")
+    asked_for = (step for step in tick.store.steps.having(*OPEN) if step.declared is ORDER_ITEM)
     return any(order.prepared_at.timestamp() > restocked for order in prepared) or any(
         item_key(step.args.get("item", "")) == item_key(item.name) for step in asked_for
     )
