@@ -148,7 +148,7 @@ class Domain:
     thing: str = ""  # what the register of secrets calls its records, if not by the domain's name
     pointer: str | None = "id"  # the key that says which record, in arguments and in a result
     towards: str = "on"  # joins an action to its target on the ladder: "for Sam to Grandma"
-    checks: str = "homebase.actions.checks:Checks"  # what the gate asks of each change to it
+    checks: str = "homebase.actions.toolkit.checks:Checks"  # what the gate asks of each change to it
     nouns: tuple[Noun, ...] = ()
     records: str = ""  # the kinds of record that it keeps, as `evaluation/state.py` reads them; its own first
 

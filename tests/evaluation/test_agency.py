@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from pydantic import ValidationError
 
-from homebase.actions.tool import tool_of
+from homebase.actions.toolkit.tool import tool_of
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from homebase.actions.tasks import TASKS
-from homebase.actions.tool import ActingTool, tool_of
+from homebase.actions.toolkit.tool import ActingTool, tool_of
 from homebase.authority.steps import Preview, Proposal, Result
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE

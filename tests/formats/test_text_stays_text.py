@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from homebase.actions.links import message_link, order_link
+from homebase.actions.toolkit.links import message_link, order_link
 from homebase.connectors.delivery.outgoing import OutgoingMessage, plain_address
 from homebase.household.model import Contact
 from homebase.services.audit import export

@@ -7,7 +7,7 @@ import pytest
 from pydantic import Field, create_model
 from tui_driver import running
 
-from homebase.actions.tool import ActingTool
+from homebase.actions.toolkit.tool import ActingTool
 from homebase.authority.steps import Preview, Result
 from homebase.catalogue import CATALOGUE
 from homebase.declarations import Action, Args, Domain, Line, Lines, Money, Names, Prose, Repeat, Tier, When

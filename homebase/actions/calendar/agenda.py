@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from homebase.actions.calendar import ListEvents
 from homebase.actions.calendar.events import YEAR, pointer
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result
 from homebase.common.matching import closest, keywords
 from homebase.common.records import Event

@@ -8,9 +8,9 @@ from typing import Any
 
 from homebase.actions.calendar import LIST_EVENTS, PickEvent
 from homebase.actions.calendar.events import YEAR, guests, pick, span
-from homebase.actions.checks import Checks, Records
-from homebase.actions.readers import repeats, with_readers
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks, Records
+from homebase.actions.toolkit.readers import repeats, with_readers
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.common.errors import HomebaseError

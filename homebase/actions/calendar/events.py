@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from homebase.actions.calendar import CALENDAR, PickEvent
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.tool import Call
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import meant
 from homebase.common.records import Attendee, Event

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from homebase.actions.calendar import CANCEL_EVENT
-from homebase.actions.tool import Call, SlowTool
+from homebase.actions.toolkit.tool import Call, SlowTool
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk.reading import read_saved
 from homebase.common.errors import BadInput

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from homebase.actions.calendar import AddEvent, MoveEvent, PickEvent, RenameEvent
 from homebase.actions.calendar.events import guests, pick, pointer, span
-from homebase.actions.links import message_link
 from homebase.actions.messages.tools import may_write_to
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.links import message_link
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import Attendee, Event

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from homebase.actions.checks import Checks, Records
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks, Records
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.common.matching import score

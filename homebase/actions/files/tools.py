@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from homebase.actions.files import PickFiles, ReadFile, WriteFile
-from homebase.actions.tool import ActingTool, Call, Tool
+from homebase.actions.toolkit.tool import ActingTool, Call, Tool
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from homebase.actions.checks import Checks
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Followup, Step
 from homebase.common.times import say_time

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from homebase.actions.links import message_link
 from homebase.actions.messages import SendMessage
 from homebase.actions.messages.tools import Addressed
-from homebase.actions.tool import Attempt, Call, SendingTool
+from homebase.actions.toolkit.links import message_link
+from homebase.actions.toolkit.tool import Attempt, Call, SendingTool
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk import remove_file, write_atomically

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from homebase.actions.links import message_link
 from homebase.actions.messages import WriteMessage
-from homebase.actions.tool import ActingTool, Call, Tool
+from homebase.actions.toolkit.links import message_link
+from homebase.actions.toolkit.tool import ActingTool, Call, Tool
 from homebase.authority.counterparts import against_sending
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.steps import Preview, Result, Reversal

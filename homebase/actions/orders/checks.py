@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from homebase.actions.checks import Checks
 from homebase.actions.orders import MARK_ORDER, ORDER_ITEM
 from homebase.actions.orders.prices import counted_price
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts, Spend
 from homebase.authority.steps import Concern, Step
 from homebase.common.times import say_day

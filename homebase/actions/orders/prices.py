@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.tool import Call
 from homebase.common.matching import slips
 from homebase.common.text import fold, stems
 

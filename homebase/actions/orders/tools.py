@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from homebase.actions.links import order_link
 from homebase.actions.orders import ORDERS, MarkOrder, OrderItem
 from homebase.actions.orders.prices import Price, counted_price
-from homebase.actions.tool import ActingTool, Call, Tool
+from homebase.actions.toolkit.links import order_link
+from homebase.actions.toolkit.tool import ActingTool, Call, Tool
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import Order

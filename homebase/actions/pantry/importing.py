@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from homebase.actions.pantry import SET_COUNT
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import item_key

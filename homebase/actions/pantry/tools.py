@@ -4,7 +4,7 @@ from typing import Any
 
 from homebase.actions.pantry import SetCount
 from homebase.actions.shopping import ADD_ITEM
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
 from homebase.common.forecast import forecast, say_forecast

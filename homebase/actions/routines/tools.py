@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 
 from homebase.actions.routines import AddRoutine
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError

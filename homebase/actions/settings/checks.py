@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from homebase.actions.checks import Checks
 from homebase.actions.settings.tools import setting_key
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.declarations import Action
 

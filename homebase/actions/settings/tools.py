@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from homebase.actions.settings import ReadSetting, SetSetting
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.household.model import Household

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from homebase.actions.checks import Checks
 from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM
 from homebase.actions.shopping.tools import lowers
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Step
 from homebase.declarations import Action

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
 from homebase.actions.shopping import ADD_ITEM, LIST_SHOPPING, AddItem, PickItem
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.amounts import Amount, read_amount
 from homebase.common.errors import BadInput, NotAllowed

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from homebase.actions.checks import Checks, Records
-from homebase.actions.readers import repeats, with_readers
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import Checks, Records
+from homebase.actions.toolkit.readers import repeats, with_readers
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Step
 from homebase.common.matching import spelling

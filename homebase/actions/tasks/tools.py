@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from homebase.actions.tasks import TASKS, AddTask, FinishTask, ListTasks
-from homebase.actions.tool import ActingTool, Call
+from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.ladder import is_not_theirs_to_change
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import HomebaseError

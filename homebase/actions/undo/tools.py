@@ -1,6 +1,6 @@
 """Undo is a step like any other: it is logged, and the house rules judge it as the reverse action."""
 
-from homebase.actions.tool import ActingTool, Call, tool_of
+from homebase.actions.toolkit.tool import ActingTool, Call, tool_of
 from homebase.actions.undo import Undo
 from homebase.authority.steps import Preview, Result, Reversal, Step
 from homebase.catalogue import CATALOGUE

@@ -7,8 +7,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from homebase.actions.checks import checks_of
-from homebase.actions.tool import Call, tool_of
+from homebase.actions.toolkit.checks import checks_of
+from homebase.actions.toolkit.tool import Call, tool_of
 from homebase.actions.undo import UNDO
 from homebase.authority import ladder
 from homebase.authority.counterparts import findings_with_counterparts

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from homebase.actions.calendar import CALENDAR
-from homebase.actions.checks import checks_of, paths_in
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.checks import checks_of, paths_in
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.catalogue import CATALOGUE

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from homebase.actions.checks import checks_of, paths_in
+from homebase.actions.toolkit.checks import checks_of, paths_in
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Proposal, Secrecy, Step
 from homebase.authority.verdict import Decision

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from homebase.actions.tool import tool_of
+from homebase.actions.toolkit.tool import tool_of
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import OPEN, Step
 from homebase.authority.verdict import implies

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
 
-from homebase.actions.checks import checks_of
-from homebase.actions.tool import tool_of
+from homebase.actions.toolkit.checks import checks_of
+from homebase.actions.toolkit.tool import tool_of
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Opinion, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import partial
 from typing import Any
 
-from homebase.actions.tool import ActingTool, Call, SendingTool, SlowTool, tool_of
+from homebase.actions.toolkit.tool import ActingTool, Call, SendingTool, SlowTool, tool_of
 from homebase.authority.grants import Grant
 from homebase.authority.ladder import Trust
 from homebase.authority.steps import OPEN, Outcome, Result, Step

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from homebase.actions.checks import checks_of
+from homebase.actions.toolkit.checks import checks_of
 from homebase.authority.steps import Outcome, Step
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import name_words

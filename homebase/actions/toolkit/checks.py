@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, Protocol
 
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.declarations import Action, Domain

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import islice, takewhile
 
-from homebase.actions.tool import Call
+from homebase.actions.toolkit.tool import Call
 from homebase.authority.facts import Facts
 from homebase.common.repeats import occurrences
 from homebase.common.times import Moment, day_of, instant

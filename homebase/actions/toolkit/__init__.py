@@ -1,0 +1,1 @@
+"""What the tools and checks of every domain are built from."""
