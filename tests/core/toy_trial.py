@@ -1,0 +1,112 @@
+"""What holds of the toy actions. `test_toy_action.py` runs this against a package that has their folder."""
+
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from homebase.catalogue import CATALOGUE
+from homebase.tui.dialogs.argument_fields import fields_of
+from tests.helpers import changes, everything_shown, plan, propose, say, state, write_rules
+
+FEEDING = 1  # Mia's task, "Feed Biscuit"
+
+
+def retitle(home, by, title="Walk Biscuit"):
+    return propose(home, "task.retitle", by, id=FEEDING, new_title=title)
+
+
+def in_secret(home, action, **args):
+    """Dana's step, kept from Leo."""
+    secrecy = home._gate.secrets.start(["Leo"], "Dana")
+    [step] = plan(home, "Dana", {"action": action, "args": args, "secret": secrecy})
+    return step
+
+
+def test_it_waits_for_a_yes_and_is_logged(home):
+    before = state(home)
+    step = retitle(home, "Mia")
+    assert (step.outcome, step.approvers, changes(before, home)) == ("waiting", ["Dana", "Sam"], {})
+    assert home.approve(step.id, "Leo").declined
+    assert home.approve(step.id, "Sam").outcome == "done"
+    assert changes(before, home) == {"tasks": [("Walk Biscuit", "Mia")]}
+    kinds = {entry.kind for entry in home.log.entries("Dana") if entry.step == step.id}
+    assert kinds == {"attempt", "verdict", "approval", "outcome"}
+
+
+def test_the_checks_of_its_domain_hold_for_it(home):
+    step = retitle(home, "Leo")
+    assert step.because == "That task is Mia’s, so an adult must agree."
+    propose(home, "task.done", "Mia", title="Feed Biscuit")
+    assert home.step(step.id).outcome == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("rule", "action", "args"),
+    [
+        ("The kids can't change tasks.", "task.retitle", {"id": FEEDING, "new_title": "Nap"}),
+        ("The kids can't change tasks.", "task.jot", {"name": "Nap"}),
+        ("The kids can't change plants.", "plant.add", {"name": "Fern"}),
+    ],
+)
+def test_a_signed_rule_about_its_domain_covers_it(real_home, rule, action, args):
+    assert real_home.check(action, "Mia", args).verdict != "refuse"
+    write_rules(real_home, rule)
+    real_home.rules.sign("Dana")
+    step = propose(real_home, action, "Mia", **args)
+    assert step.outcome == "refused"
+    assert rule.rstrip(".") in step.because
+    assert real_home.check(action, "Sam", args).verdict != "refuse"
+
+
+def test_only_a_request_for_the_same_thing_is_superseded(home):
+    same, other = retitle(home, "Mia"), retitle(home, "Mia", "Brush Biscuit")
+    home.by_hand("task.retitle", {"id": FEEDING, "new_title": "Walk Biscuit"}, "Dana")
+    assert home.step(same.id).because == "Dana has already done that."
+    assert home.step(other.id).outcome == "waiting"
+
+
+def test_what_it_makes_is_kept_secret_and_so_is_whatever_names_that(home):
+    assert in_secret(home, "task.jot", name="Wrap the telescope").outcome == "done"
+    assert say(home, "add telescope batteries to the shopping list").steps[0].secret
+    assert "telescope" not in everything_shown(home, "Leo")
+    assert ("Wrap the telescope", None) in state(home)["tasks"]
+    say(home, "reveal everything")
+    assert "wrap the telescope" in everything_shown(home, "Leo")
+
+
+def test_a_new_domain_keeps_secrets_too(home):
+    home.approve(in_secret(home, "plant.add", name="Bonsai").id, "Dana")
+    assert propose(home, "plant.list", "Sam").result.lines == ("Bonsai",)
+    assert propose(home, "plant.list", "Leo").result.lines == ()
+    assert "bonsai" not in everything_shown(home, "Leo")
+
+
+def test_secret_words_are_not_put_in_the_open_unasked(home):
+    assert in_secret(home, "task.retitle", id=FEEDING, new_title="Hide the kite").would_show == ["Leo"]
+
+
+@pytest.mark.parametrize(
+    ("action", "args"), [("task.retitle", {"id": FEEDING, "new_title": "Nap"}), ("task.jot", {"name": "Nap"})]
+)
+def test_it_is_undone_by_the_reverse_that_it_names(home, action, args):
+    before = state(home)
+    step = home.by_hand(action, args, "Dana")
+    assert "tasks" in changes(before, home)
+    assert home.undo(step.id, "Dana").outcome == "undone"
+    assert changes(before, home) == {}
+
+
+def test_it_has_a_form():
+    assert [part.field.label for part in fields_of(CATALOGUE["plant.add"])] == ["Name"]
+    assert "New title" in [part.field.label for part in fields_of(CATALOGUE["task.retitle"])]
+
+
+async def test_it_is_offered_over_mcp(home):
+    command = ["-m", "homebase", "mcp", "--home", str(home.folder.root), "--as", "Dana"]
+    async with Client(StdioServerParameters(command=sys.executable, args=command)) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert tools["task_jot"].input_schema["required"] == ["name"]
+        result = await client.call_tool("task_jot", {"name": "Nap"})
+    assert result.structured_content["outcome"] == "done"
+    assert ("Nap", None) in state(home)["tasks"]
