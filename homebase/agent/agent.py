@@ -30,7 +30,7 @@ from homebase.agent.turns import (
 )
 from homebase.agent.turns.list_amounts import change_amount
 from homebase.agent.turns.orders import mark_reported
-from homebase.agent.turns.screen_hints import signpost
+from homebase.agent.turns.screen_hints import screen_hint
 from homebase.agent.turns.turn import Turn
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import clean
@@ -106,7 +106,7 @@ class Agent:
         return turn.reply
 
     def _hear(self, turn: Turn, words: str) -> None:
-        if introductions.heed(turn, words):
+        if introductions.answer_introduction(turn, words):
             return
         text = secrets.hear(turn, words, partial(self._read, turn.context))
         if text is not None:
@@ -126,12 +126,12 @@ class Agent:
             follow_ups.answer_offer(turn, text) or mark_reported(turn, text) or change_amount(turn, text)
         ):
             return turn.ask_what_is_open()
-        if not (draft and answers.takes_any_words(draft)) and (way := signpost(text)):
+        if not (draft and answers.takes_any_words(draft)) and (way := screen_hint(text)):
             talk.offer = None
             turn.reply.say(way)
             return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
-        spotted = routine_requests.spot(text, turn.context) if text else [Clause("help", "")]
-        clauses = spotted or self._read(turn.context, text)
+        as_routine = routine_requests.routine_in(text, turn.context) if text else [Clause("help", "")]
+        clauses = as_routine or self._read(turn.context, text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
         if draft and answers.take_answer(draft, text, clauses, turn.context):
@@ -142,7 +142,7 @@ class Agent:
         if remarks.is_about_routines(text):
             remarks.routines(turn, Clause("routines", text))
             return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
-        clauses = _looked_over(spotted or self._with_model(text, clauses, turn.context), turn.context)
+        clauses = _looked_over(as_routine or self._with_model(text, clauses, turn.context), turn.context)
         found = arrange([as_addressed(one, turn.context) for one in clauses])
         unheeded = found.unplaced + unhandled.about_the_last_turn(turn, found)
         if found.drafts:
@@ -151,7 +151,7 @@ class Agent:
             if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
         if found.drafts:
-            unhandled.own_up(turn, found.left_out, unheeded)
+            unhandled.name_what_was_left(turn, found.left_out, unheeded)
         if not turn.reply.passages and not turn.reply.steps and not talk.open_draft:
             self._small_talk(turn, found, clauses)
         if turn.reply.steps or not turn.reply.passages:
@@ -162,7 +162,7 @@ class Agent:
         context, turn.talk.offer = turn.context, None
 
         def read(line: str) -> list[Clause]:
-            clauses = routine_requests.spot(line, context) or self._read(context, line)
+            clauses = routine_requests.routine_in(line, context) or self._read(context, line)
             return [as_addressed(one, context) for one in _looked_over(clauses, context)]
 
         if asking and asking.asking in ("body", "text") and answers.take_answer(asking, text, [], context):
@@ -211,7 +211,7 @@ class Agent:
         doubtful = [draft for draft in found.drafts if not draft.sure and changes_things(draft)]
         talk.drafts, talk.offer = [draft for draft in found.drafts if draft not in doubtful], None
         turn.carry_out(talk.drafts)
-        unhandled.put_to_the_asker(turn, doubtful)
+        unhandled.confirm_doubts(turn, doubtful)
 
     def _small_talk(self, turn: Turn, found: Arrangement, clauses: list[Clause]) -> None:
         intent = clauses[-1].intent if clauses else "none"

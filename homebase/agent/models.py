@@ -54,8 +54,8 @@ class Deadlines:
 
 
 @dataclass
-class _Seat:
-    """One choice, and how it has fared."""
+class _ModelState:
+    """One chosen model: whether it is loaded, and which jobs it has been failing at."""
 
     choice: str
     model: Model | None = None
@@ -78,7 +78,11 @@ class Models:
         self._context, self._choice = context, ModelChoice(context)
         self._given, self._judge = given, judge
         self._lock, self._waits = threading.RLock(), True
-        self._seat = _Seat(NO_MODEL) if given is None or isinstance(given, str) else _Seat(given.name, given)
+        self._state = (
+            _ModelState(NO_MODEL)
+            if given is None or isinstance(given, str)
+            else _ModelState(given.name, given)
+        )
         self.deadlines = Deadlines()
         self.failures = Counter[Job]()  # since the home was opened
         if isinstance(given, str):
@@ -134,10 +138,10 @@ class Models:
 
     @property
     def state(self) -> State:
-        seat = self._current()
-        if seat.model is None:
-            return "none" if seat.choice == NO_MODEL else "failed" if seat.trouble else "loading"
-        return "failed" if seat.rests("planning") or seat.rests("judging") else "ready"
+        current = self._current()
+        if current.model is None:
+            return "none" if current.choice == NO_MODEL else "failed" if current.trouble else "loading"
+        return "failed" if current.rests("planning") or current.rests("judging") else "ready"
 
     @property
     def trouble(self) -> str | None:
@@ -148,10 +152,10 @@ class Models:
     def news(self) -> str | None:
         """Trouble that nobody has been told of yet."""
         with self._lock:
-            seat = self._seat
-            untold = [job for job in seat.trouble if job not in seat.told]
-            seat.told.update(untold)
-            return f"{_MEANWHILE[untold[0]]} {seat.trouble[untold[0]]} {_FIX}" if untold else None
+            current = self._state
+            untold = [job for job in current.trouble if job not in current.told]
+            current.told.update(untold)
+            return f"{_MEANWHILE[untold[0]]} {current.trouble[untold[0]]} {_FIX}" if untold else None
 
     def load_in_background(self) -> None:
         """From now on nothing waits for the model to load. Calling it again takes up a new choice."""
@@ -161,65 +165,69 @@ class Models:
     def loaded(self) -> Model | None:
         """The model, if there is one and it can be had now."""
         with self._lock:
-            seat = self._current()
-            if seat.model or seat.choice == NO_MODEL or seat.rests("loading"):
-                return seat.model
-            if seat.loader is None or not seat.loader.is_alive():
-                seat.loader = threading.Thread(target=self._load, args=(seat,), name="model", daemon=True)
-                seat.loader.start()
-            loader = seat.loader
+            current = self._current()
+            if current.model or current.choice == NO_MODEL or current.rests("loading"):
+                return current.model
+            if current.loader is None or not current.loader.is_alive():
+                current.loader = threading.Thread(
+                    target=self._load, args=(current,), name="model", daemon=True
+                )
+                current.loader.start()
+            loader = current.loader
         if self._waits:
             # A command that ended sooner would hang up on a server, which then gives up loading.
-            patience = COLD_PATIENCE if "://" in seat.choice else 1
+            patience = COLD_PATIENCE if "://" in current.choice else 1
             loader.join(self.deadlines.plan and self.deadlines.plan * patience)
             if loader.is_alive():
-                self._failed(seat, "loading", "It is taking too long to start.")
-        return seat.model
+                self._failed(current, "loading", "It is taking too long to start.")
+        return current.model
 
     def attempt(self, job: Job, work: Callable[[Model], T]) -> T | None:
         """What `work` returns; or None if there is no model to be had, or it failed."""
-        model, seat = self.loaded(), self._seat
-        if model is None or seat.rests(job):
+        model, current = self.loaded(), self._state
+        if model is None or current.rests(job):
             return None
         try:
             result = work(model)
         except HomebaseError as error:
-            self._failed(seat, job, str(error))
+            self._failed(current, job, str(error))
             return None
         with self._lock:
-            seat.strikes[job] = 0
-            seat.trouble.pop(job, None)
-            seat.told.discard(job)
+            current.strikes[job] = 0
+            current.trouble.pop(job, None)
+            current.told.discard(job)
         return result
 
-    def _current(self) -> _Seat:
+    def _current(self) -> _ModelState:
         with self._lock:
-            if self._seat.choice != (choice := self.in_use):
-                self._seat = _Seat(choice)  # another thread may be using the old model, so it is not closed
-            return self._seat
+            if self._state.choice != (choice := self.in_use):
+                self._state = _ModelState(
+                    choice
+                )  # another thread may be using the old model, so it is not closed
+            return self._state
 
-    def _load(self, seat: _Seat) -> None:
+    def _load(self, current: _ModelState) -> None:
         try:
             from homebase.llm.choose import open_model
 
-            seat.model = open_model(seat.choice)
+            current.model = open_model(current.choice)
         except Exception as error:  # in this thread, nobody else would hear of it
-            self._failed(seat, "loading", str(error))
+            self._failed(current, "loading", str(error))
         else:
             with self._lock:
-                seat.trouble.clear()
-            logger.info("The model %s is ready.", seat.choice)
+                current.trouble.clear()
+            logger.info("The model %s is ready.", current.choice)
 
-    def _failed(self, seat: _Seat, job: Job, problem: str) -> None:
+    def _failed(self, current: _ModelState, job: Job, problem: str) -> None:
         with self._lock:
             self.failures[job] += 1
-            seat.strikes[job] += 1
-            if seat.trouble.get(job) != problem:
+            current.strikes[job] += 1
+            if current.trouble.get(job) != problem:
                 logger.warning("%s %s", _MEANWHILE[job], problem)
-            seat.trouble[job] = problem
-            if job == "loading" or seat.strikes[job] >= _STRIKES:
+            current.trouble[job] = problem
+            if job == "loading" or current.strikes[job] >= _STRIKES:
                 # A server may unload its model during the rest, so one slow answer must not start another.
-                seat.resting[job], seat.strikes[job] = time.monotonic() + _REST_SECONDS, 0
+                current.resting[job], current.strikes[job] = time.monotonic() + _REST_SECONDS, 0
 
 
 def _tightens(choice: Choice) -> bool:

@@ -47,7 +47,7 @@ _NEVER_UNATTENDED = ("undo", "yes", "forget", "goal")
 _ANSWERING = re.compile(r"(?i)\W*(approve|deny|accept|say (yes|no))\b")
 
 
-def spot(text: str, context: Context) -> list[Clause] | None:
+def routine_in(text: str, context: Context) -> list[Clause] | None:
     """The clauses of a text that sets up a routine, or None if it does not."""
     announced = _ANNOUNCED.match(text)
     text = text[announced.end() :] if announced else text
@@ -222,7 +222,7 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     for clause in found.talk:
         if clause.intent not in _FILLER or not found.drafts:
             raise Gap("request", f"I can't do “{shorten(clause.text)}” as a routine.")
-    if spot(request, context):
+    if routine_in(request, context):
         raise Gap("request", "A routine can't set up something that repeats.")
     if not found.drafts:
         raise Gap("request", "That leaves a routine nothing to do.")

@@ -1,4 +1,4 @@
-"""Grants: leave that one yes gives for a bounded set of effects."""
+"""Grants: one yes that permits a bounded set of effects, such as five messages to the school."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -91,7 +91,7 @@ class GrantCard:
 
     @property
     def worth_asking(self) -> bool:
-        """One step is better answered as itself."""
+        """Whether to offer it now. For a single step, a plain approval is simpler than a grant."""
         return self.sealable and (self.grant.request is None or len(self.steps) > 1)
 
     def as_json(self) -> dict[str, object]:

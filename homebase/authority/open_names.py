@@ -28,7 +28,7 @@ class SharedRules:
         )
 
     def findings(self, facts: Facts) -> Findings:
-        """Prohibitions and requirements add up. An allowance counts only if it would for each."""
+        """The rules for every child who could be asking. All objections count, but only shared allowances."""
         own, others = self.evaluate(facts), self.others_who_could_pick(facts.person)
         theirs = {child: self.evaluate(replace(facts, ruled_as=child)) for child in others}
         if not theirs:

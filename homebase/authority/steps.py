@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from homebase.authority.facts import Needs, Requirement
 from homebase.authority.ladder import Scope
 from homebase.catalogue import CATALOGUE
-from homebase.declarations import Action
+from homebase.declarations import Action, Args
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
 Origin = Literal["planner", "hand", "routine", "mcp"]
@@ -101,11 +101,11 @@ class Secrecy(Value):
     from_children: bool = False  # from whoever is a child, now or later
 
     def hides_from(self, name: str | None) -> bool:
-        """Only those who were let in see it, so a newcomer or a new name is shut out by default."""
+        """True for all but those who were let in, so a newcomer or a new name is shut out by default."""
         return name not in self.shared_with
 
     def narrowed_by(self, *others: "Secrecy") -> "Secrecy":
-        """For something that belongs to several secrets, and is seen only by those in on them all."""
+        """The secrecy of something in several secrets: only those who are in on them all may see it."""
         every = (self, *others)
         return Secrecy(
             id=self.id,
@@ -195,6 +195,9 @@ class Step(BaseModel, defer_build=True):
         """The declaration of its action, which says what it does."""
         return CATALOGUE[self.action]
 
+    def parsed_args(self) -> Args:
+        return self.declared.parse(self.args)
+
     @property
     def approved_by(self) -> frozenset[str]:
         return frozenset(approval.by for approval in self.approvals)
@@ -238,7 +241,7 @@ class Step(BaseModel, defer_build=True):
         return name in (self.person, *self.also_asked_by, *self.approved_by) or self.awaits(name)
 
     def is_secret_from(self, name: str | None) -> bool:
-        """Nobody is asked to agree to what they cannot see."""
+        """Whether a secret hides it from this person. It never hides from its asker or its approvers."""
         return bool(self.secret and self.secret.hides_from(name)) and not self.involves(name)
 
     def kept_from_besides(self, name: str | None) -> list[str]:
@@ -250,7 +253,7 @@ class Step(BaseModel, defer_build=True):
         return self.involves(name) or (name in adults and not self.is_secret_from(name))
 
     def seen_by(self, name: str | None, adults: tuple[str, ...]) -> "Step":
-        """Without its words and contents, unless it is open to them."""
+        """The step as this person may see it: without its words and contents, unless it is open to them."""
         if name == self.person:
             return self
         if self.is_open_to(name, adults):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from homebase.actions.orders import MARK_ORDER
 from homebase.cli import display, prompts
 from homebase.cli.asking import report
 from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcommands
@@ -136,7 +137,7 @@ def mark_order(
     """Record that you placed an order, or that it arrived."""
     report(
         run,
-        run.session.by_hand("purchase.mark", {"order": order, "state": state.value, "amount": amount}),
+        run.session.by_hand(MARK_ORDER.name, {"order": order, "state": state.value, "amount": amount}),
     )
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from homebase.actions.pantry import IMPORT_PANTRY, SET_COUNT
 from homebase.cli import display
 from homebase.cli.command import FAMILY, Invocation, command, subcommands
 from homebase.cli.household import people
@@ -37,7 +38,7 @@ def import_pantry(
     session = run.adult("import the pantry")
     if dry_run:
         return _show(run, _rehearse_pantry(session, file), dry_run=True)
-    step, document = run.import_file("pantry.import", file)
+    step, document = run.import_file(IMPORT_PANTRY.name, file)
     return run.emit(document, display.passage(session.describe(step)))
 
 
@@ -46,7 +47,7 @@ def _rehearse_pantry(session: "Session", file: Path) -> "Report":
     from homebase.connectors.imports.report import read_source
 
     def may_set(item: str) -> bool:
-        return session.check("pantry.set", {"item": item}).verdict == "do"
+        return session.check(SET_COUNT.name, {"item": item}).verdict == "do"
 
     return plan_pantry(
         read_source(file), file.name, session.household, session.look().pantry(), may_set

@@ -98,7 +98,7 @@ class View:
         return not self._singled_out(LIST_EVENTS, title=event.title, recipients=going, shared_event=shared)
 
     def may_learn_of(self, event: Event) -> bool:
-        """For an event that is named to them outside any look-up, and so with no verdict on the list."""
+        """Whether an event may be named to them unasked, when no verdict on reading has been reached."""
         return self.shows_event(event) and not _objections(replace(self._ruled(LIST_EVENTS), missing=()))
 
     def calendar_problems(self) -> list[str]:
@@ -127,7 +127,7 @@ class View:
         return [self._this_round(task) for task in self.store.tasks.open() if self.shows_task(task)]
 
     def _this_round(self, task: Task) -> Task:
-        """A chore that was missed comes round again: yesterday's dishes are not done twice."""
+        """A missed repeating task, moved on to its next due date: yesterday's dishes are not done twice."""
         if not (task.repeat and task.due and day_of(task.due) < self.now.date()):
             return task
         due = instant(task.due, self.household.zone) if isinstance(task.due, datetime) else task.due
@@ -140,7 +140,7 @@ class View:
         )
 
     def shopping(self) -> list[ShoppingItem]:
-        """An item's entry that is a secret from anyone comes first, as the one that the item is known by."""
+        """The list, with each item's entries summed. A secret entry comes first, to mark the item secret."""
         secret = {key for secret in self.store.secrets.every() for key in secret.things}
         return [
             replace(
@@ -170,7 +170,7 @@ class View:
         return not any(self._giveaways.named(secret.subjects, words) for secret in theirs)
 
     def secrets_named_in(self, words: str) -> list[Secret]:
-        """Among those that they are in on."""
+        """The secrets that these words give away, among those that this person is in on."""
         return [secret for secret in self.known_secrets if self._giveaways.named(secret.subjects, words)]
 
     @cached_property

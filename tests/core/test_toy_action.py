@@ -38,7 +38,7 @@ def test_toy_actions_need_nothing_outside_their_folder(tmp_path):
 
 @pytest.mark.parametrize("action", CATALOGUE.values(), ids=CATALOGUE)
 def test_all_that_a_declaration_names_exists(action):
-    assert isinstance(tool_of(action.name), Tool if action.pinned else ActingTool)
+    assert isinstance(tool_of(action), Tool if action.pinned else ActingTool)
     assert isinstance(checks_of(action.domain), Checks)
     assert all(callable(action.load(intent.resolve)) for intent in action.intents.values())
     blanks = [name for _, name, _, _ in Formatter().parse(action.news + action.wont) if name]

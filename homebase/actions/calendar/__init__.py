@@ -2,22 +2,9 @@
 
 from pydantic import Field
 
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    ImportFile,
-    InRules,
-    Line,
-    Lines,
-    Noun,
-    Repeat,
-    Retitling,
-    Tier,
-    When,
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Domain, Effect, FormField, ImportFile, InRules, Line, Lines, Noun, Repeat,
+    Retitling, Tier, When,
 )  # fmt: skip
 
 
@@ -60,10 +47,8 @@ CALENDAR = Domain(
     pointer="uid", records="event", checks=".checks:EventChecks",
     nouns=(
         Noun(
-            "event",
-            "event+, appointment+, calendar (event+|entry|entries|item+|appointment+), plans, appt+",
-            changing="change, touch, avoid",
-            reading="read, check, find",
+            "event", "event+, appointment+, calendar (event+|entry|entries|item+|appointment+), plans, appt+",
+            changing="change, touch, avoid", reading="read, check, find",
             spares={"change": "add, cancel", "touch": "add", "avoid": "move, cancel"},
         ),
         Noun(
@@ -74,12 +59,12 @@ CALENDAR = Domain(
 )
 LIST_EVENTS = Action(
     "calendar.list", CALENDAR, ListEvents, Tier.DO, "read the calendar", LOOKING,
-    tool=".agenda:ListCalendar", resolve=".resolve:list_events", reads=True, sifts=True,
+    tool=".agenda:ListCalendar", resolve=".resolve.listing:list_events", reads=True, sifts=True,
     slots="when query who",
 )
 ADD_EVENT = Action(
     "calendar.add", CALENDAR, AddEvent, Tier.ASK, "add events", "A new event claims the family's time.",
-    tool=".tools:AddOneEvent", resolve=".resolve:add_event",
+    tool=".tools:AddOneEvent", resolve=".resolve.adding:add_event",
     slots="title when location who", needs="title when", schedule="own",
     rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
     confirm="Shall I put that on the calendar?", news="{title} is on the calendar for {start}.",
@@ -92,7 +77,7 @@ ADD_EVENT = Action(
 )
 MOVE_EVENT = Action(
     "calendar.move", CALENDAR, MoveEvent, Tier.ASK, "move events", "People plan around the old time.",
-    tool=".tools:MoveOneEvent", resolve=".resolve:move_event",
+    tool=".tools:MoveOneEvent", resolve=".resolve.changing:move_event",
     slots="event from when", needs="event when", schedule="own",
     rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
     same_when=("uid", "occurrence", "start"), about=(), wordless=True,
@@ -102,7 +87,7 @@ MOVE_EVENT = Action(
 CANCEL_EVENT = Action(
     "calendar.cancel", CALENDAR, PickEvent, Tier.SUGGEST, "cancel events",
     "Cancelling lets someone down, and a lost slot may not come back.",
-    tool=".tools:CancelEvent", resolve=".resolve:cancel_events",
+    tool=".tools:CancelEvent", resolve=".resolve.changing:cancel_events",
     slots="event from", needs="event/from", schedule="own",
     rules=InRules("cancel, delete, remove", dated=True), effect=Effect("removed"), same_when=(), about=(),
     confirm="Do you want to cancel it?", why_not="calling something off should come from you",

@@ -34,7 +34,7 @@ class ImportEvents(SlowTool[ImportFile]):
         if len(data) <= _LARGEST_PREVIEWED and b"CANCEL" in data.replace(b"\0", b"").upper():
             with suppress(BadInput):  # the run reports it
                 for notice in call.calendar.plan_import(data, path.name).cancellations:
-                    removal, words = _weighed(notice, call)
+                    removal, words = _removal_for(notice, call)
                     details.append(("Removes" if removal else "Leaves", words))
         state = hashlib.sha256(data).hexdigest()
         return Preview(summary=f"import {path.name}", details=tuple(details), state=state)
@@ -56,7 +56,7 @@ class ImportEvents(SlowTool[ImportFile]):
         reverse = Reversal(action="calendar.cancel", args={}, memo={}) if change.after else None
         removed, skipped = [], list(plan.skipped)
         for notice in plan.cancellations:
-            removal, words = _weighed(notice, call)
+            removal, words = _removal_for(notice, call)
             if removal is None:
                 skipped.append(f"Not removed: {words}")
                 continue
@@ -79,7 +79,7 @@ class ImportEvents(SlowTool[ImportFile]):
         return read_saved(Path(args.file), LARGEST_CALENDAR)
 
 
-def _weighed(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:
+def _removal_for(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:
     """The removal that the notice asks for, and what would go; or None, and what stays and why."""
     try:
         removal = call.calendar.plan_removal(notice, call.now, call.view.shows_event)
@@ -107,7 +107,7 @@ def _objection(event: Event, call: Call) -> str:
 
 
 def _named(uid: str, title: str, call: Call) -> str:
-    """An import is no secret, so the log shows its words to everyone."""
+    """What to call an event in an import's result, which everyone can read: never a secret title."""
     is_secret = any(thing("event", uid) in secret.things for secret in call.view.known_secrets)
     return "a secret event" if is_secret else f"“{title}”"
 

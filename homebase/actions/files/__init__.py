@@ -4,20 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    InRules,
-    Intent,
-    Noun,
-    Path,
-    Prose,
-    Search,
-    Tier,
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Intent, Noun, Path, Prose, Search, Tier,
     as_list,
 )  # fmt: skip
 
@@ -49,9 +37,7 @@ FILES = Domain(
     records="file archived", checks=".checks:FileChecks",
     nouns=(
         Noun(
-            "file",
-            "[family|household] (file+|document+), doc+, paperwork",
-            reading="read, use, avoid",
+            "file", "[family|household] (file+|document+), doc+, paperwork", reading="read, use, avoid",
             spares={"change": "archive, delete"},
         ),
     ),

@@ -3,7 +3,7 @@
 import re
 
 from homebase.actions.calendar import LIST_EVENTS
-from homebase.actions.calendar.resolve import list_events
+from homebase.actions.calendar.resolve.listing import list_events
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.authority.steps import Proposal

@@ -1,19 +1,7 @@
 """Messages and drafts: the actions and their arguments."""
 
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    InRules,
-    Names,
-    Noun,
-    Prose,
-    Search,
-    Tier,
-    When,
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Names, Noun, Prose, Search, Tier, When,
 )  # fmt: skip
 
 
@@ -40,9 +28,7 @@ MESSAGES = Domain(
             reach* out, (get|gets|getting) in touch, dm, dms, ping*, msg+, txt+,
             outgoing (message+|text+|email+|mail), communicate*, correspond* with, correspondence,
             communication+, mail, sms""",
-            changing="change, touch, avoid",
-            reading="read, check",
-            spares={"change": "send"},
+            changing="change, touch, avoid", reading="read, check", spares={"change": "send"},
         ),
         Noun(
             "inbox",
@@ -80,9 +66,7 @@ SEND_AS_PERSON = Action(
     tool=".tools:SpeakAsPerson", resolve=".resolve:write_message",
     slots="to body topic", needs="to body/topic",
     rules=InRules(
-        "-, send, write",
-        nouns="message, impersonation",
-        side_door_to="message.send",
+        "-, send, write", nouns="message, impersonation", side_door_to="message.send",
         doing="prepare messages in a person’s name",
     ),
     effect=Effect("added", {"state": "sent"}), about=("body",),

@@ -3,19 +3,9 @@
 from typing import Any
 
 from homebase.common.matching import item_key
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Count,
-    Domain,
-    FormField,
-    ImportFile,
-    InRules,
-    Line,
-    ListItems,
-    Noun,
-    Tier,
+
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Count, Domain, FormField, ImportFile, InRules, Line, ListItems, Noun, Tier,
 )  # fmt: skip
 
 
@@ -38,8 +28,7 @@ PANTRY = Domain(
         Noun(
             "pantry",
             "pantry, [pantry] (count+|inventory|stock), pantry (number+|level+|quantity|quantities|total+)",
-            changing="-, change, touch, avoid",
-            reading="read, check, find",
+            changing="-, change, touch, avoid", reading="read, check, find",
         ),
     ),
 )

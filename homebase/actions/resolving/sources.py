@@ -16,6 +16,8 @@ class Known(BaseModel):
 
 
 class Ledger(BaseModel):
+    """What “why?” shows of a request: each value and its source, what is missing, and its steps."""
+
     request: str = ""
     known: list[Known] = []
     missing: list[str] = []

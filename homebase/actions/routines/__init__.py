@@ -4,19 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from homebase.declarations import (
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    InRules,
-    Line,
-    Noun,
-    Repeat,
-    Tier,
-    When,
-)
+from homebase.declarations import (  # isort: skip
+    Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Repeat, Tier, When,
+)  # fmt: skip
 
 
 class AddRoutine(Args):

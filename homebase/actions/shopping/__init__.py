@@ -1,18 +1,7 @@
 """The shopping list: the actions and their arguments."""
 
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    InRules,
-    Intent,
-    Line,
-    ListItems,
-    Noun,
-    Tier,
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Intent, Line, ListItems, Noun, Tier,
 )  # fmt: skip
 
 
@@ -45,9 +34,7 @@ ADD_ITEM = Action(
     "shopping.add", SHOPPING, AddItem, Tier.DO, "add to the shopping list", "A list buys nothing.",
     tool=".tools:AddToShopping", resolve=".resolve:add_to_list",
     other_intents={
-        SWAP: Intent(
-            ".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list"
-        )
+        SWAP: Intent(".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list")
     },
     slots="item quantity", needs="item", rules=InRules("add, write"), effect=Effect("added"),
     same_when=("item",), makes=lambda args, outcome: outcome.get("added"),

@@ -179,7 +179,7 @@ class AddToShopping(_ShoppingEdit[AddItem]):
         return self._carry_out(plan, args, call)
 
     def _is_a_repeat(self, entries: list[Entry], call: Call) -> bool:
-        """Someone else's wish for the same item, or a secret one, must outlast the first."""
+        """Whether this person already listed it. Another's wish, or a secret one, gets its own entry."""
         is_theirs = any(entry.added_by == call.person and entry.is_wanted for entry in entries)
         return is_theirs and not call.store.steps.get(call.step).secret
 

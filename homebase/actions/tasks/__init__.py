@@ -1,18 +1,7 @@
 """Chores, to-dos and reminders: the actions and their arguments."""
 
-from homebase.declarations import (
-    LOOKING,
-    Action,
-    Args,
-    Domain,
-    Effect,
-    FormField,
-    InRules,
-    Line,
-    Noun,
-    Repeat,
-    Tier,
-    When,
+from homebase.declarations import (  # isort: skip
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Repeat, Tier, When,
 )  # fmt: skip
 
 
@@ -44,8 +33,7 @@ TASKS = Domain(
         Noun(
             "task",
             "task+, chore+, to dos, a to do, todo+, reminder+, (task|chore|to do|todo) (list+|chart|item+)",
-            changing="change, touch, avoid",
-            reading="read, check",
+            changing="change, touch, avoid", reading="read, check",
         ),
     ),
 )
@@ -59,8 +47,7 @@ ADD_TASK = Action(
     tool=".tools:AddOneTask", resolve=".resolve:add_task",
     slots="title who when", needs="title", schedule="own",
     rules=InRules(
-        "-, add, assign, give, book",
-        time="when a new task is due (or when it is added, if it has no date)",
+        "-, add, assign, give, book", time="when a new task is due (or when it is added, if it has no date)",
     ),
     effect=Effect("added", {"done": False}), confirm="Shall I add that as a task?", news="New task: {title}.",
     form=(

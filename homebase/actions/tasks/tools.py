@@ -132,7 +132,7 @@ class FinishOneTask(ActingTool[FinishTask]):
 
 
 def _tell_its_owner(task: Task, did: str, call: Call) -> None:
-    """Of what a child did to their task, unless they agreed to it themselves or may not know of it."""
+    """Tell a task's owner what a child did to it, unless they agreed to it or may not know of it."""
     step = call.store.steps.get(call.step)
     # The adults are the ones reminded of a dated task that is nobody's.
     for owner in [task.assignee] if task.assignee else call.household.adults if task.due else ():
@@ -145,7 +145,7 @@ def _tell_its_owner(task: Task, did: str, call: Call) -> None:
 
 
 def _ticked_today(task: Task, call: Call) -> bool:
-    """Saying so twice must not tick off next week's too."""
+    """Whether a repeating task was ticked off today. Saying so twice must not tick off next week's."""
     return any(
         (step.action, step.outcome, step.args.get("id")) == ("task.done", "done", task.id)
         and step.created_at.date() == call.now.date()

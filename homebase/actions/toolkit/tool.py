@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, TypeVar
 from homebase.actions.files import READ_FILE
 from homebase.authority.facts import Findings
 from homebase.authority.steps import Preview, Result, Verdict
-from homebase.catalogue import CATALOGUE, readings_of
+from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.common.times import Moment, instant
 from homebase.connectors.delivery import Route
@@ -59,7 +59,7 @@ class Call:
         return self.view.shows_file(path) and self.may(READ_FILE, path=path)
 
     def require_reading(self, domain: Domain) -> None:
-        """Finding a record in order to change it is no way past a rule about reading."""
+        """Raise NotAllowed unless they may read the domain. Finding a record to change would reveal it."""
         if not self.may(readings_of(domain)[0]):
             raise NotAllowed(f"I couldn't check {domain.called}: a house rule keeps that from you.")
 
@@ -137,11 +137,7 @@ class SlowTool(ActingTool[A]):
             return finish()
 
 
-def tool_of(action: str) -> Tool[Any]:
-    return _tool(CATALOGUE[action])
-
-
 @cache
-def _tool(action: Action) -> Tool[Any]:
+def tool_of(action: Action) -> Tool[Any]:
     tool: Tool[Any] = action.load(action.tool)()
     return tool

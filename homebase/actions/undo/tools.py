@@ -21,13 +21,14 @@ def why_not_undoable(step: Step) -> str | None:
 
 def _reverse(step: Step, reversal: Reversal, call: Call) -> None:
     """By the memo that the step's tool left, or else by running the reverse action."""
-    tool = tool_of(step.action if reversal.memo else reversal.action)
+    reverse = CATALOGUE[reversal.action]
+    tool = tool_of(step.declared if reversal.memo else reverse)
     if not isinstance(tool, ActingTool):
         raise HomebaseError("That cannot be undone.")
     if reversal.memo:
         tool.undo(reversal.memo, call)
     else:
-        tool.run(tool.complete(CATALOGUE[reversal.action].parse(reversal.args), call), call)
+        tool.run(tool.complete(reverse.parse(reversal.args), call), call)
 
 
 class UndoStep(ActingTool[Undo]):

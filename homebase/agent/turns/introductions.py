@@ -15,7 +15,7 @@ _INTRODUCTION = re.compile(
 )
 
 
-def heed(turn: Turn, text: str) -> bool:
+def answer_introduction(turn: Turn, text: str) -> bool:
     """Answer an introduction, and do nothing under the wrong name. False if `text` is not one."""
     said, household, draft = _INTRODUCTION.fullmatch(fold(text)), turn.context.household, turn.talk.open_draft
     if not (said and turn.person) or (draft and takes_any_words(draft)):

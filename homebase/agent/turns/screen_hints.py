@@ -11,7 +11,7 @@ _LEAD = r"\W*(?:(?:please|ok|hey|(?:can|could) (?:you|i|we)|how (?:do|can) (?:i|
 _RULES = r"(?:house |family )?rules?"
 # Contacts are also lenses, and people to call.
 _NOT_FOR_A_LIST = r"(?!.*\b(?:(?<!contact )(?<!contacts )list|reminder|task|to-?do|calendar)\b)"
-_SIGNPOSTS = {
+_HINTS = {
     rf"(?:(?:add|make|create|set|write) )?(?:an? )?(?:new )?{_RULES}(?::| -| that |\W*$)"
     rf"|new (?:house |family )?(?:rule\b(?! ?book)|rules for \w+:)"
     rf"|(?:change|edit|remove|delete|show|list|what are)(?: me)? (?:the|our|my|a) {_RULES}\W*$": (
@@ -35,9 +35,9 @@ _SIGNPOSTS = {
 _ANY = re.compile(r"rule|contact|pin|calendar|back")
 
 
-def signpost(text: str) -> str | None:
+def screen_hint(text: str) -> str | None:
     """Where to go for what `text` asks, if it is not something to ask for in words."""
     said = fold(text)
     if not _ANY.search(said):  # spares most requests the compiling
         return None
-    return next((way for asked, way in _SIGNPOSTS.items() if re.match(f"{_LEAD}(?:{asked})", said)), None)
+    return next((way for asked, way in _HINTS.items() if re.match(f"{_LEAD}(?:{asked})", said)), None)

@@ -29,7 +29,7 @@ def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | No
     """The request that is left once its words about secrecy are heeded. None if that was all it said."""
     household = turn.context.household
     wish, aside = wish_in(text, household), aside_in(text, household, turn.talk.ledger.request)
-    if wish and not (aside and _asks_for_more(aside, wish)) and _grant(turn, wish, text):
+    if wish and not (aside and _asks_for_more(aside, wish)) and _carry_out(turn, wish, text):
         return None
     if aside is None:
         return text
@@ -42,7 +42,7 @@ def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | No
     may_keep = turn.person in household.adults
     if not messages or (all(messages) and not (aside.whom and aside.set_off and may_keep)):
         return text  # "tell Sam it's a surprise" is what to tell him
-    turn.secret = _start(turn, aside.whom, aside.rest, text)
+    turn.secret = _new_secret(turn, aside.whom, aside.rest, text)
     bears_on_a_message = (messages[-1] and not aside.set_off) or (any(messages) and aside.about_telling)
     return text if all(messages) or bears_on_a_message else aside.rest
 
@@ -52,7 +52,7 @@ def _asks_for_more(aside: Aside, wish: Wish) -> bool:
     return wish.kind == "keep" and (aside.set_off or bool(re.search(r"(?i)\b(?:keep|hide)\b", wish.what)))
 
 
-def _grant(turn: Turn, wish: Wish, text: str) -> bool:
+def _carry_out(turn: Turn, wish: Wish, text: str) -> bool:
     """False if the words fit nothing here, and could as well be an everyday request."""
     outright = bool(_OUTRIGHT.search(text))
     if wish.kind == "list":
@@ -62,13 +62,13 @@ def _grant(turn: Turn, wish: Wish, text: str) -> bool:
         return _reveal(turn, wish, outright)
     steps, things = _named(turn, wish.what)
     if steps or things:
-        _keep(turn, _start(turn, wish.whom, wish.what, text), steps, things)
+        _keep(turn, _new_secret(turn, wish.whom, wish.what, text), steps, things)
     elif outright:
         turn.reply.say(f"I found nothing like “{trimmed(wish.what)}”, so nothing is hidden.")
     return bool(steps or things or outright)
 
 
-def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
+def _new_secret(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
     context, secrets = turn.context, turn.gate.secrets
     if turn.person not in context.household.adults:
         if not turn.dry_run:
@@ -79,7 +79,9 @@ def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
             "Only an adult can have me keep a secret, and parents see whatever children ask of me. "
             f"I haven't done anything; ask again without the secret if that is all right.{switch}"
         )
-    names = [name for said in whom for name in _people(said, about, context)] or _likely(about, context)
+    names = [name for said in whom for name in _people(said, about, context)] or _likely_kept_from(
+        about, context
+    )
     secrecy = secrets.start(names, turn.person)
     turn.unguarded = [name for name in secrecy.kept_from if name not in names]
     if not secrecy.kept_from:
@@ -90,14 +92,14 @@ def _start(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
 def _people(said: str, about: str, context: Context) -> list[str]:
     household, key = context.household, fold(said)
     if key in PRONOUNS or re.search(r"^now$|birthday|christmas", key):
-        return _likely(about, context)
+        return _likely_kept_from(about, context)
     group = group_named(household, "everyone" if key in ("anyone", "anybody") else said, context.person)
     if names := group or candidates(household, said, context.person):
         return names
     raise BadInput(f"I don't know anyone called “{said}”, so I haven't done anything. Ask again with a name.")
 
 
-def _likely(about: str, context: Context) -> list[str]:
+def _likely_kept_from(about: str, context: Context) -> list[str]:
     """Whomever it seems to be for, and the children."""
     household, text = context.household, fold(about)
     meant, in_on_it = list(household.children), set[str]()
@@ -140,7 +142,7 @@ def _last_steps(turn: Turn) -> list[Step]:
 
 def _keep_the_last(turn: Turn, whom: Sequence[str], words: str) -> None:
     steps = _last_steps(turn)
-    secrecy = _start(turn, whom, " ".join(step.words for step in steps), words)
+    secrecy = _new_secret(turn, whom, " ".join(step.words for step in steps), words)
     if steps:
         turn.talk.secret = _keep(turn, secrecy, steps, {})
     else:
@@ -252,7 +254,7 @@ def _reveal(turn: Turn, wish: Wish, outright: bool) -> bool:
     if points_back(words) and not wish.whom and _let_out_the_last(turn):
         return True
     if points_back(words) or words.lower() in ("secret", "surprise"):
-        found = _in_mind(turn, known) or known
+        found = _secrets_of_the_last_request(turn, known) or known
     elif words.lower() not in ("secrets", "everything"):
         found = closest(words, known, secrets.description_of, at_least=0.7)
     if not found or (len(found) > 1 and words.lower() not in ("secrets", "everything")):
@@ -279,7 +281,7 @@ def _let_out_the_last(turn: Turn) -> bool:
     return bool(steps)
 
 
-def _in_mind(turn: Turn, known: list[Secret]) -> list[Secret]:
+def _secrets_of_the_last_request(turn: Turn, known: list[Secret]) -> list[Secret]:
     latest = {step.id for step in _last_steps(turn)}
     return [secret for secret in known if latest.intersection(secret.steps)]
 

@@ -15,7 +15,7 @@ def _quoted(parts: Iterable[str]) -> str:
     return listed(f"“{trimmed(words, 'and|also|then|oh|but')}”" for words in parts)
 
 
-def put_to_the_asker(turn: Turn, doubtful: list[Draft]) -> None:
+def confirm_doubts(turn: Turn, doubtful: list[Draft]) -> None:
     """Ask about one doubt, since a yes can settle only one, and name the others."""
     conditional = [draft for draft in doubtful if draft.condition]
     unsure = [draft for draft in doubtful if not draft.condition]
@@ -63,7 +63,7 @@ def name_the_rest(turn: Turn, text: str, read: Callable[[str], list[Clause]]) ->
         turn.reply.say(f"I haven't done anything about {_quoted(one.text for one in added)}. Ask again.")
 
 
-def own_up(turn: Turn, left_out: list[str], unheeded: list[Clause]) -> None:
+def name_what_was_left(turn: Turn, left_out: list[str], unheeded: list[Clause]) -> None:
     if left_out:
         turn.reply.say(f"I've left out {_quoted(left_out)}.")
     if unheeded:

@@ -124,15 +124,15 @@ class Assessor:
 
     def preview(self, step: Step) -> Preview:
         """What the step would be shown as now."""
-        args = step.declared.parse(step.args)
-        return tool_of(step.action).preview(args, self.call(step.person, step))
+        args = step.parsed_args()
+        return tool_of(step.declared).preview(args, self.call(step.person, step))
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
         action, call = step.declared, self.call(step.person, step)
         args = action.parse(step.args)
         try:
-            preview = tool_of(action.name).preview(args, call)
+            preview = tool_of(action).preview(args, call)
         except OSError as error:
             raise HomebaseError(explain(error)) from error
         step.approvals = [yes for yes in step.approvals if self._still_holds(yes.grant)]
@@ -171,15 +171,15 @@ class Assessor:
             findings = replace(findings, missing=())
         if action is UNDO and findings.missing:  # it has no arguments that could be asked for
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))
-        if bar := self._bar(step, action):
-            findings = replace(findings, prohibitions=(bar, *findings.prohibitions))
+        if refusal := self._overriding_refusal(step, action):
+            findings = replace(findings, prohibitions=(refusal, *findings.prohibitions))
         # A step stands on the ladder where the action that it amounts to does: adding less is removing.
         acting = action if action is UNDO else CATALOGUE[facts.action]
         standing = self._standing(step, acting, facts, findings)
 
         grant, widening = self._goal(step, facts), None
         if grant and not all(
-            self._has_leave(child, facts) for child in self._rules.others_who_could_pick(step.person)
+            self._is_granted(child, facts) for child in self._rules.others_who_could_pick(step.person)
         ):
             grant, standing = None, despite_a_grant(standing, facts)
         if grant and findings.prohibitions:
@@ -209,7 +209,7 @@ class Assessor:
         )
         return Assessment(decision, facts, decision.ladder_asks and standing.movable, grant, widening)
 
-    def _bar(self, step: Step, action: Action) -> str | None:
+    def _overriding_refusal(self, step: Step, action: Action) -> str | None:
         """A reason to refuse that stands above the house rules."""
         if step.person is not None and not self.household.member(step.person):
             return f"{step.person} is no longer in the household."
@@ -248,7 +248,7 @@ class Assessor:
         ]
         return min(goals, key=lambda grant: grant.shortfall(step.action, to) is not None, default=None)
 
-    def _has_leave(self, person: str, facts: Facts) -> bool:
+    def _is_granted(self, person: str, facts: Facts) -> bool:
         """Whether a goal of theirs would cover the same step."""
         return any(
             grant.shortfall(facts.action, _addressees(facts)) is None

@@ -23,7 +23,7 @@ def things_touched_by(step: Step, store: Store) -> set[str]:
 
 
 def secrets_touched(step: Step, view: View) -> list[Secret]:
-    """Moving a secret event, or ticking off a secret task, is part of the same secret."""
+    """The secrets whose things the step changes, as moving a secret event does. It joins each."""
     known = view.known_secrets
     touched = things_touched_by(step, view.store) if known else set()
     return [
@@ -83,7 +83,7 @@ def step_known_to(person: str | None, step_id: str, store: Store) -> Step:
 
 
 def may_see_to_undo(step: Step, view: View) -> bool:
-    """An undo shows what it would reverse, so it is no way past a secret or a rule about reading."""
+    """Whether this person may see enough of a step to undo it. An undo shows what it would reverse."""
     if step.is_open_to(view.person, view.household.adults):
         return True
     domain = step.declared.domain

@@ -1,4 +1,4 @@
-"""Changing a step that is still open. A new one takes its place, and can shed nothing that it owed."""
+"""Changing a step that is still open. A new step replaces it, and needs every yes that it needed."""
 
 import re
 from dataclasses import replace
@@ -37,7 +37,7 @@ def inherit(step: Step, replaces: str | None, editor: str | None, context: HomeC
     if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
         step.guidance = old.guidance
     step.heard, step.grant = [*old.heard, *step.heard], old.grant
-    step.args = tool_of(find_action(step.action).name).edited(step.args, old.args)
+    step.args = tool_of(find_action(step.action)).edited(step.args, old.args)
     return old
 
 
@@ -68,7 +68,7 @@ def _needs_of(step: Step, assessor: Assessor) -> tuple[tuple[Requirement, ...], 
     """What the house rules require of a step, and all that it would wait for if nobody had said yes yet."""
     try:
         asked = assessor.review(step.model_copy(update={"approvals": []}, deep=True)).decision.pending
-        values = dict(find_action(step.action).parse(step.args))
+        values = dict(step.parsed_args())
         return assessor.findings(step.action, values, step.person).requirements, asked
     except StorageError:
         raise
@@ -78,7 +78,7 @@ def _needs_of(step: Step, assessor: Assessor) -> tuple[tuple[Requirement, ...], 
 
 def hold_editor_to_their_own_rules(step: Step, old: Step, editor: str | None, assessor: Assessor) -> None:
     """An approver's edit runs in the asker's name, but must not borrow the asker's authority."""
-    findings = assessor.findings(step.action, dict(find_action(step.action).parse(step.args)), editor)
+    findings = assessor.findings(step.action, dict(step.parsed_args()), editor)
     if findings.prohibitions:
         raise NotAllowed(f"That change is not yours to make. {findings.prohibitions[0]}")
     # The editor is still asked, or a promotion or a grant would let the edit run unseen.

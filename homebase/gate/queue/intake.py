@@ -29,7 +29,7 @@ from homebase.household.names import with_proper_names
 
 @dataclass(frozen=True)
 class Request:
-    """Who is asking, and through which door. The entry point sets `origin`; no argument can."""
+    """Who is asking, and through which front end. The entry point sets `origin`; no argument can."""
 
     person: str | None
     origin: Origin
@@ -60,7 +60,7 @@ class Intake:
     def rehearse(self, plan: Sequence[Proposal], request: Request, at: datetime | None = None) -> list[Step]:
         """The steps and verdicts that `submit` would give, with nothing stored, logged or run."""
         assessor, steps = Assessor(self._context, at), list[Step]()
-        for number, proposal in enumerate(_discreet(plan, request, assessor), start=1):
+        for number, proposal in enumerate(_with_secrets(plan, request, assessor), start=1):
             step = _new_step(proposal, request, "plan", assessor.now, steps)
             step.id = f"plan-{number}"
             self._prepare(step, assessor)
@@ -108,7 +108,7 @@ class Intake:
         steps = list[Step]()
         with self._store.db.transaction():
             assessor = Assessor(self._context)
-            for proposal in _discreet(plan, request, assessor):
+            for proposal in _with_secrets(plan, request, assessor):
                 step = _new_step(proposal, request, request_id, assessor.now, steps)
                 old = inherit(step, proposal.replaces, request.person, self._context)
                 if old:  # agreeing to show it was not agreeing to show a further secret
@@ -121,8 +121,10 @@ class Intake:
                     hold_editor_to_their_own_rules(step, old, request.person, assessor)
                 if step.verdict == "refuse" and old and old.outcome != "incomplete" and step.preview is None:
                     raise BadInput(step.because)  # a mistyped edit must not cost the original
-                twin = None if old and old.outcome != "incomplete" else self._twin(step, runner)
-                steps.append(twin or self._enqueue(step, old, request.person, runner))
+                duplicate = (
+                    None if old and old.outcome != "incomplete" else self._already_waiting(step, runner)
+                )
+                steps.append(duplicate or self._enqueue(step, old, request.person, runner))
                 if old:
                     retire(old, steps[-1], self._context)
         return steps
@@ -131,10 +133,12 @@ class Intake:
         """Store a plan that nobody is watching, in the caller's transaction. The next advance runs it."""
         request_id, steps = uuid.uuid4().hex, list[Step]()
         assessor, runner = Assessor(self._context), Runner(self._context)
-        for proposal in _discreet(plan, request, assessor):
+        for proposal in _with_secrets(plan, request, assessor):
             step = _new_step(proposal, request, request_id, assessor.now, steps)
             self._prepare(step, assessor)
-            steps.append(self._twin(step, runner) or self._enqueue(step, None, request.person, runner))
+            steps.append(
+                self._already_waiting(step, runner) or self._enqueue(step, None, request.person, runner)
+            )
         return steps
 
     def _prepare(self, step: Step, assessor: Assessor) -> None:
@@ -142,9 +146,7 @@ class Intake:
         action, view = find_action(step.action), assessor.view(step.person)
         try:
             if not step.missing:
-                args = tool_of(action.name).complete(
-                    action.parse(step.args), assessor.call(step.person, step)
-                )
+                args = tool_of(action).complete(action.parse(step.args), assessor.call(step.person, step))
                 step.args = args.as_json()
                 keep_secret(step, view, complete=True)
                 if action is UNDO:
@@ -162,8 +164,8 @@ class Intake:
         if step.missing:
             step.outcome, step.expires_at = "incomplete", assessor.now + PATIENCE
 
-    def _twin(self, step: Step, runner: Runner) -> Step | None:
-        """The same thing, already waiting. It takes on any approver that its asker now names."""
+    def _already_waiting(self, step: Step, runner: Runner) -> Step | None:
+        """The waiting step that this one repeats, if any. It takes on any approver that is now named."""
         if step.verdict != "ask" or step.after:
             return None
         action = step.declared
@@ -207,7 +209,7 @@ class Intake:
         return step
 
 
-def _discreet(plan: Sequence[Proposal], request: Request, assessor: Assessor) -> list[Proposal]:
+def _with_secrets(plan: Sequence[Proposal], request: Request, assessor: Assessor) -> list[Proposal]:
     return kept_with_their_secrets(plan, request.words, assessor.view(request.person))
 
 
@@ -223,7 +225,7 @@ def _asks_as_much(waiting: Step, new: Step) -> bool:
 
 
 def _own_arguments(action: Action, args: dict[str, Any]) -> dict[str, Any]:
-    """A check may be given what a sister action takes, such as `path` for `paths`."""
+    """Fit a check's arguments to its action. It may be given what another in the domain takes."""
     own = action.args.model_fields
     family = (other for other in CATALOGUE.values() if other.domain is action.domain)
     sisters = {name for other in family for name in other.args.model_fields}

@@ -38,7 +38,7 @@ def tell_later_askers(step: Step, context: HomeContext, now: datetime) -> None:
 
 
 def tell_asker(step: Step, context: HomeContext, now: datetime) -> None:
-    """An uncertain step that nobody put their name to goes to the adults."""
+    """Put how a step ended in its asker's inbox. With no asker, the adults hear of an uncertain one."""
     if step.person and _is_left_to_the_timer(step, context, now):
         context.store.news.add(step.person, step=step.id)
         return

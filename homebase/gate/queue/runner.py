@@ -41,7 +41,7 @@ class Runner:
             moved = False
             self._superseded.sweep()
             for step in self._store.steps.having(*OPEN):
-                if self._ripe(step) and not self._left_to_its_asker(step):
+                if self._is_ready(step) and not self._left_to_its_asker(step):
                     with self._failing_if_faulty(step):
                         moved |= self._take_up(step, quickly=quickly)
 
@@ -69,7 +69,7 @@ class Runner:
             return self.close(step, "refused")
         return self._store.steps.save(step if verdict == "ask" else asked)
 
-    def _ripe(self, step: Step) -> bool:
+    def _is_ready(self, step: Step) -> bool:
         """Whether anything can happen to the step now."""
         if step.outcome == "running" or self._blocker(step) or has_expired(step, self._now):
             return True
@@ -115,7 +115,7 @@ class Runner:
                     return False
             with self._store.db.transaction():
                 step = self._store.steps.get(seen.id)
-                if (step.outcome, step.retries) != (seen.outcome, seen.retries) or not self._ripe(step):
+                if (step.outcome, step.retries) != (seen.outcome, seen.retries) or not self._is_ready(step):
                     return True  # another process has moved it on
                 if step.outcome == "running":
                     self._pick_up_after_crash(step)
@@ -125,7 +125,7 @@ class Runner:
                 slow = bool(sender) or _takes_long(step)
                 if slow and quickly:
                     return False
-                self._settle(step, assessor)
+                self._judge(step, assessor)
                 if not _is_running(step):
                     return True
                 if not slow:
@@ -146,7 +146,7 @@ class Runner:
             return False
         assessor = Assessor(self._context, self._now)
         tool, call = self._sender(seen, assessor), assessor.call(seen.person, seen)
-        if not (tool and tool.is_locked_out(seen.declared.parse(seen.args), call)):
+        if not (tool and tool.is_locked_out(seen.parsed_args(), call)):
             return False
         with self._store.db.transaction():
             if (step := self._store.steps.get(seen.id)).outcome == "scheduled":
@@ -155,8 +155,8 @@ class Runner:
         return True
 
     def _pick_up_after_crash(self, step: Step) -> None:
-        """What was sent cannot be known. Anything else was taken back with its transaction."""
-        if isinstance(tool_of(step.action), SendingTool):
+        """Retry a step whose process died, once. A send may have gone, so it ends as uncertain instead."""
+        if isinstance(tool_of(step.declared), SendingTool):
             because = "Homebase stopped midway. It may have happened; I won't try again."
             return self.close(step, "uncertain", because)
         if step.retries:  # it may be what stops Homebase
@@ -172,7 +172,7 @@ class Runner:
             if step.outcome == seen.outcome:
                 self.close(step, "failed", because)
 
-    def _settle(self, step: Step, assessor: Assessor) -> None:
+    def _judge(self, step: Step, assessor: Assessor) -> None:
         """The verdict, the budget, the claim and their log entry, in the caller's one transaction."""
         if blocker := self._blocker(step):
             return self.close(
@@ -210,7 +210,7 @@ class Runner:
         elif is_for_later(step, self._now):
             step.outcome = "scheduled"
         else:
-            self._spend_leave(step, assessment)
+            self._count_permission_used(step, assessment)
             step.outcome = "running"
             return self._store.steps.save(step)
         self._store.steps.save(step)
@@ -225,7 +225,7 @@ class Runner:
                     effect.reached = sorted({*effect.reached, *recipients})
             grants.save(grant)
 
-    def _spend_leave(self, step: Step, assessment: Assessment) -> None:
+    def _count_permission_used(self, step: Step, assessment: Assessment) -> None:
         """Count the use of whatever grant or promotion lets the step go ahead."""
         self._count_grant_use(step, 1, assessment.facts.recipients)
         trust = self._store.trust.every()
@@ -234,9 +234,9 @@ class Runner:
                 self._store.trust.mark_used(scope, self._now)
 
     def _suggest(self, step: Step, assessor: Assessor) -> None:
-        args = step.declared.parse(step.args)
+        args = step.parsed_args()
         try:
-            step.result = tool_of(step.action).bridge(args, assessor.call(step.person, step))
+            step.result = tool_of(step.declared).bridge(args, assessor.call(step.person, step))
         except HomebaseError as error:
             return self.close(step, "failed", str(error))
         return self.close(step, "suggested")
@@ -260,16 +260,16 @@ class Runner:
 
     def _sender(self, step: Step, assessor: Assessor) -> SendingTool[Any] | None:
         """The step's tool, if running it would use the network."""
-        tool = tool_of(step.action)
+        tool = tool_of(step.declared)
         if isinstance(tool, SendingTool):
             with suppress(HomebaseError):
-                if tool.uses_network(step.declared.parse(step.args), assessor.call(step.person, step)):
+                if tool.uses_network(step.parsed_args(), assessor.call(step.person, step)):
                     return tool
         return None
 
     def _send(self, step: Step, tool: SendingTool[Any], assessor: Assessor) -> None:
         """A retry goes back into the queue, so that the rules and a pause are checked again."""
-        args, last_try = step.declared.parse(step.args), step.retries >= len(RETRY_AFTER)
+        args, last_try = step.parsed_args(), step.retries >= len(RETRY_AFTER)
         attempt = tool.send(args, assessor.call(step.person, step), last_try=last_try)
         self._now, step.result = self._context.now(), attempt.result
         with self._store.db.transaction():
@@ -304,12 +304,12 @@ def _is_running(step: Step) -> bool:
 
 def _takes_long(step: Step) -> bool:
     """A read may have to look through every file."""
-    return step.declared.reads or isinstance(tool_of(step.action), SlowTool)
+    return step.declared.reads or isinstance(tool_of(step.declared), SlowTool)
 
 
 def _prepared(step: Step, call: Call) -> AbstractContextManager[Callable[[], Result]]:
     """The part of a run that needs a transaction, with the rest already done."""
-    action, tool = step.declared, tool_of(step.action)
+    action, tool = step.declared, tool_of(step.declared)
     args = action.parse(step.args)
     if isinstance(tool, SlowTool):
         return tool.prepared(args, call)

@@ -32,10 +32,10 @@ class Superseded:
     def sweep(self) -> None:
         """End the requests whose event, task or files have gone, whichever program took them."""
         for seen in self._store.steps.having("waiting"):
-            if self._loss(seen):
+            if self._why_gone(seen):
                 with self._store.db.transaction():  # another process may have been midway through a change
                     step = self._store.steps.get(seen.id)
-                    if step.outcome == "waiting" and (because := self._loss(step)):
+                    if step.outcome == "waiting" and (because := self._why_gone(step)):
                         self._close(step, "skipped", because)
 
     def _effect(self, step: Step) -> list[object] | None:
@@ -49,7 +49,7 @@ class Superseded:
         names = action.args.model_fields if action.same_when is None else action.same_when
         return [action, *(_comparable(name, args.get(name)) for name in names)] if names else None
 
-    def _loss(self, step: Step) -> str | None:
+    def _why_gone(self, step: Step) -> str | None:
         with suppress(HomebaseError, OSError):  # what cannot be checked is not known to be gone
             return checks_of(step.declared.domain).gone(step, self._context, self._now)
         return None

@@ -10,7 +10,7 @@ RETRY_AFTER = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 20, 60))
 
 
 def expiry_of(step: Step, now: datetime) -> datetime:
-    """The action's own time or 48 hours, whichever is first."""
+    """When a waiting step expires: at the action's own time or in 48 hours, whichever is first."""
     latest, deadline = after(now, PATIENCE), step.preview.deadline if step.preview else None
     return min(latest, deadline) if deadline and deadline > now else latest
 
@@ -30,5 +30,5 @@ def is_for_later(step: Step, now: datetime) -> bool:
 
 
 def is_run_of_a_routine(step: Step) -> bool:
-    """Whether a person chose its time. The stock check has the same origin, and nobody chose that."""
+    """Whether it comes from a routine that a person set up. The stock check's steps share that origin."""
     return step.origin == "routine" and step.words.startswith("Routine ")
