@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from homebase.actions.calendar import IMPORT_EVENTS
 from homebase.cli import display
 from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcommands
 from homebase.cli.prompts import tell
@@ -69,7 +70,7 @@ def import_file(
     """Add a calendar's events. Importing it again adds nothing."""
     if run.session.person is None:
         raise NotAllowed("Only an adult can import a calendar.", remedy="sign in")
-    step, found = run.import_file("calendar.import", file)
+    step, found = run.import_file(IMPORT_EVENTS.name, file)
     for skipped in found.get("skipped", []) if run.json else []:
         tell(skipped)
     document = {key: value for key, value in found.items() if value or key == "imported"}
