@@ -38,7 +38,7 @@ def test_the_checks_of_its_domain_hold_for_it(home):
     step = retitle(home, "Leo")
     assert step.because == "That task is Mia’s, so an adult must agree."
     propose(home, "task.done", "Mia", title="Feed Biscuit")
-    assert home.step(step.id).outcome == "skipped"
+    assert home.session("Dana").step(step.id).outcome == "skipped"
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_the_checks_of_its_domain_hold_for_it(home):
 def test_a_signed_rule_about_its_domain_covers_it(real_home, rule, action, args):
     assert real_home.check(action, "Mia", args).verdict != "refuse"
     write_rules(real_home, rule)
-    real_home.rules.sign("Dana")
+    real_home.session("Dana").rules.sign()
     step = propose(real_home, action, "Mia", **args)
     assert step.outcome == "refused"
     assert rule.rstrip(".") in step.because
@@ -61,9 +61,9 @@ def test_a_signed_rule_about_its_domain_covers_it(real_home, rule, action, args)
 
 def test_only_a_request_for_the_same_thing_is_superseded(home):
     same, other = retitle(home, "Mia"), retitle(home, "Mia", "Brush Biscuit")
-    home.by_hand("task.retitle", {"id": FEEDING, "new_title": "Walk Biscuit"}, "Dana")
-    assert home.step(same.id).because == "Dana has already done that."
-    assert home.step(other.id).outcome == "waiting"
+    home.session("Dana").by_hand("task.retitle", {"id": FEEDING, "new_title": "Walk Biscuit"})
+    assert home.session("Dana").step(same.id).because == "Dana has already done that."
+    assert home.session("Dana").step(other.id).outcome == "waiting"
 
 
 def test_what_it_makes_is_kept_secret_and_so_is_whatever_names_that(home):
@@ -91,7 +91,7 @@ def test_secret_words_are_not_put_in_the_open_unasked(home):
 )
 def test_it_is_undone_by_the_reverse_that_it_names(home, action, args):
     before = state(home)
-    step = home.by_hand(action, args, "Dana")
+    step = home.session("Dana").by_hand(action, args)
     assert "tasks" in changes(before, home)
     assert home.undo(step.id, "Dana").outcome == "undone"
     assert changes(before, home) == {}
