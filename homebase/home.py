@@ -19,6 +19,7 @@ from homebase.household.folder import HomeFolder, chosen_home
 from homebase.llm.model import Model
 from homebase.services import upkeep
 from homebase.session import DAEMON_SEEN, Session
+from homebase.storage.calendar.scanner import Progress
 
 if TYPE_CHECKING:
     from homebase.agent.agent import Agent
@@ -46,6 +47,7 @@ class Home:
 
     `model` overrides the home's choice: "none", a name, a path, a URL, or a loaded Model, which stays the
     caller's to close. `planner` is auto, builtin or model. `judge` forces whether the model may tighten.
+    `progress` draws a bar while a large calendar is first indexed.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class Home:
         model: Model | str | None = None,
         planner: str = "auto",
         judge: bool | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self.folder = HomeFolder(chosen_home(path))
         self._context = context = HomeContext(
@@ -63,6 +66,7 @@ class Home:
             clock or system_clock,
             rehearse_routine=self._rehearse_routine,
             adopt_people=lambda: upkeep.follow_people(self._context),
+            progress=progress,
         )
         self.models = Models(context, model, judge)
         self._planner = checked_planner(planner)

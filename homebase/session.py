@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from homebase.services.backups import Backups
     from homebase.services.calendar_sync.calendar_sync import CalendarSync
     from homebase.services.connections import Connections
-    from homebase.services.export import Departure
+    from homebase.services.export import Exported
     from homebase.services.identity.assistants import Assistants
     from homebase.services.identity.people_editor import PeopleEditor
     from homebase.services.identity.pins import Pins
@@ -129,7 +129,7 @@ class Session:
         """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
         self.models.choose(choice, self.person, judge)
 
-    def offramp(self, folder: Path | None) -> "Departure":
+    def offramp(self, folder: Path | None) -> "Exported":
         """Turn Homebase off and export the home in open formats."""
         from homebase.services.export import offramp
 

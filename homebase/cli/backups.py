@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from homebase.cli import display
-from homebase.cli.command import FAMILY, Invocation, app, command
+from homebase.cli.command import FAMILY, Invocation, app, command, progress_bar
 
 
 @command(app, "backup", FAMILY)
@@ -33,7 +33,7 @@ def restore(run: Invocation, file: Annotated[Path, typer.Argument(help="A backup
     from homebase.services.backups.restore import restore as restore_home
 
     folder = run.folder
-    done = restore_home(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock())
+    done = restore_home(folder, file.expanduser(), run.acting_as, run.pin_of, run.clock(), progress_bar)
     lines: list[object] = [f"What it replaced is in {done.kept}"] if done.kept else []
     if not done.with_files:
         lines.append("That backup does not hold files/, so I left that folder as it is.")

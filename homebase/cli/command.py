@@ -4,6 +4,7 @@ import inspect
 import json
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +18,6 @@ import typer
 from homebase.cli import hints
 from homebase.cli.prompts import read_secret, tell
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, explain
-from homebase.common.progress import tracker
 from homebase.common.text import clean
 
 if TYPE_CHECKING:
@@ -89,7 +89,8 @@ class Invocation:
         from homebase.home import Home  # not at the top, so that --help is quick
 
         clock = self.clock(running=running)
-        home = self.__dict__["home"] = Home(self.path, clock=clock, model=self.model, planner=self.planner)
+        home = Home(self.path, clock=clock, model=self.model, planner=self.planner, progress=progress_bar)
+        self.__dict__["home"] = home
         guest = self.__dict__["guest"] = home.session()
         if self.planner == "model" and home.models.state == "none":
             raise BadInput(NEEDS_A_MODEL)
@@ -121,7 +122,7 @@ class Invocation:
         if self.acting_as is None:
             return self.home.session(guest.household.adults[0]) if guest.demo else guest
         name = guest.member(self.acting_as)
-        if guest.pins.needed(name):
+        if not guest.demo and guest.pins.needed(name):  # a demo has no PINs, so it need not load them
             guest.pins.require_has(name)
             guest.pins.verify(name, self.pin_of(name))
         return self.home.session(name)
@@ -207,8 +208,9 @@ def subcommands(name: str, panel: str, text: str, *, own_command: bool = True) -
     return group
 
 
-def _with_a_bar(items: Sequence[Any], doing: str) -> Iterable[Any]:
-    if not sys.stderr.isatty() or sys.stderr is not sys.__stderr__:  # the app replaces it while it is open
+def progress_bar(items: Sequence[Any], doing: str) -> Iterable[Any]:
+    on_screen = sys.stderr.isatty() and sys.stderr is sys.__stderr__  # the app replaces it while it is open
+    if not on_screen or threading.current_thread() is not threading.main_thread():
         return items
     from rich.console import Console
     from rich.progress import track
@@ -217,7 +219,6 @@ def _with_a_bar(items: Sequence[Any], doing: str) -> Iterable[Any]:
 
 
 def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
-    tracker.set(_with_a_bar)
     try:
         work()
     except HomebaseError as error:

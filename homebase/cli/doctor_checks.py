@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from homebase.agent.judge import Case, judge
+from homebase.cli.command import progress_bar
 from homebase.cli.hints import SIGN_IN, hint
 from homebase.common.errors import FORESEEN, HomebaseError, KeyringLocked, explain
 from homebase.common.text import counted, listed
@@ -51,7 +52,7 @@ def examine(path: Path | str | None = None, clock: Callable[[], datetime] | None
         yield Finding("the rest", "off", "Not checked until that is mended.")
         return
     try:
-        home = Home(folder.root, clock=clock)
+        home = Home(folder.root, clock=clock, progress=progress_bar)
     except (HomebaseError, OSError, ValueError, sqlite3.Error) as error:
         yield Finding(
             "home", "fault", str(error), f"Check that you can write to {folder.root}. Else: {_RESTORE}"

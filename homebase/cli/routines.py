@@ -9,7 +9,7 @@ from homebase.cli.command import SERVICES, Invocation, command, subcommands
 from homebase.common.text import capitalised
 
 if TYPE_CHECKING:
-    from homebase.services.routines import Listed
+    from homebase.services.routines import RoutineListing
 
 routines = subcommands("routines", SERVICES, "List, pause, resume and remove routines.")
 RoutineId = Annotated[int, typer.Argument(metavar="ID", help="A routine's id.")]
@@ -39,7 +39,7 @@ def list_routines(run: Invocation) -> None:
     )
 
 
-def _report(run: Invocation, one: "Listed", state: str) -> None:
+def _report(run: Invocation, one: "RoutineListing", state: str) -> None:
     said = f"Routine {one.routine.id}, “{one.routine.request}”, {state}."
     run.emit(one.as_json(), display.marked("done", said))
 

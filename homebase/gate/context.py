@@ -16,6 +16,7 @@ from homebase.household.model import Household
 from homebase.household.names import called
 from homebase.storage import Store
 from homebase.storage.calendar import CalendarFolder
+from homebase.storage.calendar.scanner import Progress
 from homebase.storage.file_store import FileStore
 
 THE_CLOCK = "The clock"  # who has paused a home whose clock went back
@@ -39,12 +40,13 @@ class HomeContext:
         *,
         rehearse_routine: Callable[[str, str, datetime], list[str]] = _nothing_to_show,
         adopt_people: Callable[[], None] = lambda: None,
+        progress: Progress | None = None,
     ) -> None:
         written = folder.household()  # a broken file stops here, before anything is created
         self.folder, self.store = folder, Store(folder)
         self.clock = HomeClock(clock, self.store.db)
         self.file_store = FileStore(folder.files)
-        self.rehearse_routine = rehearse_routine
+        self.rehearse_routine, self.progress = rehearse_routine, progress
         self._calendars: dict[ZoneInfo, CalendarFolder] = {}
         if self.store.db.get("demo") is None:
             self._seed(written)
@@ -77,7 +79,8 @@ class HomeContext:
     def calendar(self) -> CalendarFolder:
         zone = self.folder.household().zone
         if zone not in self._calendars:
-            self._calendars[zone] = CalendarFolder(self.folder.calendar, zone, self.folder.root / ".cache")
+            cache = self.folder.root / ".cache"
+            self._calendars[zone] = CalendarFolder(self.folder.calendar, zone, cache, self.progress)
         return self._calendars[zone]
 
     def revision(self) -> object:

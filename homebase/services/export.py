@@ -17,7 +17,7 @@ from homebase.visibility.lookup import messages_of
 
 
 @dataclass(frozen=True)
-class Departure:
+class Exported:
     folder: Path
     files: list[str]
     pending: list[Step]
@@ -32,7 +32,7 @@ def _unread(problems: list[str]) -> str:
     return f"# Missing from calendar.ics\n\nEvery file is in `calendar/`, exactly as it was.\n\n{lines}"
 
 
-def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Departure:
+def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Exported:
     """Turn Homebase off and export the home in open formats. Nothing in the home is removed."""
     adult = context.require_adult(by, "export the home and turn Homebase off")
     fresh = (context.folder.root / f"offramp-{number}" for number in count(1))
@@ -47,7 +47,7 @@ def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Depart
     for name, content in contents.items():
         write_atomically(folder / name, content)
     Pausing(context).announce_pause()
-    return Departure(folder, list(contents), [step.seen_by(adult, (adult,)) for step in pending])
+    return Exported(folder, list(contents), [step.seen_by(adult, (adult,)) for step in pending])
 
 
 def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | bytes]:

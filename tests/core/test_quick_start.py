@@ -55,6 +55,8 @@ def test_a_quick_command_loads_no_heavy_module(sample, words, shown, needless):
     )
     assert (done.returncode, shown in done.stdout) == (0, True), done.stderr
     assert set(done.stderr.split()) & (NEVER | needless) == set()
+    services = {name for name in done.stderr.split() if name.startswith("homebase.services.")}
+    assert services == {"homebase.services.upkeep"}
 
 
 @pytest.mark.parametrize(("words", "status"), [(["agenda"], 0), (["agenda", "--from", "never"], 2)])

@@ -8,7 +8,6 @@ import pytest
 from ics_samples import CHICAGO, agenda, at, event, files, ics, starts
 
 from homebase.common.disk import stamps
-from homebase.common.progress import tracker
 from homebase.storage.calendar import CalendarFolder, documents, scanner
 from homebase.storage.calendar import files as calendar_files
 
@@ -34,9 +33,9 @@ def opened(tmp_path, monkeypatch):
     for name, blocks in SAMPLES.items():
         (tmp_path / "calendar" / f"{name}.ics").write_text(ics(*blocks))
 
-    def open_folder(zone=CHICAGO):
+    def open_folder(zone=CHICAGO, progress=None):
         calendar_files._parsed.cache_clear()
-        return CalendarFolder(tmp_path / "calendar", zone, tmp_path / ".cache")
+        return CalendarFolder(tmp_path / "calendar", zone, tmp_path / ".cache", progress)
 
     return open_folder
 
@@ -173,9 +172,10 @@ def test_a_long_first_index_reports_its_progress_once(opened):
     for number in range(500):
         (opened().folder / f"{number}.ics").write_text(ics(event("DTSTART:20200101", uid=f"n{number}")))
     reported = []
-    token = tracker.set(lambda names, doing: reported.append((doing, len(names))) or names)
-    try:
-        assert starts(opened(), *SPRING) == starts(opened(), *SPRING) == STARTS
-    finally:
-        tracker.reset(token)
+
+    def progress(names, doing):
+        reported.append((doing, len(names)))
+        return names
+
+    assert starts(opened(progress=progress), *SPRING) == starts(opened(progress=progress), *SPRING) == STARTS
     assert reported == [("Indexing the calendar", 505)]

@@ -9,7 +9,6 @@ from filelock import FileLock
 
 from homebase.common.disk import write_atomically
 from homebase.common.errors import BadInput
-from homebase.gate.clock import Clock
 from homebase.gate.context import HomeContext
 from homebase.household.folder import HomeFolder
 from homebase.household.names import find_member
@@ -27,8 +26,14 @@ class HomeVersions:
     `latest` says who may restore: an adult of the home as it last was, not as an old backup remembers it.
     """
 
-    def __init__(self, folder: HomeFolder, backup: BackupFile, clock: Clock, held: ExitStack) -> None:
-        self._folder, self._clock, self._held = folder, clock, held
+    def __init__(
+        self,
+        folder: HomeFolder,
+        backup: BackupFile,
+        open_home: Callable[[HomeFolder], HomeContext],
+        held: ExitStack,
+    ) -> None:
+        self._folder, self._open_home, self._held = folder, open_home, held
         self._work = held.enter_context(backup_folder.workspace(folder))
         self.staged = self._unpack(backup, "staged")
         self.present = self._open_present()
@@ -54,7 +59,7 @@ class HomeVersions:
         return adult
 
     def _open(self, folder: HomeFolder) -> HomeContext:
-        context = HomeContext(folder, self._clock)
+        context = self._open_home(folder)
         self._held.callback(context.store.db.close)
         return context
 

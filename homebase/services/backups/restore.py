@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -22,6 +23,7 @@ from homebase.services.backups.swap_in import HalfRestored, remove_if_empty, swa
 from homebase.services.pausing import pause_store
 from homebase.storage import Store, backup_folder
 from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
+from homebase.storage.calendar.scanner import Progress
 
 _PATIENCE = 60
 _WHY = "The home was restored from a backup, and this may have happened since. If not, ask again."
@@ -39,7 +41,12 @@ class Restored:
 
 
 def restore(
-    folder: HomeFolder, file: Path, by: str | None, pin_of: Callable[[str], str], clock: Clock | None = None
+    folder: HomeFolder,
+    file: Path,
+    by: str | None,
+    pin_of: Callable[[str], str],
+    clock: Clock | None = None,
+    progress: Progress | None = None,
 ) -> Restored:
     """Nothing in the home changes until all of `file` has been checked and an adult has shown their PIN."""
     with opened(file) as backup, ExitStack() as held:
@@ -47,7 +54,8 @@ def restore(
             if not made.exists():
                 made.mkdir(mode=0o700, parents=True)
                 held.callback(remove_if_empty, made)
-        versions = HomeVersions(folder, backup, clock or (lambda: datetime.now(UTC)), held)
+        open_home = partial(HomeContext, clock=clock or (lambda: datetime.now(UTC)), progress=progress)
+        versions = HomeVersions(folder, backup, open_home, held)
         if clock and not versions.latest.signed.demo:
             raise BadInput("The clock can be set only in a demo home.", remedy="use the real clock")
         return _restore(folder, backup, versions, versions.admit(by, pin_of), held)

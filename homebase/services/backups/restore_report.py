@@ -51,7 +51,8 @@ def _events_back(home: HomeFolder, staged: HomeContext, adult: str) -> list[str]
     view, zone = Assessor(staged).view(adult), staged.household.zone
     if not home.calendar.is_dir():
         return []
-    here = CalendarFolder(home.calendar, zone, staged.folder.root / ".cache-of-replaced").index().holders
+    cache = staged.folder.root / ".cache-of-replaced"
+    here = CalendarFolder(home.calendar, zone, cache, staged.progress).index().holders
     back = (
         entry.event(entry.parts[0]) for entry in staged.calendar.index().entries() if entry.uid not in here
     )

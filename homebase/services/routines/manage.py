@@ -12,7 +12,7 @@ from homebase.gate.gate import Gate
 
 
 @dataclass(frozen=True)
-class Listed:
+class RoutineListing:
     routine: Routine
     next_run: datetime | None  # None while it is paused, and after its last run
 
@@ -46,14 +46,14 @@ class Routines:
         self._look = gate.look
         self._person = person
 
-    def listed(self) -> list[Listed]:
+    def listed(self) -> list[RoutineListing]:
         return [self._listing(routine) for routine in self._store.routines.every() if self._may(routine)]
 
     def any_exist(self) -> bool:
         """Whoever's they are."""
         return bool(self._store.routines.every())
 
-    def pause(self, routine_id: int) -> Listed:
+    def pause(self, routine_id: int) -> RoutineListing:
         with self._store.db.transaction():
             routine = self._theirs(routine_id, "pause")
             if routine.paused_by not in (self._person, *self._context.adults):
@@ -62,7 +62,7 @@ class Routines:
                 self._log(routine, "paused")
         return self._listing(routine)
 
-    def resume(self, routine_id: int) -> Listed:
+    def resume(self, routine_id: int) -> RoutineListing:
         """The runs that fell while it was paused are not made up."""
         with self._store.db.transaction():
             routine = self._theirs(routine_id, "resume")
@@ -74,12 +74,12 @@ class Routines:
                 self._log(routine, "resumed")
         return self._listing(routine)
 
-    def remove(self, routine_id: int) -> Listed:
+    def remove(self, routine_id: int) -> RoutineListing:
         with self._store.db.transaction():
             routine = self._theirs(routine_id, "remove")
             self._store.routines.remove(routine.id)
             self._log(routine, "removed")
-        return Listed(routine, None)
+        return RoutineListing(routine, None)
 
     def _may(self, routine: Routine) -> bool:
         return self._person == routine.person or (
@@ -97,10 +97,10 @@ class Routines:
             )
         return routine
 
-    def _listing(self, routine: Routine) -> Listed:
+    def _listing(self, routine: Routine) -> RoutineListing:
         start = instant(routine.start, self._context.household.zone)
         upcoming = None if routine.paused_by else first_after(routine.repeat, start, self._context.now())
-        return Listed(routine, upcoming)
+        return RoutineListing(routine, upcoming)
 
     def _log(self, routine: Routine, did: str) -> None:
         summary = f"{self._person} {did} routine {routine.id}, “{routine.request}”."

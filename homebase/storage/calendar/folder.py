@@ -21,7 +21,7 @@ from homebase.storage.calendar.expansions import Occurrence, Window, as_event
 from homebase.storage.calendar.feeds import Feeds
 from homebase.storage.calendar.files import File, Outdated, Shared, advised
 from homebase.storage.calendar.index import Index, is_calendar_name, new_name
-from homebase.storage.calendar.scanner import FolderScanner
+from homebase.storage.calendar.scanner import FolderScanner, Progress
 
 if TYPE_CHECKING:
     from icalendar import Event as VEvent
@@ -33,11 +33,13 @@ if TYPE_CHECKING:
 class CalendarFolder:
     """Every call looks at the folder afresh, so other programs' edits show at once. Safe across threads."""
 
-    def __init__(self, folder: Path, zone: ZoneInfo, cache: Path | None = None) -> None:
+    def __init__(
+        self, folder: Path, zone: ZoneInfo, cache: Path | None = None, progress: Progress | None = None
+    ) -> None:
         """`cache` is a folder in which the index may be kept for the next process."""
         self.folder, self.zone = folder, zone
         self.feeds = Feeds(folder, zone, cache)
-        self._scanner = FolderScanner(Shared(folder, zone, Cache(cache, "calendar", zone)))
+        self._scanner = FolderScanner(Shared(folder, zone, Cache(cache, "calendar", zone)), progress)
         self._lock = RLock()
         # Every request asks about the same year ahead.
         self._events, self._titles = lru_cache(4)(self._find_events), lru_cache(2)(self._find_titles)

@@ -5,20 +5,24 @@ import math
 import os
 import stat
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
+from typing import Any
 
 from homebase.common.disk.encodings import NotText, decode_folded
 from homebase.common.disk.stamps import is_settled, signature
 from homebase.common.disk.watch import Watch
 from homebase.common.errors import HomebaseError
 from homebase.common.limits import LARGEST_CALENDAR, MB
-from homebase.common.progress import tracked
 from homebase.storage.calendar.files import File, Shared, digest
 from homebase.storage.calendar.index import Index, is_calendar_name
 
+# Draws a progress bar. Given some items and what is being done with them, it hands them back one by one.
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+_WORTH_A_BAR = 500  # files
 _WORTH_WATCHING = 500  # files; fewer are looked at sooner than a watch is set up
 _WATCH_TRUSTED_SECONDS = 60  # a write through a memory map, or through a new hard link, is not announced
 
@@ -37,8 +41,8 @@ def names_in(folder: Path) -> list[str]:
 class FolderScanner:
     """Compares the stamps of the folder's files with the index. It is for one thread at a time."""
 
-    def __init__(self, shared: Shared) -> None:
-        self._shared, self._prefix = shared, f"{shared.folder}{os.sep}"
+    def __init__(self, shared: Shared, progress: Progress | None) -> None:
+        self._shared, self._prefix, self._progress = shared, f"{shared.folder}{os.sep}", progress
         self.revision = 0
         self.brief = False  # while set, the folder is not watched, and one sweep of it serves every look
         self._watch, self._swept_at = Watch(), -math.inf
@@ -91,7 +95,8 @@ class FolderScanner:
                 yield name, None
             elif status and (not known or known.signature != signature(status) or name in self._doubted):
                 unsure.append((name, status))
-        for name, status in tracked(unsure, "Indexing the calendar"):
+        progress = self._progress if len(unsure) >= _WORTH_A_BAR else None
+        for name, status in progress(unsure, "Indexing the calendar") if progress else unsure:
             known = index.files.get(name)
             if (file := self._read(name, status, known)) is not known:
                 yield name, file

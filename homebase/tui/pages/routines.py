@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from homebase.common.text import capitalised
-from homebase.services.routines import Listed
+from homebase.services.routines import RoutineListing
 from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.question import confirm
 from homebase.tui.pages.page import ListPage
@@ -15,7 +15,7 @@ from homebase.tui.themes import BRAND, MUTED, WAITING
 from homebase.tui.widgets.rows import Card, Row, heading, sections
 
 
-def _row(one: Listed, now: datetime) -> Row:
+def _row(one: RoutineListing, now: datetime) -> Row:
     routine, request = one.routine, capitalised(one.routine.request)
     text = line(cell(routine.person, BRAND, 8), cell(request), cell(one.schedule, MUTED))
     facts = (
@@ -50,26 +50,26 @@ class RoutinesPage(ListPage):
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        one = self.rows.selected(Listed)
+        one = self.rows.selected(RoutineListing)
         if one is None:
             return False
         return {"pause": bool(one.next_run), "resume": bool(one.routine.paused_by)}.get(action, True)
 
     @flow
     async def action_pause(self) -> None:
-        if one := self.rows.selected(Listed):
+        if one := self.rows.selected(RoutineListing):
             await off_thread(self.session.routines.pause, one.routine.id)
             self.host.done(f"Paused “{one.routine.request}”.")
 
     @flow
     async def action_resume(self) -> None:
-        if one := self.rows.selected(Listed):
+        if one := self.rows.selected(RoutineListing):
             await off_thread(self.session.routines.resume, one.routine.id)
             self.host.done(f"Resumed “{one.routine.request}”. The runs that it missed are not made up.")
 
     @flow
     async def action_remove(self) -> None:
-        if one := self.rows.selected(Listed):
+        if one := self.rows.selected(RoutineListing):
             text = f"Remove “{one.routine.request}”, {one.schedule}? It cannot be undone."
             if await confirm(self.app, "Remove a routine", text, "Remove", loses=True):
                 await off_thread(self.session.routines.remove, one.routine.id)
