@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from homebase.agent.judge import Case
     from homebase.agent.replies.reply import Reply
     from homebase.services.identity.pins import Pins
-    from homebase.services.routines import Ticker
+    from homebase.services.routines.ticker import Ticker
     from homebase.storage.log import Entry
 
 
@@ -160,7 +160,7 @@ class Home:
 
     @cached_property
     def _ticker(self) -> "Ticker":
-        from homebase.services.routines import Ticker
+        from homebase.services.routines.ticker import Ticker
 
         return Ticker(self._gate)
 

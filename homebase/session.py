@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from homebase.agent.memories import Memories
     from homebase.agent.replies.reply import Passage, Reply
     from homebase.services.audit import Audit
-    from homebase.services.backups import Backups
+    from homebase.services.backups.backups import Backups
     from homebase.services.calendar_sync.calendar_sync import CalendarSync
     from homebase.services.connections import Connections
     from homebase.services.export import Exported
@@ -37,8 +37,8 @@ if TYPE_CHECKING:
     from homebase.services.identity.people_editor import PeopleEditor
     from homebase.services.identity.pins import Pins
     from homebase.services.pausing import Pausing
-    from homebase.services.phones import Phones
-    from homebase.services.routines import Routines
+    from homebase.services.phones.phones import Phones
+    from homebase.services.routines.manage import Routines
 
 DAEMON_SEEN = "daemon_seen"  # the database's key for the time of the last heartbeat
 
@@ -103,13 +103,13 @@ class Session:
 
     @cached_property
     def phones(self) -> "Phones":
-        from homebase.services.phones import Phones
+        from homebase.services.phones.phones import Phones
 
         return Phones(self._gate, self.person)
 
     @cached_property
     def backups(self) -> "Backups":
-        from homebase.services.backups import Backups
+        from homebase.services.backups.backups import Backups
 
         return Backups(self._context, self.person)
 
@@ -121,7 +121,7 @@ class Session:
 
     @cached_property
     def routines(self) -> "Routines":
-        from homebase.services.routines import Routines
+        from homebase.services.routines.manage import Routines
 
         return Routines(self._gate, self.person)
 

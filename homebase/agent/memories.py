@@ -3,7 +3,7 @@
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.times import say_time
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson
 from homebase.household.settings import Hours
 from homebase.storage.trust import Memory, MemoryKind
 
@@ -16,11 +16,7 @@ def describe(memory: Memory) -> str:
     return f"{who} regrets messages sent between {say_time(hours.start)} and {say_time(hours.end)}."
 
 
-class Memories:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._store = context, context.store
-        self._person = person
-
+class Memories(ActsAsPerson):
     def listed(self) -> list[Memory]:
         """A keepsake is for all who may see its files. A regret is its owner's, and the adults'."""
         adult, view = self._person in self._context.adults, Assessor(self._context).view(self._person)

@@ -9,7 +9,7 @@ from homebase.cli.command import SERVICES, Invocation, command, subcommands
 from homebase.common.text import capitalised
 
 if TYPE_CHECKING:
-    from homebase.services.routines import RoutineListing
+    from homebase.services.routines.manage import RoutineListing
 
 routines = subcommands("routines", SERVICES, "List, pause, resume and remove routines.")
 RoutineId = Annotated[int, typer.Argument(metavar="ID", help="A routine's id.")]

@@ -133,3 +133,13 @@ class HomeContext:
             f"{say_moment(now, then.date())}, so Homebase has paused. Set the clock right. "
             "If it is right now, an adult can run `homebase resume`."
         )
+
+
+class ActsAsPerson:
+    """The base of each part of a home that a session uses: it acts as one person, or as nobody."""
+
+    def __init__(self, context: HomeContext, person: str | None = None) -> None:
+        self._context, self._store, self._person = context, context.store, person
+
+    def _require_adult(self, doing: str) -> str:
+        return self._context.require_adult(self._person, doing)

@@ -13,7 +13,7 @@ from homebase.common.text import capitalised, counted, listed
 from homebase.common.times import say_moment
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.secrecy import step_known_to
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.gate.queue.approvals import Approvals, deciders
 from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.queue.timing import PATIENCE
@@ -43,10 +43,10 @@ def _alone_enough(step: Step, viewer: str | None) -> bool:
     return untouched and step.awaits(viewer) and not any(need.unmet(alone) for need in step.pending)
 
 
-class Grants:
+class Grants(ActsAsPerson):
     def __init__(self, context: HomeContext, approvals: Approvals, person: str | None = None) -> None:
-        self._context, self._store, self._approvals = context, context.store, approvals
-        self._person = person
+        super().__init__(context, person)
+        self._approvals = approvals
 
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
@@ -163,7 +163,7 @@ class Grants:
 
     def seal(self, grant_id: str) -> list[Step]:
         """One yes, for exactly what the card lists under Can. Returns the steps that it answered."""
-        adult = self._context.require_adult(self._person, "give a grant")
+        adult = self._require_adult("give a grant")
         Runner(self._context).advance()
         with then_advancing(self._context, self.get(grant_id), adult):
             grant = self._store.grants.get(grant_id)
@@ -199,7 +199,7 @@ class Grants:
 
     def widen(self, step_id: str) -> Step:
         """Add the least that would cover a refused step to its grant, and run that same step."""
-        adult = self._context.require_adult(self._person, "widen a grant")
+        adult = self._require_adult("widen a grant")
         with then_advancing(self._context, self._store.steps.get(step_id), adult):
             step = step_known_to(adult, step_id, self._store)
             if step.outcome != "refused" or not (step.widening and step.grant):
@@ -245,7 +245,7 @@ class Grants:
         return [usage for usage in self.usage() if usage.proposal]
 
     def narrow(self, narrowing: Usage) -> None:
-        adult = self._context.require_adult(self._person, "narrow what Homebase may do")
+        adult = self._require_adult("narrow what Homebase may do")
         if narrowing.scope:
             Ladder(self._context, adult).reset(narrowing.scope)
         elif narrowing.grant:

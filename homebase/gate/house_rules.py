@@ -16,7 +16,7 @@ from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.common.text import counted, listed, one_line
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.gate.queue.runner import Runner
 from homebase.gate.rules.in_force import RulesInForce, compile_files, rules_of
 
@@ -40,11 +40,7 @@ def version_of(texts: dict[str, str]) -> str:
     return hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()[:8]
 
 
-class HouseRules:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._store, self._signed = context, context.store, context.signed
-        self._person = person
-
+class HouseRules(ActsAsPerson):
     def texts(self) -> dict[str, str]:
         """The files as they are saved, in force or not."""
         return self._context.folder.policy_texts()
@@ -61,7 +57,7 @@ class HouseRules:
         """How Homebase reads `texts`, or the saved files."""
         self._rules()
         texts = self.texts() if texts is None else texts
-        book = compile_files(texts, self._signed.household(), self._context.now().date())
+        book = compile_files(texts, self._context.household, self._context.now().date())
         if book.understood:
             return book
         held = {rule.text: rule.reading for rule in self.in_force()}
@@ -77,7 +73,7 @@ class HouseRules:
         """A warning for each rule that tells the children apart, where a name with no PIN cannot be."""
         from homebase.authority.rules.conditions import quoted
 
-        open_names, children = self._context.open_names, self._signed.household().children
+        open_names, children = self._context.open_names, self._context.household.children
         return [
             f"“{rule.text}” tells the children apart, but any child can pick {listed(open_names, 'or')}. "
             "Until they have a PIN, whichever is stricter holds for that name. Set one on the People screen."
@@ -110,10 +106,10 @@ class HouseRules:
 
     def _rules(self) -> RulesInForce:
         """The rules in force. In a demo home, this first takes up whatever is understood of the files."""
-        return self._signed.in_force(self._context.now())
+        return self._context.signed.in_force(self._context.now())
 
     def _texts_in_force(self) -> dict[str, str]:
-        return {name: version["text"] for name, version in self._signed.signed_files().items()}
+        return {name: version["text"] for name, version in self._context.signed.signed_files().items()}
 
     def signed(self) -> Signed | None:
         """Who signed the version that is in force."""
@@ -127,10 +123,10 @@ class HouseRules:
         """Take up a new home's rules file, which holds no rule yet and so needs no signature."""
         now = self._context.now()
         if self._store.signatures.latest("rules") is None and not self.check().rules:
-            self._store.signatures.add("rules", self._signed.versions(self.texts(), now), None, now)
+            self._store.signatures.add("rules", self._context.signed.versions(self.texts(), now), None, now)
 
     def save(self, text: str, file: str = MAIN_FILE) -> None:
-        adult = self._context.require_adult(self._person, "write the house rules")
+        adult = self._require_adult("write the house rules")
         if not re.fullmatch(r"policies/[^./\\][^/\\]*\.md", file, re.IGNORECASE):
             raise BadInput(f"Rules live in policies/NAME.md, not {file!r}.")
         if len(text.encode()) > LARGEST_RULES_FILE:
@@ -143,7 +139,7 @@ class HouseRules:
 
     def sign(self, *, seen: dict[str, str] | None = None, note: str | None = None) -> Signed:
         """Put the saved files in force. `seen` is what the signer read; `note`, what they said is missing."""
-        adult = self._context.require_adult(self._person, "sign the house rules")
+        adult = self._require_adult("sign the house rules")
         texts, now = self.texts(), self._context.now()
         if seen is not None and seen != texts:
             raise HomebaseError(
@@ -154,7 +150,7 @@ class HouseRules:
                 raise BadInput(f"{rule.file}, line {rule.line}: {rule.reading} Nothing was signed.")
         tell_of_new_readings(self._context)  # while those are still the rules in force
         with self._store.db.transaction():
-            self._store.signatures.add("rules", self._signed.versions(texts, now), adult, now)
+            self._store.signatures.add("rules", self._context.signed.versions(texts, now), adult, now)
             summary = f"{adult} signed the family agreement, version {version_of(texts)}."
             self._store.log.append("rules", now, decided_by=adult, summary=summary, words=note, args=texts)
             for step in self._store.steps.having("waiting"):
@@ -164,10 +160,14 @@ class HouseRules:
 
     def rehearse(self, texts: dict[str, str] | None = None) -> list[str]:
         """What `texts` would have changed about last month's requests, against the last signed rules."""
-        now, household = self._context.now(), self._signed.household()
-        signature = self._store.signatures.latest("rules", by_a_person=self._signed.demo and texts is None)
+        now, household = self._context.now(), self._context.household
+        signature = self._store.signatures.latest(
+            "rules", by_a_person=self._context.signed.demo and texts is None
+        )
         old = rules_of(signature.content if signature else {}, household)
-        new = rules_of(self._signed.versions(self.texts() if texts is None else texts, now), household)
+        new = rules_of(
+            self._context.signed.versions(self.texts() if texts is None else texts, now), household
+        )
         changes, seen = Counter[str](), set()
         since = (now - _REHEARSAL - timedelta(days=2)).date()  # an entry's day is that of its own zone
         for entry in self._store.log.newest_first(kind="verdict", since=since):

@@ -8,7 +8,7 @@ from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE, find_action
 from homebase.common.errors import BadInput
 from homebase.declarations import Action, Tier
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,7 @@ class Rung:
     moved: bool = False
 
 
-class Ladder:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._store = context, context.store
-        self._person = person
-
+class Ladder(ActsAsPerson):
     def rungs(self) -> list[Rung]:
         """Each action that Homebase can take, followed by its narrow scopes."""
         records = {scope: trust for scope, trust in self._store.trust.every().items() if self.shows(scope)}
@@ -87,10 +83,7 @@ class Ladder:
 
     def demote(self, scope: Scope) -> Rung:
         """One tier down. For a whole action, this also drops the promotions within it."""
-        adult, action = (
-            self._context.require_adult(self._person, "move the ladder"),
-            find_action(scope.action),
-        )
+        adult, action = self._require_adult("move the ladder"), find_action(scope.action)
         with self._store.db.transaction():
             records = self._store.trust.every()
             tier = self._rung(action, scope, records).tier
@@ -106,10 +99,7 @@ class Ladder:
 
     def reset(self, scope: Scope) -> Rung:
         """Back to where the scope started."""
-        adult, action = (
-            self._context.require_adult(self._person, "move the ladder"),
-            find_action(scope.action),
-        )
+        adult, action = self._require_adult("move the ladder"), find_action(scope.action)
         with self._store.db.transaction():
             self._store.trust.remove(scope)
             self._context.log(

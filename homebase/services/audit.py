@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Literal
 
 from homebase.common.text import fold
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson
 from homebase.household.model import Household
 from homebase.storage import Store
 from homebase.storage.log import COLUMNS, Entry
@@ -107,11 +107,7 @@ def export(entries: list[Entry], kind: ExportFormat) -> str:
     return sheet(COLUMNS, (entry.as_json().values() for entry in entries))
 
 
-class Audit:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._log = context, context.store.log
-        self._person = person
-
+class Audit(ActsAsPerson):
     def entries(
         self,
         *,
@@ -130,15 +126,15 @@ class Audit:
 
         `brief` leaves out each step's attempt and verdict, which its outcome repeats.
         """
-        reading = _Reader(self._person, self._context.household, self._context.store)
+        reading = _Reader(self._person, self._context.household, self._store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
         hints = " ".join(
             word for word in fold(f"{search or ''} {action or ''}").split() if word not in PRIVATE
         )
         equal = {"kind": kind, "verdict": verdict, "outcome": outcome, "step": step}
-        former = self._context.store.renames.history().former_names()
+        former = self._store.renames.history().former_names()
         always_called = None if person in former.values() else person
-        found = self._log.newest_first(words=hints, since=since, person=always_called, **equal)
+        found = self._store.log.newest_first(words=hints, since=since, person=always_called, **equal)
         found = (entry for entry in found if person in (None, reading.asker(entry)))
         told = (entry for entry in found if not (brief and entry.kind in WORKINGS))
         visible = filter(None, map(reading.shown, told))
@@ -152,8 +148,8 @@ class Audit:
 
     def whole(self) -> list[Entry]:
         """Every entry as it was written, secrets too, for an export that must lose nothing."""
-        return list(self._log.newest_first())[::-1]
+        return list(self._store.log.newest_first())[::-1]
 
     def first_break(self) -> str | None:
         """What is wrong with the hash chain, or None if it is intact."""
-        return self._log.first_break()
+        return self._store.log.first_break()

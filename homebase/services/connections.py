@@ -8,20 +8,19 @@ from homebase.common.errors import BadInput, HomebaseError
 from homebase.connectors.connections import Connection, SavedConnections
 from homebase.connectors.delivery.outgoing import plain_address
 from homebase.connectors.delivery.routes import APPRISE, MAIL, mail_server, messenger_for, saved_mail_server
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.household.names import candidates
 
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
 
 
-class Connections(SavedConnections):
+class Connections(SavedConnections, ActsAsPerson):
     def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        super().__init__(context.store.db, context.signed.demo)
-        self._context = context
-        self._person = person
+        SavedConnections.__init__(self, context.store.db, context.signed.demo)
+        ActsAsPerson.__init__(self, context, person)
 
     def put(self, kind: str, name: str, settings: dict[str, str], secret: str | None) -> Connection:
-        adult = self._context.require_adult(self._person, "connect a service")
+        adult = self._require_adult("connect a service")
         with self._db.transaction():
             if self._db.get("vault") is None:
                 self._db.set("vault", f"homebase-{uuid.uuid4().hex[:8]}")
@@ -41,10 +40,7 @@ class Connections(SavedConnections):
         return connection
 
     def remove(self, kind: str, name: str) -> None:
-        adult, connection = (
-            self._context.require_adult(self._person, "disconnect a service"),
-            self.get(kind, name),
-        )
+        adult, connection = self._require_adult("disconnect a service"), self.get(kind, name)
         if connection is None:
             raise BadInput(f"{f'{kind} {name}'.strip()} is not connected. `homebase doctor` lists what is.")
         with self._db.transaction():
@@ -68,7 +64,7 @@ class Connections(SavedConnections):
         password: str = "",
     ) -> Connection:
         """Saved only once the server has accepted the password and the sender. No mail is sent."""
-        self._context.require_adult(self._person, "connect mail")
+        self._require_adult("connect mail")
         security = security or ("tls" if port == PORTS["tls"] else "starttls")
         if security not in PORTS:
             raise BadInput(f"The security is one of: {', '.join(PORTS)}.")
@@ -84,7 +80,7 @@ class Connections(SavedConnections):
 
     def connect_apprise(self, name: str, url: str, *, test: bool = True) -> Connection:
         """With `test`, saved only once the service has taken a short greeting for the contact."""
-        adult, contact = self._context.require_adult(self._person, "connect Apprise"), self.contact(name)
+        adult, contact = self._require_adult("connect Apprise"), self.contact(name)
         messenger = messenger_for(self, url)
         if test:
             self.require_may_test()

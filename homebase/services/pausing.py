@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from homebase.common.text import capitalised
 from homebase.common.times import say_moment
 from homebase.gate.clock_watch import ClockWatch
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson
 from homebase.gate.queue.runner import Runner
 from homebase.household.folder import HomeFolder
 from homebase.storage import Store
@@ -27,11 +27,7 @@ def pause_unopened(folder: HomeFolder) -> None:
     pause_store(Store(folder), None, datetime.now(UTC))
 
 
-class Pausing:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._store = context, context.store
-        self._person = person
-
+class Pausing(ActsAsPerson):
     def pause(self) -> None:
         """Anyone may. Every process checks this before each effect."""
         pause_store(self._store, self._person, self._context.now())
@@ -56,7 +52,7 @@ class Pausing:
 
     def resume(self) -> None:
         """End the pause. If the computer's clock has gone back, this also says that it is now right."""
-        adult = self._context.require_adult(self._person, "resume Homebase")
+        adult = self._require_adult("resume Homebase")
         with self._store.db.transaction():
             if self._context.paused_by:
                 ClockWatch(self._context).accept(adult)

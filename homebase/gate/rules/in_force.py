@@ -138,6 +138,6 @@ def _code_version() -> list[tuple[str, int, int]]:
         "authority/rules",
         "authority/rules/english",
     )
-    files = [file for part in parts for file in os.scandir(package / part) if file.is_file()]
-    statuses = [(file.name, file.stat()) for file in (*files, *package.glob("actions/*/__init__.py"))]
+    statuses = [(f.name, f.stat()) for part in parts for f in os.scandir(package / part) if f.is_file()]
+    statuses += [(file.name, file.stat()) for file in package.glob("actions/*/__init__.py")]
     return sorted((name, one.st_size, one.st_mtime_ns) for name, one in statuses)

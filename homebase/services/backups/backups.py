@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from homebase.common.errors import BadInput
 from homebase.common.text import counted
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.storage.backup_folder import free_name
 
 _DAILY = "daily-"
@@ -35,17 +35,17 @@ class Backup:
         return tuple(lines)
 
 
-class Backups:
+class Backups(ActsAsPerson):
     def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._folder = context, context.folder
+        super().__init__(context, person)
+        self._folder = context.folder
         self._failed: tuple[float, Exception] | None = None
-        self._person = person
 
     def make(self, to: Path | None, *, replace: bool = False) -> Backup:
         """The whole home in one file. `to` is that file, or a folder to put it in."""
         from homebase.storage.backup.create import pack
 
-        adult, now = self._context.require_adult(self._person, "back up the home"), self._context.now()
+        adult, now = self._require_adult("back up the home"), self._context.now()
         target = (to or self._folder.backups).expanduser().absolute()
         if to is None or target.is_dir():
             target = free_name(target, f"homebase-{now:%Y-%m-%d-%H%M%S}", ".zip")

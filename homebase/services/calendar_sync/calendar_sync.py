@@ -15,7 +15,7 @@ from homebase.connectors.calendar_sync.state import FOLDER, Conflict, Keep, Link
 from homebase.connectors.calendar_sync.status import CALDAV, Source, SyncStatus
 from homebase.connectors.connections import Connection
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.services.calendar_sync.log import SyncLog
 from homebase.services.calendar_sync.run import SyncReport, SyncRun, secret_events_fingerprint
 from homebase.services.connections import Connections
@@ -32,13 +32,12 @@ class SourceStatus:
     detail: str
 
 
-class CalendarSync:
+class CalendarSync(ActsAsPerson):
     """Network libraries are imported where they are used, because the app builds this as it starts."""
 
     def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._home = context, context.folder.root
-        self._connections, self._log = Connections(context, person), SyncLog(context)
-        self._person = person
+        super().__init__(context, person)
+        self._home, self._connections = context.folder.root, Connections(context, person)
 
     def discover(self, url: str, username: str, password: str) -> list[str]:
         """The names of the account's calendars."""
@@ -46,7 +45,7 @@ class CalendarSync:
 
     def connect_caldav(self, url: str, username: str, password: str, calendar: str | None = None) -> str:
         """Returns the calendar's name. The next sync merges it with the folder, and deletes nothing."""
-        self._context.require_adult(self._person, "connect a calendar")
+        self._require_adult("connect a calendar")
         found = self._calendars(url, username, password)
         names = [name for name in found if calendar is None or fold(name) == fold(calendar)]
         if len(names) != 1:
@@ -66,7 +65,7 @@ class CalendarSync:
         """Follow a feed, or give one a new address. Nothing is saved unless it downloads."""
         from homebase.connectors.calendar_sync.feeds import download
 
-        self._context.require_adult(self._person, "subscribe to a feed")
+        self._require_adult("subscribe to a feed")
         name, run = self._feed_name(name), SyncRun(self._context)
         if not re.fullmatch(r"\w[\w '’&-]{0,39}", name):
             raise BadInput("Give the feed a short name made of words, like School.")
@@ -95,7 +94,7 @@ class CalendarSync:
 
         `missing` is an adult's word on many events that vanished at once.
         """
-        adult = self._context.require_adult(self._person, "decide about vanished events") if missing else None
+        adult = self._require_adult("decide about vanished events") if missing else None
         run = SyncRun(self._context, adult)
         try:
             run.proceed()
@@ -127,7 +126,7 @@ class CalendarSync:
         """Keep one version of an event (its title or UID), and sync. The other goes to `.sync/removed/`."""
         from homebase.connectors.calendar_sync.two_way import settle
 
-        adult = self._context.require_adult(self._person, "resolve a calendar conflict")
+        adult = self._require_adult("resolve a calendar conflict")
         run = SyncRun(self._context, adult)
         if keep not in ("mine", "theirs"):
             raise BadInput(f"Keep mine or theirs, not {keep!r}.")
@@ -135,7 +134,7 @@ class CalendarSync:
         if len(titled) > 1:
             raise BadInput(f"Several are called “{event}”. Give the UID: {listed(titled, 'or')}.")
         run.proceed()
-        with self._locked(_PATIENCE), self._context.store.db.transaction():
+        with self._locked(_PATIENCE), self._store.db.transaction():
             links = Links.load(self._home)
             if not (conflict := links.conflicts.get(titled[0] if titled else event)):
                 raise BadInput(
@@ -198,8 +197,8 @@ class CalendarSync:
 
     def _clear_up(self) -> None:
         """After a sync that was killed. The transaction takes back its last file, before that can be read."""
-        with self._context.store.db.transaction():
-            self._log.flush()
+        with self._store.db.transaction():
+            SyncLog(self._context).flush()
         clear_scratch(self._home / FOLDER)
 
     @contextmanager

@@ -10,6 +10,7 @@ from homebase.catalogue import find_action
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.limits import check_arguments
 from homebase.common.text import one_line
+from homebase.gate.context import ActsAsPerson
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 from homebase.household.names import with_proper_names
@@ -27,14 +28,14 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-class Assistants:
+class Assistants(ActsAsPerson):
     def __init__(self, gate: Gate, person: str | None = None) -> None:
-        self._context, self._db, self._intake = gate.context, gate.context.store.db, gate.intake
-        self._person = person
+        super().__init__(gate.context, person)
+        self._db, self._intake = self._store.db, gate.intake
 
     def issue(self, person: str, label: str) -> tuple[Token, str]:
         """A token and its secret, which is not kept. An adult issues their own, or a child's."""
-        adult = self._context.require_adult(self._person, "let another assistant in")
+        adult = self._require_adult("let another assistant in")
         if person != adult and person in self._context.adults:
             raise NotAllowed(f"Only {person} can let an assistant act as {person}.")
         secret, label = f"hb_{secrets.token_urlsafe(32)}", one_line(label)
@@ -55,7 +56,7 @@ class Assistants:
         return Token(**row)
 
     def revoke(self, token_id: int) -> None:
-        adult = self._context.require_adult(self._person, "revoke a token")
+        adult = self._require_adult("revoke a token")
         with self._db.transaction():
             if not any(token.id == token_id for token in self.tokens()):
                 raise BadInput(f"There is no token {token_id}. `homebase mcp tokens` lists them.")

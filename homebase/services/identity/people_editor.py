@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import fold
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson
 from homebase.gate.queue.runner import Runner
 from homebase.gate.rules.signed_config import as_signed, roster
 from homebase.gate.secrets import Secrets
@@ -67,11 +67,7 @@ def _shown(value: Any) -> str:
     return ", ".join(value) if isinstance(value, list) else value or "none"
 
 
-class PeopleEditor:
-    def __init__(self, context: HomeContext, person: str | None = None) -> None:
-        self._context, self._store = context, context.store
-        self._person = person
-
+class PeopleEditor(ActsAsPerson):
     def unsigned(self) -> list[str]:
         """Changes in `household.yaml` that are not in force yet."""
         if self._context.signed.demo or not self._context.signed.people_edited():
@@ -99,7 +95,7 @@ class PeopleEditor:
 
     def sign(self) -> list[str]:
         """Put the file's people and contacts in force. Returns what changed."""
-        adult = self._context.require_adult(self._person, "sign changes to people")
+        adult = self._require_adult("sign changes to people")
         with self._store.db.transaction():
             changes = self._record(adult)
         if changes:
@@ -143,7 +139,7 @@ class PeopleEditor:
         """Add an address book's contacts in one edit, and sign that."""
         from homebase.connectors.imports.contacts import plan_contacts, read_contacts  # few runs need vobject
 
-        self._context.require_adult(self._person, "import contacts")
+        self._require_adult("import contacts")
         cards, report = read_contacts(file)
 
         folder, clash = self._context.folder, RuleClashes(self._context).rule_changed_by
@@ -168,7 +164,7 @@ class PeopleEditor:
     @contextmanager
     def _signed_edit(self, renamed: dict[str, str]) -> Iterator[None]:
         """Sign the edit of `household.yaml` that is made within. If signing fails, the edit is undone."""
-        adult = self._context.require_adult(self._person, "change people and contacts")
+        adult = self._require_adult("change people and contacts")
         with self._store.db.transaction():
             if self.unsigned():  # signing this edit would otherwise sign someone else's unseen
                 raise HomebaseError(

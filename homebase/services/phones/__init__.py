@@ -1,5 +1,1 @@
 """Reaching people on their phones through ntfy, and taking their answers, with no port open at home."""
-
-from homebase.services.phones.phones import Phones
-
-__all__ = ["Phones"]

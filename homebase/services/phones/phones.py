@@ -13,6 +13,7 @@ from homebase.common.text import listed
 from homebase.connectors.connections import Connection
 from homebase.connectors.ntfy import Ntfy
 from homebase.connectors.system_keyring import NoKeyring
+from homebase.gate.context import ActsAsPerson
 from homebase.gate.gate import Gate
 from homebase.household.names import find_member
 from homebase.services.connections import Connections
@@ -44,11 +45,10 @@ class Subscription:
     iphone: str | None = None  # what the server needs to wake one
 
 
-class Phones:
+class Phones(ActsAsPerson):
     def __init__(self, gate: Gate, person: str | None = None) -> None:
-        self._gate, self._context, self._store = gate, gate.context, gate.context.store
-        self._connections = Connections(gate.context, person)
-        self._person = person
+        super().__init__(gate.context, person)
+        self._gate, self._connections = gate, Connections(gate.context, person)
 
     def exchange(self) -> list[Step]:
         """Take the taps and send what is owed. Returns the steps that a phone answered.
@@ -89,7 +89,7 @@ class Phones:
 
     def connect(self, name: str, *, server: str | None = None, token: str | None = None) -> Subscription:
         """Give a member a new topic, once the server has passed a test. The old topic goes silent."""
-        adult = self._context.require_adult(self._person, "connect a phone")
+        adult = self._require_adult("connect a phone")
         person = find_member(self._context.household, name)
         if person.is_adult and person.name != adult:
             raise NotAllowed(

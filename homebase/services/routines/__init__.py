@@ -3,8 +3,3 @@
 Nothing here keeps a timetable. Each pass works out from the home what is owed, and claims it with a unique
 row in the transaction that stores the work, so any number of processes may tick and any of them may die.
 """
-
-from homebase.services.routines.manage import RoutineListing, Routines
-from homebase.services.routines.ticker import Ticker
-
-__all__ = ["RoutineListing", "Routines", "Ticker"]

@@ -8,6 +8,7 @@ from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.records import Routine
 from homebase.common.repeats import first_after, say_schedule
 from homebase.common.times import instant, say_moment
+from homebase.gate.context import ActsAsPerson
 from homebase.gate.gate import Gate
 
 
@@ -38,13 +39,12 @@ class RoutineListing:
         }
 
 
-class Routines:
+class Routines(ActsAsPerson):
     """A routine is its author's and the adults' to see and to change."""
 
     def __init__(self, gate: Gate, person: str | None = None) -> None:
-        self._context, self._store = gate.context, gate.context.store
+        super().__init__(gate.context, person)
         self._look = gate.look
-        self._person = person
 
     def listed(self) -> list[RoutineListing]:
         return [self._listing(routine) for routine in self._store.routines.every() if self._may(routine)]

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from homebase.common.text import capitalised
-from homebase.services.routines import RoutineListing
+from homebase.services.routines.manage import RoutineListing
 from homebase.tui.background import flow, off_thread
 from homebase.tui.dialogs.question import confirm
 from homebase.tui.pages.page import ListPage
