@@ -44,8 +44,8 @@ def agenda(
     end = moment_option(until, "--to") if until else start + timedelta(days=7)
     if instant(end, look.household.zone) < instant(start, look.household.zone):
         raise BadInput(f"--to {end} is before --from {start}. Swap them.")
-    events = look.events(start, end)
-    for problem in look.calendar_problems():
+    events, problems = look.events_and_problems(start, end)
+    for problem in problems:
         tell(problem)
     run.emit(
         [

@@ -79,6 +79,11 @@ class Lookup:
         """Copies that are out of date, then files that cannot be read."""
         return sync_notices(self.view.calendar.folder.parent, self.now) + self.view.calendar_problems()
 
+    def events_and_problems(self, start: Moment, end: Moment) -> tuple[list[Event], list[str]]:
+        """`events` and `calendar_problems` from one look at the folder, for a command that then ends."""
+        with self.view.calendar.one_look():
+            return self.events(start, end), self.calendar_problems()
+
     def calendar_export(self) -> bytes:
         self._require(CALENDAR)
         return self.view.calendar_export()

@@ -3,10 +3,10 @@
 import math
 import secrets
 import time
+from contextlib import AbstractContextManager
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
-from filelock import FileLock
 
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import listed
@@ -159,8 +159,10 @@ class Pins:
             "INSERT OR REPLACE INTO pins VALUES (?, ?, 0, NULL)", name, PasswordHasher().hash(secret)
         )
 
-    def _one_at_a_time(self) -> FileLock:
+    def _one_at_a_time(self) -> AbstractContextManager[object]:
         """Across processes, so that guesses made together each meet the wait that the last one earned."""
+        from filelock import FileLock  # slow to import, and a demo home or a child may need no PIN
+
         return FileLock(self._context.folder.locks / "pins")
 
     def _verify(self, name: str, secret: str, what: str) -> None:
