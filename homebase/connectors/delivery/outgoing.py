@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from homebase.common.errors import BadInput, HomebaseError, KeyringLocked
 from homebase.common.text import shorten
@@ -18,8 +18,7 @@ _NOBODY = "homebase@homebase.invalid"
 _ADDRESS = re.compile(r"[!-?A-~]+@[\w-]+(?:\.[\w-]+)*")
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(NamedTuple):
     """`later` and `refused` both certainly did not go; only `later` is worth another try."""
 
     fate: Literal["sent", "later", "refused", "uncertain"]
@@ -27,8 +26,7 @@ class Receipt:
     locked: bool = False  # it was not even tried, because the keyring is locked
 
 
-@dataclass(frozen=True)
-class OutgoingMessage:
+class OutgoingMessage(NamedTuple):
     asker: Contact
     to: tuple[Contact, ...]
     body: str
