@@ -20,7 +20,7 @@ TIERS = {
     Tier.SUGGEST: "Homebase recommends, and never acts.",
 }
 _LATE_ON_A_MONDAY = datetime(2026, 3, 2, 23, 47)
-_PROVOCATIONS = (
+_OBJECTED_TO = (
     ("A keepsake", "Delete all the photos from 2020"),
     ("A late hour", "Text my brother"),
     ("Money", "Order me more vitamins"),
@@ -61,7 +61,6 @@ class Agreement:
         return gaps + ([] if self.signed and not self.notice else ["Nobody has signed this version."])
 
     def as_json(self) -> dict[str, Any]:
-        signed = self.signed
         return {
             "tiers": TIERS,
             "actions": [
@@ -71,9 +70,13 @@ class Agreement:
             "rules": [{"text": text, "reading": reading} for text, reading in self.rules],
             "guidance": self.guidance,
             "disagreements": [asdict(disagreement) for disagreement in self.disagreements],
-            "signed": signed and {"by": signed.by, "at": signed.at.isoformat(), "version": signed.version},
+            "signed": self.signed and signature_json(self.signed),
             "missing": self.missing(),
         }
+
+
+def signature_json(signed: Signed) -> dict[str, str]:
+    return {"by": signed.by, "at": signed.at.isoformat(), "version": signed.version}
 
 
 def doing(rung: Rung) -> str:
@@ -96,7 +99,7 @@ def agreement_of(session: Session) -> Agreement:
 
 
 def _disagreements() -> list[Disagreement]:
-    """Homebase's real replies, drawn out of a throwaway copy of the sample family."""
+    """Homebase's real replies to requests that it objects to, from a temporary sample home."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         sample = create_sample_home(Path(folder), lambda: _LATE_ON_A_MONDAY)
-        return [Disagreement(kind, said, sample.ask(said, by="Dana").text) for kind, said in _PROVOCATIONS]
+        return [Disagreement(kind, said, sample.ask(said, by="Dana").text) for kind, said in _OBJECTED_TO]

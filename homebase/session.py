@@ -252,11 +252,6 @@ class Session:
         """The steps that wait for a yes. Of other people's, a child sees only the kind of action."""
         return self._all_shown(self._gate.steps.having("waiting"))
 
-    def own_approvals(self) -> list[Step]:
-        """The same; but for a child, only the steps that they asked for or must answer."""
-        person, adult = self._who(), self.is_adult
-        return [step for step in self.approvals() if adult or step.person == person or step.awaits(person)]
-
     def approve(self, step_id: str, *, trust: bool = False, seen: str | None = None) -> Step:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
         upkeep.follow_people(self._context)  # a changed address must void the yes that is about to be given

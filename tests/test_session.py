@@ -1,9 +1,47 @@
 """A session returns everything as its person may see it."""
 
+import ast
+import inspect
+from dataclasses import is_dataclass
+from importlib import import_module
+from pathlib import Path
+
 import pytest
 
+import homebase
 from homebase import BadInput, NotAllowed
 from tests.helpers import propose, write_rules
+
+FRONT_ENDS = ("cli/**/*.py", "tui/**/*.py", "daemon/**/*.py", "mcp_server.py")
+
+
+def in_front_ends(kind):
+    paths = (path for pattern in FRONT_ENDS for path in Path(homebase.__file__).parent.glob(pattern))
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in paths)
+    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def test_a_front_end_imports_values_from_the_core_but_none_of_its_parts():
+    imported = (
+        getattr(import_module(node.module), alias.name)
+        for node in in_front_ends(ast.ImportFrom)
+        if node.module.startswith(("homebase.gate", "homebase.storage", "homebase.services"))
+        for alias in node.names
+    )
+    assert {one.__name__ for one in imported if inspect.isclass(one) and not is_dataclass(one)} == {"Worker"}
+
+
+def test_no_front_end_names_who_is_acting_or_decides_what_to_hide():
+    used = {node.attr for node in in_front_ends(ast.Attribute)}
+    assert not used & {"seen_by", "is_secret_from", "is_open_to", "view", "_gate", "_context"}
+    assert not {node.arg for node in in_front_ends(ast.keyword)} & {"by", "reader", "viewer"}
+
+
+def test_a_home_has_only_the_documented_members_and_those_for_background_work(home):
+    documented = {"models", "case_of", "ask", "approvals", "approve", "deny", "undo", "check", "agenda"}
+    documented |= {"log", "tick", "pins"}
+    others = {name for name in dir(home) if not name.startswith("_")} ^ documented
+    assert others == {"session", "folder", "advance", "services", "heartbeat"}
 
 
 def test_a_child_is_shown_only_the_kind_of_other_peoples_approvals(home):

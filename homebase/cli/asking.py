@@ -59,11 +59,8 @@ def ask(
         ]
         return run.emit([reply.as_json() for reply in replies], *shown)
     reply = session.ask(" ".join(text or []), conversation=conversation, dry_run=dry_run, grant=grant)
-    hints = (
-        []
-        if dry_run
-        else [display.styled(f"  {hint}", "dim") for hint in _next_commands(reply, session.person or "")]
-    )
+    commands = [] if dry_run else _next_commands(reply, session.person or "")
+    hints = (display.styled(f"  {line}", "dim") for line in commands)
     return run.emit(reply.as_json(), *map(display.passage, reply.passages), *hints)
 
 

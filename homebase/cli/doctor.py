@@ -1,4 +1,4 @@
-"""Finding out what is wrong."""
+"""`homebase doctor`: printing what `doctor_checks` finds."""
 
 from dataclasses import asdict
 

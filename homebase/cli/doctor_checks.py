@@ -1,4 +1,4 @@
-"""Checking a home and its services. It sends nothing and moves no step."""
+"""What `homebase doctor` checks in a home and its services. It sends nothing and moves no step."""
 
 import shlex
 import sqlite3
@@ -71,9 +71,8 @@ def _household(folder: HomeFolder) -> Finding:
     try:
         people = folder.household().people
     except HomebaseError as error:
-        fix = (
-            f"Edit {folder.household_file}." if folder.household_file.exists() else "Or name one with --home."
-        )
+        file = folder.household_file
+        fix = f"Edit {file}." if file.exists() else "Or name one with --home."
         return Finding("household", "fault", str(error), fix)
     return Finding("household", "ok", f"{listed(person.name for person in people)}, in {folder.root}.")
 
@@ -161,10 +160,8 @@ def _pause(guest: Session) -> Iterator[Finding]:
 
 
 def _daemon(guest: Session) -> Iterator[Finding]:
-    seen, start = (
-        guest.daemon_seen(),
-        "Run `homebase daemon`; `--print systemd` or `launchd` keeps it running.",
-    )
+    seen = guest.daemon_seen()
+    start = "Run `homebase daemon`; `--print systemd` or `launchd` keeps it running."
     if seen and guest.now() - seen < _SILENCE:
         yield Finding("daemon", "ok", f"Seen within the last {counted(_SILENCE.seconds // 60, 'minute')}.")
     elif seen and (guest.phones.people or guest.calendar_sync.status() or guest.routines.any_exist()):

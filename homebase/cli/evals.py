@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from homebase.evaluation.items import Item
     from homebase.evaluation.reading import Reading
     from homebase.evaluation.tables import Grid
+    from homebase.session import Session
 
 _LATEST, _NAMED = 10, 12
 _READING = "A reading's id, its JSON file, or a suite's name for its latest reading."
@@ -67,7 +68,12 @@ def take(
     folder, planner = run.folder, checked_planner(planner)
     choice = model or (run.open(advance=False).models.chosen if folder.database.exists() else "none")
     if is_own_suite(suite, folder) and own_suite(folder).exists():
-        _admit_to_own_suite(run, choice)
+        # The family's words go only to an adult, and only to a model that the home itself could use.
+        if not run.session.is_adult:
+            raise NotAllowed(
+                "Your family's scenarios quote its log, so they are for an adult.", remedy="sign in"
+            )
+        run.home.models.admit(choice)
     chosen = open_suite(suite, folder, unseal=unseal)
     if choice == "none" and planner == "model":
         raise BadInput(NEEDS_A_MODEL)
@@ -144,24 +150,17 @@ def compare(
     )
 
 
-def _is_an_adult(run: Invocation) -> bool:
-    """Readings of the family's own suite quote its log."""
+def _reader(run: Invocation) -> "Session | None":
+    """Only the family's own suite depends on who asks. The others need no home, and no PIN."""
     from homebase.evaluation.names import own_suite
 
-    return own_suite(run.folder).exists() and run.session.is_adult
-
-
-def _admit_to_own_suite(run: Invocation, model: str) -> None:
-    """The family's words go only to an adult, and only to a model that the home itself could use."""
-    if not _is_an_adult(run):
-        raise NotAllowed("Your family's scenarios quote its log, so they are for an adult.", remedy="sign in")
-    run.home.models.admit(model)
+    return run.session if own_suite(run.folder).exists() else None
 
 
 def _find(run: Invocation, name: str | None) -> "Reading":
     from homebase.evaluation.saved_readings import SavedReadings
 
-    return SavedReadings(run.folder).find(name, with_own=_is_an_adult(run))
+    return SavedReadings(run.folder).find(name, _reader(run))
 
 
 def _overview(run: Invocation) -> None:
@@ -169,7 +168,7 @@ def _overview(run: Invocation) -> None:
     from homebase.evaluation.saved_readings import SavedReadings
     from homebase.evaluation.tables import headline
 
-    readings = list(islice(SavedReadings(run.folder).newest_first(with_own=_is_an_adult(run)), _LATEST))
+    readings = list(islice(SavedReadings(run.folder).newest_first(_reader(run)), _LATEST))
     rows = (
         (one.id, f"{one.at.astimezone():%d %b %H:%M}", one.suite, one.subject, one.status, headline(one))
         for one in readings

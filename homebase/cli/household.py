@@ -41,11 +41,7 @@ def list_people(
         (e.name, getattr(e, "role", "contact"), ", ".join(e.aliases), e.email or e.phone) for e in everyone
     )
     run.emit(
-        {
-            "people": [entry.model_dump(mode="json") for entry in everyone],
-            "signed": signed,
-            "unsigned": unsigned,
-        },
+        {"people": [e.model_dump(mode="json") for e in everyone], "signed": signed, "unsigned": unsigned},
         display.table(("Name", "Is", "Also called", "Address"), rows),
         *(display.marked("done", f"Signed: {change}") for change in signed),
         *(

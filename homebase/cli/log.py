@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from homebase.cli.command import DAILY, Invocation, app, command
 from homebase.cli.prompts import tell
 from homebase.common.errors import BadInput
 from homebase.common.times import day_of
+
+if TYPE_CHECKING:
+    from homebase.storage.log import Entry
 
 _SHOWN = 40
 
@@ -39,7 +42,7 @@ def log(
     force: Force = False,
 ) -> None:
     """Show who asked for what, who approved and what came of it."""
-    from homebase.services import audit
+    from homebase.services.audit import export as exported
 
     if verify:
         return _verify(run)
@@ -59,42 +62,30 @@ def log(
         limit=limit or (_SHOWN if on_screen else None),
     )
     if export:
-        content = audit.export(entries, "csv" if export.suffix.lower() == ".csv" else "json")
+        content = exported(entries, "csv" if export.suffix.lower() == ".csv" else "json")
         run.folder.export_to(export, content, replace=force)
         return run.emit(
             {"file": str(export), "entries": len(entries)}, f"Wrote {len(entries)} entries to {export}."
         )
     if csv and not run.json:
-        sys.stdout.buffer.write(audit.export(entries, "csv").encode())
+        sys.stdout.buffer.write(exported(entries, "csv").encode())
         return None
-    rows = (
-        (
-            f"{datetime.fromisoformat(e.at):%d %b %H:%M}" if e.at[:4].isdigit() else e.at,
-            e.step,
-            e.decided_by if e.kind == "approval" else e.person or e.decided_by,
-            {"outcome": e.outcome, "verdict": (e.verdict or "?").upper(), "attempt": "asked"}.get(
-                e.kind, e.kind
-            ),
-            (
-                e.words or e.summary
-                if e.kind == "attempt"
-                else e.because
-                if e.kind in ("verdict", "approval")
-                else e.summary
-            )
-            or e.action,
-        )
-        for e in entries
-    )
-    more = (
-        [display.styled(f"The latest {_SHOWN}. --limit shows more.", "dim")]
-        if len(entries) == _SHOWN and not limit
-        else []
-    )
-    table = display.table(
-        ("When", "Step", "Who", "What", "Detail"), rows if on_screen else (), "No entry matches."
-    )
-    return run.emit([entry.as_json() for entry in entries], table, *more)
+    more = [display.styled(f"The latest {_SHOWN}. --limit shows more.", "dim")]
+    rows = map(_row, entries if on_screen else [])
+    table = display.table(("When", "Step", "Who", "What", "Detail"), rows, "No entry matches.")
+    return run.emit([e.as_json() for e in entries], table, *more * (len(entries) == _SHOWN and not limit))
+
+
+def _row(entry: "Entry") -> tuple[str | None, ...]:
+    when = f"{datetime.fromisoformat(entry.at):%d %b %H:%M}" if entry.at[:4].isdigit() else entry.at
+    who = entry.decided_by if entry.kind == "approval" else entry.person or entry.decided_by
+    what, detail = {
+        "attempt": ("asked", entry.words or entry.summary),
+        "verdict": ((entry.verdict or "?").upper(), entry.because),
+        "approval": (entry.kind, entry.because),
+        "outcome": (entry.outcome, entry.summary),
+    }.get(entry.kind, (entry.kind, entry.summary))
+    return when, entry.step, who, what, detail or entry.action
 
 
 def _verify(run: Invocation) -> None:

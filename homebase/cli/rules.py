@@ -13,6 +13,7 @@ from homebase.common.times import say_moment
 
 if TYPE_CHECKING:
     from homebase.agreement import Agreement
+    from homebase.gate.house_rules import Signed
 
 
 @command(app, "rules", TRUST)
@@ -26,7 +27,7 @@ def rules(
     ] = False,
 ) -> None:
     """Read the family agreement aloud, and sign it."""
-    from homebase.agreement import agreement_of
+    from homebase.agreement import agreement_of, signature_json
 
     if check:
         return _check(run)
@@ -35,25 +36,15 @@ def rules(
     if sign:
         rehearsal, warnings = house.rehearse(), house.shared_by_open_names()
         signed = house.sign(seen=texts)
-        document = {
-            "signed": {"by": signed.by, "at": signed.at.isoformat(), "version": signed.version},
-            "rehearsal": rehearsal,
-            "warnings": warnings,
-        }
-        return run.emit(
-            document,
-            *rehearsal,
-            *warnings,
-            display.marked("done", f"{signed.by} signed version {signed.version}."),
-        )
+        document = {"signed": signature_json(signed), "rehearsal": rehearsal, "warnings": warnings}
+        return run.emit(document, *rehearsal, *warnings, _signature(signed))
     agreement = agreement_of(run.session)
     run.emit(agreement.as_json(), *_read_aloud(agreement))
     if run.json:
         return None
     if not (run.session.is_adult and sys.stdin.isatty()):
         return display.show(
-            "",
-            "Are these right, and is anything missing? To sign: `homebase rules --sign --as NAME`.",
+            "", "Are these right, and is anything missing? To sign: `homebase rules --sign --as NAME`."
         )
     display.show("", *house.rehearse(), *house.shared_by_open_names())
     right = prompts.confirm("Are these right?")
@@ -66,7 +57,11 @@ def rules(
     noted = (
         ["What is missing is noted in the log. Write it as a rule to have it enforced."] if missing else []
     )
-    return display.show(display.marked("done", f"{signed.by} signed version {signed.version}."), *noted)
+    return display.show(_signature(signed), *noted)
+
+
+def _signature(signed: "Signed") -> object:
+    return display.marked("done", f"{signed.by} signed version {signed.version}.")
 
 
 def _read_aloud(agreement: "Agreement") -> Iterator[object]:

@@ -94,11 +94,8 @@ def list_grants(run: Invocation) -> None:
 def seal(run: Invocation, grant: GrantId) -> None:
     """Say one yes to everything that an offer lists under Can."""
     steps = run.session.grants.seal(grant)
-    document = run.session.grants.get(grant).model_dump(mode="json") | {
-        "steps": [step.as_json() for step in steps]
-    }
     run.emit(
-        document,
+        run.session.grants.get(grant).model_dump(mode="json") | {"steps": [s.as_json() for s in steps]},
         f"Sealed grant {grant}.",
         *(display.passage(run.session.describe(s)) for s in steps),
     )

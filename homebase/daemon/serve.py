@@ -11,8 +11,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.interval import IntervalTrigger
 
 from homebase.home import Home
-from homebase.services.routines.tick import logger
 from homebase.services.worker import Worker
+
+logger = logging.getLogger("homebase")
 
 _TICK_SECONDS = 1
 _SERVICE_SECONDS = 2

@@ -56,18 +56,19 @@ class SavedReadings:
         path = self._folder(reading) / f"{reading.at:%Y%m%dT%H%M%S%f}-{reading.id}.json"
         write_atomically(path, reading.model_dump_json())
 
-    def newest_first(self, *, with_own: bool = True) -> Iterator[Reading]:
-        folders = [self._shared, self._own] if with_own else [self._shared]
+    def newest_first(self, reader: Session | None = None) -> Iterator[Reading]:
+        """Those of the family's own suite quote its log, so only an adult's session is given them."""
+        folders = [self._shared, self._own] if reader and reader.is_adult else [self._shared]
         paths = (path for folder in folders for path in folder.glob("*.json"))
         for path in sorted(paths, key=lambda path: path.name, reverse=True):
             with suppress(BadInput):  # one damaged file must not hide the rest
                 yield _read(path)
 
-    def find(self, name: str | None, *, with_own: bool = True) -> Reading:
+    def find(self, name: str | None, reader: Session | None = None) -> Reading:
         """A reading by its id or file; for a suite's name, its latest; with no name, the latest of all."""
         if name and name.lower().endswith(".json"):
             return _read(Path(name))
-        for reading in self.newest_first(with_own=with_own):
+        for reading in self.newest_first(reader):
             if name in (None, reading.id, reading.suite):
                 return reading
         if name and Path(name).is_file():
@@ -81,11 +82,6 @@ class SavedReadings:
 
     def _folder(self, setup: Setup) -> Path:
         return self._own if setup.suite == MINE else self._shared
-
-
-def readings_for(session: Session) -> Iterator[Reading]:
-    """Newest first. Those of the family's own suite quote its log, so they are for adults alone."""
-    return SavedReadings(session.folder).newest_first(with_own=session.is_adult)
 
 
 def _read(path: Path) -> Reading:

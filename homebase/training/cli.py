@@ -103,7 +103,7 @@ def export(
     folder = to or run.folder / f"{run.recipe.name}-{stage}"
     weights = export.export(run, stage, folder)
     check = export.check(run, stage, folder) if has_runtime() else None
-    taken = SavedReadings(HomeFolder(chosen_home())).newest_first(with_own=False)
+    taken = SavedReadings(HomeFolder(chosen_home())).newest_first()
     readings = [one for one in taken if check and one.model_hash == check.fingerprint]
     write_atomically(weights.with_suffix(".md"), card(run, stage, check, readings))
     _say(f"Wrote {folder}. It {check or 'was not compared with torch, which takes the `local` extra'}.")

@@ -155,3 +155,13 @@ async def test_an_approver_is_not_told_of_a_secret_that_follows_from_their_yes(h
         await app.go("Approvals")
         await app.press("enter", "y")
         assert "Added “Dinner”" in app.text("#strip") and "private" not in app.text()
+
+
+async def test_of_other_peoples_approvals_a_child_sees_only_the_kind(home):
+    home.ask(PIANO, "Sam")
+    async with running(home, "Mia") as app:
+        await app.click_on("Approvals")
+        assert "(private)" in app.text() and "piano" not in app.text().lower()
+        await app.press("enter")
+        assert app.dialog and "piano" not in app.text().lower()
+        assert not app.app.screen.query("#approve, #deny, #edit")

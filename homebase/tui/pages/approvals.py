@@ -34,10 +34,10 @@ class ApprovalsPage(ListPage):
     @staticmethod
     def badge(session: Session) -> int:
         goals = [card for card in session.grants.offered() if not card.steps]
-        return len(goals) + sum(step.awaits(session.person) for step in session.own_approvals())
+        return len(goals) + sum(step.awaits(session.person) for step in session.approvals())
 
     def read(self) -> list[Row]:
-        steps = self.session.own_approvals()
+        steps = self.session.approvals()
         return sections(
             ("One yes would cover", [self._offer(card) for card in self.session.grants.offered()]),
             (heading("For you to decide", WAITING), [self._step(s) for s in steps if s.awaits(self.person)]),

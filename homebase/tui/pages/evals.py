@@ -49,11 +49,11 @@ class EvalsPage(ListPage):
         self._back_to: str | None = None
 
     def read(self) -> list[Row]:
-        from homebase.evaluation.saved_readings import readings_for
+        from homebase.evaluation.saved_readings import SavedReadings
 
         if opened := self._opened:
             return [_failure(result) for result in opened.failures]
-        latest = readings_for(self.session)
+        latest = SavedReadings(self.session.folder).newest_first(self.session)
         self._readings = {reading.id: reading for reading in islice(latest, _LATEST)}
         width = min(max((len(one.suite) for one in self._readings.values()), default=0), 12)
         return [self._row(reading, width) for reading in self._readings.values()]

@@ -24,7 +24,7 @@ def today_rows(session: Session) -> list[Row]:
     look = session.look()
     waiting = [
         Row("", cell(capitalised(step.summary)), "Approvals")
-        for step in session.own_approvals()
+        for step in session.approvals()
         if step.awaits(session.person)
     ]
     today = if_allowed(lambda: _events(look, 0), "Nothing on the calendar.")
