@@ -90,7 +90,7 @@ def test_demotion_goes_one_tier_and_outweighs_an_allow_rule(home):
 
 def test_a_promoted_scope_is_demoted_back_to_ask(home):
     trust(home, 3)
-    [rung] = [rung for rung in home.session().ladder.rungs() if rung.scope.person]
+    [rung] = [rung for rung in home.session("Sam").ladder.rungs() if rung.scope.person]
     assert home.session("Sam").ladder.demote(rung.scope).tier is Tier.ASK and verdict(home) == "ask"
 
 

@@ -10,7 +10,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import listed
-from homebase.gate.context import HomeContext
+from homebase.gate.context import ActsAsPerson, HomeContext
 from homebase.gate.queue.runner import Runner
 from homebase.gate.secrets import Secrets
 from homebase.services import TOLD_OF_OPEN_NAMES
@@ -37,11 +37,11 @@ def _matches(hashed: str, secret: str) -> bool:
         return False
 
 
-class Pins:
+class Pins(ActsAsPerson):
     def __init__(self, context: HomeContext, person: str | None = None, tally: Tally | None = None) -> None:
-        self._context, self._db = context, context.store.db
+        super().__init__(context, person)
+        self._db = context.store.db
         self._tally = tally or Tally(self._db)
-        self._person = person
 
     def needed(self, name: str) -> bool:
         """An adult always needs one, and a child once they have been given one."""
@@ -101,14 +101,14 @@ class Pins:
 
     def set(self, name: str, pin: str) -> None:
         """An adult who has shown their own PIN may set any member's."""
-        adult = self._context.require_adult(self._person, "set a PIN")
+        adult = self._require_adult("set a PIN")
         with self._db.transaction():
             self._set(name, check_new_pin(pin))
             self._context.log("pin", f"{adult} set {name}’s PIN.", adult)
 
     def remove(self, name: str) -> None:
         """Take a child's PIN away, so that they just pick their name."""
-        adult = self._context.require_adult(self._person, "remove a PIN")
+        adult = self._require_adult("remove a PIN")
         if name in self._context.adults:
             raise BadInput(f"{name} is an adult, and every adult has a PIN. Set a new one instead.")
         with self._db.transaction():
