@@ -93,7 +93,7 @@ class Pins(ActsAsPerson):
             if self.set_up:
                 raise NotAllowed("This home already has PINs. Change one with `homebase pin NAME`.")
             for name, pin in pins.items():
-                self._store(name, check_new_pin(pin))
+                self._save_hash(name, check_new_pin(pin))
             self._context.log("pin", "The first PINs were set.", None)
             self._db.set(TOLD_OF_OPEN_NAMES, "yes")
             Secrets(self._context).follow_people()
@@ -138,7 +138,7 @@ class Pins(ActsAsPerson):
 
     def _set(self, name: str, pin: str) -> None:
         was_open = name in self._context.open_names
-        self._store(self._member(name), pin)
+        self._save_hash(self._member(name), pin)
         if was_open:
             self._after_pin_change(name)
 
@@ -151,10 +151,10 @@ class Pins(ActsAsPerson):
 
     def _new_code(self) -> str:
         code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(4))
-        self._store(_RECOVERY, _plain_code(code))
+        self._save_hash(_RECOVERY, _plain_code(code))
         return code
 
-    def _store(self, name: str, secret: str) -> None:
+    def _save_hash(self, name: str, secret: str) -> None:
         self._db.execute(
             "INSERT OR REPLACE INTO pins VALUES (?, ?, 0, NULL)", name, PasswordHasher().hash(secret)
         )
