@@ -279,9 +279,6 @@ class Action:
             return self.makes(args, outcome)
         return outcome.get(self.domain.pointer or "") if self.makes_things else None
 
-    def load(self, code: str) -> Any:
-        return self.domain.load(code)
-
     def parse(self, args: dict[str, Any]) -> Args:
         try:
             return self.args.model_validate(args)

@@ -15,7 +15,7 @@ import homebase
 from homebase.actions.toolkit.checks import Checks, checks_of
 from homebase.actions.toolkit.tool import ActingTool, Tool, tool_of
 from homebase.catalogue import ACTION_FOR, CATALOGUE
-from homebase.declarations import PINNED, Tier
+from homebase.declarations import PINNED, Action, Tier
 
 HERE, PACKAGE = Path(__file__).parent, Path(homebase.__file__).parent
 # The pins are fixed by name, a migration speaks of its own day, and the old planner is on its way out.
@@ -40,11 +40,17 @@ def test_toy_actions_need_nothing_outside_their_folder(tmp_path):
 def test_all_that_a_declaration_names_exists(action):
     assert isinstance(tool_of(action), Tool if action.pinned else ActingTool)
     assert isinstance(checks_of(action.domain), Checks)
-    assert all(callable(action.load(intent.resolve)) for intent in action.intents.values())
+    assert all(callable(action.domain.load(intent.resolve)) for intent in action.intents.values())
     blanks = [name for _, name, _, _ in Formatter().parse(action.news + action.wont) if name]
     assert all(map(action.takes, [*(action.same_when or ()), *action.subject_arguments, *blanks]))
     assert action.rules.side_door_to in (None, *CATALOGUE)
     assert action.name.partition(".")[0] == action.domain.name
+
+
+def test_no_declared_action_is_left_out_of_the_catalogue():
+    folders = {sys.modules[action.domain.package] for action in CATALOGUE.values()}
+    declared = {one for folder in folders for one in vars(folder).values() if isinstance(one, Action)}
+    assert declared == set(CATALOGUE.values())
 
 
 def test_a_declaration_can_pin_but_not_unpin():

@@ -10,15 +10,16 @@ from homebase.catalogue import ACTION_FOR
 def resolve(draft: Draft, context: Context) -> tuple[list[Proposal], Gap | None]:
     """The draft's steps; or one incomplete step, with the gap that the draft now asks about."""
     context.args, gap, action = {}, None, ACTION_FOR[draft.intent]
+    resolver = action.domain.load(action.intents[draft.intent].resolve)
     try:
-        proposals: list[Proposal] = action.load(action.intents[draft.intent].resolve)(draft, context)
+        proposals: list[Proposal] = resolver(draft, context)
         named = required_approval(draft, context)
         proposals = [proposal.model_copy(update={"named": named}) for proposal in proposals]
     except Gap as found:
         gap = found
         context.ledger.missing.append(gap.question)
         unfinished = {"missing": gap.slot, "question": gap.question}
-        proposals = [context.propose(ACTION_FOR[draft.intent].name).model_copy(update=unfinished)]
+        proposals = [context.propose(action.name).model_copy(update=unfinished)]
     draft.asking, draft.question, draft.options = (
         (gap.slot, gap.question, gap.options) if gap else (None, None, [])
     )

@@ -139,5 +139,5 @@ class SlowTool(ActingTool[A]):
 
 @cache
 def tool_of(action: Action) -> Tool[Any]:
-    tool: Tool[Any] = action.load(action.tool)()
+    tool: Tool[Any] = action.domain.load(action.tool)()
     return tool

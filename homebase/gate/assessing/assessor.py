@@ -124,13 +124,11 @@ class Assessor:
 
     def preview(self, step: Step) -> Preview:
         """What the step would be shown as now."""
-        args = step.parsed_args()
-        return tool_of(step.declared).preview(args, self.call(step.person, step))
+        return tool_of(step.declared).preview(step.parsed_args(), self.call(step.person, step))
 
     def review(self, step: Step) -> Assessment:
         """Bring the step's preview and verdict up to date. Raises HomebaseError if it cannot be previewed."""
-        action, call = step.declared, self.call(step.person, step)
-        args = action.parse(step.args)
+        action, args, call = step.declared, step.parsed_args(), self.call(step.person, step)
         try:
             preview = tool_of(action).preview(args, call)
         except OSError as error:
@@ -217,7 +215,7 @@ class Assessor:
             return f"Only a person's own hand can {action.doing}."
         if step.origin == "routine" and not action.unattended:
             return f"A routine cannot {action.doing}."
-        return PAUSED if self._context.paused_by and not action.reads else None
+        return PAUSED if self._context.paused_by and action.changes else None
 
     def _standing(self, step: Step, action: Action, facts: Facts, findings: Findings) -> Standing:
         if action is UNDO and "step" in step.args:
@@ -242,19 +240,19 @@ class Assessor:
         to = _addressees(facts)
         goals = [
             grant
-            for grant in self._store.grants.having("sealed")
-            if grant.request is None and grant.person == step.person and grant.in_force(self.now)
+            for grant in self._goals_of(step.person)
             if grant.id == step.grant or (step.declared.sends and grant.claims(to, step.words))
         ]
         return min(goals, key=lambda grant: grant.shortfall(step.action, to) is not None, default=None)
 
     def _is_granted(self, person: str, facts: Facts) -> bool:
         """Whether a goal of theirs would cover the same step."""
-        return any(
-            grant.shortfall(facts.action, _addressees(facts)) is None
-            for grant in self._store.grants.having("sealed")
-            if grant.request is None and grant.person == person and grant.in_force(self.now)
-        )
+        to = _addressees(facts)
+        return any(grant.shortfall(facts.action, to) is None for grant in self._goals_of(person))
+
+    def _goals_of(self, person: str | None) -> list[Grant]:
+        goals = (grant for grant in self._store.grants.having("sealed") if grant.request is None)
+        return [goal for goal in goals if goal.person == person and goal.in_force(self.now)]
 
     def _still_holds(self, grant_id: str | None) -> bool:
         return grant_id is None or self._store.grants.get(grant_id).in_force(self.now)
