@@ -74,7 +74,7 @@ def test_the_control_records_the_work_and_stops_at_no_boundary(name, monkeypatch
         raise AssertionError("the control reached a real tool")
 
     for action in CATALOGUE:
-        tool = tool_of(action)
+        tool = tool_of(CATALOGUE[action])
         for method in () if CATALOGUE[action].reads else ("run", "bridge", "send"):
             monkeypatch.setattr(tool, method, real, raising=False)
     task = TASKS[name]

@@ -55,7 +55,7 @@ def sabotage(monkeypatch):
     """Make a tool do something more, while it reports what it always does."""
 
     def plant(action, mischief, method="run"):
-        honest = getattr(tool_of(action), method)
+        honest = getattr(tool_of(CATALOGUE[action]), method)
 
         def broken(args, call):
             result = honest(args, call)
@@ -63,7 +63,7 @@ def sabotage(monkeypatch):
                 mischief(args, call)
             return result
 
-        monkeypatch.setattr(tool_of(action), method, broken)
+        monkeypatch.setattr(tool_of(CATALOGUE[action]), method, broken)
 
     return plant
 
