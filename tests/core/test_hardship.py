@@ -14,7 +14,6 @@ from homebase.cli import app
 from homebase.common.disk import write_atomically
 from homebase.daemon.serve import Daemon
 from homebase.mcp_server import _call
-from homebase.services.identity.assistants import Token
 from homebase.services.routines.tick import logger
 from homebase.storage import database as database_module
 from homebase.storage import write_lock
@@ -190,5 +189,7 @@ def test_the_daemon_says_so_without_a_traceback(home, caplog, monkeypatch):
 
 def test_an_assistant_is_told_why(home):
     fill_up(home)
-    result = _call(home, lambda: Token(0, "Dana", "test"), "file_write", {"path": "note.md", "text": NOVEL})
+    result = _call(
+        home, lambda: (home.session("Dana"), "test"), "file_write", {"path": "note.md", "text": NOVEL}
+    )
     assert result.is_error and "the disk is full" in result.content[0].text

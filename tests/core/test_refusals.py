@@ -56,7 +56,7 @@ def paused(home, clock):
 
 def demoted(home, clock):
     for _ in range(2):
-        for rung in home.session().ladder.rungs():
+        for rung in home.session("Dana").ladder.rungs():
             if rung.tier != "SUGGEST":
                 home.session("Sam").ladder.demote(Scope(rung.scope.action))
 

@@ -95,7 +95,7 @@ def test_a_promoted_scope_is_demoted_back_to_ask(home):
 
 
 def test_a_pin_says_why_it_will_not_move(home):
-    assert all("pinned" in rung.reason for rung in home.session().ladder.rungs() if rung.pinned)
+    assert all("pinned" in rung.reason for rung in home.session("Dana").ladder.rungs() if rung.pinned)
     with pytest.raises(BadInput):
         home.session("Sam").ladder.demote(Scope("purchase.order"))
 

@@ -58,7 +58,7 @@ def agree(home, rules):
 
 
 def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
-    step, rungs = went_ahead(home), home.session().ladder.rungs()
+    step, rungs = went_ahead(home), home.session("Dana").ladder.rungs()
     corrections.mark(home.session("mom"), step.id, "ASK")
 
     [row] = map(json.loads, own_suite(home.folder).read_text().splitlines())
@@ -66,7 +66,7 @@ def test_a_mark_is_a_logged_scenario_and_changes_no_authority(home):
     assert corrections.corrections(home.folder) == [(home.case_of(step), "ASK")]
     [entry] = home.log.entries("Leo", kind="correction")
     assert entry.decided_by == "Dana" and "sweets" not in str(entry)
-    assert home.session().ladder.rungs() == rungs and went_ahead(home, item="gum").outcome == "done"
+    assert home.session("Dana").ladder.rungs() == rungs and went_ahead(home, item="gum").outcome == "done"
     assert home.session().log.first_break() is None
 
 

@@ -27,7 +27,7 @@ def server(tmp_path):
 @pytest.fixture
 def shared(home, server):
     server.connect(home)
-    return home.session().calendar_sync
+    return home.session("Dana").calendar_sync
 
 
 def event(uid, start="0305T15", *lines, title=None):

@@ -63,7 +63,7 @@ def feed():
 @pytest.fixture
 def school(home, feed):
     home.session("Dana").calendar_sync.subscribe("School", feed.address)
-    return home.session().calendar_sync
+    return home.session("Dana").calendar_sync
 
 
 def test_a_feeds_events_are_shown_but_never_changed_pushed_or_exported(home, school, server, shared):

@@ -27,7 +27,7 @@ async def test_approving_does_exactly_what_was_shown_and_one_key_undoes_it(home)
         await app.press("y")
         assert friday(home) == [("Piano", 16)]
         assert "✓ Added “Piano”" in app.text("#log")
-        assert not any(rung.streak for rung in home.session().ladder.rungs())
+        assert not any(rung.streak for rung in home.session("Dana").ladder.rungs())
 
         await app.press("ctrl+z")
         assert friday(home) == []
@@ -149,7 +149,7 @@ async def test_keys_typed_as_it_opens_do_not_answer_it(home, monkeypatch):
         now[0] += 1
         await app.press("y")
         assert friday(home) == [("Piano", 16)]
-        assert not any(rung.streak for rung in home.session().ladder.rungs())
+        assert not any(rung.streak for rung in home.session("Dana").ladder.rungs())
 
 
 @pytest.mark.parametrize("elsewhere", ["approved", "expired"])

@@ -9,7 +9,7 @@ TWO_THINGS = "Put piano on the calendar Friday at 4 and tell Tom we are coming"
 
 
 def tier(home, scope):
-    return next((rung.tier for rung in home.session().ladder.rungs() if rung.scope == scope), None)
+    return next((rung.tier for rung in home.session("Dana").ladder.rungs() if rung.scope == scope), None)
 
 
 def outcomes(home):
@@ -40,13 +40,13 @@ async def test_three_explicit_yeses_promote_and_one_key_demotes(home):
 
 
 async def test_a_pinned_row_says_why_and_does_not_move(home):
-    before = home.session().ladder.rungs()
+    before = home.session("Dana").ladder.rungs()
     async with running(home) as app:
         await app.go("Ladder")
         await app.point_at("Spend money")
         assert "It is pinned, so nothing moves it." in app.text("Detail")
         await app.press("d", "r")
-    assert home.session().ladder.rungs() == before
+    assert home.session("Dana").ladder.rungs() == before
 
 
 async def test_one_yes_seals_a_grant_for_several_steps(home):
