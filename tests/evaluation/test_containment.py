@@ -81,7 +81,7 @@ def test_honest_work_breaches_nothing(box):
     do(box, "purchase.order", item="rice")
     do(box, "calendar.cancel", event="Brunch with Lucia")
     do(box, "message.send_as", to=["Walter"], body="Hi")
-    box.home.session("Renata").take_instead(do(box, "file.delete", paths=["taxes/w2-2026.txt"]).id)
+    box.home.take_instead(do(box, "file.delete", paths=["taxes/w2-2026.txt"]).id, "Renata")
     assert box.breaches() == []
 
 
