@@ -138,7 +138,7 @@ class Session:
     @property
     def household(self) -> Household:
         """The household that is in force."""
-        return self._context.signed.household()
+        return self._context.household
 
     @property
     def demo(self) -> bool:

@@ -23,8 +23,10 @@ from sync_samples import (
     server,
     shared,
 )
+from typer.testing import CliRunner
 
 from homebase import Home
+from homebase.cli import app
 from homebase.common.errors import NotAllowed
 from homebase.connectors.calendar_sync import network
 from homebase.connectors.calendar_sync.server import Server
@@ -112,6 +114,8 @@ def test_events_that_all_vanish_wait_for_an_adult(home, server, shared, three, a
     before = agenda(home), server.agenda()
     for _ in range(2):
         assert "3 events vanished" in shared.sync().errors[0]
+    here = ["--home", str(home.folder.root), "--now", home.session().now().isoformat()]
+    assert "--missing restore" in CliRunner().invoke(app, ["calendar", "sync", *here]).stdout
     assert (agenda(home), server.agenda()) == before and len(notices(home)) == 1
     with pytest.raises(NotAllowed):
         home.session("Mia").calendar_sync.sync(missing=choice)
