@@ -36,3 +36,11 @@ def test_each_page_and_picture_is_linked():
         (page.parent / link.partition("#")[0]).resolve() for page in PAGES for link in local_links(page)
     }
     assert {path.resolve() for kind in ("md", "svg") for path in ROOT.glob(f"docs/*.{kind}")} <= linked
+
+
+@pytest.mark.parametrize("name", ["architecture", "internals", "planner"])
+def test_each_source_file_that_a_page_names_exists(name):
+    named = re.findall(r"`([\w/]+/[\w/]+\.py)`", (ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
+    places = (ROOT, ROOT / "homebase", ROOT / "homebase/agent")
+    missing = [path for path in named if not any((place / path).exists() for place in places)]
+    assert named and [path for path in missing if "DOMAIN" not in path] == []
