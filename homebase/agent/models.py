@@ -1,19 +1,21 @@
 """The home's language model: which one, whether it is loaded, and carrying on when it fails."""
 
-import logging
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from homebase.agent.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import listed, shorten
 from homebase.gate.context import HomeContext
 from homebase.llm.model import COLD_PATIENCE, Model, ModelError
+
+if TYPE_CHECKING:
+    from logging import Logger
 
 T = TypeVar("T")
 Job = Literal["loading", "planning", "judging", "judging reads"]
@@ -35,7 +37,11 @@ _MEANWHILE: dict[Job, str] = {
 }
 _FIX = "To check it, run `homebase doctor`; to turn it off, `homebase model use none`."
 
-logger = logging.getLogger("homebase")
+
+def _logger() -> "Logger":
+    from logging import getLogger  # every command loads this module, and few have a model to report on
+
+    return getLogger("homebase")
 
 
 def checked_planner(name: str) -> PlannerName:
@@ -216,14 +222,14 @@ class Models:
         else:
             with self._lock:
                 current.trouble.clear()
-            logger.info("The model %s is ready.", current.choice)
+            _logger().info("The model %s is ready.", current.choice)
 
     def _failed(self, current: _ModelState, job: Job, problem: str) -> None:
         with self._lock:
             self.failures[job] += 1
             current.strikes[job] += 1
             if current.trouble.get(job) != problem:
-                logger.warning("%s %s", _MEANWHILE[job], problem)
+                _logger().warning("%s %s", _MEANWHILE[job], problem)
             current.trouble[job] = problem
             if job == "loading" or current.strikes[job] >= _STRIKES:
                 # A server may unload its model during the rest, so one slow answer must not start another.

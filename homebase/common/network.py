@@ -4,7 +4,6 @@ import ipaddress
 import os
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
 from threading import Thread
 from typing import TYPE_CHECKING, TypeVar
 
@@ -52,6 +51,8 @@ def is_untrusted(error: BaseException | None) -> bool:
 
 def within(seconds: float, work: Callable[[], T]) -> T:
     """What `work` returns, or TimeoutError. HTTP clients time only each read, which a server can drip."""
+    from concurrent.futures import Future  # it loads `logging`, which a quick command has no use for
+
     outcome: Future[T] = Future()
 
     def run() -> None:

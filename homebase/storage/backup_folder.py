@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -40,6 +39,8 @@ def free_name(within: Path, stem: str, suffix: str = "") -> Path:
 @contextmanager
 def workspace(folder: HomeFolder) -> Iterator[Path]:
     """A private, temporary folder on the home's own disk, so that things leave it by renaming."""
+    import tempfile  # every command loads this module
+
     folder.backups.mkdir(mode=0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=_WORK, dir=folder.backups, ignore_cleanup_errors=True) as path:
         yield Path(path)

@@ -17,6 +17,7 @@ NEVER = {
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
 }
 NOT_FOR_A_LOOK = {
+    "logging",
     "filelock",
     "dateutil.rrule",
     "homebase.actions.resolving.drafts",
