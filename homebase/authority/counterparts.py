@@ -1,7 +1,7 @@
 """Holding a step to the rules about every other action that it amounts to.
 
-A task for someone else puts words before them, as a message does. A new title can slip an event past a rule
-that picks events by title. Such a counterpart can add a prohibition or an approver, and never an allowance.
+A task for someone else puts words before them, as a message does. A new title can slip a record past a rule
+that picks records by title. Such a counterpart can add a prohibition or an approver, and never an allowance.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,9 +39,11 @@ def against_sending(facts: Facts, evaluate: Evaluate, approved_by: frozenset[str
 
 def _as_retitled(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
     """For a renaming: the rules on changing the thing, those that the new title meets, and those it sheds."""
-    if not (others := CATALOGUE[facts.action].retitles):
+    renaming = CATALOGUE[facts.action]
+    if not (renaming.retitles or facts.new_title):
         return
-    old, new = facts, replace(facts, title=facts.new_title)
+    old = facts
+    new = replace(facts, item=facts.new_title) if facts.item else replace(facts, title=facts.new_title)
 
     def only_under(one: Facts, other: Facts, action: Action) -> Findings:
         found, anyway = (evaluate(replace(titled, action=action.name)) for titled in (one, other))
@@ -50,6 +52,12 @@ def _as_retitled(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
             tuple(need for need in found.requirements if need not in anyway.requirements),
         )
 
+    if not (others := renaming.retitles):  # it names none, so every change to its domain counts
+        for other in CATALOGUE.values():
+            if other.domain is renaming.domain and other.changes:
+                adds = other.effect.how == "added"
+                yield only_under(new, old, other) if adds else only_under(old, new, other)
+        return
     yield evaluate(replace(old, action=others.changing.name, occurrences=()))  # it books no new time
     yield only_under(new, old, others.adding)
     yield only_under(old, new, others.changing)

@@ -40,7 +40,7 @@ class Facts:
     occurrences: tuple[tuple[Moment, Moment], ...] = ()  # of the event; or each time that a task is due
     spending: tuple[Spend, ...] = ()  # reaches back past the start of this month and this week
     shared_event: bool = False  # the event has attendees besides `person`
-    new_title: str | None = None  # of an event that is being renamed
+    new_title: str | None = None  # of an event, a task or an item that is being renamed
     readers: tuple[str, ...] = ()  # the others whom a task's or an event's words reach
     read_at: tuple[datetime, ...] = ()  # each time that they do
     vetters: tuple[str, ...] = ()  # where the words are addressed to nobody, these may let them through

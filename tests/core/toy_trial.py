@@ -59,6 +59,50 @@ def test_a_signed_rule_about_its_domain_covers_it(real_home, rule, action, args)
     assert real_home.check(action, "Sam", args).verdict != "refuse"
 
 
+NAP, BUTTER = {"id": FEEDING, "new_title": "Nap"}, {"item": "rice", "new_title": "butter"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "by", "action", "args"),
+    [
+        ("Kids can't change Mia's tasks.", "Leo", "task.retitle", NAP),
+        ("Kids can't change Mia's tasks.", "Leo", "task.pass", {"id": FEEDING, "assignee": "Leo"}),
+        ('Kids can\'t change tasks called "Biscuit".', "Mia", "task.retitle", NAP),
+        ('Kids can\'t tick off tasks called "Biscuit".', "Mia", "task.retitle", NAP),
+        ('Kids can\'t add tasks called "Nap".', "Mia", "task.retitle", NAP),
+        ("Kids can't remove rice from the shopping list.", "Mia", "shopping.relabel", BUTTER),
+        ("Kids can't add butter to the shopping list.", "Mia", "shopping.relabel", BUTTER),
+        ("Leo can't message Mia.", "Leo", "task.retitle", NAP),
+        ("Mia can't message Leo.", "Mia", "task.pass", {"id": FEEDING, "assignee": "Leo"}),
+    ],
+)
+def test_it_is_no_way_round_a_rule_about_the_record(home, rule, by, action, args):
+    write_rules(home, rule)
+    step = propose(home, action, by, **args)
+    assert step.outcome == "refused"
+    assert rule in step.because
+
+
+def test_a_rule_about_other_records_leaves_it_alone(home):
+    write_rules(
+        home, 'Kids can\'t change tasks called "Homework".', "Kids can't remove milk from the shopping list."
+    )
+    assert retitle(home, "Mia").outcome == "waiting"
+    assert propose(home, "shopping.relabel", "Mia", **BUTTER).outcome == "done"
+
+
+def test_naming_a_new_owner_does_not_make_a_task_theirs(home):
+    step = propose(home, "task.pass", "Leo", id=FEEDING, assignee="Leo")
+    assert step.because == "That task is Mia’s, so an adult must agree."
+
+
+def test_it_shows_no_record_to_someone_who_may_not_read_them(home):
+    write_rules(home, "Kids can't read tasks.")
+    step = retitle(home, "Leo")
+    assert step.outcome == "refused"
+    assert "Mia" not in step.because
+
+
 def test_only_a_request_for_the_same_thing_is_superseded(home):
     same, other = retitle(home, "Mia"), retitle(home, "Mia", "Brush Biscuit")
     home.session("Dana").by_hand("task.retitle", {"id": FEEDING, "new_title": "Walk Biscuit"})

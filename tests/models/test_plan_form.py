@@ -71,7 +71,7 @@ def test_the_corpus_survives_the_round_trip():
 
 
 def test_the_grammar_and_the_prompt_offer_every_action_that_a_planner_may_use():
-    offered = {name for name, action in CATALOGUE.items() if not action.by_hand} - {"routine.add"}
+    offered = {name for name, action in CATALOGUE.items() if action.slots and not action.by_hand}
     assert {action_of(intent) for intent in ACTIONS} - {"goal"} == offered
     for intent in SLOTS:
         assert f'"{intent}"' in grammar(VET)

@@ -12,7 +12,7 @@ from homebase.actions.toolkit.tool import tool_of
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Opinion, Origin, Proposal, Step
 from homebase.authority.verdict import Decision, implies
-from homebase.catalogue import CATALOGUE, find_action
+from homebase.catalogue import CATALOGUE, find_action, readings_of
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, StorageError, explain
 from homebase.common.limits import check_arguments
 from homebase.common.text import clean
@@ -146,8 +146,10 @@ class Intake:
         action, view = find_action(step.action), assessor.view(step.person)
         try:
             if not step.missing:
-                args = tool_of(action).complete(action.parse(step.args), assessor.call(step.person, step))
-                step.args = args.as_json()
+                args, call = action.parse(step.args), assessor.call(step.person, step)
+                if action.picks and readings_of(action.domain):  # its preview would show the record
+                    call.require_reading(action.domain)
+                step.args = tool_of(action).complete(args, call).as_json()
                 keep_secret(step, view, complete=True)
                 if action is UNDO:
                     undone = self._store.steps.get(step.args["step"])

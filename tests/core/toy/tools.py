@@ -30,6 +30,16 @@ class RetitleTask(ActingTool):
         return Result(text="Retitled.", reversal=back)
 
 
+class Idle(ActingTool):
+    """For an action of which only the verdict matters."""
+
+    def preview(self, args, call):
+        return Preview(summary="do nothing")
+
+    def run(self, args, call):
+        return Result(text="Nothing changed.")
+
+
 def _plants(call):
     return (call.store.db.get("plants") or "").splitlines()
 
