@@ -150,10 +150,12 @@ class Secrets:
         except (OSError, ValidationError):
             return False
         for secret in lost:
-            steps = tuple(
-                one for one in secret.steps if self._db.row("SELECT 1 FROM steps WHERE id = ?", one)
-            )
-            things = {key: name for key, name in secret.things.items() if self._still_means(key)}
+            known = self.get(secret.id) or secret  # a backup may hold what the copy has since lost
+            ids = dict.fromkeys((*known.steps, *secret.steps))
+            steps = tuple(one for one in ids if self._db.row("SELECT 1 FROM steps WHERE id = ?", one))
+            things = {
+                key: name for key, name in (known.things | secret.things).items() if self._still_means(key)
+            }
             self.put(secret.model_copy(update={"steps": steps, "things": things}))
             self.mark(steps)
         return True

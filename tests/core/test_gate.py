@@ -290,6 +290,7 @@ def test_a_message_that_was_read_cannot_be_taken_back(home):
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_step_whose_process_died_with_nothing_sent_is_done_once(home, clock):
     step = propose(home, "message.send", "Sam", to=["Tom"], body="Hi")
+    home.advance()  # so that the message is the first thing that is written
     dying = (
         "import os, sys, datetime, homebase; "
         "os.fsync = lambda _: os.kill(os.getpid(), 9); "

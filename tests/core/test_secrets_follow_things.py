@@ -302,6 +302,18 @@ def test_secrets_outlast_a_deleted_database(home, clock):
     assert "puppy" not in shown and "circus" not in shown
 
 
+def test_a_restore_after_a_deleted_database_keeps_the_backups_secrets(home, clock):
+    say(home, "remind me to buy a drum, keep it secret")
+    file = home.session("Dana").backups.make(None).file
+    database(home).close()
+    for part in home.folder.root.glob("homebase.db*"):
+        part.unlink()
+    Home(home.folder.root, clock=clock).advance()
+    restore(HomeFolder(home.folder.root), file, "Dana", str, clock)
+    home = Home(home.folder.root, clock=clock)
+    assert [len(titles(home, name)) for name in ("Dana", "Mia")] == [2, 1]
+
+
 @pytest.mark.parametrize("damaged", [False, True])
 def test_whatever_a_restore_brings_back_is_listed(home, clock, damaged):
     say(home, "every Monday at 7am tell Sam to put the bins out", "yes")
