@@ -2,10 +2,10 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from homebase.common.disk.journal import Journal
 from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
@@ -13,6 +13,8 @@ from homebase.household.folder import HomeFolder
 from homebase.storage.damage import BUSY_SECONDS, damaged, diagnose, is_damage
 from homebase.storage.migrations import applied_migrations, is_up_to_date
 from homebase.storage.write_lock import TRY_SECONDS, WriteLock
+
+T = TypeVar("T")
 
 _SMALLEST_PAGE = 512
 
@@ -73,20 +75,22 @@ class Database:
     @property
     def _connection(self) -> sqlite3.Connection:
         if self._local.connection is None:
-            with self._explained():
-                connection = sqlite3.connect(self.path, timeout=TRY_SECONDS, isolation_level=None)
-                # In KiB; every thread has a connection.
-                self._write_lock.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
-            connection.row_factory = sqlite3.Row
-            self._local.connection = connection
+            self._local.connection = self._explained(self._connect)
         return self._local.connection
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=TRY_SECONDS, isolation_level=None)
+        connection.row_factory = sqlite3.Row
+        # In KiB; every thread has a connection.
+        self._write_lock.waiting(partial(connection.execute, "PRAGMA cache_size = -256"))
+        return connection
+
+    def _explained(self, work: Callable[[], T]) -> T:
+        """Call `work`, turning SQLite's errors into a StorageError that says what to do."""
         if self._local.failure:  # SQLite may have rolled back, and would now commit each statement alone
             raise self._local.failure
         try:
-            yield
+            return work()
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError, StorageError):
             raise  # the first two are the statement's fault
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
@@ -145,12 +149,13 @@ class Database:
                 self.execute("RELEASE snapshot")
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        with self._explained():
-            return self._write_lock.waiting(partial(self._connection.execute, sql, values))
+        return self._explained(lambda: self._run(sql, values))
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        with self._explained():
-            return self._write_lock.waiting(partial(self._connection.execute, sql, values)).fetchall()
+        return self._explained(lambda: self._run(sql, values).fetchall())
+
+    def _run(self, sql: str, values: tuple[Any, ...]) -> sqlite3.Cursor:
+        return self._write_lock.waiting(partial(self._connection.execute, sql, values))
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, *values)), None)

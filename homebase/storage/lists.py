@@ -4,7 +4,6 @@ import sqlite3
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any
 
 from homebase.common.matching import item_key
 from homebase.common.records import Order, OrderState, PantryItem, Task
@@ -87,10 +86,9 @@ class Tasks(Records):
 
 
 def _order(row: sqlite3.Row) -> Order:
-    fields: dict[str, Any] = dict(row) | {"amount": row["amount"] and Decimal(row["amount"])}
-    for name in ("prepared_at", "ordered_at"):
-        fields[name] = row[name] and datetime.fromisoformat(row[name])
-    return Order(**fields)
+    number, item, quantity, amount, link, person, state, prepared, ordered, ordered_by = row
+    times = datetime.fromisoformat(prepared), ordered and datetime.fromisoformat(ordered)
+    return Order(number, item, quantity, amount and Decimal(amount), link, person, state, *times, ordered_by)
 
 
 class Orders(Records):

@@ -72,9 +72,10 @@ class SignedConfig:
         }
 
     def in_force(self, now: datetime) -> RulesInForce:
+        household = self.household()  # first, since a rename respells the rules
         if self.demo:
-            self._follow_files(now)
-        signature, household, known = self._store.signatures.latest("rules"), self.household(), self._in_force
+            self._follow_files(household, now)
+        signature, known = self._store.signatures.latest("rules"), self._in_force
         if signature is None or not signature.content:
             return RulesInForce()
         # Not by its id alone, which comes round again after a restore.
@@ -85,8 +86,7 @@ class SignedConfig:
             )
         return known[1]
 
-    def _follow_files(self, now: datetime) -> None:
-        household = self.household()  # first, since a rename respells the rules
+    def _follow_files(self, household: Household, now: datetime) -> None:
         signed, texts = self.signed_files(), self._folder.policy_texts()
         if texts == {name: version["text"] for name, version in signed.items()}:
             return
