@@ -1,5 +1,6 @@
 """Every action, gathered from the domains' folders under `actions/`."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -14,9 +15,19 @@ def _declared() -> list[Action]:
     return sorted(actions, key=lambda action: action.domain.position)
 
 
-CATALOGUE = {action.name: action for action in _declared()}
+def _by_name(named: Iterable[tuple[str, Action]]) -> dict[str, Action]:
+    """A second action under one name would take over the first one's steps and rules, so it is an error."""
+    found: dict[str, Action] = {}
+    for name, action in named:
+        if name in found:
+            raise ValueError(f"{name} is declared twice. Give it another name in {action.domain.package}.")
+        found[name] = action
+    return found
+
+
+CATALOGUE = _by_name((action.name, action) for action in _declared())
 # The action that each of a planner's readings ends in. Mere talk, such as thanks, has none.
-ACTION_FOR = {intent: action for action in CATALOGUE.values() for intent in action.intents}
+ACTION_FOR = _by_name((intent, action) for action in CATALOGUE.values() for intent in action.intents)
 
 
 def action_of(intent: str) -> str:

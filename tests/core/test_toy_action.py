@@ -2,6 +2,7 @@
 
 import ast
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from string import Formatter
 import pytest
 
 import homebase
+from homebase.actions import tasks
 from homebase.actions.toolkit.checks import Checks, checks_of
 from homebase.actions.toolkit.tool import ActingTool, Tool, tool_of
 from homebase.catalogue import ACTION_FOR, CATALOGUE
@@ -51,6 +53,13 @@ def test_no_declared_action_is_left_out_of_the_catalogue():
     folders = {sys.modules[action.domain.package] for action in CATALOGUE.values()}
     declared = {one for folder in folders for one in vars(folder).values() if isinstance(one, Action)}
     assert declared == set(CATALOGUE.values())
+
+
+@pytest.mark.parametrize("taken", ["task.add", "file.append"], ids=["an action", "a reading"])
+def test_a_name_that_is_taken_cannot_be_declared_again(taken, monkeypatch):
+    monkeypatch.setattr(tasks, "ACTIONS", (*tasks.ACTIONS, replace(tasks.FINISH_TASK, name=taken)))
+    with pytest.raises(ValueError, match=f"{taken} is declared twice.*homebase.actions.tasks"):
+        runpy.run_path(str(PACKAGE / "catalogue.py"))
 
 
 def test_a_declaration_can_pin_but_not_unpin():
