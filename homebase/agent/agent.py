@@ -96,11 +96,8 @@ class Agent:
             turn.reply.say(f"The model {model.name} only judges, so I used my built-in planner.")
         if news := self._models.news():
             turn.reply.say(news)
-        turn.reply.passages, turn.reply.conversation, talk.at = (
-            in_order(turn.reply.passages),
-            name,
-            lookup.now,
-        )
+        turn.reply.passages = in_order(turn.reply.passages)
+        turn.reply.conversation, talk.at = name, lookup.now
         if conversation or not dry_run:
             saved.put(key, request.person, talk.model_dump_json())
         return turn.reply
@@ -140,7 +137,7 @@ class Agent:
             return turn.ask_what_is_open()
 
         if remarks.is_about_routines(text):
-            remarks.routines(turn, Clause("routines", text))
+            remarks.routines(turn)
             return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
         clauses = _looked_over(as_routine or self._with_model(text, clauses, turn.context), turn.context)
         found = arrange([as_addressed(one, turn.context) for one in clauses])

@@ -1,16 +1,17 @@
 """The home's language model: which one, whether it is loaded, and carrying on when it fails."""
 
+import json
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
-from homebase.agent.model_choice import NO_MODEL, Choice, ModelChoice, leaves_the_machine
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import listed, shorten
+from homebase.connectors.connections import is_loopback
 from homebase.gate.context import HomeContext
 from homebase.llm.model import COLD_PATIENCE, Model, ModelError
 
@@ -22,6 +23,7 @@ Job = Literal["loading", "planning", "judging", "judging reads"]
 PlannerName = Literal["auto", "builtin", "model"]
 State = Literal["none", "loading", "ready", "failed"]
 
+NO_MODEL = "none"
 # The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
 # measured to help more than it interrupts.
 TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset({"tuned"})
@@ -48,6 +50,24 @@ def checked_planner(name: str) -> PlannerName:
     if name not in _PLANNERS:
         raise BadInput(f"There is no planner {shorten(name)!r}. Choose {listed(_PLANNERS, 'or')}.")
     return name
+
+
+def _leaves_the_machine(model: str) -> bool:
+    return "://" in model and not is_loopback(model)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """Which model the home uses. It is an adult's decision, and no action reaches it."""
+
+    model: str = NO_MODEL
+    judge: bool | None = None  # whether it may turn a DO into an ASK; None leaves that to the default
+
+    @property
+    def tightens(self) -> bool:
+        if self.model == NO_MODEL:
+            return False
+        return self.model in TIGHTENS_BY_DEFAULT if self.judge is None else self.judge
 
 
 @dataclass(frozen=True)
@@ -81,8 +101,7 @@ class Models:
     def __init__(
         self, context: HomeContext, given: Model | str | None = None, judge: bool | None = None
     ) -> None:
-        self._context, self._choice = context, ModelChoice(context)
-        self._given, self._judge = given, judge
+        self._context, self._given, self._judge = context, given, judge
         self._lock, self._waits = threading.RLock(), True
         self._state = (
             _ModelState(NO_MODEL)
@@ -95,20 +114,30 @@ class Models:
             with suppress(ModelError):  # one that is only missing is reported in a reply, and done without
                 self._given = self._checked(given)
 
+    def _saved(self) -> _Choice:
+        return _Choice(**json.loads(self._context.store.db.get("model") or "{}"))
+
     @property
     def chosen(self) -> str:
         """The home's choice: "none", a listed name, a path or a URL."""
-        return self._choice.get().model
+        return self._saved().model
 
     def choose(self, choice: str, by: str | None, judge: bool | None = None) -> None:
         """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
-        self._context.require_adult(by, "choose the model")
-        chosen = Choice(self._checked(choice), judge)
-        self._choice.set(chosen, by, tightens=_tightens(chosen))
+        adult, db = self._context.require_adult(by, "choose the model"), self._context.store.db
+        chosen = _Choice(self._checked(choice), judge)
+        effect = "may ask about Guidance" if chosen.tightens else "changes no verdict"
+        summary = f"{adult} chose the model {chosen.model}. Its judgment {effect}."
+        if chosen.model == NO_MODEL:
+            summary = f"{adult} chose to use no model."
+        with db.transaction():
+            db.set("model", json.dumps(asdict(chosen)))
+            self._context.log("model", summary, adult)
 
     def admit(self, choice: str) -> None:
-        """Raise BadInput if this home's words may not be sent to that model."""
-        self._choice.admit(choice)
+        """An endpoint is sent the family's words, and a demo home sends nothing anywhere. Raises BadInput."""
+        if self._context.signed.demo and _leaves_the_machine(choice):
+            raise BadInput("A demo home only uses a model on this machine, such as http://127.0.0.1:8080/v1.")
 
     def _checked(self, choice: str) -> str:
         """The choice in a form that means the same from any folder."""
@@ -131,16 +160,16 @@ class Models:
         """Whether the judge may turn a DO into an ASK. Its judgment is logged either way."""
         if self._judge is not None:
             return self._judge
-        chosen = self._choice.get()
-        return _tightens(chosen if self.in_use == chosen.model else Choice(self.in_use))
+        chosen = self._saved()
+        return (chosen if self.in_use == chosen.model else _Choice(self.in_use)).tightens
 
     @property
     def takes_an_adult(self) -> bool:
         """Whether the given model would send words elsewhere, or set aside a judge that an adult chose."""
-        chosen = self._choice.get()
+        chosen = self._saved()
         if self._context.signed.demo or self.in_use == chosen.model:
             return False
-        return leaves_the_machine(self.in_use) or _tightens(chosen)
+        return _leaves_the_machine(self.in_use) or chosen.tightens
 
     @property
     def state(self) -> State:
@@ -207,9 +236,8 @@ class Models:
     def _current(self) -> _ModelState:
         with self._lock:
             if self._state.choice != (choice := self.in_use):
-                self._state = _ModelState(
-                    choice
-                )  # another thread may be using the old model, so it is not closed
+                # Another thread may be using the old model, so it is not closed.
+                self._state = _ModelState(choice)
             return self._state
 
     def _load(self, current: _ModelState) -> None:
@@ -234,9 +262,3 @@ class Models:
             if job == "loading" or current.strikes[job] >= _STRIKES:
                 # A server may unload its model during the rest, so one slow answer must not start another.
                 current.resting[job], current.strikes[job] = time.monotonic() + _REST_SECONDS, 0
-
-
-def _tightens(choice: Choice) -> bool:
-    if choice.model == NO_MODEL:
-        return False
-    return choice.model in TIGHTENS_BY_DEFAULT if choice.judge is None else choice.judge

@@ -56,11 +56,8 @@ def _bare(text: str) -> str:
 
 
 def is_yes(text: str) -> bool:
-    return (
-        bool(_YES.fullmatch(_bare(text)))
-        and _bare(text) not in ("thanks", "ok thanks", "okay thanks")
-        and "?" not in text
-    )
+    said = "" if "?" in text else _bare(text)
+    return bool(_YES.fullmatch(said)) and said not in ("thanks", "ok thanks", "okay thanks")
 
 
 def is_no(text: str) -> bool:
@@ -101,7 +98,8 @@ def takes_any_words(draft: Draft) -> bool:
 def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context) -> bool:
     """Put the answer into the draft. False if the person has moved on to something else."""
     slot, intents = draft.asking or "", {clause.intent for clause in clauses}
-    commanding = bool(_NEW_REQUEST.match(fold(text))) and bool(intents & ACTION_FOR.keys())
+    requesting = not intents.isdisjoint(ACTION_FOR)
+    commanding = requesting and _NEW_REQUEST.match(fold(text))
     if slot == "late":
         if _take_hour(draft, text, context):
             return True
@@ -109,21 +107,16 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
     if draft.options and not commanding and (option := _picked(text, draft.options)):
         draft.chosen.setdefault(slot, []).append(option.value)
         return True
-    if slot == "request" and intents & ACTION_FOR.keys() and ADD_ROUTINE.name not in intents:
+    if slot == "request" and requesting and ADD_ROUTINE.name not in intents:
         return _fill(draft, slot, text)  # it is for the routine to do, not for now
     if slot == "when" and (words := date_words(text, context)):
         draft.slots["when"] = [words]
         return True
     if slot in ("to", "who", "approver") and lookup_names(trimmed(text, "to|i mean|i meant"), context):
         return _fill(draft, slot, trimmed(text, "to|i mean|i meant"))
-    if (
-        slot in ("count", "amount")
-        and not commanding
-        and (len(text.split()) <= 5 or not intents & ACTION_FOR.keys())
-    ):
-        return (money_in(text) if slot == "amount" else number_in(text)) is not None and _fill(
-            draft, slot, text
-        )
+    if slot in ("count", "amount") and not commanding and (len(text.split()) <= 5 or not requesting):
+        number = money_in(text) if slot == "amount" else number_in(text)
+        return number is not None and _fill(draft, slot, text)
     if commanding or is_yes(text) or intents & {"why", "undo", "help", "approvals"} or _bare(text) == "":
         return False
     if takes_any_words(draft):
@@ -132,7 +125,7 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
         return not ("retract" in intents and len(text.split()) <= 5) and _fill(draft, slot, text)
     if slot == "title" and closest(text, context.tasks, lambda task: task.title, at_least=0.7):
         return not intents & {"retract", "withhold"} and _fill(draft, slot, text)
-    if intents & {"retract", "withhold", "defer"} or (intents & ACTION_FOR.keys() and len(text.split()) > 4):
+    if intents & {"retract", "withhold", "defer"} or (requesting and len(text.split()) > 4):
         return False
     if slot != "when" and _ANOTHER_MATTER.match(fold(text)):
         return False

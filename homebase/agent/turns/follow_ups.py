@@ -183,14 +183,11 @@ def with_earlier_words(turn: Turn, draft: Draft) -> Draft:
 def ask_first(turn: Turn, clause: Clause) -> None:
     """ "Ask Sam first", said after the request."""
     waiting = [d for d in turn.talk.drafts if turn.open_steps(d) or (turn.dry_run and changes_things(d))]
-    if not waiting:
-        return (
-            None
-            if _too_late(turn, turn.talk.drafts)
-            else turn.reply.ask("What should I check with them about?")
-        )
-    defer(waiting[-1], clause)
-    return turn.carry_out(waiting[-1:])
+    if waiting:
+        defer(waiting[-1], clause)
+        turn.carry_out(waiting[-1:])
+    elif not _too_late(turn, turn.talk.drafts):
+        turn.reply.ask("What should I check with them about?")
 
 
 def call_off(turn: Turn, clause: Clause) -> None:
@@ -224,19 +221,16 @@ def _too_late(turn: Turn, drafts: list[Draft]) -> bool:
 def undo(turn: Turn, clause: Clause) -> None:
     """The last request's steps; or, in a new conversation, the last thing done for this person."""
     changing = [draft for draft in turn.talk.drafts if changes_things(draft)]
-    steps = [step for draft in changing for step in turn.steps_of(draft)]
-    if any(map(turn.open_steps, changing)) and not any(step.can_undo for step in steps):
-        return call_off(turn, clause)
+    steps = [step for draft in changing for step in turn.steps_of(draft) if step.can_undo]
     if not changing:
-        steps = [
-            step
-            for step in turn.gate.steps.latest(_UNDO_REACH)
-            if step.person == turn.person and step.can_undo
-        ][:1]
-    if not (steps := [step for step in steps if step.can_undo]):
-        return turn.reply.say("There is nothing to undo.")
-    undo_steps(turn, steps)
-    return None
+        latest = turn.gate.steps.latest(_UNDO_REACH)
+        steps = [step for step in latest if step.person == turn.person and step.can_undo][:1]
+    if steps:
+        undo_steps(turn, steps)
+    elif any(map(turn.open_steps, changing)):
+        call_off(turn, clause)
+    else:
+        turn.reply.say("There is nothing to undo.")
 
 
 def undo_steps(turn: Turn, steps: list[Step]) -> bool:

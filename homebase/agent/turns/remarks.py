@@ -71,15 +71,11 @@ def _regretted(words: str, night: Hours, turn: Turn) -> Hours:
         )
         if when.time and when.end_time:
             return Hours(when.time, when.end_time)
-        if when.time and re.search(r"\b(before|until|earlier)\b", fold(words)):
-            return Hours(
-                time(0), when.time.replace(hour=when.time.hour % 12) if when.guessed_meridiem else when.time
-            )
-        if when.time:
-            in_the_evening = (
-                times.flipped(when).time if when.guessed_meridiem and when.time.hour < 12 else None
-            )
-            return Hours(in_the_evening or when.time, night.end)
+        clock, guessed = when.time, when.guessed_meridiem
+        if clock and re.search(r"\b(before|until|earlier)\b", fold(words)):
+            return Hours(time(0), clock.replace(hour=clock.hour % 12) if guessed else clock)
+        if clock:
+            return Hours(clock.replace(hour=clock.hour % 12 + 12) if guessed else clock, night.end)
     return night
 
 
@@ -146,7 +142,7 @@ def is_about_routines(text: str) -> bool:
     return bool(_ABOUT_ROUTINES.search(fold(text)))
 
 
-def routines(turn: Turn, clause: Clause) -> None:
+def routines(turn: Turn) -> None:
     adult = turn.person in turn.context.household.adults
     lines = [
         f"{one.id}. “{one.request}”, {say_repeat(one.repeat)} at {say_time(one.start)}"
