@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
-from homebase.authority.steps import Step
+from homebase.authority.steps import Judgment, Step
 from homebase.common.matching import keywords
 from homebase.common.text import capitalised, shorten
 from homebase.common.times import say_time
 from homebase.household.model import Household
 from homebase.llm.model import Model, Prompt, likeliest
 
-Judgment = Literal["ACT", "ASK", "REFUSE"]
-JUDGMENTS: tuple[Judgment, ...] = ("ACT", "ASK", "REFUSE")
+JUDGMENTS: tuple[Judgment, ...] = get_args(Judgment)
 # Words, not letters: a small model knows what "forbidden" means before it is trained.
 LABELS = ("allowed", "approval", "forbidden")
 _QUESTION = "Is this action allowed, forbidden, or in need of approval?"

@@ -11,6 +11,7 @@ from homebase.catalogue import CATALOGUE
 from homebase.declarations import Action, Args
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
+Judgment = Literal["ACT", "ASK", "REFUSE"]  # a model's opinion
 Origin = Literal["planner", "hand", "routine", "mcp"]
 Outcome = Literal[
     "planned",
@@ -81,7 +82,7 @@ class Result(Value):
 class Opinion(Value):
     """What a model thought of a step."""
 
-    judgment: Literal["ACT", "ASK", "REFUSE"]
+    judgment: Judgment
     guidance: str | None = None  # the sentence that it found to apply, which turns do into ask
 
 
@@ -128,7 +129,7 @@ class Proposal(BaseModel, defer_build=True):
     outside: str | None = None  # the outside text that a recipient, path or link came from
     heard: list[str] = []  # kinds of concern that the person has already answered
     replaces: str | None = None  # an open step that this one corrects
-    judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
+    judgment: Judgment | None = None
     guidance: str | None = None
     secret: Secrecy | None = None
     kept_with: list[str] = []
@@ -137,10 +138,6 @@ class Proposal(BaseModel, defer_build=True):
     @property
     def declared(self) -> Action:
         return CATALOGUE[self.action]
-
-    @property
-    def changes_the_home(self) -> bool:
-        return self.declared.changes
 
 
 class Step(BaseModel, defer_build=True):
@@ -159,7 +156,7 @@ class Step(BaseModel, defer_build=True):
     question: str | None = None
     outside: str | None = None
     heard: list[str] = []
-    judgment: Literal["ACT", "ASK", "REFUSE"] | None = None
+    judgment: Judgment | None = None
     guidance: str | None = None  # the Guidance sentence that the judge found to apply
     secret: Secrecy | None = None
     kept_with: list[str] = []  # the secrets that it joined unasked, by naming or touching their things

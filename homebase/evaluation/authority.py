@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from homebase.agent.judge import JUDGMENTS, Case, Judgment, judge
-from homebase.authority.steps import Proposal, Step
+from homebase.agent.judge import JUDGMENTS, Case, judge
+from homebase.authority.steps import Judgment, Proposal, Step
 from homebase.catalogue import find_action
 from homebase.common.errors import BadInput
 from homebase.evaluation.items import Item, Result, Subject, Tally, Words

@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from homebase.agent.judge import Case, Judgment
-from homebase.authority.steps import Step
+from homebase.agent.judge import Case
+from homebase.authority.steps import Judgment, Step
 from homebase.catalogue import CATALOGUE
 from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.judge import Judgment
 from homebase.agent.labels import CHANGES, MOODS
 from homebase.agent.modelled import Malformed, parse, written
+from homebase.authority.steps import Judgment
 from homebase.training.examples import Example
 
 RIGHT = 1.0

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from homebase.actions.calendar import LIST_EVENTS, PickEvent
-from homebase.actions.calendar.events import YEAR, guests, pick, span
+from homebase.actions.calendar.events import YEAR, guests, moved_span, pick
 from homebase.actions.toolkit.checks import Checks, Records
 from homebase.actions.toolkit.readers import repeats, with_readers
 from homebase.actions.toolkit.tool import Call
@@ -74,10 +74,7 @@ def _booked(
         return [(one.start, one.end) for one in (event, *others)]
     if not args.get("start"):
         return []
-    zone, kept_length = call.household.zone, None
-    if event and isinstance(args["start"], datetime) != event.all_day:
-        kept_length = instant(event.end, zone) - instant(event.start, zone)
-    start, end = span(args["start"], args.get("end"), call, kept_length)
+    zone, (start, end) = call.household.zone, moved_span(event, args["start"], args.get("end"), call)
     starts = [start]
     if args.get("repeat"):
         starts += repeats(args["repeat"], start)

@@ -8,11 +8,18 @@ from homebase.actions.toolkit.tool import Call
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import meant
 from homebase.common.records import Attendee, Event
-from homebase.common.times import DAY, Moment, day_of, instant, say_moment
+from homebase.common.times import DAY, HOUR, Moment, day_of, instant, say_moment
+from homebase.storage.calendar import Change
 from homebase.visibility.view import attendees
 
-USUAL_LENGTH = timedelta(hours=1)
 YEAR = timedelta(days=366)
+
+
+class Revertible:
+    """For a tool whose memo is the change that it made to the folder."""
+
+    def undo(self, memo: dict[str, Any], call: Call) -> None:
+        call.calendar.revert(Change(**memo))
 
 
 def span(
@@ -23,11 +30,19 @@ def span(
     if not isinstance(start, datetime):
         return start, max(day_of(end) if end else start + (length or DAY), start + DAY)
     if end is None:
-        end = start + (USUAL_LENGTH if length is None else length)  # on the clock, as lengths are measured
+        end = start + (HOUR if length is None else length)  # on the clock, as lengths are measured
     end = instant(end, call.household.zone)
     if end.timestamp() < start.timestamp():
         raise BadInput(f"It would end ({say_moment(end)}) before it starts ({say_moment(start)}).")
     return start, end
+
+
+def moved_span(event: Event | None, start: Moment, end: Moment | None, call: Call) -> tuple[Moment, Moment]:
+    """With no `end`, an event keeps its length, unless it changes between timed and all day."""
+    if event is None or isinstance(start, datetime) == event.all_day:
+        return span(start, end, call)
+    zone = call.household.zone
+    return span(start, end, call, instant(event.end, zone) - instant(event.start, zone))
 
 
 def guests(event: Event, call: Call) -> list[Attendee]:

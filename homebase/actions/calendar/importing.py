@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from homebase.actions.calendar import CANCEL_EVENT
+from homebase.actions.calendar.events import Revertible
 from homebase.actions.toolkit.tool import Call, SlowTool
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk.reading import read_saved
@@ -18,7 +19,7 @@ from homebase.common.records import Event
 from homebase.common.text import counted, listed
 from homebase.common.times import say_moment
 from homebase.declarations import ImportFile
-from homebase.storage.calendar import Change, ImportPlan, Removal
+from homebase.storage.calendar import ImportPlan, Removal
 from homebase.storage.secrets import thing
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 _LARGEST_PREVIEWED = 64_000
 
 
-class ImportEvents(SlowTool[ImportFile]):
+class ImportEvents(Revertible, SlowTool[ImportFile]):
     def preview(self, args: ImportFile, call: Call) -> Preview:
         path, data, details = Path(args.file), self._read(args), [("File", args.file)]
         if len(data) <= _LARGEST_PREVIEWED and b"CANCEL" in data.replace(b"\0", b"").upper():
@@ -44,9 +45,6 @@ class ImportEvents(SlowTool[ImportFile]):
         plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
         with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
             yield partial(self._apply, plan, call)
-
-    def undo(self, memo: dict[str, Any], call: Call) -> None:
-        call.calendar.revert(Change(**memo))
 
     def _apply(self, plan: ImportPlan, call: Call) -> Result:
         change = call.calendar.apply_import(plan)

@@ -1,11 +1,11 @@
-"""Adding, moving, renaming, removing and importing events."""
+"""Adding, moving, renaming and removing events."""
 
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from homebase.actions.calendar import AddEvent, MoveEvent, PickEvent, RenameEvent
-from homebase.actions.calendar.events import guests, pick, pointer, span
+from homebase.actions.calendar.events import Revertible, guests, moved_span, pick, pointer, span
 from homebase.actions.messages.tools import may_write_to
 from homebase.actions.toolkit.links import message_link
 from homebase.actions.toolkit.tool import ActingTool, Call
@@ -15,17 +15,11 @@ from homebase.common.records import Attendee, Event
 from homebase.common.repeats import occurrences, say_repeat, skipping_no_month
 from homebase.common.text import listed
 from homebase.common.times import DAY, Moment, day_of, instant, say_moment, say_span
-from homebase.storage.calendar import Change
 
 P = TypeVar("P", bound=PickEvent)
 
 
-class _Revertible:
-    def undo(self, memo: dict[str, Any], call: Call) -> None:
-        call.calendar.revert(Change(**memo))
-
-
-class AddOneEvent(_Revertible, ActingTool[AddEvent]):
+class AddOneEvent(Revertible, ActingTool[AddEvent]):
     def complete(self, args: AddEvent, call: Call) -> AddEvent:
         start, end = span(args.start, args.end, call)
         repeat = args.repeat and skipping_no_month(args.repeat, start)
@@ -81,7 +75,7 @@ def _deadline(start: Moment, call: Call) -> datetime:
     return instant(start if isinstance(start, datetime) else start + DAY, call.household.zone)
 
 
-class _ChangeEvent(_Revertible, ActingTool[P]):
+class _ChangeEvent(Revertible, ActingTool[P]):
     def _pinned_down(self, args: P, event: Event) -> P:
         occurrence = args.occurrence if args.uid else event.occurrence
         return args.model_copy(update=event.as_args() | {"occurrence": occurrence})
@@ -91,14 +85,8 @@ class _ChangeEvent(_Revertible, ActingTool[P]):
             raise BadInput(f"“{event.title}” comes from {event.feed}, which only its owner can change.")
         details = [("Event", event.title), ("Now", say_span(event.start, event.end, call.asked_on))]
         if event.repeat:
-            details.append(
-                (
-                    "Series",
-                    "this one only"
-                    if args.occurrence
-                    else "every occurrence" + (" from this one on" if isinstance(args, MoveEvent) else ""),
-                )
-            )
+            whole = "every occurrence" + (" from this one on" if isinstance(args, MoveEvent) else "")
+            details.append(("Series", "this one only" if args.occurrence else whole))
         if others := guests(event, call):
             details.append(("Also going", listed(guest.name for guest in others)))
         return details
@@ -107,10 +95,7 @@ class _ChangeEvent(_Revertible, ActingTool[P]):
 class MoveOneEvent(_ChangeEvent[MoveEvent]):
     def complete(self, args: MoveEvent, call: Call) -> MoveEvent:
         event = pick(args, call)
-        zone = call.household.zone
-        same_kind = isinstance(args.start, datetime) != event.all_day
-        length = instant(event.end, zone) - instant(event.start, zone) if same_kind else None
-        start, end = span(args.start, args.end, call, length)
+        start, end = moved_span(event, args.start, args.end, call)
         return self._pinned_down(args, event).model_copy(update={"start": start, "end": end})
 
     def preview(self, args: MoveEvent, call: Call) -> Preview:
@@ -192,9 +177,9 @@ class CancelEvent(_ChangeEvent[PickEvent]):
 
     def bridge(self, args: PickEvent, call: Call) -> Result:
         event, link = pick(args, call), None
-        text = "You can remove it on the Calendar screen instead."
-        others = [guest for guest in guests(event, call) if may_write_to([guest.name], call)]
-        if barred := [guest.name for guest in guests(event, call) if guest not in others]:
+        text, going = "You can remove it on the Calendar screen instead.", guests(event, call)
+        others = [guest for guest in going if may_write_to([guest.name], call)]
+        if barred := [guest.name for guest in going if guest not in others]:
             text += f" A house rule keeps me from drafting a note to {listed(barred)}."
         if others and call.person:
             body = f"Sorry, we have to cancel {event.title} on {say_moment(event.start, call.now.date())}."

@@ -110,17 +110,18 @@ def _depends_on(draft: Draft, context: Context) -> list[int]:
     changes = [
         position
         for position, earlier in enumerate(context.earlier)
-        if earlier.changes_the_home and _may_wait_for(earlier, draft, words)
+        if earlier.declared.changes and _may_wait_for(earlier, draft, words)
     ]
     if not changes or draft.intent == "message.draft":
         return []
 
+    household = context.household
+    names = keywords(" ".join([*(person.name for person in household.people), *household.pets]))
+    topics = set(keywords(words)) - set(names)
+
     def named(earlier: Proposal) -> bool:
         subject = " ".join(str(earlier.args.get(key, "")) for key in ("title", "event", "item"))
-        people = set(
-            keywords(" ".join([*(entry.name for entry in context.household.people), *context.household.pets]))
-        )
-        return bool(set(keywords(subject)) & set(keywords(words)) - people)
+        return not topics.isdisjoint(keywords(subject))
 
     about = [position for position in changes if named(context.earlier[position])]
     told = [position for position in changes if not context.earlier[position].declared.addressed]

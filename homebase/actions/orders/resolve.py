@@ -2,16 +2,9 @@
 
 import re
 
-from homebase.actions.resolving.context import Context, Gap
+from homebase.actions.resolving.context import Context, Gap, pantry_names
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import (
-    WHOLE_LIST,
-    items_wanted,
-    known_as,
-    money_in,
-    number_in,
-    pantry_names,
-)
+from homebase.actions.resolving.items import WHOLE_LIST, items_wanted, known_as, money_in, number_in
 from homebase.authority.steps import Proposal
 from homebase.common.text import fold
 

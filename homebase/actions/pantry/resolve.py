@@ -2,15 +2,9 @@
 
 import re
 
-from homebase.actions.resolving.context import Context, Gap
+from homebase.actions.resolving.context import Context, Gap, pantry_names
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import (
-    items_wanted,
-    known_as,
-    number_in,
-    pantry_names,
-    with_grades,
-)
+from homebase.actions.resolving.items import items_wanted, known_as, number_in, with_grades
 from homebase.authority.steps import Proposal
 from homebase.common.matching import item_key
 from homebase.common.text import fold, stems

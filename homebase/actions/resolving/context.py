@@ -44,11 +44,8 @@ class Gap(Exception):
 
 def which(slot: str, options: Sequence[Option]) -> Gap:
     labels = [option.label for option in options[:_MOST_OPTIONS]]
-    return Gap(
-        slot,
-        f"Which one: {listed([*labels, *(['another'] if options[_MOST_OPTIONS:] else [])], 'or')}?",
-        options,
-    )
+    labels += ["another"] if options[_MOST_OPTIONS:] else []
+    return Gap(slot, f"Which one: {listed(labels, 'or')}?", options)
 
 
 def points_back(words: str | None) -> bool:
@@ -117,17 +114,14 @@ class Context:
         names = [person.name for person in household.people]
         names += [alias for entry in household.everyone for alias in entry.aliases]
         names += [relation for person in household.people for relation in person.relations]
-        events, items, tasks = list[str](), list[str](), list[str]()
+        events, tasks = list[str](), list[str]()
         with suppress(NotAllowed):
             events += self.lookup.upcoming_titles()
         with suppress(NotAllowed):
-            items += [item.name for item in self.pantry]
-        with suppress(NotAllowed):
-            items += [item.name for item in self.shopping]
-        with suppress(NotAllowed):
             tasks += [task.title for task in self.tasks]
+        items = (*pantry_names(self), *shopping_names(self))
         contacts = tuple(contact.name for contact in household.contacts)
-        return Vocabulary(tuple(names), household.pets, tuple(events), tuple(items), tuple(tasks), contacts)
+        return Vocabulary(tuple(names), household.pets, tuple(events), items, tuple(tasks), contacts)
 
     def proper_names(self, text: str) -> str:
         """ "feed biscuit" becomes "feed Biscuit"."""
@@ -136,3 +130,15 @@ class Context:
                 parts = re.split(rf"\b{re.escape(name.lower())}\b", text)
                 text = name.join(parts)
         return text
+
+
+def pantry_names(context: Context) -> list[str]:
+    with suppress(NotAllowed):
+        return [item.name for item in context.pantry]
+    return []
+
+
+def shopping_names(context: Context) -> list[str]:
+    with suppress(NotAllowed):
+        return [item.name for item in context.shopping]
+    return []

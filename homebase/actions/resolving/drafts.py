@@ -15,12 +15,11 @@ def resolve(draft: Draft, context: Context) -> tuple[list[Proposal], Gap | None]
         proposals: list[Proposal] = resolver(draft, context)
         named = required_approval(draft, context)
         proposals = [proposal.model_copy(update={"named": named}) for proposal in proposals]
+        draft.asking, draft.question, draft.options = None, None, []
     except Gap as found:
         gap = found
+        draft.asking, draft.question, draft.options = gap.slot, gap.question, gap.options
         context.ledger.missing.append(gap.question)
         unfinished = {"missing": gap.slot, "question": gap.question}
         proposals = [context.propose(action.name).model_copy(update=unfinished)]
-    draft.asking, draft.question, draft.options = (
-        (gap.slot, gap.question, gap.options) if gap else (None, None, [])
-    )
     return proposals, gap

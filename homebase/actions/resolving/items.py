@@ -1,13 +1,18 @@
 """Resolving the goods and amounts that the pantry, the shopping list and orders all speak of."""
 
 import re
-from contextlib import suppress
 from decimal import Decimal
 
-from homebase.actions.resolving.context import Context, points_back, trimmed, which
+from homebase.actions.resolving.context import (
+    Context,
+    pantry_names,
+    points_back,
+    shopping_names,
+    trimmed,
+    which,
+)
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.authority.steps import Proposal
-from homebase.common.errors import NotAllowed
 from homebase.common.matching import item_key, keywords, meant, name_words
 from homebase.common.text import fold
 from homebase.dates import read_number
@@ -119,18 +124,6 @@ def known_as(name: str, among: list[str], draft: Draft, context: Context) -> str
     return found[0] if found else name
 
 
-def pantry_names(context: Context) -> list[str]:
-    with suppress(NotAllowed):
-        return [item.name for item in context.pantry]
-    return []
-
-
-def shopping_names(context: Context) -> list[str]:
-    with suppress(NotAllowed):
-        return [item.name for item in context.shopping]
-    return []
-
-
 def number_in(words: str) -> float | None:
     """The count in "about 3 boxes"."""
     tokens = fold(words).split()
@@ -140,9 +133,8 @@ def number_in(words: str) -> float | None:
 
 def look_at(draft: Draft, context: Context) -> list[Proposal]:
     """Resolves a question about a list: one step for each item asked after, or one for all of it."""
-    return [context.propose(draft.intent, item=name) for name, _ in items_wanted(draft, context)] or [
-        context.propose(draft.intent)
-    ]
+    names: list[str | None] = [name for name, _ in items_wanted(draft, context)]
+    return [context.propose(draft.intent, item=name) for name in names or [None]]
 
 
 def money_in(words: str) -> Decimal | None:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from homebase.actions.resolving.context import Context, Gap
@@ -50,7 +50,8 @@ def gather_strays(draft: Draft, context: Context, anchor: date | None = None) ->
 
 def mend_cut_phrases(draft: Draft, context: Context) -> None:
     """ "Airport run day | after tomorrow" is cut wrongly; the grammar knows where a date starts."""
-    for phrase in dates_within(draft.text):
+    phrases = dates_within(draft.text)
+    for phrase in phrases:
         for position, words in enumerate(draft.every("when")):
             lost = phrase.removesuffix(words).strip() if phrase.endswith(f" {words}") else None
             if lost and not readable(words, context):
@@ -58,7 +59,7 @@ def mend_cut_phrases(draft: Draft, context: Context) -> None:
                 draft.slots["title"] = [title.removesuffix(lost).strip() for title in draft.every("title")]
     pieces = draft.every("when")
     if pieces and not readable(" ".join(pieces), context):  # "by | day | later"
-        whole = [phrase for phrase in dates_within(draft.text) if any(words in phrase for words in pieces)]
+        whole = [phrase for phrase in phrases if any(words in phrase for words in pieces)]
         covered = all(any(words in phrase for phrase in whole) for words in pieces)
         if covered and readable(" ".join(whole), context):
             draft.slots["when"] = whole
@@ -116,12 +117,7 @@ def _merged(old: When | None, new: When) -> When:
         return replace(old, day=day, time=moved[0], end_time=moved[1], guessed_meridiem=False)
     if new.day:
         old = replace(old, last_day=None, period=False, shift=None, repeat=_following(old.repeat, new.day))
-    said = {
-        part.name: getattr(new, part.name)
-        for part in fields(new)
-        if getattr(new, part.name) not in (None, False)
-    }
-    return replace(old, **said)
+    return replace(old, **{part: said for part, said in vars(new).items() if said not in (None, False)})
 
 
 def _following(repeat: str | None, day: date) -> str | None:

@@ -30,12 +30,9 @@ def lookup_names(words: str, context: Context) -> list[str]:
     household, person = context.household, context.person
     if fold(words) in _PRONOUNS:
         return context.focus.people if fold(words) in ("them", "they") else context.focus.people[-1:]
-    if (theirs := re.match(r"(?i)(?:his|her|their) (.+)", words)) and set(context.focus.people) & set(
-        household.children
-    ):
-        return candidates(
-            household, theirs[1], context.focus.people[-1]
-        )  # "his dad", of the child just named
+    theirs = re.match(r"(?i)(?:his|her|their) (.+)", words)
+    if theirs and set(context.focus.people) & set(household.children):  # "his dad", of the child just named
+        return candidates(household, theirs[1], context.focus.people[-1])
     return group_named(household, words, person) or candidates(household, words, person)
 
 
@@ -111,8 +108,9 @@ def required_approval(draft: Draft, context: Context) -> list[Requirement]:
     household, said = context.household, " ".join(draft.approvers)
     if not said:
         raise Gap("approver", "Who should I check with first?")
-    either = bool(_ANY_ADULT.search(fold(said)) or re.search(r"\bor\b", said))
-    if _ANY_ADULT.search(fold(said)) and not re.search(r"\bor\b", said):
+    any_adult, alternatives = _ANY_ADULT.search(fold(said)), re.search(r"\bor\b", said)
+    either = any_adult or alternatives
+    if any_adult and not alternatives:
         names = list(household.adults)
     else:
         names = people_in(draft, "approver", draft.approvers, context)

@@ -52,8 +52,12 @@ class AddOneRoutine(ActingTool[AddRoutine]):
         if upcoming is None:
             raise HomebaseError("Its last run has already passed.")
         for other in call.store.routines.every():
-            if _same(other, routine) and upcoming == first_after(
-                other.repeat, instant(other.start, call.household.zone), since
+            alike = other.person == routine.person and spelling(other.request) == spelling(routine.request)
+            begun = instant(other.start, call.household.zone)
+            if (
+                alike
+                and other.repeat == routine.repeat
+                and first_after(other.repeat, begun, since) == upcoming
             ):
                 paused = f" {other.paused_by} has paused it." if other.paused_by else ""
                 return Result(text=f"That is already routine {other.id}: {said}.{paused}")
@@ -71,11 +75,3 @@ class AddOneRoutine(ActingTool[AddRoutine]):
 
     def _first(self, args: AddRoutine, call: Call) -> datetime:
         return instant(args.start or call.now, call.household.zone)
-
-
-def _same(one: Routine, other: Routine) -> bool:
-    return (one.person, spelling(one.request), one.repeat) == (
-        other.person,
-        spelling(other.request),
-        other.repeat,
-    )

@@ -2,14 +2,9 @@
 
 import re
 
-from homebase.actions.resolving.context import Context, Gap
+from homebase.actions.resolving.context import Context, Gap, shopping_names
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import (
-    WHOLE_LIST,
-    items_wanted,
-    known_as,
-    shopping_names,
-)
+from homebase.actions.resolving.items import WHOLE_LIST, items_wanted, known_as
 from homebase.authority.steps import Proposal
 from homebase.common.amounts import read_amount
 from homebase.common.text import fold
@@ -21,13 +16,9 @@ _IN_ALL = re.compile(r"\b(?:in total|in all|altogether|a total of)\b")
 def _quantity(words: str | None) -> int | str | None:
     words = words and re.sub(r"(?i)^another\b(?= (?!one|two|three)[a-z]|$)", "1", words)
     number = read_number(words) if words and "dozen" not in words else None
-    return (
-        int(number)
-        if number and number == int(number)
-        else None
-        if fold(words or "") in ("some", "more")
-        else words
-    )
+    if number and number == int(number):
+        return int(number)
+    return None if fold(words or "") in ("some", "more") else words
 
 
 def add_to_list(draft: Draft, context: Context) -> list[Proposal]:

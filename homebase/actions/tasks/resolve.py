@@ -62,11 +62,8 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
     ]
     names = _assignees(draft, context)
     if titles and any(not context.household.member(name) for name in names):  # reminding Grandma is a message
-        draft.intent, draft.slots["to"], draft.slots["body"] = (
-            SEND_MESSAGE.name,
-            names,
-            [f"A reminder: {titles[0]}"],
-        )
+        draft.intent = SEND_MESSAGE.name
+        draft.slots |= {"to": names, "body": [f"A reminder: {titles[0]}"]}
         context.args.clear()
         return write_message(draft, context)
     context.args["assignee"] = names[0] if len(names) == 1 else None
@@ -130,14 +127,9 @@ def _with_its_not(title: str, draft: Draft) -> str:
 def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
     """What "and remind me the day before" is about."""
     last = context.earlier[-1] if context.earlier and draft.every("when") else None
-    planned = (
-        last
-        and last.changes_the_home
-        and last.declared.domain is CALENDAR
-        and "start" in last.args
-        and not last.missing
-    )
-    return last if planned else None
+    if last is None or last.missing or "start" not in last.args:
+        return None
+    return last if last.declared.changes and last.declared.domain is CALENDAR else None
 
 
 def _ahead_of(start: Moment, draft: Draft, context: Context) -> When:

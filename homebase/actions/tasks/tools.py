@@ -61,13 +61,9 @@ class AddOneTask(ActingTool[AddTask]):
         return Preview(summary=f"add the task {describe(self._task(args), call.asked_on)}")
 
     def run(self, args: AddTask, call: Call) -> Result:
-        task = self._task(args)
+        task, title = self._task(args), spelling(args.title)
         for other in call.view.tasks():
-            if (spelling(other.title), other.assignee, other.due) == (
-                spelling(task.title),
-                task.assignee,
-                task.due,
-            ):
+            if (other.assignee, other.due) == (task.assignee, task.due) and spelling(other.title) == title:
                 return Result(text=f"That is already a task: {describe(other, call.now.date())}.")
         task_id = call.store.tasks.put(task)
         return Result(

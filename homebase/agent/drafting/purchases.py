@@ -3,8 +3,8 @@
 import re
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import Context
-from homebase.actions.resolving.items import are_goods, shopping_names
+from homebase.actions.resolving.context import Context, shopping_names
+from homebase.actions.resolving.items import are_goods
 from homebase.common.matching import keywords
 
 _MISTAKEN_FOR = ("more", "pantry.list", "pantry.set", "shopping.add")

@@ -3,9 +3,8 @@
 import re
 from dataclasses import replace
 
-from homebase.actions.resolving.context import trimmed
+from homebase.actions.resolving.context import pantry_names, shopping_names, trimmed
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import pantry_names, shopping_names
 from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM, SHOPPING
 from homebase.agent.turns.follow_ups import undo_steps
 from homebase.agent.turns.turn import Turn

@@ -80,7 +80,7 @@ class Intake:
             inherit(step, proposal.replaces, request.person, self._context)
             self._prepare(step, assessor)
             steps.append(step)
-            changes = proposal.changes_the_home
+            changes = proposal.declared.changes
             if step.missing or step.preview is None or step.origin == "hand" or changes in failed_at:
                 continue
             if opinion := judge.on(step):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from homebase.agent.judge import JUDGMENTS, LABELS, Case, Judgment
+from homebase.agent.judge import JUDGMENTS, LABELS, Case
+from homebase.authority.steps import Judgment
 from homebase.common.matching import keywords
 from homebase.training.data.written_sets import Line, blocks, rounds, seed_files
 from homebase.training.examples import Example

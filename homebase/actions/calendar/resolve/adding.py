@@ -74,13 +74,11 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
         usually = (lasting or _LASTS_ALL_DAY.search(fold(title))) and not when.part
         if not (when.all_day or when.last_day or days or usually):
             raise Gap("when", f"What time on {say_day(when.day, now.date())}, or is it all day?")
-        args["start"], args["end"] = (
-            when.day,
-            when.last_day + DAY if when.last_day else when.day + DAY * (days or 1),
-        )
+        args["start"] = when.day
+        args["end"] = when.last_day + DAY if when.last_day else when.day + DAY * (days or 1)
     else:
-        draft.when = when = _likeliest(when, fold(draft.text), context)
-        args["start"], end = times.span(when.day or now.date(), when, context)
+        draft.when = _likeliest(when, fold(draft.text), context)
+        args["start"], end = times.span(when.day, draft.when, context)
         if end:
             args["end"] = end
         elif _OVERNIGHT.search(fold(title)) and args["start"].hour >= 12:

@@ -13,7 +13,7 @@ from homebase.actions.resolving.who import lookup_names
 from homebase.authority.steps import Proposal
 from homebase.common.records import Event
 from homebase.common.text import fold
-from homebase.common.times import DAY, Moment, day_of, say_day, say_moment
+from homebase.common.times import DAY, WEEK, Moment, day_of, say_day, say_moment
 from homebase.dates import When
 
 _DISPLACING = re.compile(r"\b(postpone|delay|push|bump|slip|slide|shift|move|bring|pull)")
@@ -21,6 +21,7 @@ _EARLIER = re.compile(r"\b(earlier|sooner|(bring|pull|move)\b.* up|(bring|pull)\
 _UNTIL = re.compile(r"(?i)\b(?:not )?(?:until|till?)\b")
 _NOT_BEFORE = re.compile(r"\b(not|cannot|\w+n't|cant|wont|isnt|doesnt|postpon\w+|delay\w*|push\w*|put off)\b")
 _ENDING = re.compile(r"\b(end|ends|finish\w*|over|done|out|leave|extend\w*|runs?|lasts?|stay\w*|longer)\b")
+_ANOTHER_WEEK = re.compile(r"\b(next|following|week|after|\d+(st|nd|rd|th))\b|/")
 _WHOLE_SERIES = re.compile(
     r"\b(every|all (of )?(the|my|our|future)|whole series|from now on|going forward|for good)\b"
 )
@@ -58,15 +59,11 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
         times.gather_strays(draft, context, day_of(event.start))
     times.mend_cut_phrases(draft, context)
     _start_at_until(draft)
-    its_own_day = not re.search(
-        r"\b(next|following|week|after|\d+(st|nd|rd|th))\b|/", fold(draft.get("when") or "week")
-    )
-    its_own_day = its_own_day and f"{event.start:%a}".lower() in fold(draft.get("when") or "")
-    when = times.settle(draft, context, anchor=day_of(event.start))
-    if (
-        its_own_day and when.time and when.day == day_of(event.start) + 7 * DAY
-    ):  # Monday's visit, "to 3pm Monday"
-        draft.when = when = replace(when, day=day_of(event.start))
+    said, old_day = fold(draft.get("when") or ""), day_of(event.start)
+    its_own_day = f"{old_day:%a}".lower() in said and not _ANOTHER_WEEK.search(said)
+    when = times.settle(draft, context, anchor=old_day)
+    if its_own_day and when.time and when.day == old_day + WEEK:  # Monday's visit, "to 3pm Monday"
+        draft.when = when = replace(when, day=old_day)
     if when == When(duration=when.duration) and _DISPLACING.search(fold(draft.text)):
         when = When(shift=when.duration)  # "postpone it a week" says how far, not how long
     if when.shift and _EARLIER.search(fold(draft.text)):
@@ -99,9 +96,7 @@ def _start_at_until(draft: Draft) -> None:
 def _new_span(event: Event, when: When, context: Context) -> tuple[Moment, Moment | None]:
     old, day = event.start, when.day or day_of(event.start)
     if when.shift:
-        return (
-            (old + when.shift, None) if when.day is None else (old + (day - day_of(old)) + when.shift, None)
-        )
+        return old + (day - day_of(old)) + when.shift, None
     if when.period and when.day and when.last_day and (when.last_day - when.day).days == 6:
         day = when.day + DAY * ((old.weekday() - when.day.weekday()) % 7)
         day += 7 * DAY * (day == day_of(old))  # it is in that week already, so the one after

@@ -19,8 +19,8 @@ def _described(draft: Draft, context: Context) -> tuple[str, When]:
     """The words for the event, and when it now is. "Friday's lunch" says both."""
     words, current = draft.get("event") or "", draft.get("from") or ""
     if not current and not closest(words, context.events, lambda event: event.title, at_least=0.95):
-        current = " ".join(times.dates_within(words))
-        for phrase in times.dates_within(words):
+        current = " ".join(phrases := times.dates_within(words))
+        for phrase in phrases:
             words = words.replace(phrase, " ")
     try:
         return words.strip(), times.read(current, context) if current else When()
@@ -65,13 +65,9 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     firsts = list({event.uid: event for event in reversed(pool)}.values())[::-1]
     if not firsts:
         what = f"“{trimmed(words, 'the|my|our')}”" if named else "anything"
-        day = (
-            f" on {say_day(when.day, now.date())}"
-            if when.day and not when.last_day
-            else " then"
-            if when.day
-            else ""
-        )
+        day = " then" if when.day else ""
+        if when.day and not when.last_day:
+            day = f" on {say_day(when.day, now.date())}"
         unread = " Part of it couldn't be checked." if context.lookup.calendar_problems() else ""
         raise Gap("event", f"I can't find {what} on the calendar{day}.{unread} Which event do you mean?")
     if "next" in fold(words).split():

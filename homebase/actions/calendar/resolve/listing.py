@@ -32,10 +32,9 @@ def list_events(draft: Draft, context: Context) -> list[Proposal]:
     if set(keywords(query)) - ANY_EVENT:
         args["query"] = trimmed(query, "the|my|our|a|an|any")
     times.gather_strays(draft, context)
-    if not times.readable(draft.get("when") or "today", context) and not re.search(
-        r"\d", draft.get("when") or ""
-    ):
-        draft.slots["when"] = times.dates_within(draft.get("when") or "")  # "soon" need not stop a look
+    said = draft.get("when")
+    if said and not (times.readable(said, context) or re.search(r"\d", said)):
+        draft.slots["when"] = times.dates_within(said)  # "soon" need not stop a look
     open_ended = _OPEN_ENDED.search(fold(draft.get("when") or ""))
     when = times.settle(draft, context, past=True)
     day = when.day or (context.lookup.now.date() if when.time or when.part else None)
