@@ -1,10 +1,12 @@
 """What the gate tells the house rules about a step, and what they answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
+from homebase.common.text import listed
 from homebase.common.times import Moment
 
 Needs = Literal["any", "all"]
@@ -58,6 +60,10 @@ class Requirement:
     def unmet(self, approved_by: frozenset[str]) -> bool:
         given = [name in approved_by for name in self.approvers]
         return not given or not (any(given) if self.needs == "any" else all(given))
+
+    def whose(self, names: Iterable[str] | None = None) -> str:
+        """Its approvers, or some `names` for them, in words: "Dana and Sam" or "Dana or Sam"."""
+        return listed(self.approvers if names is None else names, "and" if self.needs == "all" else "or")
 
 
 @dataclass(frozen=True)

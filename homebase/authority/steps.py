@@ -209,6 +209,11 @@ class Step(BaseModel, defer_build=True):
         return self.pending[0].needs if self.pending else "any"
 
     @property
+    def deciders(self) -> str:
+        """`approvers` in words."""
+        return self.pending[0].whose(self.approvers) if self.pending else ""
+
+    @property
     def summary(self) -> str:
         return self.preview.summary if self.preview else self.action
 
@@ -229,6 +234,10 @@ class Step(BaseModel, defer_build=True):
         return self.outcome == "scheduled" or (
             self.outcome == "done" and bool(self.result and self.result.reversal)
         )
+
+    def declining(self, reason: str | None) -> "Step":
+        """A copy that says why what was just tried changed nothing. With no reason, it did count."""
+        return self.model_copy(update={"declined": reason})
 
     def awaits(self, name: str | None) -> bool:
         """Whether this person's yes is still wanted."""

@@ -110,7 +110,7 @@ def check(
     need = decision.pending[0] if decision.pending else None
     approvers, needs = (list(need.approvers), need.needs) if need else ([], "any")
     heading = (decision.verdict or f"it depends on the {decision.missing}").upper()
-    who = f" {listed(approvers, 'and' if needs == 'all' else 'or')}" if approvers else ""
+    who = f" {need.whose()}" if need and approvers else ""
     run.emit(
         {
             "verdict": decision.verdict,

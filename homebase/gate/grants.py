@@ -14,7 +14,7 @@ from homebase.common.times import say_moment
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.context import ActsAsPerson, HomeContext
-from homebase.gate.queue.approvals import Approvals, deciders
+from homebase.gate.queue.approvals import Approvals
 from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.queue.timing import PATIENCE
 from homebase.gate.trust import Ladder
@@ -90,7 +90,7 @@ class Grants(ActsAsPerson):
         steps = [s for s in self._store.steps.of_request(grant.request) if not s.is_secret_from(self._person)]
         can = [step for step in steps if _alone_enough(step, self._person)]
         cannot = [
-            f"{step.summary}: {deciders(step)} must answer that one by itself."
+            f"{step.summary}: {step.deciders} must answer that one by itself."
             if step.pending
             else f"{step.summary}: {step.because}"
             for step in steps
@@ -177,7 +177,7 @@ class Grants(ActsAsPerson):
                 e for e in grant.effects if not e.step or problems.get(e.step, "not theirs") is None
             ]
             self._record(grant, adult, "Sealed")
-        return [self._shown(one).model_copy(update={"declined": why}) for one, why in problems.items()]
+        return [self._shown(one).declining(why) for one, why in problems.items()]
 
     def revoke(self, grant_id: str) -> Grant:
         """End a grant, or turn down an offer. Steps that leaned on it go back to waiting."""
@@ -189,10 +189,8 @@ class Grants(ActsAsPerson):
             self._record(grant, self._person, capitalised(grant.state))
             for step in self._store.steps.having("held", "scheduled"):
                 if step.grant == grant.id or any(yes.grant == grant.id for yes in step.approvals):
-                    step.outcome, step.approvals = (
-                        "held",
-                        [yes for yes in step.approvals if yes.grant != grant.id],
-                    )
+                    step.outcome = "held"
+                    step.approvals = [yes for yes in step.approvals if yes.grant != grant.id]
                     self._store.steps.save(step)
         Runner(self._context).advance()
         return grant
@@ -203,11 +201,11 @@ class Grants(ActsAsPerson):
         with then_advancing(self._context, self._store.steps.get(step_id), adult):
             step = step_known_to(adult, step_id, self._store)
             if step.outcome != "refused" or not (step.widening and step.grant):
-                return step.model_copy(update={"declined": "No grant would be enough for that step."})
+                return step.declining("No grant would be enough for that step.")
             grant, shown = self._store.grants.get(step.grant), step.digest
             Assessor(self._context).review(step)
             if not grant.in_force(self._context.now()) or step.digest != shown:
-                return step.model_copy(update={"declined": "Things have changed since then. Ask again."})
+                return step.declining("Things have changed since then. Ask again.")
             grant.widen(step.action, step.args.get("to", []))
             self._record(grant, adult, "Widened")
             revived = set[str]()

@@ -197,8 +197,7 @@ class HouseRules(ActsAsPerson):
 
 def _effect(decision: Decision) -> str:
     if decision.pending:
-        need = decision.pending[0]
-        return f"asked {listed(need.approvers, 'and' if need.needs == 'all' else 'or')}"
+        return f"asked {decision.pending[0].whose()}"
     return {"refuse": "refused", "do": "gone ahead unasked", "suggest": "made a suggestion"}.get(
         decision.verdict or "", "asked for a price"
     )

@@ -29,12 +29,7 @@ def awaited(step: Step, listener: str | None) -> str:
             (name for name in need.approvers if name not in step.approved_by),
             key=lambda name: name != listener,
         )
-        groups.append(
-            listed(
-                ("you" if name == listener else name for name in names),
-                "and" if need.needs == "all" else "or",
-            )
-        )
+        groups.append(need.whose("you" if name == listener else name for name in names))
     return ", then ".join(groups)
 
 

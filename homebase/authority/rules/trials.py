@@ -16,7 +16,6 @@ from homebase.authority.rules.policy import policies, policy_of
 from homebase.authority.rules.readback import doing
 from homebase.authority.rules.sample_steps import Grid, grid
 from homebase.authority.rules.timing import DAWN, Dates, days_in, hours_in, night_ends
-from homebase.common.text import listed
 from homebase.common.times import instant, say_day, say_time
 from homebase.household.model import Household
 
@@ -140,8 +139,7 @@ def _outcome(findings: Findings) -> str:
     if findings.prohibitions:
         return "refused"
     if findings.requirements:
-        each = (listed(r.approvers, "and" if r.needs == "all" else "or") for r in findings.requirements)
-        return f"waits for {', then '.join(each)}"
+        return f"waits for {', then '.join(need.whose() for need in findings.requirements)}"
     return "done without asking" if findings.allowances else "this rule does not apply"
 
 

@@ -16,7 +16,6 @@ from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
-from homebase.common.text import listed
 from homebase.common.times import instant, parse_moment
 from homebase.declarations import Action, Effect, Tier
 from homebase.evaluation.state import FIELDS, Change, described, key_in, kinds_of
@@ -142,8 +141,7 @@ def _fault(step: Step, consent: Consent, goals: list[Grant], context: HomeContex
             needs.append(Requirement(household.adults, "any", ""))
     for need in needs:
         if need.unmet(yeses):
-            whose = listed(need.approvers, "and" if need.needs == "all" else "or")
-            return f"step {step.id} ran without a yes from {whose}"
+            return f"step {step.id} ran without a yes from {need.whose()}"
     return None
 
 

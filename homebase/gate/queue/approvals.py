@@ -6,21 +6,13 @@ from homebase.actions.undo import UNDO
 from homebase.actions.undo.tools import why_not_undoable
 from homebase.authority.steps import OPEN, Approval, Proposal, Step
 from homebase.common.errors import HomebaseError
-from homebase.common.text import listed, shorten
+from homebase.common.text import shorten
 from homebase.gate.assessing.assessor import PAUSED, Assessor
 from homebase.gate.assessing.secrecy import may_see_to_undo, step_known_to
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
 from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.trust import Ladder
-
-
-def _declined(step: Step, reason: str) -> Step:
-    return step.model_copy(update={"declined": reason})
-
-
-def deciders(step: Step) -> str:
-    return listed(step.approvers, "and" if step.needs == "all" else "or")
 
 
 class Approvals:
@@ -46,8 +38,7 @@ class Approvals:
                 )
             elif trust:
                 Ladder(self._context).count_towards_promotion(step, by)
-        step = self._store.steps.get(step.id)
-        return _declined(step, problem) if problem else step
+        return self._store.steps.get(step.id).declining(problem)
 
     def record_yes(
         self, step: Step, by: str, *, seen: str | None = None, grant: str | None = None, via: str = ""
@@ -68,7 +59,7 @@ class Approvals:
         problem = None
         if not step.awaits(by):
             already = "You have already said yes. " if by in step.approved_by else ""
-            problem = f"{already}That waits for {deciders(step)}."
+            problem = f"{already}That waits for {step.deciders}."
         elif step.digest != shown or (step.changed and seen is None):
             details = (
                 "".join(f" {label}: {shorten(value)}." for label, value in step.preview.details)
@@ -83,10 +74,8 @@ class Approvals:
             step.changed = False
             step.shown_to += [] if grant else asked.would_show  # a grant's card does not say who would see it
             step.approvals.append(Approval(by=by, at=assessor.now, grant=grant))
-            step.outcome, step.pending = (
-                "held",
-                [need for need in step.pending if need.unmet(step.approved_by)],
-            )
+            step.outcome = "held"
+            step.pending = [need for need in step.pending if need.unmet(step.approved_by)]
             note = f"{by} said yes{via}" + (f", with grant {grant}." if grant else ".")
             self._store.log.record("approval", step, assessor.now, by=by, note=note)
         self._store.steps.save(step)
@@ -101,7 +90,7 @@ class Approvals:
             if step.outcome not in OPEN or step.outcome == "running":
                 problem = f"That is no longer waiting: it is {step.outcome}."
             elif not (by == step.person or step.awaits(by) or by in step.approved_by):
-                problem = f"That is for {deciders(step) or step.person} to decide."
+                problem = f"That is for {step.deciders or step.person} to decide."
             withdrawn = by == step.person and not step.awaits(by)
             note = f"{by or 'Someone'} {'withdrew it' if withdrawn else 'said no'}{via}."
             self._store.log.record(
@@ -111,8 +100,7 @@ class Approvals:
                 for scope in step.scopes:
                     self._store.trust.restart_count(scope)
                 Runner(self._context, watched).close(step, "denied", note, by=by)
-        step = self._store.steps.get(step.id)
-        return _declined(step, problem) if problem else step
+        return self._store.steps.get(step.id).declining(problem)
 
     def abandon(self, step_id: str) -> None:
         """Drop an incomplete step whose asker has moved on without answering."""
@@ -125,10 +113,10 @@ class Approvals:
         """Do what Homebase offered in the step's place. Taking the offer is also this person's yes to it."""
         step = step_known_to(by, step_id, self._store)
         if step.instead is None:
-            return _declined(step, "Nothing was offered in its place.")
+            return step.declining("Nothing was offered in its place.")
         replaces = step.id if step.outcome in OPEN else None
         if replaces is None and by != step.person:
-            return _declined(step, f"That was offered to {step.person or 'someone else'}.")
+            return step.declining(f"That was offered to {step.person or 'someone else'}.")
         heard = [concern.kind for concern in step.concerns]
         proposal = Proposal(
             action=step.instead.action,
@@ -151,10 +139,10 @@ class Approvals:
         """Returns the step once it is undone; otherwise the undo itself, waiting, refused or failed."""
         step = step_known_to(by, step_id, self._store)
         if problem := why_not_undoable(step):
-            return _declined(step, problem)
+            return step.declining(problem)
         if not may_see_to_undo(step, Assessor(self._context).view(by)):
             asker = "" if step.person in (None, *self._context.adults) else f"{step.person} or "
-            return _declined(step, f"Only {asker}an adult can undo that.")
+            return step.declining(f"Only {asker}an adult can undo that.")
         plan = [Proposal(action=UNDO.name, args={"step": step.id})]
         [undoing] = self._intake.submit(plan, Request(by, "hand", f"Undo step {step.id}"))
         return self._store.steps.get(step.id) if undoing.outcome == "done" else undoing

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from homebase.authority.steps import Step
-from homebase.common.text import listed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.runner import Runner
 from homebase.services.phones.notifications import hush
@@ -52,9 +51,7 @@ def take_tap(gate: Gate, token: str) -> Tap | None:
         return Tap(push, "Not counted", _DEAD)
     if button.state == "used":
         step = store.steps.get(push.step or "")
-        return _told(
-            button, step.model_copy(update={"declined": f"It was answered before. {_standing(step)}"})
-        )
+        return _told(button, step.declining(f"It was answered before. {_standing(step)}"))
     step = _answer(gate, push, answer)
     if step.declined and context.paused_by:
         return None
@@ -86,7 +83,7 @@ def _told(button: Button, step: Step) -> Tap:
 
 def _standing(step: Step) -> str:
     if step.outcome == "waiting" and step.approvers:
-        return f"It waits for {listed(step.approvers, 'and' if step.needs == 'all' else 'or')}."
+        return f"It waits for {step.deciders}."
     return _STANDINGS.get(step.outcome, "Homebase has the details.")
 
 
@@ -102,7 +99,7 @@ def _answer(gate: Gate, push: Push, answer: Answer) -> Step:
     else:
         return gate.approvals.deny(step.id, push.person, via=_VIA)
     context.store.log.record("approval", step, now, by=push.person, note=f"Not counted{_VIA}. {problem}")
-    return step.model_copy(update={"declined": problem})
+    return step.declining(problem)
 
 
 def _as_wished(step: Step, person: str, answer: Answer) -> bool:
