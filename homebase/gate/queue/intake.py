@@ -119,11 +119,10 @@ class Intake:
                     keep_approvers(step, old, request.person, assessor)
                 if old and request.person != old.person and step.preview:
                     hold_editor_to_their_own_rules(step, old, request.person, assessor)
-                if step.verdict == "refuse" and old and old.outcome != "incomplete" and step.preview is None:
+                is_an_edit = old and old.outcome != "incomplete"  # and not the answer to a question
+                if is_an_edit and step.verdict == "refuse" and step.preview is None:
                     raise BadInput(step.because)  # a mistyped edit must not cost the original
-                duplicate = (
-                    None if old and old.outcome != "incomplete" else self._already_waiting(step, runner)
-                )
+                duplicate = None if is_an_edit else self._already_waiting(step, runner)
                 steps.append(duplicate or self._enqueue(step, old, request.person, runner))
                 if old:
                     retire(old, steps[-1], self._context)
@@ -131,15 +130,7 @@ class Intake:
 
     def queue(self, plan: Sequence[Proposal], request: Request) -> list[Step]:
         """Store a plan that nobody is watching, in the caller's transaction. The next advance runs it."""
-        request_id, steps = uuid.uuid4().hex, list[Step]()
-        assessor, runner = Assessor(self._context), Runner(self._context)
-        for proposal in _with_secrets(plan, request, assessor):
-            step = _new_step(proposal, request, request_id, assessor.now, steps)
-            self._prepare(step, assessor)
-            steps.append(
-                self._already_waiting(step, runner) or self._enqueue(step, None, request.person, runner)
-            )
-        return steps
+        return self._store_plan(plan, request, uuid.uuid4().hex, Runner(self._context))
 
     def _prepare(self, step: Step, assessor: Assessor) -> None:
         """Complete the arguments and work out the verdict that the step would get now."""

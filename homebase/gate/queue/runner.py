@@ -73,14 +73,13 @@ class Runner:
         """Whether anything can happen to the step now."""
         if step.outcome == "running" or self._blocker(step) or has_expired(step, self._now):
             return True
-        if step.outcome in ("waiting", "incomplete") or (
-            self._context.paused_by and step.request != self._watched
-        ):
+        if step.outcome in ("waiting", "incomplete"):
+            return False
+        just_asked = step.request == self._watched and step.outcome == "held" and not step.approvals
+        if not just_asked and self._context.paused_by:  # even in a pause, whoever asks gets an answer
             return False
         if step.outcome == "scheduled":
-            return not (self._context.paused_by or is_for_later(step, self._now))
-        if self._context.paused_by and step.approvals:
-            return False
+            return not is_for_later(step, self._now)
         return all(self._store.steps.get(earlier).outcome == "done" for earlier in step.after)
 
     def _left_to_its_asker(self, step: Step) -> bool:
@@ -310,7 +309,7 @@ def _takes_long(step: Step) -> bool:
 def _prepared(step: Step, call: Call) -> AbstractContextManager[Callable[[], Result]]:
     """The part of a run that needs a transaction, with the rest already done."""
     action, tool = step.declared, tool_of(step.declared)
-    args = action.parse(step.args)
+    args = step.parsed_args()
     if isinstance(tool, SlowTool):
         return tool.prepared(args, call)
     if not isinstance(tool, ActingTool):

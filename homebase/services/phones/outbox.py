@@ -10,7 +10,7 @@ from homebase.common.times import DAY, HOUR
 from homebase.connectors.connections import Connection
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
-from homebase.gate.queue.timing import is_run_of_a_routine
+from homebase.gate.queue.timing import has_expired, is_run_of_a_routine
 from homebase.household.settings import quiet_hours
 from homebase.storage.mail import HOMEBASE
 from homebase.storage.pushes import Push
@@ -33,9 +33,7 @@ class Due:
 
 
 def wants_yes(step: Step, person: str, now: datetime) -> bool:
-    return (
-        step.outcome == "waiting" and step.awaits(person) and not (step.expires_at and step.expires_at <= now)
-    )
+    return step.outcome == "waiting" and step.awaits(person) and not has_expired(step, now)
 
 
 def owed(context: HomeContext, phones: list[Connection], now: datetime) -> list[Due]:
