@@ -136,8 +136,7 @@ class Invocation:
     def named(self) -> "Session":
         """The session, for a command that takes --as even in a demo home."""
         if self.acting_as is None:
-            members = ", ".join(person.name for person in self.guest.household.people)
-            raise BadInput(f"Say who you are with --as NAME: {members}.")
+            raise BadInput(f"Say who you are with --as NAME: {', '.join(self.guest.household.members)}.")
         return self.session
 
     def adult(self, doing: str) -> "Session":

@@ -69,12 +69,12 @@ def examine(path: Path | str | None = None, clock: Callable[[], datetime] | None
 
 def _household(folder: HomeFolder) -> Finding:
     try:
-        people = folder.household().people
+        members = folder.household().members
     except HomebaseError as error:
         file = folder.household_file
         fix = f"Edit {file}." if file.exists() else "Or name one with --home."
         return Finding("household", "fault", str(error), fix)
-    return Finding("household", "ok", f"{listed(person.name for person in people)}, in {folder.root}.")
+    return Finding("household", "ok", f"{listed(members)}, in {folder.root}.")
 
 
 def _database(folder: HomeFolder) -> Finding:

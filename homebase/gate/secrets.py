@@ -56,7 +56,7 @@ class Secrets:
             id=uuid.uuid4().hex,
             keeper=keeper,
             kept_from=tuple(dict.fromkeys(names)),
-            shared_with=tuple(person.name for person in household.people if person.name not in names),
+            shared_with=tuple(name for name in household.members if name not in names),
             from_children=set(household.children) <= set(names),
         )
 
@@ -134,7 +134,7 @@ class Secrets:
         if not (secrets := self._store.secrets.every()):
             return
         household, open_names = self._context.household, self._context.open_names
-        members, adults = [person.name for person in household.people], household.adults
+        members, adults = household.members, household.adults
         for secret in secrets:
             shared = [name for name in secret.shared_with if name in members]
             if all(household.known(name) and name not in adults for name in secret.kept_from):

@@ -125,6 +125,10 @@ class Household(_Strict):
         return ZoneInfo(self.timezone)
 
     @property
+    def members(self) -> tuple[str, ...]:
+        return tuple(person.name for person in self.people)
+
+    @property
     def adults(self) -> tuple[str, ...]:
         return tuple(person.name for person in self.people if person.is_adult)
 

@@ -70,7 +70,7 @@ def group_named(household: Household, words: str, speaker: str | None) -> list[s
     if key in _CHILDREN:
         return [name for name in household.children if name != speaker]
     if key in _EVERYONE:
-        return [person.name for person in household.people if person.name != speaker]
+        return [name for name in household.members if name != speaker]
     return None
 
 
@@ -166,7 +166,7 @@ def find_member(household: Household, words: str) -> Person:
     exact = household.member(words)
     matches = [exact] if exact else [p for p in household.people if fold(words) in map(fold, p.aliases)]
     if len(matches) != 1:
-        members = listed((person.name for person in household.people), "or")
+        members = listed(household.members, "or")
         raise BadInput(f"Nobody in the household is called {one_line(words)!r}. Choose {members}.")
     return matches[0]
 

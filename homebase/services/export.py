@@ -52,7 +52,7 @@ def offramp(context: HomeContext, folder: Path | None, by: str | None) -> Export
 
 def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | bytes]:
     store, household = context.store, context.household
-    owners = dict.fromkeys([*(person.name for person in household.people), *store.mail.owners()])
+    owners = dict.fromkeys([*household.members, *store.mail.owners()])
     messages = (
         (owner, m.state, m.at.isoformat(), m.sender, ", ".join(m.to), m.body)
         for owner in owners

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from homebase.actions.calendar import CALENDAR, LIST_EVENTS
 from homebase.actions.files import FILES
@@ -33,9 +33,6 @@ from homebase.storage.file_store import ARCHIVE, FileStore
 from homebase.storage.secret_words import Giveaways
 from homebase.storage.secrets import Secret, thing
 from homebase.storage.shopping import Entry, summed
-
-if TYPE_CHECKING:
-    pass
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
 _QUOTING = re.compile(r"(line \d+):.*")
@@ -207,10 +204,9 @@ class View:
 
     def is_limited(self, action: Action) -> bool:
         """Whether a house rule keeps from them anything that this reading action could show."""
-        members = [person.name for person in self.household.people]
         everyone = tuple(entry.name for entry in self.household.everyone)
         samples: list[dict[str, Any]] = [{}, {"recipients": everyone, "shared_event": True}]
-        samples += [{"recipients": (name,), "assignee": name} for name in members]
+        samples += [{"recipients": (name,), "assignee": name} for name in self.household.members]
         return any(_objections(self._ruled(action, **sample)) for sample in samples)
 
     def _shows_item(self, item: Entry) -> bool:

@@ -59,7 +59,7 @@ class Assessor:
     ) -> None:
         self._context, self._store = context, context.store
         self.now = now or context.now()
-        self.household = context.signed.household()
+        self.household = context.household
         self._in_force = in_force or context.signed.in_force(self.now)
         self._trust = self._store.trust.every()
         self._rules = SharedRules(context.open_names, self.household, self._in_force.evaluate)
@@ -197,7 +197,7 @@ class Assessor:
                 action=action,
                 findings=findings,
                 standing=standing,
-                members=tuple(person.name for person in household.people),
+                members=household.members,
                 adults=household.adults,
                 by_hand=step.origin == "hand",
                 named=tuple(step.named),

@@ -143,5 +143,5 @@ def _onlookers(step: Step, view: View) -> Sequence[str]:
     from_its_owner = secret and secret.id in step.kept_with and set(meant_for(step)) & set(secret.kept_from)
     in_the_open = not action.makes_things or into_an_old_file or from_its_owner
     if in_the_open and not secrets_touched(step, view):
-        return [person.name for person in view.household.people]
+        return view.household.members
     return ()

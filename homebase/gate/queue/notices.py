@@ -52,5 +52,5 @@ def _is_left_to_the_timer(step: Step, context: HomeContext, now: datetime) -> bo
     """The timer words a routine's outcomes, and holds an expiry at night if the home has a timer."""
     if step.origin == "routine":
         return step.outcome != "uncertain"
-    quiet = quiet_hours(context.signed.household()) if step.outcome == "expired" else None
+    quiet = quiet_hours(context.household) if step.outcome == "expired" else None
     return bool(quiet and now in quiet and context.store.db.get("ticking_since"))

@@ -103,9 +103,9 @@ def carry_secrets(home: HomeFolder, staged: HomeContext, adult: str, backup: Man
         # Nothing says which of the files that stay were secret, so all that are newer than the backup are.
         made, file_store = backup.files[DATABASE].modified, FileStore(home.files)
         if newer := [path for path in file_store.paths() if file_store.locate(path).stat().st_ctime >= made]:
-            others = [person.name for person in staged.household.people]
+            secrecy = secrets.start(staged.household.members, adult)
             things = {thing("file", path): _RESTORED for path in newer}
-            staged.store.secrets.put(Secret(**dict(secrets.start(others, adult)), things=things))
+            staged.store.secrets.put(Secret(**dict(secrecy), things=things))
             notes.append(
                 f"{counted(len(newer), 'file')} newer than the backup may have been secret, so only {adult} "
                 f"sees them. To show them to everyone, say “reveal the {_RESTORED}”."

@@ -132,7 +132,7 @@ class Pins(ActsAsPerson):
         self._db.execute("DELETE FROM pins WHERE person = ?", name)
 
     def _member(self, name: str) -> str:
-        if name not in (*self._context.adults, *self._context.household.children):
+        if name not in self._context.household.members:
             raise BadInput(f"Only members of the household have PINs, and {name} is not one.")
         return name
 
