@@ -172,8 +172,8 @@ class Session:
 
     def daemon_seen(self) -> datetime | None:
         """The daemon's last heartbeat. One that is running leaves a new one every 30 seconds."""
-        seen = self._context.store.db.get(DAEMON_SEEN)
-        return datetime.fromisoformat(seen).astimezone(self.household.zone) if seen else None
+        seen = self._context.store.db.moment(DAEMON_SEEN)
+        return seen.astimezone(self.household.zone) if seen else None
 
     def now(self) -> datetime:
         return self._context.now()
@@ -287,5 +287,5 @@ class Session:
         return step.seen_by(self._who(), self.household.adults)
 
     def _all_shown(self, steps: Iterable[Step]) -> list[Step]:
-        person = self._who()
-        return [self._shown(step) for step in steps if not step.is_secret_from(person)]
+        person, adults = self._who(), self.household.adults
+        return [step.seen_by(person, adults) for step in steps if not step.is_secret_from(person)]

@@ -27,8 +27,7 @@ class HomeClock:
 
     @property
     def latest_seen(self) -> datetime | None:
-        seen = self._db.get("clock_seen") if self.watched else None
-        return datetime.fromisoformat(seen) if seen else None
+        return self._db.moment("clock_seen") if self.watched else None
 
     def now(self) -> datetime:
         """After a small correction, time stands still until the clock has caught up."""

@@ -34,10 +34,6 @@ def damage_shown_by(error: SqliteFailure) -> str | None:
     return str(error) if corrupt or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE) else None
 
 
-def is_damage(error: SqliteFailure) -> bool:
-    return damage_shown_by(error) is not None
-
-
 def damage_in(path: Path) -> str | None:
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as db:

@@ -4,13 +4,14 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from typing import Any, TypeVar
 
 from homebase.common.disk.journal import Journal
 from homebase.common.errors import BadInput, HomebaseError, StorageError, explain, why_refused
 from homebase.household.folder import HomeFolder
-from homebase.storage.damage import BUSY_SECONDS, damaged, diagnose, is_damage
+from homebase.storage.damage import BUSY_SECONDS, damage_shown_by, damaged, diagnose
 from homebase.storage.migrations import applied_migrations, is_up_to_date
 from homebase.storage.write_lock import TRY_SECONDS, WriteLock
 
@@ -36,7 +37,7 @@ class Database:
             folder.locks.mkdir(mode=0o700, exist_ok=True)
             self._file = self._inode_if_ready() or self._prepare()
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise diagnose(error, folder, BadInput if is_damage(error) else HomebaseError) from None
+            raise diagnose(error, folder, BadInput if damage_shown_by(error) else HomebaseError) from None
         except OSError as error:
             raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
         folder.make_private()
@@ -174,6 +175,9 @@ class Database:
     def get(self, key: str) -> str | None:
         row = self.row("SELECT value FROM meta WHERE key = ?", key)
         return row["value"] if row else None
+
+    def moment(self, key: str) -> datetime | None:
+        return datetime.fromisoformat(text) if (text := self.get(key)) else None
 
     def set(self, key: str, value: str | None) -> None:
         if value is None:

@@ -58,9 +58,9 @@ class Mail(Records):
 
     def tell(
         self, person: str, body: str, now: datetime, *, link: str | None = None, urgency: Urgency = "usual"
-    ) -> None:
+    ) -> int:
         """A notice from Homebase itself."""
-        self.file(person, HOMEBASE, [person], body, now, "delivered", link=link, urgency=urgency)
+        return self.file(person, HOMEBASE, [person], body, now, "delivered", link=link, urgency=urgency)
 
     def of(self, owner: str, *states: MessageState, limit: int = -1) -> list[Message]:
         """Newest first: those in any of `states`, or all. `limit` is for each state."""

@@ -39,7 +39,8 @@ def _push(row: sqlite3.Row) -> Push:
     return Push(**{name: row[name] for name in names}, sent=bool(row["sent"]), stale=bool(row["stale"]))
 
 
-def _hashed(token: str) -> str:
+def hash_of_token(token: str) -> str:
+    """What is stored in its place. A token is long and random, so a slow hash would add nothing."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
@@ -94,12 +95,12 @@ class Pushes(Records):
     def new_token(self, push: Push, answer: Answer) -> str:
         """Each button has its own, so that seeing one answer go by does not let anyone give the other."""
         token = secrets.token_urlsafe(TOKEN_LENGTH * 3 // 4)
-        self._db.insert("push_tokens", hash=_hashed(token), push=push.id, answer=answer)
+        self._db.insert("push_tokens", hash=hash_of_token(token), push=push.id, answer=answer)
         return token
 
     def button(self, token: str) -> Button | None:
         query = "SELECT pushes.*, answer, state FROM push_tokens JOIN pushes ON id = push WHERE hash = ?"
-        row = self._db.row(query, _hashed(token))
+        row = self._db.row(query, hash_of_token(token))
         return Button(_push(row), row["answer"], row["state"]) if row else None
 
     def with_buttons(self) -> list[Push]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from copy import copy
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from homebase.actions.calendar import CALENDAR
@@ -23,7 +22,7 @@ from homebase.connectors.calendar_sync.status import sync_notices
 from homebase.declarations import Domain
 from homebase.household.settings import Hours, all_settings
 from homebase.storage import Store
-from homebase.storage.secrets import Secret, key_of
+from homebase.storage.secrets import key_of
 from homebase.visibility.view import View
 
 if TYPE_CHECKING:
@@ -133,13 +132,9 @@ class Lookup:
         """Those from whom this is a secret. Only an adult who is in on it is told."""
         if self.person not in self.household.adults:
             return ()
-        known = (secret for secret in self._secrets if not secret.hides_from(self.person))
+        known = self.view.known_secrets
         names = (name for secret in known if key_of(record) in secret.things for name in secret.kept_from)
         return tuple(dict.fromkeys(names))
-
-    @cached_property
-    def _secrets(self) -> tuple[Secret, ...]:
-        return self._store.secrets.every()
 
     def messages(self, limit: int = -1) -> list[Message]:
         """The reader's own: scheduled ones, then `limit` of each other kind, newest first."""

@@ -1,6 +1,5 @@
 """Other assistants, which act for one person through a revocable token and can never approve."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +13,7 @@ from homebase.gate.context import ActsAsPerson
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 from homebase.household.names import with_proper_names
+from homebase.storage.pushes import hash_of_token
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,6 @@ class Token:
     id: int
     person: str
     label: str
-
-
-def _digest(secret: str) -> str:
-    # The secret is 256 random bits, so a slow hash would add nothing.
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Assistants(ActsAsPerson):
@@ -40,17 +35,15 @@ class Assistants(ActsAsPerson):
             raise NotAllowed(f"Only {person} can let an assistant act as {person}.")
         secret, label = f"hb_{secrets.token_urlsafe(32)}", one_line(label)
         with self._db.transaction():
-            token = Token(
-                self._db.insert("tokens", person=person, label=label, hash=_digest(secret)), person, label
-            )
-            self._context.log("token", f"{adult} let “{label}” act for {person} (token {token.id}).", adult)
-        return token, secret
+            number = self._db.insert("tokens", person=person, label=label, hash=hash_of_token(secret))
+            self._context.log("token", f"{adult} let “{label}” act for {person} (token {number}).", adult)
+        return Token(number, person, label), secret
 
     def tokens(self) -> list[Token]:
         return [Token(**row) for row in self._db.rows("SELECT id, person, label FROM tokens ORDER BY id")]
 
     def holder(self, secret: str) -> Token:
-        row = self._db.row("SELECT id, person, label FROM tokens WHERE hash = ?", _digest(secret))
+        row = self._db.row("SELECT id, person, label FROM tokens WHERE hash = ?", hash_of_token(secret))
         if row is None:
             raise NotAllowed("That token is wrong or was revoked. Make a new one.", remedy="make a token")
         return Token(**row)

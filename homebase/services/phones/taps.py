@@ -8,7 +8,6 @@ from homebase.gate.queue.runner import Runner
 from homebase.services.phones.notifications import hush
 from homebase.services.phones.outbox import wants_yes
 from homebase.services.upkeep import follow_people
-from homebase.storage.mail import HOMEBASE
 from homebase.storage.pushes import Answer, Button, Push
 
 _VIA = " from a phone"
@@ -59,8 +58,7 @@ def take_tap(gate: Gate, token: str) -> Tap | None:
     with store.db.transaction():
         store.pushes.spend(push)
         if step.declined and not _as_wished(step, push.person, answer):
-            now, person = context.now(), push.person
-            tap = replace(tap, notice=store.mail.file(person, HOMEBASE, [person], tap.text, now, "delivered"))
+            tap = replace(tap, notice=store.mail.tell(push.person, tap.text, context.now()))
     return tap
 
 

@@ -37,7 +37,7 @@ def _owed_day(tick: Tick) -> date | None:
     due = datetime.combine(today, clock, tick.household.zone)
     if not tick.has_come(due):
         # Yesterday's was missed only if anything was ticking by then, and is of no use just before today's.
-        started = tick.remembered("ticking_since")
+        started = tick.store.db.moment("ticking_since")
         if due - tick.now < _NEXT_IS_NEAR or started is None or started > due - DAY:
             return None
         due -= DAY

@@ -91,7 +91,7 @@ def _day(moment: datetime, tick: Tick) -> str:
 def remind_of_events(tick: Tick) -> None:
     """Shortly before an event with a time. Those that began while nothing was looking share one notice."""
     now = tick.now.astimezone(UTC)
-    checked = max(min(tick.remembered(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
+    checked = max(min(tick.store.db.moment(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
     missed = defaultdict[str, list[_Reminder]](list)
     for event, start in _starting(tick, checked, now + _EVENT_LEAD):
         due, begun = after(start, -_EVENT_LEAD), tick.has_come(start)

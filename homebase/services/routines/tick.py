@@ -24,10 +24,6 @@ class Tick:
         self.errors: list[Exception] = []
         self._quiet_hours = quiet_hours(self.household)
 
-    def remembered(self, key: str) -> datetime | None:
-        text = self.store.db.get(key)
-        return datetime.fromisoformat(text) if text else None
-
     def is_quiet(self, moment: datetime | None = None) -> bool:
         return self._quiet_hours is not None and (moment or self.now) in self._quiet_hours
 
@@ -40,7 +36,7 @@ class Tick:
 
     def has_since(self, what: Literal["resumed", "restored"], due: datetime) -> bool:
         """Whether the home was resumed, or restored, after `due`."""
-        at = self.remembered(f"{what}_at")
+        at = self.store.db.moment(f"{what}_at")
         return at is not None and self.has_come(at) and due.timestamp() < at.timestamp()
 
     def would_disturb(self, due: datetime) -> bool:

@@ -45,7 +45,7 @@ class Ticker:
             Pausing(self._context).announce_pause()
             advance(tick)  # requests still expire
             return
-        if tick.remembered("ticking_since") is None:
+        if self._store.db.get("ticking_since") is None:
             self._start_ticking(tick)
         # The queue moves first, so that a run is not taken for a repeat of a request that has just expired.
         for duty in (advance, run_routines, check_stock, advance, tell_news, *_NOTICES):

@@ -23,7 +23,7 @@ from homebase.storage.backup.archive import (
     opened,
     pour,
 )
-from homebase.storage.damage import copy_database, damage_in, damaged, is_damage, why_failed
+from homebase.storage.damage import copy_database, damage_in, damage_shown_by, damaged, why_failed
 
 
 def pack(folder: HomeFolder, target: Path, now: datetime, *, with_files: bool) -> Manifest:
@@ -65,10 +65,9 @@ def _snapshot(folder: HomeFolder, copy: Path) -> Path:
         copy_database(folder.database, copy)
         damage = damage_in(copy)
     except sqlite3.DatabaseError as error:
-        if not is_damage(error):
+        if not (damage := damage_shown_by(error)):
             why = why_failed(error, folder)
             raise HomebaseError(f"I can't copy {folder.database} into {folder.backups}: {why}") from None
-        damage = str(error)
     if damage:
         raise damaged(folder, damage)
     return copy
