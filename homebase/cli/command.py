@@ -90,8 +90,7 @@ class Invocation:
 
         clock = self.clock(running=running)
         home = Home(self.path, clock=clock, model=self.model, planner=self.planner, progress=progress_bar)
-        self.__dict__["home"] = home
-        guest = self.__dict__["guest"] = home.session()
+        self.home, guest = home, home.session()
         if self.planner == "model" and home.models.state == "none":
             raise BadInput(NEEDS_A_MODEL)
         if home.models.takes_an_adult:
@@ -110,7 +109,7 @@ class Invocation:
     def home(self) -> "Home":
         return self.open()
 
-    @cached_property
+    @property
     def guest(self) -> "Session":
         """Nobody's session, for what is the same whoever asks, and so takes no PIN."""
         return self.home.session()
@@ -239,7 +238,7 @@ def _guarded(invocation: Invocation, work: Callable[[], None]) -> None:
 
 
 def _fail(invocation: Invocation, message: str, status: int) -> NoReturn:
-    print(clean(message), file=sys.stderr)
+    tell(message)
     if invocation.json:
         invocation.emit({"error": clean(message)})
     raise typer.Exit(status)

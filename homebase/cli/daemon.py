@@ -2,19 +2,15 @@
 
 import signal
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from homebase.cli.command import SERVICES, Invocation, app, command
 from homebase.common.errors import HomebaseError
 
-
-class Manager(StrEnum):
-    systemd = "systemd"
-    launchd = "launchd"
+Manager = Literal["systemd", "launchd"]
 
 
 @command(app, "daemon", SERVICES)
@@ -33,7 +29,7 @@ def daemon(
     if manager:
         from homebase.daemon.service_files import launchd_plist, systemd_unit
 
-        write = systemd_unit if manager is Manager.systemd else launchd_plist
+        write = systemd_unit if manager == "systemd" else launchd_plist
         text = write(Path(sys.executable), home.folder.root)
         return run.emit({"text": text}) if run.json else print(text, end="")
 

@@ -1,8 +1,7 @@
 """People, PINs, orders and what Homebase remembers."""
 
 from dataclasses import asdict
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,17 +13,8 @@ from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcom
 people = subcommands("people", FAMILY, "List, add and remove members and contacts.")
 orders = subcommands("orders", DAILY, "List prepared orders, and mark them placed or arrived.")
 Name = Annotated[str, typer.Argument(help="The person's name.")]
-
-
-class Role(StrEnum):
-    adult = "adult"
-    child = "child"
-
-
-class Progress(StrEnum):
-    ordered = "ordered"
-    arrived = "arrived"
-    dropped = "dropped"
+Role = Literal["adult", "child"]
+Progress = Literal["ordered", "arrived", "dropped"]
 
 
 @command(people, None)
@@ -63,7 +53,7 @@ def add_person(
 ) -> None:
     """Save a contact or a new member."""
     session = run.adult("change people and contacts")
-    offered = role == Role.child and not session.demo
+    offered = role == "child" and not session.demo
     pin = prompts.new_pin(name, optional=True) if offered else ""
     entry = session.people.save(
         {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}
@@ -131,10 +121,7 @@ def mark_order(
     amount: Annotated[str | None, typer.Option(help="What was really paid.")] = None,
 ) -> None:
     """Record that you placed an order, or that it arrived."""
-    report(
-        run,
-        run.session.by_hand(MARK_ORDER.name, {"order": order, "state": state.value, "amount": amount}),
-    )
+    report(run, run.session.by_hand(MARK_ORDER.name, {"order": order, "state": state, "amount": amount}))
 
 
 @command(app, "memories", FAMILY)

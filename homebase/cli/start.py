@@ -38,9 +38,8 @@ def homebase(
     if version:
         from importlib.metadata import version as installed_version
 
-        return run.emit(
-            {"version": installed_version("homebase")}, f"homebase {installed_version('homebase')}"
-        )
+        number = installed_version("homebase")
+        return run.emit({"version": number}, f"homebase {number}")
     if not run.folder.household_file.exists() and sys.stdin.isatty():
         prompts.tell(
             "Welcome to Homebase. There is no home here yet.\n"

@@ -121,9 +121,7 @@ def observe(
     apply: Annotated[bool, typer.Option("--apply", help="Drop what --narrow proposes.")] = False,
 ) -> None:
     """Compare what Homebase was granted or promoted to with what it used."""
-    found = run.session.grants.usage()
-    if narrow or apply:
-        found = [usage for usage in found if usage.proposal]
+    found = run.session.grants.narrowings() if narrow or apply else run.session.grants.usage()
     for usage in found if apply else []:
         run.session.grants.narrow(usage)
     empty = "There is nothing to drop." if narrow or apply else "Nothing is granted or promoted."
