@@ -125,9 +125,7 @@ def _pins(guest: Session) -> Iterator[Finding]:
 def _rules(guest: Session) -> Iterator[Finding]:
     for problem in guest.rules.unread():
         yield Finding("rules", "fault", problem, _AGAIN)
-    misread = (
-        [rule for rule in guest.rules.check().rules if not rule.understood] if guest.rules.texts() else []
-    )
+    misread = guest.rules.misread()
     for rule in misread:
         fix = "Reword it until `homebase rules --check` passes. The last good rules stay in force."
         yield Finding("rules", "fault", f"{rule.file}, line {rule.line}: {rule.reading}", fix)

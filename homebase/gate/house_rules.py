@@ -69,6 +69,10 @@ class HouseRules(ActsAsPerson):
         )
         return replace(book, rules=tuple(rules))
 
+    def misread(self) -> list["Rule"]:
+        """The saved sentences that are not understood."""
+        return [rule for rule in self.check().rules if not rule.understood] if self.texts() else []
+
     def shared_by_open_names(self, texts: dict[str, str] | None = None) -> list[str]:
         """A warning for each rule that tells the children apart, where a name with no PIN cannot be."""
         from homebase.authority.rules.conditions import quoted
@@ -90,14 +94,13 @@ class HouseRules(ActsAsPerson):
     def trailing(self) -> bool:
         """Whether the files differ from what is in force."""
         self._rules()
-        return self.texts() != self._texts_in_force()
+        return self.texts() != self._context.signed.signed_texts()
 
     def notice(self) -> str | None:
         """Why the rules in force are not the ones in the files, if they are not."""
         if not self.trailing() and self._rules().understood:
             return None
-        texts = self.texts()
-        if texts and (misread := [rule for rule in self.check(texts).rules if not rule.understood]):
+        if misread := self.misread():
             where = f"{misread[0].file}, line {misread[0].line}"
             return f"I don't understand the rule at {where}, so the last good rules stay in force."
         if self.trailing():
@@ -108,16 +111,13 @@ class HouseRules(ActsAsPerson):
         """The rules in force. In a demo home, this first takes up whatever is understood of the files."""
         return self._context.signed.in_force(self._context.now())
 
-    def _texts_in_force(self) -> dict[str, str]:
-        return {name: version["text"] for name, version in self._context.signed.signed_files().items()}
-
     def signed(self) -> Signed | None:
         """Who signed the version that is in force."""
         self._rules()
         latest = self._store.signatures.latest("rules")
         if latest is None or latest.signed_by is None:
             return None
-        return Signed(latest.signed_by, latest.at, version_of(self._texts_in_force()))
+        return Signed(latest.signed_by, latest.at, version_of(self._context.signed.signed_texts()))
 
     def start_blank(self) -> None:
         """Take up a new home's rules file, which holds no rule yet and so needs no signature."""

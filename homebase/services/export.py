@@ -61,7 +61,7 @@ def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | byte
     shopping = ((item.name, item.quantity, item.added_by) for item in store.shopping.items())
     entries = Audit(context).whole()
     waiting = "".join(f"- {s.summary} (asked by {s.person or 'someone'}; {s.outcome})\n" for s in pending)
-    in_force = {f"in-force/{Path(name).name}": v["text"] for name, v in context.signed.signed_files().items()}
+    in_force = {f"in-force/{Path(name).name}": text for name, text in context.signed.signed_texts().items()}
     saved, problems = context.folder.policy_texts(), context.calendar.problems()
     as_they_are = {
         f"calendar/{file.name}": file.read_bytes()

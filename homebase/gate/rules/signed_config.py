@@ -61,6 +61,9 @@ class SignedConfig:
         signature = self._store.signatures.latest("rules")
         return signature.content if signature else {}
 
+    def signed_texts(self) -> dict[str, str]:
+        return {name: version["text"] for name, version in self.signed_files().items()}
+
     def versions(self, texts: dict[str, str], now: datetime) -> Files:
         """`texts` as they would be signed. An unchanged file keeps its day, so "this week" stays put."""
         signed, household = self.signed_files(), self.household().model_dump(mode="json")
@@ -87,10 +90,9 @@ class SignedConfig:
         return known[1]
 
     def _follow_files(self, household: Household, now: datetime) -> None:
-        signed, texts = self.signed_files(), self._folder.policy_texts()
-        if texts == {name: version["text"] for name, version in signed.items()}:
+        if (texts := self._folder.policy_texts()) == self.signed_texts():
             return
-        adopted = {}
+        signed, adopted = self.signed_files(), {}
         for name, version in self.versions(texts, now).items():
             if compile_files(
                 {name: version["text"]}, household, date.fromisoformat(version["day"])

@@ -122,13 +122,10 @@ def _what_went_back(latest: HomeContext, staged: HomeContext, renamed: dict[str,
     back, gone = (
         sorted(one[key] for key in one.keys() - other.keys()) for one, other in ((then, now), (now, then))
     )
-    rules = [
-        {name: file["text"] for name, file in one.signed.signed_files().items()} for one in (latest, staged)
-    ]
     notes = [f"In the household again: {listed(back)}."] if back else []
     notes += [f"No longer in the household: {listed(gone)}."] if gone else []
     notes += [f"{new} is called {old} again." for old, new in renamed.items() if latest.household.known(new)]
-    if rules[0] != rules[1]:
+    if latest.signed.signed_texts() != staged.signed.signed_texts():
         notes.append("The house rules went back too. Read them with `homebase rules`.")
     return notes
 

@@ -62,8 +62,8 @@ class Renaming:
 
     def _rules_about(self, left: dict[str, str]) -> Iterator[str]:
         """A warning for each rule that names someone who left, and so now applies to their namesake."""
-        for name, version in product(left, self._context.signed.signed_files().values()):
-            for line in version["text"].splitlines():
+        for name, text in product(left, self._context.signed.signed_texts().values()):
+            for line in text.splitlines():
                 if set(stems(name)) <= set(stems(line)):
                     yield (
                         f"Someone else was called {name} when this was signed, and it now applies to the new "

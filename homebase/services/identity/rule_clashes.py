@@ -8,7 +8,7 @@ from homebase.household.model import Contact, Household
 
 class RuleClashes:
     def __init__(self, context: HomeContext) -> None:
-        signed = (version["text"] for version in context.signed.signed_files().values())
+        signed = context.signed.signed_texts().values()
         texts = dict.fromkeys([*signed, *context.folder.policy_texts().values()])
         self._files = {f"{number}.md": text for number, text in enumerate(texts)}
         self._words = set(stems(" ".join(texts)))
