@@ -1,7 +1,9 @@
 """One SQLite file, shared by every thread and process of a home."""
 
+import atexit
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -18,6 +20,17 @@ from homebase.storage.write_lock import TRY_SECONDS, WriteLock
 T = TypeVar("T")
 
 _SMALLEST_PAGE = 512
+
+
+_open: "weakref.WeakSet[Database]" = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    """Closing moves SQLite's -wal file into the database, which the next command would otherwise wait for."""
+    for database in list(_open):
+        with suppress(sqlite3.Error):
+            database.close()
 
 
 class _InThisThread(threading.local):
@@ -40,6 +53,7 @@ class Database:
             raise diagnose(error, folder, BadInput if damage_shown_by(error) else HomebaseError) from None
         except OSError as error:
             raise HomebaseError(f"I can't write to {folder.root}: {why_refused(error)}") from None
+        _open.add(self)
         folder.make_private()
         if self.journal.left_open():  # a transaction first takes back what a killed one did to files
             with suppress(HomebaseError), self.transaction():

@@ -1,12 +1,14 @@
 """The everyday commands start without loading what they do not need."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from homebase import Home, cli
+from homebase.household.folder import shipped
 from homebase.setup import create_sample_home
 from tests.conftest import Clock
 
@@ -75,6 +77,15 @@ def test_a_command_that_skips_freeing_still_cleans_up_flushes_and_gives_its_stat
         env=os.environ | {"PYTHONUNBUFFERED": ""},
     )
     assert (done.returncode, done.stdout.splitlines()[-1]) == (status, "cleaned up")
+
+
+def test_a_command_leaves_its_changes_in_the_database_file_itself(tmp_path):
+    root, home = tmp_path / "home", ["--home", tmp_path / "home", "--as", "Dana"]
+    root.mkdir()
+    shutil.copy(shipped("household.yaml"), root)
+    subprocess.run([sys.executable, "-m", "homebase", "ask", "add kumquats to the list", *home], check=True)
+    assert [file.name for file in root.glob("homebase.db*")] == ["homebase.db"]
+    assert b"kumquats" in (root / "homebase.db").read_bytes()
 
 
 @pytest.mark.parametrize("module", sorted(set(cli._QUICK.values())))
