@@ -29,10 +29,8 @@ class Memories(ActsAsPerson):
 
     def remember(self, kind: MemoryKind, value: str, words: str) -> None:
         with self._store.db.transaction():
-            if not any(
-                (m.kind, m.person, m.value) == (kind, self._person, value)
-                for m in self._store.memories.every()
-            ):
+            known = {(m.kind, m.person, m.value) for m in self._store.memories.every()}
+            if (kind, self._person, value) not in known:
                 self._store.memories.add(kind, self._person, value, words, self._context.now())
                 self._log("Remembered", self._store.memories.every()[-1])
 

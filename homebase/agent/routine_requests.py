@@ -8,7 +8,7 @@ import re
 from homebase.actions.calendar import ADD_EVENT, CALENDAR, LIST_EVENTS
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import Context, Gap, trimmed
+from homebase.actions.resolving.context import NO_REPEATS, Context, Gap, trimmed
 from homebase.actions.resolving.conversation import Draft, Focus, Option
 from homebase.actions.resolving.drafts import resolve
 from homebase.actions.resolving.sources import Ledger
@@ -214,7 +214,6 @@ def _stray_hour(request: str, context: Context) -> Span | None:
 
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
-
     context = Context(lookup, Ledger(request=request), Focus())
     found = arrange([as_addressed(clause, context) for clause in _read(request, context)])
     if _ANSWERING.match(request) or any(clause.intent in _NEVER_UNATTENDED for clause in found.talk):
@@ -223,7 +222,7 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
         if clause.intent not in _FILLER or not found.drafts:
             raise Gap("request", f"I can't do “{shorten(clause.text)}” as a routine.")
     if routine_in(request, context):
-        raise Gap("request", "A routine can't set up something that repeats.")
+        raise Gap("request", NO_REPEATS)
     if not found.drafts:
         raise Gap("request", "That leaves a routine nothing to do.")
     for draft in found.drafts:
@@ -236,7 +235,7 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
         if gap:
             raise _unanswerable(gap, draft, request)
         if any("repeat" in proposal.args for proposal in proposals):
-            raise Gap("request", "A routine can't set up something that repeats.")
+            raise Gap("request", NO_REPEATS)
         context.earlier += proposals
     return context.earlier
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.labels import CHANGES, MOODS
-from homebase.agent.modelled import Malformed, parse, written
+from homebase.agent.modelled.form import Malformed, parse, written
 from homebase.authority.steps import Judgment
 from homebase.training.examples import Example
 

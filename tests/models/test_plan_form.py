@@ -4,8 +4,9 @@ import pytest
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.agent.labels import ACTIONS, SLOTS
-from homebase.agent.modelled import Malformed, grammar, long_prompt, parse, short_prompt, written
-from homebase.agent.modelled.prompts import EXAMPLES
+from homebase.agent.modelled.form import Malformed, parse, written
+from homebase.agent.modelled.grammar import grammar
+from homebase.agent.modelled.prompts import EXAMPLES, long_prompt, short_prompt
 from homebase.catalogue import CATALOGUE, action_of
 from homebase.training.data.request_corpus import read_corpus, text_of
 

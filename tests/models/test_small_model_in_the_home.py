@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 from scripted_model import reopened
 
-from homebase.agent.modelled import grammar, parse
+from homebase.agent.modelled.form import parse
+from homebase.agent.modelled.grammar import grammar
 from homebase.agent.models import Deadlines
 from homebase.llm.choose import open_model
 from homebase.llm.model import Prompt

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from homebase.agent.judge import Case
-from homebase.agent.modelled import parse
+from homebase.agent.modelled.form import parse
 from homebase.agent.next_step import NextStepQuestion
 from homebase.common.errors import BadInput
 from homebase.evaluation.names import own_suite

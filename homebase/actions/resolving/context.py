@@ -23,6 +23,7 @@ from homebase.visibility.lookup import Lookup
 if TYPE_CHECKING:
     from homebase.visibility.lookup import VisibleFiles
 
+NO_REPEATS = "A routine can't set up something that repeats."
 _MOST_OPTIONS = 4
 # Names that are taken for ordinary words unless they are typed with a capital.
 ALSO_WORDS = frozenset(
@@ -61,7 +62,7 @@ def trimmed(words: str, leading: str = "") -> str:
 
 
 def _no_routines(request: str, lookup: Lookup) -> list[Proposal]:
-    raise Gap("request", "A routine can't set up something that repeats.")
+    raise Gap("request", NO_REPEATS)
 
 
 @dataclass

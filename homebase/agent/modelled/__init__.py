@@ -9,19 +9,3 @@
 
 All but the last two are pure functions, which training shares.
 """
-
-from homebase.agent.modelled.form import Malformed, parse, written
-from homebase.agent.modelled.grammar import grammar
-from homebase.agent.modelled.planner import ModelPlanner
-from homebase.agent.modelled.prompts import long_prompt, repair_prompt, short_prompt
-
-__all__ = [
-    "Malformed",
-    "ModelPlanner",
-    "grammar",
-    "long_prompt",
-    "parse",
-    "repair_prompt",
-    "short_prompt",
-    "written",
-]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from homebase.actions.resolving.clauses import Clause, Vocabulary, stretches
@@ -29,33 +30,32 @@ class Blend:
     vocabulary: Vocabulary
     own: list[Clause]
 
+    @cached_property
+    def _places(self) -> list[range]:
+        """Where each of the built-in planner's clauses lies in the text."""
+        return stretches(self.text, self.own)
+
     def model_first(self) -> list[Clause]:
         if self._holds_back() or len(self.text) > LONGEST:
             return self.builtin_first()
-        places = stretches(self.text, self.own)
-        theirs = self.ask(self.text, [place.start for place in places])
+        theirs = self.ask(self.text, [place.start for place in self._places])
         # A lost model says "no" or "hello", which must not drown a request that the built-in planner read.
         if theirs is None or all(clause.intent in _SMALL_TALK for clause in theirs):
             return self.own
         guarded = [
             place
-            for place, clause, doubted in zip(places, self.own, self._doubted(), strict=True)
+            for place, clause, doubted in zip(self._places, self.own, self._doubted(), strict=True)
             if doubted or (_leaves(clause, "draft") and any(_leaves(one, "sent") for one in theirs))
         ]
-        return self._checked(
-            [
-                replace(
-                    clause,
-                    sure=not any(_overlap(place, other) for other in guarded)
-                    and not self._disputes(clause, place),
-                )
-                for clause, place in zip(theirs, stretches(self.text, theirs), strict=True)
-            ]
-        )
+        weighed = []
+        for clause, place in zip(theirs, stretches(self.text, theirs), strict=True):
+            in_doubt = any(_overlap(place, other) for other in guarded) or self._disputes(clause, place)
+            weighed.append(replace(clause, sure=not in_doubt))
+        return self._checked(weighed)
 
     def _disputes(self, clause: Clause, place: range) -> bool:
         """Whether it is a change, in words that the built-in planner is sure ask for something else."""
-        beside = zip(self.own, stretches(self.text, self.own), strict=True)
+        beside = zip(self.own, self._places, strict=True)
         sure = [one for one, other in beside if one.sure and one.intent in ACTIONS and _overlap(place, other)]
         alike = any(_agree([one], [clause]) and one.get("body") == clause.get("body") for one in sure)
         return clause.intent in CHANGES and bool(sure) and not alike
@@ -76,7 +76,7 @@ class Blend:
         return self._checked(blended)
 
     def _filled(self, is_open: list[bool]) -> Iterator[Clause]:
-        places = stretches(self.text, self.own)
+        places = self._places
         for opened, group in groupby(range(len(self.own)), is_open.__getitem__):
             run = list(group)
             mine, start = [self.own[at] for at in run], places[run[0]].start

@@ -7,7 +7,8 @@ from random import Random
 from zlib import crc32
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.modelled import Malformed, parse, repair_prompt, short_prompt, written
+from homebase.agent.modelled.form import Malformed, parse, written
+from homebase.agent.modelled.prompts import repair_prompt, short_prompt
 from homebase.training.data.request_corpus import Request, read_corpus, text_of
 from homebase.training.data.written_sets import rounds
 from homebase.training.examples import Example
