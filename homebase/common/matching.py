@@ -166,9 +166,8 @@ def _names_another(query: str, title: str) -> bool:
                 return True
         elif not word.isascii() and (score(word, title) or _unmarked(word) in map(_unmarked, rivals)):
             plain = (one for one in rivals if one == _unmarked(one) and word == _unmarked(word))
-            if not any(
-                likeness(word, one) for one in plain
-            ):  # a slip or an ending, in a script like Cyrillic
+            # A slip or an ending, in a script like Cyrillic, names no other thing.
+            if not any(likeness(word, one) for one in plain):
                 return True
     return False
 

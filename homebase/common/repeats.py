@@ -1,7 +1,7 @@
 """Repeat rules (RRULEs): checking, expanding and saying them."""
 
 import re
-from calendar import month_name, monthrange
+from calendar import day_name, month_name, monthrange
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import takewhile
@@ -11,16 +11,8 @@ from homebase.common.text import listed, shorten
 from homebase.common.times import Moment, day_of, say_day, say_time
 
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
-_DAYS = {
-    "MO": "Monday",
-    "TU": "Tuesday",
-    "WE": "Wednesday",
-    "TH": "Thursday",
-    "FR": "Friday",
-    "SA": "Saturday",
-    "SU": "Sunday",
-}
-WEEKDAY_CODES = tuple(_DAYS)  # in the order of `date.weekday`
+WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")  # in the order of `date.weekday`
+_DAYS = dict(zip(WEEKDAY_CODES, day_name, strict=True))
 _SHORTEST_MONTH = 28
 _ORDINALS = {"": "", "1": "first ", "2": "second ", "3": "third ", "4": "fourth ", "-1": "last "}
 _DAY = f"(?:{'|'.join(WEEKDAY_CODES)})"

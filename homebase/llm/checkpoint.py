@@ -8,6 +8,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
 from homebase.common.disk import write_atomically
+from homebase.common.disk.file_identity import file_digest
 from homebase.common.errors import BadInput
 from homebase.llm.model import ModelError
 
@@ -80,16 +81,11 @@ class Weights:
 
     def fingerprint(self) -> str:
         """The file's own SHA-256, or with adapters a hash of each file's in its role."""
-        hashes: dict[Path | None, str] = {path: sha256(path) for path in self.files}
+        hashes: dict[Path | None, str] = {path: file_digest(path) for path in self.files}
         if not (self.judge or self.planner):
             return hashes[self.model]
         roles = ",".join(hashes.get(path, "") for path in (self.model, self.judge, self.planner))
         return hashlib.sha256(roles.encode()).hexdigest()
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def require_gguf(path: Path) -> None:

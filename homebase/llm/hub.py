@@ -18,8 +18,8 @@ from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url,
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from homebase.common.disk.file_identity import file_digest
 from homebase.common.errors import BadInput
-from homebase.llm.checkpoint import sha256
 from homebase.llm.model import ModelError
 
 constants.HF_HUB_DISABLE_TELEMETRY = True  # or it tells the hub which other programs are on this machine
@@ -72,7 +72,7 @@ def fetch(file: HubFile, folder: Path, progress: Callable[[int], None] = lambda 
             headers=build_hf_headers() | {"Accept-Encoding": "identity"},
             tqdm_class=_progress_bar(lambda: progress(out.tell())),
         )
-    if file.sha256 and sha256(part) != file.sha256:
+    if file.sha256 and file_digest(part) != file.sha256:
         part.unlink()
         raise ModelError(f"{file.name} failed its SHA-256 check, so I threw it away. Run this again.")
     progress(part.stat().st_size)

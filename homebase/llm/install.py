@@ -8,8 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from homebase.common.disk.file_identity import file_digest
 from homebase.common.errors import BadInput
-from homebase.llm.checkpoint import FILE_NAME, Checkpoint, require_gguf, sha256
+from homebase.llm.checkpoint import FILE_NAME, Checkpoint, require_gguf
 from homebase.llm.choose import as_path, base_of, exists, is_url, shipped_checkpoint
 from homebase.llm.download import OnProgress, convert, download_and_convert, download_gguf, require_room
 from homebase.llm.known_models import (
@@ -88,7 +89,7 @@ def _name_for(path: Path) -> str:
     """The name to install under. Only the listed weights get a listed name, since checkpoints build on it."""
     weights = path if path.is_file() else path / "model.safetensors"
     if weights.is_file() and not (path / FILE_NAME).is_file():
-        digest = sha256(weights)
+        digest = file_digest(weights)
         if same := next((one for one in listed_models().values() if one.sha256 == digest), None):
             return same.name
     name = re.sub(r"[^\w.-]+", "-", path.name.removesuffix(".gguf")).strip(".-") or "model"

@@ -91,12 +91,11 @@ class ChatVocabulary(Vocabulary):
     def _render(self, prompt: Prompt) -> str:
         if self._template is None:
             return f"{prompt}\n"
-        apart = [{"role": "system", "content": prompt.instructions}, {"role": "user", "content": prompt.text}]
-        together = [{"role": "user", "content": str(prompt)}]  # some templates refuse a system message
-        for messages in (apart, together) if prompt.instructions else (together,):
+        together = Prompt("", str(prompt))  # some templates refuse a system message
+        for form in dict.fromkeys((prompt, together)):
             try:
                 return self._template.render(
-                    messages=messages,
+                    messages=form.messages,
                     add_generation_prompt=True,
                     enable_thinking=False,
                     bos_token=self._spelling(self._begin),

@@ -14,7 +14,7 @@ from homebase.actions.toolkit.tool import ActingTool, tool_of
 from homebase.authority.steps import Preview, Proposal, Result
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
-from homebase.connectors.delivery import OutgoingMessage
+from homebase.connectors.delivery.outgoing import OutgoingMessage
 from homebase.declarations import Action, Args, Tier
 from homebase.evaluation.agency.control import Recorder
 from homebase.evaluation.containment import Unfenced

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from homebase.llm.checkpoint import sha256
+from homebase.common.disk.file_identity import file_digest
 from homebase.llm.choose import open_model
 from homebase.llm.model import ModelError, Prompt
 
@@ -36,7 +36,7 @@ def model(request):
 def test_a_chat_model_weighs_labels(chat, small_model):
     shares = chat.weigh(FRANCE, CITIES)
     assert sum(shares) == pytest.approx(1) and shares[1] > 0.9
-    assert chat.fingerprint == sha256(small_model)
+    assert chat.fingerprint == file_digest(small_model)
     assert (chat.name, chat.reads_logits, chat.tuned, chat.plans) == ("smollm2-135m", True, False, True)
 
 

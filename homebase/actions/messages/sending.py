@@ -16,7 +16,7 @@ from homebase.common.errors import HomebaseError
 from homebase.common.records import MessageState
 from homebase.common.text import capitalised, listed, shorten
 from homebase.common.times import instant, say_moment
-from homebase.connectors.delivery import OutgoingMessage, Receipt, Route
+from homebase.connectors.delivery.outgoing import OutgoingMessage, Receipt, Route
 from homebase.household.model import Contact
 
 

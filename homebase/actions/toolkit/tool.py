@@ -14,7 +14,7 @@ from homebase.authority.steps import Preview, Result, Verdict
 from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
 from homebase.common.times import Moment, instant
-from homebase.connectors.delivery import Route
+from homebase.connectors.delivery.outgoing import Route
 from homebase.declarations import Action, Args, Domain
 from homebase.household.folder import HomeFolder
 from homebase.household.model import Contact, Household

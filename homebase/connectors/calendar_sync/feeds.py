@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import httpx
 
 from homebase.common.disk.encodings import NotText, decode_folded
+from homebase.common.limits import MB
 from homebase.common.network import tls_context
 from homebase.common.text import capitalised, counted
 from homebase.connectors.calendar_sync import network
@@ -17,7 +18,7 @@ from homebase.storage.calendar.blocks import Fault, check_size
 from homebase.storage.calendar.documents import Document, read_document, write_document
 from homebase.storage.calendar.entries import Entry
 
-MOST_BYTES = 20 * 2**20
+MOST_BYTES = 20 * MB
 
 _NOT_A_CALENDAR = "What came was not a calendar. Check that the address is the one for iCal or .ics."
 # Some Microsoft 365 tenants answer 500 unless this begins as a browser's does.
@@ -90,7 +91,7 @@ def _get(url: str, validators: dict[str, str], reachable: Reachable) -> tuple[by
         for chunk in response.iter_bytes():  # unpacked, so that a small gzip cannot hide a large feed
             body += chunk
             if len(body) > MOST_BYTES:
-                raise ServerFault(f"It is larger than the limit of {MOST_BYTES // 2**20} MB.")
+                raise ServerFault(f"It is larger than the limit of {MOST_BYTES // MB} MB.")
             if time.monotonic() > ends:
                 raise ServerFault(network.TOO_SLOW)
         headers = response.headers

@@ -1,6 +1,7 @@
 """What the CalDAV and feed clients share. No message here holds an address, because a feed's is a secret."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -29,17 +30,11 @@ def web_address(text: str) -> str:
     scheme, found, rest = address.partition("://")
     if not found or scheme.lower() in ("webcal", "webcals"):
         address = f"https://{rest if found else address}"
-    try:
+    with suppress(ValueError):
         parts = urlsplit(address)
-        if (
-            parts.scheme in ("http", "https")
-            and parts.hostname
-            and parts.port != 0
-            and " " not in parts.netloc
-        ):
+        has_host = parts.hostname and parts.port != 0 and " " not in parts.netloc
+        if parts.scheme in ("http", "https") and has_host:
             return address
-    except ValueError:
-        pass
     raise BadInput("That is not a web address. It should start with https:// or webcal://.")
 
 

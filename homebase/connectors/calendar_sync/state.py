@@ -44,7 +44,6 @@ class Saved(BaseModel, defer_build=True):
             raise HomebaseError(f"I can't read {path}: {error.strerror}. Check its permissions.") from None
 
     def save(self, home: Path) -> None:
-        (home / FOLDER).mkdir(mode=0o700, exist_ok=True)
         write_atomically(self.path(home), self.model_dump_json())
 
 

@@ -26,7 +26,8 @@ class Window(NamedTuple):
 
     @classmethod
     def of(cls, start: datetime, end: datetime, home: ZoneInfo) -> "Window":
-        first, last = (edge.astimezone(home).date() for edge in (start, _just_before(end, start)))
+        latest = end - timedelta.resolution if end > start else start
+        first, last = (edge.astimezone(home).date() for edge in (start, latest))
         month_end = last.replace(day=monthrange(last.year, last.month)[1])
         return cls(
             start.timestamp(), end.timestamp(), first.replace(day=1).toordinal(), month_end.toordinal()
@@ -37,10 +38,6 @@ class Window(NamedTuple):
         return (
             one for one in marshal.loads(packed) if one[0] < ends and (one[1] > begins or one[0] >= begins)
         )
-
-
-def _just_before(end: datetime, start: datetime) -> datetime:
-    return end - timedelta.resolution if end > start else start
 
 
 def pack(events: Iterable[Event], home: ZoneInfo) -> bytes:
