@@ -18,9 +18,7 @@ from homebase.tui.sign_in import SignInScreen
 from homebase.tui.themes import DARK, LIGHT, like_the_terminal
 from homebase.tui.warm_up import WarmUp
 
-if (
-    TYPE_CHECKING
-):  # the sign-in screen is drawn before the main screen, its pages and their dialogs are loaded
+if TYPE_CHECKING:  # the sign-in screen is drawn before the main screen, its pages and dialogs are loaded
     from homebase.tui.main_screen import MainScreen
 
 TICK_SECONDS = 1.5

@@ -1,4 +1,4 @@
-"""The day at a today_rows, beside the conversation."""
+"""The day at a glance, beside the conversation."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
