@@ -218,6 +218,10 @@ class Step(BaseModel, defer_build=True):
         return self.preview.summary if self.preview else self.action
 
     @property
+    def details(self) -> tuple[tuple[str, str], ...]:
+        return self.preview.details if self.preview else ()
+
+    @property
     def instead(self) -> Followup | None:
         """What Homebase offers in this step's place, or to follow it."""
         if self.outcome in ("waiting", "held"):

@@ -36,10 +36,7 @@ class UndoStep(ActingTool[Undo]):
         target = self._target(args, call)
         if target.declared.domain.private:  # asking to undo it must not reveal it
             target = target.seen_by(call.person, call.household.adults)
-        details = (
-            ("Step", f"{target.id}, asked by {target.person or 'someone'}"),
-            *(target.preview.details if target.preview else ()),
-        )
+        details = (("Step", f"{target.id}, asked by {target.person or 'someone'}"), *target.details)
         return Preview(summary=f"undo: {target.summary}", details=details)
 
     def run(self, args: Undo, call: Call) -> Result:

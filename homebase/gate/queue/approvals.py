@@ -61,11 +61,7 @@ class Approvals:
             already = "You have already said yes. " if by in step.approved_by else ""
             problem = f"{already}That waits for {step.deciders}."
         elif step.digest != shown or (step.changed and seen is None):
-            details = (
-                "".join(f" {label}: {shorten(value)}." for label, value in step.preview.details)
-                if step.preview
-                else ""
-            )
+            details = "".join(f" {label}: {shorten(value)}." for label, value in step.details)
             problem = (
                 f"It has changed since it was shown, so look again. It would now {step.summary}.{details}"
             )

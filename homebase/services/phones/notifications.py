@@ -30,9 +30,8 @@ def request(
     def button(answer: Answer, token: str) -> dict[str, object]:
         return {"action": "http", "label": _LABELS[answer], "url": reply_to, "body": token, "clear": True}
 
-    details = step.preview.details if step.preview else ()
     reasons = dict.fromkeys(need.because for need in step.pending if person in need.approvers)
-    facts = (f"{label}: {value}" for label, value in details)
+    facts = (f"{label}: {value}" for label, value in step.details)
     lines = [hush(step, person) + capitalised(step.summary), "", *facts, "", *reasons]
     if step.expires_at:
         lines.append(f"Answer by {say_moment(step.expires_at)}.")

@@ -21,10 +21,6 @@ from homebase.tui.status import Status
 _ORIGINS = {"hand": "by hand", "routine": "through a routine", "mcp": "through another program"}
 
 
-def preview_facts(step: Step) -> Facts:
-    return step.preview.details if step.preview else ()
-
-
 def request_facts(step: Step, status: Status) -> Facts:
     asked = (step.person or "Someone", _ORIGINS.get(step.origin), status.say(step.created_at))
     return facts(
@@ -81,8 +77,8 @@ class Ask(Question):
             # A concern is worded for whoever asked.
             to = "" if step.person in (self._status.person, None) else f"I told {step.person}: "
             yield Static(plain(f"! {to}{capitalised(concern.fact)}."), classes="concern")
-        gap = (("", ""),) if preview_facts(step) else ()
-        yield Static(table((*preview_facts(step), *gap, *request_facts(step, self._status))), classes="facts")
+        gap = (("", ""),) if step.details else ()
+        yield Static(table((*step.details, *gap, *request_facts(step, self._status))), classes="facts")
 
     def above_buttons(self) -> ComposeResult:
         if self._offers_trust:

@@ -14,9 +14,8 @@ def terms(card: GrantCard) -> Facts:
     """Can, Cannot, Limits and Risk. A step is spelt out if its summary leaves something out."""
     can = [f"✓ {capitalised(text)}" for text in card.can]
     for index, step in enumerate(card.steps):
-        details = step.preview.details if step.preview else ()
         can[index] += "".join(
-            f"\n  {label}: {value}" for label, value in details if value not in step.summary
+            f"\n  {label}: {value}" for label, value in step.details if value not in step.summary
         )
     return (
         ("Can", "\n".join(can)),

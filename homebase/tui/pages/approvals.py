@@ -11,7 +11,7 @@ from homebase.common.text import capitalised
 from homebase.session import Session
 from homebase.tui.approving import decide, decide_each, decide_grant
 from homebase.tui.background import flow
-from homebase.tui.dialogs.ask import preview_facts, request_facts
+from homebase.tui.dialogs.ask import request_facts
 from homebase.tui.dialogs.grant import terms
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_text import cell, line
@@ -53,9 +53,7 @@ class ApprovalsPage(ListPage):
         whom = "" if step.awaits(self.person) else f"for {awaited(step, self.person)}:"
         summary = capitalised(step.summary)
         text = line(cell(step.person or "Someone", BRAND, 8), cell(whom, MUTED), cell(summary))
-        return Row(
-            step.id, text, step, Card(summary, (*preview_facts(step), *request_facts(step, self.status)))
-        )
+        return Row(step.id, text, step, Card(summary, (*step.details, *request_facts(step, self.status))))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.rows.row is not None
