@@ -22,8 +22,8 @@ _LINE_END = re.compile(r"\r?\n|\r")
 def put(text: str, route: Route, value: Any) -> str:
     """Set the value at `route`. None removes it; an index one past the end appends to a list."""
     root = compose(text)
-    wanted = _with(plain(root), route, value)
-    if wanted == plain(root):
+    wanted = _with(before := plain(root), route, value)
+    if wanted == before:
         return text
     edited = _splice(text, root, route, value)
     if edited is not None and _reads_as(edited, wanted):

@@ -17,7 +17,7 @@ from homebase.services.identity.pins import Pins
 from homebase.storage import backup_folder
 from homebase.storage.backup.archive import DATABASE, HOUSEHOLD, BackupFile, opened
 from homebase.storage.damage import damage_in
-from homebase.storage.migrations import TooNew
+from homebase.storage.migrations import TooNew, applied_migrations
 
 
 class HomeVersions:
@@ -132,7 +132,7 @@ def _holds_a_home(database: Path) -> bool:
     if not database.is_file() or damage_in(database):
         return False
     with closing(sqlite3.connect(database)) as db:
-        return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'").fetchall())
+        return bool(applied_migrations(db))
 
 
 def _continues(later: HomeContext, earlier: HomeContext) -> bool:
