@@ -170,7 +170,7 @@ def scheduled_messages(person: str, store: Store) -> list[Message]:
             step=s.id,
         )
         for s in store.steps.having("scheduled")
-        if s.person == person
+        if s.person == person and s.declared.sends
     ]
 
 

@@ -1,6 +1,7 @@
 """What holds of the toy actions. `test_toy_action.py` runs this against a package that has their folder."""
 
 import sys
+from datetime import timedelta
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -139,6 +140,14 @@ def test_it_is_undone_by_the_reverse_that_it_names(home, action, args):
     assert "tasks" in changes(before, home)
     assert home.undo(step.id, "Dana").outcome == "undone"
     assert changes(before, home) == {}
+
+
+def test_one_that_is_for_later_is_not_taken_for_a_scheduled_message(home):
+    dana = home.session("Dana")
+    step = propose(home, "plant.water", "Dana", at=(dana.now() + timedelta(hours=1)).isoformat())
+    assert step.outcome == "scheduled"
+    assert dana.look().messages() == []
+    assert propose(home, "message.list", "Dana").outcome == "done"
 
 
 def test_it_has_a_form():

@@ -2,7 +2,7 @@
 
 from homebase.actions.shopping import SHOPPING
 from homebase.actions.tasks import TASKS
-from homebase.declarations import LOOKING, Action, Args, Domain, Line, Noun, Tier
+from homebase.declarations import LOOKING, Action, Args, Domain, Line, Noun, Tier, When
 
 
 class Named(Args):
@@ -24,6 +24,10 @@ class Relabel(Args):
     new_title: Line
 
 
+class Water(Args):
+    at: When
+
+
 # fmt: off
 _IDLE = f"{__name__}.tools:Idle"
 PLANTS = Domain("plant", __name__, nouns=(Noun("plant", "plant+"),))
@@ -37,5 +41,6 @@ ACTIONS = (
     Action("shopping.relabel", SHOPPING, Relabel, Tier.DO, "relabel an item", "It is a toy.", tool=_IDLE),
     Action("plant.list", PLANTS, Args, Tier.DO, "list plants", LOOKING, tool=".tools:ListPlants", reads=True),
     Action("plant.add", PLANTS, Named, Tier.ASK, "add plants", "They need water.", tool=".tools:AddPlant"),
+    Action("plant.water", PLANTS, Water, Tier.DO, "water plants", "It is a toy.", tool=_IDLE),
 )
 # fmt: on
