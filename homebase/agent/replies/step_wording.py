@@ -25,11 +25,9 @@ def awaited(step: Step, listener: str | None) -> str:
     """ "you or Sam", "Dana and Sam", "Mia, then Dana or Sam"."""
     groups = []
     for need in step.pending:
-        names = sorted(
-            (name for name in need.approvers if name not in step.approved_by),
-            key=lambda name: name != listener,
-        )
-        groups.append(need.whose("you" if name == listener else name for name in names))
+        left = [name for name in need.approvers if name not in step.approved_by]
+        names = ["you"] * (listener in left) + [name for name in left if name != listener]
+        groups.append(listed(names, "and" if need.needs == "all" else "or"))
     return ", then ".join(groups)
 
 
@@ -68,12 +66,8 @@ def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage
             )
         case "held" | "running":
             needing = f", with a yes from {awaited(step, listener)}" if step.pending else ""
-            return Passage(
-                "waiting",
-                _stop(
-                    f"Once that is done{needing}: {step.summary}" if step.after else f"Next: {step.summary}"
-                ),
-            )
+            opening = f"Once that is done{needing}" if step.after else "Next"
+            return Passage("waiting", _stop(f"{opening}: {step.summary}"))
         case "scheduled" if step.retry_at:
             return Passage("waiting", step.because)
         case "scheduled":
@@ -103,12 +97,9 @@ def _rehearsed(step: Step, listener: str | None) -> Passage:
         )
     if step.verdict == "do":
         return Passage("done", _stop(f"Would {what}"))
-    verb = "leave it to you" if step.verdict == "suggest" else "refuse"
-    return Passage(
-        "yours" if step.verdict == "suggest" else "stopped",
-        f"{_stop(f'Would {verb} to {what}')} {step.because}",
-        notes,
-    )
+    if step.verdict == "suggest":
+        return Passage("yours", f"{_stop(f'Would leave it to you to {what}')} {step.because}", notes)
+    return Passage("stopped", f"{_stop(f'Would refuse to {what}')} {step.because}", notes)
 
 
 def describe_all(steps: Sequence[Step], listener: str | None, adults: Sequence[str]) -> list[Passage]:
