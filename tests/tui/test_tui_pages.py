@@ -109,6 +109,17 @@ async def test_only_the_message_on_show_is_marked_read_and_it_can_be_answered(ho
     assert [m.body for m in home.session("Mia").look().messages() if m.state == "delivered"] == ["Yes"]
 
 
+async def test_the_audit_screen_filters_by_kinds_that_are_no_step(home):
+    home.ask("Add milk to the shopping list", "Mia")
+    home.models.choose("none", "Dana")
+    async with running(home) as app:
+        await app.go("Audit")
+        await app.press("f")
+        await app.fill(kind="model")
+        await app.press("ctrl+s")
+        assert [row.value.summary for row in app.page.rows.rows] == ["Dana chose to use no model."]
+
+
 async def test_the_audit_screen_searches_filters_undoes_verifies_and_exports(home, tmp_path):
     home.session("Dana").by_hand("calendar.add", SWIM)
     home.ask("Add milk to the shopping list", "Mia")

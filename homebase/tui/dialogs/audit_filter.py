@@ -13,18 +13,9 @@ from homebase.tui.status import Status
 
 _ANY = "any"
 _KINDS = (
-    "attempt",
-    "verdict",
-    "approval",
-    "outcome",
-    "trust",
-    "grant",
-    "rules",
-    "people",
-    "memory",
-    "correction",
-    "pin",
-    "pause",
+    *("attempt", "verdict", "approval", "outcome"),  # of a step
+    *("trust", "grant", "rules", "people", "memory", "correction", "secret", "routine"),
+    *("pin", "token", "pause", "clock", "model", "connection", "sync", "backup", "restore"),
 )
 _UNLOGGED = ("planned", "held", "running")
 
