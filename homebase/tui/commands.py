@@ -33,11 +33,8 @@ def _commands(main_screen: MainScreen) -> Iterator[tuple[str, str, DOMNode]]:
         if person.name != main_screen.person:
             yield f"Switch to {person.name}", f"sign_out({person.name!r})", main_screen
     yield "Sign out", "sign_out", main_screen
-    yield (
-        f"Use the {'light' if main_screen.app.current_theme.dark else 'dark'} theme",
-        "toggle_dark",
-        main_screen.app,
-    )
+    other_theme = "light" if main_screen.app.current_theme.dark else "dark"
+    yield f"Use the {other_theme} theme", "toggle_dark", main_screen.app
     yield "Help and keys", "help", main_screen
     yield "Quit", "quit", main_screen.app
 

@@ -116,11 +116,8 @@ class SpanField(ArgumentField):
         if "start" not in args:
             return None
         start = parse_moment(args["start"])
-        end = (
-            parse_moment(args["end"])
-            if "end" in args
-            else start + (HOUR if isinstance(start, datetime) else DAY)
-        )
+        usual_length = HOUR if isinstance(start, datetime) else DAY
+        end = parse_moment(args["end"]) if "end" in args else start + usual_length
         return Span(start, end, args.get(self.repeat or ""))
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from homebase.authority.steps import Step
-from homebase.catalogue import CATALOGUE
 from homebase.common.errors import HomebaseError
 from homebase.common.text import capitalised, clean, one_line
 from homebase.declarations import Action
@@ -32,14 +31,13 @@ def hand_form(
 
 
 def is_editable(step: Step) -> bool:
-    action = CATALOGUE[step.action]
-    return action.changes and bool(fields_of(action))
+    return step.declared.changes and bool(fields_of(step.declared))
 
 
 def edit_form(session: Session, step: Step, status: Status) -> Form[Step]:
     """It closes even if a house rule refuses the correction, since the original is then gone."""
     title = f"Edit: {capitalised(step.summary)}"
-    return _form(status, title, CATALOGUE[step.action], step.args, "Save", partial(session.edit, step.id))
+    return _form(status, title, step.declared, step.args, "Save", partial(session.edit, step.id))
 
 
 def _form(

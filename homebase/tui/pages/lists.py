@@ -91,8 +91,8 @@ class ListsPage(Page):
         Binding("o", "pay('open')", "Open link", tooltip="Open this order's link"),
         Binding("c", "pay('copy')", show=False, tooltip="Copy this order's link"),
         Binding("m", "ordered", "Ordered", tooltip="Mark this order as placed"),
-        Binding("r", "arrived", "Arrived", tooltip="Mark this order as arrived"),
-        Binding("x", "drop", "Drop", tooltip="Drop this order"),
+        Binding("r", "mark('arrived')", "Arrived", tooltip="Mark this order as arrived"),
+        Binding("x", "mark('dropped')", "Drop", tooltip="Drop this order"),
         Binding("i", "import", "Import", tooltip="Import the pantry from a spreadsheet"),
         Binding("left", "app.focus_previous", show=False, priority=True),
         Binding("right", "app.focus_next", show=False, priority=True),
@@ -140,9 +140,9 @@ class ListsPage(Page):
             case PantryItem():
                 return action in ("count", "restock", "order")
             case Order(state="prepared", link=link):
-                return action in ("ordered", "arrived", "drop") or (action == "pay" and openable(link))
+                return action in ("ordered", "mark") or (action == "pay" and openable(link))
             case Order(state="ordered"):
-                return action in ("arrived", "drop")
+                return action == "mark"
         return False
 
     @flow
@@ -155,7 +155,7 @@ class ListsPage(Page):
             case Order(state="prepared"):
                 self.action_ordered()
             case Order(state="ordered"):
-                self.action_arrived()
+                self.action_mark("arrived")
 
     @flow
     async def action_add(self) -> None:
@@ -213,13 +213,6 @@ class ListsPage(Page):
             await self.fill_in(f"You have ordered the {order.item}", MARK_ORDER, args, "Mark ordered")
 
     @flow
-    async def action_arrived(self) -> None:
-        await self._mark("arrived")
-
-    @flow
-    async def action_drop(self) -> None:
-        await self._mark("dropped")
-
-    async def _mark(self, state: str) -> None:
+    async def action_mark(self, state: str) -> None:
         if order := self.rows.selected(Order):
             await self.do(MARK_ORDER, {"order": order.id, "state": state})
