@@ -167,3 +167,10 @@ def test_undo_removes_it(home):
     home.approve(step.id, "Dana")
     assert home.undo(step.id, "Dana").outcome == "undone"
     assert home.session("Dana").routines.listed() == []
+
+
+def test_a_routine_is_listed_in_the_words_that_it_was_added_in(home):
+    schedule = "every Sunday at 9am, 3 times"
+    args = {"request": "add milk to the list", "repeat": f"{SUNDAYS};COUNT=3"}
+    assert schedule in home.session("Sam").by_hand("routine.add", args).result.text
+    assert schedule in home.ask("show my routines", "Sam").text

@@ -13,7 +13,7 @@ from homebase.agent.memories import Memories, describe
 from homebase.agent.replies.step_wording import ABILITIES
 from homebase.agent.turns.turn import Turn
 from homebase.common.matching import closest, keywords
-from homebase.common.repeats import say_repeat
+from homebase.common.repeats import say_schedule
 from homebase.common.text import fold, listed
 from homebase.common.times import say_time
 from homebase.dates import UnclearWhen
@@ -145,7 +145,7 @@ def is_about_routines(text: str) -> bool:
 def routines(turn: Turn) -> None:
     adult = turn.person in turn.context.household.adults
     lines = [
-        f"{one.id}. “{one.request}”, {say_repeat(one.repeat)} at {say_time(one.start)}"
+        f"{one.id}. “{one.request}”, {say_schedule(one.repeat, one.start)}"
         + " (paused)" * bool(one.paused_by)
         for one in turn.gate.context.store.routines.every()
         if (adult or one.person == turn.person) and turn.context.lookup.view.shows_routine(one)
