@@ -7,7 +7,7 @@ from typing import Any
 
 from homebase.actions.calendar import ADD_EVENT
 from homebase.actions.messages import SEND_MESSAGE
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.home import Home
 from homebase.household.folder import HomeFolder, shipped

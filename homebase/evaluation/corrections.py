@@ -15,9 +15,9 @@ from pydantic import ValidationError
 from homebase.agent.judge import Case
 from homebase.authority.steps import Judgment, Step
 from homebase.catalogue import CATALOGUE
-from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
 from homebase.common.disk.reading import read_saved
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.json_lines import object_in, read_rows
 from homebase.common.limits import LARGEST_SUITE

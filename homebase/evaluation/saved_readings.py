@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.evaluation.items import Result
 from homebase.evaluation.names import MINE, own_suite

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
-from homebase.common.disk import write_atomically
 from homebase.common.disk.reading import too_large
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.limits import LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.common.text import counted, listed, one_line

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode, encoded_like
 from homebase.common.disk.reading import in_any_case, read_saved, read_text, too_large
 from homebase.common.disk.stamps import stamp_of
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.common.limits import LARGEST_HOUSEHOLD, LARGEST_RULES_FILE, MOST_RULES_FILES
 from homebase.household.model import Household

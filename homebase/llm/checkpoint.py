@@ -7,8 +7,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
-from homebase.common.disk import write_atomically
 from homebase.common.disk.file_identity import file_digest
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.llm.model import ModelError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from homebase.authority.steps import OPEN, Step
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.common.records import Order, PantryItem, Routine, Task
 from homebase.gate.context import HomeContext

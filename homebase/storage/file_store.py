@@ -7,9 +7,9 @@ from itertools import count
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from homebase.common.disk import make_folder, move_file
 from homebase.common.disk.encodings import start_of_text
 from homebase.common.disk.file_identity import file_digest
+from homebase.common.disk.writing import make_folder, move_file
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.records import FileEntry
 from homebase.common.text import clean, shorten

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.storage.database import Database
 
 

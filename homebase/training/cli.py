@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput, HomebaseError, explain
 from homebase.common.text import clean, counted, listed
 from homebase.household.folder import HomeFolder, chosen_home

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from tqdm import tqdm
 from transformers import AutoConfig
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.llm.checkpoint import FILE_NAME, Checkpoint
 from homebase.llm.choose import open_model

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.training.examples import Example, read_examples
 from homebase.training.recipe import Recipe

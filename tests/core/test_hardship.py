@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from homebase import Home, HomebaseError, StorageError
 from homebase.cli import app
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.daemon.serve import Daemon
 from homebase.mcp_server import _call
 from homebase.services.routines.tick import logger

@@ -10,7 +10,7 @@ import pytest
 from homebase import Home
 from homebase.actions.calendar.importing import ImportEvents
 from homebase.actions.calendar.tools import AddOneEvent
-from homebase.common.disk import move_file, remove_file, write_atomically
+from homebase.common.disk.writing import move_file, remove_file, write_atomically
 from tests.faults.killing import run_forked
 from tests.helpers import add_files, notices, propose, state
 from tests.sync.sync_samples import event, ics

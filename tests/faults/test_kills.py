@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from tests.faults.harness import trials
 from tests.faults.jobs import JOBS, AllOrNothing
 from tests.helpers import add_files

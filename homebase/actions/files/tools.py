@@ -8,8 +8,8 @@ from typing import Any
 from homebase.actions.files import PickFiles, ReadFile, WriteFile
 from homebase.actions.toolkit.tool import ActingTool, Call, Tool
 from homebase.authority.steps import Followup, Preview, Result, Reversal
-from homebase.common.disk import write_atomically
 from homebase.common.disk.encodings import decode
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import keywords
 from homebase.common.text import clean, counted, shorten

@@ -11,7 +11,7 @@ from homebase.actions.toolkit.links import message_link
 from homebase.actions.toolkit.tool import Attempt, Call, SendingTool
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Preview, Result, Reversal
-from homebase.common.disk import remove_file, write_atomically
+from homebase.common.disk.writing import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.records import MessageState
 from homebase.common.text import capitalised, listed, shorten

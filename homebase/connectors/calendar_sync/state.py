@@ -11,7 +11,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import BaseModel
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.storage.calendar.files import digest
 

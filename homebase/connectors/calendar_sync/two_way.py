@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.text import counted
 from homebase.connectors.calendar_sync.comparison import Comparison, compare_sides, describe, only_entry

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.gate.context import HomeContext
 from homebase.household.folder import HomeFolder

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from homebase.common.disk import flush_folder, write_atomically
+from homebase.common.disk.writing import flush_folder, write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.household.folder import HomeFolder
 from homebase.storage.damage import copy_database

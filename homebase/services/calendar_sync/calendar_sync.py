@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from filelock import FileLock, Timeout
 
-from homebase.common.disk import clear_scratch
+from homebase.common.disk.writing import clear_scratch
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, explain
 from homebase.common.text import counted, fold, listed, one_line
 from homebase.common.times import say_moment

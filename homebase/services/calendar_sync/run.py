@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import HomebaseError, KeyringLocked, explain
 from homebase.connectors.calendar_sync.state import Conflict, Missing, fingerprint
 from homebase.connectors.calendar_sync.status import CALDAV, Source

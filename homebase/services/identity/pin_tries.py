@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from homebase.common.disk import write_atomically
+from homebase.common.disk.writing import write_atomically
 from homebase.storage.database import Database
 
 _FREE_MISSES = 5

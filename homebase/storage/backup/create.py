@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from homebase.common.disk import flush_folder
+from homebase.common.disk.writing import flush_folder
 from homebase.common.errors import HomebaseError
 from homebase.household.folder import HomeFolder
 from homebase.storage import backup_folder

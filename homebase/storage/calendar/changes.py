@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from homebase.common.disk import remove_file, write_atomically
+from homebase.common.disk.writing import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.records import Event
 
