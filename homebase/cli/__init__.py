@@ -7,7 +7,6 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def _command_in(words: list[str]) -> str | None:
 
 def main() -> None:
     os.umask(0o077)  # whatever a command writes is the family's alone
-    _skip_pydantic_plugins()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # their search reads every installed package
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks “ or ✓ still gets the words
     quick = _QUICK.get(_command_in(sys.argv[1:]))
@@ -81,17 +80,6 @@ def main() -> None:
     except SystemExit as end:
         ended += [end.code] if isinstance(end.code, int) else []
         raise
-
-
-def _skip_pydantic_plugins() -> None:
-    """Their search reads every installed package. Even when it is turned off, its module takes 10 ms to load.
-
-    So that module is stood in for. Should pydantic rename it, only those 10 ms are lost.
-    """
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    stand_in = ModuleType("pydantic.plugin._loader")
-    vars(stand_in)["get_plugins"] = tuple
-    sys.modules.setdefault(stand_in.__name__, stand_in)
 
 
 def _exit_without_freeing(ended: list[int]) -> None:

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from homebase.actions.calendar import IMPORT_EVENTS
 from homebase.cli import display
 from homebase.cli.command import DAILY, FAMILY, Invocation, app, command, subcommands
 from homebase.cli.prompts import tell
 from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.records import Event
+from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, parse_moment, say_span
 
 calendar = subcommands("calendar", FAMILY, "Import, export and share the calendar.", own_command=False)
@@ -52,15 +55,22 @@ def agenda(
             {"title": e.title, "start": e.start.isoformat(), "end": e.end.isoformat(), "location": e.location}
             for e in events
         ],
-        display.table(
-            ("When", "What", "Where"),
-            (
-                (say_span(event.start, event.end, look.now.date()), event.title, event.location)
-                for event in events
-            ),
-            "Nothing is on the calendar then.",
-        ),
+        *(_agenda_lines(events, look.now.date()) or ["Nothing is on the calendar then."]),
     )
+
+
+def _agenda_lines(events: list[Event], today: date) -> list[Text]:
+    """Plain lines, since laying out a table would take a tenth of the whole command."""
+    times = [say_span(event.start, event.end, today) for event in events]
+    width = max(map(len, times), default=0)
+    return [
+        Text.assemble(
+            (f"{when:<{width}}  ", "dim"),
+            one_line(event.title),
+            (one_line(event.location) and f", at {one_line(event.location)}", "dim"),
+        )
+        for when, event in zip(times, events, strict=True)
+    ]
 
 
 @command(calendar, "import")

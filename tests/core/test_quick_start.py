@@ -15,7 +15,6 @@ from tests.conftest import Clock
 NEVER = {
     *("apprise", "apscheduler", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring", "mcp"),
     *("numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
-    "importlib.metadata",
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
 }
 NOT_FOR_A_LOOK = {
