@@ -49,6 +49,15 @@ def say_moment(moment: Moment, today: date | None = None) -> str:
     return f"{day}, {say_time(moment)}" if isinstance(moment, datetime) else day
 
 
+def is_late(due: datetime, now: datetime) -> bool:
+    return now.timestamp() - due.timestamp() >= timedelta(minutes=1).total_seconds()
+
+
+def late_mark(due: datetime, now: datetime) -> str:
+    """What follows words that come late; nothing if they are on time."""
+    return f" (late: it was due {say_moment(due, now.date())})" if is_late(due, now) else ""
+
+
 def say_span(start: Moment, end: Moment, today: date | None = None) -> str:
     """ "Thu 11 Mar, 3pm–4pm". `end` is exclusive."""
     if isinstance(start, datetime) and isinstance(end, datetime):

@@ -219,12 +219,12 @@ def tell_of_new_readings(context: HomeContext) -> None:
 
 
 def _news_of(rule: "Rule") -> str | None:
-    from homebase.authority.rules.readback import went_by_another_time
+    from homebase.authority.rules.readback import reads_differently
 
     news = []
-    if any(map(went_by_another_time, rule.clauses)):
+    if any(map(reads_differently, rule.clauses)):
         news.append(f"It now reads differently: {rule.reading}")
     if not (fresh := rule.as_newly_written()).understood:
-        news += ["It catches only its very words, and needs rewording before you next sign.", fresh.reading]
+        news += ["It needs rewording before you next sign.", fresh.reading]
         news += filter(None, [fresh.advice])
     return " ".join([f"“{rule.text}”", *news]) if news else None

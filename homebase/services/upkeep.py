@@ -5,7 +5,7 @@ from homebase.gate.context import HomeContext
 from homebase.gate.house_rules import tell_of_new_readings
 from homebase.gate.queue.runner import Runner
 from homebase.gate.secrets import Secrets
-from homebase.services import TOLD_OF_OPEN_NAMES, UNLOGGED_SYNC
+from homebase.services import SHORT_MONTHS_OWED, TOLD_OF_OPEN_NAMES, UNLOGGED_SYNC
 
 
 def advance(context: HomeContext, *, quickly: bool = False) -> None:
@@ -24,6 +24,10 @@ def advance(context: HomeContext, *, quickly: bool = False) -> None:
 
         CalendarSync(context).log_what_was_cut_off()
     tell_of_new_readings(context)
+    if db.get(SHORT_MONTHS_OWED) is not None:
+        from homebase.services.short_months import tell_of_skipping_events
+
+        tell_of_skipping_events(context)
 
 
 def follow_people(context: HomeContext) -> None:

@@ -171,3 +171,22 @@ def test_the_adults_of_an_older_home_are_told_once(real_home):
     [notice] = notices(real_home, "Sam")
     assert "read its messages" in notice
     assert notices(real_home, "Mia") == []
+
+
+@pytest.mark.parametrize("guarded", [False, True])
+def test_a_yes_under_a_name_that_any_child_can_pick_takes_an_adults_after_it(real_home, guarded):
+    if guarded:
+        run(
+            "pin", "Mia", "--home", real_home.folder.root, "--as", "Dana", "--pin-stdin", typed="1111\n3333\n"
+        )
+    signed(real_home, "Messages to Tom need Mia's approval.")
+    step = text(real_home, "Leo", to="Tom")
+    for name in ("Dana", "Mia"):
+        step = real_home.approve(step.id, name)
+    if not guarded:
+        assert (step.outcome, step.approvers) == (
+            "waiting",
+            ["Dana", "Sam"],
+        ) and "PIN for Mia" in step.because
+        step = real_home.approve(step.id, "Dana")
+    assert step.outcome == "done"

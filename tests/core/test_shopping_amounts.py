@@ -220,3 +220,22 @@ def test_changing_the_list_tells_nothing_to_someone_who_may_not_read_it(home, ch
     there, not_there = change(home, "Leo", item="eggs"), change(home, "Leo", item="hams")
     assert there.result.text == not_there.result.text.replace("hams", "eggs")
     assert there.can_undo == not_there.can_undo
+
+
+@pytest.mark.parametrize(
+    ("lines", "total"),
+    [
+        (["add another milk"], "2"),
+        (["add another milk", "add another milk"], "3"),
+        (["add 2 more milk"], "3"),
+        (["add 2 more"], "3"),
+        (["add another"], "2"),
+        (["add another gallon of milk"], "2 gallons"),
+        (["add 2 more milk", "undo that"], None),
+        (["add 2 milk"], "2"),
+        (["add more milk"], None),
+    ],
+)
+def test_more_counts_an_item_with_no_amount_as_one(home, lines, total):
+    say(home, "Dana", "add milk to the list", *lines)
+    assert listed(home) == {"milk": total}

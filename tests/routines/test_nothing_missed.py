@@ -189,3 +189,14 @@ def test_a_laptop_that_wakes_at_night_fills_the_inbox_and_wakes_nobody(home, clo
     add_event(home, "Dinner", "2026-03-02T18:00")
     tick_at(home, clock, "03-02 10:00", "03-03 03:00")
     assert (len(inbox(home, "Sam")), on_phone(home, "Sam")) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("arrives", "mark"), [("15:00", ""), ("18:00", " (late: it was due Mon 2 Mar, 3pm)")]
+)
+def test_a_scheduled_message_that_is_delayed_is_marked_late(home, clock, arrives, mark):
+    home.ask("at 3pm tell Mia to take the bus", "Dana")
+    clock.set(f"2026-03-02T{arrives}")
+    home.advance()
+    [message] = [one for one in home.session("Mia").look().messages() if one.sender == "Dana"]
+    assert message.body.partition("bus")[2].removeprefix(".") == mark

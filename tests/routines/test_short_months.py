@@ -1,6 +1,8 @@
 """What repeats on the 29th, 30th or 31st has its turn on the last day of a month that is too short."""
 
 import calendar
+import sqlite3
+from contextlib import closing
 from datetime import date
 from itertools import combinations, islice
 
@@ -9,10 +11,12 @@ import pytest
 import recurring_ical_events
 from routine_kit import add_routine, arrivals, tick_at
 
+from homebase import Home
 from homebase.common.repeats import checked_rule, occurrences, say_repeat, skipping_no_month
 from homebase.common.times import day_of
 from tests.conftest import HOUSEHOLD
-from tests.helpers import add_event, propose
+from tests.core.test_old_homes import unpacked
+from tests.helpers import add_event, notices, propose
 
 
 def ticked_through(home, clock, title, times):
@@ -142,3 +146,19 @@ def test_an_imported_calendar_keeps_its_own_meaning(home, tmp_path):
 def test_the_wording_says_what_a_short_month_does(days, said):
     rule = skipping_no_month(f"FREQ=MONTHLY;BYMONTHDAY={days}", date(2026, 1, 1))
     assert say_repeat(rule) == f"every month on {said}"
+
+
+@pytest.mark.parametrize(("day", "told"), [(31, 1), (28, 0)])
+def test_adults_hear_once_of_an_event_from_an_earlier_version_that_skips_months(tmp_path, clock, day, told):
+    root, rule = unpacked("008_indexes", tmp_path), f"FREQ=MONTHLY;BYMONTHDAY={day}"
+    [file] = (root / "calendar").glob("*.ics")
+    text = file.read_text().replace("FREQ=WEEKLY", rule).replace("20260303T", f"202603{day}T")
+    file.write_text(text)
+    (root / "calendar" / "theirs.ics").write_text(text.replace(file.stem, "theirs").replace("Swim", "Their"))
+    with closing(sqlite3.connect(root / "homebase.db")) as db, db:
+        db.execute("UPDATE steps SET data = replace(data, 'FREQ=WEEKLY', ?)", [rule])
+    for _ in range(2):
+        (home := Home(root, clock=clock)).advance()
+    for person, times in {"Dana": told, "Sam": told, "Mia": 0}.items():
+        heard = [notice for notice in notices(home, person) if "too short" in notice]
+        assert ["Swim practice" in one and "Their" not in one for one in heard] == [True] * times

@@ -37,6 +37,12 @@ def test_a_name_is_taken_as_it_is(compiled, name):
         ("Leo can't add milk, candy, or chips to the list.", "shopping.add", ["milk", "Skittles"], "rice"),
         ("Kids can't put junk food on the list.", "shopping.add", ["Doritos"], "dog food"),
         ("No sports on Wednesdays.", "calendar.add", ["Soccer practice"], "Piano"),
+        ("No practices on Wednesdays.", "calendar.add", ["Soccer"], "Piano"),
+        ("No sports or piano lessons on Wednesdays.", "calendar.add", ["Soccer", "Piano lesson"], "Violin"),
+        ("No lessons on Wednesdays.", "calendar.add", ["Piano with the teacher", "Art lesson"], "Party"),
+        ("No doctor appointments on Wednesdays.", "calendar.add", ["Pediatrician", "Doctor"], "Haircut"),
+        ("No doctor's appointments on Wednesdays.", "calendar.add", ["Pediatrician", "Doctor"], "Haircut"),
+        ("No appointments on Wednesdays.", "calendar.add", ["Dentist", "Bank appointment"], "Birthday party"),
     ],
 )
 def test_the_list_that_is_offered_catches_members(compiled, clock, sentence, action, caught, spared):
@@ -63,3 +69,36 @@ def test_it_is_signed_only_in_quotes_or_spelled_out(real_home):
     write_rules(real_home, 'Kids can\'t order "toys".')
     real_home.session("Dana").rules.sign()
     assert [order(real_home, item) for item in ("toy car", "Lego")] == ["refuse", "suggest"]
+
+
+@pytest.mark.parametrize("kind", ["lessons", "doctor appointments", "appointments"])
+def test_a_kind_of_event_that_is_already_signed_stays_in_force(compiled, kind):
+    sentence = f"No {kind} on Fridays."
+    assert not compiled(sentence).understood and compiled(sentence, signed=True).rules[0].cedar
+    assert compiled(f'No "{kind}" on Fridays.').understood
+
+
+@pytest.mark.parametrize(
+    ("noun", "by", "assignee", "refused"),
+    [
+        ("chores", "Dana", "Dana", False),
+        ("chores", "Dana", "Leo", True),
+        ("chores", "Dana", "Sam", True),
+        ("chores", "Dana", None, True),
+        ("chores", "Leo", "Leo", True),
+        ("chores", None, "Dana", True),
+        ("tasks", "Dana", "Dana", True),
+    ],
+)
+def test_an_adults_own_reminder_is_no_chore(real_home, noun, by, assignee, refused):
+    write_rules(real_home, f"No {noun} on Sundays.")
+    real_home.session("Dana").rules.sign()
+    args = {"title": "Call Grandma", "due": "2026-03-08T15:00"} | ({"assignee": assignee} if assignee else {})
+    assert (real_home.check("task.add", by, args).verdict == "refuse") == refused
+
+
+def test_a_reminder_in_words_passes_a_rule_about_chores(home):
+    write_rules(home, "No chores on Sundays.")
+    assert [step.outcome for step in home.ask("remind me to call Grandma on Sunday", "Dana").steps] == [
+        "done"
+    ]

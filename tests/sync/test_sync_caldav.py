@@ -25,6 +25,7 @@ from typer.testing import CliRunner
 
 from homebase.cli import app
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
+from tests.helpers import propose
 from tests.servers.radicale import PASSWORD, USER
 
 TUESDAYS = "FREQ=WEEKLY;COUNT=4"
@@ -152,6 +153,19 @@ def test_the_server_is_told_not_to_email_an_imported_events_guests(home, server,
         edit()
         shared.sync()
         assert "".join(server.texts().values()).count("SCHEDULE-AGENT=CLIENT") == 2
+
+
+@pytest.mark.parametrize("made", ["in another app", "here"])
+def test_mail_that_the_server_may_send_is_in_the_preview(home, server, shared, made):
+    guests = (f"ORGANIZER:mailto:{USER}", "ATTENDEE:mailto:priya@example.org")
+    text = ics(event("Party", "0305T15", *guests))
+    (home.folder.calendar / "party.ics").write_text(text) if made == "here" else server.put("party.ics", text)
+    shared.sync()
+    moving = propose(home, "calendar.move", "Sam", event="Party", start="2026-03-05T16:00")
+    removing = home.session("Dana").by_hand("calendar.cancel", {"event": "Party"})
+    for step in (moving, removing):
+        assert ("Priya" in dict(step.preview.details).get("Email", "")) == (made != "here")
+        assert any("may email" in concern.fact for concern in step.concerns) == (made != "here")
 
 
 @pytest.mark.parametrize("keep", ["mine", "theirs"])

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from homebase.actions.calendar import LIST_EVENTS, PickEvent
-from homebase.actions.calendar.events import YEAR, guests, moved_span, pick
+from homebase.actions.calendar.events import YEAR, emailed_by_the_server, guests, moved_span, pick
 from homebase.actions.toolkit.checks import Checks, Records
 from homebase.actions.toolkit.readers import repeats, with_readers
 from homebase.actions.toolkit.tool import Call
@@ -46,7 +46,11 @@ class EventChecks(Checks):
         return with_readers(facts, (name for name in going if name not in household.adults), starts, call)
 
     def concerns(self, step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
-        return _clashes(step, facts, call) if step.declared.takes("start") else iter(())
+        if step.declared.takes("start"):
+            yield from _clashes(step, facts, call)
+        event = _event(step.args, call) if step.origin == "hand" or not step.declared.pinned else None
+        if event and (emailed := emailed_by_the_server(event, call)):
+            yield Concern(kind="emails", fact=f"the calendar server may email {emailed} about it")
 
     def gone(self, step: Step, records: Records, now: datetime) -> str | None:
         if "uid" not in step.args:

@@ -8,6 +8,7 @@ from homebase.actions.toolkit.tool import Call
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.matching import meant
 from homebase.common.records import Attendee, Event
+from homebase.common.text import listed
 from homebase.common.times import DAY, HOUR, Moment, day_of, instant, say_moment
 from homebase.storage.calendar import Change
 from homebase.visibility.view import attendees
@@ -48,6 +49,16 @@ def moved_span(event: Event | None, start: Moment, end: Moment | None, call: Cal
 def guests(event: Event, call: Call) -> list[Attendee]:
     """The attendees besides the person asking, under the names that the household uses."""
     return [guest for guest in attendees(event, call.household) if guest.name != call.person]
+
+
+def emailed_by_the_server(event: Event, call: Call) -> str:
+    """Whom the CalDAV server may email about a change. Telling it not to would make it cancel on them."""
+    if not (names := [guest.name for guest in guests(event, call) if guest.email]):
+        return ""
+    from homebase.connectors.calendar_sync.state import Links  # most events have no guests
+
+    link, copies = Links.load(call.folder.root).events.get(event.uid), call.calendar.index().copies(event.uid)
+    return listed(names) if link and not link.quiet and copies and not copies[0][1].invites_nobody else ""
 
 
 def pick(args: PickEvent, call: Call) -> Event:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from homebase.actions.calendar import CANCEL_EVENT
 from homebase.actions.calendar.events import Revertible
+from homebase.actions.calendar.import_screening import objections_to, secrets_named_by
 from homebase.actions.toolkit.tool import Call, SlowTool
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.disk.reading import read_saved
@@ -42,7 +43,7 @@ class ImportEvents(Revertible, SlowTool[ImportFile]):
 
     @contextmanager
     def prepared(self, args: ImportFile, call: Call) -> Iterator[Callable[[], Result]]:
-        plan = call.calendar.plan_import(self._read(args), Path(args.file).name)
+        plan = _screened(call.calendar.plan_import(self._read(args), Path(args.file).name), call)
         with call.store.db.journal.writing_ahead(text.encode() for text in plan.texts.values()):
             yield partial(self._apply, plan, call)
 
@@ -65,6 +66,8 @@ class ImportEvents(Revertible, SlowTool[ImportFile]):
         tally = f"Imported {counted(new, 'event')}" + "".join(f", {note}" for note in notes if note) + "."
         said = [tally] if new or any(notes) or not removed else []
         said += [f"Removed {listed(removed)}, which the organiser cancelled."] if removed else []
+        if kept := _keep_with_secrets(plan, call):
+            said.append(f"Kept {counted(kept, 'event')} with a secret, for naming it.")
         return Result(
             text=" ".join(said),
             lines=tuple(skipped),
@@ -75,6 +78,39 @@ class ImportEvents(Revertible, SlowTool[ImportFile]):
 
     def _read(self, args: ImportFile) -> bytes:
         return read_saved(Path(args.file), LARGEST_CALENDAR)
+
+
+def _screened(plan: ImportPlan, call: Call) -> ImportPlan:
+    """The plan less what may not come in. An adult, who signs the rules, is only told of their objections."""
+    left_out, notes, objections = set(), [], objections_to(plan, call)
+    for old, new in plan.versions:
+        named, key = secrets_named_by(new, call), thing("event", new.uid)
+        title = "an event" if named else _named(new.uid, new.title, call)
+        if old and any(key not in one.things and one not in secrets_named_by(old, call) for one in named):
+            left_out.add(new.uid)
+            notes.append(f"Not updated: {_named(old.uid, old.title, call)}, as that would show a secret.")
+        elif new in objections and call.person in call.household.adults:
+            notes.append(f"Imported against a rule: {title}. {objections[new]}")
+        elif new in objections:
+            left_out.add(new.uid)
+            notes.append(f"Not imported: {title}. {objections[new]}")
+    return replace(
+        plan,
+        skipped=[*plan.skipped, *notes],
+        texts={entry: text for entry, text in plan.texts.items() if entry.uid not in left_out},
+        versions=[(old, new) for old, new in plan.versions if new.uid not in left_out],
+    )
+
+
+def _keep_with_secrets(plan: ImportPlan, call: Call) -> int:
+    """Put each new event among the things of the secrets that it names. Returns how many there were."""
+    kept, register = set(), call.store.secrets
+    for entry in (new for old, new in plan.versions if old is None):
+        for secret in filter(None, (register.get(one.id) for one in secrets_named_by(entry, call))):
+            things = secret.things | {thing("event", entry.uid): entry.title}
+            register.put(secret.model_copy(update={"things": things}))
+            kept.add(entry.uid)
+    return len(kept)
 
 
 def _removal_for(notice: "Cancellation", call: Call) -> tuple[Removal | None, str]:

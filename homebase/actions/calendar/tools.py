@@ -5,7 +5,15 @@ from datetime import datetime
 from typing import TypeVar
 
 from homebase.actions.calendar import AddEvent, MoveEvent, PickEvent, RenameEvent
-from homebase.actions.calendar.events import Revertible, guests, moved_span, pick, pointer, span
+from homebase.actions.calendar.events import (
+    Revertible,
+    emailed_by_the_server,
+    guests,
+    moved_span,
+    pick,
+    pointer,
+    span,
+)
 from homebase.actions.messages.tools import may_write_to
 from homebase.actions.toolkit.links import message_link
 from homebase.actions.toolkit.tool import ActingTool, Call
@@ -89,6 +97,8 @@ class _ChangeEvent(Revertible, ActingTool[P]):
             details.append(("Series", "this one only" if args.occurrence else whole))
         if others := guests(event, call):
             details.append(("Also going", listed(guest.name for guest in others)))
+        if emailed := emailed_by_the_server(event, call):
+            details.append(("Email", f"the calendar server may email {emailed}"))
         return details
 
 
@@ -118,7 +128,8 @@ class MoveOneEvent(_ChangeEvent[MoveEvent]):
         others = listed(guest.name for guest in guests(event, call))
         return Result(
             text=f"Moved “{event.title}” to {say_span(start, end, call.asked_on)}."
-            + (f" I haven't told {others}." if others else ""),
+            + (f" I haven't told {others}." if others else "")
+            + (" The calendar server may." if emailed_by_the_server(event, call) else ""),
             data=pointer(event) | {"occurrence": args.occurrence, "day": str(day_of(start))},
             reversal=Reversal(action="calendar.move", args=back, memo=asdict(change)),
         )

@@ -15,7 +15,7 @@ from homebase.common.disk.writing import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
 from homebase.common.records import MessageState
 from homebase.common.text import capitalised, listed, shorten
-from homebase.common.times import instant, say_moment
+from homebase.common.times import instant, late_mark, say_moment
 from homebase.connectors.delivery.outgoing import OutgoingMessage, Receipt, Route
 from homebase.household.model import Contact
 
@@ -126,10 +126,10 @@ class _Sending:
         )
 
     def _file(self, owner: str, to: Sequence[str], state: MessageState, link: str | None = None) -> None:
-        call = self._call
-        call.store.mail.file(
-            owner, call.sender, to, self._args.body, call.now, state, link=link, step=call.step
-        )
+        call, body = self._call, self._args.body
+        if self._args.at and state == "delivered":  # as with routines, outsiders get only the words
+            body += late_mark(instant(self._args.at, call.household.zone), call.now)
+        call.store.mail.file(owner, call.sender, to, body, call.now, state, link=link, step=call.step)
 
     def _fill_inboxes(self, members: list[str]) -> None:
         if members:

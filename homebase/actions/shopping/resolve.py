@@ -1,12 +1,15 @@
 """Resolving changes to the shopping list."""
 
 import re
+from contextlib import suppress
 
 from homebase.actions.resolving.context import Context, Gap, shopping_names
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.items import WHOLE_LIST, items_wanted, known_as
 from homebase.authority.steps import Proposal
 from homebase.common.amounts import read_amount
+from homebase.common.errors import NotAllowed
+from homebase.common.matching import item_key
 from homebase.common.text import fold
 from homebase.dates import read_number
 
@@ -30,8 +33,23 @@ def add_to_list(draft: Draft, context: Context) -> list[Proposal]:
         context.propose(
             "shopping.add", item=name, quantity=amount, total=(total and amount is not None) or None
         )
-        for name, amount in ((name, _quantity(quantity)) for name, quantity in items)
+        for name, said in items
+        for amount in [_quantity(said) if total else _on_top(name, _quantity(said), draft, context)]
     ]
+
+
+def _on_top(name: str, quantity: int | str | None, draft: Draft, context: Context) -> int | str | None:
+    """The amount to add. "Another" is one, and "2 more" counts an item listed with no amount as one."""
+    between = r"(?: (?!and\b)\w+){0,3}?"
+    pattern = rf"\b(another|an extra|more)(?:{between} {re.escape(fold(name))}|\W*$)"
+    found = re.search(pattern, fold(draft.text))
+    amount = found and read_amount(quantity or (None if found[1] == "more" else 1))
+    if amount and amount.number > 0:
+        with suppress(NotAllowed):
+            for item in context.shopping:
+                if item_key(item.name) == item_key(name):
+                    return (quantity or 1) if item.quantity else _quantity(str(amount.plus(1)))
+    return quantity
 
 
 def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Proposal]:

@@ -11,7 +11,7 @@ from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.decline_reasons import explained
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
-from homebase.authority.rules.kinds import doubt_about_kinds, mentions_all, spelled_out
+from homebase.authority.rules.kinds import doubt_about_kinds, mentions_all, sparing_own_reminders, spelled_out
 from homebase.authority.rules.markdown import Entry, entries
 from homebase.authority.rules.meaning import Clause, NotUnderstood, UnknownApprover
 from homebase.authority.rules.policy import Policy, policies
@@ -150,9 +150,11 @@ class _Compiler:
     def _read(self, text: str, *, signed: bool) -> Meaning:
         meaning = read(text, self._lexer, self._household, self._today, signed=signed)
         clauses = tuple(replace(each, condition=with_family_days(each.condition)) for each in meaning.clauses)
+        tokens = self._lexer(text)
+        clauses = tuple(sparing_own_reminders(clause, tokens, self._household) for clause in clauses)
         for clause in clauses:
             if clause.approvers and clause.approvers.stranger:
                 raise UnknownApprover(clause.approvers.stranger, clauses)
-        if not signed and (doubt := doubt_about_kinds(text, self._lexer(text), clauses, self._household)):
+        if not signed and (doubt := doubt_about_kinds(text, tokens, clauses, self._household)):
             raise doubt
         return replace(meaning, clauses=clauses)

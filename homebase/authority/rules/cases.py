@@ -68,7 +68,11 @@ def personal(facts: Facts, person: str, tallies: Iterable[Tally], household: Hou
         for tally in tallies
     }
     owner = facts.person if facts.ruled_as and facts.person else person  # or no open name had any chores
-    return {"spent": spent, "own_task": fold(facts.assignee or owner) == fold(owner)}
+    return {
+        "spent": spent,
+        "own_task": fold(facts.assignee or owner) == fold(owner),
+        "own_reminder": person in household.adults and fold(facts.assignee or "") == fold(person),
+    }
 
 
 def _counts(spend: Spend, tally: Tally, person: str, today: date, zone: tzinfo) -> bool:

@@ -104,6 +104,17 @@ class OwnTask(_Invertible):
 
 
 @dataclass(frozen=True)
+class OwnReminder(_Invertible):
+    """The task is for the adult who asks."""
+
+    def say(self, household: Household) -> str:
+        return f"it is {'not ' if self.inverted else ''}an adult’s own reminder"
+
+    def cedar(self, *, if_unknown: bool) -> str:
+        return self.signed("context.own_reminder")
+
+
+@dataclass(frozen=True)
 class Attendee(_Invertible):
     """One of these people is on the event, or named in its title."""
 

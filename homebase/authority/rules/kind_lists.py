@@ -5,6 +5,7 @@ A list of members is only ever offered for a family to amend. None is enforced u
 
 _SODA = "Coke, cola, Pepsi, Sprite, Fanta, Dr Pepper, Mountain Dew, root beer, ginger ale, 7 Up"
 _CANDY = "chocolate, gummies, lollipops, gum, Skittles, M&Ms, Snickers, Reese's, Kit Kat, Sour Patch"
+_DOCTORS = "Dr, pediatrician, checkup, clinic, physical"
 
 # By the field that a rule looks in. Commas part the kinds that share a list, and its members.
 MEMBERS = {
@@ -55,11 +56,15 @@ MEMBERS = {
         "cleaning supplies, cleaning product": "bleach, detergent, cleaner, Lysol, Clorox, Windex, sponges",
     },
     "title": {
-        "sport, sports practice, sports game": """
+        "sport, practice, sports practice, sports game": """
             soccer, football, basketball, baseball, softball, hockey, tennis, volleyball, swim, gymnastics""",
         "martial arts": "karate, judo, taekwondo, jiu jitsu, kung fu",
         "music, music lesson": "piano, violin, guitar, cello, drums, flute, clarinet, trumpet, voice lesson",
         "medical": "doctor, Dr, pediatrician, dentist, orthodontist, checkup, clinic, therapy",
+        "doctor": _DOCTORS,
+        "doctor appointment": f"doctor, {_DOCTORS}",
+        "appointment, appt": f"doctor, {_DOCTORS}, dentist, orthodontist, therapy, vet, haircut",
+        "lesson, class": "piano, violin, guitar, swim, dance, ballet, karate, tennis, tutor, tutoring",
         "housework": "dishes, laundry, vacuum, sweep, mop, dust, clean, tidy, trash",
         "yard work, yardwork": "mow, mowing, lawn, rake, weed, shovel, gutters",
     },

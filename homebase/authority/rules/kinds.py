@@ -6,19 +6,32 @@ the other way: a word passes only if it is known to be what people call the thin
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
-from homebase.authority.rules.conditions import Mentions
+from homebase.actions.calendar import ADD_EVENT
+from homebase.actions.tasks import TASKS
+from homebase.authority.rules.conditions import (
+    Assignee,
+    Mentions,
+    OwnReminder,
+    OwnTask,
+    Requester,
+    all_of,
+    terms,
+)
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.things import stocked
-from homebase.authority.rules.english.tokens import Tokens
+from homebase.authority.rules.english.tokens import Tokens, of
 from homebase.authority.rules.kind_lists import MEMBERS, NAMES, OTHER_KINDS
-from homebase.authority.rules.meaning import Clause, NotUnderstood, UnlistedKind
+from homebase.authority.rules.meaning import Clause, Effect, NotUnderstood, UnlistedKind
+from homebase.catalogue import CATALOGUE
 from homebase.common.text import fold, listed, stems
 from homebase.household.model import Household
 
 _QUOTED = r'["“][^"“”]+["”]'
 _LIST_GOES_ON = re.compile(r"(, \w+( \w+)?)*,? (or|and) ")
+_RUNS = [re.compile(rf"\w+(?:(?:['’]s)?[ -]\w+){{{more}}}") for more in (2, 1, 0)]
 _LOWER = re.compile(r" [a-z]")
 
 
@@ -67,19 +80,49 @@ def doubt_about_kinds(
             if head in _KINDS_OF_ITEM:
                 return UnlistedKind(phrase)
             unknown = unknown or UnlistedKind(phrase, is_sure=False)
-    return unknown
+    return unknown or _doubt_about_appointments(tokens, clauses)
+
+
+def _doubt_about_appointments(tokens: Tokens, clauses: Sequence[Clause]) -> NotUnderstood | None:
+    """Whatever is on the calendar may be called an appointment, but not whatever might be booked."""
+    books_anything = any(ADD_EVENT.name in clause.actions and not _mentioned([clause]) for clause in clauses)
+    for noun in of(tokens, "NOUN") if books_anything else ():
+        if _key(noun.text) in _MEMBERS["title"]:
+            return NotUnderstood(f"{UnlistedKind(noun.text)} For everything on the calendar, say “events”.")
+    return None
+
+
+def sparing_own_reminders(clause: Clause, tokens: Tokens, household: Household) -> Clause:
+    """A restriction on "chores" leaves alone what adults set for themselves. One on "tasks" does not."""
+    nouns_said = {_key(noun.text) for noun in of(tokens, "NOUN")}
+    actions = (CATALOGUE[name] for name in clause.actions)
+    changes_tasks = all(action.domain is TASKS and action.changes for action in actions)
+    if nouns_said != {_key("chore")} or not changes_tasks or clause.effect is Effect.ALLOW:
+        return clause
+    parts = terms(clause.condition)
+    tests = [part for part in parts if isinstance(part, Requester | Assignee)]
+    reaches_one = any(all((adult in t.names) != t.inverted for t in tests) for adult in household.adults)
+    if not reaches_one or OwnTask(inverted=True) in parts:
+        return clause
+    return replace(clause, condition=all_of([*parts, OwnReminder(inverted=True)]))
 
 
 def spelled_out(text: str) -> Iterator[tuple[str, set[tuple[str, str]]]]:
     """Wordings with a list for each kind that has one, and what each must then be read to mention."""
     for field, table in _MEMBERS.items():
-        kinds = _kinds_in(text, table)
+        kinds = [found for found in _kinds_in(text, table) if field != "title" or not _is_narrowed(found)]
         if not kinds:
             continue
         lists = {found: [found[0].lower(), *table[_key(found[0])]] for found in kinds}
         mentions = {(field, fold(name)) for names in lists.values() for name in names}
         for opening, tidy in product(("", "events called ") if field == "title" else ("",), (True, False)):
             yield _with_lists(text, lists, opening, tidy=tidy), mentions
+
+
+def _is_narrowed(kind: re.Match[str]) -> bool:
+    """True of the "lessons" in "piano lessons"."""
+    before = re.search(r"(\w+) $", kind.string[: kind.start()])
+    return bool(before and _key(before[1]) in nouns.EVENTS)
 
 
 def _with_lists(text: str, lists: dict[re.Match[str], list[str]], opening: str, *, tidy: bool) -> str:
@@ -105,6 +148,6 @@ def _kinds_in(text: str, table: dict[str, list[str]]) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
     for word in re.finditer(rf"{_QUOTED}|\w+", text):
         if not found or word.start() >= found[-1].end():
-            runs = (re.compile(rf"\w+(?:[ -]\w+){{{more}}}").match(text, word.start()) for more in (2, 1, 0))
+            runs = (pattern.match(text, word.start()) for pattern in _RUNS)
             found += [run for run in runs if run and _key(run[0]) in table][:1]
     return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from homebase.authority.rules.conditions import ALWAYS, Condition
+from homebase.authority.rules.conditions import ALWAYS, Condition, OwnReminder
 from homebase.authority.rules.meaning import Clause, Effect, sets_due_date
 from homebase.authority.rules.timing import BY_THE_CALENDAR, DAWN, When, clock, days_in, hours_in, night_ends
 from homebase.catalogue import CATALOGUE
@@ -44,8 +44,13 @@ def notes_on_nights(clause: Clause) -> Iterator[str]:
         yield "An overnight event belongs to the night that it spans."
 
 
-def went_by_another_time(clause: Clause) -> bool:
-    """Whether it meant something else when days ended at midnight and tasks went by the time of typing."""
+def reads_differently(clause: Clause) -> bool:
+    """Whether it meant something else to an earlier version.
+
+    Days ended at midnight then, tasks went by the time of typing, and every task was a chore.
+    """
+    if any(isinstance(atom, OwnReminder) for atom in clause.condition.atoms()):
+        return True
     days, stretches = days_in(clause.condition), hours_in(clause.condition)
     if any(map(sets_due_date, clause.actions)):
         return bool(days or stretches)

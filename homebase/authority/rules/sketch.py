@@ -79,6 +79,12 @@ _WAIVES = "APPROVAL:freely | ^((?!NOT) _)* (WITHOUT|APPROVAL|JUST) | NOT (NEED|M
 
 
 def sketches(tokens: Tokens, lexer: Lexer, household: Household, *, pinned: bool) -> Iterator[str]:
+    """They say "chores" only if the author did, since that spares an adult's own reminders."""
+    noun = "chores" if any(token.says("chore") for token in tokens) else "tasks"
+    return (one.replace("chores", noun) for one in _sketches(tokens, lexer, household, pinned=pinned))
+
+
+def _sketches(tokens: Tokens, lexer: Lexer, household: Household, *, pinned: bool) -> Iterator[str]:
     """Those that lose nothing of the sentence."""
     # Leave to spend up to a sum implies asking above it. Any other rule against a pin has no wording.
     frame = None if pinned and not has(tokens, _CEILING) else _frame(tokens, household, pinned=pinned)

@@ -157,7 +157,7 @@ class TwoWaySync:
         elif not changed_here:
             self._pull(uid, file, resource, theirs)
         elif file and mine and resource and theirs and mine.meaning() == theirs.meaning():
-            self._link(mine, resource, file.name, quiet=_invites_nobody(theirs))
+            self._link(mine, resource, file.name, quiet=theirs.invites_nobody)
         else:
             self._note_conflict(uid, mine, resource, theirs)
             return
@@ -168,7 +168,7 @@ class TwoWaySync:
         resource, theirs = self._sides.fetched.get(uid, (None, None))
         shared = theirs or file.document.entries[0]
         there = resource or (link if uid in self._sides.unchanged else None)
-        if there and not (_invites_nobody(shared) or (link and link.quiet)):
+        if there and not (shared.invites_nobody or (link and link.quiet)):
             self._outcome.warnings.append(_STILL_THERE)  # the server would mail its guests a cancellation
             return
         self._host.proceed()
@@ -266,11 +266,6 @@ class TwoWaySync:
 
 def _said(title: str, where: str, *, was: bool, now: bool) -> str:
     return f"{'Removed' if not now else 'Changed' if was else 'Added'} “{title}” {where}."
-
-
-def _invites_nobody(entry: Entry) -> bool:
-    guests = (guest for part in entry.parts for guest in values(part, "ATTENDEE"))
-    return all(guest.params.get("SCHEDULE-AGENT") == "CLIENT" for guest in guests)
 
 
 def _with_ends(entry: Entry) -> Entry:

@@ -171,6 +171,7 @@ class Assessor:
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))
         if refusal := self._overriding_refusal(step, action):
             findings = replace(findings, prohibitions=(refusal, *findings.prohibitions))
+        findings = replace(findings, requirements=(*findings.requirements, *self._vouching(step, findings)))
         # A step stands on the ladder where the action that it amounts to does: adding less is removing.
         acting = action if action is UNDO else CATALOGUE[facts.action]
         standing = self._standing(step, acting, facts, findings)
@@ -206,6 +207,18 @@ class Assessor:
             )
         )
         return Assessment(decision, facts, decision.ladder_asks and standing.movable, grant, widening)
+
+    def _vouching(self, step: Step, findings: Findings) -> list[Requirement]:
+        """A yes under a name that another child could pick counts once an adult says yes after it."""
+        needs, adults = (*findings.requirements, *step.named), self.household.adults
+        for position, yes in reversed(list(enumerate(step.approvals))):
+            others = set(self._rules.others_who_could_pick(yes.by))
+            asked = (need for need in needs if yes.by in need.approvers)
+            if others and any(need.needs == "all" or not others <= set(need.approvers) for need in asked):
+                step.approvals[:position] = [one for one in step.approvals[:position] if one.by not in adults]
+                because = f"Any child can pick {yes.by}’s name, so an adult must confirm that yes."
+                return [Requirement(adults, "any", f"{because} A PIN for {yes.by} would lift this.")]
+        return []
 
     def _overriding_refusal(self, step: Step, action: Action) -> str | None:
         """A reason to refuse that stands above the house rules."""

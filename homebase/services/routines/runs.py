@@ -8,7 +8,7 @@ from homebase.authority.steps import Proposal, Step
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.records import Routine
 from homebase.common.repeats import last_by
-from homebase.common.times import instant, say_moment
+from homebase.common.times import instant, late_mark
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 from homebase.services.routines.tick import Tick, logger
@@ -64,8 +64,7 @@ def _job(routine: Routine) -> str:
 
 
 def _run(routine: Routine, due: datetime, tick: Tick) -> None:
-    was_due = f"was due {say_moment(due, tick.now.date())}"
-    late = f" (late: it {was_due})" if tick.is_late(due) else ""
+    late = late_mark(due, tick.now)
     request = Request(routine.person, "routine", f"Routine {routine.id}{late}: {routine.request}")
     plan, problem = list[Proposal](), None
     try:

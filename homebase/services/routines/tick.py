@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from homebase.common.times import HOUR, after
+from homebase.common.times import HOUR, after, is_late
 from homebase.gate.gate import Gate
 from homebase.household.settings import quiet_hours
 
@@ -14,7 +14,6 @@ logger = logging.getLogger("homebase")
 logger.addHandler(logging.NullHandler())  # only the daemon has somewhere to print
 
 _CLOCK_SLIP = timedelta(days=2)
-_LATE = timedelta(minutes=1)
 
 
 class Tick:
@@ -32,7 +31,7 @@ class Tick:
         return moment.timestamp() <= self.now.timestamp()
 
     def is_late(self, due: datetime) -> bool:
-        return self.now.timestamp() - due.timestamp() >= _LATE.total_seconds()
+        return is_late(due, self.now)
 
     def has_since(self, what: Literal["resumed", "restored"], due: datetime) -> bool:
         """Whether the home was resumed, or restored, after `due`."""

@@ -43,6 +43,8 @@ class ImportPlan:
     # Each event that is news, with the text that it is saved as.
     texts: dict["Entry", str] = field(default_factory=dict, repr=False, compare=False)
     cancellations: list["Cancellation"] = field(default_factory=list)  # `apply_import` leaves them alone
+    # Each of those events as it is here, if it is, and as it would be.
+    versions: list[tuple["Entry | None", "Entry"]] = field(default_factory=list, repr=False, compare=False)
 
 
 def write_change(folder: Path, change: Change) -> None:

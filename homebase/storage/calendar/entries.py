@@ -92,6 +92,12 @@ class Entry:
     def version(self) -> tuple[int, float]:
         return max(map(version, self.parts))
 
+    @property
+    def invites_nobody(self) -> bool:
+        """Whether a CalDAV server that holds it in this form has no guest to email."""
+        guests = (guest for part in self.parts for guest in values(part, "ATTENDEE"))
+        return all(guest.params.get("SCHEDULE-AGENT") == "CLIENT" for guest in guests)
+
     def written(self, moment: Moment) -> Moment:
         """In the form of the series' DTSTART, which is the only form that every program matches."""
         return like(start_of(self.main), moment, self.home) if self.main else moment

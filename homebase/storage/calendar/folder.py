@@ -197,7 +197,9 @@ class CalendarFolder:
         new = sum(file is None for file, _ in news)
         changed = {entry.uid for _, entry in news}
         texts = {entry: _text(entry) for entry in entries if entry.uid in changed}
-        return ImportPlan(new, len(news) - new, len(entries) - len(news), skipped, texts, cancellations)
+        versions = [(file.document.entries[0] if file else None, entry) for file, entry in news]
+        unchanged = len(entries) - len(news)
+        return ImportPlan(new, len(news) - new, unchanged, skipped, texts, cancellations, versions)
 
     def apply_import(self, plan: ImportPlan) -> Change:
         """All or nothing. The folder is compared again, so edits made since the plan survive."""

@@ -146,6 +146,10 @@ def people_and_lists(db: Database) -> None:
     db.execute(
         "INSERT INTO meta SELECT DISTINCT 'rules_notice_owed', '' FROM signatures WHERE kind = 'rules'"
     )
+    db.execute(
+        "INSERT INTO meta SELECT DISTINCT 'short_months_notice_owed', '' FROM steps "
+        "WHERE data LIKE '%FREQ=MONTHLY%' OR data LIKE '%FREQ=YEARLY%'"
+    )
     upgrade_secrets(db)
     db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")
     db.execute("ALTER TABLE push_tokens ADD COLUMN state TEXT NOT NULL DEFAULT 'live'")

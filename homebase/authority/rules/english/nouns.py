@@ -26,10 +26,10 @@ GOODS = _stems("""
 """)
 
 EVENTS = _stems("""
-    archery art assembly audition badminton ballet band banquet barbecue baseball basketball bbq bingo
-    birthday bootcamp bowling boxing breakfast brunch camp carpool cello ceremony change checkup cheer chess
-    chiropractor choir church clarinet class climbing clinic club coding competition concert conference
-    consultation cookout counseling crossfit cycling dance date day daycare debate dental dentist
+    appointment appt archery art assembly audition badminton ballet band banquet barbecue baseball basketball
+    bbq bingo birthday bootcamp bowling boxing breakfast brunch camp carpool cello ceremony change checkup
+    cheer chess chiropractor choir church clarinet class climbing clinic club coding competition concert
+    conference consultation cookout counseling crossfit cycling dance date day daycare debate dental dentist
     dermatologist dinner doctor drama dropoff drum electrician exam family fencing festival field flute
     football fundraiser funeral gala game gathering golf graduation groomer grooming guitar gym gymnastics
     haircut hangout hike hockey inspection interview judo karaoke karate lacrosse lecture lesson lunch
