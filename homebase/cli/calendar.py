@@ -55,7 +55,7 @@ def agenda(
             {"title": e.title, "start": e.start.isoformat(), "end": e.end.isoformat(), "location": e.location}
             for e in events
         ],
-        *(_agenda_lines(events, look.now.date()) or ["Nothing is on the calendar then."]),
+        *(_agenda_lines(events, look.now.date()) or [Text("Nothing is on the calendar then.")]),
     )
 
 
