@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from homebase.actions.calendar import IMPORT_EVENTS
 from homebase.cli import display
@@ -55,20 +54,16 @@ def agenda(
             {"title": e.title, "start": e.start.isoformat(), "end": e.end.isoformat(), "location": e.location}
             for e in events
         ],
-        *(_agenda_lines(events, look.now.date()) or [Text("Nothing is on the calendar then.")]),
+        *(_agenda_lines(events, look.now.date()) or ["Nothing is on the calendar then."]),
     )
 
 
-def _agenda_lines(events: list[Event], today: date) -> list[Text]:
-    """Plain lines, since laying out a table would take a tenth of the whole command."""
+def _agenda_lines(events: list[Event], today: date) -> list[str]:
+    """Plain lines, since loading Rich for a table would take a tenth of the whole command."""
     times = [say_span(event.start, event.end, today) for event in events]
     width = max(map(len, times), default=0)
     return [
-        Text.assemble(
-            (f"{when:<{width}}  ", "dim"),
-            one_line(event.title),
-            (one_line(event.location) and f", at {one_line(event.location)}", "dim"),
-        )
+        f"{when:<{width}}  {one_line(', at '.join(filter(None, (event.title, event.location))))}"
         for when, event in zip(times, events, strict=True)
     ]
 

@@ -1,4 +1,7 @@
-"""Readable output. People's text is always printed as text, never as markup."""
+"""Readable output. People's text is always printed as text, never as markup.
+
+Rich is imported where it is used, so that a command which prints plain lines never loads it.
+"""
 
 from __future__ import annotations
 
@@ -6,12 +9,11 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
 from homebase.common.text import clean
 
 if TYPE_CHECKING:
     from rich.table import Table
+    from rich.text import Text
 
     from homebase.agent.replies.reply import Passage
 
@@ -26,11 +28,12 @@ _MARKS = {
 
 
 def show(*parts: object) -> None:
-    if not sys.stdout.isatty() and all(isinstance(part, str | Text) for part in parts):
-        for part in parts:  # no colour and no layout, so no need to load the rest of Rich
+    if all(isinstance(part, str) or _loses_its_colour(part) for part in parts):
+        for part in parts:
             print(clean(str(part)))
         return
     from rich.console import Console
+    from rich.text import Text
 
     console = Console(markup=False, highlight=False, emoji=False)
     for part in parts:
@@ -40,7 +43,15 @@ def show(*parts: object) -> None:
             console.print(part)
 
 
+def _loses_its_colour(part: object) -> bool:
+    from rich.text import Text
+
+    return isinstance(part, Text) and not sys.stdout.isatty()
+
+
 def styled(text: str, style: str) -> Text:
+    from rich.text import Text
+
     return Text(clean(text), style)
 
 
@@ -48,6 +59,7 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], empty: str 
     """Or the `empty` sentence, when there are no rows."""
     from rich import box
     from rich.table import Table
+    from rich.text import Text
 
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
     for heading in headings:
@@ -64,6 +76,7 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], empty: str 
 
 def fields(rows: Iterable[tuple[str, str]]) -> Table:
     from rich.table import Table
+    from rich.text import Text
 
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim")
@@ -74,6 +87,8 @@ def fields(rows: Iterable[tuple[str, str]]) -> Table:
 
 
 def marked(tone: str, text: str) -> Text:
+    from rich.text import Text
+
     mark, colour = _MARKS[tone]
     return Text.assemble((f"{mark} ", f"bold {colour}"), clean(text))
 

@@ -48,7 +48,7 @@ def sample(tmp_path_factory):
 @pytest.mark.parametrize(
     ("words", "shown", "needless"),
     [
-        (["agenda"], "Leo dentist", NOT_FOR_A_LOOK),
+        (["agenda"], "Leo dentist", NOT_FOR_A_LOOK | {"rich"}),
         (["ask", "what's on tomorrow"], "Leo dentist", {"rich.console"}),
         (["approvals", "--json"], "[]", NOT_FOR_A_LOOK),
     ],

@@ -43,7 +43,8 @@ def decode(data: bytes, name: str = "The file", declared: str = "") -> str:
 
 def decode_folded(data: bytes, name: str = "The file", declared: str = "") -> str:
     """For iCalendar and vCard, which fold lines by the byte, sometimes in the middle of a character."""
-    return decode(re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", data), name, declared)
+    whole = data if data.isascii() else re.sub(rb"(\r?\n[ \t])([\x80-\xbf]+)", rb"\2\1", data)
+    return decode(whole, name, declared)
 
 
 def encoded_like(text: str, old: bytes) -> bytes:

@@ -60,7 +60,7 @@ class Assessor:
         self._context, self._store = context, context.store
         self.now = now or context.now()
         self.household = context.household
-        self._in_force = in_force or context.signed.in_force(self.now)
+        self._in_force = in_force or context.signed.in_force(self.now, self.household)
         self._trust = self._store.trust.every()
         self._rules = SharedRules(context.open_names, self.household, self._in_force.evaluate)
         self._views: dict[str | None, View] = {}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from homebase.actions.toolkit.checks import checks_of
+from homebase.actions.toolkit.checks import checks_of, paths_in
 from homebase.authority.steps import Outcome, Step
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import name_words
@@ -50,6 +50,8 @@ class Superseded:
         return [action, *(_comparable(name, args.get(name)) for name in names)] if names else None
 
     def _why_gone(self, step: Step) -> str | None:
+        if not (step.declared.picks or paths_in(step.args)):  # it points to nothing that could go
+            return None
         with suppress(HomebaseError, OSError):  # what cannot be checked is not known to be gone
             return checks_of(step.declared.domain).gone(step, self._context, self._now)
         return None

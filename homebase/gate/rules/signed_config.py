@@ -74,8 +74,8 @@ class SignedConfig:
             for name, text in texts.items()
         }
 
-    def in_force(self, now: datetime) -> RulesInForce:
-        household = self.household()  # first, since a rename respells the rules
+    def in_force(self, now: datetime, household: Household | None = None) -> RulesInForce:
+        household = household or self.household()  # first, since a rename respells the rules
         if self.demo:
             self._follow_files(household, now)
         signature, known = self._store.signatures.latest("rules"), self._in_force
