@@ -138,7 +138,7 @@ def test_what_waits_keeps_its_place_and_its_yeses(way, clock):
         rename(home, old, new)
 
     assert home.approve(sleepover.id, "Dana").outcome == "done"
-    clock.skip(hours=6)
+    clock.skip(hours=5)
     home.advance()
     assert home._gate.steps.get(later.id).outcome == "done"
     assert "Mia here" in bodies(home, "Samuel")
