@@ -158,10 +158,13 @@ class Secrets:
     def _follow_files(self) -> None:
         """Keep each secret file's mark up to date, and find one that another program has renamed."""
         for seen in self._store.secrets.every():
-            if self._with_files_followed(seen) != seen:
+            if (followed := self._with_files_followed(seen)) != seen:
                 with self._store.db.transaction():
                     if secret := self._store.secrets.get(seen.id):
-                        self._store.secrets.put(self._with_files_followed(secret))
+                        # The search can read every file, so it is repeated only if the secret has changed.
+                        self._store.secrets.put(
+                            followed if secret == seen else self._with_files_followed(secret)
+                        )
 
     def _with_files_followed(self, secret: Secret) -> Secret:
         file_store, things, marks = self._context.file_store, dict(secret.things), dict(secret.marks)
@@ -192,9 +195,9 @@ class Secrets:
                 self._store.secrets.remove(earlier.id)
         since = min(map(int, ids), default=0)
         for step in reversed(self._store.steps.latest(_RECENT_STEPS)):
-            about = {*things_touched_by(step, self._store), *things_made_by(step)} if step.preview else set()
-            if int(step.id) > since and things.keys() & about:
-                ids.append(step.id)
+            if int(step.id) > since and step.preview:
+                about = {*things_touched_by(step, self._store), *things_made_by(step)}
+                ids += [step.id] if things.keys() & about else []
         return Secret(
             **dict(secrecy),
             subjects=tuple(dict.fromkeys(subjects)),
@@ -218,5 +221,5 @@ class Secrets:
             )
 
     def _log(self, secret: Secret, by: str, did: str) -> None:
-        now, args = self._context.now(), {"secret": secret.id, "kept_from": secret.kept_from}
-        self._store.log.append("secret", now, person=by, args=args, summary=f"{by} {did}.")
+        args = {"secret": secret.id, "kept_from": secret.kept_from}
+        self._context.log("secret", f"{by} {did}.", None, person=by, args=args)

@@ -123,10 +123,11 @@ class Secrets:
 
     def mark(self, step_ids: Iterable[str]) -> None:
         """Give each step the secrecy that the register now holds for it."""
+        secrets = self.every()
         for step_id in step_ids:
             if row := self._db.row("SELECT data FROM steps WHERE id = ?", step_id):
                 step = Step.model_validate_json(row["data"])
-                holders = [secret for secret in self.every() if step.id in secret.steps]
+                holders = [secret for secret in secrets if step.id in secret.steps]
                 holders.sort(key=lambda secret: secret.id in step.kept_with)
                 step.secret = holders[0].narrowed_by(*holders[1:]) if holders else None
                 step.kept_with = [secret.id for secret in holders if secret.id in step.kept_with]

@@ -77,3 +77,12 @@ def shared_ntfy(tmp_path_factory):
 def ntfy(shared_ntfy, mail):
     """Topics are random, so tests can share a server. With `mail`'s one authority, clients load quickly."""
     return shared_ntfy
+
+
+@pytest.fixture
+def exchange(home, clock):
+    def a_minute_later():
+        clock.skip(minutes=1)
+        return home.session().phones.exchange()
+
+    return a_minute_later

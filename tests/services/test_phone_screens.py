@@ -18,15 +18,6 @@ def dana(home, ntfy):
     return ntfy.connect(home, "Dana")
 
 
-@pytest.fixture
-def exchange(home, clock):
-    def a_minute_later():
-        clock.skip(minutes=1)
-        return home.session().phones.exchange()
-
-    return a_minute_later
-
-
 def ask(home, title="Sleepover"):
     return propose(home, "calendar.add", "Mia", title=title, start="2026-03-05T15:00")
 
