@@ -85,6 +85,7 @@ class Reading:
     nths: list[int] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     count: int | None = None
+    from_done: bool = False
 
     @property
     def today(self) -> date:

@@ -90,6 +90,22 @@ def every_year(reading: Reading) -> None:
     every(reading, "", "year")
 
 
+_DID = "(?:do|does|did|done|finish(?:es|ed)?|completes?|completed)(?: it| so| them| that)?"
+_DONE = (
+    "(?:counting |counted )?(?:after|from|since) (?:when |whenever |the day |(?:the last|every) time )?(?:that )?"
+    f"(?:(?:i|we|you|he|she|they|someone|it)(?: is| was| gets| has| have| ve)?(?: been)?"
+    f" (?:(?:last |actually )?{_DID}(?: last)?|last [a-z]+(?: it| them)?)"
+    "|(?:the |every )?(?:last (?:time|1|done)|(?:last )?completion)|every time|(?:doing|finishing) it)"
+)
+
+
+@rule(f"(?:(?:{_EVERY}|({COUNT})) ({UNIT}) )?{_DONE}")
+def from_done(reading: Reading, interval: str, count: str, unit: str) -> None:
+    if unit:
+        every(reading, interval or str(count_of(count or "a")), unit)
+    reading.from_done = True
+
+
 @rule(f"(?:for )?({COUNT}) (?:times|sessions|lessons|classes|occurrences)|x ([0-9]{{1,3}})", "weak")
 def times(reading: Reading, *count: str) -> None:
     reading.note(count=count_of("".join(count)))

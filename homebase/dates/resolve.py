@@ -82,6 +82,7 @@ def _settle(reading: Reading) -> When:
         shift=reading.shift,
         all_day=reading.all_day,
         repeat=repeat,
+        from_done=reading.from_done,
     )
 
 
@@ -96,7 +97,7 @@ def _infer_weekly(reading: Reading) -> None:
 
 def _days(reading: Reading, earliest: date) -> Days | None:
     """The day or days of something that does not repeat."""
-    if reading.count is not None or reading.skipped:
+    if reading.count is not None or reading.skipped or reading.from_done:
         raise UnclearWhen(f"“{reading.piece}” does not say how it repeats. How often do you mean?")
     if reading.weekdays:
         first, last = reading.weekdays[0], reading.weekdays[-1]

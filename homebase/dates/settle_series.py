@@ -34,7 +34,8 @@ def settle_series(reading: Reading, earliest: date, next_day: bool) -> tuple[dat
     if next_day and not (reading.nths or reading.numbers):
         first, last = first + DAY, last and last + DAY
         reading = replace(reading, weekdays=[(weekday + 1) % 7 for weekday in reading.weekdays])
-    rule = skipping_no_month(_rule(reading, first), first)
+    rule = _rule(reading, first)
+    rule = rule if reading.from_done else skipping_no_month(rule, first)
     if times := _times_within(rule, first, *reading.length) if reading.length else reading.count:
         rule += f";COUNT={times}"
     return first, f"{rule};UNTIL={last.isoformat().replace('-', '')}" if last else rule
@@ -101,6 +102,8 @@ def _rule(reading: Reading, first: date) -> str:
         parts.append(f"INTERVAL={reading.interval}")
     if reading.every == "year" and (reading.nths or reading.numbers):
         parts.append(f"BYMONTH={first.month}")
+    if reading.from_done and not (reading.weekdays or reading.numbers):
+        return ";".join(parts)  # on whichever day that comes to
     if reading.weekdays or reading.every == "week":
         codes = [WEEKDAY_CODES[weekday] for weekday in sorted(set(reading.weekdays or [first.weekday()]))]
         nths = [str(nth) for nth in reading.nths] or [""]

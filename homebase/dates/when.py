@@ -28,6 +28,8 @@ class When:
     all_day: bool = False
     repeat: str | None = None
     """An RRULE."""
+    from_done: bool = False
+    """The repeat counts from the day that the task is done, not from the day that it was due."""
 
 
 class UnclearWhen(BadInput):

@@ -67,3 +67,19 @@ def test_a_weekly_time_holds_when_the_clocks_change():
     when = read_when("Mondays at 17:00", NOW)
     start = datetime.combine(when.day, when.time, ZoneInfo("America/Chicago"))
     assert [moment.astimezone(UTC).hour for moment in islice(occurrences(when.repeat, start), 2)] == [23, 22]
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("every 3 weeks after I last did it", "WEEKLY;INTERVAL=3"),
+        ("3 weeks after it's done", "WEEKLY;INTERVAL=3"),
+        ("every 10 days from when it was last done", "DAILY;INTERVAL=10"),
+        ("monthly, counting from the last time", "MONTHLY"),
+        ("every six months after we last changed it", "MONTHLY;INTERVAL=6"),
+        ("a week after each completion", "WEEKLY"),
+    ],
+)
+def test_a_repeat_that_counts_from_the_doing(text, rule):
+    when = read_when(text, NOW)
+    assert (when.day, when.repeat, when.from_done) == (NOW.date(), f"FREQ={rule}", True)
