@@ -92,7 +92,8 @@ def every_year(reading: Reading) -> None:
 
 _DID = "(?:do|does|did|done|finish(?:es|ed)?|completes?|completed)(?: it| so| them| that)?"
 _DONE = (
-    "(?:counting |counted )?(?:after|from|since) (?:when |whenever |the day |(?:the last|every) time )?(?:that )?"
+    "(?:counting |counted )?(?:after|from|since) "
+    "(?:when |whenever |the day |(?:the last|every) time )?(?:that )?"
     f"(?:(?:i|we|you|he|she|they|someone|it)(?: is| was| gets| has| have| ve)?(?: been)?"
     f" (?:(?:last |actually )?{_DID}(?: last)?|last [a-z]+(?: it| them)?)"
     "|(?:the |every )?(?:last (?:time|1|done)|(?:last )?completion)|every time|(?:doing|finishing) it)"
