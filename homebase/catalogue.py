@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from homebase.common.errors import BadInput
-from homebase.declarations import Action, Domain
+from homebase.declarations import Action, Domain, Planned
 
 
-def _declared() -> list[Action]:
-    folders = (file.parent.name for file in Path(__file__).parent.glob("actions/*/__init__.py"))
+def _declared(kind: str) -> list[Any]:
+    folders = sorted(file.parent.name for file in Path(__file__).parent.glob("actions/*/__init__.py"))
     domains = (import_module(f"homebase.actions.{folder}") for folder in folders)
-    actions: list[Action] = [action for domain in domains for action in getattr(domain, "ACTIONS", ())]
-    return sorted(actions, key=lambda action: action.domain.position)
+    return [declaration for domain in domains for declaration in getattr(domain, kind, ())]
 
 
 def _by_name(named: Iterable[tuple[str, Action]]) -> dict[str, Action]:
@@ -25,7 +25,10 @@ def _by_name(named: Iterable[tuple[str, Action]]) -> dict[str, Action]:
     return found
 
 
-CATALOGUE = _by_name((action.name, action) for action in _declared())
+CATALOGUE = _by_name(
+    (action.name, action) for action in sorted(_declared("ACTIONS"), key=lambda one: one.domain.position)
+)
+PLANNED: list[Planned] = _declared("PLANNED")
 # The action that each of a planner's readings ends in. Mere talk, such as thanks, has none.
 ACTION_FOR = _by_name((intent, action) for action in CATALOGUE.values() for intent in action.intents)
 

@@ -83,6 +83,11 @@ class Search(Args):
     query: Line | None = None
 
 
+class Period(Args):
+    start: When | None = None
+    end: When | None = None
+
+
 class ListItems(Args):
     item: Line | None = None
 
@@ -132,6 +137,20 @@ class Intent:
     slots: str  # the values that the words may give; a change is about the first
     needs: str = ""  # those that only the person can supply; of "body/topic", either will do
     means: str = ""  # for a language model that was not tuned
+    also: str = ""  # more slots, which only the reader gives; "except" is one, where it is honoured
+    not_yet: Mapping[str, str] = field(default_factory=dict)  # slots with no use; each ends "I can't ... yet"
+
+
+@dataclass(frozen=True)
+class Planned:
+    """An action that has no tool yet. A request for it is understood, and so is never taken for another."""
+
+    name: str
+    args: type[Args]
+    tier: Tier
+    doing: str  # completes "I can't ... yet"
+    slots: str
+    reads: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,9 +210,11 @@ class Action:
     reason: str
     tool: str
     resolve: str | None = None  # turns a person's words into arguments
-    slots: str = ""  # these three are as on `Intent`; with no slots, no planner reads a clause as this action
+    slots: str = ""  # these five are as on `Intent`; with no slots, no planner reads a clause as this action
     needs: str = ""
     means: str = ""
+    also: str = ""
+    not_yet: Mapping[str, str] = field(default_factory=dict)
     other_intents: Mapping[str, Intent] = field(default_factory=dict)  # more readings that end in this action
     rules: InRules = field(default_factory=InRules)
     effect: Effect = field(default_factory=Effect)
@@ -267,7 +288,7 @@ class Action:
         """Each reading that ends in this action, by its label."""
         if self.resolve is None:
             return {}
-        own = Intent(self.resolve, self.slots, self.needs, self.means or self.doing)
+        own = Intent(self.resolve, self.slots, self.needs, self.means or self.doing, self.also, self.not_yet)
         return {self.name: own, **self.other_intents}
 
     def takes(self, argument: str | None) -> bool:

@@ -1,6 +1,6 @@
 """What a planner can read a clause as, and the slots of each: the actions' own, then those of mere talk."""
 
-from homebase.catalogue import CATALOGUE
+from homebase.catalogue import CATALOGUE, PLANNED
 from homebase.declarations import Intent
 
 Slots = dict[str, tuple[str, ...]]
@@ -17,15 +17,23 @@ def _declared(*, reads: bool) -> dict[str, Intent]:
     return {label: intent for _, label, intent in sorted(found, key=lambda row: row[0])}
 
 
-def _slots(intents: dict[str, Intent]) -> Slots:
-    return {label: tuple(intent.slots.split()) for label, intent in intents.items()}
+def _slots(intents: dict[str, Intent], *, reads: bool) -> Slots:
+    working = {label: (*one.slots.split(), *one.also.split(), *one.not_yet) for label, one in intents.items()}
+    planned = {action.name: tuple(action.slots.split()) for action in PLANNED if action.reads == reads}
+    return {label: tuple(s for s in slots if s != "except") for label, slots in (working | planned).items()}
 
 
 _READING, _CHANGING = _declared(reads=True), _declared(reads=False)
 INTENTS = _READING | _CHANGING
 
-READS = _slots(_READING)
-CHANGES = _slots(_CHANGING) | {"goal": ("to", "when")}  # the first slot of each is the one that it is about
+# What is understood and cannot be done. Each value completes "I can't ... yet".
+NOT_YET = {action.name: action.doing for action in PLANNED}
+SLOTS_NOT_YET = {label: dict(intent.not_yet) for label, intent in INTENTS.items() if intent.not_yet}
+EXCEPTS = {label for label, intent in INTENTS.items() if "except" in intent.also.split()}
+
+_GOAL: Slots = {"goal": ("to", "when")}
+READS = _slots(_READING, reads=True)
+CHANGES = _slots(_CHANGING, reads=False) | _GOAL  # the first slot of each is the one that it is about
 TALK: Slots = {
     "defer": ("who",),
     "amend": ("when", "quantity", "to", "who", "title", "location", "item", "body"),
@@ -40,6 +48,13 @@ IDLE = ("none", "remark", "withhold", "retract")
 
 ACTIONS = READS | CHANGES
 SLOTS = ACTIONS | TALK | dict.fromkeys(IDLE, ())
+# What a language model may plan with. Tuned checkpoints have learnt these, and no more.
+MODEL_SLOTS = (
+    {label: tuple(intent.slots.split()) for label, intent in INTENTS.items()}
+    | _GOAL
+    | TALK
+    | dict.fromkeys(IDLE, ())
+)
 
 # Intents that hold an action back. The outline marks every word of theirs, so any can give them away.
 MOODS = {"defer": "defer", "withhold": "stop", "retract": "stop"}

@@ -3,7 +3,7 @@
 import pytest
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.labels import ACTIONS, SLOTS
+from homebase.agent.labels import ACTIONS, MODEL_SLOTS
 from homebase.agent.modelled.form import Malformed, parse, written
 from homebase.agent.modelled.grammar import grammar
 from homebase.agent.modelled.prompts import EXAMPLES, long_prompt, short_prompt
@@ -73,8 +73,8 @@ def test_the_corpus_survives_the_round_trip():
 
 def test_the_grammar_and_the_prompt_offer_every_action_that_a_planner_may_use():
     offered = {name for name, action in CATALOGUE.items() if action.slots and not action.by_hand}
-    assert {action_of(intent) for intent in ACTIONS} - {"goal"} == offered
-    for intent in SLOTS:
+    assert {action_of(intent) for intent in ACTIONS.keys() & MODEL_SLOTS} - {"goal"} == offered
+    for intent in MODEL_SLOTS:
         assert f'"{intent}"' in grammar(VET)
         assert f"\n{intent}" in long_prompt(VET).instructions
 

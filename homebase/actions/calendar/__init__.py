@@ -3,14 +3,12 @@
 from pydantic import Field
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, ImportFile, InRules, Line, Lines, Noun, Repeat,
-    Retitling, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, ImportFile, InRules, Line, Lines, Noun, Period,
+    Planned, Repeat, Retitling, Tier, When,
 )  # fmt: skip
 
 
-class ListEvents(Args):
-    start: When | None = None
-    end: When | None = None
+class ListEvents(Period):
     query: Line | None = None
 
 
@@ -40,6 +38,19 @@ class RenameEvent(PickEvent):
     new_title: Line
 
 
+class EditEvent(PickEvent):
+    location: Line | None = None
+    notes: Line | None = None
+    whose: Lines = Field(default=[])
+    dropoff: Line | None = None
+    pickup: Line | None = None
+
+
+class FindFreeTime(Period):
+    people: Lines = Field(default=[])
+    minutes: int | None = None
+
+
 # fmt: off
 CALENDAR = Domain(
     "calendar", __name__, position=1,
@@ -65,7 +76,11 @@ LIST_EVENTS = Action(
 ADD_EVENT = Action(
     "calendar.add", CALENDAR, AddEvent, Tier.ASK, "add events", "A new event claims the family's time.",
     tool=".tools:AddOneEvent", resolve=".resolve.adding:add_event",
-    slots="title when location who", needs="title when", schedule="own",
+    slots="title when location who", needs="title when", also="whose", schedule="own",
+    not_yet={
+        **dict.fromkeys(("driver", "dropoff", "pickup"), "keep track of who drives"),
+        "notes": "keep notes on an event",
+    },
     rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
     confirm="Shall I put that on the calendar?", news="{title} is on the calendar for {start}.",
     form=(
@@ -78,7 +93,7 @@ ADD_EVENT = Action(
 MOVE_EVENT = Action(
     "calendar.move", CALENDAR, MoveEvent, Tier.ASK, "move events", "People plan around the old time.",
     tool=".tools:MoveOneEvent", resolve=".resolve.changing:move_event",
-    slots="event from when", needs="event when", schedule="own",
+    slots="event from when", needs="event when", also="end", schedule="own",
     rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
     same_when=("uid", "occurrence", "start"), about=(), wordless=True,
     confirm="Shall I move it?", news="{event} has moved to {start}.",
@@ -88,7 +103,7 @@ CANCEL_EVENT = Action(
     "calendar.cancel", CALENDAR, PickEvent, Tier.SUGGEST, "cancel events",
     "Cancelling lets someone down, and a lost slot may not come back.",
     tool=".tools:CancelEvent", resolve=".resolve.changing:cancel_events",
-    slots="event from", needs="event/from", schedule="own",
+    slots="event from", needs="event/from", also="except", schedule="own",
     rules=InRules("cancel, delete, remove", dated=True), effect=Effect("removed"), same_when=(), about=(),
     confirm="Do you want to cancel it?", why_not="calling something off should come from you",
     reported_as=r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)", form=(),
@@ -105,6 +120,15 @@ IMPORT_EVENTS = Action(
     tool=".importing:ImportEvents", by_hand=True,
     rules=InRules("import", broad=False, side_door_to="calendar.add"), same_when=(), about=(), wordless=True,
     form=(),
+)
+PLANNED = (
+    Planned("calendar.free", FindFreeTime, Tier.DO, "find a free time", "when who length", reads=True),
+    Planned("calendar.clashes", Period, Tier.DO, "look for clashes", "when who", reads=True),
+    Planned("calendar.rename", RenameEvent, Tier.ASK, "rename an event on request", "event from new_title"),
+    Planned(
+        "calendar.edit", EditEvent, Tier.ASK, "change an event's details",
+        "event from location notes who whose driver dropoff pickup",
+    ),
 )
 # fmt: on
 

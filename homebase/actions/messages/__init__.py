@@ -46,7 +46,7 @@ LIST_MESSAGES = Action(
 DRAFT_MESSAGE = Action(
     "message.draft", MESSAGES, WriteMessage, Tier.DO, "draft messages", "Nobody else sees a draft.",
     tool=".tools:DraftMessage", resolve=".resolve:write_message", drafts=True,
-    slots="to body topic", needs="to body/topic",
+    slots="to body topic", needs="to body/topic", also="except",
     rules=InRules("draft", nouns="message", broad=False), effect=Effect("added", {"state": "draft"}),
     about=("body",), wordless=True, confirm="Shall I draft that?",
     form=_FORM,
@@ -55,7 +55,8 @@ SEND_MESSAGE = Action(
     "message.send", MESSAGES, SendMessage, Tier.ASK, "send messages signed as Homebase",
     "A message that leaves the household cannot be taken back.",
     tool=".sending:SendAsHomebase", resolve=".resolve:write_message", sends=True,
-    slots="to body topic when", needs="to body/topic",
+    slots="to body topic when", needs="to body/topic", also="except",
+    not_yet={"contents": "put a list or a schedule in a message"},
     rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
     effect=Effect("added", {"state": "sent"}), about=("body",), confirm="Shall I send that?",
     form=(*_FORM, FormField("at", "Send", "now, or tomorrow at 8", "future time")),
@@ -64,7 +65,7 @@ SEND_AS_PERSON = Action(
     "message.send_as", MESSAGES, WriteMessage, Tier.SUGGEST, "speak as a person",
     "Words in your name should come from you.",
     tool=".tools:SpeakAsPerson", resolve=".resolve:write_message",
-    slots="to body topic", needs="to body/topic",
+    slots="to body topic", needs="to body/topic", also="except",
     rules=InRules(
         "-, send, write", nouns="message, impersonation", side_door_to="message.send",
         doing="prepare messages in a person’s name",

@@ -38,7 +38,7 @@ ORDERS = Domain(
 ORDER_ITEM = Action(
     "purchase.order", ORDERS, OrderItem, Tier.SUGGEST, "spend money", "Your money is yours to spend.",
     tool=".tools:PrepareOrder", resolve=".resolve:order", spends=True,
-    slots="item quantity amount", needs="item", means="buy or order",
+    slots="item quantity amount", needs="item", means="buy or order", also="except",
     rules=InRules("-, add", doing="prepare an order"), effect=Effect("added", {"state": "ordered"}),
     same_when=("item",),
     confirm="Shall I get that order ready?", wont="order the {item}", why_not="spending is yours to do",

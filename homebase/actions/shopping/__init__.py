@@ -17,6 +17,7 @@ class AddItem(PickItem):
 
 
 SWAP = "shopping.swap"  # a reading that ends in removing one item and adding another
+_LISTS = {"list": "keep more than one list"}
 
 # fmt: off
 SHOPPING = Domain(
@@ -28,7 +29,7 @@ SHOPPING = Domain(
 LIST_SHOPPING = Action(
     "shopping.list", SHOPPING, ListItems, Tier.DO, "read the shopping list", LOOKING,
     tool=".tools:ListShopping", resolve="homebase.actions.resolving.items:look_at", reads=True, sifts=True,
-    slots="item",
+    slots="item", not_yet=_LISTS,
 )
 ADD_ITEM = Action(
     "shopping.add", SHOPPING, AddItem, Tier.DO, "add to the shopping list", "A list buys nothing.",
@@ -36,7 +37,8 @@ ADD_ITEM = Action(
     other_intents={
         SWAP: Intent(".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list")
     },
-    slots="item quantity", needs="item", rules=InRules("add, write"), effect=Effect("added"),
+    slots="item quantity", needs="item", also="except", not_yet=_LISTS,
+    rules=InRules("add, write"), effect=Effect("added"),
     same_when=("item",), makes=lambda args, outcome: outcome.get("added"),
     news="The shopping list now has {item}.",
     form=(FormField("item"), FormField("quantity", "How much", "2, a dozen, 500g…")),
@@ -45,6 +47,7 @@ REMOVE_ITEM = Action(
     "shopping.remove", SHOPPING, PickItem, Tier.DO, "take things off the shopping list",
     "It is easy to put back.",
     tool=".tools:RemoveFromShopping", resolve=".resolve:take_off_list", slots="item quantity", needs="item",
+    also="except", not_yet=_LISTS,
     rules=InRules("remove, delete, finish"), effect=Effect("removed"), wordless=True, form=(),
 )
 # fmt: on

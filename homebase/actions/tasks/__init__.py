@@ -1,7 +1,7 @@
 """Chores, to-dos and reminders: the actions and their arguments."""
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Repeat, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Planned, Repeat, Tier, When,
 )  # fmt: skip
 
 
@@ -22,6 +22,11 @@ class FinishTask(Args):
     title: Line
     assignee: Line | None = None
     id: int | None = None
+
+
+class EditTask(AddTask):
+    id: int | None = None
+    new_title: Line | None = None
 
 
 # fmt: off
@@ -45,7 +50,8 @@ LIST_TASKS = Action(
 ADD_TASK = Action(
     "task.add", TASKS, AddTask, Tier.DO, "add tasks", "A task is only a reminder.",
     tool=".tools:AddOneTask", resolve=".resolve:add_task",
-    slots="title who when", needs="title", schedule="own",
+    slots="title who when", needs="title", also="except", not_yet={"rotate": "have people take turns"},
+    schedule="own",
     rules=InRules(
         "-, add, assign, give, book", time="when a new task is due (or when it is added, if it has no date)",
     ),
@@ -66,3 +72,4 @@ FINISH_TASK = Action(
 # fmt: on
 
 ACTIONS = (LIST_TASKS, ADD_TASK, FINISH_TASK)
+PLANNED = (Planned("task.edit", EditTask, Tier.DO, "change a task", "title new_title who when"),)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.labels import INTENTS, SLOTS
+from homebase.agent.labels import INTENTS, MODEL_SLOTS
 from homebase.agent.modelled.words import Piece, Span, cut, pieces, places, shown
 from homebase.common.text import listed, shorten
 from homebase.llm.model import ModelError
@@ -79,15 +79,15 @@ def parse(answer: str, request: str, hints: Collection[int] = ()) -> list[Clause
 
 def _step(part: str) -> tuple[str, list[tuple[str, str]]]:
     intent, *rest = (field.strip() for field in part.split(";"))
-    if intent not in SLOTS:
+    if intent not in MODEL_SLOTS:
         raise Malformed(f'There is no step "{shorten(intent, 30)}".' if intent else "A step is empty.")
     if len(rest) > MOST_SLOTS:
         raise Malformed(f"{intent} has too many values.")
     values = []
     for field in rest:
         slot, _, value = (half.strip() for half in field.partition(":"))
-        if slot not in SLOTS[intent]:
-            takes = listed(SLOTS[intent], "or") or NOTHING
+        if slot not in MODEL_SLOTS[intent]:
+            takes = listed(MODEL_SLOTS[intent], "or") or NOTHING
             raise Malformed(f'{intent} takes {takes}, not "{shorten(slot, 30)}".')
         if not value:
             raise Malformed(f"{slot} is empty.")

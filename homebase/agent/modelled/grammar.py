@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from functools import cache
 
-from homebase.agent.labels import SLOTS
+from homebase.agent.labels import MODEL_SLOTS
 from homebase.agent.modelled.form import MOST_CLAUSES, MOST_SLOTS, NOTHING
 from homebase.agent.modelled.words import pieces
 
@@ -21,9 +21,9 @@ def grammar(request: str) -> str:
 
 @cache
 def _steps() -> str:
-    names = {slot: None for slots in SLOTS.values() for slot in slots}
+    names = {slot: None for slots in MODEL_SLOTS.values() for slot in slots}
     alike: dict[tuple[str, ...], list[str]] = {}
-    for intent, slots in SLOTS.items():
+    for intent, slots in MODEL_SLOTS.items():
         alike.setdefault(slots, []).append(intent)
     steps = (
         _any(intents) + (f' ("; " {_any(slots)} ": " value){{0,{MOST_SLOTS}}}' if slots else "")

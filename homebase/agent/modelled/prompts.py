@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from homebase.agent.labels import INTENTS, SLOTS
+from homebase.agent.labels import INTENTS, MODEL_SLOTS
 from homebase.agent.modelled.words import shown
 from homebase.common.text import shorten
 from homebase.llm.model import Prompt
@@ -66,10 +66,10 @@ def _asking(request: str) -> str:
 @cache
 def _instructions() -> str:
     examples = (f"{_asking(request)} {plan}" for request, plan in EXAMPLES)
-    return "\n".join([_TASK, *map(_described, SLOTS), "", *examples])
+    return "\n".join([_TASK, *map(_described, MODEL_SLOTS), "", *examples])
 
 
 def _described(intent: str) -> str:
     meaning = INTENTS[intent].means if intent in INTENTS else _MEANINGS.get(intent)
-    slots = f" ({', '.join(SLOTS[intent])})" if SLOTS[intent] else ""
+    slots = f" ({', '.join(MODEL_SLOTS[intent])})" if MODEL_SLOTS[intent] else ""
     return f"{intent}{slots}" + (f": {meaning}" if meaning else "")
