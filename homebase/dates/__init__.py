@@ -6,7 +6,17 @@
 
 from homebase.common.numerals import read_number
 from homebase.dates.find import find_when
+from homebase.dates.parts import FromEvent, from_event, parts_of
 from homebase.dates.resolve import read_when
 from homebase.dates.when import UnclearWhen, When
 
-__all__ = ["UnclearWhen", "When", "find_when", "read_number", "read_when"]
+__all__ = [
+    "FromEvent",
+    "UnclearWhen",
+    "When",
+    "find_when",
+    "from_event",
+    "parts_of",
+    "read_number",
+    "read_when",
+]

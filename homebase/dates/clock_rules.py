@@ -5,11 +5,11 @@ from datetime import time
 
 from homebase.common.times import DAY
 from homebase.dates.arithmetic import Days
-from homebase.dates.reading import Clock, Part, Reading
-from homebase.dates.rules import MONTH, NO_UNIT, TO, Rules
+from homebase.dates.reading import Clock, Part, Reading, hour_from
+from homebase.dates.rules import DAY_PART, MONTH, NO_UNIT, TO, Rules
 from homebase.dates.when import UnclearWhen
 
-rule = Rules()
+rule = Rules("time")
 
 _END_OF_DAY = time(23, 59)
 PARTS = {
@@ -46,16 +46,15 @@ PARTS = {
     "overnight": Part(time(21), _END_OF_DAY, 19),
 }
 _MEALS = ("breakfast", "lunch", "dinner", "bedtime", "overnight", "1th thing")
-DAY_PART = "(?:morning|afternoon|evening|night)"
 
-_DIGITS = (
-    rf"[0-9]{{1,2}}(?:[:.][0-9]{{2}}(?::00)?| [0-5][0-9](?= |$){NO_UNIT}| (?:oh|o|0) [1-9])?|[0-9]{{3,4}}"
-)
+_MINUTES = rf"[:.][0-9]{{2}}(?::[0-5][0-9])?| [0-5][0-9](?= |$){NO_UNIT}| (?:oh|o|0) [1-9]"
+_DIGITS = rf"[0-9]{{1,2}}(?:{_MINUTES})?|[0-9]{{3,4}}"
 _HOUR = "(?:[0-9]{1,2}|noon|midnight)"
 _FRACTION = "(?:(?:a )?quarter (?:past|after|to|until|of)|half(?: past)?"
-_FRACTION += "|(?:5|10|20|25) (?:past|after)|2[05] to|[0-9]{1,2} minute (?:past|after|to|until|before))"
+_FRACTION += "|(?:5|10|20|25) after|2[05] to|[0-9]{1,2} (?:past|minute (?:past|after|to|until|before)))"
 _SUFFIX = "(?: oclock)?(?: am| pm)?"
-_CLOCK = rf"(?:{_FRACTION} {_HOUR}{_SUFFIX}|(?:12 )?(?:noon|midnight)|(?:{_DIGITS}){_SUFFIX})(?= |$){NO_UNIT}"
+_TWELVE = "(?:12(?::00)?(?: oclock)? )?(?:noon|midnight)"
+_CLOCK = rf"(?:{_FRACTION} {_HOUR}{_SUFFIX}|{_TWELVE}|(?:{_DIGITS}){_SUFFIX})(?= |$){NO_UNIT}"
 # After "to", a number before a month is a day: "to 5 June", though not "to 5 June 3rd".
 _NOT_A_DAY = rf"(?:(?<=[a-z])|(?! (?:of )?{MONTH}(?! [0-9]{{1,2}}(?:th| at|$))))"
 
@@ -94,15 +93,49 @@ def clock_range(reading: Reading, start: str, end: str) -> None:
     reading.note(clock=_read_clock(start, reading.piece), end_clock=_read_clock(end, reading.piece))
 
 
+_TIME = f"{_CLOCK}(?: (?:in the|at) {DAY_PART})?"
+_MOMENT = f"(?:{_TIME}|(?:the )?(?:{DAY_PART}s?|breakfast|lunch|dinner|bedtime))"
+
+
+@rule(
+    f"(?<!between )(?:at )?({_MOMENT}(?:(?<=[mn]) (?:at )?{_TIME}|(?<=[a-ln-z]) (?!{_CLOCK}){_MOMENT})*"
+    f"(?: and(?: then)?(?: again)?(?: at| in| with)? {_MOMENT})+){_NOT_A_DAY}(?! {TO} )",
+    "weak",
+)
+def several_times(reading: Reading, words: str) -> None:
+    """ "8am and 8pm", "morning and night"."""
+    clocks = []
+    for said in re.findall(_MOMENT, words):
+        named = re.search(f"{DAY_PART}|breakfast|lunch|dinner|bedtime", said.replace("midnight", ""))
+        if digits := re.match(_CLOCK, said):
+            one = _read_clock(digits[0], reading.piece)
+            if named and not one.exact:
+                one = Clock(hour_from(one, PARTS[named[0]].earliest_hour), one.minute, exact=True)
+        else:
+            assert named
+            one = Clock(PARTS[named[0]].start.hour, 0, exact=True)
+        clocks.append(one)
+    if re.search(f"{DAY_PART}s", words) and not reading.every:
+        reading.every = "day"
+    reading.note(clock=clocks[0])
+    reading.other_clocks += clocks[1:]
+
+
 @rule(f"now(?= (?:and|{TO}) (?!{_CLOCK}))", "weak")
 def now_until_a_day(reading: Reading) -> None:
     reading.note_day(days=Days.one(reading.today))
 
 
-@rule("(?:right )?now", "weak")
+@rule("(?:right )?now|asap|as soon as possible|right away|immediately", "weak")
 def now(reading: Reading) -> None:
     reading.note_day(days=Days.one(reading.today))
     reading.note(clock=Clock(reading.now.hour, reading.now.minute, exact=True))
+
+
+@rule("this time(?= tomorrow| next| on| in)")
+def this_time(reading: Reading) -> None:
+    reading.note(clock=Clock(reading.now.hour, reading.now.minute, exact=True))
+    reading.anchor, reading.same_time = reading.anchor or reading.today, True
 
 
 @rule("(?:the )?(?:same|usual) time")
@@ -118,14 +151,21 @@ def all_day(reading: Reading) -> None:
 @rule(f"({'|'.join(name for name in PARTS if ' ' in name and name not in _MEALS)})")
 @rule(f"({DAY_PART}|{'|'.join(_MEALS)})(?: time)?", "weak")
 def part(reading: Reading, name: str) -> None:
-    said, known = PARTS[name], reading.part
+    said, known = PARTS.get(f"{reading.stretch} {name}", PARTS[name]), reading.part
     if known and reading.at_end:
         return  # The end of "Friday evening to Sunday morning" is a day.
     # Of "tonight after dinner", keep the narrower.
     if known and max(said.start, known.start) < min(said.end, known.end):
         reading.part = Part(max(said.start, known.start), min(said.end, known.end), known.earliest_hour)
+    elif known and {known, said} == {PARTS["before dinner"], PARTS["night"]}:
+        reading.part = PARTS["before dinner"]
     else:
         reading.note(part=said)
+
+
+@rule("(early|late) in the (morning|afternoon|evening)")
+def end_of_part(reading: Reading, end: str, name: str) -> None:
+    part(reading, f"{end} {name}")
 
 
 @rule("(?:in the )?(am|pm|eve)", "weak")
@@ -138,7 +178,7 @@ def end_of_day(reading: Reading) -> None:
     part(reading, "end of day")
 
 
-@rule(f"(this|last) ({DAY_PART})|tonight")
+@rule(f"(this|last|(?:the )?rest of the) ({DAY_PART})|tonight")
 def near_part(reading: Reading, which: str, name: str) -> None:
     reading.note_day(days=Days.one(reading.today - DAY if which == "last" else reading.today))
     part(reading, name or "night")
@@ -150,7 +190,9 @@ def same_part(reading: Reading, name: str) -> None:
     part(reading, name)
 
 
-@rule(f"the ({DAY_PART}) (before|after)(?! (?:{_CLOCK}|school|work|lunch|dinner|bed))")
+@rule(
+    f"(?:the |^)({DAY_PART}) (before|after)(?! (?:{_CLOCK}(?! (?:of )?{MONTH})|school|work|lunch|dinner|bed))"
+)
 @rule(f"(?:the )?(?:next|following) ({DAY_PART})()")
 def part_beside(reading: Reading, name: str, direction: str) -> None:
     step = -DAY if direction == "before" else DAY

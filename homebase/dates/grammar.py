@@ -12,6 +12,7 @@ from homebase.dates import (
     link_rules,
     offset_rules,
     repeat_rules,
+    zones,
 )
 from homebase.dates.rules import Rule
 from homebase.dates.words import words_of
@@ -24,6 +25,7 @@ _RULES = [
     *offset_rules.rule,
     *length_rules.rule,
     *clock_rules.rule,
+    *zones.rule,
     *link_rules.rule,
 ]
 

@@ -5,26 +5,27 @@ from datetime import timedelta
 
 from homebase.common.numerals import read_number
 from homebase.common.times import after
-from homebase.dates.arithmetic import Days, add
+from homebase.dates.arithmetic import Days
 from homebase.dates.reading import Clock, Reading
-from homebase.dates.rules import COUNT, UNIT, Rules, count_of
+from homebase.dates.rules import COUNT, LONG, UNIT, Rules, count_of, counted
 from homebase.dates.when import UnclearWhen
 
-rule = Rules()
+rule = Rules("length")
 
 _AMOUNT = rf"(?:[0-9]{{1,4}}(?:\.[0-9]{{1,2}})?|{COUNT})(?: and a half| 1/2| ½)?"
 _QUARTERS = "(?:(?:a |3 )?quarters?(?: of)?(?: a)?|(?:a )?half(?: a| of a)?|1/2(?: a)?) hour"
 _SHORT = f"(?:{_QUARTERS}|(?:{_AMOUNT} )?hour(?: and a half|(?: and)? [0-9]{{1,2}} minute| (?:15|30|45)$)?"
 _SHORT += f"|{_AMOUNT} minute)"
-_ANY = f"(?:{_SHORT}|{COUNT} {UNIT})"
+_TIMED = f"(?:{LONG}(?: and)? )?{_SHORT}"
+_ANY = f"(?:{_TIMED}|{LONG})"
 
 
-@rule(f"(?:(?:for|lasting|lasts) )?(?:around |a full |a whole )?({_SHORT})(?: long)?")
+@rule(f"(?:(?:for|lasting|lasts) )?(?:around |a full |a whole )?({_SHORT})(?: long)?(?! before$| from now)")
 def duration(reading: Reading, words: str) -> None:
     reading.note(duration=_measure(reading, words))
 
 
-@rule(f"(?:for|lasting|lasts) (?:around )?({COUNT}) ({UNIT}|nights?)")
+@rule(f"(?:for|lasting|lasts) (?:around )?({COUNT}) ({UNIT}|nights?)(?! before| from now)")
 @rule(f"({COUNT}) ({UNIT}|nights)(?: long)?", "weak")
 def length(reading: Reading, count: str, unit: str) -> None:
     if not count_of(count):
@@ -32,12 +33,12 @@ def length(reading: Reading, count: str, unit: str) -> None:
     reading.note(length=(count_of(count), "day" if unit.startswith("night") else unit))
 
 
-@rule(f"(?:in|after) (?:around )?({_SHORT})(?: time| from now)?")
-@rule(f"({_SHORT}) from now")
-def soon(reading: Reading, words: str) -> None:
-    then = after(reading.now, _measure(reading, words))
+@rule(f"(?:in|after) (?:around |another |exactly )?({_TIMED})(?: time| from now)?()")
+@rule(f"({_TIMED}) (?:from (?:right )?now|(ago))")
+def soon(reading: Reading, words: str, ago: str) -> None:
+    then = after(reading.now, _measure(reading, words) * (-1 if ago else 1))
     reading.note_day(days=Days.one(then.date()))
-    reading.note(clock=Clock(then.hour, then.minute, exact=True))
+    reading.note(clock=Clock(then.hour, then.minute, exact=True), zone=then.tzinfo)
 
 
 @rule(f"(?:the )?next ({_SHORT})|within (?:the (?:next )?)?({_SHORT})")
@@ -47,13 +48,14 @@ def from_now(reading: Reading, *words: str) -> None:
     duration(reading, "".join(words))
 
 
-@rule(f"(?:by )?({_ANY}) (?:later|late|back|out)|({_SHORT}) after(?: that)?$")
+@rule(f"(?:by )?({_ANY}) (?:later|late|back|out)|({_SHORT}) (?:after(?: that)?|afterwards?)$")
 @rule(f"(?:(?:back|later|out|off)(?: by)?|by) (?:another )?({_ANY})")
+@rule(f"(?:for )?(?:another ({_ANY})|({COUNT}) more( minute| hour| day| week))")
 def later(reading: Reading, *words: str) -> None:
     reading.note(shift=_measure(reading, "".join(words)))
 
 
-@rule(f"(?:by )?({_ANY}) (?:earlier|early|sooner)|({_SHORT}) before(?: that|hand)?$")
+@rule(f"(?:by )?({_ANY}) (?:earlier|early|sooner)|({_SHORT}) before(?: that)?$")
 @rule(f"(?:up|earlier|sooner|(?:bring|brought|pull)(?: it)? forwards?)(?: by)? (?:another )?({_ANY})")
 def earlier(reading: Reading, *words: str) -> None:
     reading.note(shift=-_measure(reading, "".join(words)))
@@ -65,15 +67,16 @@ def forward(reading: Reading) -> None:
     raise UnclearWhen(f"“{reading.piece}” can mean either way. Earlier or later?")
 
 
-@rule(f"{_SHORT} (?:before|after)(?= )")
-def beside_something(reading: Reading) -> None:
-    raise UnclearWhen(f"I can't count “{reading.piece}” from the rest. What time do you mean?")
+@rule(f"({_SHORT}) (before|after)(?= )")
+def beside_a_time(reading: Reading, words: str, direction: str) -> None:
+    reading.note(lead=_measure(reading, words) * (-1 if direction == "before" else 1))
 
 
 def _measure(reading: Reading, words: str) -> timedelta:
-    if found := re.fullmatch(f"({COUNT}) ({UNIT})", words):
+    if found := re.fullmatch(f"({LONG})(?: and)? ?(.*)", words):
         origin = reading.anchor or reading.today
-        measured = add(origin, count_of(found[1]), found[2]) - origin
+        measured = counted(origin, found[1]) - origin
+        measured += _measure(reading, found[2]) if found[2] else timedelta()
     elif re.fullmatch(_QUARTERS, words):
         measured = timedelta(minutes=45 if words.startswith("3") else 15 if "quarter" in words else 30)
     else:

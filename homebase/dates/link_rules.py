@@ -3,15 +3,16 @@
 from homebase.dates.reading import Reading
 from homebase.dates.rules import Rules
 
-rule = Rules()
+rule = Rules("link")
 
 _PREPOSITIONS = "on|at|in|of|for|by|before|due|deadline(?: is)?|during|over|the|this|no later than"
 _FILLERS = (
     "around|ish|sharp|please|exactly|or so|on the dot|at the latest|sometime|some time|anytime|any time|maybe"
     "|like|say|again|instead|just|only|then|all|whole|entire|repeats?|repeating|recurring|from now on"
     "|going forward|(?:later|earlier|sooner)(?: on)?(?= )|different (?:day|time)(?= )"
-    "|a(?= [a-z]| [0-9]+ (?:minute|hour))|(?:early|late)(?= tomorrow| tonight)"
-    "|after all(?! the| of)"
+    "|a(?= [a-z]| [0-9]+ (?:minute|hour))"
+    "|after all(?! the| of)|at least|with(?= breakfast| lunch| dinner)"
+    "|continuously|regularly|indefinitely|ongoing|forever"
 )
 
 
@@ -20,10 +21,20 @@ def filler(reading: Reading) -> None:
     """These change nothing: a chore that is due by Friday is due on Friday."""
 
 
-@rule("(?:starting|starts?|beginning|begins?|as of)(?: from)?|from", "link")
+@rule("(?:starting|starts?|beginning|begins?|as of|effective)(?: from)?|from", "link")
 @rule("(?:the )?1th (?:one|session|class|lesson)(?: is)?", "link")
 def starting(reading: Reading) -> None:
     reading.at_end, reading.starting = False, True
+
+
+@rule("(early|late)(?= tomorrow| tonight| this (?:morning|afternoon|evening)| (?:on )?[a-z]+day)", "link")
+def early_or_late(reading: Reading, word: str) -> None:
+    reading.stretch = word
+
+
+@rule("since|so far", "link")
+def since(reading: Reading) -> None:
+    reading.since = True
 
 
 @rule("between", "link")

@@ -3,13 +3,14 @@
 from datetime import date
 
 from homebase.common.times import DAY, WEEK
-from homebase.dates.arithmetic import SATURDAY, Days, add, on_or_after, week_of, weekend_of
-from homebase.dates.day_rules import PERIOD, PERIODS, period, weekday
+from homebase.dates.arithmetic import SATURDAY, Days, add, nth_weekday, on_or_after, week_of, weekend_of
+from homebase.dates.day_rules import PERIOD, PERIODS, near_day, period, weekday
 from homebase.dates.reading import Reading
-from homebase.dates.rules import COUNT, MONTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
+from homebase.dates.rules import COUNT, LONG, MONTH, TO, WEEKDAY, Rules, counted, nth_of
+from homebase.dates.when import UnclearWhen
 from homebase.dates.words import WEEKDAYS
 
-rule = Rules()
+rule = Rules("day")
 
 
 @rule(f"(?:the )?following {PERIOD}")
@@ -24,7 +25,7 @@ def same_period(reading: Reading, unit: str) -> None:
     reading.note_day(days=PERIODS[unit](reading.anchored()))
 
 
-@rule("(?:the )?(?:same|that) (?:day|date)")
+@rule("(?:the )?(?:(?:same|that) (?:day|date)|day of$)")
 def same_day(reading: Reading) -> None:
     reading.anchored()
     reading.same_day = True
@@ -35,23 +36,34 @@ def neighbouring_day(reading: Reading, which: str) -> None:
     reading.note_day(days=Days.one(reading.anchored() + (-DAY if which == "previous" else DAY)))
 
 
-@rule(f"({COUNT}) ({UNIT}) (from|after|before)(?: that)?(?! [0-9:.]+(?: am| pm| {TO}|$))")
-@rule("(?:the )?()(day) (after|before)(?: that)?(?! (?:school|work|lunch|dinner))")
-@rule(f"(?<!for )({COUNT}) (week|fortnight)()(?= (?:on )?{WEEKDAY}| today| tomorrow)")
-def offset(reading: Reading, count: str, unit: str, direction: str) -> None:
-    size = count_of(count) * (-1 if direction == "before" else 1)
-    reading.day.steps.append(lambda days: Days.one(add(days.first, size, unit)))
+@rule(f"(?:in )?({LONG}) (from|after|before)(?: that)?(?! now| [0-9:.]{{1,5}}(?: am| pm| {TO}|$))")
+@rule("(?:the )?()day (after|before)(?: that)?(?! (?:school|work|lunch|dinner))")
+@rule(f"(?<!for )({COUNT} (?:week|fortnight))()(?= (?:on )?(?:next |this )?{WEEKDAY}| today| tomorrow)")
+def offset(reading: Reading, words: str, direction: str) -> None:
+    def step(days: Days) -> Days:
+        if direction == "before":
+            return Days.one(counted(days.first, words or "a day", -1))
+        return Days.one(counted(days.last if direction == "after" else days.first, words or "a day"))
+
+    reading.day.steps.append(step)
+
+
+@rule("(today|tomorrow) (week|fortnight)")
+def near_day_week(reading: Reading, word: str, unit: str) -> None:
+    offset(reading, f"a {unit}", "after")
+    near_day(reading, word)
 
 
 @rule(f"({WEEKDAY}) (week|fortnight)(?! (?:of|after|before))")
 def weekday_week(reading: Reading, name: str, unit: str) -> None:
-    offset(reading, "a", unit, "after")
+    offset(reading, f"a {unit}", "after")
     weekday(reading, "", name)
 
 
 @rule(
     f"({WEEKDAY}) (after|before)(?: that|(?= *$| at | {MONTH}| the [0-9]| christmas| easter| thanksgiving))"
 )
+@rule(f"the ({WEEKDAY}) (after|before)(?! next$| noon| school| work| [0-9:]+(?: am| pm|$))")
 def weekday_beside(reading: Reading, name: str, direction: str) -> None:
     def step(days: Days) -> Days:
         origin = days.last + DAY if direction == "after" else days.first - WEEK
@@ -94,9 +106,11 @@ def edge(reading: Reading, end: str, stretch: str) -> None:
     reading.day.steps.append(step)
 
 
-@rule(f"(?:the )?([1-4]th|last) week (?:of|in)(?= {MONTH}| (?:the|this|next) month)", "link")
-def nth_week(reading: Reading, nth: str) -> None:
+@rule(f"(?:the )?([1-4]th|last) (week|weekend) (?:of|in)(?= {MONTH}| (?:the|this|next) month)", "link")
+def nth_week(reading: Reading, nth: str, unit: str) -> None:
     def step(month: Days) -> Days:
+        if unit == "weekend":
+            return weekend_of(nth_weekday(month.first, nth_of(nth), SATURDAY))
         first = month.last - DAY * 6 if nth == "last" else month.first + WEEK * (nth_of(nth) - 1)
         return Days(first, first + DAY * 6)
 
@@ -107,6 +121,14 @@ def nth_week(reading: Reading, nth: str) -> None:
 def end_of_period(reading: Reading, *units: str) -> None:
     edge(reading, "end", "")
     period(reading, "this", "".join(units))
+
+
+@rule("(?<=[a-z] )week", "weak")
+def week(reading: Reading) -> None:
+    """ "Thanksgiving week"."""
+    if not (reading.day.month and (reading.day.number or reading.day.nth)):
+        raise UnclearWhen(f"I can't tell which “{reading.piece}” that is. When do you mean?")
+    reading.day.steps.insert(0, lambda days: week_of(days.first))
 
 
 @rule("weekend")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from homebase.dates.arithmetic import Days
@@ -15,6 +15,11 @@ class Clock(NamedTuple):
     """Negative for "quarter to"."""
     exact: bool
     """False when the hour could be am or pm."""
+
+
+def hour_from(clock: Clock, earliest_hour: int) -> int:
+    """An open hour is placed in the twelve that start at `earliest_hour`."""
+    return clock.hour if clock.exact else earliest_hour + (clock.hour - earliest_hour) % 12
 
 
 class Part(NamedTuple):
@@ -35,7 +40,7 @@ class DayNotes:
     """The day of the month."""
     weekday: int | None = None
     which: str | None = None
-    """The word before the weekday: "this", "next", "last", "coming" or "following"."""
+    """The word before the weekday or date: "this", "next", "last", "coming" or "following"."""
     nth: int | None = None
     """Which of the month's such weekdays. The last is -1."""
     easter: bool | None = None
@@ -65,13 +70,22 @@ class Reading:
     """Whether days now belong to the end of a range, as they do after "until"."""
     starting: bool = False
     """Whether the start is where a series begins to look, rather than its first occurrence."""
+    since: bool = False
+    """Whether the days run from one that has been until today."""
     between: bool = False
     same_day: bool = False
     same_time: bool = False
 
     clock: Clock | None = None
     end_clock: Clock | None = None
+    other_clocks: list[Clock] = field(default_factory=list)
+    """The further times in "8am and 8pm"."""
+    lead: timedelta | None = None
+    """How far from the clock time: "an hour before 9pm"."""
+    zone: tzinfo | None = None
     part: Part | None = None
+    stretch: str = ""
+    """ "Early" or "late", said ahead of the day: "late Friday night"."""
     all_day: bool = False
     duration: timedelta | None = None
     length: tuple[int, str] | None = None
@@ -85,6 +99,8 @@ class Reading:
     nths: list[int] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     count: int | None = None
+    often: tuple[int, str] | None = None
+    """ "Twice a day", which the named times or weekdays must bear out."""
     from_done: bool = False
 
     @property

@@ -2,19 +2,22 @@
 
 import re
 
-from homebase.dates.clock_rules import DAY_PART, part
+from homebase.dates.clock_rules import part
 from homebase.dates.reading import Reading
-from homebase.dates.rules import COUNT, MONTH, NTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
+from homebase.dates.rules import COUNT, DAY_PART, MONTH, NTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
 from homebase.dates.when import UnclearWhen
 from homebase.dates.words import WEEKDAYS
 
-rule = Rules()
+rule = Rules("repeat")
 
 _EVERY = "every(?: single)?(?: (other|[0-9]{1,3}(?:th)?))?"
 _JOIN = f"(?: and| /| {TO})?"
-_GROUP = f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|(?:school|work|week) (?:day|night))"
+_GROUP = (
+    f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|(?:school|work|working|business|week) (?:day|night))"
+)
 _LIST = f"{_GROUP}s?(?:{_JOIN} {_GROUP}s?)*"
 _PLURAL = f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|school night)s"
+_EXCEPT = "(?:except|but(?: not)?|excluding|not|other than|apart from|besides|skip(?:ping)?|minus)"
 _EACH_MONTH = "(?:of |in )?every (?:(other|[0-9]{1,2}) )?month"
 
 
@@ -55,17 +58,16 @@ def every_weekday(reading: Reading, interval: str, names: str) -> None:
         part(reading, "night")
 
 
-@rule(f"({WEEKDAY}(?:(?: and| /)? {WEEKDAY})+)")
-def several_weekdays(reading: Reading, names: str) -> None:
-    reading.weekdays += _weekdays(names)
-
-
-@rule(f"(?:except|but not|excluding|not)(?: on| for)? ({_LIST})", "weak")
+@rule(
+    f"{_EXCEPT}(?: on| for| the)* ({_LIST}(?: n?or {_LIST})?)",
+    "weak",
+)
 def except_weekdays(reading: Reading, names: str) -> None:
     reading.skipped += _weekdays(names)
 
 
 @rule(f"(?:every )?({NTH}(?: and {NTH})*) ({WEEKDAY})s? {_EACH_MONTH}")
+@rule(f"({NTH}) ({WEEKDAY})()(?= {DAY_PART} (?:of |in )?every month)")
 @rule(f"every ({NTH}(?: and {NTH})*) ({WEEKDAY})s? (?:of|in) (?:the|a) month()")
 @rule(f"every (1th|last|{NTH}(?: and {NTH})+) ({WEEKDAY})s?()")
 @rule(f"(1th|[3-5]th|{NTH}(?: and {NTH})+) ({WEEKDAY})s(?: of the month)?()")
@@ -90,17 +92,22 @@ def every_year(reading: Reading) -> None:
     every(reading, "", "year")
 
 
-_DID = "(?:do|does|did|done|finish(?:es|ed)?|completes?|completed)(?: it| so| them| that)?"
+_AFTER = "(?:counting |counted )?(?:after|from|since) "
+_AFTER += "(?:when(?:ever)? |the (?:day|date) |(?:the last|every) time )?"
+_WHO = "(?:that )?(?:i|we|you|he|she|they|someone|it)(?: is| was| were| gets| has| have| ve)?(?: been)?"
+_DID = "(?:do|does|did|done|finish(?:es|ed)?|completes?|completed)"
+_IT = "(?: it| so| them| that)?(?: off)?"
+_LAST = "(?:the |my |our |every )?(?:last|previous)"
 _DONE = (
-    "(?:counting |counted )?(?:after|from|since) "
-    "(?:when |whenever |the day |(?:the last|every) time )?(?:that )?"
-    f"(?:(?:i|we|you|he|she|they|someone|it)(?: is| was| gets| has| have| ve)?(?: been)?"
-    f" (?:(?:last |actually )?{_DID}(?: last)?|last [a-z]+(?: it| them)?)"
-    "|(?:the |every )?(?:last (?:time|1|done)|(?:last )?completion)|every time|(?:doing|finishing) it)"
+    f"{_AFTER}(?:{_WHO} (?:(?:actually )?{_DID}{_IT}(?: last)?|last [a-z]+{_IT})"
+    f"|{_LAST} (?:time|1|done|completion)(?: is done| was done)?"
+    "|(?:every )?completion|every time|(?:doing|finishing) it)"
 )
 
 
 @rule(f"(?:(?:{_EVERY}|({COUNT})) ({UNIT}) )?{_DONE}")
+# "After the last bath" needs its "every": "2 days after the last game" may be one date.
+@rule(f"{_EVERY}() ({UNIT}) {_AFTER}(?:the|my|our) last (?!{WEEKDAY}|{UNIT})[a-z]+")
 def from_done(reading: Reading, interval: str, count: str, unit: str) -> None:
     if unit:
         every(reading, interval or str(count_of(count or "a")), unit)
@@ -112,9 +119,16 @@ def times(reading: Reading, *count: str) -> None:
     reading.note(count=count_of("".join(count)))
 
 
-@rule(f"(?:twice|[0-9]{{1,2}} times) (?:a|per|every) {UNIT}|every (?:[0-9]{{1,3}} )?(?:hour|minute)|hourly")
+@rule("(twice|[0-9]{1,2}(?= times| x| day))(?: times| x| day)? (?:a|per|every) (day|week|month)")
+def often(reading: Reading, count: str, unit: str) -> None:
+    reading.note(often=(2 if count == "twice" else int(count), unit))
+    if not reading.every:
+        every(reading, "", unit)
+
+
+@rule("every (?:[0-9]{1,3} |half |other )?(?:hour|minute)|hourly")
 def too_often(reading: Reading) -> None:
-    raise UnclearWhen(f"I can't repeat “{reading.piece}”, only once on each named day. Which days and time?")
+    raise UnclearWhen(f"I can't repeat “{reading.piece}”, only at named times. Which days and times?")
 
 
 def _weekdays(names: str) -> list[int]:

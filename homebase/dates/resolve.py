@@ -7,22 +7,29 @@ from homebase.common.times import DAY, WEEK
 from homebase.dates.arithmetic import Days, add, day_in, in_week_of
 from homebase.dates.grammar import pieces_of
 from homebase.dates.reading import Reading
-from homebase.dates.settle_days import settle_range
+from homebase.dates.settle_days import settle_range, settle_since
 from homebase.dates.settle_hours import settle_hours
 from homebase.dates.settle_series import settle_series
 from homebase.dates.when import UnclearWhen, When
+from homebase.dates.zones import at_home
 
 _LONGEST_PHRASE = 300
 
 
 def read_when(
-    text: str, now: datetime, *, anchor: date | None = None, past: bool = False, day_first: bool = False
+    text: str,
+    now: datetime,
+    *,
+    anchor: date | None = None,
+    past: bool = False,
+    day_first: bool = False,
+    several: bool = False,
 ) -> When:
     """Read every word of `text`, whose pieces may come in any order. Raises only `UnclearWhen`.
 
     `now` is on the household's clock. `anchor` is the day of an event being moved, which "same day" and
     "the day after" count from. With `past`, a date without a year is the nearer one even if it has gone.
-    With `day_first`, 3/4 is 3 April.
+    With `day_first`, 3/4 is 3 April. Without `several`, "8am and 8pm" is a question.
     """
     if len(text) > _LONGEST_PHRASE:
         raise UnclearWhen(f"“{shorten(text, 30)}” is too long for a day or time. When do you mean?")
@@ -33,6 +40,8 @@ def read_when(
         when = _settle(reading)
     except (OverflowError, ValueError):  # `date` ends at the years 1 and 9999.
         raise UnclearWhen(f"“{shorten(text)}” is off the calendar. When do you mean?") from None
+    if when.other_times and not several:
+        raise UnclearWhen(f"“{shorten(text)}” is more than one time, and I can take one here. Which?")
     if when == When() and not reading.same_time:
         said = f"“{shorten(text)}” names no day or time." if text.strip() else "I need a day or time."
         raise UnclearWhen(f"{said} When do you mean?")
@@ -43,7 +52,7 @@ def _read(text: str, reading: Reading) -> None:
     for piece in pieces_of(text):
         reading.piece = shorten(text[piece.start : piece.end])
         if piece.rule is None:
-            raise UnclearWhen(f"I can't read “{reading.piece}” as a day or time. When do you mean?")
+            raise UnclearWhen(f"I can't read “{shorten(text)}” as a day or time. When do you mean?")
         piece.rule.handler(reading, *piece.groups)
 
 
@@ -52,8 +61,9 @@ def _settle(reading: Reading) -> When:
     hours = settle_hours(reading)
     if reading.all_day and (hours.start or hours.end):
         raise UnclearWhen(f"“{reading.piece}” is both all day and at a time. Which do you mean?")
-    deadline = hours.start or (reading.part.end if reading.part else None)
-    gone = deadline is not None and not hours.next_day and deadline <= reading.now.time()
+    deadline = max(hours.others, default=hours.start) or (reading.part.end if reading.part else None)
+    zone = reading.now.tzinfo and (reading.zone or reading.now.tzinfo)
+    gone = deadline and not hours.next_day and datetime.combine(reading.today, deadline, zone) <= reading.now
     earliest = reading.today + DAY if gone else reading.today
 
     duration, repeat, last_day, period = reading.duration, None, None, False
@@ -70,12 +80,13 @@ def _settle(reading: Reading) -> When:
             origin = day or reading.today
             reading.note(duration=add(origin, *reading.length) - origin)
             duration = reading.duration
-    return When(
+    when = When(
         day=day,
         last_day=last_day,
         period=period,
         time=hours.start,
         end_time=hours.end,
+        other_times=hours.others,
         guessed_meridiem=hours.guessed,
         part=reading.part[:2] if reading.part and not hours.start else None,
         duration=duration,
@@ -84,6 +95,7 @@ def _settle(reading: Reading) -> When:
         repeat=repeat,
         from_done=reading.from_done,
     )
+    return at_home(when, reading, earliest)
 
 
 def _infer_weekly(reading: Reading) -> None:
@@ -108,6 +120,8 @@ def _days(reading: Reading, earliest: date) -> Days | None:
         reading.at_end = True
         reading.note_day(weekday=last)
 
+    if reading.since:
+        return settle_since(reading)
     start, end = settle_range(reading, earliest)
     if end:
         return Days(start.first if start else min(reading.today, end.first), end.last, loose=False)
@@ -118,7 +132,8 @@ def _days(reading: Reading, earliest: date) -> Days | None:
             raise UnclearWhen(f"“{reading.piece}” names two days. Which do you mean?")
         return Days.one(reading.anchor)
     # A question about March is about all of it; a plan for March is for what is left.
-    return start.left_on(reading.today) if start and not (reading.past and reading.start.month) else start
+    whole = reading.past and reading.start.month
+    return start.left_on(reading.today) if start and start.loose and not whole else start
 
 
 def _matching(anchor: date, period: Days) -> Days:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from homebase.dates.arithmetic import add
 from homebase.dates.words import MONTHS, WEEKDAYS
 
 WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 MONTH = f"(?:{'|'.join(MONTHS)})"
 UNIT = "(?:day|week|fortnight|month|year)"
+DAY_PART = "(?:morning|afternoon|evening|night)"
 COUNT = "(?:[0-9]{1,3}|(?:a )?couple(?: of)?|a)"
+LONG = f"{COUNT} {UNIT}(?:(?: and)? {COUNT} {UNIT}){{0,3}}"
 NTH = "(?:[1-5]th|last)"
 TO = "(?:to|until|through|-)"
 # Follows a number, to leave it to the rule that reads its unit.
@@ -20,6 +24,7 @@ NO_CLOCK = rf"(?! (?:am|pm|oclock)\b){NO_UNIT}"
 
 Weight = Literal["sure", "weak", "link"]
 """In running text, a sure piece is about time, a weak one may be, and a link only joins others."""
+Kind = Literal["day", "time", "length", "repeat", "link"]
 Handler = Callable[..., None]
 
 
@@ -29,6 +34,7 @@ class Rule:
     handler: Handler
     """Takes the `Reading`, then the pattern's groups. A group that did not match is ""."""
     weight: Weight
+    kind: Kind
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -44,9 +50,13 @@ class Rule:
 class Rules(list[Rule]):
     """A list that is also the decorator that adds to it. Patterns match the spellings of `words_of`."""
 
+    def __init__(self, kind: Kind) -> None:
+        super().__init__()
+        self.kind = kind
+
     def __call__(self, pattern: str, weight: Weight = "sure") -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
-            self.append(Rule(pattern, handler, weight))
+            self.append(Rule(pattern, handler, weight, self.kind))
             return handler
 
         return register
@@ -54,6 +64,13 @@ class Rules(list[Rule]):
 
 def count_of(words: str) -> int:
     return int(words) if words.isdigit() else 2 if "couple" in words else 1
+
+
+def counted(day: date, words: str, sign: int = 1) -> date:
+    """`day`, moved by the longer units in "2 week and 3 day"."""
+    for count, unit in re.findall(rf"\b({COUNT}) ({UNIT})", words):
+        day = add(day, sign * count_of(count), unit)
+    return day
 
 
 def nth_of(word: str) -> int:

@@ -1,5 +1,6 @@
 """Settling the clues to a day: which Friday, which month's 18th, which year's March."""
 
+from calendar import isleap
 from dataclasses import replace
 from datetime import date
 
@@ -40,15 +41,46 @@ def settle_range(reading: Reading, earliest: date) -> tuple[Days | None, Days | 
     return first, last
 
 
+def settle_since(reading: Reading) -> Days:
+    """From the last time that the start came round, until today."""
+    notes, today = reading.start, reading.today
+    if notes.weekday is not None and notes == DayNotes(weekday=notes.weekday):
+        notes = replace(notes, which="last")
+    start = _settle(notes, replace(reading, past=True), today)
+    if start and start.first > today and not (notes.year or notes.days):
+        start = _settle(replace(notes, which="last"), reading, today)
+    if start is None or start.first > today or reading.end.names_a_day or reading.clock:
+        raise UnclearWhen(f"I can't tell when “{reading.piece}” starts. From which day?")
+    return Days(start.first, today, loose=False)
+
+
 def _settle(notes: DayNotes, reading: Reading, earliest: date, since: date | None = None) -> Days | None:
+    wide = (
+        notes.month
+        or (notes.days and not notes.days.loose)
+        or (notes.days and notes.days.last - notes.days.first > WEEK)
+    )
+    if notes.steps and notes.weekday is not None and wide and not (notes.number or notes.nth):
+        days = _settle(replace(notes, weekday=None), reading, earliest, since)  # "Friday, first week of May"
+        return days and _on_weekday(days, notes.weekday)
     if notes.names_a_day:
         days = _named(notes, reading, earliest, since)
     elif notes.steps:
         days = Days.one(reading.anchored())
     else:
         return None
+    named = days
     for step in reversed(notes.steps):
         days = step(days)
+    yearly = (notes.month or notes.easter) and not (notes.year or notes.days or notes.which)
+    if yearly and days.last < reading.today and not (reading.past or since):  # "early May", on the 20th
+        return _settle(notes, reading, earliest, since=named.last + DAY)
+    if (
+        notes.names_a_day
+        and days.last < reading.today <= named.first
+        and not (reading.past or notes.days or notes.year)
+    ):
+        raise UnclearWhen(f"“{reading.piece}” was {say_day(days.last)}. Which day do you mean?")
     return days
 
 
@@ -60,15 +92,17 @@ def _named(notes: DayNotes, reading: Reading, earliest: date, since: date | None
     else:
         assert notes.weekday is not None
         return Days.one(_weekday(notes.weekday, notes.which, reading, earliest))
-    if notes.weekday is None:
-        return days
-    name = WEEKDAYS[notes.weekday].title()
+    return days if notes.weekday is None else _on_weekday(days, notes.weekday)
+
+
+def _on_weekday(days: Days, weekday: int) -> Days:
+    name = WEEKDAYS[weekday].title()
     if days.loose:  # "Tuesday next week"
-        day = on_or_after(days.first, notes.weekday)
+        day = on_or_after(days.first, weekday)
         if (days.last - days.first) > WEEK:
             raise UnclearWhen(f"There is more than one {name} then. Which one do you mean?")
-        return Days.one(day if day <= days.last else in_week_of(days.first, notes.weekday))
-    if days.first.weekday() != notes.weekday:
+        return Days.one(day if day <= days.last else in_week_of(days.first, weekday))
+    if days.first.weekday() != weekday:
         day = days.first
         raise UnclearWhen(f"{day.day} {day:%B %Y} is a {day:%A}, not a {name}. Which day do you mean?")
     return days
@@ -99,6 +133,8 @@ def _dated(notes: DayNotes, reading: Reading, since: date | None) -> Days:
     if notes.month or notes.easter:
         year = within.first.year if within else notes.year
         years = [year] if year is not None else [today.year - 1, today.year, today.year + 1]
+        if (notes.month, notes.number, year) == (2, 29, None):
+            years = [year for year in range(today.year - 4, today.year + 5) if isleap(year)]
         months = [date(year, notes.month or 4, 1) for year in years]
     elif within:
         months = [within.first, within.last]
@@ -116,10 +152,20 @@ def _dated(notes: DayNotes, reading: Reading, since: date | None) -> Days:
 
     if within:
         month = min(months, key=lambda month: not within.first <= roughly(month).first <= within.last)
-    elif reading.past:
+    elif notes.which == "last":
+        month = next((month for month in reversed(months) if roughly(month).last < today), months[0])
+    elif reading.past and not notes.which:
         month = min(reversed(months), key=lambda month: min(abs(day - today) for day in roughly(month)[:2]))
     else:
-        month = next((month for month in months if roughly(month).last >= today), months[-1])
+        first = today + DAY if notes.which in {"next", "coming", "following"} else today
+        ahead = [month for month in months if roughly(month).last >= first] or months[-1:]
+        month = ahead[0]
+        # "Monday the 13th" may be a month further off than "the 13th".
+        if notes.number and not notes.month and roughly(month).first.weekday() != notes.weekday:
+            later = add(month, 1, "month")
+            day = roughly(later).first
+            fits = day.weekday() == notes.weekday and day - today < WEEK * 7 and not notes.which
+            month = later if fits else month
     days = _in_month(notes, month)
     if within and not (days.first <= within.last and within.first <= days.last):
         said = f"The {ordinal(notes.number)}" if notes.number and not notes.month else say_day(days.first)

@@ -1,10 +1,10 @@
 """Settling am or pm."""
 
-from datetime import time
+from datetime import time, timedelta
 from typing import NamedTuple
 
 from homebase.common.times import say_time
-from homebase.dates.reading import Clock, Reading
+from homebase.dates.reading import Clock, Reading, hour_from
 from homebase.dates.when import UnclearWhen
 
 # Families are awake from 7am, so a bare 7 is in the morning and a bare 6 is in the evening.
@@ -18,11 +18,16 @@ class Hours(NamedTuple):
     guessed: bool = False
     next_day: bool = False
     """The start is past the named day's midnight, as in "tonight at 1"."""
+    others: tuple[time, ...] = ()
 
 
 def settle_hours(reading: Reading) -> Hours:
     start, end, part = reading.clock, reading.end_clock, reading.part
     earliest = part.earliest_hour if part else _WAKING_HOUR
+    if reading.lead and (start is None or end or reading.other_clocks):
+        raise UnclearWhen(f"I need one time to count “{reading.piece}” from. What time do you mean?")
+    if start and reading.other_clocks:
+        return _several([start, *reading.other_clocks], reading)
     if start is None:
         return Hours(end=_time(_from(end, earliest)), guessed=not (end.exact or part)) if end else Hours()
 
@@ -39,6 +44,11 @@ def settle_hours(reading: Reading) -> Hours:
             )
         begins += _WHOLE_DAY if start.hour < earliest else 0
 
+    if reading.lead:
+        begins += reading.lead // timedelta(minutes=1)
+        if begins < 0:
+            raise UnclearWhen(f"“{reading.piece}” falls on the day before. When do you mean?")
+
     ends = None
     if end:
         ends = _from(end, _WAKING_HOUR) if end.exact or not one_day else begins + _gap(start, end)
@@ -48,14 +58,24 @@ def settle_hours(reading: Reading) -> Hours:
     return Hours(_time(begins), None if ends is None else _time(ends), guessed, begins >= _WHOLE_DAY)
 
 
+def _several(clocks: list[Clock], reading: Reading) -> Hours:
+    """Times of one day. An open hour is the first that the clock shows after the one before: "8 and 8"."""
+    minutes: list[int] = []
+    for clock in clocks:
+        at = _from(clock, reading.part.earliest_hour if reading.part else _WAKING_HOUR)
+        minutes.append(at + _HALF_DAY if minutes and not clock.exact and at <= minutes[-1] else at)
+    if reading.end_clock or max(minutes) >= _WHOLE_DAY or len(set(minutes)) < len(minutes):
+        raise UnclearWhen(f"I can't tell the times in “{reading.piece}” apart. Which times do you mean?")
+    first, *others = map(_time, sorted(minutes))
+    return Hours(first, others=tuple(others))
+
+
 def _minutes(clock: Clock) -> int:
     return clock.hour * 60 + clock.minute
 
 
 def _from(clock: Clock, earliest_hour: int) -> int:
-    """Minutes from midnight, with an open hour placed in the twelve that start at `earliest_hour`."""
-    hour = clock.hour if clock.exact else earliest_hour + (clock.hour - earliest_hour) % 12
-    return hour * 60 + clock.minute
+    return hour_from(clock, earliest_hour) * 60 + clock.minute
 
 
 def _gap(start: Clock, end: Clock) -> int:

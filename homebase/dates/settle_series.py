@@ -53,8 +53,20 @@ def _with_pattern(reading: Reading) -> Reading:
         elif start.weekday is not None and end.weekday is not None and _bare(start) and _bare(end):
             weekdays = [(start.weekday + step) % 7 for step in range((end.weekday - start.weekday) % 7 + 1)]
             start, end = DayNotes(), DayNotes()
+        elif (
+            every == "week"
+            and start.weekday is not None
+            and start == DayNotes(weekday=start.weekday, month=start.month, year=start.year)
+            and start.month
+        ):  # "weekly on Monday in June"
+            weekdays, start = [start.weekday], replace(start, weekday=None)
         elif every == "month" and _bare(start) and not reading.starting:
             raise UnclearWhen("A month has several of that weekday. Which one do you mean?")
+    if reading.often:
+        named = {"day": 1 + len(reading.other_clocks), "week": len(weekdays), "month": len(numbers or nths)}
+        if named[reading.often[1]] != reading.often[0]:
+            which = "At which times" if reading.often[1] == "day" else "On which days"
+            raise UnclearWhen(f"“{reading.piece}” does not name each one. {which}?")
     if every == "year" and (start.month, start.number) == (2, 29):  # in most years, the 28th
         numbers, start = [29], replace(start, number=29 if f"{reading.today:%m%d}" == "0229" else 28)
         reading = replace(reading, starting=True)

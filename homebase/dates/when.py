@@ -19,6 +19,10 @@ class When:
     time: dt.time | None = None
     end_time: dt.time | None = None
     """On `last_day` if there is one. Otherwise an end before `time` is on the next day."""
+    other_times: tuple[dt.time, ...] = ()
+    """The later times in "8am and 8pm". Only for a caller that asks for several."""
+    converted: bool = False
+    """The time was said in another zone, and is now the home's."""
     guessed_meridiem: bool = False
     part: tuple[dt.time, dt.time] | None = None
     """The hours of "morning" or "after school", when no time was given."""

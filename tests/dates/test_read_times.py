@@ -13,14 +13,23 @@ clock = time.fromisoformat
 
 STATED = {
     "15:00": ["3pm", "3 P.M.", "3p", "at 15", "@ 3pm sharp", "3 in the afternoon", "three o'clock pm"],
-    "15:30": ["1530", "15:30", "3.30pm", "330pm", "half past three in the afternoon"],
+    "15:30": [
+        "1530",
+        "15:30",
+        "15h30",
+        "1530 hrs",
+        "15:30:20",
+        "3.30pm",
+        "330pm",
+        "half past three in the afternoon",
+    ],
     "17:30": ["five thirty pm", "five-thirty p.m."],
     "10:00": ["ten a. m.", "10a", "around 10am-ish"],
     "03:00": ["03:00", "3am", "3 in the morning"],
     "12:00": ["noon", "midday", "12pm", "12 noon", "noonish"],
     "00:00": ["midnight", "12am"],
     "11:45": ["quarter to noon"],
-    "21:00": ["9 at night"],
+    "21:00": ["9 at night", "an hour before 10pm"],
 }
 GUESSED = {
     "16:00": ["at 4", "4", "four o'clock", "4ish", "fourish", "about 4"],
@@ -65,6 +74,8 @@ def test_a_bare_hour_lands_in_waking_hours(form, hour):
         ("16 hours from now", "2026-03-03 01:00"),
         ("2026-03-24T15:30", "2026-03-24 15:30"),
         ("to 5 June 3pm", "2026-06-05 15:00"),
+        ("in 1 day and 2 hours", "2026-03-03 11:00"),
+        ("this time next week", "2026-03-09 09:00"),
         ("March 3 4pm", "2026-03-03 16:00"),
     ],
 )
@@ -103,6 +114,47 @@ def test_a_range_over_several_days(text):
     assert read_when(text, NOW) == When(date(2026, 3, 6), date(2026, 3, 8), time=time(17), end_time=time(11))
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Friday at 3pm Pacific time", "03-06 17:00"),
+        ("tomorrow 1pm eastern", "03-03 12:00"),
+        ("July 1 at 1pm EST", "07-01 12:00"),
+        ("ET Friday 4:30", "03-06 15:30"),
+        ("Monday 8am PT", "03-02 10:00"),
+        ("Friday 9 CET", "03-06 02:00"),
+        ("March 6 3pm London time", "03-06 09:00"),
+        ("March 20 3pm London time", "03-20 10:00"),
+        ("April 3 3pm (UK time)", "04-03 09:00"),
+        ("July 1 3pm Arizona time", "07-01 17:00"),
+        ("Friday 9am Tokyo time", "03-05 18:00"),
+        ("Friday 15:00 UTC+2", "03-06 07:00"),
+        ("Fridays at 3pm central", "03-06 15:00"),
+    ],
+)
+def test_another_zones_time_becomes_the_homes(text, expected):
+    when = read_when(text, NOW.replace(tzinfo=ZoneInfo("America/Chicago")))
+    assert f"{when.day:%m-%d} {when.time:%H:%M}" == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "hours"),
+    [
+        ("8am and 8pm", [8, 20]),
+        ("at 8 and 8", [8, 20]),
+        ("daily at 8:00 am, 1 pm and 7 pm", [8, 13, 19]),
+        ("at 8, 12 and 4", [8, 12, 16]),
+        ("3pm and again at 8am", [8, 15]),
+        ("7 in the morning and 7 at night", [7, 19]),
+        ("twice a day at noon and 5", [12, 17]),
+        ("mornings and evenings", [8, 17]),
+    ],
+)
+def test_several_times(text, hours):
+    when = read_when(text, NOW, several=True)
+    assert [when.time, *when.other_times] == [time(hour) for hour in hours]
+
+
 def test_an_end_alone():
     assert read_when("until 6pm", NOW) == When(end_time=time(18))
 
@@ -137,9 +189,11 @@ def test_a_length(text, minutes):
     [
         ("half an hour later", 30),
         ("by 30 minutes", 30),
+        ("10 more minutes", 10),
         ("back a week", 7 * 24 * 60),
         ("an hour earlier", -60),
         ("up an hour", -60),
+        ("15 minutes in advance", -15),
         ("bring forward 15 mins", -15),
         ("a day sooner", -24 * 60),
     ],

@@ -1,15 +1,16 @@
 """A phrase with no single meaning gets a question, and nothing else ever goes wrong."""
 
 from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from homebase.common.repeats import checked_rule, occurrences
-from homebase.dates import UnclearWhen, find_when, read_number, read_when
+from homebase.dates import UnclearWhen, find_when, from_event, parts_of, read_number, read_when
 
-NOW = datetime(2026, 3, 2, 9)
+NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("America/Chicago"))
 
 
 def test_the_question_says_what_is_wrong():
@@ -28,7 +29,7 @@ def test_the_question_says_what_is_wrong():
         ("Friday or Saturday", "or"),
         ("Friday March 5", "Thursday, not a Friday"),
         ("tomorrow Friday", "Tuesday, not a Friday"),
-        ("Friday 13", "13"),
+        ("Friday 19", "not a Friday"),
         ("April 31", "31st"),
         ("13/13", "13/13"),
         ("0000-01-01", "0000-01-01"),
@@ -52,6 +53,18 @@ def test_the_question_says_what_is_wrong():
         ("every 2 hours", "every 2 hours"),
         ("every other weekday", "every other weekday"),
         ("in a few days", "few"),
+        ("second Sunday", "needs its month"),
+        ("4-22", "a day or a time"),
+        ("June 5 and 8", "separate days"),
+        ("3pm IST", "3pm IST"),
+        ("Friday EST", "no time"),
+        ("in 2 hours EST", "EST"),
+        ("every Monday at 9am London time", "one day and time"),
+        ("8am and 8pm", "more than one time"),
+        ("twice a week", "which days"),
+        ("3 weeks after Eid", "Eid"),
+        ("a week before Friday", "was Fri 27 Feb"),
+        ("Tuesday the 5th", "not a Tuesday"),
         ("4 times", "4 times"),
         ("monthly on the 32nd", "32nd"),
         ("Easter every year", "moves"),
@@ -71,7 +84,7 @@ PIECES = (
     "except|day|week|weekend|month|year|hour|minutes|times|half|quarter|past|0|1|7|12|24|31|999|0th|first|"
     "5th|31st|99th|Feb 29|June|2027|9999-12-31|0001-01-01|3/4|1530|3.30|am|pm|noon|midnight|morning|night|"
     "all day|same day|same time|later|earlier|back|ago|end of|mid|Easter|Thanksgiving|Christmas|"
-    "first Tuesday of each month|twenty|now"
+    "first Tuesday of each month|twenty|now|ET|Tokyo time|twice a day|but|/|'28|prior to|after I did it|gala"
 )
 phrases = st.lists(st.sampled_from(PIECES.split("|")), max_size=6).map(" ".join) | st.text(max_size=30)
 
@@ -80,16 +93,20 @@ phrases = st.lists(st.sampled_from(PIECES.split("|")), max_size=6).map(" ".join)
 @settings(max_examples=1500, deadline=None, database=None)
 @given(
     text=phrases,
-    now=st.datetimes(datetime(2020, 1, 1), datetime(2040, 1, 1)),
+    now=st.datetimes(
+        datetime(2020, 1, 1), datetime(2040, 1, 1), timezones=st.just(ZoneInfo("America/Chicago"))
+    ),
     anchor=st.none() | st.dates(date(2020, 1, 1), date(2040, 1, 1)),
     past=st.booleans(),
     day_first=st.booleans(),
 )
 def test_any_text_gets_a_sound_answer_or_a_question(text, now, anchor, past, day_first):
     read_number(text)
+    parts_of(text)
+    from_event(text)
     assert all(0 <= start < end <= len(text) for start, end in find_when(text))
     try:
-        when = read_when(text, now, anchor=anchor, past=past, day_first=day_first)
+        when = read_when(text, now, anchor=anchor, past=past, day_first=day_first, several=True)
     except UnclearWhen as error:
         assert str(error).endswith("?")
         return

@@ -1,33 +1,45 @@
 """A draft's date phrases, read and merged with what was settled before."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import partial
+from itertools import islice
+from typing import NoReturn
 
-from homebase.actions.resolving.context import Context, Gap
-from homebase.actions.resolving.conversation import Draft
-from homebase.common.repeats import WEEKDAY_CODES
-from homebase.common.times import Moment
-from homebase.dates import UnclearWhen, When, find_when, read_when
+from homebase.actions.resolving import anchors
+from homebase.actions.resolving.context import Context, Gap, which
+from homebase.actions.resolving.conversation import Draft, Option
+from homebase.common.errors import NotAllowed
+from homebase.common.repeats import WEEKDAY_CODES, occurrences
+from homebase.common.times import DAY, Moment, after, day_of, say_moment, say_time
+from homebase.dates import UnclearWhen, When, find_when, from_event, parts_of, read_when
 from homebase.household.model import Household
 
 _MONTH_FIRST = ("America/", "US/", "Canada/", "Pacific/Honolulu", "Asia/Manila", "UTC", "Etc/")
 _ARROW = re.compile(r"\s*(?:-+>|=>|→)\s*")
 _HALF_DAY = timedelta(hours=12)
+_SO_OFTEN = re.compile(r"(?i)\b(?:twice|times|x) (?:a|per)\b")  # which the answer makes whole
+_KEPT = "when_kept"
 
 
 def writes_day_first(household: Household) -> bool:
     return not household.timezone.startswith(_MONTH_FIRST)
 
 
-def read(words: str, context: Context, *, anchor: date | None = None, past: bool = False) -> When:
+def read(
+    words: str, context: Context, *, anchor: date | None = None, past: bool = False, several: bool = False
+) -> When:
     """Raises UnclearWhen. 3/4 is read the way the home's time zone writes it."""
     day_first = writes_day_first(context.household)
     words = _ARROW.sub(" to ", words)
     bare_hour = re.fullmatch(r"\s*(?:to |for )?(1[0-2]|0?[1-9])\s*", words)
     phrase = f"at {bare_hour[1]}" if bare_hour else words
-    return read_when(phrase, context.lookup.now, anchor=anchor, past=past, day_first=day_first)
+    return read_when(
+        phrase, context.lookup.now, anchor=anchor, past=past, day_first=day_first, several=several
+    )
 
 
 def dates_within(text: str) -> list[str]:
@@ -67,33 +79,79 @@ def mend_cut_phrases(draft: Draft, context: Context) -> None:
 
 def readable(words: str, context: Context) -> bool:
     try:
-        read(words, context, anchor=context.lookup.now.date())
+        read(words, context, anchor=context.lookup.now.date(), several=True)
     except UnclearWhen:
         return False
     return True
 
 
-def settle(draft: Draft, context: Context, *, anchor: date | None = None, past: bool = False) -> When:
-    """Fold the draft's unread `when` words into `draft.when`. Raises Gap if they are unclear."""
+def settle(
+    draft: Draft, context: Context, *, anchor: date | None = None, past: bool = False, several: bool = False
+) -> When:
+    """Fold the draft's unread `when` words into `draft.when`. Raises Gap if they are unclear.
+
+    A caller that asks for `several` times of day must take the result through `each`.
+    """
+    reader = partial(read, context=context, anchor=anchor, past=past, several=several)
     phrases, draft.corrections = [" ".join(draft.slots.pop("when", [])), *draft.corrections], []
-    for words in filter(None, phrases):
+    for said in filter(None, phrases):
+        words = _with_kept(said, draft)
         try:
-            draft.when = _merged(draft.when, read(words, context, anchor=anchor, past=past))
+            when = reader(words)
         except UnclearWhen as unclear:
-            draft.when = _merged(draft.when, _clock_in(words, context))
-            raise Gap("when", str(unclear)) from None
-        context.ledger.note("When", words, "you said")
+            when = _from_calendar(words, draft, context) or _ask(str(unclear), words, draft, reader)
+        else:
+            context.ledger.note("When", words, "you said")
+        if when.converted and when.time:
+            context.ledger.note("Time here", say_time(when.time), "the household")
+            if not (when.day or anchor):  # the hours between two zones depend on the day
+                draft.chosen[_KEPT] = [("time", words)]
+        draft.when = _merged(draft.when, when)
     return draft.when or When()
 
 
-def _clock_in(words: str, context: Context) -> When:
-    """The time in "February 30 at 3pm" is good, and need not be asked for again."""
-    if clock := re.search(
-        r"(?i)\b(?:at|from) \d[\d:.]*\s*(?:[ap]m)?(?:\s*(?:to|-)\s*\d[\d:.]*\s*(?:[ap]m)?)?", words
-    ):
-        with suppress(UnclearWhen):
-            return read(clock[0], context)
-    return When()
+def _ask(question: str, words: str, draft: Draft, reader: Callable[[str], When]) -> NoReturn:
+    """The time and repeat in "yearly on February 30 at 3pm" are good, and are kept for the answer."""
+    kept = {}
+    for kind, part in parts_of(words).items():
+        try:
+            when = reader(f"daily {part}" if kind == "end" else part)
+            kept[kind] = "" if when.shift else part
+        except UnclearWhen:
+            kept[kind] = part if _SO_OFTEN.search(part) else ""
+    draft.chosen[_KEPT] = list(kept.items())
+    raise Gap("when", question)
+
+
+def _with_kept(answer: str, draft: Draft) -> str:
+    """The answer, with those parts of the phrase before it that it does not replace."""
+    kept = dict(draft.chosen.pop(_KEPT, []))
+    if kept.get("end") == "" and set(parts_of(answer)) == {"day"}:  # the question was about "until…"
+        answer = f"until {answer}"
+    said = parts_of(answer) if kept else {}
+    return " ".join([*(part for kind, part in kept.items() if part and kind not in said), answer])
+
+
+def _from_calendar(words: str, draft: Draft, context: Context) -> When | None:
+    """ "The night before the recital". None unless an event that is still to come fits."""
+    phrase = from_event(words)
+    if phrase is None:
+        return None
+    try:
+        found = anchors.fitting(phrase, partial(read, context=context), context)
+    except (UnclearWhen, NotAllowed):
+        return None
+    picked = draft.chosen.pop("when", [])
+    found = [(event, when) for event, when in found if event.uid in picked] or found
+    today = context.lookup.now.date()
+    options = [Option(label=f"{e.title} ({say_moment(e.start, today)})", value=e.uid) for e, _ in found]
+    if len(found) > 1:
+        draft.slots["when"] = [words]  # read again once one is picked
+        raise which("when", options)
+    if not found:
+        return None
+    context.ledger.note("When", f"{words}: {options[0].label}", "the calendar")
+    return found[0][1]
 
 
 def _merged(old: When | None, new: When) -> When:
@@ -107,7 +165,14 @@ def _merged(old: When | None, new: When) -> When:
         new = nearest_to(new, old.part[0])
     if new.time or new.all_day:
         old = replace(
-            old, time=None, end_time=None, part=None, all_day=False, guessed_meridiem=False, shift=None
+            old,
+            time=None,
+            end_time=None,
+            other_times=(),
+            part=None,
+            all_day=False,
+            guessed_meridiem=False,
+            shift=None,
         )
     if new.duration:
         old = replace(old, end_time=None)
@@ -117,12 +182,13 @@ def _merged(old: When | None, new: When) -> When:
         return replace(old, day=day, time=moved[0], end_time=moved[1], guessed_meridiem=False)
     if new.day:
         old = replace(old, last_day=None, period=False, shift=None, repeat=_following(old.repeat, new.day))
-    return replace(old, **{part: said for part, said in vars(new).items() if said not in (None, False)})
+    return replace(old, **{part: said for part, said in vars(new).items() if said not in (None, False, ())})
 
 
 def _following(repeat: str | None, day: date) -> str | None:
     """ "Every Tuesday", corrected to a Wednesday, is every Wednesday."""
     weekday = WEEKDAY_CODES[day.weekday()]
+    repeat = repeat and re.sub(r"BYMONTHDAY=\d+(?=;COUNT|;UNTIL|$)", f"BYMONTHDAY={day.day}", repeat)
     return repeat and re.sub(r"BYDAY=[A-Z]{2}(?=;|$)", f"BYDAY={weekday}", repeat)
 
 
@@ -149,6 +215,10 @@ def moment(when: When, context: Context) -> Moment | None:
     """A day, or a time on it. A time alone is the next time that the clock shows it."""
     now = context.lookup.now
     clock = when.time or (max(when.part[0], time(8)) if when.part else None)
+    if when.shift:
+        return _shifted(replace(when, shift=None), when.shift, context)
+    if when.period and when.time:
+        raise Gap("when", f"Which day, at {say_time(when.time)}?")
     if clock is None:
         return when.last_day if when.period else when.day
     at = datetime.combine(when.day or now.date(), clock, now.tzinfo)
@@ -157,6 +227,17 @@ def moment(when: When, context: Context) -> Moment | None:
     if at < now and when.guessed_meridiem and clock < time(12) and at + _HALF_DAY > now:
         return at + _HALF_DAY
     return at + timedelta(days=1) if at < now and when.day is None else at
+
+
+def _shifted(when: When, shift: timedelta, context: Context) -> Moment:
+    """With nothing else to count from, "30 minutes later" counts from now."""
+    now = context.lookup.now
+    origin = moment(when, context)
+    if origin is None and shift > timedelta():
+        origin = now if shift % DAY else now.date()
+    if origin is None or (shift % DAY and not isinstance(origin, datetime)):
+        raise Gap("when", "I have no time to count that from. When do you mean?")
+    return after(origin, shift) if isinstance(origin, datetime) and shift % DAY else origin + shift
 
 
 def span(day: date, when: When, context: Context) -> tuple[datetime, datetime | None]:
@@ -169,3 +250,18 @@ def span(day: date, when: When, context: Context) -> tuple[datetime, datetime | 
     if when.last_day:
         return start, datetime.combine(when.last_day + timedelta(days=1), time(), zone)
     return start, start + when.duration if when.duration else None
+
+
+def each(when: When, context: Context) -> list[When]:
+    """One for each time of day, for things that only fall due: "8am and 8pm for ten days" is two repeats."""
+    if (when.time or when.part) and not (when.repeat or when.period or when.end_time):
+        run = when.last_day - when.day + DAY if when.last_day and when.day else when.duration
+        if run and run.days > 1:
+            when = replace(when, repeat=f"FREQ=DAILY;COUNT={run.days}", last_day=None, duration=None)
+    now, whens = context.lookup.now, []
+    for clock in (when.time, *when.other_times):
+        day = when.day
+        if when.other_times and when.repeat and day == now.date() and clock and clock <= now.time():
+            day = day_of(next(islice(occurrences(when.repeat, day), 1, None), day))  # today's has gone
+        whens.append(replace(when, day=day, time=clock, other_times=()))
+    return whens

@@ -17,7 +17,7 @@ from homebase.common.errors import NotAllowed
 from homebase.common.matching import item_key, keywords, meant
 from homebase.common.records import Task
 from homebase.common.text import capitalised, fold, stems
-from homebase.common.times import Moment, day_of, parse_moment
+from homebase.common.times import Moment, day_of, parse_moment, say_time
 from homebase.dates import When
 
 _MINE = re.compile(r"\b(i|i've|i'm|my|mine|myself|(remind|for|let|give|assign) me)\b")
@@ -71,7 +71,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
     when = (
         _ahead_of(parse_moment(event.args["start"]), draft, context)
         if event
-        else times.settle(draft, context)
+        else times.settle(draft, context, several=True)
     )
     if not titles:
         raise Gap(
@@ -82,7 +82,16 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
         titles = [
             re.sub(r"\b(my|me)\b", lambda word: asker + "'s" * (word[0] == "my"), title) for title in titles
         ]
-    due = times.moment(when, context)
+    # The time in its title tells the morning's task from the evening's.
+    dues = [
+        (
+            f"{title} ({say_time(one.time)})" if when.other_times and one.time else title,
+            one,
+            times.moment(one, context),
+        )
+        for title in titles
+        for one in times.each(when, context)
+    ]
     proposals = (
         context.propose(
             "task.add",
@@ -91,7 +100,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
             due=due,
             repeat=when.repeat,
         )
-        for title in titles
+        for title, when, due in dues
         for name in names or [""]
     )
     after = [len(context.earlier) - 1] if event else []
