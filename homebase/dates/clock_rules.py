@@ -75,7 +75,10 @@ def clock(reading: Reading, preposition: str, words: str) -> None:
 def bare_clock(reading: Reading, words: str) -> None:
     if re.fullmatch("0|1[3-9]|[2-9][0-9]", words):
         raise UnclearWhen(f"“{reading.piece}” could be a day or a time. Which do you mean?")
-    clock(reading, "", words)
+    if reading.clock and reading.day.month and re.fullmatch("20[0-9]{2}", words):  # "Oct 27 15:50 2027"
+        reading.note_day(year=int(words))
+    else:
+        clock(reading, "", words)
 
 
 @rule(f"(?:until|through|(?:ends?|ending|finishes|finishing) at)(?: around)? ({_CLOCK}){_NOT_A_DAY}", "weak")
@@ -173,7 +176,7 @@ def half_of_day(reading: Reading, word: str) -> None:
     part(reading, {"am": "morning", "pm": "afternoon", "eve": "evening"}[word])
 
 
-@rule("(?:the )?end of (?:the )?day")
+@rule("(?:the )?end of (?:the )?(?:work |working |business )?day|close of business")
 def end_of_day(reading: Reading) -> None:
     part(reading, "end of day")
 

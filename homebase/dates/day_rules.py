@@ -60,6 +60,7 @@ def today_and_tomorrow(reading: Reading) -> None:
     near_day(reading, "tomorrow")
 
 
+@rule("(?:this|current|today) (?:day|date)(?! next)", "weak")
 @rule("(?:the )?rest of (?:the day|today)|later today|the day(?= *$)", "weak")
 def rest_of_today(reading: Reading) -> None:
     reading.note_day(days=Days.one(reading.today))
@@ -126,9 +127,14 @@ def year_in(words: str) -> int | None:
     return int(words) if words else None
 
 
-@rule("(?:in|of|during) (20[0-9]{2})")
+@rule("(?:in |of |during |year |(?<=of ))(20[0-9]{2})")
 def whole_year(reading: Reading, digits: str) -> None:
     reading.note_day(days=year_of(date(int(digits), 1, 1)))
+
+
+@rule("(20[2-9][0-9])(?: - |/)(0?[1-9]|1[0-2])", "weak")
+def year_and_month(reading: Reading, year: str, number: str) -> None:
+    reading.note_day(year=int(year), month=int(number))
 
 
 @rule(f"(?:this )?(this|next|last|coming) ({MONTH})(?! {_DAY})")

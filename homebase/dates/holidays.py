@@ -39,7 +39,8 @@ _FIXED = {
 # Month, which of its weekdays, the weekday, and days to add.
 _BY_WEEKDAY = {
     "(?:mlk|martin luther king)(?: jr)? day": (1, 3, 0, 0),
-    "presidents? day": (2, 3, 0, 0),
+    "presidents? day|washingtons? birthday": (2, 3, 0, 0),
+    "arbor day": (4, -1, 4, 0),
     "mothers? day": (5, 2, 6, 0),
     "memorial day": (5, -1, 0, 0),
     "fathers? day": (6, 3, 6, 0),

@@ -31,6 +31,11 @@ def same_day(reading: Reading) -> None:
     reading.same_day = True
 
 
+@rule("(?:this|(?:the )?same) (?:day|date)(?= next (?:week|month|year))")
+def this_day_next(reading: Reading) -> None:
+    reading.anchor, reading.same_day = reading.anchor or reading.today, True
+
+
 @rule("(?:the )?(next|following|previous) day")
 def neighbouring_day(reading: Reading, which: str) -> None:
     reading.note_day(days=Days.one(reading.anchored() + (-DAY if which == "previous" else DAY)))

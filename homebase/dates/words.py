@@ -66,7 +66,7 @@ _VARIANTS = {
     "every other": "alternate alternating",
     "monday wednesday friday": "mwf",
     "monday - friday": "mf",
-    "end of day": "eod",
+    "end of day": "eod cob",
     "all day": "allday",
     "day after tomorrow": "overmorrow",
     "until": "till til untill",
@@ -152,6 +152,8 @@ def _in_context(before: str, word: str, after: str, touching: bool) -> str | Non
         return "oclock"
     if word == "th" and not before[-1:].isdigit():
         return "thursday"
+    if word == "another" and _spelled(after or word) in {"hour", "day", "week", "month", "year"}:
+        return "another a"
     # "At ten to six" is 5:50, though "ten to six" and "at 10 to 6" are ranges.
     if before == "at" and word in {"five", "ten"} and after == "to":
         return f"{CARDINALS[word]} minute"

@@ -76,6 +76,7 @@ def test_a_bare_hour_lands_in_waking_hours(form, hour):
         ("to 5 June 3pm", "2026-06-05 15:00"),
         ("in 1 day and 2 hours", "2026-03-03 11:00"),
         ("this time next week", "2026-03-09 09:00"),
+        ("Wed Oct 27 15:50:06 2027", "2027-10-27 15:50"),
         ("March 3 4pm", "2026-03-03 16:00"),
     ],
 )
