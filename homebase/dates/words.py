@@ -34,7 +34,7 @@ _VARIANTS = {
     "tomorrow": "tomorrows tomorow tommorow tommorrow tomorows tommorows tomorro tomoro tomorrw tomrrow "
     "tomorroe tmrw tmrws tmr tmw tmrow tmro tomoz tomo 2moro 2morrow",
     "yesterday": "yesterdays yest yday yesturday",
-    "tonight": "tonights tonite tonigt tonihgt 2nite",
+    "tonight": "tonights tn tonite tonigt tonihgt 2nite",
     "morning": "morn mornin morining moring",
     "afternoon": "arvo aft afternon afteroon",
     "evening": "evenin evning",
