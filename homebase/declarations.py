@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from homebase.common.errors import BadInput
-from homebase.common.repeats import checked_rule
+from homebase.common.repeats import checked_rule, checked_task_rule
 from homebase.common.text import clean, one_line
 from homebase.common.times import Moment, parse_moment
 
@@ -64,6 +64,7 @@ Lines = Annotated[list[Line], BeforeValidator(as_list)]
 Names = Annotated[Lines, Field(min_length=1)]
 When = Annotated[Moment, BeforeValidator(_moment), PlainSerializer(lambda moment: moment.isoformat())]
 Repeat = Annotated[str, AfterValidator(checked_rule)]
+TaskRepeat = Annotated[str, AfterValidator(checked_task_rule)]
 Money = Annotated[Decimal, Field(ge=0, lt=10**9), PlainSerializer(lambda amount: f"{amount:.2f}")]
 Count = Annotated[int | float, Field(ge=0, lt=10**9)]
 

@@ -1,5 +1,6 @@
 """Small things that many tests say."""
 
+import re
 from contextlib import suppress
 from datetime import date
 
@@ -44,6 +45,21 @@ def say(home, *texts, by="Dana"):
     for text in texts:
         reply = home.ask(text, by, conversation=reply and reply.conversation)
     return reply
+
+
+def resolved(home, line, by="Dana"):
+    """The arguments of each step for a line labelled as in `corpus/`, or the question that it raises."""
+    from homebase.actions.resolving.clauses import Clause
+    from homebase.actions.resolving.context import Context
+    from homebase.actions.resolving.conversation import Draft, Focus
+    from homebase.actions.resolving.drafts import resolve
+    from homebase.actions.resolving.sources import Ledger
+
+    intent, _, words = line.partition(": ")
+    slots = tuple(re.findall(r"\[(\w+) (.+?)]", words))
+    draft = Draft.of(Clause(intent, re.sub(r"\[\w+ |[]{}]", "", words), slots))
+    proposals, gap = resolve(draft, Context(home._gate.look(by), Ledger(), Focus()))
+    return gap.question if gap else [proposal.args for proposal in proposals]
 
 
 def propose(home, action, by, *, origin="planner", words="", **args):

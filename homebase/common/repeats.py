@@ -27,6 +27,8 @@ _PARTS = {
     "BYSETPOS": r"[1-4]|-1|1(?:,[1-9]\d?)+",
     "WKST": _DAY,
 }
+# The last part of a task's rule, if each round counts from the day that the one before was done.
+FROM_DONE = ";X-FROM=DONE"
 
 
 def _parts(rule: str) -> dict[str, str]:
@@ -52,6 +54,11 @@ def checked_rule(text: str) -> str:
     except (ValueError, KeyError):
         raise ValueError(f"{shorten(text)!r} is not a repeat like FREQ=WEEKLY;BYDAY=TU") from None
     return rule
+
+
+def checked_task_rule(text: str) -> str:
+    rule, from_done, rest = text.upper().partition(FROM_DONE)
+    return checked_rule(rule + rest) + from_done
 
 
 def _ever_happens(parts: dict[str, str]) -> bool:
@@ -107,7 +114,7 @@ def skipping_no_month(rule: str, start: Moment) -> str:
     """`rule` as a family means it: a month with no 29th, 30th or 31st has its turn on its last day."""
     parts = _parts(rule.removeprefix("RRULE:"))
     days = _numbers(parts, "BYMONTHDAY") or [start.day]
-    if "BYDAY" in parts or "BYSETPOS" in parts or max(days) <= _SHORTEST_MONTH:
+    if "BYDAY" in parts or "BYSETPOS" in parts or FROM_DONE in rule or max(days) <= _SHORTEST_MONTH:
         return rule
     months = _numbers(parts, "BYMONTH") or ([] if "BYMONTHDAY" in parts else [start.month])
     changes: dict[str, list[int]]
@@ -127,7 +134,7 @@ def occurrences(rule: str, start: Moment) -> Iterator[Moment]:
     """Each time that `rule` gives from `start` on, at the same time on the clock all year."""
     from dateutil.rrule import rrulestr  # every command loads this module, and few expand a rule
 
-    parts = _parts(rule)
+    parts = _parts(rule.removesuffix(FROM_DONE))
     until = parts.pop("UNTIL", None)
     first = start if isinstance(start, datetime) else datetime.combine(start, time())
     moments: Iterator[datetime] = iter(rrulestr(_joined(parts), dtstart=first))
@@ -141,7 +148,11 @@ def occurrences(rule: str, start: Moment) -> Iterator[Moment]:
 
 def next_after(rule: str, current: Moment, today: date) -> tuple[Moment, str] | None:
     """The first time after both `current` and today, with the rule for what is then left."""
-    for passed, moment in enumerate(occurrences(rule, current)):
+    rounds = rule
+    if FROM_DONE in rule:
+        current += today - day_of(current)
+        rounds = skipping_no_month(rule.removesuffix(FROM_DONE), current)
+    for passed, moment in enumerate(occurrences(rounds, current)):
         if day_of(moment) > max(day_of(current), today):
             return moment, _what_is_left(rule, passed)
     return None
@@ -149,6 +160,8 @@ def next_after(rule: str, current: Moment, today: date) -> tuple[Moment, str] | 
 
 def caught_up(rule: str, current: Moment, today: date) -> tuple[Moment, str]:
     """The latest time whose day has come, or else `current`, with the rule for what is then left."""
+    if FROM_DONE in rule:  # it stays overdue until it is done
+        return current, rule
     come = list(takewhile(lambda moment: day_of(moment) <= today, occurrences(rule, current)))
     return (come[-1], _what_is_left(rule, len(come) - 1)) if come else (current, rule)
 
@@ -202,6 +215,8 @@ def say_repeat(rule: str) -> str:
     if "BYMONTH" in parts:
         months = (month_name[int(month)] for month in re.findall(r"\b(?:1[0-2]|[1-9])\b", parts["BYMONTH"]))
         words += f" in {listed(months)}"
+    if FROM_DONE in rule:
+        words += " after it is done"
     if "COUNT" in parts:
         words += f", {parts['COUNT']} times"
     if "UNTIL" in parts:

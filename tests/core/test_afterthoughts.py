@@ -94,8 +94,8 @@ def test_words_for_the_reader_are_sent(home, body):
         ("add eggs to the list, no wait, egg whites", [("shopping.add", "egg whites")]),
         ("add no-salt butter to the list", [("shopping.add", "no-salt butter")]),
         ("I was wondering if you could add yogurt to the list", [("shopping.add", "yogurt")]),
-        ("tell Sam not to wait up", [("message.send", "Please don't wait up")]),
-        ("remind Mia at 5 not to leave her bike out", [("task.add", "Don't leave her bike out")]),
+        ("tell Sam not to wait up", [("message.send", "Please do not wait up")]),
+        ("remind Mia at 5 not to leave her bike out", [("task.add", "Do not leave her bike out")]),
         ("remind me friday to decide whether to renew swim", [("task.add", "Decide whether to renew swim")]),
     ],
 )

@@ -181,13 +181,13 @@ def test_the_school_is_told_who_she_is(school_home):
 @pytest.mark.parametrize(
     ("text", "to", "question"),
     [
-        ("write something to Priya asking if she can drive on Friday", "Priya", "if she can drive on Friday"),
+        ("write something to Priya asking if she can drive on Friday", "Priya", "if you can drive on Friday"),
         (
             "write something to the school asking if there is class tomorrow",
             "Oak Elementary",
             "if there is class tomorrow",
         ),
-        ("write Tom something asking whether he has the drill", "Tom", "whether he has the drill"),
+        ("write Tom something asking whether he has the drill", "Tom", "whether you have the drill"),
     ],
 )
 def test_writing_something_makes_a_draft_that_asks(school_home, text, to, question):

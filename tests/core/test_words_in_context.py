@@ -175,7 +175,7 @@ def test_a_bare_hour_for_a_reminder_is_on_its_events_day(home):
 
 def test_a_reminder_keeps_its_not(home):
     [(_, args)] = steps(home, "remind me not to buy milk")
-    assert args["title"] == "Don't buy milk"
+    assert args["title"] == "Do not buy milk"
 
 
 def test_rules_elsewhere_are_not_house_rules(home):

@@ -150,7 +150,7 @@ def test_an_items_name_stays_whole(home, text, items):
             "tell Tom we're on our way. No need to cook",
             "We're on our way. No need to cook",
         ),
-        missed("Priya reads “She can come”", "let Priya know she can come at 10", "You can come at 10"),
+        ("let Priya know she can come at 10", "You can come at 10"),
     ],
 )
 def test_a_message_is_whole_and_worded_for_its_reader(home, text, body):

@@ -75,10 +75,7 @@ def _descriptions(draft: Draft) -> list[str]:
         if said and (both := re.search(re.escape(said[-1]) + place, draft.text)):
             said[-1] = both[0]
         else:
-            untagged = re.search(
-                rf"(?i)\b(?:th(?:e|at|is)|an?|my) (?:\w+ ){{0,2}}{_ONE_FILE}{place}", draft.text
-            )
-            said.append(untagged[0] if untagged else words)
+            said.append(words)
     return said
 
 
@@ -117,13 +114,8 @@ def _existing(draft: Draft, context: Context, verb: str, *, several: bool) -> li
 
 
 def find_files(draft: Draft, context: Context) -> list[Proposal]:
-    query = trimmed(draft.get("query") or "", "the|my|our|any|all|a") or _in_file_names(draft.text, context)
+    query = trimmed(draft.get("query") or "", "the|my|our|any|all|a")
     return [context.propose("file.find", query=query or None)]
-
-
-def _in_file_names(text: str, context: Context) -> str:
-    """The words that some file is named after, for when the planner found no query."""
-    return " ".join(filter(context.files.is_named_after, re.findall(r"\w\w+", text)))
 
 
 def read_file(draft: Draft, context: Context) -> list[Proposal]:

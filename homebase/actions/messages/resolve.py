@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from datetime import datetime, time
 
-from homebase.actions.messages.phrasing import as_courtesy, as_sentence
+from homebase.actions.messages.phrasing import as_courtesy, as_sentence, whole_body
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.who import as_named, choose_one, mentioned, people_in
+from homebase.actions.resolving.who import as_named, choose_one, less_exceptions, mentioned, people_in
 from homebase.authority.steps import Proposal
 from homebase.common.errors import NotAllowed
 from homebase.common.matching import closest, keywords
@@ -42,9 +42,12 @@ def list_messages(draft: Draft, context: Context) -> list[Proposal]:
 def write_message(draft: Draft, context: Context) -> list[Proposal]:
     """Resolves `message.send`, `message.draft` and `message.send_as`."""
     args, after = context.args, _depends_on(draft, context)
-    if body := _body(draft, context, after):
-        args["body"] = body
-    args["to"], outside = _recipients(draft, context)
+    try:
+        names, outside = _recipients(draft, context)
+        args["to"] = less_exceptions(names, "to", draft, context)
+    finally:  # the words are kept beside a question about whom they are for
+        if body := _body(draft, context, after):
+            args["body"] = body
     context.focus.people = args["to"]
     if draft.intent == "message.send" and (at := _delivery(draft, context)):
         args["at"] = at
@@ -149,7 +152,7 @@ def _body(draft: Draft, context: Context, after: list[int]) -> str | None:
         context.ledger.note("Message", courtesy, "you said")
         return courtesy
     news = " ".join(filter(None, (_news_of(context.earlier[position], context) for position in after)))
-    words = clean(draft.get("body") or "").strip(" ,:")
+    words = clean(whole_body(draft)).strip(" ,:")
     if words and not points_back(words):
         context.ledger.note("Message", words, "you said")
         body = as_sentence(words, draft, context)
@@ -158,9 +161,7 @@ def _body(draft: Draft, context: Context, after: list[int]) -> str | None:
             filter(None, (args.get("title") or args.get("event") or args.get("item") for args in meant))
         )
         return f"{body} ({subjects})" if subjects and re.search(r"(?i)\b(it|its|that)\b", words) else body
-    untagged = re.search(r"(?i)\b(?:about|regarding) ([^,.;]+)", draft.text)
-    topic = draft.get("topic") or (untagged[1] if untagged and draft.intent == "message.draft" else "")
-    topic = trimmed(topic, "about|re|regarding|on")
+    topic = trimmed(draft.get("topic") or "", "about|re|regarding|on")
     if news:
         context.ledger.note("Message", news, "earlier")
         return news

@@ -4,28 +4,20 @@ import re
 
 from homebase.actions.resolving.context import Context, Gap, pantry_names
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import WHOLE_LIST, items_wanted, known_as, money_in, number_in
+from homebase.actions.resolving.items import items_or_whole_list, known_as, money_in, number_in
 from homebase.authority.steps import Proposal
 from homebase.common.text import fold
 
-_A_PRESENT = re.compile(r"(?i)(?:\w+ )?(?:present|gift)(?: for .+)?")
-
 
 def order(draft: Draft, context: Context) -> list[Proposal]:
-    items: list[tuple[str, str | None]]
-    if WHOLE_LIST.search(fold(draft.get("item") or draft.text)):
-        items = [(item.name, item.quantity) for item in context.shopping]
-        context.ledger.note("Items", "the whole shopping list", "the lists")
-    else:
-        items = items_wanted(draft, context)
+    items = items_or_whole_list(draft, context)
     if not items:
         raise Gap("item", "What should be ordered?")
-    described = len(items) == 2 and _A_PRESENT.fullmatch(items[0][0]) and f"{items[0][0]}, " in draft.text
-    if described and draft.get("amount"):  # "a present for Mia, a Lego set, $40" is one thing
-        items = items[1:]
-    amount = money_in(draft.get("amount") or "") if len(items) == 1 else None
+    prices = draft.every("amount")[-len(items) :]
+    prices = prices if len(prices) == len(items) else [""] * len(items)  # one sum for all is no item's price
     proposals = []
-    for words, quantity in items:
+    for (words, quantity, _), price in zip(items, prices, strict=True):
+        amount = money_in(price)
         number = number_in(quantity or "")
         count = int(number) if number and number >= 1 else None
         total = (

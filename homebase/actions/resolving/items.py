@@ -2,9 +2,13 @@
 
 import re
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 from homebase.actions.resolving.context import (
     Context,
+    Gap,
     pantry_names,
     points_back,
     shopping_names,
@@ -18,104 +22,129 @@ from homebase.common.text import fold
 from homebase.dates import read_number
 
 _PADDING = (
-    "some|more|a|an|the|of|another|my|our|usual|new|any|extra|that|this|those|these|on|and|also|him|her"
+    "some|more|all of|all the|a|an|the|of|another|my|our|usual|any|that|this|those|these|him|her"
+    "|new(?! potato| york| england| zealand| balance)"
 )
-WHOLE_LIST = re.compile(
-    r"\b(everything|all( of)? (it|the|my|items|things)|(whole|entire|my|the|shopping|grocery) list)\b|^all$"
+_WHOLE_LIST = re.compile(
+    r"(?=.*\b(everything|all|list|lot|rest)\b)"
+    r"((everything|all|list|lot|rest|else|of|it|them|the|my|our|on|in|from|whole|entire|shopping|grocery"
+    r"|groceries|items?|things?|stuff|other|that'?s?|is|left|we need)\b ?)+"
 )
+_AROUND_AN_AMOUNT = re.compile(r"(?i)\s+(of|more|each)$|^([x×~+]|qty:?) ?(?=\d)|(?<=\d) ?[x×]$|^\(|\)$")
 _NO_ITEM = re.compile(r"something|anything|stuff|things?|items?|groceries|list|ones?")
-_LEADING_AMOUNT = re.compile(
-    r"(?i)((?:\d+|an?|two|three|four|five|six)\s+(?:dozen|(?:\w+\s+)?(?:bag|box|pack|bottle|can|jar|gallon|carton|roll|loaf"
-    r"|loave|pound|lb|bunch|case|tub)e?s?\s+of)|\d+(?= [a-z]+s\b)|[\d.]+(?:k?g|lbs?))\s+(.+)"
-)
-
-_LEADING_UNIT = re.compile(r"(?i)(k?g|lbs?|oz|ml|grams|pounds|gallons?|liters|litres) (.+)")
-# Numbers that say which thing, and not how many of it: "2% milk", "#2 pencils", "diapers size 4".
-_GRADE = r"(?<![\w.,])(?:\d+(?:[.,]\d+)? ?%|#\d+|0\d+|\d+(?= (?:percent|volt|watt|inch)\b))"
-_SIZE = r"\b(?:size|stage) \d+\w*"
 
 
-def with_grades(draft: Draft, slot: str) -> Draft:
-    """The draft with each such number in the name that it stands beside, and in no amount."""
-    names, grades, position = [], [], 0
-    for words in draft.every(slot):
-        pattern = rf"(?i)({_GRADE} )?{re.escape(words)}( {_SIZE})?"
-        if found := re.compile(pattern).search(draft.text, position):
-            position = found.end()
-            grades += [grade.split()[-1].lstrip("#") for grade in found.groups() if grade]
-        names.append(found[0] if found else words)
-    slots = {name: list(draft.every(name)) for name in ("quantity", "count", "more", "less")}
-    for grade in grades:
-        for amounts in slots.values():
-            if ending := [one for one in amounts if one.split()[-1:] == [grade]]:
-                amounts[amounts.index(ending[0])] = ending[0].removesuffix(grade).strip()
-                break
-    slots = {name: list(filter(None, amounts)) for name, amounts in slots.items()}
-    return draft.model_copy(update={"slots": draft.slots | slots | {slot: names}})
+class Wanted(NamedTuple):
+    name: str
+    amount: str | None = None
+    slot: str = "quantity"  # the one that gave the amount
 
 
-def items_wanted(draft: Draft, context: Context, slot: str = "item") -> list[tuple[str, str | None]]:
-    """Each item under its plain name, with the quantity said nearest to it."""
+def items_wanted(
+    draft: Draft, context: Context, slot: str = "item", amounts: tuple[str, ...] = ("quantity",)
+) -> list[Wanted]:
+    """Each item under its plain name, with the amount that was said beside it."""
     if "total" in draft.chosen and "item" in draft.chosen:  # its name and amount are settled
-        return [(draft.chosen["item"][0], draft.get("quantity"))]
-    draft = with_grades(draft, slot)
-    said = [part for words in draft.every(slot) for part in words.split(", ")]
-    said = [part for words in said for part in _each_item(words, context)]
+        return [Wanted(draft.chosen["item"][0], draft.get("quantity"))]
+    said = draft.every(slot)
     if len(said) == 1 and (points_back(said[0]) or points_back(trimmed(said[0], _PADDING))):
         said = context.focus.items
-    text, quantities = fold(draft.text), {}
-    for quantity in draft.every("quantity") if said else []:
-        at = re.search(rf"(?<!\w){re.escape(fold(quantity))}(?!\w)", text)
-        following = [
-            words
-            for words in said
-            if at and text.find(fold(words), at.end()) >= 0 and words not in quantities
-        ]
-        sign = "-" if at and following and re.search(r"\s(?:[-−]|minus )$", text[: at.start()]) else ""
-        quantities[following[0] if following else said[-1]] = sign + trimmed(
-            re.sub(r"(?i)\s+(of|more)$", "", quantity)
-        )
     items = []
-    for words in said:
-        if (unit := _LEADING_UNIT.fullmatch(words)) and read_number(quantities.get(words, "")):
-            quantities[unit[2]], words = f"{quantities[words]} {unit[1]}", unit[2]
-        amount = None if re.match(_GRADE, words) else _LEADING_AMOUNT.fullmatch(words)
-        name = trimmed(amount[2] if amount else words, _PADDING)
+    for item in _with_amounts(
+        said, [(one, name) for name in amounts for one in draft.every(name)], draft.text
+    ):
+        name = trimmed(item.name, _PADDING)
         if name and not _NO_ITEM.fullmatch(fold(name)):
-            items.append((name, quantities.get(words) or (amount[1].removesuffix(" of") if amount else None)))
+            items.append(item._replace(name=name))
             context.ledger.note("Item", name, "you said")
-    if items:
-        context.focus.items = [name for name, _ in items]
+    context.focus.items = [item.name for item in items] or context.focus.items
     return items
 
 
-def _each_item(words: str, context: Context) -> list[str]:
-    """ "Coffee and dish soap" is two things to a home that keeps coffee. "Mac and cheese" is one."""
-    first, joined, rest = words.partition(" and ")
-    if not joined:
-        # "Milk eggs bread" is a list. In one name, such as "banana bread", only the last word is plural.
-        run = words.split()
-        return run if any(word.endswith("s") for word in run[:-1]) and are_goods(run, context) else [words]
-    kept = [keywords(name) for name in (*pantry_names(context), *shopping_names(context))]
-    return [first, rest] if keywords(first) in kept and keywords(words) not in kept else [words]
+def _with_amounts(names: list[str], amounts: list[tuple[str, str]], text: str) -> list[Wanted]:
+    """A draft does not keep the order between its slots, so the text shows which item an amount is beside."""
+    items, free = [Wanted(name) for name in names], list(range(len(names)))
+    places = [_places(name, text) for name in names]
+    in_step = len(amounts) == len(names) and len({slot for _, slot in amounts}) == 1
+    taken = [place for found in places for place in found]  # the 2 of "2% milk" is no amount
+    for words, slot in amounts if names else ():
+        spots = [
+            (start, end)
+            for start, end in _places(words, text)
+            if all(end <= other[0] or other[1] <= start for other in taken)
+        ]
+        pairs = [
+            (_distance(spot, place, text), at, spot)
+            for at in (free[:1] if in_step else free or range(len(names)))
+            for place in places[at]
+            for spot in spots
+        ]
+        _, at, spot = min(pairs, default=(0, (free or [-1])[0], (0, 0)))
+        sign = "-" if re.search(r"\s(?:[-−]|minus )$", text[: spot[0]]) else ""
+        amount = sign + trimmed(_AROUND_AN_AMOUNT.sub("", words))
+        items[at] = Wanted(names[at], " of ".join(filter(None, (items[at].amount, amount))), slot)
+        free, taken = [one for one in free if one != at], [*taken, spot]
+    if len(amounts) == 1 and items and re.search(r"(?i)\beach\b", text):
+        return [Wanted(name, amount, slot) for name in names]
+    return items
+
+
+def _places(words: str, text: str) -> list[tuple[int, int]]:
+    return [found.span() for found in re.finditer(rf"(?i)(?<![^\W_x]){re.escape(words)}(?![^\W_x])", text)]
+
+
+def _distance(amount: tuple[int, int], item: tuple[int, int], text: str) -> float:
+    """A comma or an "and" parts them. Between two items, "2" is the next one's and "x2" the last one's."""
+    follows = item[0] < amount[0]
+    gap = text[item[1] : amount[0]] if follows else text[amount[1] : item[0]]
+    trails = re.search(r"(?i)(\bx|[×(]|qty:?) ?\d", text[max(amount[0] - 2, 0) : amount[1]])
+    breaks, words = re.findall(r"(?i)[,;.&+\n]|\band\b", gap), re.findall(r"\b(?!of\b|x\b)\w+", gap)
+    return 10 * len(breaks) + len(words) + 0.5 * (follows != bool(trails))
+
+
+def items_or_whole_list(draft: Draft, context: Context) -> list[Wanted]:
+    """The items that were named, or all those on the shopping list, less the exceptions."""
+    said = fold(trimmed(draft.get("item") or ""))
+    unnamed = not said and (
+        draft.every("except") or re.search(r"\b(clear|empty|wipe|everything)\b", fold(draft.text))
+    )
+    if unnamed or _WHOLE_LIST.fullmatch(said):
+        items = [Wanted(item.name, item.quantity, "list") for item in context.shopping]
+        context.ledger.note("Items", "the whole shopping list", "the lists")
+    else:
+        items = items_wanted(draft, context)
+    for words in draft.every("except"):
+        name, known = trimmed(words, _PADDING), [*(item.name for item in items), *shopping_names(context)]
+        if not (kept := _called(name, known)):
+            draft.chosen["except_known"] = [other for other in draft.every("except") if other != words]
+            raise Gap("except", f"I can't find “{name}” on the shopping list. What should be left out?")
+        items = [item for item in items if item.name not in kept]
+        context.ledger.note("Left out", name, "you said")
+    return items
+
+
+@cache
+def _everyday_goods() -> list[list[str]]:
+    return [keywords(name) for name in Path(__file__).with_name("goods.txt").read_text("utf-8").split()]
 
 
 def are_goods(names: list[str], context: Context) -> bool:
     """Whether each is an everyday grocery, or something that this home keeps."""
-    from homebase.agent.builtin.lexicon import kinds_in  # commands that plan nothing never load it
-
-    known = (*kinds_in("home")["item"], *pantry_names(context), *shopping_names(context))
-    goods = [keywords(name) for name in known]
+    goods = [*_everyday_goods(), *map(keywords, (*pantry_names(context), *shopping_names(context)))]
     return all(keywords(name) in goods for name in names)
 
 
-def known_as(name: str, among: list[str], draft: Draft, context: Context) -> str:
-    """The household's own name for an item, if it has one."""
-    found = (
+def _called(name: str, among: list[str]) -> list[str]:
+    return (
         [one for one in among if item_key(one) == item_key(name)]
         or [one for one in among if name_words(one) == name_words(name)]
         or meant(name, among, str, at_least=0.7)
     )
+
+
+def known_as(name: str, among: list[str], draft: Draft, context: Context) -> str:
+    """The household's own name for an item, if it has one."""
+    found = _called(name, among)
     found = [one for one in found if one in draft.chosen.get("item", [])] or found
     if len(found) > 1:
         raise which("item", [Option(label=one, value=one) for one in found])
@@ -133,7 +162,7 @@ def number_in(words: str) -> float | None:
 
 def look_at(draft: Draft, context: Context) -> list[Proposal]:
     """Resolves a question about a list: one step for each item asked after, or one for all of it."""
-    names: list[str | None] = [name for name, _ in items_wanted(draft, context)]
+    names: list[str | None] = [item.name for item in items_wanted(draft, context)]
     return [context.propose(draft.intent, item=name) for name in names or [None]]
 
 

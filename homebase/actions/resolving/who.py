@@ -80,6 +80,17 @@ def people_in(
     return list(dict.fromkeys(names))
 
 
+def less_exceptions(names: list[str], slot: str, draft: Draft, context: Context) -> list[str]:
+    """ "Everyone but Sam". `slot` is asked for again if that leaves nobody."""
+    left_out = people_in(draft, "except", draft.every("except"), context)
+    if left_out:
+        context.ledger.note("Left out", listed(left_out), "you said")
+    if left_out and set(names) <= set(left_out):
+        draft.slots.pop("except")
+        raise Gap(slot, f"Who is it for, if not {listed(left_out, 'or')}?")
+    return [name for name in names if name not in left_out]
+
+
 def mentioned(text: str, context: Context) -> list[str]:
     """The contacts whose name or alias stands in `text`; failing that, those who share a word with it."""
     for date in times.dates_within(text):

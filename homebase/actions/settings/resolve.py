@@ -30,15 +30,26 @@ def _key(draft: Draft, context: Context) -> str | None:
     return own[0] if len(own) == 1 else next(called, None)
 
 
+def _which_setting(context: Context) -> Gap:
+    names = listed((name.replace("_", " ") for name in all_settings(context.household)), "or")
+    return Gap("key", f"Which setting: {names}?")
+
+
 def read_setting(draft: Draft, context: Context) -> list[Proposal]:
-    return [context.propose("config.read", key=_key(draft, context))]
+    key = _key(draft, context)
+    if (
+        key is None
+        and draft.every("key")
+        and not re.search(r"setting|config|pref", fold(draft.get("key") or ""))
+    ):
+        raise _which_setting(context)
+    return [context.propose("config.read", key=key)]
 
 
 def change_setting(draft: Draft, context: Context) -> list[Proposal]:
     key = _key(draft, context)
     if key is None:
-        names = listed((name.replace("_", " ") for name in all_settings(context.household)), "or")
-        raise Gap("key", f"Which setting: {names}?")
+        raise _which_setting(context)
     context.args["key"], words = key, trimmed(" to ".join(draft.every("value")), "to|at")
     example = {"quiet_hours": ", like 9pm to 7am", "briefing_time": ", like 4pm"}.get(key, "")
     unclear = Gap("value", f"What should {key.replace('_', ' ')} be{example}?")

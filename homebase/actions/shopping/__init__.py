@@ -37,7 +37,7 @@ ADD_ITEM = Action(
     other_intents={
         SWAP: Intent(".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list")
     },
-    slots="item quantity", needs="item", also="except", not_yet=_LISTS,
+    slots="item quantity", needs="item", not_yet=_LISTS,
     rules=InRules("add, write"), effect=Effect("added"),
     same_when=("item",), makes=lambda args, outcome: outcome.get("added"),
     news="The shopping list now has {item}.",

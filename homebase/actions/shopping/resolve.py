@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from homebase.actions.resolving.context import Context, Gap, shopping_names
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.items import WHOLE_LIST, items_wanted, known_as
+from homebase.actions.resolving.items import Wanted, items_or_whole_list, items_wanted, known_as
 from homebase.authority.steps import Proposal
 from homebase.common.amounts import read_amount
 from homebase.common.errors import NotAllowed
@@ -33,7 +33,7 @@ def add_to_list(draft: Draft, context: Context) -> list[Proposal]:
         context.propose(
             "shopping.add", item=name, quantity=amount, total=(total and amount is not None) or None
         )
-        for name, said in items
+        for name, said, _ in items
         for amount in [_quantity(said) if total else _on_top(name, _quantity(said), draft, context)]
     ]
 
@@ -52,27 +52,23 @@ def _on_top(name: str, quantity: int | str | None, draft: Draft, context: Contex
     return quantity
 
 
-def take_off_list(draft: Draft, context: Context, slot: str = "item") -> list[Proposal]:
-    items: list[tuple[str, str | None]]
-    if WHOLE_LIST.search(fold(draft.get(slot) or "")) or (
-        not draft.every(slot) and re.search(r"\b(clear|empty|wipe)\b", fold(draft.text))
-    ):
-        items = [(item.name, None) for item in context.shopping]
-    else:
-        items = [
-            # In a swap, an amount is that of the new item.
-            (known_as(name, shopping_names(context), draft, context), quantity if slot == "item" else None)
-            for name, quantity in items_wanted(draft, context, slot)
-        ]
+def take_off_list(draft: Draft, context: Context) -> list[Proposal]:
+    return _removals(items_or_whole_list(draft, context), "item", draft, context)
+
+
+def swap_on_list(draft: Draft, context: Context) -> list[Proposal]:
+    old = items_wanted(draft, context, "old", amounts=())
+    return [*_removals(old, "old", draft, context), *add_to_list(draft, context)]
+
+
+def _removals(items: list[Wanted], slot: str, draft: Draft, context: Context) -> list[Proposal]:
     if not items:
         raise Gap(slot, "What should come off the shopping list?")
     return [
         context.propose(
-            "shopping.remove", item=name, quantity=_quantity(quantity) if read_amount(quantity) else None
+            "shopping.remove",
+            item=known_as(name, shopping_names(context), draft, context),
+            quantity=_quantity(amount) if source == "quantity" and read_amount(amount) else None,
         )
-        for name, quantity in items
+        for name, amount, source in items
     ]
-
-
-def swap_on_list(draft: Draft, context: Context) -> list[Proposal]:
-    return [*take_off_list(draft, context, "old"), *add_to_list(draft, context)]

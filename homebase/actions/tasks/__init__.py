@@ -1,7 +1,7 @@
 """Chores, to-dos and reminders: the actions and their arguments."""
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Planned, Repeat, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Planned, TaskRepeat, Tier, When,
 )  # fmt: skip
 
 
@@ -15,7 +15,7 @@ class AddTask(Args):
     title: Line
     assignee: Line | None = None
     due: When | None = None
-    repeat: Repeat | None = None
+    repeat: TaskRepeat | None = None
 
 
 class FinishTask(Args):

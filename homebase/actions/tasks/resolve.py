@@ -11,41 +11,52 @@ from homebase.actions.messages.resolve import write_message
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
 from homebase.actions.resolving.conversation import Draft, Option
-from homebase.actions.resolving.who import lookup_names, people_in
+from homebase.actions.resolving.who import less_exceptions, lookup_names, people_in
 from homebase.authority.steps import Proposal
 from homebase.common.errors import NotAllowed
 from homebase.common.matching import item_key, keywords, meant
 from homebase.common.records import Task
-from homebase.common.text import capitalised, fold, stems
+from homebase.common.repeats import FROM_DONE
+from homebase.common.text import capitalised, fold
 from homebase.common.times import Moment, day_of, parse_moment, say_time
 from homebase.dates import When
 
-_MINE = re.compile(r"\b(i|i've|i'm|my|mine|myself|(remind|for|let|give|assign) me)\b")
+_ONESELF = re.compile(r"my|i'?(ll|m|ve|d)")
+# Wording that says whose it is, though a language model's plan gives no `who` for it.
+_MINE = re.compile(r"\bremind me\b|\bmy (\w+ )?(list|tasks?|chores?|reminders?|to.?dos?)\b")
+_BOTH_ADULTS = re.compile(r"(us|we) (both|two)|(both|each|the two) of us")
 _FROM_THE_EVENT = re.compile(r"\b(before(hand)?|earlier|ahead|that|same)\b")
 _SPECIES = (re.compile(r"(?i)\b(?:dog|puppy)\b"), re.compile(r"(?i)\b(?:cat|kitten)\b"))
-_SHARED = {"us", "we", "our", "everyone", "family", "the family", "someone", "somebody", "anyone"}
+_SHARED = re.compile(
+    r"us|we('?ll)?|our|(us|we) all|all of us|(the )?family|(every|some|any)(one|body)|one of us"
+)
 
 
-def _assignees(draft: Draft, context: Context, *, strangers: bool = False) -> list[str]:
-    said = [words for words in draft.every("who") if fold(words) not in _SHARED]
-    said = ["me" if fold(words) == "my" else words for words in said]
-    if said:
-        return people_in(draft, "who", said, context, strangers=strangers)
-    if draft.intent == "task.list" and not draft.every("who"):
-        words = set(stems(draft.text.replace(draft.get("query") or "|", "")))
-        if named := [one.name for one in context.household.people if set(stems(one.name)) <= words]:
-            return named
-    mine = context.person and not draft.every("who") and _MINE.search(fold(draft.text))
-    return [context.person] if context.person and mine else []
+def _people(draft: Draft, context: Context) -> list[str]:
+    """The words for whose task it is. One that is everybody's or a pet's has no owner."""
+    said, pets = [], list(map(fold, context.household.pets))
+    wording = fold(draft.text.replace(draft.get("title") or "|", "|"))
+    for words in draft.every("who") or (["me"] if _MINE.search(wording) else []):
+        plain = fold(trimmed(words))
+        if _BOTH_ADULTS.fullmatch(plain):
+            said += ["the adults"] if context.person in context.household.adults else []
+        elif _ONESELF.fullmatch(plain) or plain in ("me", "i"):
+            said += ["me"] if context.person else []
+        elif _SHARED.fullmatch(plain):
+            said += context.household.members if draft.every("except") else []
+        elif plain.removesuffix("'s") not in pets:
+            said.append(words)
+    return said
 
 
 def list_tasks(draft: Draft, context: Context) -> list[Proposal]:
-    names, when = _assignees(draft, context, strangers=True), times.settle(draft, context)
-    query = trimmed(draft.get("query") or "")
-    assignee = names[0] if len(names) == 1 else None
-    return [
-        context.propose("task.list", title=query or None, assignee=assignee, due=when.last_day or when.day)
-    ]
+    said, when = _people(draft, context), times.settle(draft, context)
+    members = [words for words in said if any(map(context.household.member, lookup_names(words, context)))]
+    names = people_in(draft, "who", members, context)
+    # Nobody outside the household has a list, so look for tasks that mention them.
+    query = trimmed(" ".join([*draft.every("query"), *(words for words in said if words not in members)]))
+    context.args |= {"title": query or None, "assignee": names[0] if len(names) == 1 else None}
+    return [context.propose("task.list", due=when.last_day or when.day)]
 
 
 def add_task(draft: Draft, context: Context) -> list[Proposal]:
@@ -56,11 +67,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
     if titles:
         context.args["title"] = context.focus.task = titles[0]
         context.ledger.note("Task", titles[0], "you said")
-    # A pet has no task list: "Biscuit needs a bath" is anyone's to do.
-    draft.slots["who"] = [
-        w for w in draft.every("who") if fold(w).removesuffix("'s") not in map(fold, context.household.pets)
-    ]
-    names = _assignees(draft, context)
+    names = less_exceptions(people_in(draft, "who", _people(draft, context), context), "who", draft, context)
     if titles and any(not context.household.member(name) for name in names):  # reminding Grandma is a message
         draft.intent = SEND_MESSAGE.name
         draft.slots |= {"to": names, "body": [f"A reminder: {titles[0]}"]}
@@ -98,7 +105,7 @@ def add_task(draft: Draft, context: Context) -> list[Proposal]:
             title=_as_listed(title, name, context),
             assignee=name or None,
             due=due,
-            repeat=when.repeat,
+            repeat=when.repeat and when.repeat + FROM_DONE * when.from_done,
         )
         for title, when, due in dues
         for name in names or [""]
@@ -130,7 +137,7 @@ def _as_listed(title: str, assignee: str, context: Context) -> str:
 def _with_its_not(title: str, draft: Draft) -> str:
     """ "Remind me not to buy milk" must not come back as "Buy milk"."""
     negated = re.search(rf"(?i)\b(?:not to|to not) {re.escape(title)}", draft.text)
-    return f"don't {title}" if negated else title
+    return f"do not {title}" if negated else title
 
 
 def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
@@ -173,7 +180,7 @@ def finish_task(draft: Draft, context: Context) -> list[Proposal]:
     said = [context.focus.task or "" if points_back(words) else words for words in draft.every("title")]
     if not any(map(keywords, said)) and "title" not in draft.chosen:
         raise Gap("title", "Which task is done?")
-    owners = [name for words in draft.every("who") for name in lookup_names(words, context)] or [
+    owners = [name for words in _people(draft, context) for name in lookup_names(words, context)] or [
         context.person or ""
     ]
     proposals = []

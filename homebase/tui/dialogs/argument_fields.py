@@ -14,7 +14,7 @@ from homebase.common.repeats import say_repeat
 from homebase.common.text import capitalised, listed
 from homebase.common.times import DAY, HOUR, parse_moment
 from homebase.dates import UnclearWhen, read_number
-from homebase.declarations import Action, FormField, Names, Prose, Repeat
+from homebase.declarations import Action, FormField, Names, Prose, Repeat, TaskRepeat
 from homebase.household.names import candidates, group_named
 from homebase.tui.dialogs.form import Field
 from homebase.tui.dialogs.form_dates import Span, read_span, with_repeat
@@ -192,6 +192,10 @@ def _choices(argument: FieldInfo) -> dict[str, object]:
     return dict(sorted(choices.items(), key=lambda choice: choice[1] != argument.default))
 
 
+def _is_a_repeat(argument: FieldInfo) -> bool:
+    return _is(argument, Repeat) or _is(argument, TaskRepeat)
+
+
 def _field_for(shown: FormField, action: Action, repeat: str | None) -> ArgumentField:
     """`repeat` names the argument that takes "every Sunday", if this field may set it."""
     name, arguments = shown.argument, action.args.model_fields
@@ -210,7 +214,7 @@ def _field_for(shown: FormField, action: Action, repeat: str | None) -> Argument
         return LinesField(replace(field, kind="text", hint=field.hint or "one to a line"))
     if choices := _choices(argument):
         return ChoiceField(replace(field, options=tuple(choices)), choices)
-    if _is(argument, Repeat):
+    if _is_a_repeat(argument):
         return RepeatField(field)
     if any(_is(argument, kind) for kind in (int, float, Decimal)) and not _is(argument, str):
         return NumberField(field)
@@ -222,7 +226,7 @@ def fields_of(action: Action) -> list[ArgumentField]:
     arguments = action.args.model_fields
     form = tuple(map(FormField, arguments)) if action.form is None else action.form
     times = [shown.argument for shown in form if _is(arguments[shown.argument], date)]
-    repeat = next((name for name in arguments if times and _is(arguments[name], Repeat)), None)
+    repeat = next((name for name in arguments if times and _is_a_repeat(arguments[name])), None)
     return [
         _field_for(shown, action, repeat if shown.argument in times[:1] else None)
         for shown in form

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from homebase.common.repeats import say_repeat
+from homebase.common.repeats import FROM_DONE, say_repeat
 from homebase.common.times import DAY, HOUR, Moment, day_of, say_span
 from homebase.dates import UnclearWhen, When, read_when
 from homebase.tui.status import Status
@@ -51,7 +51,7 @@ def read_span(words: str, status: Status, was: Span | None = None) -> Span:
         if was is None:
             raise UnclearWhen("Say a day or a time, like “Friday at 3”.")
         return replace(was, start=was.start + when.shift, end=was.end + when.shift)
-    day, repeat = when.day or anchor or status.today, when.repeat
+    day, repeat = when.day or anchor or status.today, when.repeat and when.repeat + FROM_DONE * when.from_done
     clock, length = when.time or (when.part[0] if when.part else None), HOUR
     whole_days = when.all_day or (when.last_day is not None and clock is None)
     if was and isinstance(was.start, datetime) and isinstance(was.end, datetime) and not whole_days:

@@ -7,7 +7,7 @@ from datetime import datetime, time
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
-from homebase.actions.resolving.who import as_named, people_in
+from homebase.actions.resolving.who import as_named, lookup_names, people_in
 from homebase.authority.steps import Proposal
 from homebase.common.text import capitalised, fold, listed
 from homebase.common.times import DAY, say_day, say_time
@@ -26,25 +26,41 @@ _IN_THE_EVENING = re.compile(
     r"|book club|pta|show)\b"
 )
 _OVERNIGHT = re.compile(r"\b(sleep ?over|slumber party)($| (at|with|for) )")
+_NO_NAMES = ("we", "us", "our", "he", "him", "his", "she", "her", "they", "them", "their")
 _HOME_NEXT_DAY = time(10)
 _IN_THE_MORNING = re.compile(r"\b(breakfast|morning|sunrise)\b")
+
+
+def _for_a_title(people: list[str], title: str, context: Context) -> str:
+    """Those whom the title does not name already."""
+    names = (
+        context.person if fold(words) in ("i", "me", "my", "myself") else as_named(words, context) or words
+        for words in people
+        if fold(words) not in _NO_NAMES and not re.search(rf"\b{re.escape(fold(words))}\b", fold(title))
+    )
+    return listed(name for name in names if name and name not in _NO_NAMES and name not in title.split())
 
 
 def _title(draft: Draft, context: Context) -> str | None:
     guests = draft.every("who")
     words = draft.get("title") or ("" if guests else draft.get("location") or "")  # "an hour at the gym"
-    title = "" if points_back(words) else trimmed(words, "the|a|an|our|new")
-    title = re.sub(
-        r"(?i)^(?:i|we)(?: have|'ve got| got) (?:an? |the )?|(?<= )(?:has|have) (?:an? )?", "", title
-    )
+    title = "" if points_back(words) else trimmed(words, "a new|the|a|an|our")
+    title = re.sub(r"(?i)^(?:i|we)(?: have|'ve got| got) (?:an? |the )?", "", title)
     if context.person:
         title = re.sub(r"(?i)^my\s+", lambda _: f"{context.person}'s ", title)
         title = re.sub(r"(?i)^i(?:['’]?m| am) ", lambda _: f"{context.person} is ", title)
+    # An event has no place for its owner, or for a guest whom the household does not know, but its title.
+    owners = [re.sub(r"['’]s?$", "", words) for words in draft.every("whose")]
+    if title and (names := _for_a_title(owners, title, context)):
+        title = f"{title} for {names}"
     accompanied = [
-        w for w in guests if re.search(rf"(?i)\b(with|w/?|and) ?{re.escape(w)}", draft.text) or not title
+        words
+        for words in guests
+        if re.search(rf"(?i)\b(with|w/?|and) ?{re.escape(words)}", draft.text)
+        or not (title and lookup_names(words, context))
     ]
-    if accompanied := [as_named(w, context) or w for w in accompanied if fold(w) not in fold(title)]:
-        title = f"{title or 'Meeting'} with {listed(accompanied)}"
+    if names := _for_a_title(accompanied, title, context):
+        title = f"{title or 'Meeting'} with {names}"
     return capitalised(context.proper_names(title)) or None
 
 
@@ -55,7 +71,6 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
         ledger.note("Event", title, "you said")
     if location := trimmed(draft.get("location") or "", "at|in|the"):
         args["location"] = location
-    times.gather_strays(draft, context)
     when = times.settle(draft, context)
     if people := people_in(draft, "who", draft.every("who"), context, strangers=True):
         args["people"] = people

@@ -11,16 +11,26 @@ from homebase.actions.resolving.context import Context, Gap
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import lookup_names
 from homebase.authority.steps import Proposal
+from homebase.common.matching import meant
 from homebase.common.records import Event
 from homebase.common.text import fold
-from homebase.common.times import DAY, WEEK, Moment, day_of, say_day, say_moment
-from homebase.dates import When
+from homebase.common.times import DAY, WEEK, Moment, day_of, instant, say_day, say_moment
+from homebase.dates import UnclearWhen, When
 
 _DISPLACING = re.compile(r"\b(postpone|delay|push|bump|slip|slide|shift|move|bring|pull)")
 _EARLIER = re.compile(r"\b(earlier|sooner|(bring|pull|move)\b.* up|(bring|pull)\b.* forwards?)\b")
 _UNTIL = re.compile(r"(?i)\b(?:not )?(?:until|till?)\b")
 _NOT_BEFORE = re.compile(r"\b(not|cannot|\w+n't|cant|wont|isnt|doesnt|postpon\w+|delay\w*|push\w*|put off)\b")
 _ENDING = re.compile(r"\b(end|ends|finish\w*|over|done|out|leave|extend\w*|runs?|lasts?|stay\w*|longer)\b")
+_ABOUT_LENGTH = re.compile(
+    r"(?i)^(?:(?:to|by|until|till?|through|for)\s+)+|\b(?:an extra|extra|another|more|less|long(?:er)?"
+    r"|shorter|just|only)\b"
+)
+_BY = re.compile(
+    r"\b(by|extra|another|more|less|longer|shorter|add|off)\b|\b(extend|lengthen|shorten)\b(?!.* to )"
+)
+_SHORTER = re.compile(r"\b(short\w*|less|cut|trim|reduce|early|earlier|sooner|off)\b")
+_A_LONG_NIGHT = DAY / 3
 _ANOTHER_WEEK = re.compile(r"\b(next|following|week|after|\d+(st|nd|rd|th))\b|/")
 _WHOLE_SERIES = re.compile(
     r"\b(every|all (of )?(the|my|our|future)|whole series|from now on|going forward|for good)\b"
@@ -44,9 +54,6 @@ def _named_with(title: str, context: Context) -> list[str]:
 
 
 def move_event(draft: Draft, context: Context) -> list[Proposal]:
-    for words in [words for words in draft.every("from") if "same" in fold(words)]:  # not where it is now
-        draft.slots["from"].remove(words)
-        draft.slots.setdefault("when", []).append(words)
     [event] = find_events(draft, context, "moved")
     draft.chosen["event"] = [event.as_args()]
     context.args |= _target(event, draft, context)
@@ -55,9 +62,6 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
     verb = re.search(r"(?i)\b(bring|pull)\b", draft.text)
     if verb and "forward" in (draft.get("when") or ""):
         draft.slots["when"].insert(0, verb[0])
-    if not draft.every("when"):
-        times.gather_strays(draft, context, day_of(event.start))
-    times.mend_cut_phrases(draft, context)
     _start_at_until(draft)
     said, old_day = fold(draft.get("when") or ""), day_of(event.start)
     its_own_day = f"{old_day:%a}".lower() in said and not _ANOTHER_WEEK.search(said)
@@ -70,7 +74,11 @@ def move_event(draft: Draft, context: Context) -> list[Proposal]:
         when = replace(when, shift=-abs(when.shift))
     if when.repeat and event.repeat:
         context.args["occurrence"] = None
-    start, end = _new_span(event, when, context)
+    only_the_end = draft.every("end") and when == When()
+    start, end = (event.start, None) if only_the_end else _new_span(event, when, context)
+    if draft.every("end"):
+        zone = context.household.zone
+        end = _new_end(start, start + (instant(event.end, zone) - instant(event.start, zone)), draft, context)
     if start == event.start and end in (None, event.end):
         draft.when = None
         raise Gap("when", f"“{event.title}” is already on {say_moment(start)}. When should it be?")
@@ -114,8 +122,41 @@ def _new_span(event: Event, when: When, context: Context) -> tuple[Moment, Momen
     return times.span(day, replace(when, last_day=None), context)
 
 
+def _new_end(start: Moment, old: Moment, draft: Draft, context: Context) -> Moment:
+    """ "Until 6", "two hours" or "half an hour longer". `old` is where it would end otherwise."""
+    words, text = draft.get("end") or "", fold(draft.text)
+    try:
+        when = times.read(_ABOUT_LENGTH.sub(" ", words), context, anchor=day_of(start))
+    except UnclearWhen as unclear:
+        raise Gap("end", str(unclear)) from None
+    end, clock, day = start, when.end_time or when.time, when.last_day or when.day
+    if length := when.shift or when.duration:
+        is_a_change = when.shift or _BY.search(text)
+        step = -abs(length) if _SHORTER.search(text) else length
+        end = old + step if is_a_change else start + length
+    elif isinstance(start, datetime) and isinstance(old, datetime) and (clock or day):
+        end = datetime.combine(day or start.date(), clock or old.time(), start.tzinfo)
+        if clock and not day:  # the first time after the start that the clock shows it
+            end = start + (end - start) % (DAY / 2 if when.guessed_meridiem else DAY)
+            end = start if end.date() > start.date() and end - start > _A_LONG_NIGHT else end
+    elif day and not clock:
+        end = day + DAY
+    if end <= start:
+        raise Gap("end", f"It starts {say_moment(start, context.lookup.now.date())}. When should it end?")
+    context.ledger.note("End", words, "you said")
+    return end
+
+
 def cancel_events(draft: Draft, context: Context) -> list[Proposal]:
     events = find_events(draft, context, "cancelled", several=True)
+    for words in draft.every("except"):
+        kept = meant(words, events, lambda event: event.title)
+        if not 0 < len(kept) < len(events):
+            draft.slots.pop("except")
+            raise Gap(
+                "event", f"I can't tell what that leaves without “{words}”. Which event should be cancelled?"
+            )
+        events = [event for event in events if event not in kept]
     proposals = (context.propose("calendar.cancel", **_target(event, draft, context)) for event in events)
     # "It's off, ... so remove it" says the same thing twice.
     planned = [earlier.args for earlier in context.earlier if earlier.action == "calendar.cancel"]

@@ -44,6 +44,8 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     """The event that the draft means: for a series, its next occurrence unless a day was said."""
     settled = draft.chosen["event"][-1] if "event" in draft.chosen else None
     words, when = _described(draft, context)
+    if points_back(words) and when.day and context.focus.event:  # "the one on the 12th", of a series
+        words = context.focus.event["event"]
     if not settled and (points_back(words) or not (words or when.day or when.time)):
         settled = context.focus.event
     if settled and (event := context.lookup.event(settled["uid"], settled["occurrence"])):
