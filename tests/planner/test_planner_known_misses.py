@@ -106,7 +106,6 @@ def test_asking_where_an_event_is_reads_the_calendar(home):
     ]
 
 
-@known_miss("the zone is passed over")
 def test_a_time_in_another_zone_is_brought_home(home):
     steps = planned(home, "put a call with Tom on the calendar Friday at 3pm Pacific time")
     assert [args.get("start") for _, args in steps] == ["2026-03-06T17:00:00-06:00"]
@@ -166,8 +165,8 @@ def test_a_time_at_the_start_is_kept(home):
 @pytest.mark.parametrize(
     "text",
     [
-        missed("the repeat is lost", "remind me to pay the rent every month on the 32nd"),
-        missed("it repeats on the 2nd, the day of asking", "remind me to pay the rent every month"),
+        "remind me to pay the rent every month on the 32nd",
+        "remind me to pay the rent every month",
     ],
 )
 def test_giving_the_day_of_a_repeating_task_keeps_the_repeat(home, text):
