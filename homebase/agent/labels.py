@@ -47,7 +47,6 @@ TALK: Slots = {
 IDLE = ("none", "remark", "withhold", "retract")
 
 ACTIONS = READS | CHANGES
-SLOTS = ACTIONS | TALK | dict.fromkeys(IDLE, ())
 # What a language model may plan with. Tuned checkpoints have learnt these, and no more.
 MODEL_SLOTS = (
     {label: tuple(intent.slots.split()) for label, intent in INTENTS.items()}
@@ -56,5 +55,23 @@ MODEL_SLOTS = (
     | dict.fromkeys(IDLE, ())
 )
 
-# Intents that hold an action back. The outline marks every word of theirs, so any can give them away.
-MOODS = {"defer": "defer", "withhold": "stop", "retract": "stop"}
+STANCES = ("ask", "show", "later", "if", "secret", "back", "maybe")
+# Clauses that only say how another is meant, and the stance that each gives it.
+RIDERS = {
+    "defer": "ask",
+    "preview": "show",
+    "wait": "later",
+    "condition": "if",
+    "secret": "secret",
+    "retract": "back",
+    "withhold": "back",
+}
+UNSERVED = ("facts", "devices", "money", "bookings", "chat", "other")
+
+READER_SLOTS: Slots = (
+    {intent: (*slots, "except", "other") for intent, slots in ACTIONS.items()}
+    | dict.fromkeys((*IDLE, *RIDERS, *(f"none.{kind}" for kind in UNSERVED)), ())
+    | TALK
+    | {"amend": (*TALK["amend"], "amount", "except"), "more": (*TALK["more"], "quantity"), "wait": ("when",)}
+    | dict.fromkeys(("secret", "reveal"), ("who", "what"))
+)

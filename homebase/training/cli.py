@@ -1,5 +1,6 @@
 """The `homebase-train` command. Everything that can be checked is checked before torch is imported."""
 
+import json
 import os
 import sys
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ from homebase.common.text import clean, counted, listed
 from homebase.household.folder import HomeFolder, chosen_home
 from homebase.training import estimates
 from homebase.training.examples import read_examples
-from homebase.training.recipe import find_recipe, read_recipe
+from homebase.training.recipe import Reader, find_recipe, read_recipe
 from homebase.training.run import Run, StageName
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ RecipeName = Annotated[str, typer.Argument(metavar="RECIPE", help="A recipe file
 Out = Annotated[Path | None, typer.Option(metavar="FOLDER", help="The run's folder; by default runs/NAME.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the recipe and estimate its memory and disk.")]
 Devices = Annotated[int, typer.Option(min=1, help="In a dry run, how many devices share the model.")]
+Public = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Public request sets, for a reader.")]
 _LAUNCHED = int(os.environ.get("WORLD_SIZE", "1"))  # the processes that accelerate started
 
 
@@ -42,21 +44,35 @@ def data(
     corrections: Annotated[
         Path | None, typer.Option(metavar="HOME", help="Add the scenarios that this home marked in Audit.")
     ] = None,
+    public: Public = None,
 ) -> None:
     """Generate the run's training and development examples."""
     from homebase.training.data.build import build
 
     run = _open(recipe, out)
+    if run.recipe.reader:
+        if corrections:
+            raise BadInput("Corrections are about judgment. A reader takes `reader.files` in its recipe.")
+        return _draw_requests(run, run.recipe.reader, public)
     for name, counts in build(run, HomeFolder(chosen_home(corrections)) if corrections else None).items():
         _say(f"{run.data_file(name)}: {listed(f'{n:,} {task}' for task, n in counts.items()) or 'nothing'}")
+    return None
 
 
 @app.command()
-def sft(recipe: RecipeName, out: Out = None, dry_run: DryRun = False, devices: Devices = _LAUNCHED) -> None:
+def sft(
+    recipe: RecipeName,
+    out: Out = None,
+    dry_run: DryRun = False,
+    devices: Devices = _LAUNCHED,
+    public: Public = None,
+) -> None:
     """Supervised tuning. Run it again to resume."""
     run = _open(recipe, out)
     if dry_run:
         _dry_run(run, devices)
+    elif run.recipe.reader:
+        _train_reader(run, run.recipe.reader, public)
     elif _is_ready(run, "sft"):
         hardware = _hardware(run, "sft")
         from homebase.training.sft import train_sft
@@ -90,11 +106,13 @@ def export(
     stage: Annotated[Literal["sft", "grpo"] | None, typer.Option(help="By default the last one run.")] = None,
     to: Annotated[Path | None, typer.Option(metavar="FOLDER", help="By default beside the stage.")] = None,
 ) -> None:
-    """Write a GGUF checkpoint and its card, and check that it decides as the torch model does."""
+    """Write a checkpoint and its card, and check that it decides as the torch model does."""
     run = _open(recipe, out)
     stage = stage or ("grpo" if run.finished("grpo") else "sft")
     run.summary(stage)
     _require_extra()
+    if run.recipe.reader:
+        return _export_reader(run, run.recipe.reader, to or run.folder / run.recipe.name)
     from homebase.evaluation.saved_readings import SavedReadings
     from homebase.llm.choose import has_runtime
     from homebase.training import export
@@ -110,6 +128,42 @@ def export(
     if check and not check.passed:
         raise HomebaseError(f"That is under {export.LEAST_AGREEMENT:.0%}. Try a base with more precision.")
     _say(f"Try it with `homebase eval familiar --model {folder}`.")
+    return None
+
+
+def _draw_requests(run: Run, reader: Reader, public: Path | None) -> None:
+    from homebase.training.reader.requests import draw
+
+    drawn = listed(f"{count:,} {source}" for source, count in draw(run, reader, public).items())
+    _say(f"{run.data_file('sft')}: {drawn}.")
+    if reader.public and not public:
+        _say("No public sets were given, so it will read people's own words less well. See docs/training.md.")
+
+
+def _train_reader(run: Run, reader: Reader, public: Path | None) -> None:
+    _require_extra()
+    if _LAUNCHED > 1:
+        raise BadInput("A reader is small, and trains on one device. Run this without accelerate.")
+    if not run.data_file("sft").exists():
+        _draw_requests(run, reader, public)
+    elif public and not set(reader.public) <= set(json.loads(run.sources.read_bytes())):
+        raise BadInput(f"{run.folder} was started without those public sets. Remove it, or change --out.")
+    run.begin("sft")
+    if run.finished("sft"):
+        return _say(f"{run.folder / 'sft'} is already finished. Remove it to train again.")
+    from homebase.training.hardware import detect
+    from homebase.training.reader.train import train
+
+    _say(f"Device: {(hardware := detect())}.")
+    train(run, hardware)
+    return _say(f"Trained. Next: `homebase-train export {run.recipe.name}`.")
+
+
+def _export_reader(run: Run, reader: Reader, folder: Path) -> None:
+    from homebase.training.reader.export import export
+
+    _say(f"Wrote {folder}. {export(run, reader, folder)}")
+    _say(f"Try it with `HOMEBASE_READER={folder} homebase eval requests`, and keep it as `reader` in the home.")
 
 
 def _open(recipe: str, out: Path | None) -> Run:
@@ -128,7 +182,7 @@ def _is_ready(run: Run, stage: StageName) -> bool:
 
 
 def _require_extra() -> None:
-    if not all(map(find_spec, ("torch", "transformers", "peft", "trl"))):
+    if not all(map(find_spec, ("torch", "transformers", "peft", "trl", "onnx"))):
         raise HomebaseError("Training needs the `train` extra. See docs/training.md for how to install it.")
 
 

@@ -33,6 +33,16 @@ class Data(Section):
     files: tuple[Path, ...] = ()  # more rows, in the form that `homebase-train data` writes
 
 
+class Reader(Section):
+    """With this section, a recipe makes a reader. Each count is of requests drawn for training."""
+
+    written: Positive  # from the corpus and `files`; past those that were written, they come round varied
+    composed: Count = 0  # put together from their parts
+    public: dict[str, Count] = {}  # from each public set, if a folder of them is given
+    files: tuple[Path, ...] = ()  # a family's own requests, in the corpus's format
+    sure_from: Share = 0.5  # the least confidence at which a change runs unasked
+
+
 class Lora(Section):
     rank: Positive = 8
     alpha: Positive = 16
@@ -81,7 +91,8 @@ class Recipe(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     max_tokens: Positive = 512
     recompute: bool = False  # gradient checkpointing: slower, in far less memory
-    data: Data
+    data: Data = Data()
+    reader: Reader | None = None
     lora: Lora | None = None  # without it, every weight is trained
     sft: Sft
     grpo: Grpo | None = None
@@ -101,7 +112,10 @@ class Recipe(Section):
 
     @model_validator(mode="after")
     def _has_something_to_learn(self) -> Self:
-        if not (self.data.authority or self.data.epistemic or self.data.planning or self.data.files):
+        if self.reader:
+            if self.grpo or self.lora or self.data != Data():
+                raise ValueError("a recipe with `reader` takes no `data`, `lora` or `grpo`")
+        elif not (self.data.authority or self.data.epistemic or self.data.planning or self.data.files):
             raise ValueError("`data` asks for nothing to train on")
         if self.grpo and not all(getattr(self.data, task) for task in self.grpo.tasks):
             raise ValueError("`grpo.tasks` names a task that `data` has none of")
@@ -125,5 +139,6 @@ def read_recipe(path: Path) -> Recipe:
         recipe = validated(Recipe, compose(text, "`name:`, `base:`, `data:` and `sft:`"))
     except Mistake as mistake:
         raise Mistake(mistake.line, mistake.what, path.name) from None
-    files = tuple(path.parent / file for file in recipe.data.files)
-    return recipe.model_copy(update={"data": recipe.data.model_copy(update={"files": files})})
+    name, section = ("reader", recipe.reader) if recipe.reader else ("data", recipe.data)
+    files = tuple(path.parent / file for file in section.files)
+    return recipe.model_copy(update={name: section.model_copy(update={"files": files})})

@@ -24,6 +24,11 @@ class Run:
     def data_file(self, name: DataName) -> Path:
         return self.folder / "data" / f"{name}.jsonl"
 
+    @property
+    def sources(self) -> Path:
+        """How many of a reader's requests came from where."""
+        return self.folder / "data" / "sources.json"
+
     def examples(self, name: DataName) -> list[Example]:
         path = self.data_file(name)
         if not path.exists():
@@ -53,7 +58,7 @@ class Run:
         """Save the stage's settings. Resuming under others would give a model that no recipe describes."""
         path = self.folder / stage / "settings.json"
         data_hash = hashlib.sha256(self.data_file(stage).read_bytes()).hexdigest()
-        ignored = {"size", "data", *(["grpo"] if stage == "sft" else [])}
+        ignored = {"size", "data", "reader", *(["grpo"] if stage == "sft" else [])}
         settings = self.recipe.model_dump(mode="json", exclude=ignored) | {"data": data_hash}
         if path.exists() and json.loads(path.read_text()) != settings and any(path.parent.glob("*/")):
             raise BadInput(

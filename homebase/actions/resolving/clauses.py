@@ -1,6 +1,6 @@
 """What a planner is given and what it returns: intents, with arguments in the person's own words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Clause:
     text: str
     slots: tuple[tuple[str, str], ...] = ()  # (slot, words as typed), in order
     sure: bool = True
+    stances: frozenset[str] = frozenset()  # none, if it is wanted now
+    confidence: float = field(default=1, compare=False)  # the chance that all of this was read rightly
+    about: str = ""  # of a request that Homebase cannot serve, its kind
 
     def every(self, slot: str) -> list[str]:
         return [words for name, words in self.slots if name == slot]

@@ -31,11 +31,14 @@ class Overlap:
 
     def twin_of(self, example: Example) -> str | None:
         """The evaluation item that this example is too like, if there is one."""
-        runs = _runs(example.request or example.text)
+        return self.twin_of_text(example.request or example.text, is_request=bool(example.request))
+
+    def twin_of_text(self, text: str, *, is_request: bool) -> str | None:
+        runs = _runs(text)
         shared = Counter(name for run in runs for name in self._holders.get(run, ()))
         for name, count in sorted(shared.items()):
             # A short request is an item's twin only if it is also mostly that item.
-            if count / max(self._sizes[name], len(runs) if example.request else 0) > _TOO_ALIKE:
+            if count / max(self._sizes[name], len(runs) if is_request else 0) > _TOO_ALIKE:
                 return name.rpartition("#")[0]
         return None
 

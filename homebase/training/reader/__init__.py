@@ -1,0 +1,1 @@
+"""Making the reader's checkpoint: its text, its training and its export."""

@@ -1,0 +1,53 @@
+"""Training the reader."""
+
+import time
+from random import Random
+
+from transformers import Trainer, TrainingArguments, set_seed
+
+from homebase.agent.reader.checkpoint import Settings
+from homebase.training import stage
+from homebase.training.data.request_corpus import Request, text_of
+from homebase.training.hardware import Hardware
+from homebase.training.reader.model import Batcher, ReaderModel, tokenizer_of
+from homebase.training.reader.requests import drawn
+from homebase.training.run import Run
+
+_SORTED_TOGETHER = 100  # batches
+
+
+def in_batches(requests: list[Request], size: int, random: Random) -> list[list[Request]]:
+    """Of like lengths, since padding costs as much as words do."""
+    requests, pool = random.sample(requests, len(requests)), size * _SORTED_TOGETHER
+    pools = (sorted(requests[at : at + pool], key=lambda one: len(text_of(one))) for at in range(0, len(requests), pool))
+    return [one[at : at + size] for one in pools for at in range(0, len(one), size)]
+
+
+def train(run: Run, hardware: Hardware) -> None:
+    recipe, settings = run.recipe, Settings.declared()
+    set_seed(recipe.seed)
+    batcher = Batcher(tokenizer_of(recipe.base), settings)
+    arguments = stage.arguments(run, "sft", recipe.sft, hardware) | {
+        "num_train_epochs": recipe.sft.epochs,
+        "per_device_train_batch_size": 1,  # of the batches that are made here
+        "weight_decay": 0.01,
+        "logging_steps": min(recipe.sft.save_every, 100),
+    }
+    trainer = Trainer(
+        ReaderModel(recipe.base, settings),
+        TrainingArguments(**arguments),
+        data_collator=lambda batches: {"batch": batcher(batches[0])},
+        train_dataset=in_batches(drawn(run, "sft"), recipe.sft.batch, Random(recipe.seed)),
+    )
+    began, latest = time.monotonic(), run.latest_save("sft")
+    trainer.train(resume_from_checkpoint=str(latest) if latest else None)
+    trainer.save_model(str(run.weights("sft")))
+    settings.write(run.weights("sft"))
+    summary = {
+        "hardware": f"{hardware.kind} ({hardware.name}), {hardware.precision}",
+        "steps": trainer.state.global_step,
+        "resumed_from": latest.name if latest else None,
+        "seconds": round(time.monotonic() - began),
+        "log": trainer.state.log_history,
+    }
+    run.finish("sft", summary)
