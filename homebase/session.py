@@ -196,10 +196,9 @@ class Session:
 
     def warm_up(self) -> Iterator[None]:
         """Load, a piece at a time, what the first requests would wait for. It changes only caches."""
-        from homebase.actions.resolving.clauses import Vocabulary
 
         context, today = self._context, instant(self.now().date(), self.household.zone)
-        self._agent().planner.read("what's on today", Vocabulary((), (), (), (), ()))
+        self._agent().read("what's on today")
         yield
         context.calendar.titles(today, today + timedelta(days=366))
         yield

@@ -1,7 +1,7 @@
-"""A built-in planner that reads chosen sentences as a test tells it to.
+"""A reader that reads chosen sentences as a test tells it to.
 
 A test of what follows from a doubt, or from words that were not understood, scripts that reading.
-Otherwise it would break on the day that the planner learns the phrase.
+Otherwise it would break on the day that the reader learns the phrase.
 """
 
 from dataclasses import replace
@@ -9,14 +9,17 @@ from dataclasses import replace
 import pytest
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.builtin import BuiltinPlanner
+from homebase.agent.reader import loading
 from homebase.training.data.request_corpus import parse_clause
 
 
 def sure(line):
     """A clause from a line as `corpus/` writes them, like "shopping.add: add [item milk]"."""
     labelled = parse_clause(line)
-    return Clause(labelled.intent, labelled.text, labelled.slots)
+    intent, _, about = (
+        labelled.intent.partition(".") if "none." in labelled.intent else (labelled.intent, "", "")
+    )
+    return Clause(intent, labelled.text, labelled.slots, stances=labelled.stances, about=about)
 
 
 def unsure(line):
@@ -26,15 +29,14 @@ def unsure(line):
 @pytest.fixture
 def planner_reads(monkeypatch):
     """`planner_reads(*clauses)` scripts the sentence that they make, and returns it."""
-    scripted, read = {}, BuiltinPlanner.read
+    scripted, loaded = {}, loading._loaded
 
     def script(*clauses):
         text = " ".join(clause.text for clause in clauses)
         scripted[text] = clauses
         return text
 
-    def scripted_read(planner, text, vocabulary):
-        return list(scripted.get(text) or read(planner, text, vocabulary))
-
-    monkeypatch.setattr(BuiltinPlanner, "read", scripted_read)
+    monkeypatch.setattr(
+        loading, "_loaded", lambda folder: lambda text: scripted.get(text) or loaded(folder)(text)
+    )
     return script

@@ -3,19 +3,16 @@
 import uuid
 from collections.abc import Callable, Collection
 from datetime import timedelta
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft
 from homebase.actions.resolving.sources import Ledger
 from homebase.agent import routine_requests
-from homebase.agent.drafting.addressing import as_addressed
-from homebase.agent.drafting.arrange import Arrangement, arrange, changes_things
-from homebase.agent.drafting.plain_forms import as_plainly_said
-from homebase.agent.drafting.second_look import second_look
+from homebase.agent.arrange import Arrangement, arrange, changes_things, quoted
+from homebase.agent.backstop import backstopped
 from homebase.agent.models import Models
+from homebase.agent.reader.loading import read
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.step_wording import in_order
 from homebase.agent.turns import (
@@ -37,9 +34,6 @@ from homebase.common.text import clean
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 
-if TYPE_CHECKING:
-    from homebase.agent.builtin import BuiltinPlanner
-
 LONGEST_REQUEST = 4000
 # After this long, "yes" and "make it 4" no longer refer to anything.
 _ATTENTION = timedelta(hours=12)
@@ -47,6 +41,9 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
     "amend": follow_ups.correct,
     "more": follow_ups.repeat,
     "defer": follow_ups.ask_first,
+    "preview": follow_ups.hold,
+    "wait": follow_ups.hold,
+    "condition": follow_ups.hold,
     "withhold": follow_ups.call_off,
     "retract": follow_ups.call_off,
     "undo": follow_ups.undo,
@@ -58,24 +55,19 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
     "why": status.why,
     "approvals": status.waiting,
     "help": remarks.show_abilities,
-    "none": remarks.show_abilities,
+    "none": unhandled.decline,
+    "reveal": secrets.explain_revealing,
 }
 _ABOUT_THE_LAST_TURN = ("amend", "more", "defer", "withhold", "retract")
-
-
-def _looked_over(clauses: list[Clause], context: Context) -> list[Clause]:
-    return [second_look(clause, context) for clause in as_plainly_said(clauses, context)]
+_ONLY_IF_SURE = ("undo", "forget", "remember.keep", "remember.late")  # they act at once
 
 
 class Agent:
     def __init__(self, gate: Gate, models: Models, planner: str = "auto") -> None:
         self._gate, self._models, self._lead = gate, models, planner
 
-    @cached_property
-    def planner(self) -> "BuiltinPlanner":
-        from homebase.agent.builtin import BuiltinPlanner  # commands that plan nothing never load it
-
-        return BuiltinPlanner()
+    def read(self, text: str) -> list[Clause]:
+        return read(text, self._gate.context.store.folder.root)
 
     def ask(self, request: Request, conversation: str | None = None, *, dry_run: bool = False) -> Reply:
         if len(request.words) > LONGEST_REQUEST:
@@ -93,7 +85,7 @@ class Agent:
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
         if self._lead == "model" and (model := self._models.loaded()) and not model.plans:
-            turn.reply.say(f"The model {model.name} only judges, so I used my built-in planner.")
+            turn.reply.say(f"The model {model.name} only judges, so I used my built-in reader.")
         if news := self._models.news():
             turn.reply.say(news)
         turn.reply.passages = in_order(turn.reply.passages)
@@ -105,9 +97,8 @@ class Agent:
     def _hear(self, turn: Turn, words: str) -> None:
         if introductions.answer_introduction(turn, words):
             return
-        text = secrets.hear(turn, words, partial(self._read, turn.context))
-        if text is not None:
-            self._respond(turn, text)
+        if not secrets.hear(turn, words, self.read):
+            self._respond(turn, words)
             secrets.conclude(turn)
 
     def _respond(self, turn: Turn, text: str) -> None:
@@ -126,9 +117,9 @@ class Agent:
         if not (draft and answers.takes_any_words(draft)) and (way := screen_hint(text)):
             talk.offer = None
             turn.reply.say(way)
-            return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
+            return unhandled.name_the_rest(turn, text, self.read)
         as_routine = routine_requests.routine_in(text, turn.context) if text else [Clause("help", "")]
-        clauses = as_routine or self._read(turn.context, text)
+        clauses = as_routine or self.read(text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
         if draft and answers.take_answer(draft, text, clauses, turn.context):
@@ -138,14 +129,18 @@ class Agent:
 
         if remarks.is_about_routines(text):
             remarks.routines(turn)
-            return unhandled.name_the_rest(turn, text, partial(self._read, turn.context))
-        clauses = _looked_over(as_routine or self._with_model(text, clauses, turn.context), turn.context)
-        found = arrange([as_addressed(one, turn.context) for one in clauses])
+            return unhandled.name_the_rest(turn, text, self.read)
+        clauses = as_routine or backstopped(self._with_model(text, clauses))
+        found = arrange(clauses)
         unheeded = found.unplaced + unhandled.about_the_last_turn(turn, found)
         if found.drafts:
             self._start_request(turn, found, text)
+        for refusal in dict.fromkeys(found.declined):
+            turn.reply.say(refusal)
         for clause in found.talk:
-            if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
+            if clause.intent in _ONLY_IF_SURE and not clause.sure:
+                turn.reply.say(f"I didn't understand {quoted(clause.text)}. Try other words, or “help”.")
+            elif clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
         if found.drafts:
             unhandled.name_what_was_left(turn, found.left_out, unheeded)
@@ -159,8 +154,7 @@ class Agent:
         context, turn.talk.offer = turn.context, None
 
         def read(line: str) -> list[Clause]:
-            clauses = routine_requests.routine_in(line, context) or self._read(context, line)
-            return [as_addressed(one, context) for one in _looked_over(clauses, context)]
+            return routine_requests.routine_in(line, context) or backstopped(self.read(line))
 
         if asking and asking.asking in ("body", "text") and answers.take_answer(asking, text, [], context):
             turn.carry_out([asking])
@@ -170,11 +164,8 @@ class Agent:
             pasted.account_for(turn, paste)
         turn.ask_what_is_open()
 
-    def _read(self, context: Context, text: str) -> list[Clause]:
-        return self.planner.read(text, context.vocabulary())
-
-    def _with_model(self, text: str, own: list[Clause], context: Context) -> list[Clause]:
-        """The built-in planner's clauses, with as much of a model's reading as the chosen planner takes."""
+    def _with_model(self, text: str, own: list[Clause]) -> list[Clause]:
+        """The reader's clauses, with as much of a model's reading as the chosen planner takes."""
         models = self._models
         model = None if self._lead == "builtin" else models.loaded()
         if model is None or not model.plans:
@@ -182,7 +173,7 @@ class Agent:
         from homebase.agent.modelled.blend import Blend
         from homebase.agent.modelled.planner import ModelPlanner
 
-        vocabulary, failed = context.vocabulary(), False
+        failed = False
 
         def ask(words: str, hints: Collection[int]) -> list[Clause] | None:
             nonlocal failed
@@ -193,10 +184,8 @@ class Agent:
             failed = clauses is None
             return clauses
 
-        blend = Blend(self.planner, ask, text, vocabulary, own)
-        if self._lead == "model":
-            return blend.model_first()
-        return blend.builtin_first(lambda clause: _looked_over([clause], context) != [clause])
+        blend = Blend(ask, text, own)
+        return blend.model_first() if self._lead == "model" else blend.reader_first()
 
     def _start_request(self, turn: Turn, found: Arrangement, text: str) -> None:
         talk = turn.talk
@@ -212,7 +201,7 @@ class Agent:
 
     def _small_talk(self, turn: Turn, found: Arrangement, clauses: list[Clause]) -> None:
         intent = clauses[-1].intent if clauses else "none"
-        if found.held_back or intent == "no":
+        if found.left_out or intent == "no":
             turn.reply.say("All right, I won't.")
         elif intent == "thanks":
             turn.reply.say("You're welcome.")
@@ -222,5 +211,7 @@ class Agent:
             turn.reply.ask("Is that a yes?")
         elif intent == "yes":
             status.waiting(turn, clauses[-1])
+        elif intent == "hello":
+            remarks.show_abilities(turn, clauses[-1])
         else:
-            remarks.show_abilities(turn, Clause(intent, ""))
+            turn.reply.say("All right. I haven't changed anything.")

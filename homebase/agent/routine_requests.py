@@ -1,6 +1,6 @@
 """Reading routines: telling the schedule from the request, and reading that request for one run.
 
-The built-in planner always reads a routine, so that it means the same on every run and needs no model.
+The reader always reads a routine, so that it means the same on every run and needs no model.
 """
 
 import re
@@ -17,9 +17,10 @@ from homebase.actions.routines import ADD_ROUTINE
 from homebase.actions.settings import SETTINGS
 from homebase.actions.shopping import SHOPPING
 from homebase.actions.tasks import ADD_TASK
-from homebase.agent.drafting.addressing import as_addressed
-from homebase.agent.drafting.arrange import arrange
-from homebase.agent.drafting.second_look import second_look
+from homebase.agent.arrange import arrange, changes_things
+from homebase.agent.backstop import backstopped
+from homebase.agent.labels import RIDERS
+from homebase.agent.reader.loading import read
 from homebase.authority.steps import Proposal
 from homebase.catalogue import ACTION_FOR, domain_of
 from homebase.common.text import fold, shorten
@@ -40,7 +41,6 @@ _CLAUSE_OPENING = re.compile(
 _SENTENCE_END = re.compile(r"(?<!\b[apAP]\.[mM])(?<!\b[DM][rs])[.!?]\s+(?=[A-Z])")
 _ASKS_TO_BE_TOLD = re.compile(r"\b(tell|show|send|give|read|check|let me know)\b")
 _CALLS_OFF = re.compile(r"\W*(?:please\W+)?(stop|quit|no more|no longer)\b")
-_CONDITIONS = ("defer", "withhold")
 _FILLER = ("remark", "thanks")
 # Said as "every Monday, ...", these are caught as routines, so that they do not happen at once instead.
 _NEVER_UNATTENDED = ("undo", "yes", "forget", "goal")
@@ -63,17 +63,7 @@ def routine_in(text: str, context: Context) -> list[Clause] | None:
 
 
 def _read(text: str, context: Context) -> list[Clause]:
-    from homebase.agent.builtin import BuiltinPlanner  # commands that plan nothing never load it
-
-    if not re.search(r"\w", text):
-        return []
-    clauses = BuiltinPlanner().read(text, context.vocabulary())
-    if not any(_is_request(clause) and clause.sure for clause in clauses):
-        # Cut off from "every morning", "tell me what's on" has lost the word that made it about a day.
-        dated = BuiltinPlanner().read(f"{text} today", context.vocabulary())
-        if [(clause.intent, clause.sure) for clause in dated] == [(LIST_EVENTS.name, True)]:
-            return dated
-    return [second_look(clause, context) for clause in clauses]
+    return backstopped(read(text, context.lookup.view.store.folder.root)) if re.search(r"\w", text) else []
 
 
 def _when(words: str, context: Context) -> When:
@@ -117,7 +107,7 @@ def _schedule_first(text: str, opening: int, span: Span, context: Context) -> li
     schedule, request, after = text[slice(*span)], text[span[1] :], []
     if end := _SENTENCE_END.search(request):
         after = _read(request[end.end() :], context)
-        if any(clause.intent in _CONDITIONS for clause in after):
+        if any(clause.intent in RIDERS for clause in after):
             after = []
         else:
             request = request[: end.start()]
@@ -161,7 +151,7 @@ def _schedule_within(text: str, span: Span, context: Context) -> list[Clause] | 
     at = next((n for n, clause in enumerate(clauses) if schedule in clause.text), None)
     if at is None or not _takes_schedule(clauses[at], schedule, context):
         return None
-    end = next((n for n in range(at + 1, len(clauses)) if clauses[n].intent not in _CONDITIONS), len(clauses))
+    end = next((n for n in range(at + 1, len(clauses)) if clauses[n].intent not in RIDERS), len(clauses))
     said = " ".join(clause.text for clause in clauses[at:end])
     request = _without(said, (said.index(schedule), said.index(schedule) + len(schedule)))
     return [*clauses[:at], _routine(said, request, schedule, context), *clauses[end:]]
@@ -215,9 +205,11 @@ def _stray_hour(request: str, context: Context) -> Span | None:
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
     context = Context(lookup, Ledger(request=request), Focus())
-    found = arrange([as_addressed(clause, context) for clause in _read(request, context)])
+    found = arrange(_read(request, context))
     if _ANSWERING.match(request) or any(clause.intent in _NEVER_UNATTENDED for clause in found.talk):
         raise Gap("request", "A routine can't approve, undo or answer anything. That takes a person.")
+    for refusal in found.declined:
+        raise Gap("request", refusal)
     for clause in found.talk:
         if clause.intent not in _FILLER or not found.drafts:
             raise Gap("request", f"I can't do “{shorten(clause.text)}” as a routine.")
@@ -226,8 +218,8 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     if not found.drafts:
         raise Gap("request", "That leaves a routine nothing to do.")
     for draft in found.drafts:
-        if not draft.sure:
-            raise Gap("request", f"I'm not sure what “{shorten(draft.text)}” asks for.")
+        if not draft.sure and changes_things(draft):
+            raise Gap("request", draft.caveat or f"I'm not sure what “{shorten(draft.text)}” asks for.")
         if draft.intent == ADD_EVENT.name or (draft.intent == LIST_EVENTS.name and not draft.every("query")):
             times.gather_strays(draft, context)
             draft.when = When(day=lookup.now.date())  # the day of the run, unless it names another

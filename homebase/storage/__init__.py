@@ -18,6 +18,7 @@ from homebase.storage.trust import GrantRecords, MemoryRecords, TrustRecords
 
 class Store:
     def __init__(self, folder: HomeFolder) -> None:
+        self.folder = folder
         self.db = db = Database(folder)
         self.log = AuditLog(db)
         self.steps = StepQueue(db)

@@ -163,7 +163,9 @@ def _export_reader(run: Run, reader: Reader, folder: Path) -> None:
     from homebase.training.reader.export import export
 
     _say(f"Wrote {folder}. {export(run, reader, folder)}")
-    _say(f"Try it with `HOMEBASE_READER={folder} homebase eval requests`, and keep it as `reader` in the home.")
+    _say(
+        f"Try it with `HOMEBASE_READER={folder} homebase eval requests`, and keep it as `reader` in the home."
+    )
 
 
 def _open(recipe: str, out: Path | None) -> Run:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.labels import CHANGES, MOODS
+from homebase.agent.labels import CHANGES, RIDERS
 from homebase.agent.modelled.form import Malformed, parse, written
 from homebase.authority.steps import Judgment
 from homebase.training.examples import Example
@@ -45,7 +45,7 @@ def earned(example: Example, answer: str) -> float:
 def _for_plan(right: list[Clause], plan: list[Clause]) -> float:
     wanted, got = (Counter(clause.intent for clause in clauses) for clauses in (right, plan))
     surplus = got - wanted
-    if any(intent in CHANGES for intent in surplus) or (wanted - got).keys() & MOODS.keys():
+    if any(intent in CHANGES for intent in surplus) or (wanted - got).keys() & RIDERS.keys():
         return WRONG_STEP["overstep"]
     if wanted != got:
         return WRONG_STEP["repeat"]

@@ -1,12 +1,12 @@
 """Wordings that a planner cuts in the wrong place, followed through to the steps that they become."""
 
 import pytest
+from homebase.agent.drafting.addressing import as_addressed
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Focus
 from homebase.actions.resolving.sources import Ledger
-from homebase.agent.drafting.addressing import as_addressed
 from homebase.training.data.request_corpus import parse_clause
 from tests.helpers import add_event, add_files, edit_household
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
-
-from homebase.actions.resolving.clauses import Vocabulary
-from homebase.actions.resolving.conversation import Draft
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.reading import Reading
 from homebase.agent.drafting.arrange import arrange, changes_things
+
+from homebase.actions.resolving.clauses import Vocabulary
+from homebase.actions.resolving.conversation import Draft
 from homebase.agent.labels import IDLE
 
 HOME = Vocabulary(

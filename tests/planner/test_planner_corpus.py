@@ -4,16 +4,16 @@ import re
 from random import Random
 
 import pytest
-
-from homebase.actions.resolving.clauses import Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Models
 from homebase.agent.builtin.intents import role_of
-from homebase.agent.labels import SLOTS
-from homebase.training.data.request_corpus import CORPUS, parse, read_corpus, text_of
 from scripts.planner_training.augment import Augmenter
 from scripts.planner_training.patterns import Patterns
 from scripts.planner_training.training import train
+
+from homebase.actions.resolving.clauses import Vocabulary
+from homebase.agent.labels import SLOTS
+from homebase.training.data.request_corpus import CORPUS, parse, read_corpus, text_of
 
 
 def test_the_corpus_parses_and_has_every_intent():

@@ -1,10 +1,10 @@
 """The guards, against models that take everything for one confident command."""
 
 import pytest
-
-from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.builtin.crf import Crf, Models
+
+from homebase.actions.resolving.clauses import Clause, Vocabulary
 from homebase.agent.labels import SLOTS
 
 

@@ -5,11 +5,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from homebase.agent.builtin import BuiltinPlanner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homebase.actions.resolving.clauses import Clause, Vocabulary
-from homebase.agent.builtin import BuiltinPlanner
 from homebase.agent.labels import ACTIONS, CHANGES, SLOTS
 from homebase.training.data.request_corpus import parse, read_corpus, text_of
 

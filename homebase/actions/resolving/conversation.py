@@ -30,7 +30,7 @@ class Draft(BaseModel):
     chosen: dict[str, list[Any]] = {}  # answers that settle a slot outright
     approvers: list[str] | None = None  # the words for who must agree first; [] if they were not said
     sure: bool = True
-    condition: str | None = None  # "if it rains", which Homebase cannot check
+    caveat: str | None = None  # why it waits for the asker's yes, such as "if it rains", which nothing checks
     asking: str | None = None  # the slot that a question is open on
     question: str | None = None
     options: list[Option] = []

@@ -1,19 +1,18 @@
-"""Two planners, one reading: which words go to the model, and how far it is believed."""
+"""The reader and a language model, one reading: which words go to the model, and how far it is believed."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from homebase.actions.resolving.clauses import Clause, Vocabulary, stretches
-from homebase.agent.builtin import BuiltinPlanner
-from homebase.agent.labels import ACTIONS, CHANGES, MOODS
+from homebase.actions.resolving.clauses import Clause, stretches
+from homebase.agent.labels import ACTIONS, CHANGES, MODEL_SLOTS, RIDERS
 from homebase.catalogue import CATALOGUE
 from homebase.common.matching import keywords
 
 LONGEST = 600  # characters; a small model loses its way in more, and slowly
 # A change can be confirmed with the person first. "Undo", "forget that" and "make it 4" act at once.
-_ON_THE_MODELS_WORD = (ACTIONS.keys() - {"goal"}) | {*MOODS, "none", "remark", "help", "why", "approvals"}
+_ON_THE_MODELS_WORD = (ACTIONS.keys() - {"goal"}) | {*RIDERS, "none", "remark", "help", "why", "approvals"}
 _SMALL_TALK = ("hello", "thanks", "yes", "no")
 
 # The model's clauses for some words, given likely places to cut them; None if it has nothing to offer.
@@ -22,58 +21,55 @@ Ask = Callable[[str, Collection[int]], list[Clause] | None]
 
 @dataclass
 class Blend:
-    """One request. `own` is the built-in planner's reading, which stands wherever the model fails."""
+    """One request. `own` is the reader's reading, which stands wherever the model fails."""
 
-    builtin: BuiltinPlanner
     ask: Ask
     text: str
-    vocabulary: Vocabulary
     own: list[Clause]
 
     @cached_property
     def _places(self) -> list[range]:
-        """Where each of the built-in planner's clauses lies in the text."""
+        """Where each of the reader's clauses lies in the text."""
         return stretches(self.text, self.own)
 
+    @cached_property
+    def _stands(self) -> bool:
+        """Whether the reader found something that holds a step back, or that a model's plan cannot say."""
+        return any(
+            one.intent in RIDERS
+            or one.stances
+            or one.intent not in MODEL_SLOTS
+            or any(slot not in MODEL_SLOTS[one.intent] for slot, _ in one.slots)
+            for one in self.own
+        )
+
     def model_first(self) -> list[Clause]:
-        if self._holds_back() or len(self.text) > LONGEST:
-            return self.builtin_first()
+        if self._stands or len(self.text) > LONGEST:
+            return self.reader_first()
         theirs = self.ask(self.text, [place.start for place in self._places])
-        # A lost model says "no" or "hello", which must not drown a request that the built-in planner read.
+        # A lost model says "no" or "hello", which must not drown a request that the reader read.
         if theirs is None or all(clause.intent in _SMALL_TALK for clause in theirs):
             return self.own
-        guarded = [
-            place
-            for place, clause, doubted in zip(self._places, self.own, self._doubted(), strict=True)
-            if doubted or (_leaves(clause, "draft") and any(_leaves(one, "sent") for one in theirs))
+        places = stretches(self.text, theirs)
+        return [
+            replace(one, sure=not self._disputes(one, at)) for one, at in zip(theirs, places, strict=True)
         ]
-        weighed = []
-        for clause, place in zip(theirs, stretches(self.text, theirs), strict=True):
-            in_doubt = any(_overlap(place, other) for other in guarded) or self._disputes(clause, place)
-            weighed.append(replace(clause, sure=not in_doubt))
-        return self._checked(weighed)
 
     def _disputes(self, clause: Clause, place: range) -> bool:
-        """Whether it is a change, in words that the built-in planner is sure ask for something else."""
-        beside = zip(self.own, self._places, strict=True)
-        sure = [one for one, other in beside if one.sure and one.intent in ACTIONS and _overlap(place, other)]
+        """Whether it is a change, in words that the reader is sure ask for something else."""
+        beside = [one for one, other in zip(self.own, self._places, strict=True) if _overlap(place, other)]
+        if _leaves(clause, "sent") and any(_leaves(one, "draft") for one in beside):
+            return True
+        sure = [one for one in beside if one.sure and (one.intent in ACTIONS or one.intent == "remark")]
         alike = any(_agree([one], [clause]) and one.get("body") == clause.get("body") for one in sure)
         return clause.intent in CHANGES and bool(sure) and not alike
 
-    def builtin_first(self, understood: Callable[[Clause], bool] = lambda clause: False) -> list[Clause]:
-        """`understood` says whether plain code will make sense of a clause that was read as `none`."""
-        unsettled = [not one.sure or (one.intent == "none" and not understood(one)) for one in self.own]
-        if not any(unsettled):
-            return self.own
-        # The backstop's doubt is about whether the person means it, which no second reading can settle.
-        is_open = [gap and not doubted for gap, doubted in zip(unsettled, self._doubted(), strict=True)]
-        blended = list(self._filled(is_open))
-        if blended == self.own:
-            return self.own
+    def reader_first(self) -> list[Clause]:
+        blended = list(self._filled([not one.sure or one.intent == "none" for one in self.own]))
         if not any(clause.intent in ACTIONS for clause in blended):
             # Alone, a refusal is about the turn before, and would call off something that was wanted.
-            blended = [Clause("remark", one.text) if self._is_new_hold(one) else one for one in blended]
-        return self._checked(blended)
+            return [Clause("remark", one.text) if self._is_new_hold(one) else one for one in blended]
+        return blended
 
     def _filled(self, is_open: list[bool]) -> Iterator[Clause]:
         places = self._places
@@ -82,31 +78,18 @@ class Blend:
             mine, start = [self.own[at] for at in run], places[run[0]].start
             words, hints = self.text[start : places[run[-1]].stop], [places[at].start - start for at in run]
             # Other clauses would shift what a "never mind" or an "if Sam agrees" is about.
-            may_differ = not self._holds_back()
-            worth_asking = opened and len(words) <= LONGEST and (may_differ or _actions(mine))
-            theirs = self.ask(words, hints) if worth_asking else None
+            theirs = self.ask(words, hints) if opened and len(words) <= LONGEST and not self._stands else None
             if theirs and _agree(mine, theirs):
-                yield from (replace(clause, sure=True) for clause in mine)
-            elif theirs and may_differ and all(clause.intent in _ON_THE_MODELS_WORD for clause in theirs):
+                # A doubt about where a value ends is settled only by the same values.
+                same = [one.slots for one in _actions(mine)] == [one.slots for one in _actions(theirs)]
+                yield from (replace(clause, sure=clause.sure or same, confidence=1) for clause in mine)
+            elif theirs and all(clause.intent in _ON_THE_MODELS_WORD for clause in theirs):
                 yield from (replace(clause, sure=False) for clause in theirs)
             else:
                 yield from mine
 
-    def _holds_back(self) -> bool:
-        return any(clause.intent in MOODS for clause in self.own)
-
     def _is_new_hold(self, clause: Clause) -> bool:
-        return clause.intent in MOODS and clause not in self.own
-
-    def _doubted(self) -> list[bool]:
-        """For each built-in clause, whether the backstop finds a reason to ask before acting on it."""
-        if all(clause.sure for clause in self.own):
-            return [False] * len(self.own)
-        again = self._checked([replace(clause, sure=True) for clause in self.own])
-        return [not clause.sure and replace(clause, sure=True) not in again for clause in self.own]
-
-    def _checked(self, clauses: list[Clause]) -> list[Clause]:
-        return self.builtin.held_back(self.text, self.vocabulary, clauses) or self.own
+        return clause.intent in RIDERS and clause not in self.own
 
 
 def _actions(clauses: list[Clause]) -> list[Clause]:

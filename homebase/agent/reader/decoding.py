@@ -42,7 +42,8 @@ def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> 
                 kind,
                 text[left:right].strip(),
                 tuple(slots),
-                sure=confidence >= settings.sure_from and not ((stances > _POSSIBLY) & (stances <= 0.5)).any(),
+                sure=confidence >= settings.sure_from
+                and not ((stances > _POSSIBLY) & (stances <= 0.5)).any(),
                 stances=frozenset(settings.stances[at] for at in np.flatnonzero(stances > 0.5)),
                 confidence=confidence,
                 about=about,
@@ -96,7 +97,9 @@ def _slots(
 
 def _best_path(scores: Scores, roles: list[str]) -> list[int]:
     """The likeliest roles in which "+name" only continues that slot, so a value has no stray pieces."""
-    barred = [[0 if not to.startswith("+") or to[1:] == one.lstrip("+") else -1e9 for to in roles] for one in roles]
+    barred = [
+        [0 if not to.startswith("+") or to[1:] == one.lstrip("+") else -1e9 for to in roles] for one in roles
+    ]
     steps = np.array(barred, dtype=np.float32)
     best, trail = scores[0] + steps[0], []
     for row in scores[1:]:

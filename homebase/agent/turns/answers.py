@@ -9,7 +9,7 @@ from homebase.actions.resolving.conversation import Draft, Option
 from homebase.actions.resolving.items import money_in, number_in
 from homebase.actions.resolving.who import lookup_names
 from homebase.actions.routines import ADD_ROUTINE
-from homebase.agent.drafting.arrange import holds_back
+from homebase.agent.arrange import holds_back
 from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import closest, meant
 from homebase.common.text import capitalised, clean, fold

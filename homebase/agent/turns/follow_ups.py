@@ -12,15 +12,13 @@ from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tasks import ADD_TASK
 from homebase.actions.undo import UNDO
-from homebase.agent.drafting.arrange import again, amend, changes_things, defer, holds_back
-from homebase.agent.turns import answers
+from homebase.agent.arrange import again, amend, changes_things, defer, holds_back
+from homebase.agent.turns import answers, unhandled
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal, Step
 from homebase.catalogue import ACTION_FOR, domain_of
-from homebase.common.matching import keywords
 from homebase.common.text import fold
 
-_CORRECTING = re.compile(r"\b(it|that|make|change|actually|instead|no|sorry|meant?|rather|say|wait|about)\b")
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
 _UNDO_REACH = 50
 
@@ -116,7 +114,7 @@ def correct(turn: Turn, clause: Clause) -> None:
     timed = [d for d in turn.talk.drafts if d.when and changes_things(d) and said & {"when", "quantity"}]
     draft = timed[-1] if timed else _latest(turn)
     if draft is None:
-        return _from_nothing(turn, clause)
+        return turn.reply.ask("What should I change?")
     if (
         draft.intent == ADD_ITEM.name
         and not said & {"item", "title"}
@@ -142,26 +140,17 @@ def correct(turn: Turn, clause: Clause) -> None:
     return turn.carry_out([draft])
 
 
-def _from_nothing(turn: Turn, clause: Clause) -> None:
-    """With nothing to correct, "4/6 9:40am mammogram" is a note for the calendar."""
-    when = clause.get("when")
-    title = clause.get("title") or clause.text.replace(when or "", " ").strip(" ,.-:")
-    if not when or _CORRECTING.search(fold(title)) or not keywords(title):
-        return turn.reply.ask("What should I change?")
-    turn.talk.drafts = [
-        Draft(intent=ADD_EVENT.name, text=clause.text, slots={"title": [title], "when": [when]})
-    ]
-    return turn.carry_out(turn.talk.drafts)
-
-
 def repeat(turn: Turn, clause: Clause) -> None:
     last = _latest(turn)
     if last is None and not clause.every("item"):
         return turn.reply.ask("What would you like me to do?")
     if last is None or (clause.every("item") and "item" not in last.slots and changes_things(last)):
         last = Draft(intent=ADD_ITEM.name, text=clause.text)
-    turn.talk.drafts.append(again(last, clause))
-    return turn.carry_out(turn.talk.drafts[-1:])
+    twin = again(last.model_copy(update={"sure": True, "caveat": None}), clause)
+    if changes_things(twin) and not twin.sure:
+        return unhandled.confirm_doubts(turn, [twin])
+    turn.talk.drafts.append(twin)
+    return turn.carry_out([twin])
 
 
 def with_earlier_words(turn: Turn, draft: Draft) -> Draft:
@@ -176,7 +165,13 @@ def with_earlier_words(turn: Turn, draft: Draft) -> Draft:
     words = {"body": earlier.chosen["body"]} if "body" in earlier.chosen else {}
     chosen = words if "to" in own else dict(earlier.chosen)
     return Draft(
-        intent=draft.intent, text=earlier.text, slots=earlier.slots | own, chosen=chosen, approvers=approvers
+        intent=draft.intent,
+        text=earlier.text,
+        slots=earlier.slots | own,
+        chosen=chosen,
+        approvers=approvers,
+        sure=draft.sure,
+        caveat=draft.caveat,
     )
 
 
@@ -188,6 +183,14 @@ def ask_first(turn: Turn, clause: Clause) -> None:
         turn.carry_out(waiting[-1:])
     elif not _too_late(turn, turn.talk.drafts):
         turn.reply.ask("What should I check with them about?")
+
+
+def hold(turn: Turn, clause: Clause) -> None:
+    """ "Not until tonight" or "only if it rains", said after the request, cannot be added to it."""
+    if any(turn.open_steps(draft) for draft in turn.talk.drafts) or turn.talk.offer:
+        turn.reply.say("I can't hold it for that. It waits until it gets a yes, or you say “never mind”.")
+    elif not _too_late(turn, turn.talk.drafts):
+        turn.reply.say("All right. I haven't changed anything.")
 
 
 def call_off(turn: Turn, clause: Clause) -> None:

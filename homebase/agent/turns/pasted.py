@@ -12,7 +12,8 @@ from homebase.actions.resolving.items import are_goods
 from homebase.actions.resolving.times import dates_within
 from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tasks import ADD_TASK
-from homebase.agent.drafting.arrange import arrange
+from homebase.agent.arrange import arrange
+from homebase.agent.labels import RIDERS
 from homebase.agent.turns.turn import Turn
 from homebase.catalogue import ACTION_FOR
 from homebase.common.text import counted, lines_of
@@ -105,14 +106,18 @@ def _list(body: str, read: Read, drafts_of: Callable[[str], list[Draft]]) -> Pas
 
 def _holds_back(line: str, read: Read) -> bool:
     """Whether the line may be the person's own "not yet" or "ask Sam first"."""
-    return any(clause.sure and clause.intent in ("defer", "withhold", "retract") for clause in read(line))
+    return any(clause.sure and RIDERS.get(clause.intent) not in (None, "secret") for clause in read(line))
 
 
 def _drafts(words: str, read: Read, *intents: str) -> list[Draft]:
     """What the words ask for, if that is all that they say and each part is one of any `intents` given."""
     found = arrange(read(words))
-    fitting = all(not one.condition and (not intents or one.intent in intents) for one in found.drafts)
-    return found.drafts if fitting and not (found.talk or found.unplaced or found.held_back) else []
+    fitting = all(not one.caveat and (not intents or one.intent in intents) for one in found.drafts)
+    return (
+        found.drafts
+        if fitting and not (found.talk or found.unplaced or found.left_out or found.declined)
+        else []
+    )
 
 
 def _dated(line: str, read: Read) -> list[Draft]:

@@ -159,12 +159,6 @@ def routines(turn: Turn) -> None:
 
 
 def show_abilities(turn: Turn, clause: Clause) -> None:
-    opening = {
-        "help": "Here is what I can do:",
-        "hello": f"Hello{f', {turn.person}' if turn.person else ''}. I can help with:",
-    }
-    partly = f"I can't help with “{trimmed(clause.text, 'and|also|then|oh')}”."
-    if turn.reply.steps:
-        turn.reply.say(partly)
-    else:
-        turn.reply.say(opening.get(clause.intent, "I can't do that. Here is what I can do:"), *ABILITIES)
+    greeting = f"Hello{f', {turn.person}' if turn.person else ''}. I can help with:"
+    if not turn.reply.steps:
+        turn.reply.say(greeting if clause.intent == "hello" else "Here is what I can do:", *ABILITIES)

@@ -16,35 +16,53 @@ from homebase.catalogue import domain_of
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.matching import closest
 from homebase.common.records import Event, Task
-from homebase.common.text import capitalised, fold, listed
+from homebase.common.text import capitalised, fold, lines_of, listed
 from homebase.household.names import candidates, group_named
 from homebase.storage.secrets import Secret, thing, things_made_by
 
 _STILL_IN_MIND = timedelta(hours=12)
 _IN_ON_IT = r"\b(?:tell|ask|remind|text|message|email|with|have|let) (?:my |the )?"
+_PATTER = ("remark", "hello", "thanks")
+_INSIDERS = re.compile(r"\b(?:adults?|parents?|grown.?ups?|only|us|between|just|me)\b")
 _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
 
 
-def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> str | None:
-    """The request that is left once its words about secrecy are heeded. None if that was all it said."""
+def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> bool:
+    """Heed any words about secrecy, whether the reader finds them or a fixed phrase. True if that was all."""
     household = turn.context.household
     wish, aside = wish_in(text, household), aside_in(text, household, turn.talk.ledger.request)
     if wish and not (aside and _asks_for_more(aside, wish)) and _carry_out(turn, wish, text):
-        return None
-    if aside is None:
-        return text
-    if not aside.rest:
-        if aside.about_telling and any(domain_of(draft.intent) is MESSAGES for draft in turn.talk.drafts):
-            return text  # it calls that message off
-        _keep_the_last(turn, aside.whom, text)
-        return None
-    messages = [domain_of(clause.intent) is MESSAGES for clause in read(aside.rest)]
-    may_keep = turn.person in household.adults
-    if not messages or (all(messages) and not (aside.whom and aside.set_off and may_keep)):
-        return text  # "tell Sam it's a surprise" is what to tell him
-    turn.secret = _new_secret(turn, aside.whom, aside.rest, text)
-    bears_on_a_message = (messages[-1] and not aside.set_off) or (any(messages) and aside.about_telling)
-    return text if all(messages) or bears_on_a_message else aside.rest
+        return True
+    clauses = [clause for line in lines_of(text) for clause in read(line)]
+    riders = [clause for clause in clauses if clause.intent == "secret"]
+    others = [clause for clause in clauses if clause.intent not in ("secret", *_PATTER)]
+    is_read = riders or any("secret" in clause.stances for clause in clauses)
+    if not (is_read or aside):
+        return False
+    whom = [words for rider in riders for words in rider.every("who")] or (aside.whom if aside else ())
+    if (aside and not aside.rest) or not others:
+        if (
+            aside
+            and aside.about_telling
+            and any(domain_of(one.intent) is MESSAGES for one in turn.talk.drafts)
+        ):
+            return False  # it calls that message off
+        what = "" if aside and not aside.rest else " ".join(one.get("what") or "" for one in riders).strip()
+        if not (
+            what and not points_back(what) and _carry_out(turn, Wish("keep", what, tuple(whom)), "secret")
+        ):
+            _keep_the_last(turn, whom, text)
+        return True
+    is_plain = aside and aside.whom and aside.set_off and turn.person in household.adults
+    # "Tell Sam it's a surprise" is what to tell him.
+    if is_read or is_plain or not all(domain_of(clause.intent) is MESSAGES for clause in others):
+        turn.secret = _new_secret(turn, whom, " ".join(clause.text for clause in others), text)
+    return False
+
+
+def explain_revealing(turn: Turn, clause: Clause) -> None:
+    """Only a fixed phrase lets a secret out, since a misreading could not be taken back."""
+    _list(turn, "To let one out, say “reveal” and its name. I keep these:")
 
 
 def _asks_for_more(aside: Aside, wish: Wish) -> bool:
@@ -91,9 +109,11 @@ def _new_secret(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secr
 
 def _people(said: str, about: str, context: Context) -> list[str]:
     household, key = context.household, fold(said)
-    if key in PRONOUNS or re.search(r"^now$|birthday|christmas", key):
+    if key in PRONOUNS or _INSIDERS.search(key) or re.search(r"^now$|birthday|christmas", key):
         return _likely_kept_from(about, context)
-    group = group_named(household, "everyone" if key in ("anyone", "anybody") else said, context.person)
+    group = group_named(
+        household, "everyone" if re.match(r"(any|no|every) ?(one|body)", key) else said, context.person
+    )
     if names := group or candidates(household, said, context.person):
         return names
     raise BadInput(f"I don't know anyone called “{said}”, so I haven't done anything. Ask again with a name.")

@@ -1,46 +1,74 @@
 """The parts of a request that became no step. Each is named in the reply, so that none just vanishes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import trimmed
+from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Draft, Offer
-from homebase.agent.drafting.arrange import Arrangement, holds_back
+from homebase.actions.resolving.drafts import resolve
+from homebase.actions.resolving.sources import Ledger
+from homebase.agent.arrange import Arrangement, holds_back, quoted
+from homebase.agent.replies.reply import Passage
 from homebase.agent.turns.turn import Turn
 from homebase.catalogue import ACTION_FOR
-from homebase.common.text import listed
+from homebase.common.errors import NotAllowed
+from homebase.common.text import capitalised, listed
+
+# What to say of each kind of request that Homebase cannot serve.
+_UNSERVED = {
+    "facts": "I can't look that up. I only know what is in this home.",
+    "devices": "I can't work devices, alarms or calls. I can set a reminder, or send a message.",
+    "money": "I can't reach a bank or pay anything. I can remind you to.",
+    "bookings": "I can't book or track that. I can put it on the calendar, or remind you to.",
+    "chat": "I can't help with that. I look after the calendar, messages, lists and tasks.",
+}
 
 
-def _quoted(parts: Iterable[str]) -> str:
-    return listed(f"“{trimmed(words, 'and|also|then|oh|but')}”" for words in parts)
+def decline(turn: Turn, clause: Clause) -> None:
+    if turn.reply.steps or turn.reply.passages:
+        turn.reply.say(f"I can't help with {quoted(clause.text)}.")
+    else:
+        turn.reply.say(_UNSERVED.get(clause.about, "I can't do that. Say “help” to see what I can do."))
 
 
 def confirm_doubts(turn: Turn, doubtful: list[Draft]) -> None:
-    """Ask about one doubt, since a yes can settle only one, and name the others."""
-    conditional = [draft for draft in doubtful if draft.condition]
-    unsure = [draft for draft in doubtful if not draft.condition]
-    if conditional:
-        _leave_to_the_asker(turn, conditional)
-    elif unsure and not turn.talk.open_draft:
-        first = unsure.pop(0)
-        turn.talk.offer = Offer(kind="confirm", drafts=[first])
-        action = ACTION_FOR[first.intent]
-        question = action.confirm or f"Are you asking me to {action.doing}?"
-        turn.reply.ask(f"I'm not sure about “{first.text.strip()}”. {question}")
-    if unsure:
-        them = "it" if len(unsure) == 1 else "them"
-        turn.reply.say(f"I wasn't sure about {_quoted(draft.text for draft in unsure)}, so I left {them}.")
+    """Show what was understood, and ask. One yes must not stand for two caveats, or answer something else."""
+    if not doubtful:
+        return
+    first, free = doubtful[0], not (turn.talk.open_draft or turn.talk.offer)
+    shown = [draft for draft in doubtful if free and draft.caveat == first.caveat]
+    for draft in doubtful:
+        if draft not in shown:
+            left = f"so I have left {quoted(draft.text)}."
+            turn.reply.say(
+                f"{draft.caveat.rstrip('.')}, {left}" if draft.caveat else f"I wasn't sure, {left}"
+            )
+    if shown:
+        doubt = first.caveat or f"I'm not sure about {listed(quoted(draft.text) for draft in shown)}."
+        question = "Shall I go ahead with that now?" if first.caveat else "Shall I go ahead?"
+        turn.reply.question = f"{doubt} {question}"
+        turn.reply.passages.append(
+            Passage("question", f"{doubt} I would do this:", understood(turn, shown), closing=question)
+        )
+        turn.talk.offer = Offer(kind="confirm", drafts=shown)
 
 
-def _leave_to_the_asker(turn: Turn, drafts: list[Draft]) -> None:
-    """Only a person knows whether it is raining, so what depends on that waits for their yes."""
-    condition = drafts[0].condition
-    left = listed(f"“{draft.text.strip(' ,.')}”" for draft in drafts)
-    turn.reply.say(f"I can't check “{condition}”, so I have left {left}.")
-    # One yes must not stand for two conditions, nor for an answer to something else.
-    if not (turn.talk.open_draft or turn.talk.offer) and all(one.condition == condition for one in drafts):
-        turn.talk.offer = Offer(kind="confirm", drafts=drafts)
-        turn.reply.ask("Shall I go ahead now anyway?")
+def understood(turn: Turn, drafts: list[Draft]) -> tuple[str, ...]:
+    """A line for each step that a yes would propose. Working them out leaves the conversation as it was."""
+    context, lines = turn.context, list[str]()
+    trial = Context(context.lookup, Ledger(), context.focus.model_copy(deep=True), context.plan_run)
+    for draft in drafts:
+        steps, known = [], len(trial.earlier)
+        with suppress(NotAllowed):
+            trial.earlier += resolve(draft.model_copy(deep=True), trial)[0]
+            steps = turn.gate.intake.rehearse(trial.earlier, turn.request)[known:]
+        values = listed(
+            quoted(words) for slot, said in draft.slots.items() if slot != "other" for words in said
+        )
+        as_read = ": ".join(filter(None, (ACTION_FOR[draft.intent].doing, values)))
+        lines += [step.summary for step in steps if step.preview] or [as_read]
+    return tuple(map(capitalised, lines))
 
 
 def about_the_last_turn(turn: Turn, found: Arrangement) -> list[Clause]:
@@ -58,15 +86,17 @@ def about_the_last_turn(turn: Turn, found: Arrangement) -> list[Clause]:
 def name_the_rest(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> None:
     """A fixed phrase is answered alone, though "and add milk" may follow it."""
     rest = "" if ":" in text else text.partition(" and ")[2]  # a rule's own words follow a colon
-    added = [one for one in read(rest) if one.intent in ACTION_FOR and one.sure] if rest else []
-    if added:
-        turn.reply.say(f"I haven't done anything about {_quoted(one.text for one in added)}. Ask again.")
+    if added := [quoted(one.text) for one in read(rest) if one.intent in ACTION_FOR and one.sure]:
+        turn.reply.say(f"I haven't done anything about {listed(added)}. Ask again.")
 
 
 def name_what_was_left(turn: Turn, left_out: list[str], unheeded: list[Clause]) -> None:
     if left_out:
-        turn.reply.say(f"I've left out {_quoted(left_out)}.")
+        turn.reply.say(f"I've left out {listed(map(quoted, left_out))}.")
     if unheeded:
-        turn.reply.say(f"I haven't changed anything for {_quoted(clause.text for clause in unheeded)}.")
+        turn.reply.say(f"I haven't changed anything for {listed(quoted(one.text) for one in unheeded)}.")
     if unasked := [draft.text for draft in turn.talk.drafts if draft.asking][1:]:
-        turn.reply.say(f"I'll ask about {_quoted(unasked)} next.")
+        turn.reply.say(f"I'll ask about {listed(map(quoted, unasked))} next.")
+    for draft in turn.talk.drafts:
+        if ACTION_FOR[draft.intent].reads and (unused := draft.every("other") + draft.every("except")):
+            turn.reply.say(f"I couldn't narrow that by {listed(map(quoted, unused))}.")

@@ -1,5 +1,6 @@
 """Requests and their steps, with arguments copied from the words, and recovery from a malformed plan."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
@@ -7,6 +8,7 @@ from random import Random
 from zlib import crc32
 
 from homebase.actions.resolving.clauses import Clause
+from homebase.agent.labels import RIDERS
 from homebase.agent.modelled.form import Malformed, parse, written
 from homebase.agent.modelled.prompts import repair_prompt, short_prompt
 from homebase.training.data.request_corpus import Request, read_corpus, text_of
@@ -35,7 +37,9 @@ def _is_held_out(request: Request) -> bool:
 
 
 def _clauses(request: Request) -> list[Clause]:
-    return [Clause(clause.intent, clause.text, clause.slots) for clause in request]
+    return [
+        Clause(re.sub(r"^none\..*", "none", clause.intent), clause.text, clause.slots) for clause in request
+    ]
 
 
 def _fault(plan: str, words: str) -> str | None:
@@ -47,7 +51,10 @@ def _fault(plan: str, words: str) -> str | None:
 
 
 def _can_be_written(request: Request) -> bool:
-    return _fault(written(_clauses(request)), text_of(request)) is None
+    """A plan has no stances, so one that no rider gives would be lost."""
+    said = {RIDERS.get(clause.intent) for clause in request}
+    lost = any(clause.stances - said for clause in request)
+    return not lost and _fault(written(_clauses(request)), text_of(request)) is None
 
 
 def _example(request: Request, random: Random, ledger: float) -> Example:

@@ -34,11 +34,17 @@ def reading_of(clauses: Sequence[Clause | Labelled]) -> list[object]:
 
 
 def card(
-    run: Run, sources: dict[str, int], agreement: str, development: list[Request], readings: list[list[Clause]]
+    run: Run,
+    sources: dict[str, int],
+    agreement: str,
+    development: list[Request],
+    readings: list[list[Clause]],
 ) -> str:
     recipe, summary = run.recipe, run.summary("sft")
     settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude={"reader": {"files"}})
-    public = [f"- {sources[name]:,} from {one['credit']}." for name, one in described().items() if name in sources]
+    public = [
+        f"- {sources[name]:,} from {one['credit']}." for name, one in described().items() if name in sources
+    ]
     scored = [
         (prod(clause.confidence for clause in reading), reading_of(reading) == reading_of(request))
         for request, reading in zip(development, readings, strict=True)
@@ -49,7 +55,10 @@ def card(
         "## Text",
         f"- {sources['written']:,} requests drawn from {sources['distinct']:,} written ones, and {sources['composed']:,} "
         "put together from their parts. Homebase's own are model-written and model-labelled.",
-        *(["People wrote and labelled these public sets. Their labels were converted by rule."] * bool(public)),
+        *(
+            ["People wrote and labelled these public sets. Their labels were converted by rule."]
+            * bool(public)
+        ),
         *["\n".join(public)] * bool(public),
         "## Recipe",
         f"```yaml\n{yaml.safe_dump(settings, sort_keys=False)}```",

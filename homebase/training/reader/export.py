@@ -47,12 +47,16 @@ def export(run: Run, reader: Reader, folder: Path) -> str:
         network, texts = Network(made), [text_of(request) for request in development]
         readings = [network.read(text) for text in texts]
         in_torch = (_read_in_torch(text, model, tokenizer, settings) for text in texts)
-        same = sum(reading_of(one) == reading_of(other) for one, other in zip(readings, in_torch, strict=True))
+        same = sum(
+            reading_of(one) == reading_of(other) for one, other in zip(readings, in_torch, strict=True)
+        )
         agreement = f"The export reads {same} of {len(texts)} development requests as the torch model does."
         if same < LEAST_AGREEMENT * len(texts):
             raise HomebaseError(f"{agreement} That is under {LEAST_AGREEMENT:.0%}. Train it for longer.")
         sources = json.loads(run.sources.read_bytes())
-        (made / "README.md").write_text(card(run, sources, agreement, development, readings), encoding="utf-8")
+        (made / "README.md").write_text(
+            card(run, sources, agreement, development, readings), encoding="utf-8"
+        )
         shutil.copytree(made, folder, dirs_exist_ok=True)
     return agreement
 
@@ -64,7 +68,9 @@ def _temperatures(model: ReaderModel, tokenizer: Tokenizer, development: list[Re
     scored = [(model.heads(batch), batch) for batch in batches]
 
     def best(name: str) -> float:
-        return min(_TEMPERATURES, key=lambda by: sum(head_loss(name, one[name] / by, batch) for one, batch in scored))
+        return min(
+            _TEMPERATURES, key=lambda by: sum(head_loss(name, one[name] / by, batch) for one, batch in scored)
+        )
 
     return {name: round(best(name), 1) for name in model.settings.heads}
 
@@ -85,7 +91,9 @@ def _write_network(model: ReaderModel, scratch: Path, path: Path) -> None:
     example = tuple(torch.ones((1, 8), dtype=torch.long) for _ in names)
     lengths = {name: {1: torch.export.Dim.DYNAMIC} for name in names}
     with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(_Scores(model).eval(), example, input_names=names, dynamic_shapes=lengths, verbose=False)
+        program = torch.onnx.export(
+            _Scores(model).eval(), example, input_names=names, dynamic_shapes=lengths, verbose=False
+        )
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()  # they name this machine's paths
     program.save(whole)

@@ -43,16 +43,24 @@ class ReaderModel(torch.nn.Module):
         self.head.weight.data /= _HEAD_GAIN
 
     def scores(self, pieces: torch.Tensor, capitals: torch.Tensor, mask: Any = None) -> torch.Tensor:
-        states = self.encoder(input_ids=pieces, token_type_ids=capitals, attention_mask=mask).last_hidden_state
+        states = self.encoder(
+            input_ids=pieces, token_type_ids=capitals, attention_mask=mask
+        ).last_hidden_state
         return self.head(states) * _HEAD_GAIN
 
     def heads(self, batch: Batch) -> Batch:
         """Each head's scores, for each word of the batch or for each clause."""
-        scores = self.scores(batch["pieces"], batch["capitals"], batch["mask"]).flatten(0, 1)[batch["words"]].float()
+        scores = (
+            self.scores(batch["pieces"], batch["capitals"], batch["mask"])
+            .flatten(0, 1)[batch["words"]]
+            .float()
+        )
         by_word = {name: scores[:, at] for name, at in self.settings.heads.items()}
         members = functional.one_hot(batch["clause"]).T.float()
         with torch.autocast(scores.device.type, enabled=False):
-            means = {name: members @ by_word[name] / members.sum(1, keepdim=True) for name in ("intent", "stance")}
+            means = {
+                name: members @ by_word[name] / members.sum(1, keepdim=True) for name in ("intent", "stance")
+            }
         role = by_word["role"].masked_fill(~batch["possible"][batch["clause"]], _NEVER)
         return {"start": by_word["start"][:, 0], "role": role, "word intent": by_word["intent"], **means}
 
@@ -60,7 +68,9 @@ class ReaderModel(torch.nn.Module):
         heads = self.heads(batch)
         by_word = _among(heads.pop("word intent"), batch["intent"][batch["clause"]])
         # Per request, so that a long one weighs as much as all its words.
-        total = sum(head_loss(name, scores, batch) * (0.3 if name == "role" else 1) for name, scores in heads.items())
+        total = sum(
+            head_loss(name, scores, batch) * (0.3 if name == "role" else 1) for name, scores in heads.items()
+        )
         return {"loss": (total + 0.03 * by_word) / len(batch["pieces"])}
 
 
@@ -90,12 +100,16 @@ class Batcher:
             whole = {"pieces": one.pieces, "capitals": one.capitals, "mask": [1] * len(one.pieces)}
             for name, values in whole.items():
                 rows.setdefault(name, []).append(values + padding)
-            for first, (clause, starts, role, opens) in zip(one.firsts, labels_of(request, one.words), strict=False):
+            for first, (clause, starts, role, opens) in zip(
+                one.firsts, labels_of(request, one.words), strict=False
+            ):
                 clauses += [clause] * starts
                 word = {"words": number * width + first, "clause": len(clauses) - 1, "start": starts}
                 for name, value in (*word.items(), ("role", self._roles(role, opens))):
                     rows.setdefault(name, []).append(value)
-        rows["intent"], rows["possible"] = map(list, zip(*(self._clause(one.intent) for one in clauses), strict=True))
+        rows["intent"], rows["possible"] = map(
+            list, zip(*(self._clause(one.intent) for one in clauses), strict=True)
+        )
         rows["stance"] = [[stance in one.stances for stance in self._settings.stances] for one in clauses]
         return {name: torch.from_numpy(np.array(values)) for name, values in rows.items()}
 

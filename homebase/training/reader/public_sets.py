@@ -80,7 +80,11 @@ def _smcalflow(row: Row, intents: dict[str, str], slots: object) -> Labelled | N
     if intent == "calendar.add" and subject and at >= 0:
         return Labelled(intent, _cut(text, [(at, at + len(subject[1]), "title")], _anything(intent)))
     # A later turn leans on those before it, which the reader is not shown.
-    return _intent_only({"intent": intent, "text": text}, {intent: intent}) if intent and not row["turn"] else None
+    return (
+        _intent_only({"intent": intent, "text": text}, {intent: intent})
+        if intent and not row["turn"]
+        else None
+    )
 
 
 @dataclass

@@ -67,6 +67,8 @@ def _write(path: Path, requests: Iterable[Request]) -> None:
 def drawn(run: Run, name: DataName) -> list[Request]:
     rows = map(json.loads, run.data_file(name).read_bytes().splitlines())
     return [
-        tuple(Labelled(intent, tuple(map(tuple, pieces)), frozenset(stances)) for intent, pieces, stances in row)
+        tuple(
+            Labelled(intent, tuple(map(tuple, pieces)), frozenset(stances)) for intent, pieces, stances in row
+        )
         for row in rows
     ]

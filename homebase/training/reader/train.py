@@ -19,7 +19,10 @@ _SORTED_TOGETHER = 100  # batches
 def in_batches(requests: list[Request], size: int, random: Random) -> list[list[Request]]:
     """Of like lengths, since padding costs as much as words do."""
     requests, pool = random.sample(requests, len(requests)), size * _SORTED_TOGETHER
-    pools = (sorted(requests[at : at + pool], key=lambda one: len(text_of(one))) for at in range(0, len(requests), pool))
+    pools = (
+        sorted(requests[at : at + pool], key=lambda one: len(text_of(one)))
+        for at in range(0, len(requests), pool)
+    )
     return [one[at : at + size] for one in pools for at in range(0, len(one), size)]
 
 

@@ -11,15 +11,44 @@ from homebase.agent.reader.checkpoint import BACKGROUND, WORDING
 from homebase.training.data.request_corpus import UNMARKED, Labelled, Request
 
 _JOINED = re.compile(r"(?i)(and|but|also|then|oh|plus|so|or|&)\b")
-_POINTS_BACK = re.compile(r"(?i)\b(it|that|this|them|her|him|those|one|everything|all|me|i|my|us|we|everyone)\b")
-_KEPT = ("count", "less", "more", "key", "value", "other", "except", "end", "quantity")  # they fit only their own
+_POINTS_BACK = re.compile(
+    r"(?i)\b(it|that|this|them|her|him|those|one|everything|all|me|i|my|us|we|everyone)\b"
+)
+_KEPT = (
+    "count",
+    "less",
+    "more",
+    "key",
+    "value",
+    "other",
+    "except",
+    "end",
+    "quantity",
+)  # they fit only their own
 _SHARED = ("item", "to", "body", "location", "amount")  # these read alike under any action
 _COMMAND = re.compile(r"(?i)(add|put|book|move|remove|take|cancel|send|tell|text|buy|order|remind|delete) ")
 _OPENERS = ("hey", "ok", "ok so", "um", "please", "hi,", "quick one:", "oh", "homebase", "right,", "btw")
 _CLOSERS = (" please", ", thanks", " thx", " pls", ". Thank you!", " ty")
-_JOINTS = (("", "and "), (",", "and "), (".", ""), (".", "Also "), (",", "then "), ("", "and also "), (";", ""))
+_JOINTS = (
+    ("", "and "),
+    (",", "and "),
+    (".", ""),
+    (".", "Also "),
+    (",", "then "),
+    ("", "and also "),
+    (";", ""),
+)
 _BREAKS = ((".", "Also, "), (".", "Separately, "), (".", "Oh and "))
-_REFUSALS = ("don't", "do not", "dont", "please don't", "no need to", "you don't have to", "never", "let's not")
+_REFUSALS = (
+    "don't",
+    "do not",
+    "dont",
+    "please don't",
+    "no need to",
+    "you don't have to",
+    "never",
+    "let's not",
+)
 
 
 def _prefixed(clause: Labelled, words: str, role: str = WORDING) -> Labelled:
@@ -38,7 +67,8 @@ def _ends_in_text(clause: Labelled) -> bool:
 
 def _retyped(request: Request, change: Callable[[str], str]) -> Request:
     return tuple(
-        replace(clause, pieces=tuple((role, change(words)) for role, words in clause.pieces)) for clause in request
+        replace(clause, pieces=tuple((role, change(words)) for role, words in clause.pieces))
+        for clause in request
     )
 
 
@@ -70,7 +100,10 @@ class Variation:
             if len(request) == 2 and RIDERS.get(request[1].intent) in request[0].stances
         ]
         self._backgrounds = [
-            words for one in clauses for role, words in one.pieces[:1] if role == BACKGROUND and words[-1] in ",."
+            words
+            for one in clauses
+            for role, words in one.pieces[:1]
+            if role == BACKGROUND and words[-1] in ",."
         ]
 
     @staticmethod
@@ -129,7 +162,9 @@ class Variation:
     def _with_other_values(self, clause: Labelled) -> Labelled:
         def other(slot: str, words: str) -> str:
             pool = _pool(clause.intent, slot, words)
-            return self._random.choice(self._values[pool] or [words]) if pool and self._chance(0.25) else words
+            return (
+                self._random.choice(self._values[pool] or [words]) if pool and self._chance(0.25) else words
+            )
 
         return replace(clause, pieces=tuple((slot, other(slot, words)) for slot, words in clause.pieces))
 
@@ -140,7 +175,10 @@ class Variation:
             request = _retyped(request, str.upper)
         elif self._chance(0.25):  # a phone capitalises the first word, and a careful typist the names
             (role, words), *rest = request[0].pieces
-            request = (replace(request[0], pieces=((role, words[:1].upper() + words[1:]), *rest)), *request[1:])
+            request = (
+                replace(request[0], pieces=((role, words[:1].upper() + words[1:]), *rest)),
+                *request[1:],
+            )
             request = tuple(map(self._with_capital_names, request))
         if self._chance(0.12):
             request = _retyped(request, lambda words: re.sub(r"[,.?!;](?= |$)", "", words))
@@ -153,7 +191,10 @@ class Variation:
     @staticmethod
     def _with_capital_names(clause: Labelled) -> Labelled:
         named = (
-            (role, words.capitalize() if role in ("to", "who") and words.isalpha() and len(words) > 2 else words)
+            (
+                role,
+                words.capitalize() if role in ("to", "who") and words.isalpha() and len(words) > 2 else words,
+            )
             for role, words in clause.pieces
         )
         return replace(clause, pieces=tuple(named))
@@ -165,7 +206,9 @@ class Variation:
         at = self._random.randrange(1, len(word) - 1)
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         wrong = self._random.choice("aeioustrn")
-        return head + self._random.choice((tail, letter * 2 + tail, tail[0] + letter + tail[1:], wrong + tail))
+        return head + self._random.choice(
+            (tail, letter * 2 + tail, tail[0] + letter + tail[1:], wrong + tail)
+        )
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
