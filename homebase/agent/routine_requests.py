@@ -221,7 +221,6 @@ def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
         if not draft.sure and changes_things(draft):
             raise Gap("request", draft.caveat or f"I'm not sure what “{shorten(draft.text)}” asks for.")
         if draft.intent == ADD_EVENT.name or (draft.intent == LIST_EVENTS.name and not draft.every("query")):
-            times.gather_strays(draft, context)
             draft.when = When(day=lookup.now.date())  # the day of the run, unless it names another
         proposals, gap = resolve(draft, context)
         if gap:
