@@ -1,5 +1,6 @@
 """Homebase: a household assistant for the terminal. `docs/reference.md` names the public surface."""
 
+import os
 from typing import TYPE_CHECKING
 
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed, StorageError
@@ -8,6 +9,9 @@ if TYPE_CHECKING:
     from homebase.home import Home
 
 __all__ = ["BadInput", "Home", "HomebaseError", "NotAllowed", "StorageError"]
+
+# onnxruntime reports each use to its maker, unless it is told not to before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> object:

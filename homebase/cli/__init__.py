@@ -70,9 +70,11 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # their search reads every installed package
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks “ or ✓ still gets the words
-    quick = _QUICK.get(_command_in(sys.argv[1:]))
+    quick = _QUICK.get(command := _command_in(sys.argv[1:]))
     if quick:
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    if command == "ask":
+        import_module("homebase.agent.reader.loading").load_alongside()
     ended: list[int] = []
     atexit.register(_exit_without_freeing, ended)  # first, so that it is the last to run
     try:

@@ -26,7 +26,10 @@ _TITLES = {"dr", "doctor", "mr", "mrs", "ms", "miss", "coach", "aunt", "auntie",
 _ADULTS = {"parents", "adults", "grown ups", "grownups", "both of us", "us", "we", "we both"}
 _ONESELF = {"me", "myself", "i", "mine"}
 _CHILDREN = {"kids", "children"}
-_EVERYONE = {"everyone", "everybody", "family", "whole family", "household", "all of us", "all"}
+_EVERYONE = {"everyone", "everybody", "family", "household", "all of us", "all"}
+_AT_HOME = re.compile(
+    r"^(?:entire|whole) | (?:else|here|at home|in (?:the|our|this) (?:house|family|household))$"
+)
 
 
 @lru_cache(maxsize=50_000)  # room for an imported address book
@@ -69,7 +72,7 @@ def group_named(household: Household, words: str, speaker: str | None) -> list[s
         return list(household.adults)
     if key in _CHILDREN:
         return [name for name in household.children if name != speaker]
-    if key in _EVERYONE:
+    if _AT_HOME.sub("", key) in _EVERYONE:
         return [name for name in household.members if name != speaker]
     return None
 

@@ -14,7 +14,16 @@ from tests.conftest import Clock
 
 NEVER = {
     *("apprise", "apscheduler", "caldav", "cedarpy", "chardet", "httpx", "icalendar", "keyring", "mcp"),
-    *("numpy", "platformdirs", "recurring_ical_events", "smtplib", "sqlite_utils", "textual", "torch"),
+    *(
+        "numpy",
+        "onnxruntime",
+        "platformdirs",
+        "recurring_ical_events",
+        "smtplib",
+        "sqlite_utils",
+        "textual",
+        "torch",
+    ),
     *("homebase.authority.rules.english", "homebase.cli.evals", "homebase.evaluation"),
 }
 NOT_FOR_A_LOOK = {
@@ -23,7 +32,7 @@ NOT_FOR_A_LOOK = {
     "dateutil.rrule",
     "homebase.actions.resolving.drafts",
     "homebase.dates",
-    "pycrfsuite",
+    "multiprocessing",
 }
 RUN_AND_LIST = """
 import sys
@@ -102,3 +111,10 @@ def test_the_sign_in_screen_is_drawn_without_the_main_screen():
     later = {b"homebase.tui.main_screen", b"homebase.tui.dialogs.form", b"homebase.dates", b"rapidfuzz"}
     assert b"homebase.tui.sign_in" in loaded.split()
     assert later & set(loaded.split()) == set()
+
+
+def test_reading_a_request_leaves_nothing_for_the_makers_of_the_runtime(sample, tmp_path):
+    unset = ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI", "GITHUB_ACTIONS")
+    env = {name: value for name, value in os.environ.items() if name not in unset} | {"HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", "homebase", "ask", "what's on", *sample], env=env, check=True)
+    assert list(tmp_path.rglob("*")) == []

@@ -1,11 +1,14 @@
 """From the network's scores for each word to clauses, each with its confidence."""
 
-from itertools import pairwise
+import re
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
 from homebase.actions.resolving.clauses import Clause
+from homebase.agent.labels import RIDERS
 from homebase.agent.reader.checkpoint import BACKGROUND, WORDING, Settings
 from homebase.common.text import fold
 
@@ -16,9 +19,12 @@ _FREE_TEXT = ("body", "text")
 # One unbroken run each, as a hole in the middle would change what was said.
 _ONE_RUN = (*_FREE_TEXT, "title", "new_title", "dish", "notes")
 # Writers differ on which side of a value's edge these belong, and nothing hangs on it.
-_LIGHT_WORDS = "a an the my our some of to for on at in by that about and & is it's its me i please s"
+_LIGHT_WORDS = "a an the my our some of to for on at in by that about with and & is it's its me i please s"
 _LIGHT = frozenset(_LIGHT_WORDS.split())
-_POSSIBLY = 0.2  # a stance this likely is too likely to act against
+# A word about an event is kept with it in any of these.
+_OF_AN_EVENT = ("title", "who", "whose", "location")
+_LISTING = re.compile(r"(?i)(?:\W|\b(?:and|also|then|plus|to)\b)*")  # all that parts two titles
+_POSSIBLY = 0.2  # a word this likely to matter, or a stance this likely, must not be passed over
 
 
 def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> list[Clause]:
@@ -32,24 +38,31 @@ def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> 
     for (first, last), (left, right) in zip(pairwise(cuts), pairwise(edges), strict=True):
         intent, of_intent = _intent(heads["intent"][first:last].mean(0), settings)
         stances = _sigmoid(heads["stance"][first:last].mean(0)) * ("other" in settings.slots[intent])
-        slots, doubts = _slots(text, words[first:last], heads["role"][first:last], intent, settings)
+        slots, of_values, of_rest = _slots(
+            text, words[first:last], heads["role"][first:last], intent, settings
+        )
         of_cuts = np.maximum(starting, 1 - starting)[first : last + 1].min()
-        of_words = min(doubts.values(), default=1)
+        of_words = min(of_values, of_rest)
         confidence = float(of_intent * of_cuts * of_words * np.maximum(stances, 1 - stances).min())
+        loses_something = 1 - of_rest > _POSSIBLY or ((stances > _POSSIBLY) & (stances <= 0.5)).any()
         kind, _, about = intent.partition(".") if intent.startswith("none.") else (intent, "", "")
         clauses.append(
             Clause(
                 kind,
                 text[left:right].strip(),
                 tuple(slots),
-                sure=confidence >= settings.sure_from
-                and not ((stances > _POSSIBLY) & (stances <= 0.5)).any(),
+                sure=confidence >= settings.sure_from and not loses_something,
                 stances=frozenset(settings.stances[at] for at in np.flatnonzero(stances > 0.5)),
                 confidence=confidence,
                 about=about,
             )
         )
-    return clauses
+    # What was barely understood after a message may be the rest of that message.
+    cut_short = [
+        one.slots and one.slots[-1][0] in _FREE_TEXT and not (after.sure or after.intent in RIDERS)
+        for one, after in pairwise(clauses)
+    ]
+    return [replace(one, sure=False) if cut else one for one, cut in zip_longest(clauses, cut_short)]
 
 
 def _sigmoid(scores: Scores) -> Scores:
@@ -72,27 +85,33 @@ def _intent(scores: Scores, settings: Settings) -> tuple[str, float]:
 
 def _slots(
     text: str, words: list[Span], scores: Scores, intent: str, settings: Settings
-) -> tuple[list[tuple[str, str]], dict[int, float]]:
-    """The clause's values; and for each word that could matter, the chance that it is placed rightly."""
+) -> tuple[list[tuple[str, str]], float, float]:
+    """The clause's values; and the least chance that a word is rightly in one, and rightly in none."""
     allowed = settings.roles_of(intent)
     roles, chances = [settings.roles[at] for at in allowed], _softmax(scores[:, allowed])
     runs: list[tuple[str, int, int]] = []
     for at, role in enumerate(roles[choice] for choice in _best_path(np.log(chances + 1e-9), roles)):
         name = role.lstrip("+")
-        if runs and runs[-1][0] == name and (role != name or name in _ONE_RUN):
+        follows = bool(runs) and runs[-1][0] == name
+        next_in_a_list = (
+            follows and name == "title" and _LISTING.fullmatch(text, words[runs[-1][2]][1], words[at][0])
+        )
+        if follows and (role != name or (name in _ONE_RUN and not next_in_a_list)):
             runs[-1] = (name, runs[-1][1], at)
         elif role not in (WORDING, BACKGROUND):
             runs.append((name, at, at))
     placed = {at: (name, at == first) for name, first, last in runs for at in range(first, last + 1)}
-    doubts = {}
+    inside, outside = [1.0], [1.0]
     for at, (start, end) in enumerate(words):
         name, opens = placed.get(at, (WORDING, False))
-        same = (name, f"+{name}") if name else (WORDING, BACKGROUND)
-        if name == "item" and placed.get(at - 1, ("",))[0] == name:  # one item, or two?
-            same = (name, name) if opens else (f"+{name}",) * 2
+        alike = _OF_AN_EVENT if name in _OF_AN_EVENT and "whose" in roles else (name,)
+        same = {mark + one for one in alike for mark in ("", "+")} if name else {WORDING, BACKGROUND}
+        if name in ("item", "title") and placed.get(at - 1, ("",))[0] == name:  # one, or two?
+            same = {name if opens else f"+{name}"}
         if fold(text[start:end]) not in _LIGHT:
-            doubts[at] = float(sum(chances[at, roles.index(role)] for role in set(same)))
-    return [(name, _typed(text, name, words[first][0], words[last][1])) for name, first, last in runs], doubts
+            (inside if name else outside).append(float(chances[at, np.isin(roles, list(same))].sum()))
+    values = [(name, _typed(text, name, words[first][0], words[last][1])) for name, first, last in runs]
+    return values, min(inside), min(outside)
 
 
 def _best_path(scores: Scores, roles: list[str]) -> list[int]:

@@ -16,7 +16,7 @@ UNMARKED = f"{WORDING}|{BACKGROUND}"
 _UNMARKED_FILE = "# background is not marked"
 _MARKED = re.compile(r"\[(\w+) ([^\[\]]+)\]|\{([^{}]+)\}")
 
-# (role, words). The role is a slot, `WORDING` or `BACKGROUND`; or several with "|", where a source does not say.
+# (role, words). A role is a slot, `WORDING` or `BACKGROUND`; or several, with "|", if it is not known.
 Piece = tuple[str, str]
 
 

@@ -22,7 +22,7 @@ _LIMITS = """\
 
 
 def reading_of(clauses: Sequence[Clause | Labelled]) -> list[object]:
-    """What two readings must share to be the same: all but "the", "my" and the kind of an unserved request."""
+    """All of a reading but "the", "my" and the kind of a request that cannot be served."""
     return [
         (
             "none" if clause.intent.startswith("none") else clause.intent,

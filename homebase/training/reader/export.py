@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import onnx
 import onnxruntime
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from safetensors.torch import load_model
 from tokenizers import Tokenizer
 
@@ -97,8 +99,16 @@ def _write_network(model: ReaderModel, scratch: Path, path: Path) -> None:
     for node in program.model.graph.all_nodes():
         node.metadata_props.clear()  # they name this machine's paths
     program.save(whole)
-    # Seven bits, since eight overflow on processors without VNNI.
-    quantize_dynamic(whole, small, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+    words = model.encoder.embeddings.word_embeddings.weight.shape
+    tables = {one.name for one in onnx.load(whole).graph.initializer if tuple(one.dims) == words}
+    lookups = [node.name for node in onnx.load(whole).graph.node if tables & set(node.input)]
+    quantize_dynamic(whole, small, op_types_to_quantize=["Gather"], nodes_to_quantize=lookups)
+    # Eight bits in blocks. With one scale for a whole layer's input, one reading in fifteen came out otherwise.
+    blocks = MatMulNBitsQuantizer(
+        onnx.load(small), bits=8, block_size=32, is_symmetric=True, accuracy_level=4
+    )
+    blocks.process()
+    onnx.save(blocks.model.model, small)
     options = onnxruntime.SessionOptions()
     # The last level would tie the file to this processor.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED

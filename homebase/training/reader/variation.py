@@ -73,7 +73,7 @@ def _retyped(request: Request, change: Callable[[str], str]) -> Request:
 
 
 def _pool(intent: str, slot: str, words: str) -> tuple[str, ...] | None:
-    """Values from the same pool can stand in for one another: "to wait" for "to hurry", but not "if he can"."""
+    """Values in one pool can stand in for each other: "to wait" for "to hurry", but not "if he can"."""
     if not slot.isidentifier() or slot in _KEPT or _POINTS_BACK.fullmatch(words) or words.endswith("'s"):
         return None
     lead = re.match(r"(?i)(to|not|if|whether)\b", words)
