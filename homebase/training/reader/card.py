@@ -14,6 +14,7 @@ from homebase.training.reader.public_sets import described
 from homebase.training.run import Run
 
 _BANDS = (0, 0.5, 0.7, 0.9, 0.97, 1.001)
+_PEOPLE = "People wrote and labelled these public sets, whose labels were converted by rule:\n"
 _LIMITS = """\
 - It only reads. The gate decides, and a change that it is not sure of is confirmed first.
 - It knows English, and nothing of a home's names, events or lists.
@@ -49,22 +50,21 @@ def card(
         (prod(clause.confidence for clause in reading), reading_of(reading) == reading_of(request))
         for request, reading in zip(development, readings, strict=True)
     ]
+    right = fmean(right for _, right in scored)
     parts = [
         f"# {recipe.name}",
-        f"Base: `{recipe.base}`, fine-tuned in {summary['steps']:,} steps on {summary['hardware']}. {agreement}",
+        f"Base: `{recipe.base}`, fine-tuned in {summary['steps']:,} steps on {summary['hardware']}.",
+        agreement,
         "## Text",
-        f"- {sources['written']:,} requests drawn from {sources['distinct']:,} written ones, and {sources['composed']:,} "
-        "put together from their parts. Homebase's own are model-written and model-labelled.",
-        *(
-            ["People wrote and labelled these public sets. Their labels were converted by rule."]
-            * bool(public)
-        ),
-        *["\n".join(public)] * bool(public),
+        f"{sources['written']:,} requests were drawn from {sources['distinct']:,} written ones, and "
+        f"{sources['composed']:,} were put together from their parts. Homebase's own are model-written and "
+        "model-labelled.",
+        "\n".join([_PEOPLE, *public]) if public else "No public set was used.",
         "## Recipe",
         f"```yaml\n{yaml.safe_dump(settings, sort_keys=False)}```",
         "## Held-out requests",
-        f"Of {len(scored):,} that it was not trained on, it reads {fmean(right for _, right in scored):.1%} exactly as "
-        f"labelled: every clause, intent, stance and value. They also set its temperatures.",
+        f"Of {len(scored):,} that it was not trained on, it reads {right:.1%} exactly as labelled: every "
+        "clause, intent, stance and value. They also set its temperatures.",
         _calibration(scored),
         "## Limits",
         _LIMITS,

@@ -1,4 +1,4 @@
-"""A trained reader as the folder that the assistant loads: calibrated, quantised and checked against torch."""
+"""A trained reader as the assistant loads it: calibrated, quantised and checked against torch."""
 
 import json
 import shutil
@@ -103,7 +103,7 @@ def _write_network(model: ReaderModel, scratch: Path, path: Path) -> None:
     tables = {one.name for one in onnx.load(whole).graph.initializer if tuple(one.dims) == words}
     lookups = [node.name for node in onnx.load(whole).graph.node if tables & set(node.input)]
     quantize_dynamic(whole, small, op_types_to_quantize=["Gather"], nodes_to_quantize=lookups)
-    # Eight bits in blocks. With one scale for a whole layer's input, one reading in fifteen came out otherwise.
+    # In blocks, since one scale for a layer's whole input changes one reading in fifteen.
     blocks = MatMulNBitsQuantizer(
         onnx.load(small), bits=8, block_size=32, is_symmetric=True, accuracy_level=4
     )
