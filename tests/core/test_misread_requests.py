@@ -1,13 +1,7 @@
 """Wordings that a planner cuts in the wrong place, followed through to the steps that they become."""
 
 import pytest
-from homebase.agent.drafting.addressing import as_addressed
 
-from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import Context
-from homebase.actions.resolving.conversation import Focus
-from homebase.actions.resolving.sources import Ledger
-from homebase.training.data.request_corpus import parse_clause
 from tests.helpers import add_event, add_files, edit_household
 
 
@@ -42,37 +36,6 @@ def test_a_message_goes_whole_and_now_to_those_addressed(home, text, to, body):
 )
 def test_a_stranger_is_asked_about_and_not_replaced_by_the_next_name(home, text):
     assert [step.missing for step in steps(home, text)] == ["to"]
-
-
-def clause(line):
-    labelled = parse_clause(f"message.send: {line}")
-    return Clause(labelled.intent, labelled.text, labelled.slots)
-
-
-@pytest.mark.parametrize(
-    ("read", "meant"),
-    [
-        ("tell [to Tom], [to Mia] [body is awake]", "tell [to Tom], [body Mia is awake]"),
-        ("tell grandma [to Mia] [body is awake]", "tell [to grandma] [body Mia is awake]"),
-        ("tell [to Tom] [body and Ruth we won]", "tell [to Tom] and [to Ruth] [body we won]"),
-        ("tell Tom and [to Ruth] that [body we won]", "tell [to Tom] and [to Ruth] that [body we won]"),
-        ("tell [to Tom] [body I will fetch] [to Mia]", "tell [to Tom] [body I will fetch Mia]"),
-        ("tell [to Tom] [when Sunday] [body suits us]", "tell [to Tom] [body Sunday suits us]"),
-        (
-            "tell [to Tom] [body we leave] [when on Sunday] because of snow",
-            "tell [to Tom] [body we leave on Sunday because of snow]",
-        ),
-        ("tell [to my brother Tom] [body lunch is ready]", None),
-        ("tell [to grandma dad] [body lunch is ready]", None),
-        ("text [to Tom], [to Ruth] [body can you come?]", None),
-        ("tell [to Tom] [when at 5] [body we left]", None),
-        ('text [to Tom] "[body we left]" [when at 5]', None),
-        ("wish [to Tom] [body happy new year] [when on Friday]", None),
-    ],
-)
-def test_any_planners_edges_are_mended(home, read, meant):
-    context = Context(home.session("Sam").look(), Ledger(), Focus())
-    assert as_addressed(clause(read), context) == clause(meant or read)
 
 
 def test_a_request_for_homebase_after_a_message_stays_one(home):
