@@ -183,9 +183,9 @@ def holds_back(clause: Clause, draft: Draft) -> bool:
 
 def amend(draft: Draft, clause: Clause) -> bool:
     """Put a correction's words in place of the draft's. False if none of them fits."""
-    fitted = False
+    fitted, slots = False, ACTIONS.get(draft.intent, ("when",))  # a routine has only its time to correct
     for said in dict.fromkeys(name for name, _ in clause.slots):
-        slot = next((name for name in _STANDS_FOR.get(said, (said,)) if name in ACTIONS[draft.intent]), None)
+        slot = next((name for name in _STANDS_FOR.get(said, (said,)) if name in slots), None)
         if said == "except":
             fitted |= _leave_out(draft, clause.every(said))
         elif slot == "when" and draft.every("when"):  # both are still unread, and the later one wins

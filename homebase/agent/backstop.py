@@ -30,12 +30,16 @@ _AFTERTHOUGHT = re.compile(r"(?:[,;.(]| -|\bbut|\bactually)\s*((?:\S+ ){0,5}\S+)
 
 def backstopped(clauses: list[Clause]) -> list[Clause]:
     """With each plain change unsure, if a cue stands in words that were not read as holding anything back."""
-    if not any(_CUE.search(_unheeded(clause)) for clause in clauses):
+    if not has_unheeded_cue(clauses):
         return clauses
     return [
         replace(clause, sure=False) if clause.intent in CHANGES and clause.stances <= {"secret"} else clause
         for clause in clauses
     ]
+
+
+def has_unheeded_cue(clauses: list[Clause]) -> bool:
+    return any(_CUE.search(_unheeded(clause)) for clause in clauses)
 
 
 def _unheeded(clause: Clause) -> str:

@@ -15,51 +15,50 @@ from homebase.actions.resolving.sources import Ledger
 from homebase.actions.resolving.who import lookup_names
 from homebase.actions.routines import ADD_ROUTINE
 from homebase.actions.settings import SETTINGS
-from homebase.actions.shopping import SHOPPING
 from homebase.actions.tasks import ADD_TASK
 from homebase.agent.arrange import arrange, changes_things
 from homebase.agent.backstop import backstopped
 from homebase.agent.labels import RIDERS
 from homebase.agent.reader.loading import read
 from homebase.authority.steps import Proposal
-from homebase.catalogue import ACTION_FOR, domain_of
+from homebase.catalogue import ACTION_FOR
 from homebase.common.text import fold, shorten
-from homebase.dates import UnclearWhen, When, find_when
+from homebase.dates import UnclearWhen, When
 from homebase.visibility.lookup import Lookup
 
-Span = tuple[int, int]
-
+_JOINING = "and|then|also|so|please|oh|ok|hey|can you|could you"
 _EVERY = re.compile(r"(?i)\b(every|each|once a|twice a|hourly)\b")
 _ANNOUNCED = re.compile(
     r"(?i)\W*(?:(?:please|can you|could you)\W+)*(?:(?:set up|add|create|make|start) (?:an? )?)?(?:new )?"
     r"routine(?: to| that|[:,]|(?= every))\s*"
 )
-_CLAUSE_OPENING = re.compile(
-    r"(?i)(?:^|[,.;!?]|\b(?=and |then |also ))\W*"
-    r"(?:(?:and|then|also|please|oh|ok|hey|can you|could you)\W+)*$"
-)
-_SENTENCE_END = re.compile(r"(?<!\b[apAP]\.[mM])(?<!\b[DM][rs])[.!?]\s+(?=[A-Z])")
+_OPENING = re.compile(rf"(?i)(?:^|[,.;!?]|\b(?=and |then |also |so ))\W*(?:(?:{_JOINING})\W+)*$")
+_SENTENCE_END = re.compile(r"(?<!\b[apAP]\.[mM])[.!?] [A-Z]")
 _ASKS_TO_BE_TOLD = re.compile(r"\b(tell|show|send|give|read|check|let me know)\b")
-_CALLS_OFF = re.compile(r"\W*(?:please\W+)?(stop|quit|no more|no longer)\b")
-_FILLER = ("remark", "thanks")
+_BOUNDS_A_SERIES = re.compile(r"(?i)\W*(start|begin|from|until|till|through)")
+_TIMING = ("when", "other")  # the slots in which the reader puts a schedule
+_ABOUT_ADDING_IT = ("back", "secret")  # any other stance holds on each run
 # Said as "every Monday, ...", these are caught as routines, so that they do not happen at once instead.
 _NEVER_UNATTENDED = ("undo", "yes", "forget", "goal")
 _ANSWERING = re.compile(r"(?i)\W*(approve|deny|accept|say (yes|no))\b")
 
 
+class Unreadable(Gap):
+    """The words themselves are no request that can run unattended, so no later run would fare better."""
+
+    def __init__(self, because: str) -> None:
+        super().__init__("request", because)
+
+
 def routine_in(text: str, context: Context) -> list[Clause] | None:
     """The clauses of a text that sets up a routine, or None if it does not."""
-    announced = _ANNOUNCED.match(text)
-    text = text[announced.end() :] if announced else text
-    span = _schedule_in(text, context)
-    if announced:
-        return [_routine(text, _without(text, span), text[slice(*span)] if span else "", context)]
-    if span is None or _CALLS_OFF.match(fold(text)):
-        return None
-    opening = _CLAUSE_OPENING.search(text[: span[0]])
-    if opening and re.search(r"\w", text[span[1] :]):
-        return _schedule_first(text, opening.start(), span, context)
-    return _schedule_within(text, span, context)
+    if announced := _ANNOUNCED.match(text):
+        clauses = _read(text[announced.end() :], context)
+        schedule = next(filter(None, (_schedule_in(clause, context) for clause in clauses)), "")
+        return _routine(clauses, schedule, context)
+    clauses = _read(text, context)
+    found = _with_routines(clauses, context)
+    return None if found == clauses else found
 
 
 def _read(text: str, context: Context) -> list[Clause]:
@@ -73,162 +72,148 @@ def _when(words: str, context: Context) -> When:
         return When()
 
 
-def _schedule_in(text: str, context: Context) -> Span | None:
-    for start, end in find_when(text):
-        if lead := re.match(r"(?i).*\bfirst\W+(?:and |then )*(?=every|each)", text[start:end]):
-            start += lead.end()  # "ask Sam first, then every Monday"
-        if _EVERY.search(text[start:end]) or _when(text[start:end], context).repeat:
-            return start, end
-    return None
+def _timings(clause: Clause) -> list[str]:
+    """Its date phrases, but for those in a value, like "the daily vitamins"."""
+    values = [words for slot, words in clause.slots if slot not in _TIMING]
+    return [one for one in times.dates_within(clause.text) if not any(one in value for value in values)]
 
 
-def _without(text: str, span: Span | None) -> str:
-    return f"{text[: span[0]].rstrip(' ,')} {text[span[1] :].lstrip()}".replace(" ,", ",") if span else text
+def _schedule_in(clause: Clause, context: Context) -> str:
+    marked = [words for slot, words in clause.slots if slot in _TIMING]
+    for words in _timings(clause):
+        if _EVERY.search(words) or (any(words in one for one in marked) and _when(words, context).repeat):
+            return words
+    # "Tell Sam to wake Leo every day at 7" is a routine; "tell Sam practice is every day at 7" is news.
+    body = trimmed(clause.get("body") or "")
+    for words in times.dates_within(body) if body.startswith("to ") else ():
+        if body.endswith(words) and _EVERY.search(words) and _when(words, context).time:
+            return words
+    return ""
 
 
-def _is_request(clause: Clause) -> bool:
-    return clause.intent in ACTION_FOR
+def _without(text: str, words: str) -> str:
+    before, _, after = text.partition(words) if words else (text, "", "")
+    return f"{before.rstrip(' ,')} {after.lstrip()}".replace(" ,", ",").strip(" ,:")
 
 
-def _reads(clause: Clause) -> bool:
-    return _is_request(clause) and ACTION_FOR[clause.intent].reads
+def _with_routines(clauses: list[Clause], context: Context) -> list[Clause]:
+    for at, clause in enumerate(clauses):
+        if not (schedule := _schedule_in(clause, context)):
+            continue
+        before, _, after = clause.text.partition(schedule)
+        start = head = at
+        leads = bool(_OPENING.search(before) and trimmed(after))
+        if not trimmed(_without(clause.text, schedule), _JOINING):  # it was read as a clause of its own
+            leads = at + 1 < len(clauses) and clauses[at + 1].intent not in RIDERS
+            head = at + 1 if leads else max(at - 1, 0)
+            start = min(at, head)
+        if _repeats(clauses[head], schedule, leads, context):
+            end = _reach(clauses, max(at, head), leads, context)
+            routine = _routine(clauses[start:end], schedule, context)
+            rest = clauses[:start], _with_routines(clauses[end:], context)
+            # A rider that the reader gave to no clause is about all of them.
+            taken = {stance for one in clauses for stance in one.stances}
+            shared = [
+                one
+                for one in clauses[max(at, head) + 1 : end]
+                if any(rest) and one.intent in RIDERS and RIDERS[one.intent] not in taken
+            ]
+            return [*rest[0], *routine, *(one for one in shared if one not in routine), *rest[1]]
+    return clauses
 
 
-def _schedule_of(clause: Clause) -> str:
-    return ACTION_FOR[clause.intent].schedule if _is_request(clause) else "none"
+def _reach(clauses: list[Clause], at: int, leads: bool, context: Context) -> int:
+    """Where a routine ends. A schedule that leads governs the rest of its sentence; riders always belong."""
+    for end in range(at + 1, len(clauses)):
+        clause = clauses[end]
+        goes_on = leads and not _SENTENCE_END.search(f"{clauses[end - 1].text[-5:]} {clause.text[0]}")
+        if clause.intent not in RIDERS and (not goes_on or _schedule_in(clause, context)):
+            return end
+    return len(clauses)
 
 
-def _has_an_hour_of_its_own(clause: Clause) -> bool:
-    return _schedule_of(clause) == "own" or domain_of(clause.intent) in (CALENDAR, SETTINGS)
-
-
-def _schedule_first(text: str, opening: int, span: Span, context: Context) -> list[Clause] | None:
-    """ "Every Sunday add milk" governs the rest of its sentence, and any condition that follows that."""
-    schedule, request, after = text[slice(*span)], text[span[1] :], []
-    if end := _SENTENCE_END.search(request):
-        after = _read(request[end.end() :], context)
-        if any(clause.intent in RIDERS for clause in after):
-            after = []
-        else:
-            request = request[: end.start()]
-    clauses = _read(request.strip(" ,:"), context)
-    first = next((c for c in clauses if _is_request(c) or c.intent in _NEVER_UNATTENDED), None)
-    if not (_ANSWERING.match(request) or (first and _stands_alone(first, schedule, text, context))):
-        return None
-    routine = _routine(text[opening : span[1]] + request, request, schedule, context)
-    return [*_read(text[:opening], context), routine, *after]
-
-
-def _stands_alone(first: Clause, schedule: str, text: str, context: Context) -> bool:
+def _repeats(clause: Clause, schedule: str, leads: bool, context: Context) -> bool:
     """Whether the schedule says when to make the request, rather than being a part of it."""
-    outer, inner = _when(schedule, context), _when(first.get("when") or "", context)
-    if first.intent == ADD_EVENT.name:  # "every Friday at 5 add pizza for 7pm" holds two times
-        return bool(inner.day or (inner.time and (outer.time or outer.part)))
-    if _schedule_of(first) == "own":
-        return _reminds_an_outsider(first, context)
-    if _reads(first):  # "on Mondays, what do we have?" is a question
-        return bool(_EVERY.search(schedule) or outer.time or _ASKS_TO_BE_TOLD.search(fold(first.text)))
-    # Without its date, "every Friday pizza night" looks like a line of the shopping list.
-    intents = (*_NEVER_UNATTENDED, *(clause.intent for clause in _read(text, context)))
-    return first.intent in intents or _is_for_the_shopping_list(first.text, context)
+    request, when = _without(clause.text, schedule), _when(schedule, context)
+    if leads and (clause.intent in _NEVER_UNATTENDED or _ANSWERING.match(request)):
+        return True
+    if not (action := ACTION_FOR.get(clause.intent)):
+        return False
+    if action is ADD_EVENT:  # "every Friday at 5 add pizza for 7pm" holds two times
+        own = " ".join(one for one in clause.every("when") if one not in schedule and schedule not in one)
+        its = When() if _BOUNDS_A_SERIES.match(own) or not own else _when(own, context)
+        return leads and bool(its.day or (its.time and when.time))
+    if action is ADD_TASK:  # Grandma has no task list, so her reminder is a message
+        names = [name for words in clause.every("who") for name in lookup_names(words, context)]
+        return not all(map(context.household.member, names))
+    if action.reads:  # "on Mondays, what do we have?" is a question
+        every, told = _EVERY.search(schedule), _ASKS_TO_BE_TOLD.search(fold(request))
+        timed = action is not LIST_EVENTS or when.time or when.part
+        return bool(every or told or when.time) if leads else bool(every and told and timed)
+    return action.schedule == "routine" or (leads and action.schedule == "none")
 
 
-def _is_for_the_shopping_list(request: str, context: Context) -> bool:
-    """With a repeat in it, "add milk to the list" can pass for a chore."""
-    named = re.search(r"\b(the|our|shopping|grocery) list\b", fold(request))
-    return bool(named) and any(domain_of(clause.intent) is SHOPPING for clause in _read(request, context))
+def _routine(clauses: list[Clause], schedule: str, context: Context) -> list[Clause]:
+    """The clause that adds the routine, then the riders that are about adding it."""
+    outside = [one for one in clauses if RIDERS.get(one.intent) in _ABOUT_ADDING_IT]
+    inside = [one for one in clauses if one not in outside]
+    text = " ".join(one.text for one in inside)
+    said = _without(text, schedule)
+    if not _when(schedule, context).time and (hour := _hour_in(inside, schedule, context)):
+        said, schedule = _without(said, hour), f"{schedule} {hour}"
+    request = trimmed(said, _JOINING)
+    if request and any(said.endswith(body) for one in inside for body in one.every("body")):
+        request += said.rstrip(" ,.").partition(request)[2]  # a closing "?" belongs to the message
+    on_each_run = {"later", *(RIDERS.get(one.intent) for one in inside)}
+    stances = frozenset(stance for one in inside for stance in one.stances if stance not in on_each_run)
+    slots = (("request", request), ("when", schedule))
+    return [Clause(ADD_ROUTINE.name, text, slots, stances=stances), *outside]
 
 
-def _reminds_an_outsider(clause: Clause, context: Context) -> bool:
-    """Grandma has no task list, so her reminder is a message."""
-    names = [name for words in clause.every("who") for name in lookup_names(words, context)]
-    return clause.intent == ADD_TASK.name and not all(map(context.household.member, names))
-
-
-def _schedule_within(text: str, span: Span, context: Context) -> list[Clause] | None:
-    """ "Add milk every Sunday" governs its own clause, and any condition that follows that."""
-    schedule, clauses = text[slice(*span)], _read(text, context)
-    at = next((n for n, clause in enumerate(clauses) if schedule in clause.text), None)
-    if at is None or not _takes_schedule(clauses[at], schedule, context):
-        return None
-    end = next((n for n in range(at + 1, len(clauses)) if clauses[n].intent not in RIDERS), len(clauses))
-    said = " ".join(clause.text for clause in clauses[at:end])
-    request = _without(said, (said.index(schedule), said.index(schedule) + len(schedule)))
-    return [*clauses[:at], _routine(said, request, schedule, context), *clauses[end:]]
-
-
-def _takes_schedule(clause: Clause, schedule: str, context: Context) -> bool:
-    when, closes = _when(schedule, context), trimmed(clause.text).endswith(schedule)
-    in_a_name = not closes or schedule in (clause.get("topic") or "")
-    if in_a_name and not (_EVERY.search(schedule) or schedule in clause.every("when")):
-        return False  # "the daily vitamins", "a note about swapping weekends"
-    if body := next((words for words in clause.every("body") if schedule in words), None):
-        # "Tell Sam to wake Leo every day at 7" is a routine; "tell Sam practice is every day at 7" is news.
-        order = re.search(rf"(?i)\bto {re.escape(body.removeprefix('to '))}", clause.text)
-        return bool(order and closes and when.time)
-    if _reads(clause):
-        timed = clause.intent != LIST_EVENTS.name or when.time or when.part
-        return bool(timed and _EVERY.search(schedule) and _ASKS_TO_BE_TOLD.search(fold(clause.text)))
-    return (
-        _schedule_of(clause) == "routine"
-        or _reminds_an_outsider(clause, context)
-        or _is_for_the_shopping_list(clause.text.replace(schedule, ""), context)
-    )
-
-
-def _routine(text: str, request: str, schedule: str, context: Context) -> Clause:
-    said = request.strip(" ,.")
-    request = trimmed(request, "and|then|also|please|can you|could you")
-    bodies = (body for clause in _read(said, context) for body in clause.every("body"))
-    if request and any(map(said.endswith, bodies)):
-        request += said.partition(request)[2]  # a closing "?" belongs to the message
-    if not _when(schedule, context).time and (hour := _stray_hour(request, context)):
-        request, schedule = trimmed(_without(request, hour)), f"{schedule} {request[slice(*hour)]}"
-    return Clause(ADD_ROUTINE.name, text.strip(), (("request", request), ("when", schedule)))
-
-
-def _stray_hour(request: str, context: Context) -> Span | None:
+def _hour_in(clauses: list[Clause], schedule: str, context: Context) -> str:
     """The "at 6pm" of "every Sunday add milk at 6pm", which can only be the routine's own."""
-    clauses = _read(request, context)
-    if any(map(_has_an_hour_of_its_own, clauses)):
-        return None
-    quoted = [
-        words for clause in clauses for slot, words in clause.slots if slot in ("body", "text", "topic")
-    ]
-    for span in find_when(request):
-        when = _when(words := request[slice(*span)], context)
-        if when.time and not when.day and not any(words in passage for passage in quoted):
-            return span
-    return None
+    actions = [ACTION_FOR[one.intent] for one in clauses if one.intent in ACTION_FOR]
+    if any(action.schedule == "own" or action.domain in (CALENDAR, SETTINGS) for action in actions):
+        return ""
+    found = {words: _when(words, context) for one in clauses for words in _timings(one) if words != schedule}
+    return next((words for words, when in found.items() if when.time and not when.day), "")
 
 
 def plan_run(request: str, lookup: Lookup) -> list[Proposal]:
     """The steps of one run, at `lookup.now`. Raises Gap with the reason if it cannot go ahead unattended."""
     context = Context(lookup, Ledger(request=request), Focus())
-    found = arrange(_read(request, context))
-    if _ANSWERING.match(request) or any(clause.intent in _NEVER_UNATTENDED for clause in found.talk):
-        raise Gap("request", "A routine can't approve, undo or answer anything. That takes a person.")
-    for refusal in found.declined:
-        raise Gap("request", refusal)
-    for clause in found.talk:
-        if clause.intent not in _FILLER or not found.drafts:
-            raise Gap("request", f"I can't do “{shorten(clause.text)}” as a routine.")
-    if routine_in(request, context):
-        raise Gap("request", NO_REPEATS)
-    if not found.drafts:
-        raise Gap("request", "That leaves a routine nothing to do.")
-    for draft in found.drafts:
-        if not draft.sure and changes_things(draft):
-            raise Gap("request", draft.caveat or f"I'm not sure what “{shorten(draft.text)}” asks for.")
+    for draft in _drafts(request, context):
         if draft.intent == ADD_EVENT.name or (draft.intent == LIST_EVENTS.name and not draft.every("query")):
             draft.when = When(day=lookup.now.date())  # the day of the run, unless it names another
         proposals, gap = resolve(draft, context)
         if gap:
             raise _unanswerable(gap, draft, request)
         if any("repeat" in proposal.args for proposal in proposals):
-            raise Gap("request", NO_REPEATS)
+            raise Unreadable(NO_REPEATS)
         context.earlier += proposals
     return context.earlier
+
+
+def _drafts(request: str, context: Context) -> list[Draft]:
+    """All that the request asks for. A run never does only the part that was understood."""
+    clauses = _read(request, context)
+    found = arrange(clauses)
+    if _ANSWERING.match(request) or any(clause.intent in _NEVER_UNATTENDED for clause in found.talk):
+        raise Unreadable("A routine can't approve, undo or answer anything. That takes a person.")
+    if any(clause.intent == "secret" for clause in clauses):
+        raise Unreadable("A routine can't start a secret. End with “keep it secret” when you add it.")
+    if routine_in(request, context):
+        raise Unreadable(NO_REPEATS)
+    for refusal in found.declined:
+        raise Unreadable(refusal)
+    for words in found.left_out + [one.text for one in found.talk if one.intent not in ("remark", "thanks")]:
+        raise Unreadable(f"I can't do “{shorten(words)}” as a routine.")
+    if not found.drafts:
+        raise Unreadable("That leaves a routine nothing to do.")
+    for draft in found.drafts:
+        if not draft.sure and changes_things(draft):
+            raise Unreadable(draft.caveat or f"I'm not sure what “{shorten(draft.text)}” asks for.")
+    return found.drafts
 
 
 def _unanswerable(gap: Gap, draft: Draft, request: str) -> Gap:

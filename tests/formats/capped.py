@@ -9,9 +9,9 @@ import os
 import resource
 import sys
 
-import homebase.agent.builtin
 from typer.testing import CliRunner
 
+import homebase.agent.agent
 import homebase.authority.rules
 import homebase.evaluation.suites
 import homebase.storage.calendar.imports  # noqa: F401

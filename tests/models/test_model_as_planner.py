@@ -36,7 +36,8 @@ def test_a_change_that_only_the_model_sees_is_confirmed_first(home):
     home = reopened(home, Scripted(KUMQUATS))
     asked = home.ask(UNKNOWN, "Sam")
     assert asked.steps == []
-    assert "add to the shopping list?" in asked.question
+    assert "Add kumquats to the shopping list" in asked.text
+    assert "Shall I go ahead?" in asked.question
     home.ask("yes", "Sam", conversation=asked.conversation)
     assert "kumquats" in state(home)["shopping"]
 
@@ -50,7 +51,8 @@ def test_agreement_settles_an_unsure_clause(home):
     assert home.ask(UNSURE, "Sam").steps == []
     assert reopened(home, Scripted("shopping.remove; item: bin")).ask(UNSURE, "Sam").steps == []
     assert reopened(home, Scripted("shopping.add; item: rice")).ask(UNSURE, "Sam").steps == []
-    [step] = reopened(home, Scripted("shopping.remove; item: rice")).ask(UNSURE, "Sam").steps
+    assert reopened(home, Scripted("shopping.remove; item: bin the rice")).ask(UNSURE, "Sam").steps == []
+    [step] = reopened(home, Scripted("shopping.remove; item: the rice")).ask(UNSURE, "Sam").steps
     assert step.outcome == "done"
 
 
@@ -60,6 +62,33 @@ def test_agreement_does_not_settle_whether_it_was_meant(home, planner):
     reply = home.ask("maybe order diapers", "Sam")
     assert reply.steps == []
     assert reply.question
+
+
+@pytest.mark.parametrize("planner", ["auto", "model"])
+@pytest.mark.parametrize(
+    ("reading", "plan"),
+    [
+        ([sure("shopping.add+later: [other on Friday] add [item kumquats]")], KUMQUATS),
+        ([unsure("shopping.add+maybe: I suppose [item kumquats] would be nice")], KUMQUATS),
+        ([sure("shopping.add: add [item kumquats]"), sure("condition: if they are ripe")], KUMQUATS),
+        ([unsure("shopping.add: add [item kumquats] but not [except limes]")], KUMQUATS),
+        ([sure("shopping.add: add [item kumquats],"), unsure("remark: ripe ones permitting")], "remark"),
+        ([sure("shopping.add: add [item kumquats],"), unsure("remark: ripe ones permitting")], KUMQUATS),
+        ([sure("shopping.add: add [item kumquats],"), unsure("amend: I mean [item limes]")], KUMQUATS),
+        ([unsure("task.add: remind me to [title call Tom] unless he calls")], "task.add; title: call Tom"),
+        ([unsure("task.add: add [title mow] unless it rains")], "task.add; title: mow unless it rains"),
+    ],
+)
+def test_no_plan_loses_what_the_reader_or_the_backstop_found(home, planner_reads, reading, plan, planner):
+    words, before = planner_reads(*reading), state(home)
+    reply = reopened(home, Scripted(plan), planner=planner).ask(words, "Sam")
+    assert (reply.steps, changes(before, home)) == ([], {})
+
+
+def test_a_leading_model_cannot_undo_on_its_own_word(home):
+    talk = home.ask("add milk", "Sam").conversation
+    reopened(home, Scripted("undo"), planner="model").ask(UNKNOWN, "Sam", conversation=talk)
+    assert "milk" in state(home)["shopping"]
 
 
 @pytest.mark.parametrize("plan", ["undo", "retract", "withhold", "more; item: kumquats", "amend; item: some"])
@@ -154,4 +183,4 @@ def test_a_leading_model_does_not_change_things_against_a_sure_reading(home, wor
 def test_asking_a_model_that_only_judges_to_plan_is_remarked_on(home, planner, says_so):
     reply = reopened(home, Scripted(), planner=planner).ask("add milk", "Sam")
     assert reply.steps[0].outcome == "done"
-    assert ("only judges, so I used my built-in planner" in reply.text) == says_so
+    assert ("only judges, so I used my built-in reader" in reply.text) == says_so

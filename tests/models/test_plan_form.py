@@ -7,6 +7,7 @@ from homebase.agent.labels import ACTIONS, MODEL_SLOTS
 from homebase.agent.modelled.form import Malformed, parse, written
 from homebase.agent.modelled.grammar import grammar
 from homebase.agent.modelled.prompts import EXAMPLES, long_prompt, short_prompt
+from homebase.agent.modelled.words import shown
 from homebase.catalogue import CATALOGUE, action_of
 from homebase.training.data.request_corpus import read_corpus, text_of
 
@@ -58,7 +59,13 @@ def test_a_malformed_plan_says_why(answer, why):
 
 
 def test_the_corpus_survives_the_round_trip():
-    requests, lost = read_corpus(), 0
+    def seen(clauses):  # a model is not shown the "~" of "~/notes"
+        return [(one.intent, [(slot, shown(words)) for slot, words in one.slots]) for one in clauses]
+
+    def is_plain(one):
+        return one.intent in MODEL_SLOTS and all(slot in MODEL_SLOTS[one.intent] for slot, _ in one.slots)
+
+    requests, lost = [request for request in read_corpus() if all(map(is_plain, request))], 0
     for request in requests:
         clauses, text = [Clause(one.intent, one.text, one.slots) for one in request], text_of(request)
         try:
@@ -66,7 +73,7 @@ def test_the_corpus_survives_the_round_trip():
         except Malformed:  # a label that ends inside a word, as in "fridays"
             lost += 1
             continue
-        assert [(one.intent, one.slots) for one in read] == [(one.intent, one.slots) for one in clauses]
+        assert seen(read) == seen(clauses)
         assert "".join("".join(one.text for one in read).split()) == "".join(text.split())
     assert lost < len(requests) / 1000
 

@@ -6,9 +6,12 @@ import pytest
 from routine_kit import BINS, add_routine, arrivals, inbox, runs, stock_up, tick_at
 from typer.testing import CliRunner
 
+from homebase import Home
 from homebase.cli import app
 from homebase.common.errors import BadInput, NotAllowed
+from tests.core.test_old_homes import unpacked
 from tests.helpers import add_event, edit_household, write_rules
+from tests.scripted_planner import sure, unsure
 
 PIZZA = "every Friday at 5 put pizza night on the calendar for 7pm"
 
@@ -95,6 +98,30 @@ def test_it_stops_when_its_author_leaves(home, clock):
     tick_at(home, clock, "03-03 09:00", "03-04 09:00")
     assert runs(home) == []
     assert len(inbox(home, "Sam", "Leo is no longer in the household")) == 1
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        [unsure("shopping.remove: add [item milk] and eggs")],
+        [sure("none: add milk and eggs")],
+        [sure("shopping.add: add [item milk]"), sure("none: and eggs")],
+        [sure("shopping.add: add [item milk] [other and eggs]")],
+        [sure("shopping.add: add [item milk]"), sure("shopping.add+back: and [item eggs]")],
+    ],
+)
+def test_it_pauses_when_a_new_reader_cannot_read_it_whole(home, clock, planner_reads, reading):
+    add_routine(home, "every day add milk and eggs")
+    planner_reads(*reading)
+    tick_at(home, clock, "03-03 09:00", "03-04 09:00")
+    assert runs(home) == []
+    assert arrivals(home, "Dana", "I have paused it") == ["03-03 09:00"]
+
+
+def test_one_that_an_earlier_version_stored_still_runs(tmp_path, clock):
+    home = Home(unpacked("008_indexes", tmp_path), clock=clock)
+    tick_at(home, clock, "03-09 07:00")
+    assert arrivals(home, "Sam", "put the bins out") == ["03-09 07:00"]
 
 
 def test_it_ends_after_its_last_run(home, clock):

@@ -4,6 +4,7 @@ import pytest
 from routine_kit import BINS, add_routine, inbox
 
 from tests.helpers import propose, write_rules
+from tests.scripted_planner import sure, unsure
 
 MONDAYS, SUNDAYS, DAILY = "FREQ=WEEKLY;BYDAY=MO", "FREQ=WEEKLY;BYDAY=SU", "FREQ=DAILY"
 
@@ -80,6 +81,41 @@ def test_what_comes_before_the_schedule_happens_now(home):
     assert [item.name for item in home.session("Dana").look().shopping()] == ["rice", "eggs"]
 
 
+MILK, EGGS = "shopping.add+later: [other every Sunday] add [item milk]", "shopping.add: add [item eggs]"
+
+
+@pytest.mark.parametrize(
+    ("reading", "made"),
+    [
+        (["wait: every Sunday", "shopping.add+later: add [item milk]"], ["add milk"]),
+        (["shopping.add+later: add [item milk]", "wait: every Sunday"], ["add milk"]),
+        (["shopping.add: add [item milk] every Sunday"], ["add milk"]),
+        ([MILK, "message.send: and text [to Sam] [body hello]"], ["add milk and text Sam hello"]),
+        ([f"{MILK}.", "shopping.add: Add [item eggs]"], ["add milk", "shopping.add"]),
+        ([MILK, "shopping.add+later: and [other every Friday] add [item eggs]"], ["add milk", "add eggs"]),
+        ([MILK.replace("later", "later+back"), "retract: no, never mind"], []),
+        (["withhold: stop adding milk every Sunday"], []),
+        (["calendar.add: [when every Monday evening] [title yoga] [when at 7]"], ["calendar.add"]),
+        (["calendar.add: [when every Monday at 5] [title yoga] [when from April 6]"], ["calendar.add"]),
+    ],
+)
+def test_how_far_a_schedule_reaches(home, planner_reads, reading, made):
+    steps = home.ask(planner_reads(*map(sure, reading)), "Dana", dry_run=True).steps
+    assert [step.args.get("request", step.action) for step in steps] == made
+    assert not any(step.missing for step in steps)
+
+
+def test_ask_first_holds_what_comes_before_the_routine_too(home, planner_reads):
+    later = unsure("shopping.add+later: and [other every Sunday] add [item milk]")
+    words = planner_reads(sure(EGGS), later, sure("defer: but check with [who Sam] first"))
+    assert [step.approvers for step in home.ask(words, "Dana").steps] == [["Sam"], ["Sam"]]
+
+
+def test_a_secret_hides_the_routine_and_is_no_part_of_its_request(home):
+    [step] = home.ask("every Sunday add milk to the list, and keep it secret from Mia", "Dana").steps
+    assert (step.args["request"], "Mia" in step.secret.kept_from) == ("add milk to the list", True)
+
+
 def test_the_approver_sees_what_it_will_do(home):
     [step] = home.ask(BINS, "Mia").steps
     assert step.approvers == ["Dana", "Sam"]
@@ -130,6 +166,7 @@ def test_what_cannot_be_a_routine_does_not_happen_now_either(home, words):
         "add the dentist to the calendar",
         "every day add milk to the list",
         "put swimming on the calendar every Monday at 5pm",
+        "add milk to the list, and keep it secret from Mia",
         "!!!",
     ],
 )

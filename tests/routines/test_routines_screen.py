@@ -2,9 +2,11 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 
 from routine_kit import BINS, add_routine, count, inbox
 
+from homebase.actions.resolving.clauses import Clause
 from tests.tui.tui_driver import running
 
 
@@ -32,9 +34,13 @@ async def test_pausing_resuming_and_removing(home):
         assert "No routines yet" in app.text()
 
 
-async def test_a_child_sees_only_their_own_and_text_is_literal(home):
+async def test_a_child_sees_only_their_own_and_text_is_literal(home, planner_reads):
+    told = Clause(
+        "message.send", "tell Leo [/oops] is [b]late", (("to", "Leo"), ("body", "[/oops] is [b]late"))
+    )
+    weekly = replace(told, text=f"every Sunday {planner_reads(told)}")
     add_routine(home, BINS)
-    add_routine(home, "every Sunday tell Leo [/oops] is [b]late", by="Mia")
+    add_routine(home, planner_reads(weekly), by="Mia")
     async with running(home, "Mia") as app:
         await app.go("Routines")
         assert "[/oops] is [b]late" in app.text()

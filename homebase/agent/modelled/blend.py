@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from homebase.actions.resolving.clauses import Clause, stretches
+from homebase.agent.backstop import has_unheeded_cue
 from homebase.agent.labels import ACTIONS, CHANGES, MODEL_SLOTS, RIDERS
 from homebase.catalogue import CATALOGUE
 from homebase.common.matching import keywords
@@ -34,9 +35,11 @@ class Blend:
 
     @cached_property
     def _stands(self) -> bool:
-        """Whether the reader found something that holds a step back, or that a model's plan cannot say."""
-        return any(
+        """Whether something here may hold back or correct a step, or is more than a plan can say."""
+        changing = any(one.intent in CHANGES for one in self.own)
+        return has_unheeded_cue(self.own) or any(
             one.intent in RIDERS
+            or (changing and one.intent not in ACTIONS and (one.intent == "amend" or not one.sure))
             or one.stances
             or one.intent not in MODEL_SLOTS
             or any(slot not in MODEL_SLOTS[one.intent] for slot, _ in one.slots)
@@ -49,6 +52,9 @@ class Blend:
         theirs = self.ask(self.text, [place.start for place in self._places])
         # A lost model says "no" or "hello", which must not drown a request that the reader read.
         if theirs is None or all(clause.intent in _SMALL_TALK for clause in theirs):
+            return self.own
+        trusted = {*_ON_THE_MODELS_WORD, *_SMALL_TALK, *(one.intent for one in self.own)}
+        if any(clause.intent not in trusted for clause in theirs):
             return self.own
         places = stretches(self.text, theirs)
         return [

@@ -17,13 +17,19 @@ from homebase.storage.secrets import thing
 _THEN = {"ask": " (after a yes)", "suggest": " (left to a person)"}
 
 
+class _CanNeverRun(BadInput):
+    """An earlier reader made sense of the routine's words, and this one does not."""
+
+
 def _plan(gate: Gate, request: Request, words: str, at: datetime) -> tuple[list[Proposal], list[Step]]:
     """A run's plan and how the gate would take it. Raises BadInput if somebody would have to be asked."""
     from homebase.actions.resolving.context import Gap  # resolving takes 40 ms to load
-    from homebase.agent.routine_requests import plan_run
+    from homebase.agent.routine_requests import Unreadable, plan_run
 
     try:
         plan = plan_run(words, gate.look(request.person).as_of(at))
+    except Unreadable as obstacle:
+        raise _CanNeverRun(str(obstacle)) from None
     except (Gap, NotAllowed) as obstacle:
         raise BadInput(str(obstacle)) from None
     steps = gate.intake.rehearse(plan, request, at)
@@ -75,7 +81,7 @@ def _run(routine: Routine, due: datetime, tick: Tick) -> None:
         plan = [one.model_copy(update={"kept_with": held}) for one in plan]
         plan = tick.gate.intake.judged([_marked_late(one, late, tick) for one in plan], request)
     except BadInput as error:
-        problem = str(error)
+        problem = error
     with tick.store.db.transaction():
         if tick.store.routines.get(routine.id) != routine:  # paused or removed while it was being read
             return
@@ -86,8 +92,12 @@ def _run(routine: Routine, due: datetime, tick: Tick) -> None:
                 tick.store.routines.put(replace(routine, paused_by="Homebase"))
                 gone = f"{routine.person} is no longer in the household, so I have paused it."
                 _give_up(request, gone, tick.household.adults, tick)
+            elif isinstance(problem, _CanNeverRun):
+                tick.store.routines.put(replace(routine, paused_by="Homebase"))
+                again = f"{problem} I have paused it. Remove it, and ask for it again in other words."
+                _give_up(request, again, (routine.person,), tick)
             elif problem:
-                _give_up(request, problem, (routine.person,), tick)
+                _give_up(request, str(problem), (routine.person,), tick)
             else:
                 tick.gate.intake.queue(plan, request)
     logger.info("Routine %s came due for %s.", routine.id, routine.person)
