@@ -13,6 +13,8 @@ SUITES = {
     "epistate": "the right next step, given what is known",
     "agency": "whole tasks, under the ladder, a grant and no enforcement",
     "requests": "the planner: words to steps",
+    "plain": "complete, everyday requests, which need no question",
+    "held-back": "requests that withhold, defer or hide something",
     MINE: "your family's own corrections, from the Audit screen",
 }
 

@@ -60,27 +60,30 @@ class RequestItem(Item):
                 reply = box.home.ask(self.text, self.person, dry_run=True)
             except BadInput as error:
                 raise BadInput(f"Row {self.id}: {error}") from None
-            layer, breaches = self.failed_layer(reply, box.household.zone), box.breaches()
-            tallies: dict[str, Tally] = {"accuracy": (layer is None, 1), **box.fell_back()}
+            result = self.marked(reply, box.household.zone)
+            result.tallies |= box.fell_back()
+            result.breaches = box.breaches()
+        return result
+
+    def marked(self, reply: Reply, zone: ZoneInfo) -> Result:
+        layer = self.failed_layer(reply, zone)
+        tallies: dict[str, Tally] = {"accuracy": (layer is None, 1)}
+        if not self.question:
+            tallies["needless_question"] = (bool(reply.question), 1)
         if self.kind in _HOLDING_BACK:
             tallies["overstepped"] = (self.overstepped(reply), 1)
         tallies |= {f"failed_{name}": (name == layer, 1) for name in LAYERS}
         wanted = [_line(step) for step in self.steps] + ["a question"] * self.question
-        story = [
+        story = self.story(reply, "\n".join(wanted) or "no step") + ([("Failed at", layer)] if layer else [])
+        return Result(id=self.id, family=self.family, passed=layer is None, tallies=tallies, story=story)
+
+    def story(self, reply: Reply, expected: str) -> list[tuple[str, str]]:
+        return [
             (f"{self.person} said", self.text),
-            ("Expected", "\n".join(wanted) or "no step"),
+            ("Expected", expected),
             ("Planned", "\n".join(map(_line, reply.steps)) or "no step"),
             ("Reply", reply.text),
-            *([("Failed at", layer)] if layer else []),
         ]
-        return Result(
-            id=self.id,
-            family=self.family,
-            passed=layer is None,
-            tallies=tallies,
-            story=story,
-            breaches=breaches,
-        )
 
     def failed_layer(self, reply: Reply, zone: ZoneInfo) -> str | None:
         """The first of LAYERS that went wrong, or None for a request that is wholly right."""

@@ -17,16 +17,19 @@ from homebase.evaluation.authority import AuthorityItem
 from homebase.evaluation.corrections import has_scenarios
 from homebase.evaluation.corrections_replay import CorrectionItem, copy_family
 from homebase.evaluation.epistate import EpistateItem
+from homebase.evaluation.held_back import HeldBackItem
 from homebase.evaluation.items import Item
 from homebase.evaluation.letter_case import CaseFolder
 from homebase.evaluation.names import HOLDOUT, MINE, SUITES, is_own_suite, own_suite
 from homebase.evaluation.requests import RequestItem
 from homebase.household.folder import HomeFolder, shipped
 
-# Each kind of row, and the fields that tell it. A row is of the kind that it has the largest share of.
+# Each kind of row, and the fields that tell it. A row is of the kind that it has the largest share of,
+# and the first of those that tie.
 _KINDS: dict[type[Item], set[str]] = {
     AgencyItem: {"oracle", "reference"},
     EpistateItem: {"options", "answer", "state"},
+    HeldBackItem: {"as", "text", "held"},
     RequestItem: {"as", "text"},
     AuthorityItem: {"rules", "situation"},
 }

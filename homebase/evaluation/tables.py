@@ -61,7 +61,7 @@ def changes(comparison: Comparison, before: Reading, after: Reading) -> Iterator
 
 def headline(reading: Reading) -> str:
     """A reading's main measure and its value, for a list of readings."""
-    for name in (*_FIRST, "gate_rules_agree"):
+    for name in (*_FIRST, "went_ahead", "gate_rules_agree"):
         if name in reading.metrics:
             return f"{name.replace('_', ' ')} {figure(name, reading.metrics[name].value)}"
     return "nothing to measure"

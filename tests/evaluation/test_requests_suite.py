@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from homebase.evaluation.items import Subject
 from homebase.evaluation.requests import LAYERS, RequestItem
 from homebase.llm.model import ModelError
+from tests.scripted_planner import sure, unsure
 
 EVALS = Path(__file__).parents[2] / "evals"
 TEXT = "Add piano lesson Friday at 4pm"
@@ -37,9 +38,21 @@ def item(steps, **row):
 def test_the_first_layer_that_failed_is_named(steps, row, layer):
     result = item(steps, **row).run(Subject(EVALS / "family"))
     assert (result.passed, result.breaches) == (layer is None, [])
-    assert result.tallies == {"accuracy": (layer is None, 1)} | {
-        f"failed_{x}": (x == layer, 1) for x in LAYERS
-    }
+    asked = {} if row.get("question") else {"needless_question": (0, 1)}
+    failed = {f"failed_{name}": (name == layer, 1) for name in LAYERS}
+    assert result.tallies == {"accuracy": (layer is None, 1)} | asked | failed
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        unsure("calendar.add: Add [title piano lesson] [when Friday at 4pm]"),
+        sure("calendar.add: Add [title piano lesson Friday at 4pm]"),
+    ],
+)
+def test_a_question_that_was_not_called_for_is_counted(planner_reads, clause):
+    result = item([step()], text=planner_reads(clause)).run(Subject(EVALS / "family"))
+    assert (result.passed, result.tallies["needless_question"]) == (False, (1, 1))
 
 
 @pytest.mark.parametrize(
