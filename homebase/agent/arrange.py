@@ -85,7 +85,8 @@ def _cannot(clause: Clause) -> str | None:
     if reads and (unready := _unready(clause.intent, dict(clause.slots))):
         return f"I can't {unready} yet."
     if not reads and clause.every("except") and clause.intent not in EXCEPTS:
-        return f"I can't leave out {listed(map(quoted, clause.every('except')))} there. Name those that you want."
+        unwanted = listed(map(quoted, clause.every("except")))
+        return f"I can't leave out {unwanted} there. Name those that you want."
     return None
 
 
