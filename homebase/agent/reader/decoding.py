@@ -44,15 +44,18 @@ def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> 
         of_cuts = np.maximum(starting, 1 - starting)[first : last + 1].min()
         of_words = min(of_values, of_rest)
         confidence = float(of_intent * of_cuts * of_words * np.maximum(stances, 1 - stances).min())
-        loses_something = 1 - of_rest > _POSSIBLY or ((stances > _POSSIBLY) & (stances <= 0.5)).any()
+        taken = {settings.stances[at] for at in np.flatnonzero(stances > 0.5)}
+        half_meant = bool(((stances > _POSSIBLY) & (stances <= 0.5)).any())
         kind, _, about = intent.partition(".") if intent.startswith("none.") else (intent, "", "")
         clauses.append(
             Clause(
                 kind,
                 text[left:right].strip(),
                 tuple(slots),
-                sure=confidence >= settings.sure_from and not loses_something,
-                stances=frozenset(settings.stances[at] for at in np.flatnonzero(stances > 0.5)),
+                sure=confidence >= settings.sure_from and 1 - of_rest <= _POSSIBLY and not half_meant,
+                stances=frozenset(
+                    taken | {"maybe"} if half_meant else taken
+                ),  # so no second opinion settles it
                 confidence=confidence,
                 about=about,
             )
