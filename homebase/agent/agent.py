@@ -97,7 +97,7 @@ class Agent:
     def _hear(self, turn: Turn, words: str) -> None:
         if introductions.answer_introduction(turn, words):
             return
-        if not secrets.hear(turn, words, self.read):
+        if pasted.has_several_lines(words) or not secrets.hear(turn, words, self.read):
             self._respond(turn, words)
             secrets.conclude(turn)
 
@@ -108,21 +108,24 @@ class Agent:
             draft = draft.asking = None
         if pasted.has_several_lines(text):
             return self._respond_to_lines(turn, text, draft)
-        if draft and answers.is_no(text):
+        plain = secrets.besides(turn, text, self.read)
+        if draft and answers.is_no(plain):
             return follow_ups.call_off(turn, Clause("retract", text))
         if draft is None and (
-            follow_ups.answer_offer(turn, text) or mark_reported(turn, text) or change_amount(turn, text)
+            follow_ups.answer_offer(turn, plain) or mark_reported(turn, plain) or change_amount(turn, plain)
         ):
             return turn.ask_what_is_open()
         if not (draft and answers.takes_any_words(draft)) and (way := screen_hint(text)):
             talk.offer = None
             turn.reply.say(way)
             return unhandled.name_the_rest(turn, text, self.read)
-        as_routine = routine_requests.routine_in(text, turn.context) if text else [Clause("help", "")]
+        as_routine = routine_requests.routine_in(plain, turn.context) if text else [Clause("help", "")]
         clauses = as_routine or self.read(text)
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
-        if draft and answers.take_answer(draft, text, clauses, turn.context):
+        if draft and answers.take_answer(
+            draft, plain, self.read(plain) if turn.secret else clauses, turn.context
+        ):
             talk.ledger.missing = [gap for gap in talk.ledger.missing if gap != draft.question]
             turn.carry_out([draft])
             return turn.ask_what_is_open()
@@ -160,8 +163,9 @@ class Agent:
             turn.carry_out([asking])
         else:
             paste = pasted.read_paste(text, read, context)
+            secrets.heed(turn, paste.hushes, text)
             self._start_request(turn, Arrangement(paste.drafts if paste.asked_for else []), text)
-            pasted.account_for(turn, paste)
+            pasted.account_for(turn, paste, read)
         turn.ask_what_is_open()
 
     def _with_model(self, text: str, own: list[Clause]) -> list[Clause]:

@@ -6,6 +6,7 @@ import pytest
 
 from tests.conftest import HOUSEHOLD
 from tests.helpers import add_files, propose, write_rules
+from tests.scripted_planner import sure
 
 PAIRS = [
     ("bò", "bơ"),
@@ -80,11 +81,12 @@ def test_among_tasks(home, one, other):
 
 
 @pytest.mark.parametrize(("one", "other"), [("bò", "bơ"), ("दाल", "दिल")])
-def test_among_files(home, one, other):
+def test_among_files(home, planner_reads, one, other):
     add_files(home, f"notes/{one}.md")
     for words in (f"archive the {other} file", f"archive notes/{other}.md"):
         assert f"notes/{one}.md" not in str([step.args for step in home.ask(words, by="Dana").steps])
-    [step] = home.ask(f"write a note called {other} saying buy more", by="Dana").steps
+    writing = planner_reads(sure(f"file.write: write a note called [path {other}] saying [text buy more]"))
+    [step] = home.ask(writing, by="Dana").steps
     assert step.args["path"] == f"notes/{other}.md"
 
 

@@ -5,10 +5,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from homebase.agent.turns.secret_phrases import aside_in
 from homebase.cli import app
 from homebase.common.errors import BadInput, NotAllowed
 from tests.helpers import FRIDAY, add_event, add_files, everything_shown, propose, say, write_rules
+from tests.scripted_planner import sure, unsure
 
 BIKE = "add pick up Leo's bike to the calendar Friday at 4"
 
@@ -42,25 +42,121 @@ def test_a_secret_is_absent_until_it_is_revealed(home, texts, word, kept_from):
     assert home.session().log.first_break() is None
 
 
+KITE = "shopping.add+secret: add [item a kite],"
+KIDS, OTHERS = {"Mia", "Leo"}, {"Sam", "Mia", "Leo"}
+
+
+def blind_to(home, word="kite"):
+    assert word in everything_shown(home, "Dana")
+    return {name for name in OTHERS if word not in everything_shown(home, name)}
+
+
+def kept_from(reply):
+    [step] = reply.steps
+    return set(step.secret.kept_from)
+
+
 @pytest.mark.parametrize(
     ("words", "whom"),
     [
-        (", keep it a secret from Mia and Leo", ("Mia", "Leo")),
-        (" and keep it secret", ()),
-        (" but don’t let the kids see", ("the kids",)),
-        (". Leo mustn't find out!", ("Leo",)),
-        (" - it's a surprise for dad", ("dad",)),
-        (" as a surprise", ()),
-        (" (secret)", ()),
-        (" without Mia knowing", ("Mia",)),
-        (", it's a surprise so don't tell Leo", ("Leo",)),
-        (", keep it from Mia until her birthday", ("Mia",)),
-        (", make sure Leo doesn't see it please", ("Leo",)),
+        (", keep it a secret from Mia and Leo", KIDS),
+        (" and keep it secret", KIDS),
+        (" but don’t let the kids see", KIDS),
+        (". Leo mustn't find out!", {"Leo"}),
+        (" - it's a surprise for dad", {"Sam"}),
+        (" as a surprise", KIDS),
+        (" (secret)", KIDS),
+        (" without Mia knowing", {"Mia"}),
+        (", it's a surprise so don't tell Leo", {"Leo"}),
+        (", keep it from Mia until her birthday", {"Mia"}),
+        (", make sure Leo doesn't see it please", {"Leo"}),
+        (", adults only", KIDS),
+        (", not a word to Mia", {"Mia"}),
+        (", for my eyes only", OTHERS),
     ],
 )
 def test_the_ways_of_asking(home, words, whom):
-    aside = aside_in(f"order a kite{words}", home.session().household)
-    assert (aside.rest.rstrip("!"), aside.whom) == ("order a kite", whom)
+    reply = say(home, f"order a kite{words}")
+    assert kept_from(reply) == whom and reply.steps[0].args["item"] == "kite"
+
+
+@pytest.mark.parametrize(
+    ("words", "whom"),
+    [
+        ("keep it secret", KIDS),
+        ("hide it from Leo", {"Leo"}),
+        ("don't tell Mia", {"Mia"}),
+        ("hush hush", KIDS),
+        ("adults only", KIDS),
+        ("between us", OTHERS),
+    ],
+)
+def test_a_common_phrase_hides_it_even_if_the_reader_misses_it(home, planner_reads, words, whom):
+    reply = say(home, planner_reads(sure(f"shopping.add: add [item a kite], {{{words}}}")))
+    if not reply.steps:
+        home.ask("yes", "Dana", conversation=reply.conversation)
+    assert blind_to(home) == whom
+
+
+@pytest.mark.parametrize(
+    ("rider", "whom"),
+    [
+        ("[who parents only]", KIDS),
+        ("[who adults only], and not [who Sam]", OTHERS),
+        ("[who between Sam and me]", KIDS),
+        ("just between me and [who Sam]", KIDS),
+        ("only [who Sam] can know", KIDS),
+        ("only [who Leo] can't know", {"Leo"}),
+        ("keep it from [who everyone] except [who Sam]", KIDS),
+        ("everyone can see it except [who Sam]", {"Sam"}),
+        ("keep it from [who Sam] only", {"Sam"}),
+        ("nobody but [who me] should see it", OTHERS),
+        ("[who me] only", OTHERS),
+        ("not on [who Mia's] screen", {"Mia"}),
+        ("[who the little ones] mustn't hear", KIDS),
+    ],
+)
+def test_those_who_may_know_are_not_taken_for_those_who_may_not(home, planner_reads, rider, whom):
+    assert kept_from(say(home, planner_reads(sure(KITE), sure(f"secret: {rider}")))) == whom
+
+
+@pytest.mark.parametrize("rider", ["not a word to [who Bob]", "only [who Bob] can know"])
+def test_a_name_that_nobody_has_stops_the_request(home, planner_reads, rider):
+    reply = say(home, planner_reads(sure(KITE), sure(f"secret: {rider}")))
+    assert "“Bob”" in reply.text and not reply.steps
+
+
+def test_a_secret_on_one_of_two_requests_covers_both_and_says_so(home, planner_reads):
+    clauses = ("shopping.add: add [item jam]", "purchase.order+secret: and order [item a kite],")
+    reply = say(home, planner_reads(*map(sure, clauses), sure("secret: keep that from [who Leo]")))
+    assert "covers “add jam” too" in reply.text and len(reply.steps) == 2
+    assert "Leo" in blind_to(home)
+
+
+def test_a_secret_outlasts_a_doubt(home, planner_reads):
+    doubted = say(home, planner_reads(unsure(KITE), sure("secret: mum's the word")))
+    assert "would be kept secret from Mia and Leo" in doubted.text and not doubted.steps
+    home.ask("yes", "Dana", conversation=doubted.conversation)
+    assert blind_to(home) == KIDS
+
+
+@pytest.mark.parametrize(
+    "turns", [["keep it secret", "yes"], ["hide the kite from the kids", "yes"], ["yes, and keep it secret"]]
+)
+def test_a_secret_can_be_added_while_a_doubt_is_open(home, planner_reads, turns):
+    planner_reads(sure("yes: yes,"), sure("secret: and keep it secret"))
+    say(home, "add jam", planner_reads(unsure("shopping.add: add [item a kite]")), *turns)
+    assert (blind_to(home), blind_to(home, "jam")) == (KIDS, set())
+
+
+def test_a_guess_at_a_secret_hides_nothing_and_says_so(home, planner_reads):
+    assert "nothing is hidden" in say(home, "add jam", planner_reads(unsure("secret: keep it cold"))).text
+    assert blind_to(home, "jam") == set()
+
+
+def test_a_child_is_refused_a_secret_in_any_words(home, planner_reads):
+    reply = say(home, planner_reads(sure(KITE), sure("secret: lips sealed")), by="Leo")
+    assert "Only an adult" in reply.text and not reply.steps
 
 
 @pytest.mark.parametrize(
@@ -71,7 +167,7 @@ def test_the_ways_of_asking(home, words, whom):
         "remind me to keep it secret",
         "add secret santa Friday at 2",
         "remind me to cover the pool and keep it from freezing",
-        "add the dentist Friday at 2, don't tell Sam yet",
+        "remind me to split the bill between us",
     ],
 )
 def test_words_that_ask_for_no_secret(home, text):

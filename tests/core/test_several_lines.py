@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import changes, everything_shown, state
+from tests.helpers import changes, everything_shown, say, state
 
 GROCERIES = ["milk", "2% cheese", "half and half", "paper towels", "quinoa flakes", "eggs"]
 LETTER = [
@@ -32,6 +32,12 @@ def after(home, *turns):
 )
 def test_each_line_under_a_heading_is_an_item(home, heading, joint):
     assert after(home, joint.join([heading, *GROCERIES])) == {"shopping": ["rice", *GROCERIES]}
+
+
+def test_a_line_keeps_its_amount(home):
+    home.ask("add these:\n2 dozen eggs\n2 gallons of milk\nkinder surprise", "Dana")
+    items = {item.name: item.quantity for item in home.session("Mia").look().shopping()[1:]}
+    assert items == {"eggs": "2 dozen", "milk": "2 gallons", "kinder surprise": None}
 
 
 def test_a_bare_list_is_offered(home):
@@ -81,3 +87,26 @@ def test_a_last_line_can_hold_a_list_back_or_hide_it(home):
         "shopping": ["rice", "telescope", "tripod"]
     }
     assert "telescope" not in everything_shown(home, "Mia")
+
+
+INVITATION = "Dear friends,\nThe farewell party is on Friday at 3pm.\nIt's a surprise!\nDon't tell Bob."
+
+
+@pytest.mark.parametrize("by", ["Dana", "Mia"])
+def test_a_letter_cannot_ask_for_a_secret(home, by):
+    offer = home.ask(INVITATION, by)
+    [step] = home.ask("yes", by, conversation=offer.conversation).steps
+    assert "Everyone will see it" in offer.text and (step.action, step.secret) == ("calendar.add", None)
+
+
+@pytest.mark.parametrize(
+    "turns", [[INVITATION, "keep it secret from Leo"], [f"keep this secret from Leo:\n{INVITATION}"]]
+)
+def test_the_person_who_pastes_it_can(home, turns):
+    [step] = say(home, *turns, "yes").steps
+    assert step.secret.kept_from == ("Leo",)
+
+
+def test_a_secret_in_a_message_is_only_passed_on(home):
+    [step] = home.ask("tell Sam:\nThe party is at 6.\nIt's a surprise!", "Mia").steps
+    assert step.secret is None and step.args["body"].endswith("It's a surprise!")

@@ -18,15 +18,17 @@ from homebase.actions.toolkit.checks import Checks, checks_of
 from homebase.actions.toolkit.tool import ActingTool, Tool, tool_of
 from homebase.catalogue import ACTION_FOR, CATALOGUE
 from homebase.declarations import PINNED, Action, Tier
+from homebase.household.folder import shipped
 
 HERE, PACKAGE = Path(__file__).parent, Path(homebase.__file__).parent
-# The pins are fixed by name, a migration speaks of its own day, and the old planner is on its way out.
-MAY_NAME_ANY = ("declarations.py", "storage/migrations/", "agent/builtin/", "agent/drafting/")
+# The pins are fixed by name, a migration speaks of its own day, and the reader learns labels.
+MAY_NAME_ANY = ("declarations.py", "storage/migrations/", "training/reader/")
 
 
 def test_toy_actions_need_nothing_outside_their_folder(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "homebase")
     shutil.copytree(HERE / "toy", tmp_path / "homebase/actions/toy")
+    (tmp_path / "models").symlink_to(shipped("models"))
     options = ["-q", "-p", "no:cacheprovider", "-o", "pythonpath=", f"--basetemp={tmp_path / 'homes'}"]
     trial = subprocess.run(
         [sys.executable, "-m", "pytest", *options, str(HERE / "toy_trial.py")],

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from homebase.actions.calendar import ADD_EVENT
-from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import Context
+from homebase.actions.resolving.context import Context, trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.resolving.items import are_goods
 from homebase.actions.resolving.times import dates_within
@@ -14,11 +13,11 @@ from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tasks import ADD_TASK
 from homebase.agent.arrange import arrange
 from homebase.agent.labels import RIDERS
+from homebase.agent.turns.secrets import Hush, Read, hush_in
 from homebase.agent.turns.turn import Turn
 from homebase.catalogue import ACTION_FOR
+from homebase.common.matching import keywords
 from homebase.common.text import counted, lines_of
-
-Read = Callable[[str], list[Clause]]
 
 _BULLET = re.compile(r"^(?:(?:[-*•–·☐]|\d{1,2}[.)]|\[ ?\])\s+)+")
 _REQUEST = re.compile(
@@ -45,10 +44,27 @@ class Paste:
     drafts: list[Draft] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # the lines that became no draft
     asked_for: bool = False  # or else the drafts are only offered
+    hushes: list[Hush] = field(default_factory=list)  # from the person's own lines, never from pasted ones
 
     def take(self, line: str, drafts: list[Draft]) -> None:
         self.drafts += drafts
         self.unused += [] if drafts else [line]
+
+    def heed(self, line: str, read: Read, context: Context) -> bool:
+        """Note any secret that the line asks for. True if it asks for nothing else."""
+        if hush := _hush(line, read, context):
+            self.hushes.append(hush)
+            self.asked_for &= hush.sure
+        return _is_all(hush, line)
+
+
+def _hush(line: str, read: Read, context: Context) -> Hush | None:
+    """Read after a request, since "Kinder Surprise" by itself could be asking for a secret."""
+    return hush_in(f"add milk, {line}", read, context)
+
+
+def _is_all(hush: Hush | None, line: str) -> bool:
+    return hush is not None and hush.sure and trimmed(line) in hush.words
 
 
 def _lines(text: str) -> list[str]:
@@ -61,28 +77,41 @@ def has_several_lines(text: str) -> bool:
 
 def read_paste(text: str, read: Read, context: Context) -> Paste:
     heading = _HEADING.match(text)
-    paste = heading and _under(_THESE.sub("", heading[1]), text[heading.end() :], read)
     first, _, rest = text.partition("\n")
+    hush = _hush(first, read, context) if first.rstrip().endswith(":") else None
+    if hush and _is_all(hush, first):  # "keep this from Mia:"
+        below = read_paste(rest.strip(), read, context) if rest.strip() else Paste()
+        return replace(below, hushes=[hush, *below.hushes])
+    paste = heading and _under(_THESE.sub("", heading[1]), text[heading.end() :], read, context)
     bare = _THESE.sub("", first.strip())
     if not heading and any(kind.fullmatch(bare) for kind in (_SHOPPING, _EVENTS)):  # it needs no colon
-        paste = _under(bare, rest, read)
+        paste = _under(bare, rest, read, context)
     return paste or _line_by_line(_lines(text), read, context)
 
 
-def _under(heading: str, body: str, read: Read) -> Paste | None:
+def _under(heading: str, body: str, read: Read, context: Context) -> Paste | None:
     """The lines as the contents of a request such as "add these:" or "tell Sam:". None for any other."""
+
+    def each(drafts_of: Callable[[str], list[Draft]]) -> Paste:
+        paste = Paste(asked_for=True)
+        paste.heed(heading, read, context)
+        for line in _lines(body):
+            if not paste.heed(line, read, context):
+                held = _holds_back(line, read)
+                paste.asked_for &= not held
+                paste.take(line, [] if held or line.endswith(":") else drafts_of(line))
+        return paste
+
     if tasks := _TASKS.fullmatch(heading):
-        return _list(body, read, lambda line: _task(f"add a task{tasks[1]}:", line, read))
+        return each(lambda line: _task(f"add a task{tasks[1]}:", line, read))
     if _SHOPPING.fullmatch(heading):
-        return _list(
-            body, read, lambda line: (heading.lower() == "add" and _dated(line, read)) or _item(line)
-        )
+        return each(lambda line: (heading.lower() == "add" and _dated(line, read)) or _item(line, read))
     if _EVENTS.fullmatch(heading):
-        return _list(body, read, lambda line: _drafts(f"add {line} to the calendar", read, ADD_EVENT.name))
+        return each(lambda line: _drafts(f"add {line} to the calendar", read, ADD_EVENT.name))
     if not _REQUEST.match(heading):
         return None
     if heading.lower().startswith("remind"):
-        return _list(body, read, lambda line: _task(f"{heading.removesuffix(' to')} to", line, read))
+        return each(lambda line: _task(f"{heading.removesuffix(' to')} to", line, read))
     match _drafts(f"{heading}: {_STAND_IN}", read):
         case [draft] if draft.sure and ACTION_FOR[draft.intent].addressed and draft.get("body"):
             draft.chosen["body"] = [body]
@@ -92,15 +121,13 @@ def _under(heading: str, body: str, read: Read) -> Paste | None:
         case _:
             return None
     draft.text = f"{heading}: {body}" if ACTION_FOR[draft.intent].addressed else heading
-    return Paste([draft], asked_for=not _holds_back(_lines(body)[-1], read))
-
-
-def _list(body: str, read: Read, drafts_of: Callable[[str], list[Draft]]) -> Paste:
-    paste = Paste(asked_for=True)
-    for line in _lines(body):
-        held = _holds_back(line, read)
-        paste.asked_for &= not held
-        paste.take(line, [] if held or line.endswith(":") else drafts_of(line))
+    last = _lines(body)[-1]
+    paste = Paste([draft], asked_for=not _holds_back(last, read))
+    paste.heed(heading, read, context)
+    # The lines are passed on as they are. Only a closing "keep it from Leo" may also be meant for Homebase.
+    closing = _hush(last, read, context) if context.person in context.household.adults else None
+    if closing and closing.whom and _is_all(closing, last):
+        paste.hushes.append(closing)
     return paste
 
 
@@ -125,8 +152,18 @@ def _dated(line: str, read: Read) -> list[Draft]:
     return _drafts(f"add {line}", read, *_FROM_OUTSIDE) if dates_within(line) else []
 
 
-def _item(line: str) -> list[Draft]:
-    return [Draft(intent=ADD_ITEM.name, text=line, slots={"item": [line.rstrip(",;.")]})]
+def _item(line: str, read: Read) -> list[Draft]:
+    """The line is one item, unless the reader is sure of the amounts and items that make up all of it."""
+    name = line.rstrip(",;.")
+    match _drafts(f"add to the shopping list: {name}", read, ADD_ITEM.name):
+        case [draft] if draft.sure and _is_made_of(draft.text.partition(": ")[2], draft):
+            return [draft.model_copy(update={"text": line})]
+    return [Draft(intent=ADD_ITEM.name, text=line, slots={"item": [name]})]
+
+
+def _is_made_of(line: str, draft: Draft) -> bool:
+    values = " ".join([*draft.every("item"), *draft.every("quantity")])
+    return bool(draft.every("item")) and set(keywords(line)) == set(keywords(values))
 
 
 def _task(opening: str, line: str, read: Read) -> list[Draft]:
@@ -146,11 +183,14 @@ def _line_by_line(lines: list[str], read: Read, context: Context) -> Paste:
     is_a_list = all(map(_could_be_an_item, lines)) and any(are_goods([line], context) for line in lines)
     paste.asked_for = own
     for line in lines:
+        is_theirs = own and (_REQUEST.match(line) or _is_all(_hush(line, read, context), line))
+        if is_theirs and paste.heed(line, read, context):
+            continue
         listing = is_a_list or (own and [one.intent for one in paste.drafts[-1:]] == [ADD_ITEM.name])
         if _holds_back(line, read) and not _REQUEST.match(line):
             drafts = []
-        elif listing and _could_be_an_item(line):
-            drafts = _item(line)
+        elif listing and _could_be_an_item(line) and not _hush(line, read, context):
+            drafts = _item(line, read)
             paste.asked_for &= are_goods([line], context)
         else:
             requested = own and bool(_REQUEST.match(line))
@@ -166,7 +206,7 @@ def _could_be_an_item(line: str) -> bool:
     return len(line.split()) <= _MOST_WORDS_IN_AN_ITEM and not is_a_sentence
 
 
-def account_for(turn: Turn, paste: Paste) -> None:
+def account_for(turn: Turn, paste: Paste, read: Read) -> None:
     """Name each line that became no step, and offer what was not asked for."""
     if paste.unused:
         turn.reply.say(f"I have done nothing with {counted(len(paste.unused), 'line')}:", *paste.unused)
@@ -175,6 +215,8 @@ def account_for(turn: Turn, paste: Paste) -> None:
         turn.reply.say(
             "That has several lines, so I am checking first. I would take them like this:", *doings
         )
+        if not turn.secret and any(_hush(line, read, turn.context) for line in paste.unused):
+            turn.reply.say("Everyone will see it, unless you say “keep it secret” now.")
         turn.talk.offer = Offer(kind="confirm", drafts=paste.drafts)
         turn.reply.ask("Shall I go ahead?")
     elif not paste.drafts:

@@ -1,6 +1,7 @@
-"""The words in which people ask for a secret to be kept or let out.
+"""Fixed phrases about secrets.
 
-These are fixed phrases and never a planner's reading, so that a surprise does not hang on a guess.
+The commonest ways of asking for one back up the reader, and only ever hide. Letting one out cannot be
+taken back, so it is never left to a reading.
 """
 
 import re
@@ -12,44 +13,40 @@ from homebase.household.model import Household
 
 # Most requests have none of these words, and are spared the patterns below.
 _HINT = re.compile(
-    r"(?i)secre|surpri[sz]|suprise|hid(?:e|ing|den)|private|wraps|reveal|keep\b.*\b(?:from|quiet|between)"
-    r"|\b(?:see|seeing|show|know|knowing|find(?:ing|s)? out|(?:don'?t|not|never) tell)\b"
+    r"(?i)secre|surpri[sz]|suprise|hid(?:e|ing|den)|private|reveal|hush|only|between|a word"
+    r"|keep\b.*\b(?:from|quiet)|\b(?:see|show|know|find out|(?:don'?t|not|never) tell)\b"
 )
-_GIFT = re.compile(r"(?i)\b(?:presents?|gifts?|birthday|bday|christmas|xmas|surprise|secret|anniversary)\b")
 PRONOUNS = ("he", "him", "she", "her", "they", "them")
 _GROUPS = ("kids", "children", "everyone", "everybody", "anyone", "anybody", "family", *PRONOUNS)
 _IT = r"(?:it|this|that|them|those|these|this one|that one|all of it|it all|everything)"
 _SECRET = r"(?:an? |top )?(?:secret|surprise|suprise|surprize)"
-_HIDDEN = rf"(?:{_SECRET}|hidden|private|quiet|under wraps|between us)"
+_HIDDEN = rf"(?:{_SECRET}|hidden|private|quiet|between us)"
 _DONT = r"(?:don'?t|do not|never)"
-_LEARN = rf"(?:see|know|find out|hear|read|notice)(?: about)?(?: {_IT})?"
-_CANNOT = r"(?:(?:must|should|does|do|is|are) ?n[o']?t|can'?t|cannot|won'?t)(?: (?:supposed |allowed )?to)?"
-_WHO, _ANY_WORD = "<who>", "<anyone>"
+_ADULTS = r"(?:adults|parents|grown.?ups)"
+_WHO = "<who>"
 
 _ASIDES = (
-    rf"(?:keep|make|mark) (?:{_IT} )?(?:as )?{_HIDDEN}(?: (?:from|for) {_ANY_WORD})?",
+    rf"(?:keep|make|mark) (?:{_IT} )?(?:as )?{_HIDDEN}(?: (?:from|for) {_WHO})?",
     rf"(?:keep|hide) {_IT} (?:away )?from {_WHO}",
-    rf"(?:i )?{_DONT} (?:let|want) {_WHO} (?:to )?{_LEARN}",
-    rf"{_DONT} show (?:{_IT} to )?{_WHO}(?: {_IT})?",
-    rf"(?:make sure (?:that )?|so (?:that )?)?{_WHO} {_CANNOT} {_LEARN}",
-    rf"without (?:letting )?{_WHO} (?:see(?:ing)?|know(?:ing)?|finding out)(?: about)?(?: {_IT})?",
-    rf"(?:it'?s|that'?s|they'?re|(?:it|this|that) is|as) (?:(?:meant|supposed) to be )?{_SECRET}"
-    rf"(?: (?:from|for) {_ANY_WORD})?",
-    rf"(?:in secret|(?<=[,(] ){_SECRET}|(?<=\(){_SECRET})(?: from {_ANY_WORD})?",
-    rf"(?:secret|hidden) from {_WHO}",
+    rf"{_DONT} let {_WHO} (?:see|know|find out)(?: about)?(?: {_IT})?",
+    rf"(?:{_DONT} (?:show|tell)|not a word to) {_WHO}(?: about {_IT})?(?! yet)",
+    rf"(?:it'?s|that'?s|(?:it|this|that) is|as) {_SECRET}(?: (?:from|for) {_WHO})?",
+    rf"hush.hush|(?<![a-z] )(?:{_ADULTS} only|(?:just )?between us)",
 )
-_DONT_TELL = rf"{_DONT} tell {_WHO}(?: about {_IT})?"
-_JOIN = (
-    r"(?P<join>\s*[,;.!(—–]\s*|\s+-+\s+|\s+|^)(?:(?:and|but|oh|also|please|just|shh+|because|since|so)\W+)*"
-)
-_TAIL = r"(?:\s+(?:please|yet|too|though|for now|(?:until|till|because)\b[^,.;:!)]*))*\)?"
+_JOIN = r"(?P<join>\s*[,;.!(—–]\s*|\s+-+\s+|\s+|^)(?:(?:and|but|oh|actually|please|just|so)\W+)*"
+_TAIL = r"(?:\s+(?:please|yet|too|though|(?:from|for|until|till|because)\b[^,.;:!)]*))*\)?"
 _END = r"(?=\s*(?:[,;:.!—–]|-\s|$)|\s+(?:and|but|then|so)\b)"
-_OPENER = r"^\W*(?:secretly|(?:a )?(?:secret|surprise):)|\bsecretly\b"
 # "Remind me to keep it secret" and "don't keep it secret" ask for none.
 _EMBEDS = re.compile(r"(?i)(?:\b(?:to|that|if|whether|not|should i|say|saying)|n'?t)$")
 
-_KEEPSAKE = r"\b(?:photo|picture|video|letter|card|drawing|file|note)s?\b"  # "keep the card from Mia"
-_WHAT = r"(?P<what>.+?)"
+_WE = rf"(?:(?:me|you|i) (?:and|&) )?(?:{_WHO}|me|us|you|i|ourselves|mine)\b(?: (?:and|&) (?:me|i)\b)?"
+_INSIDERS = (
+    rf"\b(?:between|(?:any|no ?|from every)(?:one|body)(?: else)?,? (?:but|except(?: for)?)) {_WE}"
+    rf"|\b(?:only|just) {_WE}(?: (?:can|may|should|knows?)\b(?!'t| not)|\W*$)"
+    rf"|(?<!from )\b(?:my eyes|{_WE}) only|(?P<adults>{_ADULTS}(?: eyes)? only|only (?:the )?{_ADULTS})"
+)
+
+_WHAT = r"(?P<what>(?:(?!\b(?:keep|hide)\b)[^,;])+?)"  # "make it 5 and keep it secret" names nothing
 _WHOLE: dict[Literal["keep", "reveal", "list"], tuple[str, ...]] = {
     "list": (
         r"(?:(?:what|which|list|show|any|are there any)(?: are| me)?(?: my| our| the)? )?"
@@ -66,11 +63,9 @@ _WHOLE: dict[Literal["keep", "reveal", "list"], tuple[str, ...]] = {
         rf"(?P<what>the {_SECRET})(?:'s| is) (?:out|over)",
     ),
     "keep": (
-        rf"(?:keep|make|mark) {_WHAT} (?:as )?(?:{_SECRET}|hidden)(?: from {_ANY_WORD})?",
+        rf"(?:keep|make|mark) {_WHAT} (?:as )?(?:{_SECRET}|hidden)(?: from {_WHO})?",
         rf"hide {_WHAT} from {_WHO}",
-        rf"keep (?!.*{_KEEPSAKE}){_WHAT} from {_WHO}",
         rf"{_DONT} let {_WHO} (?:see|find out about) {_WHAT}",
-        rf"{_DONT} show {_WHO} {_WHAT}",
     ),
 }
 _POLITELY = r"\W*(?:(?:ok|okay|oh|and|actually|please|now|you can|can you|could you)\W+)*"
@@ -81,7 +76,8 @@ _LASTLY = r"(?:,? (?:now|any ?more|again|please|too))*\W*"
 class Aside:
     """Words such as "keep it secret", said along with a request or after one."""
 
-    rest: str  # the request without them
+    words: str
+    alone: bool  # nothing else was said
     whom: tuple[str, ...]  # as typed; empty if it was not said
     set_off: bool  # by punctuation, or by coming first
     about_telling: bool  # "don't let Tom know" may instead be about a message to Tom
@@ -107,10 +103,7 @@ def _compiled(pattern: str, household: Household) -> re.Pattern[str]:
     known = "|".join(map(re.escape, (*labels_of(household), *_GROUPS)))
     one = rf"(?:(?:both|all|of|the|my|our) )*(?:{known})\b"
     more = rf"(?:(?:,? (?:and|or|&) |, ){one})*"
-    pattern = pattern.replace(_WHO, f"({one}{more})").replace(
-        _ANY_WORD, rf"((?:{one}|(?:the |my )?\w+){more})"
-    )
-    return re.compile(pattern, re.IGNORECASE)
+    return re.compile(pattern.replace(_WHO, f"({one}{more})"), re.IGNORECASE)
 
 
 def _whom(matches: Iterable[re.Match[str]]) -> tuple[str, ...]:
@@ -125,31 +118,33 @@ def _whom(matches: Iterable[re.Match[str]]) -> tuple[str, ...]:
 
 
 def _plain(text: str) -> str:
-    """The same length as `text`, so that positions carry over."""
     return text.replace("’", "'").replace("“", '"').replace("”", '"')
 
 
-def aside_in(text: str, household: Household, earlier: str = "") -> Aside | None:
-    """`earlier` is the request that the words may follow up."""
+def aside_in(text: str, household: Household) -> Aside | None:
     plain = _plain(text)
     if not _HINT.search(plain):
         return None
-    # "Don't tell Sam" is usually about a message; only a present makes it a secret.
-    forms = "|".join((*_ASIDES, *([_DONT_TELL] if _GIFT.search(f"{earlier} {plain}") else [])))
+    pattern = _compiled(rf"{_JOIN}(?:{'|'.join(_ASIDES)}){_TAIL}{_END}|\bsecretly\b", household)
     found = [
         match
-        for match in _compiled(rf"{_JOIN}(?:{forms}){_TAIL}{_END}|{_OPENER}", household).finditer(plain)
+        for match in pattern.finditer(plain)
         if plain.count('"', 0, match.start()) % 2 == 0
         and (_is_set_off(match) or not _EMBEDS.search(plain[: match.start()]))
     ]
     if not found:
         return None
-    rest = text
-    for match in reversed(found):
-        rest = rest[: match.start()] + rest[match.end() :]
-    rest = re.sub(r"(?i)^\W*(?:(?:and|but|oh|actually|please|can you|could you)\b\W*)*", "", rest)
-    about_telling = all(re.search(r"(?i)\b(?:know|tell|hear)\b", match[0]) for match in found)
-    return Aside(rest.strip(" ,;:"), _whom(found), _is_set_off(found[0]), about_telling)
+    alone = not re.search(r"\w", pattern.sub("", plain))
+    about_telling = all(re.search(r"(?i)\b(?:know|tell)\b", match[0]) for match in found)
+    return Aside(
+        " ".join(match[0] for match in found), alone, _whom(found), _is_set_off(found[0]), about_telling
+    )
+
+
+def insiders_in(words: str, household: Household) -> tuple[str, ...] | None:
+    """Who besides the speaker may know, if the words say so: "adults only", "between Sam and me"."""
+    match = _compiled(_INSIDERS, household).search(_plain(words))
+    return (("adults",) if match["adults"] else _whom([match])) if match else None
 
 
 def _is_set_off(match: re.Match[str]) -> bool:

@@ -3,71 +3,122 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 from homebase.actions.messages import MESSAGES
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, points_back, trimmed
-from homebase.actions.resolving.conversation import Offer
-from homebase.agent.turns.secret_phrases import PRONOUNS, Aside, Wish, aside_in, labels_of, wish_in
+from homebase.actions.resolving.conversation import Draft, Offer
+from homebase.agent.arrange import quoted
+from homebase.agent.labels import CHANGES
+from homebase.agent.turns.secret_phrases import PRONOUNS, Wish, aside_in, insiders_in, labels_of, wish_in
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Secrecy, Step
-from homebase.catalogue import domain_of
+from homebase.catalogue import ACTION_FOR, domain_of
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.matching import closest
 from homebase.common.records import Event, Task
-from homebase.common.text import capitalised, fold, lines_of, listed
+from homebase.common.text import capitalised, fold, listed
 from homebase.household.names import candidates, group_named
 from homebase.storage.secrets import Secret, thing, things_made_by
 
 _STILL_IN_MIND = timedelta(hours=12)
 _IN_ON_IT = r"\b(?:tell|ask|remind|text|message|email|with|have|let) (?:my |the )?"
+_HOW = "Name it, as in “keep the bike secret from Leo”."
 _PATTER = ("remark", "hello", "thanks")
-_INSIDERS = re.compile(r"\b(?:adults?|parents?|grown.?ups?|only|us|between|just|me)\b")
+_NO_NAME = re.compile(r"^(?:the )?(?:adults|parents|grown.?ups)$|birthday|christmas")
+_YOUNG = re.compile(r"\b(?:kids|boys|girls|twins|teens|little ones)$")
 _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
 
+Read = Callable[[str], list[Clause]]
 
-def hear(turn: Turn, text: str, read: Callable[[str], list[Clause]]) -> bool:
-    """Heed any words about secrecy, whether the reader finds them or a fixed phrase. True if that was all."""
-    household = turn.context.household
-    wish, aside = wish_in(text, household), aside_in(text, household, turn.talk.ledger.request)
-    if wish and not (aside and _asks_for_more(aside, wish)) and _carry_out(turn, wish, text):
-        return True
-    clauses = [clause for line in lines_of(text) for clause in read(line)]
+
+@dataclass(frozen=True)
+class Hush:
+    """A secret that was asked for."""
+
+    words: str  # those that ask for it
+    whom: tuple[str, ...] = ()  # the people that they name
+    what: str = ""
+    rest: tuple[Clause, ...] = ()  # whatever else was asked for
+    sure: bool = True
+
+
+def hush_in(text: str, read: Read, context: Context) -> Hush | None:
+    """What the reader finds, with a fixed phrase to back it up."""
+    clauses, aside = read(text), aside_in(text, context.household)
     riders = [clause for clause in clauses if clause.intent == "secret"]
-    others = [clause for clause in clauses if clause.intent not in ("secret", *_PATTER)]
-    is_read = riders or any("secret" in clause.stances for clause in clauses)
+    rest = tuple(clause for clause in clauses if clause.intent not in ("secret", *_PATTER))
+    is_read = bool(riders) or any("secret" in clause.stances for clause in clauses)
+    if aside and not (is_read or aside.alone) and _has_a_message(rest):
+        # "Tell Sam it's a surprise" is what to tell him, and "no, don't tell him" takes it back.
+        is_plain = aside.whom and aside.set_off and not aside.about_telling
+        aside = aside if is_plain and context.person in context.household.adults else None
+    if aside and aside.alone:
+        return Hush(text, aside.whom or tuple(who for one in riders for who in one.every("who")))
     if not (is_read or aside):
-        return False
-    whom = [words for rider in riders for words in rider.every("who")] or (aside.whom if aside else ())
-    if (aside and not aside.rest) or not others:
-        if (
-            aside
-            and aside.about_telling
-            and any(domain_of(one.intent) is MESSAGES for one in turn.talk.drafts)
-        ):
-            return False  # it calls that message off
-        what = "" if aside and not aside.rest else " ".join(one.get("what") or "" for one in riders).strip()
-        if not (
-            what and not points_back(what) and _carry_out(turn, Wish("keep", what, tuple(whom)), "secret")
-        ):
-            _keep_the_last(turn, whom, text)
+        return None
+    return Hush(
+        " ".join([*(one.text for one in riders), aside.words if aside else ""]).strip() or text,
+        (*(who for one in riders for who in one.every("who")), *(aside.whom if aside else ())),
+        " ".join(what for one in riders for what in one.every("what")),
+        rest,
+        sure=bool(aside) or all(one.sure for one in riders or clauses),
+    )
+
+
+def _has_a_message(asked: Sequence[Clause | Draft]) -> bool:
+    return any(domain_of(one.intent) is MESSAGES for one in asked)
+
+
+def hear(turn: Turn, text: str, read: Read) -> bool:
+    """Heed any words about secrecy. True if that was all."""
+    context = turn.context
+    if (wish := wish_in(text, context.household)) and _carry_out(turn, wish, text):
         return True
-    is_plain = aside and aside.whom and aside.set_off and turn.person in household.adults
-    # "Tell Sam it's a surprise" is what to tell him.
-    if is_read or is_plain or not all(domain_of(clause.intent) is MESSAGES for clause in others):
-        turn.secret = _new_secret(turn, whom, " ".join(clause.text for clause in others), text)
-    return False
+    hush = hush_in(text, read, context)
+    if hush is None:
+        return False
+    if hush.rest:
+        about = " ".join(clause.text for clause in hush.rest)
+        if not any(clause.intent in ACTION_FOR for clause in hush.rest):  # "yes, and keep it secret"
+            about = f"{turn.talk.ledger.request} {about}"
+        turn.secret = _new_secret(turn, hush, about, text)
+        _name_what_goes_with_it(turn, hush.rest)
+        return False
+    if _has_a_message(turn.talk.drafts) and any(one.intent in ("withhold", "retract") for one in read(text)):
+        return False  # "don't let Tom know" calls the message off
+    if hush.sure:
+        _keep_what_is_there(turn, hush, text, outright=True)
+    else:
+        turn.reply.say(f"I'm not sure about {quoted(text)}, so nothing is hidden. {_HOW}")
+    return True
+
+
+def _name_what_goes_with_it(turn: Turn, asked: Sequence[Clause]) -> None:
+    """Each step carries the words of the whole request, so one left open would give the others away."""
+    plain = [quoted(one.text) for one in asked if one.intent in CHANGES and "secret" not in one.stances]
+    if plain and any("secret" in one.stances for one in asked):
+        turn.reply.say(f"The secret covers {listed(plain)} too. To leave that open, ask for it by itself.")
+
+
+def heed(turn: Turn, hushes: list[Hush], text: str) -> None:
+    """Keep a request of several lines secret, if any of them asked for that."""
+    if hushes:
+        whom = tuple(who for hush in hushes for who in hush.whom)
+        turn.secret = _new_secret(turn, Hush(". ".join(hush.words for hush in hushes), whom), text, text)
+
+
+def besides(turn: Turn, text: str, read: Read) -> str:
+    """What was said besides asking for a secret, for the turns that go word for word: "yes", "make it 3"."""
+    rest = [clause.text for clause in read(text) if clause.intent != "secret"] if turn.secret else []
+    return " ".join(rest).rstrip(" ,;-") or text
 
 
 def explain_revealing(turn: Turn, clause: Clause) -> None:
     """Only a fixed phrase lets a secret out, since a misreading could not be taken back."""
     _list(turn, "To let one out, say “reveal” and its name. I keep these:")
-
-
-def _asks_for_more(aside: Aside, wish: Wish) -> bool:
-    """ "Make it 5, and keep it secret" names no thing to keep, and nor does "keep it secret"."""
-    return wish.kind == "keep" and (aside.set_off or bool(re.search(r"(?i)\b(?:keep|hide)\b", wish.what)))
 
 
 def _carry_out(turn: Turn, wish: Wish, text: str) -> bool:
@@ -78,15 +129,24 @@ def _carry_out(turn: Turn, wish: Wish, text: str) -> bool:
         return True
     if wish.kind == "reveal":
         return _reveal(turn, wish, outright)
-    steps, things = _named(turn, wish.what)
+    return _keep_what_is_there(turn, Hush(text, wish.whom, wish.what), text, outright)
+
+
+def _keep_what_is_there(turn: Turn, hush: Hush, text: str, outright: bool) -> bool:
+    if not hush.what or points_back(hush.what) or hush.what.lower() in ("it all", "all of it", "everything"):
+        _keep_the_last(turn, hush, text)
+        return True
+    steps, things = _named(turn, hush.what)
     if steps or things:
-        _keep(turn, _new_secret(turn, wish.whom, wish.what, text), steps, things)
+        _keep(turn, _new_secret(turn, hush, hush.what, text), steps, things)
+    elif any(fold(trimmed(hush.what, "the|my|our")) in fold(draft.text) for draft in _unconfirmed(turn)):
+        _keep_the_last(turn, hush, text)
     elif outright:
-        turn.reply.say(f"I found nothing like “{trimmed(wish.what)}”, so nothing is hidden.")
-    return bool(steps or things or outright)
+        turn.reply.say(f"I found nothing like “{trimmed(hush.what)}”, so nothing is hidden.")
+    return bool(steps or things or outright or turn.reply.passages)
 
 
-def _new_secret(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secrecy:
+def _new_secret(turn: Turn, hush: Hush, about: str, words: str) -> Secrecy:
     context, secrets = turn.context, turn.gate.secrets
     if turn.person not in context.household.adults:
         if not turn.dry_run:
@@ -97,9 +157,7 @@ def _new_secret(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secr
             "Only an adult can have me keep a secret, and parents see whatever children ask of me. "
             f"I haven't done anything; ask again without the secret if that is all right.{switch}"
         )
-    names = [name for said in whom for name in _people(said, about, context)] or _likely_kept_from(
-        about, context
-    )
+    names = _kept_from(hush, about, context)
     secrecy = secrets.start(names, turn.person)
     turn.unguarded = [name for name in secrecy.kept_from if name not in names]
     if not secrecy.kept_from:
@@ -107,14 +165,31 @@ def _new_secret(turn: Turn, whom: Sequence[str], about: str, words: str) -> Secr
     return secrecy
 
 
+def _kept_from(hush: Hush, about: str, context: Context) -> list[str]:
+    household, insiders = context.household, insiders_in(hush.words, context.household)
+    if insiders is None:
+        named = [name for said in hush.whom for name in _people(said, about, context)]
+        return named or _likely_kept_from(about, context)
+    told = [
+        name
+        for said in insiders
+        for name in group_named(household, said, context.person)
+        or candidates(household, said, context.person)
+    ]
+    # "Adults only, and not Sam"
+    named = [name for said in hush.whom for name in candidates(household, said, context.person, typos=False)]
+    left_out = set(named) if insiders == ("adults",) else set()
+    return [name for name in household.members if name not in told or name in left_out]
+
+
 def _people(said: str, about: str, context: Context) -> list[str]:
-    household, key = context.household, fold(said)
-    if key in PRONOUNS or _INSIDERS.search(key) or re.search(r"^now$|birthday|christmas", key):
+    household, key = context.household, re.sub(r"'s?$", "", fold(said))
+    if key in PRONOUNS or _NO_NAME.search(key):
         return _likely_kept_from(about, context)
-    group = group_named(
-        household, "everyone" if re.match(r"(any|no|every) ?(one|body)", key) else said, context.person
-    )
-    if names := group or candidates(household, said, context.person):
+    if re.match(r"(any|no|every) ?(one|body)|the rest|me$", key):
+        key = "everyone"
+    group = group_named(household, "kids" if _YOUNG.search(key) else key, context.person)
+    if names := group or candidates(household, re.sub(r"['’]s?$", "", said), context.person):
         return names
     raise BadInput(f"I don't know anyone called “{said}”, so I haven't done anything. Ask again with a name.")
 
@@ -149,9 +224,15 @@ def _named(turn: Turn, what: str) -> tuple[list[Step], dict[str, str]]:
     return [], dict(closest(words, things.items(), lambda pair: pair[1], at_least=0.75))
 
 
+def _unconfirmed(turn: Turn) -> list[Draft]:
+    """What was asked for and is no step yet, since it waits for "yes"."""
+    offer = turn.talk.offer
+    return offer.drafts if offer and offer.kind == "confirm" else []
+
+
 def _last_steps(turn: Turn) -> list[Step]:
     """The latest request's steps; or, in a new conversation, those of this person's latest change."""
-    if turn.talk.drafts:
+    if turn.talk.drafts or _unconfirmed(turn):
         ids = () if turn.dry_run else dict.fromkeys(turn.talk.ledger.steps)
         return [step for step in map(turn.gate.steps.get, ids) if step.person == turn.person]
     for step in turn.gate.secrets.recent_changes(turn.person)[:1]:
@@ -160,13 +241,23 @@ def _last_steps(turn: Turn) -> list[Step]:
     return []
 
 
-def _keep_the_last(turn: Turn, whom: Sequence[str], words: str) -> None:
-    steps = _last_steps(turn)
-    secrecy = _new_secret(turn, whom, " ".join(step.words for step in steps), words)
+def _keep_the_last(turn: Turn, hush: Hush, words: str) -> None:
+    steps, unconfirmed = _last_steps(turn), _unconfirmed(turn)
+    about = " ".join([*(step.words for step in steps), *(draft.text for draft in unconfirmed)])
+    secrecy = _new_secret(turn, hush, about, words)
     if steps:
         turn.talk.secret = _keep(turn, secrecy, steps, {})
+    elif unconfirmed:
+        _keep_if_confirmed(turn, secrecy)
     else:
-        turn.reply.say("What should I keep secret? Name it, as in “keep the bike secret from Leo”.")
+        turn.reply.say(f"What should I keep secret? {_HOW}")
+    if _unconfirmed(turn):
+        turn.reply.ask(f"Shall I go ahead with {listed(quoted(draft.text) for draft in unconfirmed)}?")
+
+
+def _keep_if_confirmed(turn: Turn, secrecy: Secrecy) -> None:
+    turn.talk.secret = secrecy
+    turn.reply.say(f"It would be kept secret from {listed(secrecy.kept_from)}.")
 
 
 def _keep(turn: Turn, secrecy: Secrecy, steps: list[Step], things: dict[str, str]) -> Secrecy:
@@ -185,6 +276,8 @@ def conclude(turn: Turn) -> None:
     changes = [step for step in turn.reply.steps if step.declared.changes]
     if turn.secret and turn.talk.secret != turn.secret and changes:  # "yes, and keep it secret"
         turn.talk.secret = _keep(turn, turn.secret, _last_steps(turn), {})
+    elif turn.secret and not changes and _unconfirmed(turn):
+        _keep_if_confirmed(turn, turn.secret)
     elif turn.secret and not turn.reply.steps and not turn.talk.offer:
         turn.reply.say("There was nothing in that for me to keep secret.")
     elif secrecy := next((step.secret for step in changes if step.secret), None):
