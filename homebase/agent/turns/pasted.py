@@ -155,8 +155,8 @@ def _dated(line: str, read: Read) -> list[Draft]:
 def _item(line: str, read: Read) -> list[Draft]:
     """The line is one item, unless the reader is sure of the amounts and items that make up all of it."""
     name = line.rstrip(",;.")
-    match _drafts(f"add to the shopping list: {name}", read, ADD_ITEM.name):
-        case [draft] if draft.sure and _is_made_of(draft.text.partition(": ")[2], draft):
+    match _drafts(f"add {name}", read, ADD_ITEM.name):
+        case [draft] if draft.sure and _is_made_of(draft.text.removeprefix("add "), draft):
             return [draft.model_copy(update={"text": line})]
     return [Draft(intent=ADD_ITEM.name, text=line, slots={"item": [name]})]
 
