@@ -149,6 +149,15 @@ def test_a_secret_can_be_added_while_a_doubt_is_open(home, planner_reads, turns)
     assert (blind_to(home), blind_to(home, "jam")) == (KIDS, set())
 
 
+def test_a_secret_can_come_with_an_answer_or_a_correction(home, planner_reads):
+    rider = sure("secret: and keep it secret")
+    say(home, "add 6 kites", planner_reads(sure("amend: make it [quantity 12],"), rider))
+    assert home.session("Dana").look().shopping()[-1].quantity == "12" and blind_to(home) == KIDS
+    say(home, "add opera with Ruth", planner_reads(sure("amend: [when tomorrow at 7pm],"), rider))
+    assert home.approvals()[0].args["start"].startswith("2026-03-03T19:00")
+    assert blind_to(home, "opera") == KIDS
+
+
 def test_a_guess_at_a_secret_hides_nothing_and_says_so(home, planner_reads):
     assert "nothing is hidden" in say(home, "add jam", planner_reads(unsure("secret: keep it cold"))).text
     assert blind_to(home, "jam") == set()
@@ -300,7 +309,8 @@ def test_a_dry_run_keeps_nothing(home):
 def test_not_telling_is_a_secret_after_a_present_but_calls_off_a_message(home):
     assert "Kept secret from Leo" in say(home, "order a drum for Leo's birthday", "don't tell Leo").text
     assert "Kept secret from Mia" in say(home, "order a doll for Mia's birthday, don't tell her").text
-    assert "Kept secret" not in say(home, "text Tom the party is on", "don't let Tom know yet").text
+    for words in ("don't let Tom know yet", "don't tell Tom"):
+        assert "called it off" in say(home, "text Tom the party is on", words).text
     assert home.approvals() == []
 
 

@@ -17,6 +17,7 @@ _HINT = re.compile(
     r"|keep\b.*\b(?:from|quiet)|\b(?:see|show|know|find out|(?:don'?t|not|never) tell)\b"
 )
 PRONOUNS = ("he", "him", "she", "her", "they", "them")
+TELLING = re.compile(r"(?i)\b(?:know|tell)\b")
 _GROUPS = ("kids", "children", "everyone", "everybody", "anyone", "anybody", "family", *PRONOUNS)
 _IT = r"(?:it|this|that|them|those|these|this one|that one|all of it|it all|everything)"
 _SECRET = r"(?:an? |top )?(?:secret|surprise|suprise|surprize)"
@@ -135,7 +136,7 @@ def aside_in(text: str, household: Household) -> Aside | None:
     if not found:
         return None
     alone = not re.search(r"\w", pattern.sub("", plain))
-    about_telling = all(re.search(r"(?i)\b(?:know|tell)\b", match[0]) for match in found)
+    about_telling = all(TELLING.search(match[0]) for match in found)
     return Aside(
         " ".join(match[0] for match in found), alone, _whom(found), _is_set_off(found[0]), about_telling
     )

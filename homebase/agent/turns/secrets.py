@@ -12,7 +12,16 @@ from homebase.actions.resolving.context import Context, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.arrange import quoted
 from homebase.agent.labels import CHANGES
-from homebase.agent.turns.secret_phrases import PRONOUNS, Wish, aside_in, insiders_in, labels_of, wish_in
+from homebase.agent.turns.follow_ups import call_off
+from homebase.agent.turns.secret_phrases import (
+    PRONOUNS,
+    TELLING,
+    Wish,
+    aside_in,
+    insiders_in,
+    labels_of,
+    wish_in,
+)
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Secrecy, Step
 from homebase.catalogue import ACTION_FOR, domain_of
@@ -64,7 +73,7 @@ def hush_in(text: str, read: Read, context: Context) -> Hush | None:
         (*(who for one in riders for who in one.every("who")), *(aside.whom if aside else ())),
         " ".join(what for one in riders for what in one.every("what")),
         rest,
-        sure=bool(aside) or all(one.sure for one in riders or clauses),
+        sure=bool(aside and rest) or all(one.sure for one in riders or clauses),
     )
 
 
@@ -87,13 +96,22 @@ def hear(turn: Turn, text: str, read: Read) -> bool:
         turn.secret = _new_secret(turn, hush, about, text)
         _name_what_goes_with_it(turn, hush.rest)
         return False
-    if _has_a_message(turn.talk.drafts) and any(one.intent in ("withhold", "retract") for one in read(text)):
-        return False  # "don't let Tom know" calls the message off
-    if hush.sure:
+    if _calls_off_a_message(turn, hush):
+        call_off(turn, Clause("retract", text))
+    elif hush.sure:
         _keep_what_is_there(turn, hush, text, outright=True)
     else:
         turn.reply.say(f"I'm not sure about {quoted(text)}, so nothing is hidden. {_HOW}")
+    turn.ask_what_is_open()
     return True
+
+
+def _calls_off_a_message(turn: Turn, hush: Hush) -> bool:
+    """ "Don't tell Tom", just after a message to Tom."""
+    drafts = turn.talk.drafts
+    if hush.what or len(drafts) != 1 or not _has_a_message(drafts) or not TELLING.search(hush.words):
+        return False
+    return bool(hush.whom) and set(map(fold, hush.whom)) <= {*map(fold, drafts[0].every("to"))}
 
 
 def _name_what_goes_with_it(turn: Turn, asked: Sequence[Clause]) -> None:
