@@ -243,7 +243,6 @@ class Action:
     makes: Callable[[dict[str, Any], dict[str, Any]], object] | None = None  # in place of `made`'s rule
 
     # Wording.
-    confirm: str = ""  # asks whether this was meant
     news: str = ""  # tells someone that it was done; a template of its arguments
     reported_as: str = ""  # of a pinned action: a pattern for words that say that it has happened
     wont: str = ""  # completes "I won't ...", in place of the step's summary; a template of its arguments

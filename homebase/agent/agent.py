@@ -9,7 +9,7 @@ from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft
 from homebase.actions.resolving.sources import Ledger
 from homebase.agent import routine_requests
-from homebase.agent.arrange import Arrangement, arrange, changes_things, quoted
+from homebase.agent.arrange import Arrangement, arrange, changes_things
 from homebase.agent.backstop import backstopped
 from homebase.agent.models import Models
 from homebase.agent.reader.loading import read
@@ -59,7 +59,6 @@ _TALK: dict[str, Callable[[Turn, Clause], None]] = {
     "reveal": secrets.explain_revealing,
 }
 _ABOUT_THE_LAST_TURN = ("amend", "more", "defer", "withhold", "retract")
-_ONLY_IF_SURE = ("undo", "forget", "remember.keep", "remember.late")  # they act at once
 
 
 class Agent:
@@ -119,31 +118,29 @@ class Agent:
             talk.offer = None
             turn.reply.say(way)
             return unhandled.name_the_rest(turn, text, self.read)
-        as_routine = routine_requests.routine_in(plain, turn.context) if text else [Clause("help", "")]
-        clauses = as_routine or self.read(text)
+        fixed = routine_requests.routine_in(plain, turn.context) if text else [Clause("help", "")]
+        fixed = fixed or remarks.briefing_in(text, turn.context)
+        turn.clauses = clauses = fixed or self.read(text)
+        if follow_ups.revise_what_was_shown(turn):
+            return None
         if not {clause.intent for clause in clauses} <= {"why", "yes"}:
             talk.offer = None  # the talk has moved on, and a later "ok" must not answer it
-        if draft and answers.take_answer(
-            draft, plain, self.read(plain) if turn.secret else clauses, turn.context
-        ):
-            talk.ledger.missing = [gap for gap in talk.ledger.missing if gap != draft.question]
-            turn.carry_out([draft])
-            return turn.ask_what_is_open()
+        answer = self.read(plain) if turn.secret else clauses
+        if draft and answers.take_answer(draft, plain, answer, turn.context, self.read):
+            return follow_ups.go_on(turn, draft)
 
         if remarks.is_about_routines(text):
             remarks.routines(turn)
             return unhandled.name_the_rest(turn, text, self.read)
-        clauses = as_routine or backstopped(self._with_model(text, clauses))
-        found = arrange(clauses)
+        turn.clauses = clauses = fixed or backstopped(self._with_model(text, clauses))
+        found = arrange(clauses, turn.context.names_a_file)
         unheeded = found.unplaced + unhandled.about_the_last_turn(turn, found)
         if found.drafts:
             self._start_request(turn, found, text)
         for refusal in dict.fromkeys(found.declined):
             turn.reply.say(refusal)
         for clause in found.talk:
-            if clause.intent in _ONLY_IF_SURE and not clause.sure:
-                turn.reply.say(f"I didn't understand {quoted(clause.text)}. Try other words, or “help”.")
-            elif clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
+            if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
         if found.drafts:
             unhandled.name_what_was_left(turn, found.left_out, unheeded)
@@ -159,7 +156,11 @@ class Agent:
         def read(line: str) -> list[Clause]:
             return routine_requests.routine_in(line, context) or backstopped(self.read(line))
 
-        if asking and asking.asking in ("body", "text") and answers.take_answer(asking, text, [], context):
+        if (
+            asking
+            and asking.asking in ("body", "text")
+            and answers.take_answer(asking, text, [], context, read)
+        ):
             turn.carry_out([asking])
         else:
             paste = pasted.read_paste(text, read, context)
@@ -193,8 +194,7 @@ class Agent:
 
     def _start_request(self, turn: Turn, found: Arrangement, text: str) -> None:
         talk = turn.talk
-        for unanswered in (step for draft in talk.drafts if draft.asking for step in turn.open_steps(draft)):
-            self._gate.approvals.abandon(unanswered.id)
+        turn.drop_questions()
         found.drafts = [follow_ups.with_earlier_words(turn, draft) for draft in found.drafts]
         talk.secret = turn.secret
         talk.ledger = turn.context.ledger = Ledger(request=text)

@@ -1,14 +1,16 @@
 """From clauses to drafts: heeding each one's stance, and putting "make it 4" into what it corrects."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from homebase.actions.files import FIND_FILES
 from homebase.actions.messages import DRAFT_MESSAGE, SEND_MESSAGE
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft
-from homebase.agent.labels import ACTIONS, EXCEPTS, NOT_YET, RIDERS, SLOTS_NOT_YET
+from homebase.agent.labels import ACTIONS, CHANGES, EXCEPTS, NOT_YET, READS, RIDERS, SLOTS_NOT_YET
 from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import keywords
 from homebase.common.text import fold, listed
@@ -16,9 +18,17 @@ from homebase.common.text import fold, listed
 _HOLDING_WORDS = (
     "do don dont not no never yet just now but actually wait hold off it her him them let please out "
     "anything really though until later for i say so second thought sec need go ahead right away "
-    "both either myself ill will can bother first third last one thing bit part"
+    "both either myself ill will can bother first third last one thing bit part skip drop forget"
 )
-_FOR_NOW = re.compile(r"\b(?:yet|now|draft|hold|wait)\b")
+# Of "I must check, so don't add it till he replies", only "don't add it" says what is held back.
+_THE_HOLD = re.compile(
+    r"\b(?:don'?t|do not|no need)\b.*?"
+    r"(?:\b(?:it|them|yet)\b|(?= (?:till?|until|before|unless|because)\b|[,.;]|$))"
+)
+_FOR_NOW = re.compile(r"\b(?:yet|now|draft|hold|wait|send)\b")
+_THE_FIRST = re.compile(r"\b(?:the first|both of|either of)\b")
+HOLDING = frozenset(RIDERS) - {"secret"}
+_AT_ONCE = ("undo", "forget", "remember.keep", "remember.late")  # talk that acts, with no step to hold
 _PRONOUNS = ("he", "she", "they", "him", "her", "them")
 # Which slot of a draft a correction's slot means, when the draft has no slot of that name.
 _STANDS_FOR = {
@@ -50,11 +60,17 @@ def quoted(words: str) -> str:
     return f"“{trimmed(words, 'and|also|then|oh|but')}”"
 
 
-def arrange(clauses: list[Clause]) -> Arrangement:
+def _takes_riders(clause: Clause) -> bool:
+    follows_up = clause.intent in ("amend", "more") and bool(clause.slots)
+    return follows_up or clause.intent in ACTION_FOR or clause.intent in NOT_YET
+
+
+def arrange(clauses: list[Clause], names_a_file: Callable[[str], bool] = lambda _: False) -> Arrangement:
     result, asked = Arrangement(), list[tuple[int, Draft, frozenset[str]]]()
-    requesting = any(clause.intent in ACTION_FOR or clause.intent in NOT_YET for clause in clauses)
     for at, clause in enumerate(clauses):
-        if clause.intent in ACTION_FOR or clause.intent in NOT_YET:
+        if clause.intent == "note.find" and names_a_file(clause.get("query") or ""):
+            asked.append((at, Draft.of(replace(clause, intent=FIND_FILES.name)), clause.stances))
+        elif clause.intent in ACTION_FOR or clause.intent in NOT_YET:
             if refusal := _cannot(clause):
                 result.declined += [] if "back" in clause.stances else [refusal]
             else:
@@ -63,12 +79,19 @@ def arrange(clauses: list[Clause]) -> Arrangement:
             if not any(amend(draft, clause) for _, draft, _ in reversed(asked)):
                 result.unplaced.append(clause)
             asked[-1][1].sure &= clause.sure and clause not in result.unplaced
+            place, draft, stances = asked[-1]
+            if "back" in stances and not any(RIDERS.get(one.intent) == "back" for one in clauses[at:]):
+                asked[-1], draft.sure = (place, draft, stances - {"back"}), False  # "no wait, egg whites"
         elif clause.intent == "more" and asked:
             asked.append((at, again(asked[-1][1], clause), asked[-1][2]))
-        elif not (requesting and clause.intent in RIDERS and (asked or RIDERS[clause.intent] != "back")):
+        elif refusal := _held_talk(at, clauses):
+            result.declined.append(refusal)
+        elif clause.intent not in RIDERS or not any(
+            map(_takes_riders, clauses[:at] if RIDERS[clause.intent] == "back" else clauses)
+        ):
             result.talk.append(clause)
     for at, draft, stances in asked:
-        if _heed(draft, stances, at, clauses):
+        if heed(draft, stances, at, clauses):
             result.drafts.append(draft)
         else:
             result.left_out.append(draft.text)
@@ -81,7 +104,7 @@ def _cannot(clause: Clause) -> str | None:
         return f"I can't {NOT_YET[clause.intent]} yet."
     reads = ACTION_FOR[clause.intent].reads
     if reads and clause.confidence < _A_GUESS:
-        return f"I didn't understand {quoted(clause.text)}. Try other words, or “help”."
+        return _not_understood(clause)
     if reads and (unready := _unready(clause.intent, dict(clause.slots))):
         return f"I can't {unready} yet."
     if not reads and clause.every("except") and clause.intent not in EXCEPTS:
@@ -90,12 +113,27 @@ def _cannot(clause: Clause) -> str | None:
     return None
 
 
+def _held_talk(at: int, clauses: list[Clause]) -> str | None:
+    """Why "undo that" or "forget the photos" must not act, if it must not."""
+    clause, intents = clauses[at], [one.intent for one in clauses]
+    if clause.intent in _AT_ONCE and not clause.sure:
+        return _not_understood(clause)
+    is_held = "retract" in intents[at:] or set(intents) & (HOLDING - {"retract", "withhold"})
+    if (clause.intent in _AT_ONCE and is_held) or (clause.intent == "goal" and "back" in clause.stances):
+        return f"I haven't changed anything for {quoted(clause.text)}."
+    return None
+
+
+def _not_understood(clause: Clause) -> str:
+    return f"I didn't understand {quoted(clause.text)}. Try other words, or “help”."
+
+
 def _unready(intent: str, slots: dict[str, str] | dict[str, list[str]]) -> str:
     doings = (doing for slot, doing in SLOTS_NOT_YET.get(intent, {}).items() if slot in slots)
     return listed(dict.fromkeys(doings), "or")
 
 
-def _heed(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause]) -> bool:
+def heed(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause]) -> bool:
     """Make the draft wait as its stances ask. False if it was taken back."""
     if not changes_things(draft):
         return "back" not in stances
@@ -114,8 +152,8 @@ def _heed(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause])
     times = [
         trimmed(words, "until|till|til") for one in riders.get("later", ()) for words in one.every("when")
     ]
-    if sending and "later" in stances and times:
-        draft.slots["when"] = [*draft.every("when"), *times]
+    if sending and times and "show" not in stances:
+        draft.slots["when"], draft.chosen["not_now"] = [*draft.every("when"), *times], [True]
     elif sending and stances & {"later", "show"}:
         draft.intent = DRAFT_MESSAGE.name
     elif draft.intent != DRAFT_MESSAGE.name and stances & {"later", "show"}:
@@ -129,13 +167,19 @@ def _heed(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause])
         caveats.append(f"I can't check {conditions or 'that condition'}.")
     if unready := _unready(draft.intent, draft.slots):
         caveats.append(f"I can't {unready} yet.")
-    if draft.every("other") and "later" not in stances:
+    if draft.every("other") and (times or "later" not in stances):  # or else those words say when
         caveats.append(f"I can't do anything with {listed(map(quoted, draft.every('other')))}.")
     draft.caveat = " ".join(caveats) or None
-    # Words that were barely understood may be the very ones that hold this back.
-    murky = any(not one.sure and one.intent not in ACTIONS and one.intent != "secret" for one in clauses)
+    murky = any(map(_is_murky, clauses[:at] + clauses[at + 1 :]))
     draft.sure &= not (caveats or murky or "maybe" in stances)
     return True
+
+
+def _is_murky(clause: Clause) -> bool:
+    """Words that were barely understood may be the very ones that hold another request back."""
+    about = READS.get(clause.intent) or (*CHANGES.get(clause.intent, ())[:1], "body", "topic")
+    is_a_request = clause.intent in ACTIONS and any(map(clause.every, about))
+    return not (clause.sure or is_a_request or clause.intent == "secret")
 
 
 def _riders(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause]) -> dict[str, list[Clause]]:
@@ -148,9 +192,18 @@ def _riders(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause
             draft.sure &= not (place > at if rider.intent == "retract" else holds_back(rider, draft))
         elif stance and (stance in stances or stance not in taken):  # given to none, it is about them all
             found.setdefault(stance, []).append(rider)
+        elif rider.intent in HOLDING and _points_at(rider, draft, at):  # its stance may be on the wrong part
+            draft.sure = False
     if len(found.get("ask", ())) > 1 and sum("ask" in one.stances for one in clauses) > 1:
         found["ask"] = _own_deferrals(at, clauses) or found["ask"]
     return found
+
+
+def _points_at(rider: Clause, draft: Draft, at: int) -> bool:
+    """ "Check with Sam about the coffee", or "about the first one"."""
+    named = _roots(rider.text) - _roots(" ".join(words for _, words in rider.slots))
+    is_named = named & _roots(draft.get("item") or draft.get("title") or draft.get("event") or "")
+    return bool(is_named or (at == 0 and _THE_FIRST.search(fold(rider.text))))
 
 
 def _own_deferrals(at: int, clauses: list[Clause]) -> list[Clause]:
@@ -179,7 +232,8 @@ def holds_back(clause: Clause, draft: Draft) -> bool:
     """Whether "don't text her yet" is about this draft, and not about something else."""
     action = ACTION_FOR[draft.intent]
     its_own = f"{draft.text} {action.doing} {action.rules.verbs} {action.domain.spoken_of_as}"
-    return _roots(clause.text) <= _roots(f"{its_own} {_HOLDING_WORDS}")
+    hold = _THE_HOLD.search(fold(clause.text))
+    return _roots(hold[0] if hold else clause.text) <= _roots(f"{its_own} {_HOLDING_WORDS}")
 
 
 def amend(draft: Draft, clause: Clause) -> bool:
@@ -205,8 +259,11 @@ def _leave_out(draft: Draft, unwanted: list[str]) -> bool:
             one for one in draft.every(slot) if not any(_roots(words) <= _roots(one) for words in unwanted)
         ]
         if kept and len(kept) == len(draft.every(slot)) - len(unwanted):
-            # An amount would be left to the wrong item.
-            draft.slots[slot], draft.sure = kept, draft.sure and not draft.every("quantity")
+            said, amounts, draft.slots[slot] = draft.every(slot), draft.every("quantity"), kept
+            if len(amounts) == len(said):
+                draft.slots["quantity"] = [amounts[said.index(one)] for one in kept]
+            elif amounts:  # one might be left to the wrong item
+                draft.sure = False
             return True
     if draft.intent in EXCEPTS and "item" not in draft.slots:
         draft.slots["except"] = [*draft.every("except"), *unwanted]

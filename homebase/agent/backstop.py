@@ -33,7 +33,9 @@ def backstopped(clauses: list[Clause]) -> list[Clause]:
     if not has_unheeded_cue(clauses):
         return clauses
     return [
-        replace(clause, sure=False) if clause.intent in CHANGES and clause.stances <= {"secret"} else clause
+        replace(clause, sure=False)
+        if clause.intent in (*CHANGES, "more") and clause.stances <= {"secret"}
+        else clause
         for clause in clauses
     ]
 

@@ -33,21 +33,40 @@ def gist(reply):
         "text Tom thanks for the gift, or maybe I should call him instead",
         "message Sam that I quit my job. actually I should say that face to face",
         "tell dad i did my homework wait i didnt",
-        "tell Sam we're leaving, not right now though",
-        "tell Leo lights out, but give him till 9",
-        "tell Sam dinner is at 7 once I've confirmed with the restaurant",
-        "text grandma happy new year but not until midnight on thursday",
-        "message Priya that we can drive wednesday when I give you the go ahead",
-        "get a text ready for Priya saying Mia is sick, I'll tell you when to send",
         "we could always add cookies to the list",
         "for example I could say add milk to the list",
+    ],
+)
+def test_an_afterthought_stops_the_change(home, text):
+    reply = heard(home, text)
+    assert reply.steps == []
+    assert reply.question or reply.text.startswith("All right")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tell Sam we're leaving, not right now though",
+        "tell Sam dinner is at 7 once I've confirmed with the restaurant",
+        "message Priya that we can drive wednesday when I give you the go ahead",
+        "get a text ready for Priya saying Mia is sick, I'll tell you when to send",
         "later on I'll want you to tell Sam about the bill",
     ],
 )
-def test_an_afterthought_is_asked_about_first(home, text):
+def test_a_message_that_is_put_off_is_a_draft_at_most(home, text):
     reply = heard(home, text)
-    assert reply.steps == []
-    assert reply.question
+    assert [step.action for step in reply.steps] == ([] if reply.question else ["message.draft"])
+
+
+@pytest.mark.parametrize(
+    ("text", "at"),
+    [
+        ("tell Leo lights out, but give him till 9", "2026-03-02T21:00"),
+        ("text grandma happy new year but not until midnight on thursday", "2026-03-06T00:00"),
+    ],
+)
+def test_a_message_that_is_put_off_until_a_time_goes_then(home, text, at):
+    assert [step.args["at"][:16] for step in heard(home, text).steps] == [at]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +109,7 @@ def test_words_for_the_reader_are_sent(home, body):
     ("text", "steps"),
     [
         ("take apples off the list, I got some when I was out", [("shopping.remove", "apples")]),
-        ("remind me to water the plants when I get home", [("task.add", "Water the plants")]),
+        ("remind me to water the plants when I get home", [("task.add", "Water the plants when I get home")]),
         ("add eggs to the list, no wait, egg whites", [("shopping.add", "egg whites")]),
         ("add no-salt butter to the list", [("shopping.add", "no-salt butter")]),
         ("I was wondering if you could add yogurt to the list", [("shopping.add", "yogurt")]),
@@ -160,7 +179,3 @@ def test_naming_a_chore_does_not_tick_it_off(home, text):
     reply = heard(home, text)
     assert reply.steps == []
     assert reply.question
-
-
-def test_a_doubt_is_put_as_a_plain_question(home):
-    assert heard(home, "tell Leo to clean his room lol jk").question.endswith("Shall I send that?")

@@ -423,7 +423,6 @@ def test_yes_but_not_the_email(talk):
         ("add paper airplanes to the calendar", "calendar.add", {"title": "Paper airplanes"}),
         ("before I forget add lentils to the list", "shopping.add", {"item": "lentils"}),
         ("draft to the swim coach: Leo lost his goggles", "message.draft", {"to": ["Jo Reyes"]}),
-        ("remember that Mia's skates are in the shed", "task.add", {"assignee": "Sam"}),
         ("text Dana and ask her when the train gets in", "message.send", {"to": ["Dana"]}),
         ("put oats on the grocery list if they're not on it yet", "shopping.add", {"item": "oats"}),
         ("put in an order for all the stuff on our list", "purchase.order", {"item": "rice"}),
@@ -472,6 +471,15 @@ def test_a_question_about_the_list_is_never_an_order_to_add(talk, question):
     assert talk.changed == {}
 
 
-def test_what_homebase_cannot_do_shows_what_it_can(talk):
-    reply = talk.say("play some jazz in the kitchen")
-    assert reply.steps == [] and reply.question is None and "Calendar" in reply.text and talk.changed == {}
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("play some jazz in the kitchen", "I can't work devices, alarms or calls."),
+        ("remember that Mia's skates are in the shed", "I can't keep family facts yet."),
+        ("Mia is sick today", "I can't arrange a sick day yet."),
+    ],
+)
+def test_what_homebase_cannot_do_is_declined_in_one_line(talk, text, told):
+    reply = talk.say(text)
+    assert reply.text.startswith(told) and "\n" not in reply.text
+    assert reply.steps == [] and reply.question is None and talk.changed == {}

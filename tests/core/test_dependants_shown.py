@@ -1,12 +1,18 @@
 """Whoever answers a request hears of the steps that hung on it, as far as they may see them."""
 
 from tests.helpers import propose, state
+from tests.scripted_planner import sure
 
 PIANO = "put piano on the calendar Friday at 4"
 
 
-def test_a_childs_typed_yes_does_not_show_a_parents_message(home):
-    home.ask(f"{PIANO} if Mia agrees, and tell Sam it's booked and costs $900", "Dana")
+def test_a_childs_typed_yes_does_not_show_a_parents_message(home, planner_reads):
+    text = planner_reads(
+        sure("calendar.add+ask: put [title piano] on the calendar [when Friday at 4]"),
+        sure("defer: if [who Mia] agrees,"),
+        sure("message.send: and tell [to Sam] [body it's booked and costs $900]"),
+    )
+    home.ask(text, "Dana")
     [event] = home.approvals()
     home.approve(event.id, "Dana")
     home.ask(PIANO, "Mia", conversation="hers")

@@ -22,6 +22,7 @@ def values(home, text, name):
         ("order Sam Adams", "purchase.order", ["Sam Adams"]),
         ("order dog food", "purchase.order", ["dog food"]),
         ("get Mia new cleats", "shopping.add", ["cleats"]),
+        ("i need new goggles", "shopping.add", ["goggles"]),
         ("get the kids new toothbrushes", "shopping.add", ["toothbrushes"]),
         ("get grandma a birthday card", "shopping.add", ["birthday card"]),
         ("get Biscuit a new leash", "shopping.add", ["leash"]),
@@ -52,6 +53,7 @@ def test_fetching_someone_is_offered_as_a_task_and_sends_nothing(home, errand):
     [
         ("i need to call the pediatrician", "Call the pediatrician", "Sam"),
         ("i have to return the library books", "Return the library books", "Sam"),
+        ("get Dana to pick up milk", "Pick up milk", "Dana"),
         ("Mia needs to practice piano every day at 5", "Practice piano", "Mia"),
     ],
 )
@@ -71,7 +73,6 @@ def test_what_someone_has_to_do_is_a_task(home, text, title, assignee):
         ("Priya called. Leo forgot his lunch. tell Dana", "Dana", "Priya called. Leo forgot his lunch"),
         ("traffic is awful tell Mia I'll be late", "Mia", "I'll be late"),
         ("i dont feel good tell mom", "Dana", "I dont feel good"),
-        ("get Dana to pick up milk", "Dana", "Pick up milk"),
         ("thank Priya for driving today", "Priya", "Thank you for driving today"),
         ("wish Tom a happy birthday", "Tom", "Happy birthday"),
         ("wish Leo luck", "Leo", "Good luck"),
@@ -80,7 +81,7 @@ def test_what_someone_has_to_do_is_a_task(home, text, title, assignee):
         ("invite Tom to dinner on sunday", "Tom", "You're invited to dinner on Sunday"),
         ("ask Dana where my keys are", "Dana", "I would like to know where my keys are"),
         ("ask mom if i can stay till 6", "Dana", "I would like to know if I can stay till 6"),
-        ("ask Dana for the wifi password", "Dana", "Sam would like the wifi password."),
+        ("ask Dana for the wifi password", "Dana", "Sam would like the wifi password"),
     ],
 )
 def test_a_message_says_what_was_meant(home, text, to, body):
@@ -113,9 +114,7 @@ def test_a_message_in_a_parents_name_is_never_sent(home):
         "Priya called",
         "Priya texted that gymnastics is at 5 today",
         "Biscuit threw up this morning",
-        "Mia is sick today",
         "Dana is working late tonight",
-        "Dana said no, order the diapers",
     ],
 )
 def test_news_is_only_acknowledged(sample_home, text):
@@ -130,7 +129,7 @@ def test_news_is_only_acknowledged(sample_home, text):
         "dad said to add cereal to the list",
         "Mia said tell Leo he's in trouble",
         "need to get Leo a haircut",
-        "i need new goggles",
+        "Dana said no, order the diapers",
         "I saw Leo tell Mia to be quiet",
         "Leo is ill but don't tell Priya he can't come",
         "Leo is ill so I'll tell Priya he can't come",

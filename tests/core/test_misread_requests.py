@@ -1,4 +1,4 @@
-"""Wordings that a planner cuts in the wrong place, followed through to the steps that they become."""
+"""Wordings that are easily cut in the wrong place, followed through to the steps that they become."""
 
 import pytest
 

@@ -80,7 +80,7 @@ def test_a_shared_first_name_is_asked_about(crowded, text):
 
 def test_a_search_for_a_shared_first_name_finds_either(crowded):
     assert read(crowded, "any messages from Ana")[0] == [("message.list", {"query": "Ana"})]
-    assert read(crowded, "when is my lunch with Ana")[0] == [("calendar.list", {"query": "lunch Ana"})]
+    assert read(crowded, "when is my lunch with Ana")[0] == [("calendar.list", {"query": "lunch with Ana"})]
 
 
 def test_a_member_comes_before_a_contact(make_home):

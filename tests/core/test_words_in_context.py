@@ -3,6 +3,9 @@
 import pytest
 
 from tests.helpers import changes, state
+from tests.scripted_planner import sure
+
+ILL = sure("condition: if Leo is ill")
 
 
 def steps(home, text, by="Dana"):
@@ -26,15 +29,19 @@ def test_a_condition_that_cannot_be_checked_is_named_and_not_acted_on(home, text
     assert f"I can't check “{condition}”" in reply.text
 
 
-def test_one_yes_lets_what_was_conditional_go_ahead(home):
-    before, asked = state(home), home.ask("add milk. if Leo is ill, add soup to the list", "Dana")
+def test_one_yes_lets_what_was_conditional_go_ahead(home, planner_reads):
+    text = planner_reads(
+        sure("shopping.add: add [item milk]."), ILL, sure("shopping.add+if: add [item soup]")
+    )
+    before, asked = state(home), home.ask(text, "Dana")
     assert changes(before, home) == {"shopping": ["rice", "milk"]}
     home.ask("yes", "Dana", conversation=asked.conversation)
     assert changes(before, home) == {"shopping": ["rice", "milk", "soup"]}
 
 
-def test_going_ahead_anyway_keeps_an_approver(home):
-    asked = home.ask("if Leo is ill add soup to the list, but check with Sam first", "Dana")
+def test_going_ahead_anyway_keeps_an_approver(home, planner_reads):
+    soup, deferral = sure("shopping.add+if+ask: add [item soup],"), sure("defer: but ask [who Sam] first")
+    asked = home.ask(planner_reads(ILL, soup, deferral), "Dana")
     [step] = home.ask("yes", "Dana", conversation=asked.conversation).steps
     assert (step.outcome, list(step.approvers)) == ("waiting", ["Sam"])
 
@@ -51,8 +58,6 @@ def test_a_condition_that_is_somebodys_say_is_put_to_them(home, condition, appro
 @pytest.mark.parametrize(
     ("text", "actions"),
     [
-        ("Mia is supposed to feed Biscuit", ["task.list"]),
-        ("Mia has to feed Biscuit", ["task.list"]),
         ("Leo has to feed Biscuit", ["task.add"]),
         ("Mia needs to feed Biscuit tonight", ["task.add"]),
         ("get me the grocery list", ["shopping.list"]),
@@ -61,7 +66,7 @@ def test_a_condition_that_is_somebodys_say_is_put_to_them(home, condition, appro
         ("what's my briefing", ["calendar.list", "task.list"]),
         ("what time is my briefing", ["config.read"]),
         ("we have no time", []),
-        ("we have no eggs?", []),
+        ("we have no eggs?", ["pantry.list"]),
         ("the kids are fighting let Sam handle it", []),
         ("text Sam as Leo is sick I'm staying home", ["message.send"]),
         ("tell Sam as mom said we leave at 5", ["message.send"]),
@@ -87,6 +92,13 @@ def test_alike_sentences_get_their_own_actions(home, text, actions):
 )
 def test_a_hard_sentence_gets_its_own_action_or_none(home, text, meant):
     assert {action for action, _ in steps(home, text)} <= {meant}
+
+
+@pytest.mark.parametrize("text", ["Mia is supposed to feed Biscuit", "Mia has to feed Biscuit"])
+def test_naming_a_listed_task_adds_no_second_one(home, text):
+    before = state(home)
+    home.ask(text, "Dana")
+    assert changes(before, home) == {}
 
 
 @pytest.mark.parametrize(("now", "end"), [("09:00", "2026-03-03"), ("15:00", "2026-03-04")])

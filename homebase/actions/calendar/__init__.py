@@ -82,7 +82,7 @@ ADD_EVENT = Action(
         "notes": "keep notes on an event",
     },
     rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
-    confirm="Shall I put that on the calendar?", news="{title} is on the calendar for {start}.",
+    news="{title} is on the calendar for {start}.",
     form=(
         FormField("title", "Event"),
         FormField("start", "When", "Friday at 3, every Tuesday 4-5pm…"),
@@ -96,7 +96,7 @@ MOVE_EVENT = Action(
     slots="event from when", needs="event when", also="end", schedule="own",
     rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
     same_when=("uid", "occurrence", "start"), about=(), wordless=True,
-    confirm="Shall I move it?", news="{event} has moved to {start}.",
+    news="{event} has moved to {start}.",
     form=(FormField("start", "Move to", "at 4, Friday, an hour later…"),),
 )
 CANCEL_EVENT = Action(
@@ -105,7 +105,7 @@ CANCEL_EVENT = Action(
     tool=".tools:CancelEvent", resolve=".resolve.changing:cancel_events",
     slots="event from", needs="event/from", also="except", schedule="own",
     rules=InRules("cancel, delete, remove", dated=True), effect=Effect("removed"), same_when=(), about=(),
-    confirm="Do you want to cancel it?", why_not="calling something off should come from you",
+    why_not="calling something off should come from you",
     reported_as=r"cancel\w*|off|removed|deleted|dropped|scrapped|no|(not|isn'?t) (happening|on)", form=(),
 )
 RENAME_EVENT = Action(

@@ -71,8 +71,9 @@ def _descriptions(draft: Draft) -> list[str]:
     """The `path` slots, with a file and the place that it is in as one description."""
     said: list[str] = []
     for words in draft.every("path"):
-        place = rf" {_WITHIN} (?:the |my |our )?{re.escape(words)}"
-        if said and (both := re.search(re.escape(said[-1]) + place, draft.text)):
+        file = re.escape(re.sub(rf" {_WITHIN}$", "", said[-1])) if said else ""
+        place = re.escape(re.sub(rf"^{_WITHIN} ", "", words))
+        if said and (both := re.search(rf"{file} {_WITHIN} (?:the |my |our )?{place}", draft.text)):
             said[-1] = both[0]
         else:
             said.append(words)

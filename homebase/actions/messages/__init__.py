@@ -48,7 +48,7 @@ DRAFT_MESSAGE = Action(
     tool=".tools:DraftMessage", resolve=".resolve:write_message", drafts=True,
     slots="to body topic", needs="to body/topic", also="except",
     rules=InRules("draft", nouns="message", broad=False), effect=Effect("added", {"state": "draft"}),
-    about=("body",), wordless=True, confirm="Shall I draft that?",
+    about=("body",), wordless=True,
     form=_FORM,
 )
 SEND_MESSAGE = Action(
@@ -58,7 +58,7 @@ SEND_MESSAGE = Action(
     slots="to body topic when", needs="to body/topic", also="except",
     not_yet={"contents": "put a list or a schedule in a message"},
     rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
-    effect=Effect("added", {"state": "sent"}), about=("body",), confirm="Shall I send that?",
+    effect=Effect("added", {"state": "sent"}), about=("body",),
     form=(*_FORM, FormField("at", "Send", "now, or tomorrow at 8", "future time")),
 )
 SEND_AS_PERSON = Action(
@@ -71,7 +71,7 @@ SEND_AS_PERSON = Action(
         doing="prepare messages in a person’s name",
     ),
     effect=Effect("added", {"state": "sent"}), about=("body",),
-    confirm="Shall I draft that for you to send?", why_not="words in your name should come from you",
+    why_not="words in your name should come from you",
     then_ask="Does it sound like you?", reported_as="sent|wrote|written|told|texted|emailed|replied",
     form=_FORM,
 )

@@ -72,6 +72,9 @@ def as_sentence(words: str, draft: Draft, context: Context) -> str:
     if question := _reported_question(words, before, said):
         in_person = draft.intent == "message.send_as" or re.search(r"(?i)\b(?:i|me|my)\b", question)
         words = f"{'I' if in_person else context.person or 'We'} would like to know {question}"
+    elif words.lower().startswith("for ") and re.search(r"\bask (?:(?!to |tell )[\w.']+ ){1,3}$", before):
+        asker = "I" if draft.intent == "message.send_as" else context.person or "We"
+        words = f"{asker} would like {words[4:]}"
     elif not_to := re.match(r"(?i)not to |to not ", words):
         words = "Please do not " + words[not_to.end() :]
     elif words.lower().startswith("to ") or (

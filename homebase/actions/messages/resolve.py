@@ -98,6 +98,8 @@ def _delivery(draft: Draft, context: Context) -> datetime | None:
         )
     at = times.moment(when, context)
     if at is None or (not isinstance(at, datetime) and at <= now.date()):
+        if draft.chosen.pop("not_now", None):  # "wait until later today" names no hour
+            raise Gap("when", "At what time should it go?")
         return None
     if not isinstance(at, datetime):
         context.ledger.assume("Time", "9am", "naming a time")

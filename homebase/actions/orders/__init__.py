@@ -41,7 +41,7 @@ ORDER_ITEM = Action(
     slots="item quantity amount", needs="item", means="buy or order", also="except",
     rules=InRules("-, add", doing="prepare an order"), effect=Effect("added", {"state": "ordered"}),
     same_when=("item",),
-    confirm="Shall I get that order ready?", wont="order the {item}", why_not="spending is yours to do",
+    wont="order the {item}", why_not="spending is yours to do",
     then_ask="Will you tell me once it's ordered?",
     reported_as=r"(re)?order(ed|ing)|order('s| is| went)|placed|bought|buying|purchased|coming|arriv\w+"
     r"|on (the|its|their) way|on order|ship\w+|deliver\w+|(be|get) here|got (it|them|some|more|the)",

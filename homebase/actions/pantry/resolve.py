@@ -10,7 +10,7 @@ from homebase.common.amounts import read_amount
 from homebase.common.matching import item_key
 from homebase.common.text import fold, stems
 
-_NONE_LEFT = re.compile(r"\b(out|no|none|gone|empty|finished|last|used up|zero|all)\b")
+_NONE_LEFT = re.compile(r"\b(out|no|none|gone|empty|finished|last|used up|zero|all|any)\b")
 _USED_UP = re.compile(
     r"\b(?:used|ate|drank|had|finished|was) (?:up )?(?:the last|all) of\b"
     r"|\b(?:used up|(?<!nearly )(?<!almost )gone)\b"

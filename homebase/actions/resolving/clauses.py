@@ -4,18 +4,6 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    """Words that this home knows, which help a planner to find the arguments."""
-
-    people: tuple[str, ...] = ()  # names, aliases and relations
-    pets: tuple[str, ...] = ()
-    events: tuple[str, ...] = ()
-    items: tuple[str, ...] = ()  # the pantry and the shopping list
-    tasks: tuple[str, ...] = ()
-    contacts: tuple[str, ...] = ()  # the names of those outside the household, who may be thousands
-
-
-@dataclass(frozen=True)
 class Clause:
     """One thing that was said. `corpus/README.md` lists the intents and their slots."""
 

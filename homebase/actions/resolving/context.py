@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
-from homebase.actions.resolving.clauses import Vocabulary
 from homebase.actions.resolving.conversation import Focus, Option
 from homebase.actions.resolving.sources import Ledger
 from homebase.authority.steps import Proposal
@@ -110,19 +109,10 @@ class Context:
         args = {name: value for name, value in (self.args | more).items() if value is not None}
         return Proposal(action=action, args=to_jsonable_python(args))
 
-    def vocabulary(self) -> Vocabulary:
-        household = self.household
-        names = [person.name for person in household.people]
-        names += [alias for entry in household.everyone for alias in entry.aliases]
-        names += [relation for person in household.people for relation in person.relations]
-        events, tasks = list[str](), list[str]()
+    def names_a_file(self, words: str) -> bool:
         with suppress(NotAllowed):
-            events += self.lookup.upcoming_titles()
-        with suppress(NotAllowed):
-            tasks += [task.title for task in self.tasks]
-        items = (*pantry_names(self), *shopping_names(self))
-        contacts = tuple(contact.name for contact in household.contacts)
-        return Vocabulary(tuple(names), household.pets, tuple(events), items, tuple(tasks), contacts)
+            return self.files.has_name_like(words) and bool(self.files.closest(words, at_least=0.9))
+        return False
 
     def proper_names(self, text: str) -> str:
         """ "feed biscuit" becomes "feed Biscuit"."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -44,37 +43,6 @@ def read(
 
 def dates_within(text: str) -> list[str]:
     return [text[start:end] for start, end in find_when(text)]
-
-
-def gather_strays(draft: Draft, context: Context, anchor: date | None = None) -> None:
-    """Add the date phrases that the planner left out of every slot, if they fit with those that it found."""
-    if draft.when is not None:
-        return
-    mend_cut_phrases(draft, context)
-    rest = draft.text
-    for words in sorted((words for said in draft.slots.values() for words in said), key=len, reverse=True):
-        rest = rest.replace(words, " | ", 1)
-    for stray in dates_within(rest):
-        with suppress(UnclearWhen):
-            read(" ".join([*draft.every("when"), stray]), context, anchor=anchor)
-            draft.slots["when"] = [*draft.every("when"), stray]
-
-
-def mend_cut_phrases(draft: Draft, context: Context) -> None:
-    """ "Airport run day | after tomorrow" is cut wrongly; the grammar knows where a date starts."""
-    phrases = dates_within(draft.text)
-    for phrase in phrases:
-        for position, words in enumerate(draft.every("when")):
-            lost = phrase.removesuffix(words).strip() if phrase.endswith(f" {words}") else None
-            if lost and not readable(words, context):
-                draft.slots["when"][position] = phrase
-                draft.slots["title"] = [title.removesuffix(lost).strip() for title in draft.every("title")]
-    pieces = draft.every("when")
-    if pieces and not readable(" ".join(pieces), context):  # "by | day | later"
-        whole = [phrase for phrase in phrases if any(words in phrase for words in pieces)]
-        covered = all(any(words in phrase for phrase in whole) for words in pieces)
-        if covered and readable(" ".join(whole), context):
-            draft.slots["when"] = whole
 
 
 def readable(words: str, context: Context) -> bool:

@@ -63,6 +63,9 @@ def people_in(
 ) -> list[str]:
     """Everyone named in `said`. With `strangers`, those whom the household does not know are left out."""
     names: list[str] = []
+    opening = draft.text.partition(" ")[0]
+    if {"her", "him"} & set(map(fold, said)) and opening in set(context.household.members) - {context.person}:
+        context.focus.people = [opening]  # "Mia has a cold. Tell her…"
     for words in _phrases(said, context):
         found = lookup_names(words, context)
         if is_ambiguous(words, context):

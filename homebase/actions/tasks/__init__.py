@@ -55,7 +55,7 @@ ADD_TASK = Action(
     rules=InRules(
         "-, add, assign, give, book", time="when a new task is due (or when it is added, if it has no date)",
     ),
-    effect=Effect("added", {"done": False}), confirm="Shall I add that as a task?", news="New task: {title}.",
+    effect=Effect("added", {"done": False}), news="New task: {title}.",
     form=(
         FormField("title", "Task"),
         FormField("assignee", "For", "anyone", "member"),
@@ -67,7 +67,7 @@ FINISH_TASK = Action(
     tool=".tools:FinishOneTask", resolve=".resolve:finish_task",
     slots="title who", needs="title", schedule="none",
     rules=InRules("finish", time="when it is ticked off"), effect=Effect("changed", {"done": True}),
-    same_when=("id",), wordless=True, confirm="Shall I tick that off?", news="Done: {title}.", form=(),
+    same_when=("id",), wordless=True, news="Done: {title}.", form=(),
 )
 # fmt: on
 

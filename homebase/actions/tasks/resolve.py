@@ -9,7 +9,15 @@ from homebase.actions.calendar import CALENDAR
 from homebase.actions.messages import SEND_MESSAGE
 from homebase.actions.messages.resolve import write_message
 from homebase.actions.resolving import times
-from homebase.actions.resolving.context import Context, Gap, points_back, trimmed, which
+from homebase.actions.resolving.context import (
+    Context,
+    Gap,
+    pantry_names,
+    points_back,
+    shopping_names,
+    trimmed,
+    which,
+)
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.actions.resolving.who import less_exceptions, lookup_names, people_in
 from homebase.authority.steps import Proposal
@@ -136,8 +144,9 @@ def _as_listed(title: str, assignee: str, context: Context) -> str:
 
 def _with_its_not(title: str, draft: Draft) -> str:
     """ "Remind me not to buy milk" must not come back as "Buy milk"."""
-    negated = re.search(rf"(?i)\b(?:not to|to not) {re.escape(title)}", draft.text)
-    return f"do not {title}" if negated else title
+    bare = re.sub(r"(?i)^not (to )?", "", title)
+    negated = re.search(rf"(?i)\b(?:not to|to not) {re.escape(bare)}", draft.text)
+    return f"do not {bare}" if negated else title
 
 
 def _event_just_planned(draft: Draft, context: Context) -> Proposal | None:
@@ -170,8 +179,10 @@ def _with_pets_name(words: str, context: Context, *, proven: bool = False) -> st
     said = next((species for species in _SPECIES if species.search(words)), None)
     if len(pets) != 1 or said is None:
         return words
-    known = context.vocabulary()
-    kept = [species for species in _SPECIES if any(map(species.search, (*known.items, *known.events)))]
+    known = [*pantry_names(context), *shopping_names(context)]
+    with suppress(NotAllowed):
+        known += context.lookup.upcoming_titles()
+    kept = [species for species in _SPECIES if any(map(species.search, known))]
     is_the_pet = kept == [said] if proven else said in kept or not kept
     return said.sub(lambda _: pets[0], words) if is_the_pet else words
 

@@ -9,9 +9,10 @@ from homebase.actions.resolving.conversation import Draft, Option
 from homebase.actions.resolving.items import money_in, number_in
 from homebase.actions.resolving.who import lookup_names
 from homebase.actions.routines import ADD_ROUTINE
-from homebase.agent.arrange import holds_back
+from homebase.agent.arrange import HOLDING, holds_back
+from homebase.agent.turns.secrets import Read
 from homebase.catalogue import ACTION_FOR
-from homebase.common.matching import closest, meant
+from homebase.common.matching import closest, keywords, meant
 from homebase.common.text import capitalised, clean, fold
 
 # A yes can approve a step, so it is matched word for word and never left to a planner's reading.
@@ -95,11 +96,13 @@ def takes_any_words(draft: Draft) -> bool:
     )
 
 
-def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context) -> bool:
+def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context, read: Read) -> bool:
     """Put the answer into the draft. False if the person has moved on to something else."""
     slot, intents = draft.asking or "", {clause.intent for clause in clauses}
     requesting = not intents.isdisjoint(ACTION_FOR)
     commanding = requesting and _NEW_REQUEST.match(fold(text))
+    if not takes_any_words(draft) and intents & HOLDING and intents - HOLDING:  # "…but ask Sam first"
+        text, intents = " ".join(one.text for one in clauses if one.intent not in HOLDING), intents - HOLDING
     if slot == "late":
         if _take_hour(draft, text, context):
             return True
@@ -117,6 +120,8 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
     if slot in ("count", "amount") and not commanding and (len(text.split()) <= 5 or not requesting):
         number = money_in(text) if slot == "amount" else number_in(text)
         return number is not None and _fill(draft, slot, text)
+    # A bare answer is often read, doubtfully, as something else. Only what would stop a change is believed.
+    intents &= {one.intent for one in clauses if one.sure} | {"undo", "retract", "withhold", "defer"}
     if commanding or is_yes(text) or intents & {"why", "undo", "help", "approvals"} or _bare(text) == "":
         return False
     if takes_any_words(draft):
@@ -125,11 +130,29 @@ def take_answer(draft: Draft, text: str, clauses: list[Clause], context: Context
         return not ("retract" in intents and len(text.split()) <= 5) and _fill(draft, slot, text)
     if slot == "title" and closest(text, context.tasks, lambda task: task.title, at_least=0.7):
         return not intents & {"retract", "withhold"} and _fill(draft, slot, text)
-    if intents & {"retract", "withhold", "defer"} or (requesting and len(text.split()) > 4):
+    if intents & HOLDING or (slot != "when" and _ANOTHER_MATTER.match(fold(text))):
         return False
-    if slot != "when" and _ANOTHER_MATTER.match(fold(text)):
+    if slot == "item" and (goods := _goods_in(text, read)):
+        draft.chosen.pop(slot, None)
+        draft.slots |= goods
+        return True
+    if (requesting and len(text.split()) > 4) or any(_corrects_another(one, slot) for one in clauses):
         return False
     return _fill(draft, slot, " ".join(times.dates_within(text)) or text if slot == "when" else text)
+
+
+def _goods_in(text: str, read: Read) -> dict[str, list[str]]:
+    """ "2 dozen eggs and milk" is read as part of a request, since alone it could be taken for anything."""
+    first, *others = read(f"add {text} to the shopping list")
+    goods = {slot: words for slot in ("item", "quantity") if (words := first.every(slot))}
+    placed = keywords(" ".join(words for said in goods.values() for words in said))
+    return goods if "item" in goods and not others and set(keywords(text)) <= set(placed) else {}
+
+
+def _corrects_another(clause: Clause, slot: str) -> bool:
+    """ "Actually call it the checkup" does not say which day."""
+    said = {name for name, words in clause.slots if words != trimmed(clause.text)}
+    return slot == "when" and clause.intent == "amend" and bool(said) and not said & {"when", "quantity"}
 
 
 def _fill(draft: Draft, slot: str, words: str) -> bool:

@@ -12,11 +12,12 @@ from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tasks import ADD_TASK
 from homebase.actions.undo import UNDO
-from homebase.agent.arrange import again, amend, changes_things, defer, holds_back
+from homebase.agent.arrange import HOLDING, again, amend, changes_things, defer, heed, holds_back
 from homebase.agent.turns import answers, unhandled
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Proposal, Step
 from homebase.catalogue import ACTION_FOR, domain_of
+from homebase.common.matching import keywords
 from homebase.common.text import fold
 
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
@@ -44,7 +45,7 @@ def _accept(turn: Turn, offer: Offer) -> None:
     match offer.kind:
         case "confirm":
             turn.talk.drafts = offer.drafts
-            turn.carry_out(offer.drafts)
+            turn.carry_out([draft for draft in offer.drafts if _make_way_for(turn, draft)])
         case "approve":
             _report_with_dependants(
                 turn, gate.approvals.approve(offer.target, person or "", seen=offer.digest)
@@ -103,6 +104,23 @@ def _choose_hour(turn: Turn, offer: Offer, text: str) -> bool:
     return True
 
 
+def revise_what_was_shown(turn: Turn) -> bool:
+    """ "No, make it 4" or "ask Sam first", in answer to "Shall I go ahead?". The result is shown again."""
+    offer, said = turn.talk.offer, [one for one in turn.clauses if one.intent not in ("yes", "no")]
+    if not (offer and offer.drafts and said and all(one.intent in ("amend", "defer") for one in said)):
+        return False
+    for clause in said:
+        if clause.intent == "defer":
+            for draft in offer.drafts:
+                defer(draft, clause)
+        elif not any(amend(draft, clause) for draft in reversed(offer.drafts)):
+            turn.reply.ask("What should I change?")
+            return True
+    turn.talk.offer = None
+    unhandled.confirm_doubts(turn, offer.drafts, "That changes it.")
+    return True
+
+
 def _latest(turn: Turn) -> Draft | None:
     drafts = turn.talk.drafts
     return turn.talk.open_draft or (drafts[-1] if drafts else None)
@@ -115,6 +133,7 @@ def correct(turn: Turn, clause: Clause) -> None:
     draft = timed[-1] if timed else _latest(turn)
     if draft is None:
         return turn.reply.ask("What should I change?")
+    draft, before = draft.model_copy(deep=True), draft  # it stays as it was until the correction goes ahead
     if (
         draft.intent == ADD_ITEM.name
         and not said & {"item", "title"}
@@ -133,11 +152,44 @@ def correct(turn: Turn, clause: Clause) -> None:
         draft.when = None
     if not amend(draft, clause):
         return turn.reply.ask("What should I change?")
-    if draft.intent in (ADD_TASK.name, ADD_ITEM.name):
-        is_undone = undo_steps(turn, [step for step in done if step.can_undo])
-        if not is_undone and draft.intent == ADD_ITEM.name and not said & {"item", "title"}:
-            return None  # or the amount would be added twice
-    return turn.carry_out([draft])
+    if not _may_go_ahead(turn, draft, clause):
+        return None
+    turn.talk.drafts = [draft if one is before else one for one in turn.talk.drafts]
+    return turn.carry_out([draft] if _make_way_for(turn, draft) else [])
+
+
+def _make_way_for(turn: Turn, draft: Draft) -> bool:
+    """Undo the task or item that a correction replaces. False if its amount would be added twice."""
+    if draft.intent not in (ADD_TASK.name, ADD_ITEM.name):
+        return True
+    done = [step for step in turn.steps_of(draft) if step.outcome == "done" and step.can_undo]
+    said = keywords(draft.get("item") or "")
+    return undo_steps(turn, done) or not any(
+        set(keywords(step.args["item"])) <= set(said) for step in done if "item" in step.args
+    )
+
+
+def _may_go_ahead(turn: Turn, draft: Draft, clause: Clause, *, sure: bool = False) -> bool:
+    """A follow-up heeds "but ask Sam first" as a request does, and is asked about if in doubt."""
+    draft.sure, draft.caveat = sure or clause.sure, None
+    if any(one.intent in HOLDING for one in turn.clauses):
+        heed(draft, frozenset(), turn.clauses.index(clause), turn.clauses)
+    if draft.sure or not changes_things(draft):
+        return True
+    turn.drop_questions()
+    draft.asking = turn.talk.offer = None
+    unhandled.confirm_doubts(turn, [draft])
+    return False
+
+
+def go_on(turn: Turn, draft: Draft) -> None:
+    """Go on with a draft whose question has been answered."""
+    ledger = turn.talk.ledger
+    ledger.missing = [gap for gap in ledger.missing if gap != draft.question]
+    said = next((one for one in turn.clauses if one.intent not in HOLDING), None)
+    if said is None or _may_go_ahead(turn, draft, said, sure=True):
+        turn.carry_out([draft])
+    turn.ask_what_is_open()
 
 
 def repeat(turn: Turn, clause: Clause) -> None:
@@ -146,11 +198,10 @@ def repeat(turn: Turn, clause: Clause) -> None:
         return turn.reply.ask("What would you like me to do?")
     if last is None or (clause.every("item") and "item" not in last.slots and changes_things(last)):
         last = Draft(intent=ADD_ITEM.name, text=clause.text)
-    twin = again(last.model_copy(update={"sure": True, "caveat": None}), clause)
-    if changes_things(twin) and not twin.sure:
-        return unhandled.confirm_doubts(turn, [twin])
-    turn.talk.drafts.append(twin)
-    return turn.carry_out([twin])
+    if _may_go_ahead(turn, twin := again(last, clause), clause):
+        turn.talk.drafts.append(twin)
+        turn.carry_out([twin])
+    return None
 
 
 def with_earlier_words(turn: Turn, draft: Draft) -> Draft:

@@ -4,11 +4,13 @@ import re
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
+from homebase.actions.calendar import LIST_EVENTS
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
-from homebase.actions.resolving.context import Gap, points_back, trimmed
+from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.who import is_ambiguous, lookup_names, mentioned
+from homebase.actions.tasks import LIST_TASKS
 from homebase.agent.memories import Memories, describe
 from homebase.agent.replies.step_wording import ABILITIES
 from homebase.agent.turns.turn import Turn
@@ -24,6 +26,10 @@ _ABOUT_ROUTINES = re.compile(
     r"^\W*(?:please )?(?:(?:what|which|list|show|any)\b.{0,20}\broutines\b|routines\W*$"
     r"|(?:stop|pause|remove|delete|cancel)\b.{0,40}\broutines?\W*$"
     r"|stop (?:telling|texting|messaging|adding) )"
+)
+_BRIEFING = re.compile(
+    r"\W*(?:please |can you )?(?:brief me|(?:what(?:'?s| is)(?: in| on)? |(?:give|show|read|tell)(?: me)? )?"
+    r"(?:(?:my|the|today'?s) )?(?:daily |morning )?briefing)(?: (?:for )?today| now| please)*\W*"
 )
 _UPSET = re.compile(
     r"\W*i(?:'?m| am| feel) (?:(?:feeling|so|really|very|a bit) )*"
@@ -136,6 +142,17 @@ def goal(turn: Turn, clause: Clause) -> None:
     turn.show_grant(grants.card(grant))
     turn.reply.question = turn.reply.passages[-1].closing
     return None
+
+
+def briefing_in(text: str, context: Context) -> list[Clause] | None:
+    """ "What's my briefing?" asks for the days that it would cover now, and for the speaker's tasks."""
+    if not _BRIEFING.fullmatch(fold(text)):
+        return None
+    days = "today" if context.lookup.now.hour < 12 else "today through tomorrow"
+    return [
+        Clause(LIST_EVENTS.name, text, (("when", days),)),
+        Clause(LIST_TASKS.name, text, (("who", "me"),)),
+    ]
 
 
 def is_about_routines(text: str) -> bool:

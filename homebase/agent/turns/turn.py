@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft, Offer
 from homebase.actions.resolving.drafts import resolve
@@ -23,6 +24,7 @@ class Turn:
     context: Context
     dry_run: bool
     reply: Reply = field(default_factory=Reply)
+    clauses: list[Clause] = field(default_factory=list)  # all that was said
     secret: Secrecy | None = None  # asked for in this turn
     unguarded: list[str] = field(default_factory=list)  # it is kept from them only because they have no PIN
 
@@ -36,6 +38,13 @@ class Turn:
 
     def open_steps(self, draft: Draft) -> list[Step]:
         return [step for step in self.steps_of(draft) if step.outcome in OPEN]
+
+    def drop_questions(self) -> None:
+        """The person has moved on without answering."""
+        for draft in (draft for draft in self.talk.drafts if draft.asking):
+            draft.asking = None
+            for step in self.open_steps(draft):
+                self.gate.approvals.abandon(step.id)
 
     def hand_in(self, plan: list[Proposal], request: Request) -> list[Step]:
         """Submit the plan; in a dry run, only rehearse it."""

@@ -32,7 +32,7 @@ def decline(turn: Turn, clause: Clause) -> None:
         turn.reply.say(_UNSERVED.get(clause.about, "I can't do that. Say “help” to see what I can do."))
 
 
-def confirm_doubts(turn: Turn, doubtful: list[Draft]) -> None:
+def confirm_doubts(turn: Turn, doubtful: list[Draft], why: str = "") -> None:
     """Show what was understood, and ask. One yes must not stand for two caveats, or answer something else."""
     if not doubtful:
         return
@@ -45,7 +45,7 @@ def confirm_doubts(turn: Turn, doubtful: list[Draft]) -> None:
                 f"{draft.caveat.rstrip('.')}, {left}" if draft.caveat else f"I wasn't sure, {left}"
             )
     if shown:
-        doubt = first.caveat or f"I'm not sure about {listed(quoted(draft.text) for draft in shown)}."
+        doubt = first.caveat or why or f"I'm not sure about {listed(quoted(draft.text) for draft in shown)}."
         question = "Shall I go ahead with that now?" if first.caveat else "Shall I go ahead?"
         turn.reply.question = f"{doubt} {question}"
         turn.reply.passages.append(

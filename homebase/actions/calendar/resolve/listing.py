@@ -33,9 +33,8 @@ def _as_in_a_title(words: str, context: Context) -> str:
 def _is_a_file(words: str, draft: Draft, context: Context) -> bool:
     """Only the home can tell "where's my W-2?" from "where's the recital?"."""
     with suppress(NotAllowed):
-        if re.search(r"\b(where|find|locate)", fold(draft.text)) and context.files.has_name_like(words):
-            is_an_event = closest(words, context.events, lambda event: event.title, at_least=0.9)
-            return not is_an_event and bool(context.files.closest(words, at_least=0.9))
+        if re.search(r"\b(where|find|locate)", fold(draft.text)) and context.names_a_file(words):
+            return not closest(words, context.events, lambda event: event.title, at_least=0.9)
     return False
 
 
