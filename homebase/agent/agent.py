@@ -9,7 +9,7 @@ from homebase.actions.resolving.context import Context
 from homebase.actions.resolving.conversation import Conversation, Draft
 from homebase.actions.resolving.sources import Ledger
 from homebase.agent import routine_requests
-from homebase.agent.arrange import Arrangement, arrange, changes_things
+from homebase.agent.arrange import Arrangement, arrange, changes_things, quoted
 from homebase.agent.backstop import backstopped
 from homebase.agent.models import Models
 from homebase.agent.reader.loading import read
@@ -30,7 +30,7 @@ from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.screen_hints import screen_hint
 from homebase.agent.turns.turn import Turn
 from homebase.common.errors import BadInput, NotAllowed
-from homebase.common.text import clean
+from homebase.common.text import clean, listed
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 
@@ -142,8 +142,10 @@ class Agent:
         for clause in found.talk:
             if clause.intent in _TALK and not (found.drafts and clause.intent in _ABOUT_THE_LAST_TURN):
                 _TALK[clause.intent](turn, clause)
+        if found.left_out and (found.drafts or turn.reply.passages):
+            turn.reply.say(f"I've left out {listed(map(quoted, found.left_out))}.")
         if found.drafts:
-            unhandled.name_what_was_left(turn, found.left_out, unheeded)
+            unhandled.name_what_was_left(turn, unheeded)
         if not turn.reply.passages and not turn.reply.steps and not talk.open_draft:
             self._small_talk(turn, found, clauses)
         if turn.reply.steps or not turn.reply.passages:

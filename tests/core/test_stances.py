@@ -87,6 +87,10 @@ def test_what_is_taken_back_is_dropped(say, changed, line):
     assert (reply.text, reply.steps, changed()) == ("All right, I won't.", [], {})
 
 
+def test_what_is_taken_back_is_named_beside_another_answer(say):
+    assert "I've left out “add milk”." in say(f"approvals: what's waiting? || shopping.add+back: {MILK}").text
+
+
 @pytest.mark.parametrize("stance", ["+ask", ""])
 def test_a_deferral_waits_for_whoever_is_named(home, say, changed, stance):
     [step] = say(f"shopping.add{stance}: {MILK} || defer: if [who Sam] agrees").steps

@@ -90,9 +90,7 @@ def name_the_rest(turn: Turn, text: str, read: Callable[[str], list[Clause]]) ->
         turn.reply.say(f"I haven't done anything about {listed(added)}. Ask again.")
 
 
-def name_what_was_left(turn: Turn, left_out: list[str], unheeded: list[Clause]) -> None:
-    if left_out:
-        turn.reply.say(f"I've left out {listed(map(quoted, left_out))}.")
+def name_what_was_left(turn: Turn, unheeded: list[Clause]) -> None:
     if unheeded:
         turn.reply.say(f"I haven't changed anything for {listed(quoted(one.text) for one in unheeded)}.")
     if unasked := [draft.text for draft in turn.talk.drafts if draft.asking][1:]:
