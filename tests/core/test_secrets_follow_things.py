@@ -20,10 +20,19 @@ from tests.helpers import (
     say,
     write_rules,
 )
+from tests.scripted_planner import sure
 
 TELESCOPE = "add a telescope to the shopping list, keep it secret from the kids"
 WATCH = "add a watch to the shopping list, keep it secret from Sam"
-NOTE = ("save a note called puppy saying collect the beagle Sunday, keep it secret", "yes")
+
+
+@pytest.fixture
+def note(planner_reads):
+    """The turns that save a secret note."""
+    saving = sure(
+        "file.write+secret: save a note called [path puppy] saying [text collect the beagle Sunday],"
+    )
+    return planner_reads(saving, sure("secret: keep it secret")), "yes"
 
 
 def titles(home, reader):
@@ -113,8 +122,8 @@ def saved_and_renamed(old, new):
 
 
 @pytest.mark.parametrize("change", [shutil.move, shutil.copy, edited_in_place, saved_as, saved_and_renamed])
-def test_a_file_stays_secret_under_another_name(home, change):
-    [path] = say(home, *NOTE).steps[0].result.data["paths"]
+def test_a_file_stays_secret_under_another_name(home, note, change):
+    [path] = say(home, *note).steps[0].result.data["paths"]
     add_files(home, "open.md")
     change(home.folder.files / path, home.folder.files / "errand.txt")
     assert paths(home, "Mia") == ["open.md"] and "errand.txt" in paths(home, "Dana")
@@ -124,8 +133,8 @@ def test_a_file_stays_secret_under_another_name(home, change):
     assert "errand.txt" in paths(home, "Mia")
 
 
-def test_a_renamed_file_stays_secret_when_an_editor_replaces_it(home):
-    [path] = say(home, *NOTE).steps[0].result.data["paths"]
+def test_a_renamed_file_stays_secret_when_an_editor_replaces_it(home, note):
+    [path] = say(home, *note).steps[0].result.data["paths"]
     renamed = (home.folder.files / path).rename(home.folder.files / "errand.txt")
     home.advance()
     renamed.unlink()
@@ -133,8 +142,8 @@ def test_a_renamed_file_stays_secret_when_an_editor_replaces_it(home):
     assert paths(home, "Mia") == []
 
 
-def test_a_childs_note_does_not_land_on_a_secret_one(home):
-    [path] = say(home, *NOTE).steps[0].result.data["paths"]
+def test_a_childs_note_does_not_land_on_a_secret_one(home, note):
+    [path] = say(home, *note).steps[0].result.data["paths"]
     step = propose(home, "file.write", "Mia", path=path, text="I want a cat")
     assert step.summary.startswith("save") and home.approve(step.id, "Dana").outcome == "done"
     assert "beagle" in (home.folder.files / path).read_text() and len(paths(home, "Mia")) == 1
@@ -266,10 +275,10 @@ def damaged_and_restored(home, clock, by="Dana"):
     return Home(home.folder.root, clock=clock), done
 
 
-def test_secrets_outlast_a_damaged_database(home, clock):
+def test_secrets_outlast_a_damaged_database(home, note, clock):
     add_event(home, "Circus", "2026-03-06T18:00")
     home.session().backups.daily()
-    say(home, *NOTE)
+    say(home, *note)
     say(home, "keep the circus secret from the kids")
     say(home, "remind me to buy a drum, keep it secret")
     add_files(home, "open.md")
@@ -280,10 +289,10 @@ def test_secrets_outlast_a_damaged_database(home, clock):
     assert "Call the bank" in titles(home, "Mia") and len(paths(home, "Sam")) == 2
 
 
-def test_with_no_record_of_secrets_newer_files_wait_for_an_adult(home, clock):
+def test_with_no_record_of_secrets_newer_files_wait_for_an_adult(home, note, clock):
     add_files(home, "old.md")
     home.session().backups.daily()
-    say(home, *NOTE)
+    say(home, *note)
     (home.folder.root / ".recovery/secrets.json").unlink()
     home, done = damaged_and_restored(home, clock)
     assert any("1 file newer than the backup may have been secret" in note for note in done.notes)
@@ -292,8 +301,8 @@ def test_with_no_record_of_secrets_newer_files_wait_for_an_adult(home, clock):
     assert len(paths(home, "Mia")) == 2
 
 
-def test_secrets_outlast_a_deleted_database(home, clock):
-    say(home, *NOTE)
+def test_secrets_outlast_a_deleted_database(home, note, clock):
+    say(home, *note)
     say(home, "add the circus Friday at 6pm, keep it secret", "yes")
     database(home).close()
     for file in home.folder.root.glob("homebase.db*"):

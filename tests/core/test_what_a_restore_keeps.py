@@ -6,6 +6,7 @@ from homebase.household.folder import HomeFolder
 from homebase.services.backups.restore import restore
 from tests.hardship import database
 from tests.helpers import add_event, everything_shown, propose, state, write_rules
+from tests.scripted_planner import sure
 
 
 def put_back(home, file, clock):
@@ -25,11 +26,12 @@ def test_trust_that_was_taken_back_stays_taken(home, clock):
     assert verdicts == ["ask", "do"] and home.check("task.add", "Sam").verdict == "ask"
 
 
-def test_secrets_made_since_stay_secret(home, clock):
+def test_secrets_made_since_stay_secret(home, clock, planner_reads):
     add_event(home, "Pick up the bike", "2026-03-06T16:00:00-06:00")
     home.session().backups.daily()
     home.ask("hide the bike from Leo", "Dana")
-    reply = home.ask("save a note called puppy saying collect her Sunday, keep it secret", "Dana")
+    saving = sure("file.write+secret: save a note called [path puppy] saying [text collect her Sunday],")
+    reply = home.ask(planner_reads(saving, sure("secret: keep it secret")), "Dana")
     home.ask("yes", "Dana", conversation=reply.conversation)
     put_back(home, next(home.folder.backups.glob("daily-*")), clock)
     for word in ("bike", "puppy"):
