@@ -5,11 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from homebase.actions.calendar import ADD_EVENT
 from homebase.actions.files import FIND_FILES
 from homebase.actions.messages import DRAFT_MESSAGE, SEND_MESSAGE
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import trimmed
 from homebase.actions.resolving.conversation import Draft
+from homebase.actions.tasks import ADD_TASK
 from homebase.agent.labels import ACTIONS, CHANGES, EXCEPTS, NOT_YET, READS, RIDERS, SLOTS_NOT_YET
 from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import keywords
@@ -26,7 +28,7 @@ _THE_HOLD = re.compile(
     r"(?:\b(?:it|them|yet)\b|(?= (?:till?|until|before|unless|because)\b|[,.;]|$))"
 )
 _FOR_NOW = re.compile(r"\b(?:yet|now|draft|hold|wait|send)\b")
-_THE_FIRST = re.compile(r"\b(?:the first|both of|either of)\b")
+_THE_FIRST = re.compile(r"\b(?:(?<!just )(?<!only )the first|both of|either of)\b")
 HOLDING = frozenset(RIDERS) - {"secret"}
 _AT_ONCE = ("undo", "forget", "remember.keep", "remember.late")  # talk that acts, with no step to hold
 _PRONOUNS = ("he", "she", "they", "him", "her", "them")
@@ -40,6 +42,7 @@ _STANDS_FOR = {
     "title": ("title", "item", "query", "event", "path", "body"),
     "body": ("body", "text", "title"),
 }
+_SHARED = {ADD_EVENT.name: ("title",), ADD_TASK.name: ("title", "who")}
 _A_GUESS = 0.2  # the confidence below which a look-up is likely to answer some other question
 
 
@@ -74,7 +77,7 @@ def arrange(clauses: list[Clause], names_a_file: Callable[[str], bool] = lambda 
             if refusal := _cannot(clause):
                 result.declined += [] if "back" in clause.stances else [refusal]
             else:
-                asked.append((at, Draft.of(clause), clause.stances))
+                asked.append((at, _draft_of(clause, asked[-1][1] if asked else None), clause.stances))
         elif clause.intent == "amend" and asked:
             if not any(amend(draft, clause) for _, draft, _ in reversed(asked)):
                 result.unplaced.append(clause)
@@ -96,6 +99,18 @@ def arrange(clauses: list[Clause], names_a_file: Callable[[str], bool] = lambda 
         else:
             result.left_out.append(draft.text)
     return result
+
+
+def _draft_of(clause: Clause, before: Draft | None) -> Draft:
+    """With no verb of its own, as in "and Friday at 5 for Leo", it shares what the one before it named."""
+    draft, values = Draft.of(clause), " ".join(["and to for", *(words for _, words in clause.slots)])
+    if before and before.intent == draft.intent and draft.intent in _SHARED:
+        is_bare = set(re.findall(r"\w+", fold(clause.text))) <= set(re.findall(r"\w+", fold(values)))
+        shared = {
+            slot: before.every(slot) for slot in _SHARED[draft.intent] if is_bare and before.every(slot)
+        }
+        draft.slots = shared | draft.slots
+    return draft
 
 
 def _cannot(clause: Clause) -> str | None:

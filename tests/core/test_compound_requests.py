@@ -113,7 +113,7 @@ def test_one_item_can_be_taken_back(home, text, kept):
 def test_one_part_can_be_put_off(home):
     reply = heard(home, "order coffee and tell tom thanks but do the first one later")
     assert gist(reply) == [("message.send", "Thanks")]
-    assert "I can't put that off until later" in reply.text and "order coffee" in reply.text
+    assert "I can't put that off until later" in reply.text and "Order 1 × coffee" in reply.text
 
 
 def test_an_amount_goes_with_the_item_that_is_taken_back(home, planner_reads):
@@ -208,7 +208,7 @@ def test_a_style_keeps_the_relative_it_is_named_after(home, planner_reads, line,
     assert gist(heard(home, planner_reads(sure(f"purchase.order: {line}")))) == [("purchase.order", item)]
 
 
-def test_two_hours_with_no_verb_are_a_new_event_unless_there_is_one_to_move(home):
+def test_two_hours_with_no_verb_are_a_new_event_and_a_double_is_pointed_out(home):
     [step] = heard(home, "Sleepover friday 6pm to 10am").steps
     assert (step.action, step.args["start"][:16], step.args["end"][:16]) == (
         "calendar.add",
@@ -217,4 +217,4 @@ def test_two_hours_with_no_verb_are_a_new_event_unless_there_is_one_to_move(home
     )
     assert heard(home, "move sleepover friday 6pm to 7pm").steps[0].action == "calendar.move"
     add_event(home, "Swim", "2026-03-06T17:00")
-    assert heard(home, "swim friday 5pm to 6pm").steps[0].action == "calendar.move"
+    assert "You already have “Swim” on Fri 6 Mar, 5pm." in heard(home, "swim friday 5pm to 6pm").text

@@ -243,6 +243,23 @@ def test_a_correction_of_something_else_leaves_the_question_open(say):
     assert "Checkup" in say("amend: actually call it [title checkup]").question
 
 
+def test_a_part_with_no_verb_shares_the_title_or_the_owner(say):
+    events = say(f"{VET} [when Thursday at 3] || calendar.add: and [when Friday at 5]").steps
+    assert [step.args["title"] for step in events] == ["Vet", "Vet"]
+    tasks = say("task.add: remind [who Leo] to [title mop] || task.add: and to [title dust]").steps
+    assert [step.args["assignee"] for step in tasks] == ["Leo", "Leo"]
+    tasks = say(
+        "task.add: remind [who Leo] to [title read] || task.add: and add a task to [title sweep]"
+    ).steps
+    assert [step.args.get("assignee") for step in tasks] == ["Leo", None]
+
+
+def test_her_is_whoever_the_request_opens_with(say):
+    say("message.send: tell [to Priya] [body hello]")
+    [step] = say("message.send: {Mia has a cold.} Tell [to her] [body to rest]").steps
+    assert step.args["to"] == ["Mia"]
+
+
 def test_an_exception_is_left_out(say):
     [step] = say("message.send: tell [to everyone] but [except Sam] [body dinner is ready]").steps
     assert step.args["to"] == ["Mia", "Leo"]

@@ -72,7 +72,8 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
     if location := trimmed(draft.get("location") or "", "at|in|the"):
         args["location"] = location
     when = times.settle(draft, context)
-    if people := people_in(draft, "who", draft.every("who"), context, strangers=True):
+    guests = draft.every("who") or re.findall(r" with (?!us\b|me\b)(.+)", draft.get("title") or "")
+    if people := people_in(draft, "who", guests, context, strangers=True):
         args["people"] = people
     if title is None:
         raise Gap("title", "What is the event called?")
