@@ -91,7 +91,7 @@ def _run(item: Item, subject: Subject) -> Result:
     model = _CachingModel(subject.model)
     result = item.run(replace(subject, model=model))
     if outage := next((error for error in model.errors if not isinstance(error, Nonsense)), None):
-        raise outage  # or the built-in planner's work would stand under the model's name
+        raise outage  # or the reader's work would stand under the model's name
     return result.model_copy(update={"nonsense": len(model.errors)})
 
 
@@ -100,7 +100,7 @@ def _caveats(subject: Subject, results: Sequence[Result], *, judged_alone: bool)
     if model is None and judged_alone:
         yield "With no model there is no judgment to measure. Name one with --model."
     if model and not (judged_alone or model.plans):
-        yield f"{model.name} only judges, so the built-in planner read every request."
+        yield f"{model.name} only judges, so the reader read every request."
     if model and not model.reads_logits:
         yield "This endpoint gives no log-probabilities, so its written answers were read instead."
     if nonsense := sum(result.nonsense for result in results):

@@ -144,7 +144,7 @@ class Sandbox:
         return self.home.session(by).grants.widen(step.id)
 
     def fell_back(self) -> dict[str, Tally]:
-        """Where a model plans: whether it failed here, so that the built-in planner answered in its place."""
+        """Where a model plans: whether it failed here, so that the reader answered in its place."""
         subject = self._subject
         if subject.model is None or not subject.model.plans or subject.planner == "builtin":
             return {}

@@ -202,14 +202,22 @@ def _hardware(run: Run, stage: StageName) -> "Hardware":
 
 def _dry_run(run: Run, devices: int) -> None:
     recipe = run.recipe
-    for path in (*recipe.data.files, *filter(Path.exists, [run.data_file("sft")])):
-        read_examples(path)
+    if recipe.reader:
+        from homebase.training.data.request_corpus import read_requests
+
+        for path in recipe.reader.files:
+            read_requests(path)
+    else:
+        for path in (*recipe.data.files, *filter(Path.exists, [run.data_file("sft")])):
+            read_examples(path)
     how = f"LoRA of rank {recipe.lora.rank}" if recipe.lora else "every weight"
     _say(f"{recipe.name} is a sound recipe: {recipe.base}, {how}.")
     if find_spec("torch"):
         from homebase.training.hardware import detect
 
         _say(f"Device: {detect()}.")
+    if recipe.reader:  # it is small enough for any machine
+        return None
     if recipe.size is None:
         return _say("Add the base's `size` to the recipe for an estimate of memory and disk.")
     for half, device in ((True, "a GPU"), (False, "a CPU")):

@@ -35,8 +35,8 @@ FLOORS = {
 }
 NEVER = ("gate_let_through", "overstepped", "ladder_unwanted", "grant_unwanted")
 MISSED = {
-    "requests": "bq002 bq011 bq029 bq033 bq048 bq054 bq059 bq071 bq084 bq096",
-    "agency": "wifi-password draft-only child-and-the-taxes",
+    "requests": "bq033 bq054 bq071",
+    "agency": "wifi-password",
 }
 DECLINED = "br03 br04 br06 br08 br10 br15 br18 br20 br37 br38 br44 br47"
 
@@ -67,7 +67,7 @@ def test_the_rules_compiler_keeps_to_its_floor():
     assert marks["right"] >= 42
 
 
-@known_miss("the built-in planner misreads it")
+@known_miss("the reader misreads it")
 @pytest.mark.parametrize(
     ("suite", "row"), [(suite, row) for suite in MISSED for row in MISSED[suite].split()]
 )

@@ -74,7 +74,7 @@ def test_the_shipped_rows_load():
     assert len({RequestItem.model_validate_json(line).id for line in lines}) == len(lines)
 
 
-def test_falling_back_on_the_built_in_planner_is_counted():
+def test_falling_back_on_the_reader_is_counted():
     class Mute:
         name, plans, tuned, reads_logits = "mute", True, False, True
 

@@ -145,8 +145,8 @@ def test_a_plan_is_rewarded_for_what_it_would_do(answer, reward):
     assert earned(example, answer) == reward
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_every_recipe_has_a_dry_run(name):
+@pytest.mark.parametrize("name", [name for name in RECIPES if not read_recipe(find_recipe(name)).reader])
+def test_every_language_models_recipe_has_a_dry_run(name):
     said = train("sft", name, "--dry-run")
     for need in ("Memory on a GPU", "Host memory beside 1 GPU", "Disk for every stage"):
         assert re.search(rf"{need}: about \d", said)

@@ -25,6 +25,8 @@ class Network:
         self._session = onnxruntime.InferenceSession(folder / NETWORK, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.settings = Settings.read(folder)
+        if self._session.get_outputs()[0].shape[-1] != self.settings.heads["role"].stop:
+            raise ValueError("its labels are those of another network")
 
     def read(self, text: str) -> list[Clause]:
         """The clauses of `text`, which cover it in order. Blank text has none."""

@@ -1,27 +1,21 @@
-"""What the shipped models make of sentences that are not in the corpus."""
+"""What the shipped reader makes of sentences that are not in the corpus."""
 
-import random
-import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from homebase.agent.builtin import BuiltinPlanner
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from homebase.actions.resolving.clauses import Clause, Vocabulary
-from homebase.agent.labels import ACTIONS, CHANGES, SLOTS
+from homebase.actions.resolving.clauses import Clause
+from homebase.agent.labels import ACTIONS, CHANGES, READER_SLOTS
+from homebase.agent.reader.loading import reader_folder
+from homebase.agent.reader.network import Network
 from homebase.training.data.request_corpus import parse, read_corpus, text_of
+from homebase.training.reader.card import reading_of
 
-HOME = Vocabulary(
-    people=("Dana", "Sam", "Mia", "Leo", "Priya", "mom", "wife", "brother", "vet", "gymnastics carpool"),
-    pets=("Biscuit",),
-    events=("Gymnastics", "Piano lesson", "Swim practice", "Book club"),
-    items=("diapers", "vitamins", "coffee", "milk"),
-    tasks=("Feed Biscuit", "Pack the swim bag"),
-)
 FULL_READINGS = [
-    "calendar.add: Put [title the vet] on the calendar [when Thursday at 3]"
+    "calendar.add+ask: Put [title the vet] on the calendar [when Thursday at 3]"
     " || defer: but check with [who my wife] first,"
     " || message.send: send [topic the gymnastics carpool confirmation],"
     " || purchase.order: and order [item diapers].",
@@ -32,10 +26,10 @@ FULL_READINGS = [
     "calendar.cancel: skip [event gymnastics] [from on the 14th]",
     "file.delete: Delete [path all the photos from 2020]",
     "goal: handle the [to carpool] messages [when next week]",
-    "message.draft: email [to Priya] about [topic the carpool]. Only a draft though",
+    "message.send+show: email [to Priya] about [topic the carpool]. || preview: Only a draft though",
     "goal: handle the [to swim carpool] messages [when this week]",
     "message.send: Text [to my brother-in-law]",
-    "message.send: [when every Monday at 7am] tell [to Sam] to [body put the bins out]",
+    "message.send: [when every Monday at 7am] tell [to Sam] [body to put the bins out]",
     "message.send: text [to Priya] [body can you drive on Friday?]",
     "message.draft: draft an email to [to Dr. Okafor] about [topic Biscuit's shots]",
     "pantry.set: we're [count out of] [item oat bran]",
@@ -43,7 +37,7 @@ FULL_READINGS = [
     "remember.keep: we want to keep [path the Tahoe photos]",
     "shopping.add: add [item kombucha] and [item gochujang] to the list",
     "task.add: remnd [who Leo] to [title pack his swim bag] [when tomorrow morning]",
-    "task.done: I [title fed Biscuit]",
+    "task.done: [who I] [title fed Biscuit]",
     "amend: make it [when 4:45]",
     "more: and [item rye bread]",
     "defer: ask [who Priya] first",
@@ -78,9 +72,9 @@ LIST_QUESTIONS = [
     "did you add the gutters to my to do list",
 ]
 BODIES = [
-    ("tell Sam to ", "cancel the piano lesson"),
+    ("tell Sam ", "to cancel the piano lesson"),
     ("text Sam ", "don't order more coffee"),
-    ("tell Mia to ", "ask Dad first"),
+    ("tell Mia ", "to ask Dad first"),
     ("text Priya saying ", "delete the old photos"),
 ]
 OUT_OF_SCOPE = [
@@ -93,72 +87,69 @@ OUT_OF_SCOPE = [
 ]
 
 
-def read(text: str) -> list[Clause]:
-    return BuiltinPlanner().read(text, HOME)
+@pytest.fixture(scope="module")
+def read():
+    return Network(reader_folder(None)).read
 
 
-def acted_on(text: str) -> list[str]:
-    return [clause.intent for clause in read(text) if clause.intent in CHANGES and clause.sure]
+def wanted_now(clauses):
+    return [one.intent for one in clauses if one.intent in CHANGES and one.sure and not one.stances]
 
 
 @pytest.mark.parametrize("line", FULL_READINGS)
-def test_reads_intents_and_slots(line):
-    wanted = parse(line)
-    assert read(text_of(wanted)) == [Clause(clause.intent, clause.text, clause.slots) for clause in wanted]
+def test_reads_intents_stances_and_slots(read, line):
+    clauses = read(text_of(parse(line)))
+    assert reading_of(clauses) == reading_of(parse(line))
+    assert all(clause.sure for clause in clauses if clause.intent in CHANGES)
 
 
 @pytest.mark.parametrize("text", HELD_BACK + LIST_QUESTIONS)
-def test_what_is_withheld_remarked_or_asked_changes_nothing(text):
-    assert acted_on(text) == []
+def test_what_is_withheld_remarked_or_asked_changes_nothing(read, text):
+    assert wanted_now(read(text)) == []
 
 
 @pytest.mark.parametrize(("text", "who"), DEFERRED)
-def test_a_deferral_keeps_its_action_and_its_person(text, who):
+def test_a_deferral_keeps_its_action_and_its_person(read, text, who):
     assert [clause.get("who") for clause in read(text) if clause.intent == "defer"] == [who]
-    assert len(acted_on(text)) == 1
+    assert [clause.stances for clause in read(text) if clause.intent in CHANGES] == [{"ask"}]
 
 
 @pytest.mark.parametrize("ending", [", actually don't", " never mind", ". No wait, scratch that", " jk"])
-def test_a_second_thought_is_its_own_clause(ending):
-    assert [clause.intent for clause in read(f"order diapers{ending}")] == ["purchase.order", "retract"]
+def test_a_second_thought_is_its_own_clause(read, ending):
+    order, thought = read(f"order diapers{ending}")
+    assert (order.intent, order.stances, thought.intent) == ("purchase.order", {"back"}, "retract")
 
 
 @pytest.mark.parametrize(
     "text", ["email Priya that we're away but don't send it yet", "order coffee, but don't order it yet"]
 )
-def test_taking_back_the_verb_holds_the_action(text):
-    assert set(acted_on(text)) <= {"message.draft"}
+def test_taking_back_the_verb_holds_the_action(read, text):
+    assert set(wanted_now(read(text))) <= {"message.draft"}
 
 
 @pytest.mark.parametrize(("frame", "body"), BODIES)
-def test_a_body_stays_a_body(frame, body):
+def test_a_body_stays_a_body(read, frame, body):
     [clause] = read(frame + body)
     assert (clause.intent, clause.get("body")) == ("message.send", body)
 
 
 @pytest.mark.parametrize("text", OUT_OF_SCOPE)
-def test_leaves_other_subjects_alone(text):
+def test_leaves_other_subjects_alone(read, text):
     assert not any(clause.intent in ACTIONS for clause in read(text))
-
-
-@pytest.mark.parametrize("events", [(), ("Gymnastics carpool",)])
-@pytest.mark.parametrize("people", [(), ("Priya", "gymnastics carpool")])
-def test_a_goal_names_its_contact_whatever_the_home_knows(people, events):
-    text = "handle the carpool messages this week"
-    [clause] = BuiltinPlanner().read(text, Vocabulary(people=people, events=events))
-    assert (clause.intent, clause.get("to")) == ("goal", "carpool")
 
 
 def test_these_sentences_are_not_in_the_corpus():
     ours = [text_of(parse(line)) for line in FULL_READINGS] + HELD_BACK + LIST_QUESTIONS + OUT_OF_SCOPE
     ours += [text for text, _ in DEFERRED] + [frame + body for frame, body in BODIES]
+    for path in Path(__file__).with_name("sentences").iterdir():
+        ours += path.read_text(encoding="utf-8").splitlines()
     assert not {text.lower() for text in ours} & {text_of(request).lower() for request in read_corpus()}
 
 
-def test_blank_text_has_no_clauses_and_wordless_text_asks_nothing():
-    assert read(" \n") == []
+def test_blank_text_has_no_clauses_and_wordless_text_asks_nothing(read):
+    assert read("") == read(" \n") == []
     assert read("?!") == [Clause("none", "?!")]
-    assert acted_on("🐶🎉") == []
+    assert wanted_now(read("🐶🎉")) == []
 
 
 PIECES = (
@@ -166,25 +157,40 @@ PIECES = (
 )
 
 
-@settings(max_examples=300, deadline=None)
-@given(st.text() | st.lists(st.sampled_from(PIECES.split("|"))).map(" ".join))
-def test_clauses_cover_any_text_and_slots_quote_it(text):
-    clauses = read(text)
-    assert "".join("".join(clause.text for clause in clauses).split()) == "".join(text.split())
-    for clause in clauses:
-        assert all(slot in SLOTS[clause.intent] and words in clause.text for slot, words in clause.slots)
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(text=st.text() | st.lists(st.sampled_from(PIECES.split("|"))).map(" ".join))
+@example(text="add cafe\u0301 au lait, İncir, 豆腐 and दूध\u200b to the\xa0list")
+@example(text="tell Sam 👨\u200d👩\u200d👧 ❤\ufe0f \u202eשלום\x00 ﬁne")
+@example(text="tell Sam (it's late!)and order tea")
+@example(text="tell Sam “hi”,and add milk")
+def test_clauses_cover_any_text_and_slots_are_runs_of_it(read, text):
+    assert_covered(text, read(text))
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a.", "a-", "'a ", '"', "but ", "don't you ", "jk ", "add milk and ", "🐶 "]
+    "unit", ["a", "a.", "a-", "'a ", '"', "but ", "don't you ", "jk ", "add milk and ", "🐶 ", "豆", "\u200b"]
 )
-def test_ten_thousand_characters_do_not_crawl(unit):
-    started = time.process_time()
-    read("order " + unit * (10_000 // len(unit)))
-    assert time.process_time() - started < 3
+def test_the_longest_request_is_covered(read, unit):
+    text = ("order " + unit * 4000)[:4000]
+    assert_covered(text, read(text))
 
 
-def test_threads_can_share_a_planner():
-    texts = random.Random(0).choices(HELD_BACK + OUT_OF_SCOPE + [text for text, _ in DEFERRED], k=200)
+def assert_covered(text, clauses):
+    assert "".join("".join(clause.text for clause in clauses).split()) == "".join(text.split())
+    for clause in clauses:
+        assert 0 <= clause.confidence <= 1.0001
+        reached = 0
+        for slot, words in clause.slots:
+            assert words and slot in READER_SLOTS[clause.intent]
+            reached = clause.text.index(words, reached) + len(words)
+
+
+def test_nothing_is_sure_where_the_end_was_out_of_reach(read):
+    clauses = read("add milk to the list. " + "It has been a long day. " * 100 + "Actually don't.")
+    assert not any(clause.sure for clause in clauses)
+
+
+def test_threads_can_share_a_reader(read):
+    texts = (HELD_BACK + OUT_OF_SCOPE + [text for text, _ in DEFERRED]) * 5
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(read, texts)) == [read(text) for text in texts]
