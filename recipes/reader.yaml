@@ -1,13 +1,14 @@
 # The reader that ships with Homebase.
 name: reader
-base: sentence-transformers/all-MiniLM-L6-v2
+base: sentence-transformers/all-MiniLM-L12-v2
+size: {parameters: 33e6, layers: 12, width: 384, vocabulary: 30522, bits: 32}
 seed: 7
 reader:
-  written: 150000
-  composed: 50000
-  public: {topv2: 36000, smcalflow: 4000, massive: 6000, clinc150: 6000}
+  written: 250000
+  composed: 90000
+  public: {topv2: 52000, smcalflow: 7000, massive: 8000, clinc150: 8000}
   sure_from: 0.5
 sft:
-  learning_rate: 2e-4
-  batch: 32
+  learning_rate: 2.5e-4
+  batch: 48
   save_every: 500

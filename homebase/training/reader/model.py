@@ -32,8 +32,13 @@ class ReaderModel(torch.nn.Module):
         super().__init__()
         self.settings = settings
         # On so few pieces, plain attention is several times quicker to train than the fused kind.
+        # Dropout would take a third of a CPU's time, and the text is varied in its place.
         self.encoder = AutoModel.from_pretrained(
-            base, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0
+            base,
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            attention_probs_dropout_prob=0,
+            hidden_dropout_prob=0,
         )
         # Words that the training text lacks must stay where they are, beside those that it has.
         self.encoder.embeddings.word_embeddings.requires_grad_(False)

@@ -39,16 +39,14 @@ _JOINTS = (
     (";", ""),
 )
 _BREAKS = ((".", "Also, "), (".", "Separately, "), (".", "Oh and "))
-_REFUSALS = (
-    "don't",
-    "do not",
-    "dont",
-    "please don't",
-    "no need to",
-    "you don't have to",
-    "never",
-    "let's not",
-)
+# Words that make a command ask for nothing, by the intent that it then has.
+_FRAMES = {
+    "withhold": "don't|do not|dont|please don't|no need to|you don't have to|never|let's not|"
+    "i don't want you to|i'd rather you didn't|whatever you do don't|it's too early to|you shouldn't",
+    "remark": "i was going to|she said she'd|he's going to|they want to|i didn't|it would be funny to|"
+    "i used to|i'm glad we didn't|i'll probably|eventually we'll|i had to|i'll|i meant to",
+}
+_SHORT = 40  # characters; such requests are the ones that people run together
 
 
 def _prefixed(clause: Labelled, words: str, role: str = WORDING) -> Labelled:
@@ -92,8 +90,16 @@ class Variation:
             for request in requests
             if any(clause.intent in ACTIONS for clause in request) and not _JOINED.match(request[0].text)
         ]
+        unserved = [one for one in requests if len(one) == 1 and one[0].intent.startswith("none")]
+        self._short = [
+            one for one in (*self._whole, *unserved[::4]) if max(len(clause.text) for clause in one) <= _SHORT
+        ]
         self._changes = [one[0] for one in self._whole if len(one) == 1 and self._is_plain(one[0])]
-        self._commands = [clause for clause in self._changes if _COMMAND.match(clause.pieces[0][1])]
+        self._commands = [
+            one
+            for one in self._changes
+            if _COMMAND.match(one.pieces[0][1]) and not re.search(r"[,.] ", one.text)
+        ]
         self._riders = [
             request[1]
             for request in requests
@@ -126,18 +132,21 @@ class Variation:
     def composed(self) -> Request:
         """A request that nobody wrote, from parts that somebody did."""
         makers = (self._several, self._with_a_rider, self._forbidden, self._relayed)
-        request = self._random.choices(makers, (12, 6, 1, 1))[0]()
+        request = self._random.choices(makers, (12, 5, 2, 1))[0]()
         return self.retype(tuple(map(self._with_other_values, request)))
 
     def _several(self) -> Request:
-        clauses = list(self._random.choice(self._whole))
+        source = self._short if self._short and self._chance(0.5) else self._whole
+        clauses = list(self._random.choice(source))
         for _ in range(self._random.choice((1, 1, 1, 2))):
-            first, *rest = following = self._random.choice(self._whole)
+            first, *rest = following = self._random.choice(source)
             # Only a clear break ends a message, or says which requests a rider is not about.
-            apart = _ends_in_text(clauses[-1]) or any(one.stances for one in (*clauses, *following))
-            if apart and not _COMMAND.match(first.text):
+            is_closed = clauses[-1].intent in RIDERS or not any(one.stances for one in clauses)
+            apart = _ends_in_text(clauses[-1]) or not is_closed or any(one.stances for one in following)
+            if (apart or clauses[-1].intent in RIDERS) and not _COMMAND.match(first.text):
                 continue
             ending, opening = self._random.choice(_BREAKS if apart else _JOINTS)
+            ending = ending or "," * (clauses[-1].intent in RIDERS)
             clauses[-1:] = [_ended(clauses[-1], ending), _prefixed(first, opening), *rest]
         return tuple(clauses)
 
@@ -151,7 +160,9 @@ class Variation:
         return words[0].lower() + words[1:]
 
     def _forbidden(self) -> Request:
-        return (Labelled("withhold", ((UNMARKED, f"{self._random.choice(_REFUSALS)} {self._command()}"),)),)
+        intent, frames = self._random.choice(list(_FRAMES.items()))
+        words = f"{self._random.choice(frames.split('|'))} {self._command()}"
+        return (Labelled(intent, ((UNMARKED, words),)),)
 
     def _relayed(self) -> Request:
         """A message whose body reads like a request."""
