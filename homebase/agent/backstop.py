@@ -45,7 +45,7 @@ def has_unheeded_cue(clauses: list[Clause]) -> bool:
 
 
 def _unheeded(clause: Clause) -> str:
-    if clause.intent in (*RIDERS, "amend", "undo", DRAFT_MESSAGE.name) or clause.stances:
+    if clause.intent in (*RIDERS, "amend", "undo", DRAFT_MESSAGE.name) or clause.stances - {"secret"}:
         return ""
     words = clause.text
     for slot, value in clause.slots if clause.intent in ACTIONS else ():

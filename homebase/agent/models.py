@@ -33,7 +33,7 @@ _STRIKES = 3  # failures in a row at one job, before it is left alone for a whil
 _REST_SECONDS = 300
 _MEANWHILE: dict[Job, str] = {
     "loading": "I couldn't load the model, so I'm working without it.",
-    "planning": "The model couldn't read that, so I used my built-in planner.",
+    "planning": "The model couldn't read that, so I used my built-in reader.",
     "judging": "The model gave no judgment, so only the house rules and the ladder decided.",
     "judging reads": "I looked that up without the model's judgment.",
 }

@@ -234,9 +234,7 @@ def _model(guest: Session) -> Iterator[Finding]:
     """One made-up case, so that an endpoint is sent nothing of the family's."""
     models = guest.models
     if models.state == "none":
-        yield Finding(
-            "model", "off", "The built-in planner works alone.", "`homebase model list` shows some."
-        )
+        yield Finding("model", "off", "The built-in reader works alone.", "`homebase model list` shows some.")
         return
     model, began = models.loaded(), time.monotonic()
     answer = models.attempt("judging", lambda one: judge(one, _TRIAL, seconds=models.deadlines.judgment))

@@ -123,7 +123,7 @@ def use_model(
     run.session.choose_model(f"{choice}+{adapter}" if adapter else choice, judge=judge)
     said = [f"This home now uses {models.chosen}."]
     if choice == "none":
-        said = ["This home now uses only the built-in planner."]
+        said = ["This home now uses only the built-in reader."]
     elif models.tightens:
         said.append("It may stop to ask where your Guidance applies.")
     else:

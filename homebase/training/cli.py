@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -154,7 +155,8 @@ def _train_reader(run: Run, reader: Reader, public: Path | None) -> None:
     from homebase.training.hardware import detect
     from homebase.training.reader.train import train
 
-    _say(f"Device: {(hardware := detect())}.")
+    hardware = replace(detect(), attention="eager")
+    _say(f"Device: {hardware}.")
     train(run, hardware)
     return _say(f"Trained. Next: `homebase-train export {run.recipe.name}`.")
 

@@ -15,7 +15,7 @@ class Hardware:
     kind: Literal["ROCm", "CUDA", "CPU"]
     name: str
     precision: Literal["bfloat16", "float32"]  # never float16, in which T5 overflows
-    attention: Literal["sdpa", "flash_attention_2"]
+    attention: Literal["eager", "sdpa", "flash_attention_2"]
 
     @property
     def is_sharded(self) -> bool:

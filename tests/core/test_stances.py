@@ -310,3 +310,15 @@ def test_a_guess_is_not_answered_with_some_other_look_up(home, planner_reads):
 def test_a_fact_that_a_file_is_named_after_finds_the_file(home, say):
     add_files(home, "notes/wifi-password.txt")
     assert "wifi-password.txt" in say("note.find: pull up [query the wifi password]").text
+
+
+def test_a_correction_that_needs_a_yes_does_not_lose_what_it_corrects(home, say):
+    say("task.add: remind [who me] to [title call the bank] [when tomorrow at 3]")
+    before = state(home)
+    reply = say("amend: make it [when 4] || defer: but ask [who Sam] first")
+    assert "stays as it was" in reply.text
+    assert not changes(before, home)
+
+
+def test_a_doubt_shows_whose_yes_would_be_needed(say):
+    assert "after a yes from Sam" in say(f"?shopping.add+ask: {MILK} || defer: if [who Sam] agrees").text

@@ -22,6 +22,7 @@ from homebase.common.text import fold
 
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
 _UNDO_REACH = 50
+_REPLACED = (ADD_TASK.name, ADD_ITEM.name)  # correcting one that is done undoes it, and makes another
 
 
 def answer_offer(turn: Turn, text: str) -> bool:
@@ -154,13 +155,17 @@ def correct(turn: Turn, clause: Clause) -> None:
         return turn.reply.ask("What should I change?")
     if not _may_go_ahead(turn, draft, clause):
         return None
+    if done and draft.approvers and draft.intent in _REPLACED:  # a no would leave neither the old nor the new
+        return turn.reply.say(
+            "I can't hold a correction for a yes, so it stays as it was. Undo it, and ask again."
+        )
     turn.talk.drafts = [draft if one is before else one for one in turn.talk.drafts]
     return turn.carry_out([draft] if _make_way_for(turn, draft) else [])
 
 
 def _make_way_for(turn: Turn, draft: Draft) -> bool:
     """Undo the task or item that a correction replaces. False if its amount would be added twice."""
-    if draft.intent not in (ADD_TASK.name, ADD_ITEM.name):
+    if draft.intent not in _REPLACED:
         return True
     done = [step for step in turn.steps_of(draft) if step.outcome == "done" and step.can_undo]
     said = keywords(draft.get("item") or "")

@@ -67,7 +67,8 @@ def understood(turn: Turn, drafts: list[Draft]) -> tuple[str, ...]:
             quoted(words) for slot, said in draft.slots.items() if slot != "other" for words in said
         )
         as_read = ": ".join(filter(None, (ACTION_FOR[draft.intent].doing, values)))
-        lines += [step.summary for step in steps if step.preview] or [as_read]
+        first = f", after a yes from {listed(draft.approvers)}" if draft.approvers else ""
+        lines += [line + first for line in [step.summary for step in steps if step.preview] or [as_read]]
     return tuple(map(capitalised, lines))
 
 
