@@ -56,6 +56,7 @@ class Clock:
 @pytest.fixture(autouse=True)
 def no_real_home(tmp_path, monkeypatch):
     monkeypatch.delenv("HOMEBASE_HOME", raising=False)
+    monkeypatch.delenv("HOMEBASE_READER", raising=False)
     monkeypatch.setenv("HOMEBASE_MODELS", str(tmp_path / "user-models"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
 
