@@ -84,5 +84,5 @@ def sittings(bench: Bench) -> Iterator[Line]:
         full, tenth = (1000 * mean(one[part]) for one in both)
         yield Line(what, "ms", full, tenth)
     talking, touring = (peak / 2**20 for peak in both[0]["bytes"])
-    yield Line("The app's peak memory, after the requests", "MB", talking, limit=150)
-    yield Line("The same, after every screen too", "MB", touring, limit=150)
+    yield Line("The app's peak memory, after the requests", "MB", talking, limit=280)
+    yield Line("The same, after every screen too", "MB", touring, limit=280)

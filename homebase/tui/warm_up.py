@@ -1,8 +1,6 @@
 """Loading caches and collecting garbage while nobody types, so that the next replies are quick."""
 
-import ctypes
 import gc
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -37,7 +35,6 @@ class WarmUp:
         _forget_closed_widgets()
         gc.unfreeze()
         gc.collect()
-        _give_memory_back()
         self.start()
         self.done = True
 
@@ -53,9 +50,3 @@ def _forget_closed_widgets() -> None:
         from textual._styles_cache import StylesCache
 
         StylesCache.get_inner_outer.cache_clear()
-
-
-def _give_memory_back() -> None:
-    """glibc keeps what each thread has freed, until it is asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
