@@ -3,9 +3,11 @@
 import time
 from random import Random
 
+from tokenizers import Tokenizer
 from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.agent.reader.checkpoint import Settings
+from homebase.agent.reader.words import encode
 from homebase.training import stage
 from homebase.training.data.request_corpus import Request, text_of
 from homebase.training.hardware import Hardware
@@ -16,11 +18,13 @@ from homebase.training.run import Run
 _SORTED_TOGETHER = 100  # batches
 
 
-def in_batches(requests: list[Request], size: int, random: Random) -> list[list[Request]]:
-    """Of like lengths, since padding costs as much as words do."""
+def in_batches(
+    requests: list[Request], size: int, tokenizer: Tokenizer, random: Random
+) -> list[list[Request]]:
+    """Of like lengths in pieces, since padding costs as much as words do."""
     requests, pool = random.sample(requests, len(requests)), size * _SORTED_TOGETHER
     pools = (
-        sorted(requests[at : at + pool], key=lambda one: len(text_of(one)))
+        sorted(requests[at : at + pool], key=lambda one: len(encode(text_of(one), tokenizer).pieces))
         for at in range(0, len(requests), pool)
     )
     return [one[at : at + size] for one in pools for at in range(0, len(one), size)]
@@ -29,7 +33,8 @@ def in_batches(requests: list[Request], size: int, random: Random) -> list[list[
 def train(run: Run, hardware: Hardware) -> None:
     recipe, settings = run.recipe, Settings.declared()
     set_seed(recipe.seed)
-    batcher = Batcher(tokenizer_of(recipe.base), settings)
+    tokenizer = tokenizer_of(recipe.base)
+    batcher = Batcher(tokenizer, settings)
     arguments = stage.arguments(run, "sft", recipe.sft, hardware) | {
         "num_train_epochs": recipe.sft.epochs,
         "per_device_train_batch_size": 1,  # of the batches that are made here
@@ -40,7 +45,7 @@ def train(run: Run, hardware: Hardware) -> None:
         ReaderModel(recipe.base, settings),
         TrainingArguments(**arguments),
         data_collator=lambda batches: {"batch": batcher(batches[0])},
-        train_dataset=in_batches(drawn(run, "sft"), recipe.sft.batch, Random(recipe.seed)),
+        train_dataset=in_batches(drawn(run, "sft"), recipe.sft.batch, tokenizer, Random(recipe.seed)),
     )
     began, latest = time.monotonic(), run.latest_save("sft")
     trainer.train(resume_from_checkpoint=str(latest) if latest else None)
