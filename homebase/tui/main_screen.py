@@ -16,7 +16,7 @@ from homebase.tui.dialogs.help import Help
 from homebase.tui.dialogs.menu import Menu
 from homebase.tui.import_export import back_up
 from homebase.tui.page_host import PageHost, PersonState
-from homebase.tui.pages import PAGES
+from homebase.tui.pages import DAILY, MORE, PAGES
 from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
 from homebase.tui.plain_text import plain, show
@@ -37,14 +37,16 @@ class MainScreen(PageHost):
         Binding("escape", "go(0)", show=False, tooltip="Back to the conversation"),
         Binding("ctrl+o", "sign_out", show=False, tooltip="Switch person"),
         Binding("f1,question_mark", "help", show=False, key_display="F1", tooltip="Help for this screen"),
-        *(Binding(str((index + 1) % 10), f"go({index})", show=False) for index in range(len(PAGES[:10]))),
+        *(Binding(str(index + 1), f"go({index})", show=False) for index in range(len(DAILY))),
+        Binding("0", "more", show=False, tooltip="More screens: people, rules, the log and the rest"),
     ]
 
     def __init__(self, session: Session, status: Status, state: PersonState) -> None:
         super().__init__(session, status, state)
         self.page = PAGES[0](self)
         self._pages = {PAGES[0]: self.page}
-        self._title_bar, self._navigation = TitleBar(), Navigation([page.title for page in PAGES])
+        self._title_bar = TitleBar()
+        self._navigation = Navigation([page.title for page in PAGES], tabs=len(DAILY))
         self._banner = Static(id="banner")
         self._strip = VerticalScroll(id="strip", can_focus=False)
 
@@ -134,9 +136,17 @@ class MainScreen(PageHost):
 
     @flow
     async def action_menu(self) -> None:
-        menu = Menu("Go to", [(page.title, page.purpose) for page in PAGES], self._navigation.current)
+        await self._choose("Go to", PAGES)
+
+    @flow
+    async def action_more(self) -> None:
+        await self._choose("More", MORE)
+
+    async def _choose(self, title: str, pages: list[type[Page]]) -> None:
+        current = pages.index(type(self.page)) if type(self.page) in pages else 0
+        menu = Menu(title, [(page.title, page.purpose) for page in pages], current)
         if (index := await self.app.push_screen_wait(menu)) is not None:
-            await self.action_go(index)
+            await self.open(pages[index])
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.page.title, self.page.help, self.page.BINDINGS, self.BINDINGS))

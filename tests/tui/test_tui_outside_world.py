@@ -7,7 +7,7 @@ from tui_driver import running
 
 from homebase import Home
 from homebase.session import Session
-from homebase.tui.pages import PAGES
+from homebase.tui.pages import DAILY, MORE, PAGES
 from homebase.tui.widgets.link import openable
 
 HOSTILE = "[/oops] [@click=app.quit]x[/]"
@@ -94,7 +94,8 @@ async def test_hostile_text_is_shown_as_text_on_every_screen(home):
         assert shown(f"Edit: Add “{HOSTILE}”")
         await app.press("escape", "y")
         assert HOSTILE in app.text("#strip")
-        await app.press("9", "f", "enter")
+        await app.go("Audit")
+        await app.press("f", "enter")
         assert shown("[/kid]")
         await app.press("end", "enter", "ctrl+s")
         assert shown("╭─ [/kid] ─")
@@ -112,9 +113,22 @@ async def test_every_screen_is_in_the_navigation_at_80_columns_and_has_help(home
     home.session("Mia").by_hand("message.send", {"to": ["Sam"], "body": "Hello"})
     async with running(home) as app:
         assert "Approvals•1" in app.lines[1] and "Messages•1" in app.lines[1]
-        assert all(page.title in app.lines[1] for page in PAGES[:-1]) and "›" in app.lines[1]
+        assert all(page.title in app.lines[1] for page in DAILY) and "More" in app.lines[1]
+        assert not any(page.title in app.lines[1] for page in MORE)
         for page in PAGES:
             assert page.title in app.lines[1]
             await app.press("f1")
             assert f"Help: {page.title}" in app.text()
             await app.press("escape", "ctrl+n")
+
+
+async def test_the_adults_screens_are_behind_the_last_tab(home):
+    async with running(home, "Leo") as app:
+        await app.click_on("More")
+        assert all(page.title in app.text("#frame") for page in MORE)
+        await app.click_on("Ladder")
+        assert "More › Ladder" in app.lines[1]
+        await app.press("0", "1")
+        assert isinstance(app.page, MORE[0])
+        await app.press("3")
+        assert app.page.title == "Calendar" and "›" not in app.lines[1]

@@ -42,9 +42,12 @@ async def test_what_is_not_understood_cannot_be_signed_and_the_draft_outlasts_a_
         await app.press("e", "s", "backspace")
         assert "Nothing was signed" not in app.text()
 
-        await app.press("ctrl+o", "3", "ctrl+g", "8", "shift+tab", "x", "ctrl+s")
+        await app.press("ctrl+o", "3", "ctrl+g")
+        await app.click_on("Who decides what")
+        await app.press("shift+tab", "x", "ctrl+s")
         assert (app.page.editor.text, app.dialog) == ("", None)
-        await app.press("ctrl+o", "2", "ctrl+g", "8")
+        await app.press("ctrl+o", "2")
+        await app.go("Rules")
         assert app.page.editor.text == draft
 
 

@@ -1,4 +1,4 @@
-"""The app's screens. This list gives each its place in the navigation, its number key and its command."""
+"""The app's screens. These lists give each its place in the navigation and its command."""
 
 from homebase.tui.pages.approvals import ApprovalsPage
 from homebase.tui.pages.audit import AuditPage
@@ -13,16 +13,21 @@ from homebase.tui.pages.people import PeoplePage
 from homebase.tui.pages.routines import RoutinesPage
 from homebase.tui.pages.rules import RulesPage
 
-PAGES: list[type[Page]] = [
+# Each has a tab and a number key.
+DAILY: list[type[Page]] = [
     ConversationPage,
     ApprovalsPage,
     CalendarPage,
     MessagesPage,
     ListsPage,
+]
+# Mostly for the adults. They share the last tab.
+MORE: list[type[Page]] = [
     PeoplePage,
-    LadderPage,
-    RulesPage,
-    AuditPage,
     RoutinesPage,
+    RulesPage,
+    LadderPage,
+    AuditPage,
     EvalsPage,
 ]
+PAGES = DAILY + MORE

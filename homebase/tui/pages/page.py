@@ -1,4 +1,4 @@
-"""What a page is. To add one, subclass `ListPage` (or `Page`) and name it in `pages.PAGES`."""
+"""What a page is. To add one, subclass `ListPage` (or `Page`) and name it in `pages/__init__.py`."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar

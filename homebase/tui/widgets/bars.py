@@ -40,40 +40,42 @@ class TitleBar(Horizontal):
 
 
 class Navigation(Widget):
-    """The pages' names. To stay on one line it gives up their numbers, its spacing, then the last names."""
+    """A tab for each of the first pages, and one for all the rest.
+
+    To stay on one line it gives up its spacing, then the numbers.
+    """
 
     ALLOW_SELECT = False
     current = reactive(0)
     badges = reactive[tuple[int, ...]](())
 
-    def __init__(self, titles: list[str]) -> None:
+    def __init__(self, titles: list[str], tabs: int) -> None:
         super().__init__()
-        self._titles = titles
+        self._titles, self._more = titles, tabs
         self.auto_links = False
 
     def render(self) -> Content:
-        for tabs in (self._tabs(True, " "), self._tabs(False, " "), self._tabs(False, "")):
-            if (whole := Content("").join(tabs)).cell_length <= self.size.width:
-                return whole
-        more = Content.styled("›", BRAND).stylize("@click=screen.menu")
-        for index in reversed(range(len(tabs))):
-            if index != self.current and Content("").join([*tabs, more]).cell_length > self.size.width:
-                del tabs[index]
-        return Content("").join([*tabs, more])
+        for numbered, padding in ((True, " "), (True, ""), (False, " "), (False, "")):
+            if (tabs := self._tabs(numbered, padding)).cell_length <= self.size.width:
+                break
+        return tabs
 
-    def _tabs(self, numbered: bool, padding: str) -> list[Content]:
-        tabs = []
-        for index, title in enumerate(self._titles):
-            count = self.badges[index] if self.badges else 0
-            number = f"{(index + 1) % 10} " if numbered and index < 10 else ""
+    def _tabs(self, numbered: bool, padding: str) -> Content:
+        more, counts = self._more, self.badges or (0,) * len(self._titles)
+        behind = f"More › {self._titles[self.current]}" if self.current >= more else "More"
+        entries = [(index + 1, self._titles[index], counts[index], f"go({index})") for index in range(more)]
+        entries.append((0, behind, sum(counts[more:]), "more"))
+        current, tabs = min(self.current, more), []
+        for index, (key, title, count, action) in enumerate(entries):
+            number = f"{key} " * numbered
             badge = f"•{count if count < 10 else '+'}" if count else ""
-            if index == self.current:
+            if index == current:
                 tab = Content.styled(f" {number}{title}{badge} ", f"bold $background on {BRAND}")
             else:
-                lead = padding if index == self.current + 1 else " "
+                lead = padding if index == current + 1 else " "
                 tab = Content.assemble(lead, (number, MUTED), title, (badge, f"bold {WAITING}"), padding)
-            tabs.append(tab.stylize(f"@click=screen.go({index})"))
-        return tabs
+            tabs.append(tab.stylize(f"@click=screen.{action}"))
+        return Content("").join(tabs)
 
 
 class KeyFooter(Footer):
