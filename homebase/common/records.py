@@ -30,6 +30,10 @@ class Event:
     repeat: str | None = None  # the series' RRULE
     occurrence: str | None = None  # within a series, the original start in ISO 8601
     feed: str | None = None  # the read-only subscription that it comes from
+    notes: str = ""  # may have several lines
+    whose: tuple[str, ...] = ()  # as recorded; `household.event_people.whose_is` also answers for the rest
+    dropoff: str = ""  # a member's or a contact's name
+    pickup: str = ""
 
     @property
     def all_day(self) -> bool:
@@ -37,7 +41,9 @@ class Event:
 
     def searchable(self) -> str:
         """The words that it can be found by."""
-        return " ".join((self.title, self.location, *(attendee.name for attendee in self.attendees)))
+        return " ".join(
+            (self.title, self.location, *self.whose, *(attendee.name for attendee in self.attendees))
+        )
 
     def as_args(self) -> dict[str, Any]:
         """The arguments by which an action picks this occurrence."""

@@ -29,7 +29,7 @@ class Renaming:
         store, after = self._store, self._context.folder.household()
         left = self._namesakes_who_left(after)
         renamed, notices = left | self._renamed, list(self._rules_about(left))
-        self._rename_guests(renamed, after)
+        self._rename_in_events(renamed, after)
         if self._renamed:
             RenameInText(self._context, self._before, self._renamed).everything()
         if renamed:
@@ -70,14 +70,17 @@ class Renaming:
                         f"{name}: “{line.strip('-* ')}” Change it on the Rules screen if it should not."
                     )
 
-    def _rename_guests(self, renamed: dict[str, str], after: Household) -> None:
-        """A guest's former name goes on meaning them. Events are rewritten only once it would not."""
+    def _rename_in_events(self, renamed: dict[str, str], after: Household) -> None:
+        """A former name goes on meaning its holder, so past events are rewritten only once it would not."""
         former = {old: self._renamed.get(new, new) for old, new in self._before.former_names.items()}
         taken = {
             old: new for old, new in (renamed | former).items() if after.known(old) and fold(old) != fold(new)
         }
+        calendar, now = self._context.calendar, self._context.now()
         if taken:
-            self._context.calendar.rename_guests(taken, now=self._context.now())
+            calendar.rename_people(taken, now=now)
+        if rest := {old: new for old, new in renamed.items() if old not in taken}:
+            calendar.rename_people(rest, now=now, since=now.date())  # phones show these
 
     def _keep_approvals(self, step: Step) -> None:
         """Keep a step's approvals if its preview has changed only in the new names."""

@@ -13,7 +13,14 @@ from homebase.common.records import Attendee, split_from
 from homebase.common.repeats import checked_rule, occurrences
 from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, say_day, say_moment
-from homebase.storage.calendar.entries import ORGANISERS_SEQUENCE, Entry, organisers_sequence, text_of
+from homebase.storage.calendar.description import Description
+from homebase.storage.calendar.entries import (
+    ORGANISERS_SEQUENCE,
+    Entry,
+    description_of,
+    organisers_sequence,
+    text_of,
+)
 from homebase.storage.calendar.event_times import (
     FIRST_YEAR,
     HORIZON,
@@ -40,6 +47,7 @@ def created(
     location: str,
     attendees: Sequence[Attendee],
     organizer: Attendee | None,
+    description: Description,
 ) -> Entry:
     uid, (start, end) = str(uuid.uuid4()), _span(start, end, home)
     event = changed(
@@ -49,6 +57,7 @@ def created(
         DTSTART=start,
         DTEND=end,
         LOCATION=one_line(location) or None,
+        DESCRIPTION=description.text() or None,
         ORGANIZER=organizer and _address(organizer),
         ATTENDEE=[_address(attendee) for attendee in attendees],
         SEQUENCE=0,
@@ -153,8 +162,8 @@ def renamed(entry: Entry, occurrence: VEvent | None, title: str, now: datetime) 
     return _revised(entry, [*filter(None, [entry.main]), linked(new, entry.written(slot))], now)
 
 
-def with_guests_renamed(entry: Entry, renamed: dict[str, str], now: datetime) -> Entry | None:
-    """None if it has no such guest. One with an address is known by that, and stays as they are."""
+def with_people_renamed(entry: Entry, renamed: dict[str, str], now: datetime) -> Entry | None:
+    """None if it names none of them. A guest with an address is known by that, and stays as they are."""
 
     def is_renamed(person: vCalAddress) -> bool:
         return "@" not in person and str(person.params.get("CN")) in renamed
@@ -167,11 +176,13 @@ def with_guests_renamed(entry: Entry, renamed: dict[str, str], now: datetime) ->
             for one in values(part, key)
         ]
 
-    keys = ("ORGANIZER", "ATTENDEE")
-    parts = [
-        part for part in entry.parts if any(is_renamed(one) for key in keys for one in values(part, key))
-    ]
-    new = [changed(part, **{key: respelt(part, key) for key in keys}) for part in parts]
+    def changes(part: VEvent) -> dict[str, object]:
+        keys = (key for key in ("ORGANIZER", "ATTENDEE") if any(map(is_renamed, values(part, key))))
+        old = description_of(part)
+        described = {"DESCRIPTION": old.renamed(renamed).text()} if old.renamed(renamed) != old else {}
+        return {key: respelt(part, key) for key in keys} | described
+
+    new = [changed(part, **news) for part in entry.parts if (news := changes(part))]
     return _revised(entry, new, now) if new else None
 
 

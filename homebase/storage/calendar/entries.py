@@ -17,6 +17,7 @@ from homebase.common.records import Attendee, Event
 from homebase.common.repeats import occurrences
 from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, parse_moment
+from homebase.storage.calendar.description import Description, read_description
 from homebase.storage.calendar.event_times import (
     HORIZON,
     changes_later_ones,
@@ -49,6 +50,10 @@ def _last_day(rule: vRecur, start: Moment) -> date:
 
 def text_of(part: VEvent, name: str) -> str:
     return one_line(str(first(part, name) or ""))
+
+
+def description_of(part: VEvent) -> Description:
+    return read_description(str(first(part, "DESCRIPTION") or ""))
 
 
 def version(part: VEvent) -> tuple[int, float]:
@@ -164,6 +169,7 @@ class Entry:
             attendees=_people(occurrence),
             repeat=rule_text(rules[0]) if rules else None,
             occurrence=on_clock(self.slot_of(occurrence), self.home).isoformat() if self.is_series else None,
+            **description_of(occurrence)._asdict(),
         )
 
     def meaning(self) -> Hashable:

@@ -54,16 +54,16 @@ def _occurrence(event: Event, home: ZoneInfo) -> Occurrence:
         people,
         event.repeat,
         event.occurrence,
+        (event.notes, event.whose, event.dropoff, event.pickup),
     )
     return begins, ends, event.uid, event.title, rest
 
 
 def as_event(found: Occurrence, home: ZoneInfo) -> Event:
-    _, _, uid, title, (start, end, location, people, repeat, occurrence) = found
+    _, _, uid, title, (start, end, location, people, repeat, occurrence, described) = found
     attendees = tuple(Attendee(*person) for person in people)
-    return Event(
-        uid, title, _moment(start, home), _moment(end, home), location, attendees, repeat, occurrence
-    )
+    times = _moment(start, home), _moment(end, home)
+    return Event(uid, title, *times, location, attendees, repeat, occurrence, None, *described)
 
 
 def _moment(text: str, home: ZoneInfo) -> Moment:

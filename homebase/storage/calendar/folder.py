@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 from threading import RLock
@@ -17,6 +17,7 @@ from homebase.common.text import listed, one_line, shorten
 from homebase.common.times import Moment, instant
 from homebase.storage.calendar.cache import Cache
 from homebase.storage.calendar.changes import Change, ImportPlan, Removal, Snapshot, write_change
+from homebase.storage.calendar.description import Description
 from homebase.storage.calendar.expansions import Occurrence, Window, as_event
 from homebase.storage.calendar.feeds import Feeds
 from homebase.storage.calendar.files import File, Outdated, Shared, advised
@@ -102,11 +103,16 @@ class CalendarFolder:
         location: str = "",
         attendees: Sequence[Attendee] = (),
         organizer: Attendee | None = None,
+        notes: str = "",
+        whose: Sequence[str] = (),
+        dropoff: str = "",
+        pickup: str = "",
     ) -> tuple[Event, Change]:
         """A series begins on the first day from `start` that its rule gives."""
         from homebase.storage.calendar.edits import created
 
-        entry = created(title, start, end, self.zone, now, repeat, location, attendees, organizer)
+        described = Description(notes, tuple(whose), dropoff, pickup)
+        entry = created(title, start, end, self.zone, now, repeat, location, attendees, organizer, described)
         name = new_name(entry.uid, set())
         return entry.event(entry.parts[0]), self._write(Change({name: None}, {name: _text(entry)}))
 
@@ -139,16 +145,17 @@ class CalendarFolder:
             file, entry, found = self._locate(uid, occurrence)
             return self._rewrite(file, renamed(entry, found if occurrence else None, title, now))
 
-    def rename_guests(self, renamed: dict[str, str], *, now: datetime) -> None:
-        """In each of the family's own events that can be rewritten."""
-        from homebase.storage.calendar.edits import with_guests_renamed
+    def rename_people(self, renamed: dict[str, str], *, now: datetime, since: date = date.min) -> None:
+        """In each of the family's own events that can be rewritten, unless it was over before `since`."""
+        from homebase.storage.calendar.edits import with_people_renamed
 
         with self._lock:
-            for file in [file for file in self.index().files.values() if "ATTENDEE" in (file.text or "")]:
+            files = (file for file in self.index().files.values() if file.last_day >= since.toordinal())
+            for file in [file for file in files if "ATTENDEE" in file.text or "DESCRIPTION" in file.text]:
                 for entry in file.document.entries:
                     with suppress(HomebaseError):  # its file holds more than one event, or has a fault
                         self._alone(file)
-                        if new := with_guests_renamed(entry, renamed, now):
+                        if new := with_people_renamed(entry, renamed, now):
                             self._rewrite(file, new)
 
     def cancel(self, uid: str, occurrence: str | None, *, now: datetime) -> Change:
