@@ -108,6 +108,17 @@ class ShoppingItem:
 
 
 @dataclass(frozen=True)
+class Follows:
+    """The event that a task's time is counted from."""
+
+    uid: str
+    occurrence: str | None
+    at: Moment  # when it was, as last seen. From a date, the task keeps its own time of day.
+    from_end: bool = False
+    every: bool = False  # it comes round with each occurrence of the series
+
+
+@dataclass(frozen=True)
 class Task:
     id: int
     title: str
@@ -115,6 +126,9 @@ class Task:
     due: Moment | None = None
     repeat: str | None = None
     done: bool = False
+    rotate: tuple[str, ...] = ()  # who take turns, from this one on. The assignee may stand in for the first.
+    usual: Moment | None = None  # when its repeat or its event puts this round, if `due` was moved from then
+    follows: Follows | None = None
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from homebase.services.audit import Audit, export, sheet
 from homebase.services.pausing import Pausing, pause_store
 from homebase.visibility.lookup import messages_of
 
+_TASK_COLUMNS = ("id", "title", "assignee", "due", "repeat", "done")
+
 
 @dataclass(frozen=True)
 class Exported:
@@ -25,6 +27,11 @@ class Exported:
 
 def _table(kind: type[Any], records: Iterable[Any]) -> str:
     return sheet([field.name for field in fields(kind)], (asdict(record).values() for record in records))
+
+
+def _task_row(task: Task) -> list[object]:
+    plain = (getattr(task, name) for name in _TASK_COLUMNS)
+    return [*plain, ", ".join(task.rotate), task.follows and task.follows.uid]
 
 
 def _unread(problems: list[str]) -> str:
@@ -75,7 +82,7 @@ def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | byte
         "shopping.csv": sheet(["name", "quantity", "added_by"], shopping),
         "pantry.csv": _table(PantryItem, store.pantry.items(household)),
         "orders.csv": _table(Order, store.orders.every()),
-        "tasks.csv": _table(Task, store.tasks.every()),
+        "tasks.csv": sheet([*_TASK_COLUMNS, "rotate", "follows"], map(_task_row, store.tasks.every())),
         "routines.csv": _table(Routine, store.routines.every()),
         "messages.csv": sheet(["owner", "state", "at", "from", "to", "body"], messages),
         "memories.csv": sheet(["person", "words"], ((m.person, m.words) for m in store.memories.every())),

@@ -3,7 +3,7 @@
 from homebase.household.folder import HomeFolder
 from homebase.storage.conversations import Conversations
 from homebase.storage.database import Database
-from homebase.storage.lists import Orders, Pantry, Tasks
+from homebase.storage.lists import Orders, Pantry
 from homebase.storage.log import AuditLog
 from homebase.storage.mail import Mail
 from homebase.storage.name_history import Renames
@@ -13,6 +13,7 @@ from homebase.storage.routines import News, RoutineRecords, Runs
 from homebase.storage.secrets import Secrets
 from homebase.storage.shopping import Shopping
 from homebase.storage.signatures import Signatures
+from homebase.storage.tasks import Tasks
 from homebase.storage.trust import GrantRecords, MemoryRecords, TrustRecords
 
 

@@ -1,4 +1,4 @@
-"""The pantry, tasks and prepared orders."""
+"""The pantry and prepared orders."""
 
 import sqlite3
 from dataclasses import replace
@@ -6,9 +6,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from homebase.common.matching import item_key
-from homebase.common.records import Order, OrderState, PantryItem, Task
-from homebase.common.repeats import skipping_no_month
-from homebase.common.times import Moment, parse_moment
+from homebase.common.records import Order, OrderState, PantryItem
+from homebase.common.times import Moment
 from homebase.household.model import Household
 from homebase.storage.database import Records
 
@@ -56,33 +55,6 @@ class Pantry(Records):
 
 def _text(moment: Moment | None) -> str | None:
     return moment.isoformat() if moment else None
-
-
-def _task(row: sqlite3.Row) -> Task:
-    due = parse_moment(row["due"]) if row["due"] else None
-    repeat = skipping_no_month(row["repeat"], due) if row["repeat"] and due else row["repeat"]
-    return Task(row["id"], row["title"], row["assignee"], due, repeat, bool(row["done"]))
-
-
-class Tasks(Records):
-    def open(self) -> list[Task]:
-        """Soonest first, then those with no date."""
-        rows = self._db.rows("SELECT * FROM tasks WHERE NOT done ORDER BY due IS NULL, due, id")
-        return list(map(_task, rows))
-
-    def every(self) -> list[Task]:
-        return list(map(_task, self._db.rows("SELECT * FROM tasks ORDER BY id")))
-
-    def get(self, task_id: int) -> Task | None:
-        row = self._db.row("SELECT * FROM tasks WHERE id = ?", task_id)
-        return _task(row) if row else None
-
-    def put(self, task: Task) -> int:
-        """Store the task and return its id. Id 0 makes a new one."""
-        return self._db.put("tasks", task, due=_text(task.due))
-
-    def remove(self, task_id: int) -> None:
-        self._db.execute("DELETE FROM tasks WHERE id = ?", task_id)
 
 
 def _order(row: sqlite3.Row) -> Order:

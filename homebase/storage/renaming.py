@@ -28,7 +28,7 @@ _ONLY = {"connections": "kind IN ('phone', 'apprise')"}
 _NAMING = frozenset(
     {"person", "also_asked_by", "by", "approvers", "to", "people", "assignee", "added_by", "ordered_by"}
     | {"sealed_by", "recipients", "reached", "target", "would_show", "shown_to"}
-    | {"whose", "dropoff", "pickup"}
+    | {"whose", "dropoff", "pickup", "rotate"}
 )
 _PASSING = "\x01"  # no name holds it
 
@@ -44,6 +44,7 @@ def rename_records(store: Store, renamed: dict[str, str]) -> None:
         _rename_in_json(db, table, "data", renamed, _NAMING)
     _rename_in_json(db, "conversations", "data", renamed, None)
     _rename_in_json(db, "messages", "recipients", renamed, None)
+    _rename_in_json(db, "tasks", "rotate", renamed, None)
     if (pauser := db.get("paused_by")) in renamed:
         db.set("paused_by", renamed[pauser])
     store.secrets.rename(renamed)

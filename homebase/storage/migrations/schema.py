@@ -153,3 +153,13 @@ def people_and_lists(db: Database) -> None:
     upgrade_secrets(db)
     db.execute("ALTER TABLE messages ADD COLUMN urgency TEXT NOT NULL DEFAULT 'usual'")
     db.execute("ALTER TABLE push_tokens ADD COLUMN state TEXT NOT NULL DEFAULT 'live'")
+
+
+@migrations(name="010_family_week")
+def family_week(db: Database) -> None:
+    _run(
+        db,
+        "ALTER TABLE tasks ADD COLUMN rotate TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE tasks ADD COLUMN usual TEXT",
+        "ALTER TABLE tasks ADD COLUMN follows TEXT NOT NULL DEFAULT 'null'",
+    )
