@@ -26,16 +26,18 @@ GrantId = Annotated[str, typer.Argument(metavar="ID", help="A grant's id.")]
 def _show_rungs(run: Invocation, rungs: list["Rung"]) -> None:
     from homebase.authority.ladder import PROMOTION_STREAK
 
+    in_force = list(zip(rungs, run.session.ladder.in_force(rungs), strict=True))
     rows = (
         (
             r.scope if r.scope.person else r.scope.action,
-            r.tier,
+            now.tier,
             f"{r.streak} of {PROMOTION_STREAK}" if r.streak else "",
-            r.reason,
+            r.reason if now.tier == r.tier else now.groups[0].because,
         )
-        for r in rungs
+        for r, now in in_force
     )
-    run.emit([asdict(rung) for rung in rungs], display.table(("Scope", "Tier", "Progress", "Why"), rows))
+    document = [asdict(rung) | {"in_force": now.tier} for rung, now in in_force]
+    run.emit(document, display.table(("Scope", "Tier", "Progress", "Why"), rows))
 
 
 def _scope(run: Invocation, action: str, person: str, target: str) -> "Scope":

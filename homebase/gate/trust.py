@@ -8,7 +8,11 @@ from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE, find_action
 from homebase.common.errors import BadInput
 from homebase.declarations import Action, Tier
+from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import ActsAsPerson
+from homebase.gate.tiers_in_force import NO as NO
+from homebase.gate.tiers_in_force import TiersInForce as TiersInForce
+from homebase.gate.tiers_in_force import tiers_in_force
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,11 @@ class Ladder(ActsAsPerson):
             ]
             if not scope.person or records[scope].tier or records[scope].streak
         ]
+
+    def in_force(self, rungs: list[Rung]) -> list[TiersInForce]:
+        """For each rung, what the gate would say now."""
+        assessor = Assessor(self._context)
+        return [tiers_in_force(rung.scope, rung.tier, self._person, assessor) for rung in rungs]
 
     def shows(self, scope: Scope) -> bool:
         """A narrow scope names a contact or a folder, so only adults see other people's."""

@@ -23,6 +23,7 @@ from homebase.storage.secret_words import Giveaways, texts_in
 PRIVATE = "(private)"
 ExportFormat = Literal["csv", "json"]
 WORKINGS = ("attempt", "verdict")  # the entries that lead up to each outcome
+_OF_A_STEP = (*WORKINGS, "approval", "outcome")
 
 
 def _redacted(entry: Entry) -> Entry:
@@ -124,7 +125,7 @@ class Audit(ActsAsPerson):
     ) -> list[Entry]:
         """Oldest first; `limit` keeps the latest. `action` may be a family, like `calendar`.
 
-        `brief` leaves out each step's attempt and verdict, which its outcome repeats.
+        `brief` keeps one entry for each step: the one that says how it stands now.
         """
         reading = _Reader(self._person, self._context.household, self._store)
         # The index holds what was written. It must not answer for the mark that stands in its place.
@@ -136,7 +137,7 @@ class Audit(ActsAsPerson):
         always_called = None if person in former.values() else person
         found = self._store.log.newest_first(words=hints, since=since, person=always_called, **equal)
         found = (entry for entry in found if person in (None, reading.asker(entry)))
-        told = (entry for entry in found if not (brief and entry.kind in WORKINGS))
+        told = (entry for entry in found if not brief or self._stands_for_its_step(entry))
         visible = filter(None, map(reading.shown, told))
         wanted = (
             entry
@@ -145,6 +146,12 @@ class Audit(ActsAsPerson):
             and (not search or entry.mentions(search))
         )
         return list(islice(wanted, limit))[::-1]
+
+    def _stands_for_its_step(self, entry: Entry) -> bool:
+        """A step's latest outcome; or, while it is held back and has none, its attempt."""
+        if not entry.step or entry.kind not in _OF_A_STEP:
+            return True
+        return entry.id == self._store.log.latest_of(entry.step)
 
     def whole(self) -> list[Entry]:
         """Every entry as it was written, secrets too, for an export that must lose nothing."""

@@ -127,6 +127,14 @@ class AuditLog:
                 yield from map(_entry, rows)
                 before = rows[-1]["id"] if len(rows) == _PAGE else span.start
 
+    def latest_of(self, step: str) -> int | None:
+        """The number of a step's latest outcome; or of its latest attempt, if it has no outcome yet."""
+        query = (
+            "SELECT id FROM log WHERE step = ? AND kind IN ('outcome', 'attempt') "
+            "ORDER BY kind = 'outcome' DESC, id DESC LIMIT 1"
+        )
+        return next((row["id"] for row in self._db.rows(query, step)), None)
+
     def _from(self, day: str) -> range:
         """The numbers that entries from that day on can have, even if the clock has jumped."""
         if not day:

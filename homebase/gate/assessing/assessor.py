@@ -99,8 +99,13 @@ class Assessor:
             step=step.id if step else "",
         )
 
-    def check(self, action: str, values: dict[str, Any], person: str | None) -> Decision:
-        """The verdict on an action that nobody has asked for. `values` may be partial."""
+    def check(
+        self, action: str, values: dict[str, Any], person: str | None, *, in_general: bool = False
+    ) -> Decision:
+        """The verdict on an action that nobody has asked for. `values` may be partial.
+
+        `in_general` passes over the rules that turn on a value which is not given.
+        """
         step = Step(action=action, args={}, person=person, origin="planner", created_at=self.now)
         call = self.call(person)
         try:
@@ -109,7 +114,7 @@ class Assessor:
             raise  # it is no verdict
         except HomebaseError as error:
             return Decision("refuse", str(error))
-        decision = self._assess(step, facts, ()).decision
+        decision = self._assess(step, facts, (), in_general=in_general).decision
         declared = step.declared
         if declared.changes and (caveat := checks_of(declared.domain).caveat(declared, values, call)):
             return replace(decision, because=f"{decision.because} {caveat}")
@@ -118,6 +123,11 @@ class Assessor:
     def findings(self, action: str, values: dict[str, Any], person: str | None) -> Findings:
         """What the house rules alone say."""
         return self._evaluate(facts_of(action, values, self.call(person)))
+
+    def rules_about(self, action: str) -> tuple[str, ...]:
+        """The house rules that can bear on an action, as they were written."""
+        policies = (policy for engine in self._in_force.engines for policy in engine.policies)
+        return tuple(dict.fromkeys(policy.text for policy in policies if action in policy.actions))
 
     def _evaluate(self, facts: Facts) -> Findings:
         return findings_with_counterparts(facts, self._rules.findings)
@@ -162,10 +172,12 @@ class Assessor:
         # Putting a thing back says nothing new to anyone.
         return replace(facts_of(reverse.name, reverse.parse_some(given), call), readers=())
 
-    def _assess(self, step: Step, facts: Facts, concerns: tuple[Concern, ...]) -> Assessment:
+    def _assess(
+        self, step: Step, facts: Facts, concerns: tuple[Concern, ...], *, in_general: bool = False
+    ) -> Assessment:
         action, household = step.declared, self.household
         findings = self._evaluate(facts)
-        if action.sifts:
+        if action.sifts or in_general:
             findings = replace(findings, missing=())
         if action is UNDO and findings.missing:  # it has no arguments that could be asked for
             findings = replace(findings, prohibitions=(*findings.prohibitions, findings.missing[0][1]))

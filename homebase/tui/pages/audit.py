@@ -11,7 +11,8 @@ from textual.widgets import Input
 
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import BadInput, HomebaseError
-from homebase.common.text import capitalised, counted
+from homebase.common.text import capitalised, counted, listed
+from homebase.common.times import instant, say_day, say_time
 from homebase.services.audit import PRIVATE, WORKINGS, export
 from homebase.storage.log import Entry
 from homebase.tui.background import flow, off_thread
@@ -29,14 +30,14 @@ if TYPE_CHECKING:
     from homebase.evaluation.corrections import Mark
 
 _MOST_SHOWN = 100
-_WHEN_WIDTH = 15
+_WIDEST_NAME = 12
 _ADVICE = {
     "ASK": "To be asked next time, write a house rule (Rules) or move this action down (Ladder).",
     "ACT": "To be asked less, change the house rules (Rules) or tick “You may do this next time”.",
 }
 _COLOURS = {
     **dict.fromkeys(("done", "scheduled", "undone"), GOOD),
-    **dict.fromkeys(("waiting", "incomplete", "uncertain"), WAITING),
+    **dict.fromkeys(("waiting", "held", "incomplete", "uncertain"), WAITING),
     **dict.fromkeys(("refused", "denied", "expired", "failed", "skipped"), BAD),
     "suggested": YOURS,
 }
@@ -49,17 +50,21 @@ def _about(entry: Entry) -> str:
     return capitalised(entry.summary or (action.doing if action else entry.because) or "")
 
 
-def _in_short(when: str) -> str:
-    """Without the weekday; and without the time, where a year takes its room."""
-    short = when.partition(" ")[2]
-    return short if len(short) <= _WHEN_WIDTH else short.partition(",")[0]
+def _answer(entry: Entry) -> str:
+    """Who settled a step."""
+    if entry.kind != "outcome" or not entry.decided_by or entry.outcome in ("expired", "uncertain"):
+        return ""
+    if entry.outcome == "denied" and entry.decided_by == entry.person:
+        return "called off"
+    verb = {"denied": "said no", "undone": "undid it"}.get(entry.outcome or "", "said yes")
+    return f"{listed(entry.decided_by.split(', '))} {verb}"
 
 
 class AuditPage(ListPage):
     title = "Audit"
     purpose = "Everything that happened, and undo"
     help = (
-        "The log, newest first: how each step ended, and who said yes. Press d for its attempt and verdict. "
+        "One row for each step, newest first: how it stands, and who said yes. Press d for every entry. "
         "Nothing here can be changed, and verifying shows whether anyone has tried. Children see "
         "what was done, but not other people's words.\n\n"
         "Where Homebase judged a step wrongly, an adult can mark it. That changes no rule or tier: it adds "
@@ -69,7 +74,7 @@ class AuditPage(ListPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", key_display="/", tooltip="Search the log"),
         Binding("f", "filter", "Filter", tooltip="Filter the log"),
-        Binding("d", "detail", show=False, tooltip="Show or hide each step's attempt and verdict"),
+        Binding("d", "detail", show=False, tooltip="Show or hide each step's every entry"),
         Binding("u", "undo_step", "Undo step", tooltip="Undo this step"),
         Binding("a", "mark('ASK')", "Should ask", tooltip="Mark this step: it should have asked"),
         Binding("n", "mark('ACT')", "Needn’t ask", tooltip="Mark this step: it needn’t have asked"),
@@ -107,7 +112,8 @@ class AuditPage(ListPage):
         entries = self._entries(_MOST_SHOWN, brief=self._brief)
         made, self._markable = corrections.marks_on(self.session, {one.step for one in entries if one.step})
         self._marked = {step: corrections.SAYINGS[mark] for step, mark in made.items()}
-        return [self._row(entry) for entry in reversed(entries)]
+        width = max((len(self._when(entry)[1]) for entry in entries), default=0)
+        return [self._row(entry, width) for entry in reversed(entries)]
 
     async def load(self) -> None:
         await super().load()
@@ -116,16 +122,20 @@ class AuditPage(ListPage):
         notes = (f"the latest {_MOST_SHOWN}; search or filter for more" * cut, "d for detail" * self._brief)
         self.rows.border_subtitle = " · ".join(filter(None, notes))
 
-    def _row(self, entry: Entry) -> Row:
-        when, about = self._when(entry), _about(entry)
+    def _row(self, entry: Entry, when_width: int) -> Row:
+        (when, in_short), about = self._when(entry), _about(entry)
         who = entry.decided_by if entry.kind == "approval" or not entry.person else entry.person
+        held = self._brief and entry.kind == "attempt"  # it has no outcome yet
+        state = "held" if held else entry.outcome or entry.kind
         marked = self._marked.get(entry.step or "")
+        width = min(max(map(len, self.status.household.members)), _WIDEST_NAME)
         text = line(
-            cell(_in_short(when), MUTED, _WHEN_WIDTH),
-            cell(who or "", BRAND, 6),
-            cell(entry.outcome or entry.kind, _COLOURS.get(entry.outcome or "", MUTED), 10),
+            cell(in_short, MUTED, when_width),
+            cell(who or "", BRAND, width),
+            cell(state, _COLOURS.get(state, MUTED), 10),
             cell("⚑" if marked and entry.kind != "correction" else "", WAITING),
-            cell(about, MUTED if entry.kind in WORKINGS else ""),
+            cell(about, MUTED if entry.kind in WORKINGS and not held else ""),
+            cell(_answer(entry), MUTED),
         )
         details = facts(
             ("Marked", marked and capitalised(marked)),
@@ -136,18 +146,26 @@ class AuditPage(ListPage):
             ("Decided by", entry.decided_by),
             ("Judgment", entry.judgment),
             ("When", when),
+            ("Step", entry.step),
+        )
+        workings = facts(
             ("Action", entry.action),
             ("Arguments", json.dumps(entry.args, ensure_ascii=False) if entry.args else None),
-            ("Entry", f"{entry.id}, {entry.kind}" + (f" of step {entry.step}" if entry.step else "")),
+            ("Entry", f"{entry.id}, {entry.kind}"),
             ("Hash", entry.hash),
         )
-        return Row(str(entry.id), text, entry, Card(about, details))
+        return Row(str(entry.id), text, entry, Card(about, details if self._brief else details + workings))
 
-    def _when(self, entry: Entry) -> str:
+    def _when(self, entry: Entry) -> tuple[str, str]:
+        """In full; and in short, which is the time for today and the date for any other day."""
         try:
-            return self.status.say(datetime.fromisoformat(entry.at))
+            at = instant(datetime.fromisoformat(entry.at), self.status.household.zone)
         except ValueError:  # a log that was tampered with must still be readable
-            return entry.at
+            return entry.at, "?"
+        today = self.status.today
+        return self.status.say(at), say_time(at) if at.date() == today else say_day(at, today).partition(" ")[
+            2
+        ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         entry = self.rows.selected(Entry)

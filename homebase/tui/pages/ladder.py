@@ -10,17 +10,18 @@ from homebase.catalogue import CATALOGUE
 from homebase.common.text import capitalised, listed
 from homebase.declarations import Tier
 from homebase.gate.grants import Usage
-from homebase.gate.trust import Rung
+from homebase.gate.trust import NO, Rung, TiersInForce
 from homebase.tui.background import flow, off_thread
 from homebase.tui.pages.page import ListPage
 from homebase.tui.plain_text import cell, facts, line
-from homebase.tui.themes import GOOD, MUTED, WAITING, YOURS
+from homebase.tui.themes import BAD, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.rows import Card, Row, sections
 
-_TIERS = {
+_TIERS: dict[str, tuple[str, str]] = {
     Tier.DO: (GOOD, "I do it and log it."),
     Tier.ASK: (WAITING, "I say what I am about to do, and wait for a yes."),
     Tier.SUGGEST: (YOURS, "I prepare it, and leave the doing to you."),
+    NO: (BAD, "I would refuse it just now."),
 }
 
 
@@ -30,24 +31,32 @@ def say_scope(scope: Scope) -> str:
     return capitalised(CATALOGUE[scope.action].doing) + whose
 
 
-def _rung(rung: Rung) -> Row:
-    scope, (colour, meaning) = rung.scope, _TIERS[rung.tier]
+def _rung(rung: Rung, now: TiersInForce) -> Row:
+    scope, (colour, meaning) = rung.scope, _TIERS[now.tier]
     climbing = bool(scope.person) and rung.tier is Tier.ASK
     progress = (
         f"{'●' * rung.streak}{'○' * (PROMOTION_STREAK - rung.streak)} {rung.streak} of {PROMOTION_STREAK}"
     )
     name = f"└{str(scope).removeprefix(scope.action)}" if scope.person else say_scope(scope)
+    why = rung.reason if now.tier == rung.tier else now.groups[0].because
+    unlike = [(f"for {listed(group.people)}", group) for group in now.groups[1:]]
+    unlike += [("inside the household", now.at_home)] if now.at_home else []
+    unlike = [(where, group) for where, group in unlike if group.tier != now.tier]
     text = line(
-        cell(rung.tier, f"bold {colour}", 7),
+        cell(now.tier, f"bold {colour}", 7),
         cell(name, width=32),
         cell("pinned" * rung.pinned, YOURS),
         cell(progress * climbing, WAITING),
-        cell(rung.reason, MUTED),
+        *(cell(f"{group.tier} {where}", _TIERS[group.tier][0]) for where, group in unlike),
+        cell(why, MUTED),
     )
     details = facts(
-        (rung.tier, meaning),
-        ("Why", rung.reason),
+        (now.tier, meaning),
+        ("Why", why),
+        *((group.tier, f"{capitalised(where)}. {group.because}") for where, group in unlike),
+        ("Otherwise", f"{rung.tier}. {rung.reason}" * (now.tier != rung.tier)),
         ("Progress", f"{progress} times that an adult said I may do it next time." * climbing),
+        ("House rules", "\n".join(now.rules)),
     )
     return Row(str(scope), text, rung, Card(say_scope(scope), details))
 
@@ -64,7 +73,9 @@ class LadderPage(ListPage):
     help = (
         "SUGGEST never acts, ASK waits for a yes, and DO acts and logs. Something moves up to DO, for one "
         "person and one contact, when an adult ticks “you may do this next time” three times in a row. One "
-        "key moves it back down. Pinned rows never move."
+        "key moves it back down. Pinned rows never move.\n\n"
+        "Each row shows what would happen if you asked now, house rules included, and where it differs for "
+        "others. A rule about an amount, a title or a contact is listed with its row."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("d", "demote", "Demote", tooltip="Move this one tier down"),
@@ -75,11 +86,12 @@ class LadderPage(ListPage):
 
     def read(self) -> list[Row]:
         rungs = self.session.ladder.rungs()
+        rows = list(zip(rungs, map(_rung, rungs, self.session.ladder.in_force(rungs)), strict=True))
 
         def starting_at(tier: Tier, *, reads: bool = False) -> list[Row]:
             """Grouped by where each action starts, so that a row stays put when it moves."""
             actions = {name for name, a in CATALOGUE.items() if (a.tier, a.reads) == (tier, reads)}
-            return [_rung(rung) for rung in rungs if rung.scope.action in actions]
+            return [row for rung, row in rows if rung.scope.action in actions]
 
         return sections(
             ("Grants in force", list(map(self._grant, self.session.grants.in_force()))),
