@@ -246,7 +246,8 @@ def _roots(text: str) -> set[str]:
 def holds_back(clause: Clause, draft: Draft) -> bool:
     """Whether "don't text her yet" is about this draft, and not about something else."""
     action = ACTION_FOR[draft.intent]
-    its_own = f"{draft.text} {action.doing} {action.rules.verbs} {action.domain.spoken_of_as}"
+    means = action.intents[draft.intent].means
+    its_own = f"{draft.text} {action.doing} {means} {action.rules.verbs} {action.domain.spoken_of_as}"
     hold = _THE_HOLD.search(fold(clause.text))
     return _roots(hold[0] if hold else clause.text) <= _roots(f"{its_own} {_HOLDING_WORDS}")
 

@@ -55,7 +55,7 @@ def clash(one: Event, other: Event, household: Household, unowned: Iterable[str]
     overlap = one.start < other.end and other.start < one.end
     if not (overlap or drives(one) or drives(other)):
         return None
-    here, there = (_kept_busy(event, household) or set(unowned) or {""} for event in (one, other))
+    here, there = (kept_busy(event, household) or set(unowned) or {""} for event in (one, other))
     if overlap and (both := here & there):
         return Clash(min(both), driving=False)
     if one.location and fold(one.location) == fold(other.location):
@@ -64,7 +64,7 @@ def clash(one: Event, other: Event, household: Household, unowned: Iterable[str]
         drive.driver
         for driven, attended in ((one, other), (other, one))
         for drive in drives(driven)
-        if attended.start <= drive.at < attended.end and drive.driver in _kept_busy(attended, household)
+        if attended.start <= drive.at < attended.end and drive.driver in kept_busy(attended, household)
     ]
     if not here & there - {""}:  # taking one child from the first to the second is a single trip
         pairs = ((first, second) for first in drives(one) for second in drives(other))
@@ -72,7 +72,7 @@ def clash(one: Event, other: Event, household: Household, unowned: Iterable[str]
     return Clash(needed[0], driving=True) if needed else None
 
 
-def _kept_busy(event: Event, household: Household) -> set[str]:
+def kept_busy(event: Event, household: Household) -> set[str]:
     """Its members and pets. With none, a contact whose name opens the title, as in "Rosa's shift"."""
     words = stems(event.title)
     pets = [pet for pet in household.pets if set(stems(pet)[:1]) <= set(words)]

@@ -10,6 +10,7 @@ from homebase.declarations import (  # isort: skip
 
 class ListEvents(Period):
     query: Line | None = None
+    who: Line | None = None
 
 
 class AddEvent(Args):
@@ -48,7 +49,12 @@ class EditEvent(PickEvent):
 
 class FindFreeTime(Period):
     people: Lines = Field(default=[])
-    minutes: int | None = None
+    minutes: int | None = Field(default=None, ge=1, le=24 * 60)
+    hours: Line | None = Field(default=None, description="Of each day, like 18:00-22:00.")
+
+
+class FindClashes(Period):
+    people: Lines = Field(default=[])
 
 
 # fmt: off
@@ -72,6 +78,23 @@ LIST_EVENTS = Action(
     "calendar.list", CALENDAR, ListEvents, Tier.DO, "read the calendar", LOOKING,
     tool=".agenda:ListCalendar", resolve=".resolve.listing:list_events", reads=True, sifts=True,
     slots="when query who",
+)
+FIND_FREE_TIME = Action(
+    "calendar.free", CALENDAR, FindFreeTime, Tier.DO, "find a free time", LOOKING,
+    tool=".free_time:ListFreeTimes", resolve=".resolve.listing:find_free_time", reads=True, sifts=True,
+    slots="when who length",
+    form=(
+        FormField("people", "For", "you, or several names", "people"),
+        FormField("start", "From", "today, Saturday…"),
+        FormField("end", "Before", "the next day"),
+        FormField("minutes", hint="30"),
+        FormField("hours", hint="08:00-22:00"),
+    ),
+)
+FIND_CLASHES = Action(
+    "calendar.clashes", CALENDAR, FindClashes, Tier.DO, "look for clashes", LOOKING,
+    tool=".clashes:ListClashes", resolve=".resolve.listing:find_clashes", reads=True, sifts=True,
+    slots="when who",
 )
 ADD_EVENT = Action(
     "calendar.add", CALENDAR, AddEvent, Tier.ASK, "add events", "A new event claims the family's time.",
@@ -122,8 +145,6 @@ IMPORT_EVENTS = Action(
     form=(),
 )
 PLANNED = (
-    Planned("calendar.free", FindFreeTime, Tier.DO, "find a free time", "when who length", reads=True),
-    Planned("calendar.clashes", Period, Tier.DO, "look for clashes", "when who", reads=True),
     Planned("calendar.rename", RenameEvent, Tier.ASK, "rename an event on request", "event from new_title"),
     Planned(
         "calendar.edit", EditEvent, Tier.ASK, "change an event's details",
@@ -132,4 +153,13 @@ PLANNED = (
 )
 # fmt: on
 
-ACTIONS = (LIST_EVENTS, ADD_EVENT, MOVE_EVENT, RENAME_EVENT, CANCEL_EVENT, IMPORT_EVENTS)
+ACTIONS = (
+    LIST_EVENTS,
+    FIND_FREE_TIME,
+    FIND_CLASHES,
+    ADD_EVENT,
+    MOVE_EVENT,
+    RENAME_EVENT,
+    CANCEL_EVENT,
+    IMPORT_EVENTS,
+)

@@ -1,7 +1,8 @@
 """Messages and drafts: the actions and their arguments."""
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Names, Noun, Prose, Search, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Intent, Names, Noun, Prose, Search, Tier,
+    When,
 )  # fmt: skip
 
 
@@ -57,6 +58,12 @@ SEND_MESSAGE = Action(
     tool=".sending:SendAsHomebase", resolve=".resolve:write_message", sends=True,
     slots="to body topic when", needs="to body/topic", also="except",
     not_yet={"contents": "put a list or a schedule in a message"},
+    other_intents={
+        "sick.day": Intent(
+            "homebase.actions.calendar.resolve.sick_day:arrange_sick_day", "who when", "who",
+            "arrange a sick day: tell the school and the drivers",
+        ),
+    },
     rules=InRules("-, send, write", nouns="message", time="when the message goes", doing="send messages"),
     effect=Effect("added", {"state": "sent"}), about=("body",),
     form=(*_FORM, FormField("at", "Send", "now, or tomorrow at 8", "future time")),

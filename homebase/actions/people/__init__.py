@@ -13,13 +13,7 @@ class AskPermission(Args):
     amount: Money | None = None
 
 
-class SickDay(Args):
-    who: Line
-    day: When | None = None
-
-
 PLANNED = (
     Planned("contact.find", FindContact, Tier.DO, "look up a contact's details", "name", reads=True),
     Planned("permission.ask", AskPermission, Tier.ASK, "ask a parent for permission", "what when amount"),
-    Planned("sick.day", SickDay, Tier.ASK, "arrange a sick day", "who when"),
 )

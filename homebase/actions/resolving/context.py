@@ -75,6 +75,7 @@ class Context:
     plan_run: Callable[[str, Lookup], list[Proposal]] = _no_routines
     earlier: list[Proposal] = field(default_factory=list)  # the plan so far
     args: dict[str, Any] = field(default_factory=dict)  # of the step being resolved
+    remarks: list[str] = field(default_factory=list)  # for the reply: what no step will say
 
     @property
     def household(self) -> Household:

@@ -62,6 +62,9 @@ class Turn:
             except NotAllowed as barred:
                 self.reply.passages.append(Passage("stopped", str(barred)))
                 continue
+            remarks, self.context.remarks = self.context.remarks, []
+            for remark in () if gap else remarks:
+                self.reply.say(remark)
             if gap and gap.unknown and self.person in self.context.household.adults:
                 self.reply.unknown_contact = self.reply.unknown_contact or gap.unknown
             for proposal in proposals:

@@ -7,6 +7,14 @@ from homebase.common.errors import NotAllowed
 from homebase.common.records import Event, Task
 from homebase.common.text import capitalised
 from homebase.common.times import DAY, day_of, instant, say_day, say_moment, say_time
+from homebase.household.driving import (
+    conflicts,
+    needs_a_driver,
+    say_conflict,
+    say_drivers,
+    say_missing,
+    say_whose,
+)
 from homebase.household.settings import DEFAULTS, briefing_time, parse_clock
 from homebase.services.routines.tick import Tick, logger
 from homebase.visibility.lookup import Lookup
@@ -58,6 +66,7 @@ def compose(tick: Tick, person: str) -> str | None:
         for name, day in zip(("Today", "Tomorrow"), days, strict=False):
             events = look.events(max(tick.now, instant(day, look.household.zone)), day + DAY)
             sections[name] = [_event(event, day) for event in events]
+        sections |= _driving(look.events(tick.now, today + 2 * DAY), look)
         sections["The calendar may be missing something"] = look.calendar_problems()[:2]
     with suppress(NotAllowed):
         sections["To do"] = [_task(task, look) for task in look.tasks() if _is_for(task, look, days[-1])]
@@ -76,7 +85,24 @@ def _event(event: Event, day: date) -> str:
     when = "All day"
     if isinstance(event.start, datetime):
         when = say_time(event.start) if event.start.date() == day else "Continuing"
-    return f"{when}: {event.title}" + (f", at {event.location}" if event.location else "")
+    place, drivers = f", at {event.location}" if event.location else "", say_drivers(event)
+    return f"{when}: {say_whose(event)}{place}" + (f" ({drivers})" if drivers else "")
+
+
+def _driving(ahead: list[Event], look: Lookup) -> dict[str, list[str]]:
+    """For the adults. Even a morning's briefing looks at tomorrow, since finding a driver takes time."""
+    household, today = look.household, look.now.date()
+    if look.person not in household.adults:
+        return {}
+    unplanned = (event for event in ahead if needs_a_driver(event, household))
+    doubled = (found for found in conflicts(ahead, household) if found.clash.driving)
+    return {
+        "Needs a driver": [
+            f"{say_moment(event.start, today)}: {say_whose(event)} ({say_missing(event)})"
+            for event in unplanned
+        ],
+        "Drivers who are double-booked": [say_conflict(found, household, today) for found in doubled],
+    }
 
 
 def _is_for(task: Task, look: Lookup, last_day: date) -> bool:

@@ -13,30 +13,30 @@ from homebase.common.records import Event, Task
 from homebase.common.repeats import last_by
 from homebase.common.text import capitalised, listed
 from homebase.common.times import after, instant, say_day, say_moment, say_time, stamp
-from homebase.household.event_people import guest_labels, members_at
+from homebase.household.event_people import going_to
 from homebase.services.routines.tick import Tick, logger
 
 EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders
 _LONGEST_LOOK_BACK = timedelta(days=31)
-_SORRY = ". This reminder is late."
+SORRY = ". This reminder is late."
 _UNTIMED_TASK_HOUR = time(9)
-_EVENT_LEAD = timedelta(minutes=30)
+EVENT_LEAD = timedelta(minutes=30)
 _APPROVAL_PATIENCE = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
-class _Reminder:
+class Reminder:
     job: str
     occasion: str
     line: str
     timed: bool  # it is for a time that a person chose, and may reach a phone in quiet hours
 
 
-def _tell_once(
-    tick: Tick, person: str, reading: str, reminders: list[_Reminder], worded: Callable[[list[str]], str]
+def tell_once(
+    tick: Tick, person: str, reading: str, reminders: list[Reminder], worded: Callable[[list[str]], str]
 ) -> None:
     """Those that nobody has told yet go in one notice, if the person may do the `reading` action."""
-    allowed, mine = tick.gate.intake.check(reading, {}, person).verdict == "do", list[_Reminder]()
+    allowed, mine = tick.gate.intake.check(reading, {}, person).verdict == "do", list[Reminder]()
     with tick.store.db.transaction():
         for reminder in reminders:
             with tick.claim(reminder.job, reminder.occasion) as claimed:
@@ -52,7 +52,7 @@ def _headed(heading: str, lines: list[str]) -> str:
 
 def remind_of_tasks(tick: Tick) -> None:
     """A person's tasks that come due together share one notice."""
-    owed = defaultdict[str, list[_Reminder]](list)
+    owed = defaultdict[str, list[Reminder]](list)
     for task in tick.store.tasks.open():
         due, chosen = _task_time(task, tick), isinstance(task.due, datetime)
         if due is None or not tick.has_come(due) or (tick.is_quiet() and not chosen):
@@ -62,9 +62,9 @@ def remind_of_tasks(tick: Tick) -> None:
             job = f"task {task.id} {person}"
             if not tick.has_run(job, due.date()) and tick.gate.look(person).view.shows_task(task):
                 timed = chosen and not tick.would_disturb(due)
-                owed[person].append(_Reminder(job, str(due.date()), _task_line(task, due, tick), timed))
+                owed[person].append(Reminder(job, str(due.date()), _task_line(task, due, tick), timed))
     for person, reminders in owed.items():
-        _tell_once(tick, person, LIST_TASKS.name, reminders, partial(_headed, "Reminder"))
+        tell_once(tick, person, LIST_TASKS.name, reminders, partial(_headed, "Reminder"))
 
 
 def _task_time(task: Task, tick: Tick) -> datetime | None:
@@ -81,7 +81,7 @@ def _task_line(task: Task, due: datetime, tick: Tick) -> str:
         when, late = f"{_day(due, tick)} at {say_time(due)}", tick.is_late(due)
     else:
         when, late = _day(due, tick), due.date() < tick.now.date() or tick.has_since("resumed", due)
-    return f"{task.title} (due {when})" + _SORRY * late
+    return f"{task.title} (due {when})" + SORRY * late
 
 
 def _day(moment: datetime, tick: Tick) -> str:
@@ -92,18 +92,18 @@ def remind_of_events(tick: Tick) -> None:
     """Shortly before an event with a time. Those that began while nothing was looking share one notice."""
     now = tick.now.astimezone(UTC)
     checked = max(min(tick.store.db.moment(EVENTS_CHECKED) or now, now), now - _LONGEST_LOOK_BACK)
-    missed = defaultdict[str, list[_Reminder]](list)
-    for event, start in _starting(tick, checked, now + _EVENT_LEAD):
-        due, begun = after(start, -_EVENT_LEAD), tick.has_come(start)
+    missed = defaultdict[str, list[Reminder]](list)
+    for event, start in _starting(tick, checked, now + EVENT_LEAD):
+        due, begun = after(start, -EVENT_LEAD), tick.has_come(start)
         place = f", at {event.location}" if event.location else ""
         if begun:
             line = f"{event.title}{place} (began {_day(start, tick)} at {say_time(start)})"
         else:
             late = checked < due and tick.is_late(due)
-            line = f"At {say_time(start)}: {event.title}{place}" + _SORRY * late
+            line = f"At {say_time(start)}: {event.title}{place}" + SORRY * late
         for person in _going(event, tick):
             timed = not (begun and tick.would_disturb(start))
-            reminder = _Reminder(f"event {event.uid} {person}", stamp(start), line, timed)
+            reminder = Reminder(f"event {event.uid} {person}", stamp(start), line, timed)
             if tick.store.runs.claimed(reminder.job, reminder.occasion):
                 continue
             if not tick.gate.look(person).view.shows_event(event):
@@ -111,9 +111,9 @@ def remind_of_events(tick: Tick) -> None:
             if begun:
                 missed[person].append(reminder)
             else:
-                _tell_once(tick, person, LIST_EVENTS.name, [reminder], "".join)
+                tell_once(tick, person, LIST_EVENTS.name, [reminder], "".join)
     for person, reminders in missed.items():
-        _tell_once(tick, person, LIST_EVENTS.name, reminders, partial(_headed, "Late reminder"))
+        tell_once(tick, person, LIST_EVENTS.name, reminders, partial(_headed, "Late reminder"))
     with tick.store.db.transaction():
         if not tick.gate.context.paused_by:  # or what a pause has just stopped would be lost
             tick.store.db.set(EVENTS_CHECKED, stamp(now))
@@ -131,9 +131,10 @@ def _starting(tick: Tick, since: datetime, until: datetime) -> list[tuple[Event,
 
 
 def _going(event: Event, tick: Tick) -> list[str]:
-    """The members whom the event names. If none is an adult, the adults too: somebody has to drive."""
+    """Those who go, and whoever takes them. If none is an adult, the adults too: somebody has to drive."""
     household = tick.household
-    named = members_at(event.title, guest_labels(event), household)
+    driver = household.member(event.dropoff)
+    named = list(dict.fromkeys([*going_to(event, household), *([driver.name] if driver else [])]))
     return named if set(named) & set(household.adults) else [*named, *household.adults]
 
 

@@ -7,6 +7,7 @@ from homebase.gate.gate import Gate
 from homebase.services import upkeep
 from homebase.services.pausing import Pausing
 from homebase.services.routines.briefing import brief_everyone
+from homebase.services.routines.driver_reminders import remind_drivers
 from homebase.services.routines.news import tell_news
 from homebase.services.routines.reminders import (
     EVENTS_CHECKED,
@@ -19,7 +20,7 @@ from homebase.services.routines.stock import check_stock
 from homebase.services.routines.tick import Tick
 from homebase.storage.damage import suspecting_damage
 
-_NOTICES = (brief_everyone, remind_of_tasks, remind_of_events, remind_of_approvals)
+_NOTICES = (brief_everyone, remind_of_tasks, remind_drivers, remind_of_events, remind_of_approvals)
 
 
 class Ticker:

@@ -52,7 +52,7 @@ class Feeds:
         """Each occurrence, with the UID that its feed gives it."""
         for feed, index in self.indexes().items():
             events = (as_event(found, self._home) for found in index.within(window))
-            yield from ((event.uid, _from_feed(event, feed)) for event in events)
+            yield from ((event.uid, from_feed(event, feed)) for event in events)
 
     def save(self) -> None:
         self._shared.cache.save_if_due(self._rows)
@@ -62,7 +62,7 @@ class Feeds:
         if named and (index := self.indexes().get(named[1])):
             for _, entry in index.copies(named[2])[:1]:
                 if found := entry.find(occurrence):
-                    return _from_feed(entry.event(found), named[1])
+                    return from_feed(entry.event(found), named[1])
         return None
 
     def _rows(self) -> Rows:
@@ -82,6 +82,6 @@ class Feeds:
         return Index().updated(files)
 
 
-def _from_feed(event: Event, feed: str) -> Event:
+def from_feed(event: Event, feed: str) -> Event:
     # Feeds number their events from 1, so a UID is unique only within its feed.
     return replace(event, uid=f"feed/{feed}/{event.uid}", feed=feed)

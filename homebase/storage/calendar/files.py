@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -13,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from homebase.common.disk.encodings import decode_folded
 from homebase.common.errors import HomebaseError
-from homebase.common.text import one_line
+from homebase.common.text import fold, one_line
 from homebase.common.times import instant
 from homebase.storage.calendar.cache import Cache
 from homebase.storage.calendar.expansions import Expansion, Occurrence, Window, pack
@@ -27,6 +28,9 @@ _SLACK_DAYS = 4  # by which two clocks can disagree, and one for an event that r
 _LAST_DAY = date.max.toordinal() - _SLACK_DAYS
 _EXPANDED_WHOLE = 200  # days, so a school term
 _LONGEST_KEPT, _MOST_KEPT = 800, 3  # days in an expansion; expansions of a file
+_NAMING = re.compile(r"(?i)\n(?:(?:SUMMARY|LOCATION)[^:\n]*:(.*)|(?:ATTENDEE|ORGANIZER).*?;CN=([^;:\n]*))")
+_FOLD = re.compile(r"\r?\n[ \t]")
+_MOST_LETTERS = 1000  # that a file is searched by
 
 
 class Outdated(HomebaseError):
@@ -61,6 +65,7 @@ class File:
     first_day: int  # an ordinal
     last_day: int
     faults: tuple[str, ...]
+    words: str = ""  # its titles, places and guests, for searching the past without parsing it
     expansions: tuple[Expansion, ...] = ()
     signature: Signature | None = None  # None while it cannot vouch for the content
     error: str = ""  # why it cannot be read
@@ -80,7 +85,7 @@ class File:
         first = min((day.toordinal() - _SLACK_DAYS for day, _ in days), default=_LAST_DAY)
         last = max((day.toordinal() + _SLACK_DAYS for _, day in days), default=0)
         shared.cache.news += 1
-        return cls(shared, name, digest(data), tuple(uids), first, last, tuple(faults))
+        return cls(shared, name, digest(data), tuple(uids), first, last, tuple(faults), _words(data))
 
     def row(self) -> tuple[Any, ...]:
         """What the cache keeps: `File(shared, name, *row)` makes it again."""
@@ -90,6 +95,7 @@ class File:
             self.first_day,
             self.last_day,
             self.faults,
+            self.words,
             self.expansions,
             self.signature,
         )
@@ -147,6 +153,11 @@ class File:
             self.signature = None
             raise Outdated(f"{one_line(self.name)} changed just now. Try again.")
         return data
+
+
+def _words(data: bytes) -> str:
+    named = _NAMING.findall(_FOLD.sub("", decode_folded(data)))
+    return fold(" ".join(dict.fromkeys(title or guest for title, guest in named))[:_MOST_LETTERS])
 
 
 @lru_cache(maxsize=64)

@@ -68,6 +68,15 @@ class CalendarFolder:
         with self._lock:
             return set(self._titles(self._window(start, end), self.revision()))
 
+    def latest(self, words: str, before: datetime, wanted: Callable[[Event], bool]) -> Event | None:
+        """Of the wanted events that fit the words best, the last one that was over by then."""
+        from homebase.storage.calendar.history import latest
+
+        with self._lock:
+            found = latest(words, before, wanted, [(None, self.index()), *self.feeds.indexes().items()])
+            self._scanner.save()
+            return found
+
     def get(self, uid: str, occurrence: str | None = None, *, now: datetime | None = None) -> Event | None:
         """With no `occurrence`, a series gives its first from `now` that was neither cancelled nor moved."""
         for _, entry in self.index().copies(uid)[:1]:
