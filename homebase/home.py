@@ -104,12 +104,14 @@ class Home:
         """Every step that waits for a yes, secrets too. A session gives those that its person may see."""
         return self._gate.steps.having("waiting")
 
-    def approve(self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None) -> Step:
+    def approve(
+        self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None, reason: str = ""
+    ) -> Step:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
-        return self.session(by).approve(step_id, trust=trust, seen=seen)
+        return self.session(by).approve(step_id, trust=trust, seen=seen, reason=reason)
 
-    def deny(self, step_id: str, by: str | None) -> Step:
-        return self.session(by).deny(step_id)
+    def deny(self, step_id: str, by: str | None, *, reason: str = "") -> Step:
+        return self.session(by).deny(step_id, reason=reason)
 
     def undo(self, step_id: str, by: str | None) -> Step:
         """Returns the step once it is undone; otherwise the undo itself, waiting, refused or failed."""

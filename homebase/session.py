@@ -251,15 +251,20 @@ class Session:
         """The steps that wait for a yes. Of other people's, a child sees only the kind of action."""
         return self._all_shown(self._gate.steps.having("waiting"))
 
-    def approve(self, step_id: str, *, trust: bool = False, seen: str | None = None) -> Step:
+    def approve(
+        self, step_id: str, *, trust: bool = False, seen: str | None = None, reason: str = ""
+    ) -> Step:
         """`trust` counts towards a promotion. `seen` is the `digest` of the step that was shown."""
         upkeep.follow_people(self._context)  # a changed address must void the yes that is about to be given
         if (person := self._who()) is None:
             raise NotAllowed("Only a member of the household can say yes.", remedy="sign in")
-        return self._shown(self._gate.approvals.approve(step_id, person, trust=trust, seen=seen))
+        return self._shown(
+            self._gate.approvals.approve(step_id, person, trust=trust, seen=seen, reason=reason)
+        )
 
-    def deny(self, step_id: str) -> Step:
-        return self._shown(self._gate.approvals.deny(step_id, self._who()))
+    def deny(self, step_id: str, *, reason: str = "") -> Step:
+        """Whoever asked is told an adult's `reason`, as they are with a yes."""
+        return self._shown(self._gate.approvals.deny(step_id, self._who(), reason=reason))
 
     def edit(self, step_id: str, args: dict[str, Any]) -> Step:
         """Replace a waiting step with one that has these arguments. The new step needs its own yes."""

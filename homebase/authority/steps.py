@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from homebase.authority.facts import Needs, Requirement
 from homebase.authority.ladder import Scope
 from homebase.catalogue import CATALOGUE
+from homebase.common.text import listed
 from homebase.declarations import Action, Args
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
@@ -90,6 +91,14 @@ class Approval(Value):
     by: str
     at: datetime
     grant: str | None = None
+    reason: str = ""  # a word for whoever asked
+
+
+def with_reason(answer: str, reason: str) -> str:
+    """A sentence: "Dana said no: “It's a school night.”"."""
+    if not reason:
+        return f"{answer}."
+    return f"{answer}: “{reason}{'' if reason.endswith(('.', '!', '?')) else '.'}”"
 
 
 class Secrecy(Value):
@@ -200,6 +209,16 @@ class Step(BaseModel, defer_build=True):
         return frozenset(approval.by for approval in self.approvals)
 
     @property
+    def said_yes(self) -> str | None:
+        """ "Dana and Sam said yes.", with their reasons, leaving out the asker's own yes."""
+        others = [yes for yes in self.approvals if yes.by != self.person]
+        names, reasons = sorted({yes.by for yes in others}), [yes for yes in others if yes.reason]
+        if len(names) == 1:
+            return with_reason(f"{names[0]} said yes", reasons[-1].reason if reasons else "")
+        added = (with_reason(f"{yes.by} added", yes.reason) for yes in reasons)
+        return " ".join((f"{listed(names)} said yes.", *added)) if names else None
+
+    @property
     def approvers(self) -> list[str]:
         """Who can meet the next requirement."""
         return [name for need in self.pending[:1] for name in need.approvers if name not in self.approved_by]
@@ -272,7 +291,9 @@ class Step(BaseModel, defer_build=True):
             result = None if self.declared.reads else self.result
             return self.model_copy(update={"result": result, "words": self.words if name in adults else ""})
         preview = Preview(summary=f"{self.declared.doing} (private)")
-        hidden = dict.fromkeys(("question", "widening", "result", "secret")) | {"words": "", "because": ""}
+        hidden: dict[str, Any] = dict.fromkeys(("question", "widening", "result", "secret"))
+        hidden |= {"words": "", "because": ""}
+        hidden["approvals"] = [yes.model_copy(update={"reason": ""}) for yes in self.approvals]
         return self.model_copy(
             update=hidden | {"args": {}, "preview": preview, "concerns": [], "withheld": []}
         )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from homebase.authority.steps import Step
 
 StepId = Annotated[str, typer.Argument(metavar="ID", help="A step's id.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="A word for whoever asked.", show_default=False)]
 _LISTS = ("to", "people", "paths")
 
 
@@ -159,11 +160,12 @@ def approve(
     trust: Annotated[
         bool, typer.Option("--trust", help="Homebase may do this next time; three in a row promote it.")
     ] = False,
+    reason: Reason = "",
 ) -> None:
     """Say yes to a waiting step."""
     from homebase.authority.ladder import PROMOTION_STREAK
 
-    answered = run.named.approve(step, trust=trust)
+    answered = run.named.approve(step, trust=trust, reason=reason)
     report(run, answered)
     if trust and not answered.declined and not run.json:
         count = run.session.ladder.progress(answered)
@@ -174,9 +176,9 @@ def approve(
 
 
 @command(app, "deny", DAILY)
-def deny(run: Invocation, step: StepId) -> None:
+def deny(run: Invocation, step: StepId, reason: Reason = "") -> None:
     """Say no to a waiting step, or withdraw your own."""
-    report(run, run.named.deny(step))
+    report(run, run.named.deny(step, reason=reason))
 
 
 @command(app, "undo", DAILY)

@@ -6,8 +6,11 @@ from homebase.agent.replies.reply import Passage
 from homebase.authority.grants import GrantCard
 from homebase.authority.ladder import PROMOTION_STREAK
 from homebase.authority.steps import Step
+from homebase.common.text import capitalised
+from homebase.session import Session
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.ask import Ask
+from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.grant import GrantOffer
 from homebase.tui.dialogs.step_form import edit_form
 from homebase.tui.page_host import PageHost
@@ -41,6 +44,11 @@ async def _answer(host: PageHost, step: Step) -> Step | None:
                 after = await off_thread(session.approve, step.id, trust=ask.trusting, seen=step.digest)
             case "deny":
                 after = await off_thread(session.deny, step.id)
+            case "reason":
+                answered = await host.app.push_screen_wait(_reason_form(session, step, ask.trusting))
+                if answered is None:
+                    continue
+                after = answered
             case "instead":
                 after = await off_thread(session.take_instead, step.id)
             case "edit":
@@ -61,6 +69,22 @@ async def _answer(host: PageHost, step: Step) -> Step | None:
         if not _is_theirs(after, host) or (after.id, after.digest) == (step.id, step.digest):
             return after
         step = after  # what waits now is not what was shown, so it needs a look of its own
+
+
+def _reason_form(session: Session, step: Step, trust: bool) -> Form[Step]:
+    """An answer with a word for whoever asked. It starts at no, so that a stray key allows nothing."""
+
+    def answer(values: Values) -> Step:
+        if values["answer"] == "yes":
+            return session.approve(step.id, trust=trust, seen=step.digest, reason=values["reason"])
+        return session.deny(step.id, reason=values["reason"])
+
+    fields = [
+        Field("answer", "Answer", options=("no", "yes")),
+        Field("reason", "Because", hint="it's a school night"),
+    ]
+    title = f"Answer {step.person or 'the request'}"
+    return Form(title, fields, answer, verb="Answer", intro=capitalised(step.summary))
 
 
 async def _retract_waiting(host: PageHost, *steps: Step) -> None:

@@ -128,12 +128,6 @@ def was_withdrawn(step: Step) -> bool:
     return step.outcome == "denied" and step.because.startswith(own_no)
 
 
-def yeses(step: Step) -> str | None:
-    """ "Dana and Sam said yes.", leaving out the asker's own."""
-    others = sorted(step.approved_by - {step.person})
-    return f"{listed(others)} said yes." if others else None
-
-
 def ruling(step: Step) -> str | None:
     """None while it waits, and if nobody but its asker had a say."""
     match step.outcome:
@@ -142,11 +136,11 @@ def ruling(step: Step) -> str | None:
         case "expired" if step.verdict == "ask":
             return "The answer didn't come in time."
         case "done" | "scheduled" | "suggested":
-            return yeses(step)
+            return step.said_yes
     return None
 
 
 def with_yeses(step: Step, passage: Passage) -> Passage:
     """A no is already in the step's own description; a yes is not."""
-    said = yeses(step) if step.outcome in ("done", "scheduled", "suggested") else None
+    said = step.said_yes if step.outcome in ("done", "scheduled", "suggested") else None
     return replace(passage, text=f"{said} {passage.text}") if said else passage

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from homebase.actions.resolving.clauses import Clause
-from homebase.agent.replies.step_wording import awaited, ruling, yeses
+from homebase.agent.replies.step_wording import awaited, ruling
 from homebase.agent.turns.turn import Turn
 from homebase.authority.steps import Step, Verdict
 from homebase.common.text import capitalised
@@ -45,7 +45,7 @@ def waiting(turn: Turn, clause: Clause) -> None:
 
 
 def _still_waiting(step: Step, listener: str | None) -> str:
-    so_far = yeses(step) if step.person == listener else None
+    so_far = step.said_yes if step.person == listener else None
     line = f"{step.id}. {capitalised(step.summary)} (for {awaited(step, listener)})"
     return f"{line}. {so_far}" if so_far else line
 

@@ -4,15 +4,17 @@ from typing import Any
 
 from homebase.actions.undo import UNDO
 from homebase.actions.undo.tools import why_not_undoable
-from homebase.authority.steps import OPEN, Approval, Proposal, Step
-from homebase.common.errors import HomebaseError
-from homebase.common.text import shorten
+from homebase.authority.steps import OPEN, Approval, Proposal, Step, with_reason
+from homebase.common.errors import BadInput, HomebaseError
+from homebase.common.text import one_line, shorten
 from homebase.gate.assessing.assessor import PAUSED, Assessor
 from homebase.gate.assessing.secrecy import may_see_to_undo, step_known_to
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
 from homebase.gate.queue.runner import Runner, then_advancing
 from homebase.gate.trust import Ladder
+
+_LONGEST_REASON = 300  # characters
 
 
 class Approvals:
@@ -22,16 +24,24 @@ class Approvals:
         self._context, self._store, self._intake = context, context.store, intake
 
     def approve(
-        self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None, via: str = ""
+        self,
+        step_id: str,
+        by: str,
+        *,
+        trust: bool = False,
+        seen: str | None = None,
+        via: str = "",
+        reason: str = "",
     ) -> Step:
         """`trust` adds "and you may do this next time". `seen` is the digest of what was on the screen.
 
-        `via` follows "said yes" in the log, as " from a phone" does.
+        `via` follows "said yes" in the log, as " from a phone" does. The asker is told the `reason`.
         """
+        reason = self._checked(reason, by)
         Runner(self._context).advance()
         with then_advancing(self._context, step_known_to(by, step_id, self._store), by):
             step = step_known_to(by, step_id, self._store)
-            problem = self.record_yes(step, by, seen=seen, via=via)
+            problem = self.record_yes(step, by, seen=seen, via=via, reason=reason)
             if problem:
                 self._store.log.record(
                     "approval", step, self._context.now(), by=by, note=f"Not counted{via}. {problem}"
@@ -40,8 +50,23 @@ class Approvals:
                 Ladder(self._context).count_towards_promotion(step, by)
         return self._store.steps.get(step.id).declining(problem)
 
+    def _checked(self, reason: str, by: str | None) -> str:
+        """A child's reason would be a message that no rule about messages had seen."""
+        if reason := one_line(reason):
+            self._context.require_adult(by, "give a reason with an answer")
+        if len(reason) > _LONGEST_REASON:
+            raise BadInput(f"That reason is over {_LONGEST_REASON} characters. Send it as a message instead.")
+        return reason
+
     def record_yes(
-        self, step: Step, by: str, *, seen: str | None = None, grant: str | None = None, via: str = ""
+        self,
+        step: Step,
+        by: str,
+        *,
+        seen: str | None = None,
+        grant: str | None = None,
+        via: str = "",
+        reason: str = "",
     ) -> str | None:
         """Within a transaction, count one yes. Returns why it does not count, if it does not."""
         if step.outcome not in ("waiting", "held") or not step.pending:
@@ -69,16 +94,17 @@ class Approvals:
         else:
             step.changed = False
             step.shown_to += [] if grant else asked.would_show  # a grant's card does not say who would see it
-            step.approvals.append(Approval(by=by, at=assessor.now, grant=grant))
+            step.approvals.append(Approval(by=by, at=assessor.now, grant=grant, reason=reason))
             step.outcome = "held"
             step.pending = [need for need in step.pending if need.unmet(step.approved_by)]
-            note = f"{by} said yes{via}" + (f", with grant {grant}." if grant else ".")
+            note = with_reason(f"{by} said yes{via}" + (f", with grant {grant}" if grant else ""), reason)
             self._store.log.record("approval", step, assessor.now, by=by, note=note)
         self._store.steps.save(step)
         return problem
 
-    def deny(self, step_id: str, by: str | None, *, via: str = "") -> Step:
+    def deny(self, step_id: str, by: str | None, *, via: str = "", reason: str = "") -> Step:
         """One approver's no ends a request. Its asker may also withdraw it."""
+        reason = self._checked(reason, by)
         Runner(self._context).advance()
         with then_advancing(self._context, step_known_to(by, step_id, self._store), by) as watched:
             step, now = step_known_to(by, step_id, self._store), self._context.now()
@@ -88,7 +114,7 @@ class Approvals:
             elif not (by == step.person or step.awaits(by) or by in step.approved_by):
                 problem = f"That is for {step.deciders or step.person} to decide."
             withdrawn = by == step.person and not step.awaits(by)
-            note = f"{by or 'Someone'} {'withdrew it' if withdrawn else 'said no'}{via}."
+            note = with_reason(f"{by or 'Someone'} {'withdrew it' if withdrawn else 'said no'}{via}", reason)
             self._store.log.record(
                 "approval", step, now, by=by, note=f"Not counted. {problem}" if problem else note
             )

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from homebase.authority.steps import Outcome, Step
-from homebase.common.text import capitalised, listed
+from homebase.common.text import capitalised
 from homebase.gate.context import HomeContext
 from homebase.household.settings import quiet_hours
 
@@ -24,12 +24,12 @@ def _notice(step: Step, reader: str, context: HomeContext) -> str:
     heading, result = _HEADINGS[step.outcome], step.result
     if result is None or step.outcome not in ("done", "suggested"):
         return f"{heading}: {capitalised(step.summary)}. {step.because}"
-    detail, agreed = "\n".join((result.text, *result.lines)), sorted(step.approved_by - {step.person})
-    if not agreed:
+    detail = "\n".join((result.text, *result.lines))
+    if not step.said_yes:
         return f"{heading}: {detail}"
     whom = "an adult" if step.declared.spends and reader not in context.adults else "you"
     rest = f" It is left to {whom} to {step.summary}." if step.outcome == "suggested" else ""
-    return f"{listed(agreed)} said yes.{rest} {detail}"
+    return f"{step.said_yes}{rest} {detail}"
 
 
 def tell_later_askers(step: Step, context: HomeContext, now: datetime) -> None:

@@ -35,13 +35,15 @@ def request_facts(step: Step, status: Status) -> Facts:
     )
 
 
-def _choices(step: Step, person: str) -> list[Choice]:
+def _choices(step: Step, person: str, adult: bool) -> list[Choice]:
     theirs, asker = step.awaits(person), person == step.person
     choices = [Choice("approve", "Approve", "y", "success")] if theirs else []
     if step.instead and (theirs or asker):
         choices.append(Choice("instead", step.instead.label, "i", "primary"))
     if theirs or asker or person in step.approved_by:
         choices.append(Choice("deny", "Withdraw" if asker and not theirs else "Deny", "n", "error"))
+    if theirs and adult and not asker and not step.instead:
+        choices.append(Choice("reason", "Say why", "r"))
     if is_editable(step) and (theirs or asker):
         choices.append(Choice("edit", "Edit", "e"))
     return [*choices, LATER if theirs else CLOSE]
@@ -65,7 +67,9 @@ class Ask(Question):
         title = "May I?" if theirs else f"Waiting for {awaited(step, status.person)}"
         # Enter opened it, and a second one must not withdraw the request of someone who is only looking.
         safe = "deny" if theirs else CLOSE.id
-        super().__init__(title, capitalised(step.summary), *_choices(step, status.person), safe=safe)
+        super().__init__(
+            title, capitalised(step.summary), *_choices(step, status.person, status.adult), safe=safe
+        )
         self._session, self.step, self._status, self._progress = session, step, status, progress
         self._offers_trust = step.promotable and theirs and status.adult
         self.trusting = False
