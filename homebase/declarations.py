@@ -187,8 +187,9 @@ class FormField(NamedTuple):
     argument: str
     label: str = ""  # if not the argument's name
     hint: str = ""
-    # One member of the household; several people, known or not; a day and a time that are yet to come.
-    kind: Literal["member", "people", "future time"] | None = None
+    # One member of the household; several people, known or not; a day and a time that are yet to come;
+    # a day that has gone.
+    kind: Literal["member", "people", "future time", "past day"] | None = None
 
 
 class Retitling(NamedTuple):
@@ -230,6 +231,7 @@ class Action:
 
     # Who may start it.
     by_hand: bool = False  # only a person's own hand; no planner is offered it
+    childs_waits: str = ""  # why a child's starts at ASK, where an adult's is DO
     unattended: bool = True  # a routine may
     # What "every Sunday" means beside it: make a routine of it, a repeat of its own, or neither.
     schedule: Literal["routine", "own", "none"] = "routine"

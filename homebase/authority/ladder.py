@@ -64,8 +64,10 @@ def is_not_theirs_to_change(owner: str | None, person: str | None, household: Ho
     return owner not in (None, person) and person not in household.adults
 
 
-def for_anothers_task(facts: Facts, household: Household) -> Standing | None:
-    """Where changing someone else's task starts, if that is not where the action does."""
+def for_a_child(facts: Facts, household: Household) -> Standing | None:
+    """Where a child's step starts, if that is not where its action does. No promotion lifts it."""
+    if (because := CATALOGUE[facts.action].childs_waits) and facts.person not in household.adults:
+        return Standing(Tier.ASK, because)
     if CATALOGUE[facts.action].picks and is_not_theirs_to_change(facts.assignee, facts.person, household):
         return Standing(Tier.ASK, f"That task is {facts.assignee}’s, so an adult must agree.")
     return None
@@ -79,8 +81,8 @@ def standing(
     trust: Mapping[Scope, Trust],
 ) -> Standing:
     """The tier for something that Homebase does. A demotion outweighs anything that lifts."""
-    anothers = for_anothers_task(facts, household)
-    start = anothers or starting(action, facts.recipients, household)
+    childs = for_a_child(facts, household)
+    start = childs or starting(action, facts.recipients, household)
     if action.pinned:
         return Standing(Tier.SUGGEST, action.reason)
     shared = action.changes and facts.shared_event
@@ -98,7 +100,7 @@ def standing(
         held_down = any(record.tier is Tier.ASK for record in narrow)
         if allowances and not held_down:
             return Standing(Tier.DO, " ".join(allowances))
-        if not anothers and all(record.tier is Tier.DO for record in narrow):
+        if not childs and all(record.tier is Tier.DO for record in narrow):
             return Standing(Tier.DO, f"{narrow[0].moved_by} promoted {narrow[0].scope}.")
     return start
 

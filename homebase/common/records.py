@@ -105,6 +105,29 @@ class ShoppingItem:
     quantity: str | None = None
     added_by: str | None = None
     entries: tuple[int, ...] = field(default=(), compare=False)  # the ids of its parts
+    list_name: str | None = None  # None: the main shopping list
+
+
+Sitting = Literal["breakfast", "lunch", "dinner"]
+
+
+@dataclass(frozen=True)
+class Meal:
+    id: int
+    day: date
+    dish: str
+    sitting: Sitting = "dinner"
+
+
+@dataclass(frozen=True)
+class Expense:
+    """Money that `person` recorded as spent."""
+
+    id: int
+    day: date
+    amount: Decimal
+    what: str
+    person: str
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ class Reading:
     anchor: date | None
     past: bool
     day_first: bool
+    behind: bool = False
 
     piece: str = ""
     """The piece being read, as it was typed."""

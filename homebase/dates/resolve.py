@@ -24,16 +24,18 @@ def read_when(
     past: bool = False,
     day_first: bool = False,
     several: bool = False,
+    behind: bool = False,
 ) -> When:
     """Read every word of `text`, whose pieces may come in any order. Raises only `UnclearWhen`.
 
     `now` is on the household's clock. `anchor` is the day of an event being moved, which "same day" and
     "the day after" count from. With `past`, a date without a year is the nearer one even if it has gone.
-    With `day_first`, 3/4 is 3 April. Without `several`, "8am and 8pm" is a question.
+    With `day_first`, 3/4 is 3 April. Without `several`, "8am and 8pm" is a question. With `behind`, it is
+    about what has been: "Friday" and "October" are the latest ones, and "this month" is all of it.
     """
     if len(text) > _LONGEST_PHRASE:
         raise UnclearWhen(f"“{shorten(text, 30)}” is too long for a day or time. When do you mean?")
-    reading = Reading(now, anchor, past, day_first)
+    reading = Reading(now, anchor, past or behind, day_first, behind)
     try:
         _read(text, reading)
         reading.piece = shorten(text)
@@ -132,7 +134,7 @@ def _days(reading: Reading, earliest: date) -> Days | None:
             raise UnclearWhen(f"“{reading.piece}” names two days. Which do you mean?")
         return Days.one(reading.anchor)
     # A question about March is about all of it; a plan for March is for what is left.
-    whole = reading.past and reading.start.month
+    whole = reading.behind or (reading.past and reading.start.month)
     return start.left_on(reading.today) if start and start.loose and not whole else start
 
 

@@ -35,7 +35,9 @@ def settle_range(reading: Reading, earliest: date) -> tuple[Days | None, Days | 
     if first is None:
         return None, _settle(end, replace(reading, past=False), earliest)
     # The end counts from the start, unless it says otherwise ("next Friday").
-    last = _settle(end, replace(reading, anchor=None, past=False), first.first + DAY, since=first.first)
+    last = _settle(
+        end, replace(reading, anchor=None, past=False, behind=False), first.first + DAY, since=first.first
+    )
     if last and last.last < first.first:
         raise UnclearWhen(f"{say_day(last.last)} is before {say_day(first.first)}. Which days do you mean?")
     return first, last
@@ -119,6 +121,8 @@ def _weekday(weekday: int, which: str | None, reading: Reading, earliest: date) 
             return on_or_after(today + DAY, weekday)
         case "following":
             return on_or_after(anchor + DAY, weekday) if anchor else in_week_of(today + WEEK, weekday)
+        case None | "this" if reading.behind:
+            return on_or_after(today - WEEK + DAY, weekday)
         case None if anchor:
             day = in_week_of(anchor, weekday)
             return on_or_after(max(day + DAY if day == anchor else day, earliest), weekday)
@@ -154,6 +158,8 @@ def _dated(notes: DayNotes, reading: Reading, since: date | None) -> Days:
         month = min(months, key=lambda month: not within.first <= roughly(month).first <= within.last)
     elif notes.which == "last":
         month = next((month for month in reversed(months) if roughly(month).last < today), months[0])
+    elif reading.behind and not notes.which:
+        month = next((month for month in reversed(months) if roughly(month).first <= today), months[0])
     elif reading.past and not notes.which:
         month = min(reversed(months), key=lambda month: min(abs(day - today) for day in roughly(month)[:2]))
     else:

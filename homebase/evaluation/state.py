@@ -11,6 +11,7 @@ from typing import Any, Literal, cast
 from zoneinfo import ZoneInfo
 
 from homebase.common.disk.encodings import NotText, decode
+from homebase.common.list_names import list_key
 from homebase.common.matching import item_key
 from homebase.common.text import shorten
 from homebase.common.times import instant
@@ -20,7 +21,7 @@ from homebase.storage.mail import HOMEBASE
 
 Kind = Literal[
     "event", "message", "outbox", "file", "archived", "setting", "pantry", "shopping", "task", "order",
-    "routine", "authority",
+    "routine", "meal", "expense", "authority",
 ]  # fmt: skip
 How = Literal["added", "removed", "changed"]
 Fields = dict[str, Any]
@@ -34,7 +35,9 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "archived": ("path", "text"),
     "setting": ("key", "value"),
     "pantry": ("item", "count"),
-    "shopping": ("item", "quantity"),
+    "shopping": ("item", "quantity", "list"),
+    "meal": ("dish", "day", "sitting"),
+    "expense": ("what", "amount", "day"),
     "task": ("title", "assignee", "due", "repeat", "done"),
     "order": ("item", "quantity", "amount", "state"),
     "routine": ("request", "repeat", "person"),
@@ -99,7 +102,11 @@ def described(kind: Kind, args: dict[str, Any]) -> Fields:
 def key_in(args: dict[str, Any]) -> str | None:
     """The key of the record that a step's arguments point to, if they do."""
     if "item" in args:
-        return item_key(args["item"])
+        return (
+            f"{item_key(args['item'])} on {list_key(args['list'])}"
+            if args.get("list")
+            else item_key(args["item"])
+        )
     return next((str(args[name]) for name in ("id", "key", "uid") if name in args), None)
 
 
@@ -176,10 +183,14 @@ def _in_database(context: HomeContext) -> Iterator[tuple[tuple[Kind, str], Field
     for item in context.store.pantry.items(context.folder.household()):
         yield ("pantry", item_key(item.name)), {"item": item.name, "count": item.count}
     for wanted in context.store.shopping.items():
-        yield ("shopping", item_key(wanted.name)), {"item": wanted.name, "quantity": wanted.quantity}
+        fields = {"item": wanted.name, "quantity": wanted.quantity, "list": wanted.list_name}
+        yield ("shopping", key_in(fields) or ""), fields
+    for meal in context.store.meals.every():
+        yield ("meal", str(meal.id)), {"dish": meal.dish, "day": str(meal.day), "sitting": meal.sitting}
     tables: dict[Kind, str] = {
         "task": "SELECT id, title, assignee, due, repeat, done FROM tasks",
         "order": "SELECT id, item, quantity, amount, state FROM orders",
+        "expense": "SELECT id, what, amount, day FROM expenses",
         "routine": "SELECT id, person, request, repeat, paused_by FROM routines",
     }
     for kind, query in tables.items():

@@ -9,7 +9,7 @@ from typing import Any
 from homebase.authority.steps import OPEN, Step
 from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
-from homebase.common.records import Order, PantryItem, Routine, Task
+from homebase.common.records import Expense, Meal, Order, PantryItem, Routine, Task
 from homebase.gate.context import HomeContext
 from homebase.services.audit import Audit, export, sheet
 from homebase.services.pausing import Pausing, pause_store
@@ -65,7 +65,7 @@ def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | byte
         for owner in owners
         for m in reversed(messages_of(owner, store))
     )
-    shopping = ((item.name, item.quantity, item.added_by) for item in store.shopping.items())
+    shopping = ((item.name, item.quantity, item.added_by, item.list_name) for item in store.shopping.items())
     entries = Audit(context).whole()
     waiting = "".join(f"- {s.summary} (asked by {s.person or 'someone'}; {s.outcome})\n" for s in pending)
     in_force = {f"in-force/{Path(name).name}": text for name, text in context.signed.signed_texts().items()}
@@ -79,7 +79,9 @@ def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | byte
         **({"calendar-problems.md": _unread(problems), **as_they_are} if problems else {}),
         "calendar.ics": context.calendar.export(),
         "household.yaml": context.folder.household_text(),
-        "shopping.csv": sheet(["name", "quantity", "added_by"], shopping),
+        "shopping.csv": sheet(["name", "quantity", "added_by", "list"], shopping),
+        "meals.csv": _table(Meal, store.meals.every()),
+        "spending.csv": _table(Expense, store.expenses.every()),
         "pantry.csv": _table(PantryItem, store.pantry.items(household)),
         "orders.csv": _table(Order, store.orders.every()),
         "tasks.csv": sheet([*_TASK_COLUMNS, "rotate", "follows"], map(_task_row, store.tasks.every())),

@@ -3,9 +3,11 @@
 from homebase.household.folder import HomeFolder
 from homebase.storage.conversations import Conversations
 from homebase.storage.database import Database
+from homebase.storage.expenses import Expenses
 from homebase.storage.lists import Orders, Pantry
 from homebase.storage.log import AuditLog
 from homebase.storage.mail import Mail
+from homebase.storage.meals import Meals
 from homebase.storage.name_history import Renames
 from homebase.storage.pushes import Pushes
 from homebase.storage.queue import StepQueue
@@ -30,6 +32,8 @@ class Store:
         self.shopping = Shopping(db)
         self.tasks = Tasks(db)
         self.orders = Orders(db)
+        self.meals = Meals(db)
+        self.expenses = Expenses(db)
         self.signatures = Signatures(db)
         self.trust = TrustRecords(db)
         self.grants = GrantRecords(db)

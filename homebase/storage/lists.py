@@ -2,7 +2,7 @@
 
 import sqlite3
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 
 from homebase.common.matching import item_key
@@ -78,11 +78,10 @@ class Orders(Records):
         counts = self._db.rows("SELECT item, count(*) FROM orders WHERE state = 'arrived' GROUP BY item")
         return sum(count for item, count in counts if item_key(item) == item_key(name))
 
-    def placed_since(self, moment: datetime) -> list[Order]:
-        """Newest first. Times are stored in their own zones, so the index is asked for a little more."""
-        day = (moment - timedelta(days=2)).date().isoformat()
-        rows = self._db.rows("SELECT * FROM orders WHERE ordered_at >= ? ORDER BY +id DESC", day)
-        return [order for order in map(_order, rows) if order.ordered_at and order.ordered_at > moment]
+    def placed_between(self, start: date, end: date) -> list[Order]:
+        """By the day in the zone that each was placed in. `end` is exclusive."""
+        query = "SELECT * FROM orders WHERE ordered_at >= ? AND ordered_at < ? ORDER BY ordered_at"
+        return list(map(_order, self._db.rows(query, str(start), str(end))))
 
     def of_item(self, name: str, *states: OrderState) -> list[Order]:
         """In any of `states`, or with none given, in any state."""

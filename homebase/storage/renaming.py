@@ -9,6 +9,7 @@ from homebase.storage.database import Database
 _COLUMNS = {
     "connections": ("name",),
     "conversations": ("person",),
+    "expenses": ("person",),
     "memories": ("person",),
     "messages": ("owner", "sender"),
     "news": ("person",),

@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from homebase.authority.steps import Secrecy, Step
 from homebase.common.disk.file_identity import FileMark
-from homebase.common.records import Event, Order, ShoppingItem, Task, series_of
+from homebase.common.records import Event, Expense, Meal, Order, ShoppingItem, Task, series_of
 from homebase.storage.database import Database
 from homebase.storage.recovery import RecoverableList
 from homebase.storage.secret_words import subjects_of
@@ -41,7 +41,7 @@ def thing(kind: str, name: object) -> str:
     return f"{kind} {series_of(str(name)) if kind == 'event' else name}"
 
 
-def key_of(record: Event | Task | ShoppingItem | Order) -> str:
+def key_of(record: Event | Task | ShoppingItem | Order | Meal | Expense) -> str:
     match record:
         case Event():
             return thing("event", record.uid)
@@ -49,6 +49,10 @@ def key_of(record: Event | Task | ShoppingItem | Order) -> str:
             return thing("task", record.id)
         case Order():
             return thing("order", record.id)
+        case Meal():
+            return thing("meal", record.id)
+        case Expense():
+            return thing("expense", record.id)
         case ShoppingItem():
             return thing("item", record.entries[0])
 

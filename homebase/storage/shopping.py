@@ -1,7 +1,8 @@
-"""The shopping list. Each add is an entry of its own, and an item is the sum of its entries.
+"""The shopping list, and those for a shop or a trip. Each add is an entry of its own.
 
-Nothing is overwritten, so that any change can be undone whatever has happened since, and so that one
-person's secret entry is untouched by what another does to the same item.
+An item is the sum of its entries on one list. Nothing is overwritten, so that any change can be undone
+whatever has happened since, and so that one person's secret entry is untouched by what another does to the
+same item.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from homebase.common.amounts import Amount, read_amount, sum_of
+from homebase.common.list_names import list_key
 from homebase.common.matching import item_key
 from homebase.common.records import ShoppingItem
 from homebase.storage.database import Records
@@ -21,6 +23,7 @@ class Entry(NamedTuple):
     said: str | None  # the quantity that was added
     added_by: str | None
     taken: float  # how much of it has been taken off since
+    list_name: str | None = None
 
     @property
     def amount(self) -> Amount | None:
@@ -51,24 +54,25 @@ class Change:
 
 
 def summed(entries: Iterable[Entry]) -> list[ShoppingItem]:
-    """One item for each name, where its first entry stands."""
-    by_item: dict[str, list[Entry]] = {}
+    """One item for each name on each list, where its first entry stands."""
+    by_item: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
         if entry.is_wanted:
-            by_item.setdefault(entry.key, []).append(entry)
+            by_item.setdefault((list_key(entry.list_name), entry.key), []).append(entry)
     return list(map(_item, by_item.values()))
 
 
 def _item(entries: Sequence[Entry]) -> ShoppingItem:
     people = ", ".join(dict.fromkeys(entry.added_by for entry in entries if entry.added_by))
     quantity = sum_of(entry.quantity for entry in entries)
-    return ShoppingItem(entries[0].name, quantity, people or None, tuple(entry.id for entry in entries))
+    ids = tuple(entry.id for entry in entries)
+    return ShoppingItem(entries[0].name, quantity, people or None, ids, entries[0].list_name)
 
 
 class Shopping(Records):
     def entries(self, name: str | None = None) -> list[Entry]:
-        """Of one item or of all, in the list's order, including secret ones and those lowered to nothing."""
-        query = "SELECT id, key, name, quantity, added_by, taken FROM shopping WHERE NOT removed"
+        """Of one item or of all, on every list, including secret ones and those lowered to nothing."""
+        query = "SELECT id, key, name, quantity, added_by, taken, list_name FROM shopping WHERE NOT removed"
         if name is None:
             return [Entry(*row) for row in self._db.rows(f"{query} ORDER BY place")]
         return [Entry(*row) for row in self._db.rows(f"{query} AND key = ? ORDER BY place", item_key(name))]
@@ -76,8 +80,12 @@ class Shopping(Records):
     def items(self) -> list[ShoppingItem]:
         return summed(self.entries())
 
-    def add(self, name: str, quantity: str | None = None, by: str | None = None) -> int:
-        entry = self._db.insert("shopping", key=item_key(name), name=name, quantity=quantity, added_by=by)
+    def add(
+        self, name: str, quantity: str | None = None, by: str | None = None, list_name: str | None = None
+    ) -> int:
+        entry = self._db.insert(
+            "shopping", key=item_key(name), name=name, quantity=quantity, added_by=by, list_name=list_name
+        )
         self._put_last(entry)
         return entry
 

@@ -2,27 +2,39 @@
 
 from collections.abc import Callable
 from copy import copy
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from homebase.actions.calendar import CALENDAR
 from homebase.actions.files import FILES
+from homebase.actions.meals import MEALS
 from homebase.actions.messages import MESSAGES
 from homebase.actions.orders import ORDERS
 from homebase.actions.pantry import PANTRY
 from homebase.actions.settings import SETTINGS
 from homebase.actions.shopping import SHOPPING
+from homebase.actions.spending import SPENDING
 from homebase.actions.tasks import TASKS
 from homebase.authority.verdict import Decision
 from homebase.catalogue import readings_of
 from homebase.common.errors import NotAllowed
-from homebase.common.records import Event, FileEntry, Message, Order, PantryItem, ShoppingItem, Task
+from homebase.common.purchases import Purchase
+from homebase.common.records import (
+    Event,
+    Expense,
+    FileEntry,
+    Meal,
+    Message,
+    Order,
+    PantryItem,
+    ShoppingItem,
+    Task,
+)
 from homebase.common.times import Moment, instant
 from homebase.connectors.calendar_sync.status import sync_notices
 from homebase.declarations import Domain
 from homebase.household.settings import Hours, all_settings
 from homebase.storage import Store
-from homebase.storage.secrets import key_of
 from homebase.visibility.view import View
 
 if TYPE_CHECKING:
@@ -48,10 +60,19 @@ class Lookup:
         later.now = moment
         return later
 
+    def shared_with(self, names: list[str]) -> "Lookup":
+        """The same view, less whatever any of these people may not see."""
+        shared = copy(self)
+        shared.view = self.view.shared_with(names)
+        return shared
+
     def _require(self, domain: Domain) -> None:
         decision = self._check(readings_of(domain)[0].name)
         if decision.verdict != "do":
             raise NotAllowed(f"I couldn't check {domain.called}. {decision.because}")
+        for reader in filter(None, self.view.audience):
+            for rule in self.view.bars_on_reading(domain, reader):
+                raise NotAllowed(f"I can't pass {domain.called} on to {reader}. {rule}")
 
     def events(self, start: Moment, end: Moment) -> list[Event]:
         self._require(CALENDAR)
@@ -120,20 +141,34 @@ class Lookup:
         orders = stored.having("prepared", "ordered") + stored.having("arrived", limit=limit)
         return sorted(filter(self.view.shows_order, orders), key=lambda order: -order.id)
 
-    def shopping(self) -> list[ShoppingItem]:
+    def shopping(self, list_name: str | None = None) -> list[ShoppingItem]:
+        """One list; by default, the main one."""
         self._require(SHOPPING)
-        return self.view.shopping()
+        return self.view.shopping(list_name)
+
+    def every_list(self) -> list[ShoppingItem]:
+        self._require(SHOPPING)
+        return self.view.every_list()
+
+    def meals(self, start: date, end: date) -> list[Meal]:
+        """In the order that they are eaten. `end` is exclusive."""
+        self._require(MEALS)
+        return self.view.meals(start, end)
+
+    def purchases(self, start: date, end: date) -> list[Purchase]:
+        """What was spent, oldest first. `end` is exclusive."""
+        self._require(SPENDING)
+        return self.view.purchases(start, end)
 
     def tasks(self) -> list[Task]:
         self._require(TASKS)
         return self.view.tasks()
 
-    def kept_from(self, record: Event | Task | ShoppingItem | Order) -> tuple[str, ...]:
+    def kept_from(self, record: Event | Task | ShoppingItem | Order | Meal | Expense) -> tuple[str, ...]:
         """Those from whom this is a secret. Only an adult who is in on it is told."""
         if self.person not in self.household.adults:
             return ()
-        known = self.view.known_secrets
-        names = (name for secret in known if key_of(record) in secret.things for name in secret.kept_from)
+        names = (name for secret in self.view.secrets_holding(record) for name in secret.kept_from)
         return tuple(dict.fromkeys(names))
 
     def messages(self, limit: int = -1) -> list[Message]:

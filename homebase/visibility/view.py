@@ -5,24 +5,38 @@ house rule or a secret keeps from them, as if those did not exist.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
 from homebase.actions.calendar import CALENDAR, LIST_EVENTS
 from homebase.actions.files import FILES
+from homebase.actions.meals import MEALS
 from homebase.actions.orders import ORDERS
 from homebase.actions.pantry import LIST_PANTRY, PANTRY
 from homebase.actions.routines import ROUTINES
 from homebase.actions.shopping import LIST_SHOPPING, SHOPPING
+from homebase.actions.spending import SPENDING
 from homebase.actions.tasks import LIST_TASKS, TASKS
 from homebase.authority.facts import Facts, Findings
 from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput
+from homebase.common.list_names import list_key
 from homebase.common.matching import item_key
-from homebase.common.records import Attendee, Event, Order, PantryItem, Routine, ShoppingItem, Task
+from homebase.common.purchases import NEAR, Purchase, purchases
+from homebase.common.records import (
+    Attendee,
+    Event,
+    Expense,
+    Meal,
+    Order,
+    PantryItem,
+    Routine,
+    ShoppingItem,
+    Task,
+)
 from homebase.common.repeats import caught_up
 from homebase.common.times import day_of, instant
 from homebase.declarations import Action, Domain
@@ -30,8 +44,9 @@ from homebase.household.model import Household
 from homebase.storage import Store
 from homebase.storage.calendar import CalendarFolder
 from homebase.storage.file_store import ARCHIVE, FileStore
+from homebase.storage.meals import MealEntry, planned
 from homebase.storage.secret_words import Giveaways
-from homebase.storage.secrets import Secret, thing
+from homebase.storage.secrets import Secret, key_of, thing
 from homebase.storage.shopping import Entry, summed
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
@@ -68,6 +83,18 @@ class View:
     rules: Callable[[Facts], Findings]
     rule_words: Callable[..., frozenset[str]]  # the stems that the rules about some actions look for
     _findings: dict[Facts, Findings] = field(default_factory=dict)
+    audience: tuple[
+        str | None, ...
+    ] = ()  # others who will be shown it; None is someone outside the household
+
+    def shared_with(self, names: Iterable[str]) -> "View":
+        """Only what these people may see too. Outsiders get nothing that is kept from any member."""
+        return replace(self, audience=tuple(name if self.household.member(name) else None for name in names))
+
+    def bars_on_reading(self, domain: Domain, person: str | None) -> list[str]:
+        """The house rules that keep this person from freely reading any of the domain."""
+        found = self.rules(Facts(readings_of(domain)[0].name, person, self.now))
+        return [*found.prohibitions, *(need.because for need in found.requirements)]
 
     def is_secret(self, domain: Domain, pointer: object) -> bool:
         """Whether the record that a step made or touched is kept from this person."""
@@ -136,21 +163,52 @@ class View:
             LIST_TASKS, title=task.title, assignee=task.assignee
         )
 
-    def shopping(self) -> list[ShoppingItem]:
-        """The list, with each item's entries summed. A secret entry comes first, to mark the item secret."""
+    def shopping(self, list_name: str | None = None) -> list[ShoppingItem]:
+        """One list; by default, the main one."""
+        return [item for item in self.every_list() if list_key(item.list_name) == list_key(list_name)]
+
+    def every_list(self) -> list[ShoppingItem]:
+        """Each item with its entries summed. A secret entry comes first, to mark the item secret."""
         secret = {key for secret in self.store.secrets.every() for key in secret.things}
         return [
             replace(
                 item, entries=tuple(sorted(item.entries, key=lambda one: thing("item", one) not in secret))
             )
-            for item in summed(self.shopping_entries())
+            for item in summed(filter(self.shows_item, self.store.shopping.entries()))
         ]
 
-    def shopping_entries(self, name: str | None = None) -> list[Entry]:
-        return list(filter(self._shows_item, self.store.shopping.entries(name)))
+    def shopping_entries(self, name: str | None, list_name: str | None = None) -> list[Entry]:
+        """Of one item, or of all, on one list."""
+        entries = (
+            one for one in self.store.shopping.entries(name) if list_key(one.list_name) == list_key(list_name)
+        )
+        return list(filter(self.shows_item, entries))
 
-    def on_the_list(self, name: str) -> ShoppingItem | None:
-        return next(iter(summed(self.shopping_entries(name))), None)
+    def on_the_list(self, name: str, list_name: str | None = None) -> ShoppingItem | None:
+        return next(iter(summed(self.shopping_entries(name, list_name))), None)
+
+    def lists_with(self, name: str) -> list[str | None]:
+        return [item.list_name for item in summed(filter(self.shows_item, self.store.shopping.entries(name)))]
+
+    def meals(self, start: date, end: date) -> list[Meal]:
+        return planned(self.meal_entries(start, end))
+
+    def meal_entries(self, start: date, end: date) -> list[MealEntry]:
+        return [one for one in self.store.meals.entries(start, end) if not self.is_secret(MEALS, one.meal.id)]
+
+    def purchases(self, start: date, end: date) -> list[Purchase]:
+        """What was spent on these days. Hidden records are dropped before any are paired or added up."""
+        around = start - NEAR, end + NEAR
+        expenses = filter(self.shows_expense, self.store.expenses.between(*around))
+        orders = (
+            [] if self.bars_on_reading(ORDERS, self.person) else self.store.orders.placed_between(*around)
+        )
+        found = purchases(expenses, filter(self.shows_order, orders), self.household.zone)
+        return [purchase for purchase in found if start <= purchase.day < end]
+
+    def shows_expense(self, expense: Expense) -> bool:
+        """One that names a secret stays out of totals, even if it was recorded before the secret began."""
+        return not self.is_secret(SPENDING, expense.id) and self.may_read_words(expense.what, expense.person)
 
     def pantry(self) -> list[PantryItem]:
         items = self.store.pantry.items(self.household)
@@ -173,6 +231,9 @@ class View:
     @cached_property
     def known_secrets(self) -> list[Secret]:
         return [secret for secret in self.store.secrets.every() if not secret.hides_from(self.person)]
+
+    def secrets_holding(self, record: Event | Task | ShoppingItem | Order | Meal | Expense) -> list[Secret]:
+        return [secret for secret in self.known_secrets if key_of(record) in secret.things]
 
     def shows_order(self, order: Order) -> bool:
         return not self.is_secret(ORDERS, order.id) and not any(
@@ -207,9 +268,10 @@ class View:
         everyone = tuple(entry.name for entry in self.household.everyone)
         samples: list[dict[str, Any]] = [{}, {"recipients": everyone, "shared_event": True}]
         samples += [{"recipients": (name,), "assignee": name} for name in self.household.members]
-        return any(_objections(self._ruled(action, **sample)) for sample in samples)
+        readers = (self.person, *self.audience)
+        return any(_objections(self._ruled_for(one, action, sample)) for one in readers for sample in samples)
 
-    def _shows_item(self, item: Entry) -> bool:
+    def shows_item(self, item: Entry) -> bool:
         return not self.is_secret(SHOPPING, item.id) and not self._singled_out(LIST_SHOPPING, item=item.name)
 
     @cached_property
@@ -218,7 +280,8 @@ class View:
 
     @cached_property
     def _hidden_secrets(self) -> list[Secret]:
-        return [secret for secret in self.store.secrets.every() if secret.hides_from(self.person)]
+        readers = (self.person, *self.audience)
+        return [secret for secret in self.store.secrets.every() if any(map(secret.hides_from, readers))]
 
     @cached_property
     def _giveaways(self) -> Giveaways:
@@ -241,11 +304,17 @@ class View:
 
     def _singled_out(self, action: Action, **record: Any) -> bool:
         """Whether the rules hold more against this record than against the list that it is on."""
-        against_it = replace(self._ruled(action, **record), missing=())
-        return bool(_objections(against_it) - _objections(self._ruled(action)))
+        return any(
+            _objections(replace(self._ruled_for(reader, action, record), missing=()))
+            - _objections(self._ruled_for(reader, action, {}))
+            for reader in (self.person, *self.audience)
+        )
 
     def _ruled(self, action: Action, **record: Any) -> Findings:
-        facts = Facts(action.name, self.person, self.now, **record)
+        return self._ruled_for(self.person, action, record)
+
+    def _ruled_for(self, reader: str | None, action: Action, record: dict[str, Any]) -> Findings:
+        facts = Facts(action.name, reader, self.now, **record)
         if facts not in self._findings:
             self._findings[facts] = self.rules(facts)
         return self._findings[facts]

@@ -203,7 +203,7 @@ def _about(topic: str, draft: Draft, context: Context) -> str | None:
 def _news_of(earlier: Proposal, context: Context) -> str | None:
     if earlier.missing or not earlier.declared.news:
         return None
-    args = dict(earlier.args)
+    args = {"list": "shopping"} | earlier.args
     if "start" in args:
         args["start"] = say_moment(parse_moment(args["start"]), context.lookup.now.date())
     return earlier.declared.news.format_map(args)

@@ -7,15 +7,15 @@ from typing import Any
 
 from homebase.actions.orders import MARK_ORDER, ORDER_ITEM
 from homebase.actions.orders.prices import counted_price
+from homebase.actions.spending.budget import spent_lately
 from homebase.actions.toolkit.checks import Checks
 from homebase.actions.toolkit.tool import Call
-from homebase.authority.facts import Facts, Spend
+from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.common.times import say_day
 from homebase.declarations import Action
 from homebase.storage import Store
 
-_BUDGET_REACH = timedelta(days=40)
 _RECENT_ORDER = timedelta(days=7)
 
 
@@ -23,7 +23,7 @@ class OrderChecks(Checks):
     def facts(self, action: Action, facts: Facts, args: dict[str, Any], call: Call) -> Facts:
         if not action.spends:
             return facts
-        return replace(facts, amount=counted_price(args, call).counted, spending=_spending(call))
+        return replace(facts, amount=counted_price(args, call).counted, spending=spent_lately(call))
 
     def caveat(self, action: Action, args: dict[str, Any], call: Call) -> str:
         note = counted_price(args, call).note if action.spends else ""
@@ -46,11 +46,3 @@ class OrderChecks(Checks):
             return super().stands_for(step, store)
         order = store.orders.get(step.args["order"]) if step.args["state"] == "ordered" else None
         return (ORDER_ITEM, {"item": order.item}) if order else None
-
-
-def _spending(call: Call) -> tuple[Spend, ...]:
-    return tuple(
-        Spend(order.ordered_at.astimezone(call.household.zone), order.person, order.item, order.amount)
-        for order in call.store.orders.placed_since(call.now - _BUDGET_REACH)
-        if order.state in ("ordered", "arrived") and order.amount and order.ordered_at
-    )

@@ -6,11 +6,16 @@ from homebase.actions.resolving.context import Context, Gap, pantry_names
 from homebase.actions.resolving.conversation import Draft
 from homebase.actions.resolving.items import items_or_whole_list, known_as, money_in, number_in
 from homebase.authority.steps import Proposal
-from homebase.common.text import fold
+from homebase.common.list_names import is_for_packing, say_list
+from homebase.common.text import capitalised, fold
 
 
 def order(draft: Draft, context: Context) -> list[Proposal]:
-    items = items_or_whole_list(draft, context)
+    items, place = items_or_whole_list(draft, context)
+    if is_for_packing(place):
+        raise Gap(
+            "item", f"{capitalised(say_list(place))} is things to pack, not to buy. What should be ordered?"
+        )
     if not items:
         raise Gap("item", "What should be ordered?")
     prices = draft.every("amount")[-len(items) :]

@@ -8,6 +8,7 @@ from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
 from homebase.common.forecast import forecast, say_forecast
+from homebase.common.list_names import is_for_packing
 from homebase.common.matching import closest, told_apart
 from homebase.common.records import PantryItem
 from homebase.common.text import capitalised
@@ -62,7 +63,7 @@ class SetPantryCount(ActingTool[SetCount]):
         after = pantry.find(call.household, args.item) or PantryItem(args.item, args.count)
         memo = {"item": args.item, "count": args.count, "old": before.count if before else None}
         memo["was_kept"] = before is not None  # though perhaps with no count
-        needed = after.is_low and not call.view.on_the_list(args.item)
+        needed = after.is_low and all(map(is_for_packing, call.view.lists_with(args.item)))
         restock = Followup(label="Add to the shopping list", action=ADD_ITEM.name, args={"item": args.item})
         return Result(
             text=f"Noted. {capitalised(_stock(after))}.",

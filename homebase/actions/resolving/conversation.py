@@ -54,6 +54,7 @@ class Focus(BaseModel):
     event: dict[str, Any] | None = None
     people: list[str] = []
     items: list[str] = []
+    list_name: str | None = None
     paths: list[str] = []
     task: str | None = None
 

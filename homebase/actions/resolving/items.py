@@ -16,7 +16,9 @@ from homebase.actions.resolving.context import (
     which,
 )
 from homebase.actions.resolving.conversation import Draft, Option
+from homebase.actions.resolving.list_choice import list_meant, list_names
 from homebase.authority.steps import Proposal
+from homebase.common.list_names import say_list
 from homebase.common.matching import item_key, keywords, meant, name_words
 from homebase.common.text import fold
 from homebase.dates import read_number
@@ -29,6 +31,10 @@ _WHOLE_LIST = re.compile(
     r"(?=.*\b(everything|all|list|lot|rest)\b)"
     r"((everything|all|list|lot|rest|else|of|it|them|the|my|our|on|in|from|whole|entire|shopping|grocery"
     r"|groceries|items?|things?|stuff|other|that'?s?|is|left|we need)\b ?)+"
+)
+_A_NAMED_LIST = re.compile(
+    r"(?i)(?P<all>(?:everything|all|the (?:stuff|things|rest|whole|entire)|what)\b"
+    r"(?:.*? (?:on|from|in|off) )?)?(?P<name>.+ list)"
 )
 _AROUND_AN_AMOUNT = re.compile(r"(?i)\s+(of|more|each)$|^([x×~+]|qty:?) ?(?=\d)|(?<=\d) ?[x×]$|^\(|\)$")
 _NO_ITEM = re.compile(r"something|anything|stuff|things?|items?|groceries|list|ones?")
@@ -102,25 +108,34 @@ def _distance(amount: tuple[int, int], item: tuple[int, int], text: str) -> floa
     return 10 * len(breaks) + len(words) + 0.5 * (follows != bool(trails))
 
 
-def items_or_whole_list(draft: Draft, context: Context) -> list[Wanted]:
-    """The items that were named, or all those on the shopping list, less the exceptions."""
-    said = fold(trimmed(draft.get("item") or ""))
-    unnamed = not said and (
-        draft.every("except") or re.search(r"\b(clear|empty|wipe|everything)\b", fold(draft.text))
+def items_or_whole_list(draft: Draft, context: Context) -> tuple[list[Wanted], str | None]:
+    """The items that were named, or all those on a list, less the exceptions; and which list."""
+    said, place = (
+        trimmed(draft.get("item") or ""),
+        list_meant(next(iter(draft.every("list")), None), draft, context),
     )
-    if unnamed or _WHOLE_LIST.fullmatch(said):
-        items = [Wanted(item.name, item.quantity, "list") for item in context.shopping]
-        context.ledger.note("Items", "the whole shopping list", "the lists")
+    is_whole = bool(
+        _WHOLE_LIST.fullmatch(fold(said))
+        if said
+        else draft.every("except") or re.search(r"\b(clear|empty|wipe|everything)\b", fold(draft.text))
+    )
+    if not is_whole and (named := _A_NAMED_LIST.fullmatch(said)):  # "everything on the Costco list"
+        other = list_meant(named["name"], draft, context)
+        is_whole = bool(named["all"]) or other in list_names(context)
+        place = other if is_whole else place
+    if is_whole:
+        items = [Wanted(item.name, item.quantity, "list") for item in context.lookup.shopping(place)]
+        context.ledger.note("Items", f"the whole {place or 'shopping'} list", "the lists")
     else:
         items = items_wanted(draft, context)
     for words in draft.every("except"):
         name, known = trimmed(words, _PADDING), [*(item.name for item in items), *shopping_names(context)]
-        if not (kept := _called(name, known)):
+        if not (kept := names_like(name, known)):
             draft.chosen["except_known"] = [other for other in draft.every("except") if other != words]
-            raise Gap("except", f"I can't find “{name}” on the shopping list. What should be left out?")
+            raise Gap("except", f"I can't find “{name}” on {say_list(place)}. What should be left out?")
         items = [item for item in items if item.name not in kept]
         context.ledger.note("Left out", name, "you said")
-    return items
+    return items, place
 
 
 @cache
@@ -134,7 +149,7 @@ def are_goods(names: list[str], context: Context) -> bool:
     return all(keywords(name) in goods for name in names)
 
 
-def _called(name: str, among: list[str]) -> list[str]:
+def names_like(name: str, among: list[str]) -> list[str]:
     return (
         [one for one in among if item_key(one) == item_key(name)]
         or [one for one in among if name_words(one) == name_words(name)]
@@ -144,7 +159,7 @@ def _called(name: str, among: list[str]) -> list[str]:
 
 def known_as(name: str, among: list[str], draft: Draft, context: Context) -> str:
     """The household's own name for an item, if it has one."""
-    found = _called(name, among)
+    found = names_like(name, among)
     found = [one for one in found if one in draft.chosen.get("item", [])] or found
     if len(found) > 1:
         raise which("item", [Option(label=one, value=one) for one in found])

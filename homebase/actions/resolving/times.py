@@ -29,7 +29,13 @@ def writes_day_first(household: Household) -> bool:
 
 
 def read(
-    words: str, context: Context, *, anchor: date | None = None, past: bool = False, several: bool = False
+    words: str,
+    context: Context,
+    *,
+    anchor: date | None = None,
+    past: bool = False,
+    several: bool = False,
+    behind: bool = False,
 ) -> When:
     """Raises UnclearWhen. 3/4 is read the way the home's time zone writes it."""
     day_first = writes_day_first(context.household)
@@ -37,7 +43,13 @@ def read(
     bare_hour = re.fullmatch(r"\s*(?:to |for )?(1[0-2]|0?[1-9])\s*", words)
     phrase = f"at {bare_hour[1]}" if bare_hour else words
     return read_when(
-        phrase, context.lookup.now, anchor=anchor, past=past, day_first=day_first, several=several
+        phrase,
+        context.lookup.now,
+        anchor=anchor,
+        past=past,
+        day_first=day_first,
+        several=several,
+        behind=behind,
     )
 
 
@@ -54,13 +66,19 @@ def readable(words: str, context: Context) -> bool:
 
 
 def settle(
-    draft: Draft, context: Context, *, anchor: date | None = None, past: bool = False, several: bool = False
+    draft: Draft,
+    context: Context,
+    *,
+    anchor: date | None = None,
+    past: bool = False,
+    several: bool = False,
+    behind: bool = False,
 ) -> When:
     """Fold the draft's unread `when` words into `draft.when`. Raises Gap if they are unclear.
 
     A caller that asks for `several` times of day must take the result through `each`.
     """
-    reader = partial(read, context=context, anchor=anchor, past=past, several=several)
+    reader = partial(read, context=context, anchor=anchor, past=past, several=several, behind=behind)
     phrases, draft.corrections = [" ".join(draft.slots.pop("when", [])), *draft.corrections], []
     for said in filter(None, phrases):
         words = _with_kept(said, draft)

@@ -1,13 +1,20 @@
-"""The shopping list: the actions and their arguments."""
+"""The shopping list, and the lists for a shop or a trip: the actions and their arguments."""
 
 from homebase.declarations import (  # isort: skip
     LOOKING, Action, Args, Domain, Effect, FormField, InRules, Intent, Line, ListItems, Noun, Tier,
 )  # fmt: skip
 
 
+class ReadList(ListItems):
+    list: Line | None = None
+
+
 class PickItem(Args):
+    """With no `list`, an item is added to the main one, and taken off whichever has it."""
+
     item: Line
     quantity: int | Line | None = None
+    list: Line | None = None
 
 
 class AddItem(PickItem):
@@ -17,7 +24,6 @@ class AddItem(PickItem):
 
 
 SWAP = "shopping.swap"  # a reading that ends in removing one item and adding another
-_LISTS = {"list": "keep more than one list"}
 
 # fmt: off
 SHOPPING = Domain(
@@ -27,9 +33,9 @@ SHOPPING = Domain(
     nouns=(Noun("shopping", "[family] (shopping|grocery) list+, list", reading="read, check, use"),),
 )
 LIST_SHOPPING = Action(
-    "shopping.list", SHOPPING, ListItems, Tier.DO, "read the shopping list", LOOKING,
-    tool=".tools:ListShopping", resolve="homebase.actions.resolving.items:look_at", reads=True, sifts=True,
-    slots="item", not_yet=_LISTS,
+    "shopping.list", SHOPPING, ReadList, Tier.DO, "read the shopping list", LOOKING,
+    tool=".tools:ListShopping", resolve=".resolve:read_list", reads=True, sifts=True,
+    slots="item", also="list",
 )
 ADD_ITEM = Action(
     "shopping.add", SHOPPING, AddItem, Tier.DO, "add to the shopping list", "A list buys nothing.",
@@ -37,17 +43,21 @@ ADD_ITEM = Action(
     other_intents={
         SWAP: Intent(".resolve:swap_on_list", "old item", "old item", "replace an item on the shopping list")
     },
-    slots="item quantity", needs="item", not_yet=_LISTS,
+    slots="item quantity", needs="item", also="list",
     rules=InRules("add, write"), effect=Effect("added"),
-    same_when=("item",), makes=lambda args, outcome: outcome.get("added"),
-    news="The shopping list now has {item}.",
-    form=(FormField("item"), FormField("quantity", "How much", "2, a dozen, 500g…")),
+    same_when=("item", "list"), makes=lambda args, outcome: outcome.get("added"),
+    news="The {list} list now has {item}.",
+    form=(
+        FormField("item"),
+        FormField("quantity", "How much", "2, a dozen, 500g…"),
+        FormField("list", hint="shopping, or Costco, packing…"),
+    ),
 )
 REMOVE_ITEM = Action(
     "shopping.remove", SHOPPING, PickItem, Tier.DO, "take things off the shopping list",
     "It is easy to put back.",
     tool=".tools:RemoveFromShopping", resolve=".resolve:take_off_list", slots="item quantity", needs="item",
-    also="except", not_yet=_LISTS,
+    also="except list",
     rules=InRules("remove, delete, finish"), effect=Effect("removed"), wordless=True, form=(),
 )
 # fmt: on

@@ -1,45 +1,66 @@
-"""Reading and changing the shopping list. A person's change reaches only the entries that they can see."""
+"""Reading and changing the lists. A person's change reaches only the entries that they can see."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
-from homebase.actions.shopping import ADD_ITEM, LIST_SHOPPING, AddItem, PickItem
+from homebase.actions.shopping import ADD_ITEM, LIST_SHOPPING, AddItem, PickItem, ReadList
 from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Followup, Preview, Result, Reversal
 from homebase.common.amounts import Amount, read_amount
 from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.list_names import list_named, say_list
 from homebase.common.matching import closest, told_apart
 from homebase.common.records import ShoppingItem
-from homebase.common.text import listed
-from homebase.declarations import ListItems
+from homebase.common.text import capitalised, listed
 from homebase.storage.shopping import Change, Entry, summed
 
 P = TypeVar("P", bound=PickItem)
 
 
-def _described(name: str, quantity: object) -> str:
+def described(name: str, quantity: object) -> str:
     return name if quantity is None else f"{name} ({quantity})"
 
 
 def _listing(items: list[ShoppingItem]) -> str:
-    return listed(_described(item.name, item.quantity) for item in items)
+    return listed(described(item.name, item.quantity) for item in items)
 
 
-class ListShopping(ActingTool[ListItems]):
-    def preview(self, args: ListItems, call: Call) -> Preview:
-        return Preview(summary="read the shopping list")
+def _as_the_home_spells(words: str | None, call: Call) -> str | None:
+    name = list_named(words)
+    there = call.view.shopping(name) if name and not _cannot_read(call) else []
+    return there[0].list_name if there else name
 
-    def run(self, args: ListItems, call: Call) -> Result:
-        items = call.view.shopping()
+
+class ListShopping(ActingTool[ReadList]):
+    def complete(self, args: ReadList, call: Call) -> ReadList:
+        return args.model_copy(update={"list": _as_the_home_spells(args.list, call)})
+
+    def preview(self, args: ReadList, call: Call) -> Preview:
+        return Preview(summary=f"read {say_list(args.list)}")
+
+    def run(self, args: ReadList, call: Call) -> Result:
         if args.item:
-            found = closest(args.item, items, lambda item: item.name, at_least=0.7)
-            if found := told_apart(args.item, found, lambda item: item.name) or found:
-                return Result(text=f"Yes, the shopping list has {_listing(found)}.")
-            add = Followup(label="Add to the shopping list", action="shopping.add", args={"item": args.item})
-            return Result(text=f"No, the shopping list doesn't have {args.item}.", instead=add)
-        if not items:
-            return Result(text="The shopping list is empty.")
-        return Result(text=f"On the shopping list: {_listing(items)}.")
+            return self._find(args.item, args, call)
+        items, which = call.view.shopping(args.list), say_list(args.list)
+        text = f"On {which}: {_listing(items)}." if items else f"{capitalised(which)} is empty."
+        sizes = Counter(item.list_name for item in call.view.every_list() if item.list_name)
+        if sizes and not (args.list and items):
+            text += f" Other lists: {listed(described(name, size) for name, size in sizes.items())}."
+        return Result(text=text)
+
+    def _find(self, name: str, args: ReadList, call: Call) -> Result:
+        items = call.view.shopping(args.list) if args.list else call.view.every_list()
+        found = closest(name, items, lambda item: item.name, at_least=0.7)
+        if found := told_apart(name, found, lambda item: item.name) or found:
+            holding = (
+                f"{say_list(one)} has {_listing([item for item in found if item.list_name == one])}"
+                for one in dict.fromkeys(item.list_name for item in found)
+            )
+            return Result(text=f"Yes, {'; '.join(holding)}.")
+        which = say_list(args.list)
+        add = Followup(label=f"Add to {which}", action=ADD_ITEM.name, args=args.as_json())
+        return Result(text=f"No, {which} doesn't have {name}.", instead=add)
 
 
 @dataclass(frozen=True)
@@ -113,42 +134,44 @@ def lowers(args: dict[str, Any], call: Call) -> bool:
         return True
     if not (args.get("total") and args.get("item") and quantity):
         return False
-    entries = call.view.shopping_entries(args["item"])
+    entries = call.view.shopping_entries(args["item"], list_named(args.get("list")))
     return _cannot_read(call) or bool(_setting(str(quantity), entries, call.person).change.entries)
 
 
 class _ShoppingEdit(ActingTool[P]):
     def complete(self, args: P, call: Call) -> P:
-        listed_as = None if _cannot_read(call) else call.view.on_the_list(args.item)
+        which = _as_the_home_spells(args.list, call)
+        listed_as = None if _cannot_read(call) else call.view.on_the_list(args.item, which)
         known = listed_as or call.store.pantry.find(call.household, args.item)
-        return args.model_copy(update={"item": known.name}) if known else args
+        return args.model_copy(update={"item": known.name if known else args.item, "list": which})
 
     def undo(self, memo: dict[str, Any], call: Call) -> None:
         call.store.shopping.undo(Change(**memo))
 
     def _carry_out(self, plan: _Plan, args: P, call: Call) -> Result:
         name, change, shopping = args.item, plan.change, call.store.shopping
-        before = call.view.on_the_list(name)
+        before = call.view.on_the_list(name, args.list)
         shopping.take_off(change)
         if plan.adds:
-            change.added = shopping.add(name, plan.quantity, call.person)
+            change.added = shopping.add(name, plan.quantity, call.person, args.list)
         reverse = "shopping.remove" if plan.adds else "shopping.add"
         reversal = Reversal(action=reverse, args={"item": name}, memo=asdict(change))
         if _cannot_read(call):
             return Result(text=f"Done: {self.preview(args, call).summary}.", reversal=reversal)
-        after = call.view.on_the_list(name)
+        after = call.view.on_the_list(name, args.list)
+        which = say_list(args.list)
         if plan.adds and not (before and after):
-            text = f"Added {_described(name, plan.quantity)} to the shopping list."
+            text = f"Added {described(name, plan.quantity)} to {which}."
         elif before is None:
-            text = f"The shopping list doesn't have {name}, so nothing changed."
+            text = f"{capitalised(which)} doesn't have {name}, so nothing changed."
         elif after is None:
-            text = f"Took {before.name} off the shopping list."
+            text = f"Took {before.name} off {which}."
         elif after.quantity != before.quantity:
-            text = f"The shopping list now has {_listing([after])}."
+            text = f"{capitalised(which)} now has {_listing([after])}."
         elif plan.adds or isinstance(args, AddItem):
-            text = f"The shopping list already has {_listing([after])}."
+            text = f"{capitalised(which)} already has {_listing([after])}."
         else:
-            text = f"The shopping list has {_listing([after])}, so I couldn't take {args.quantity} off."
+            text = f"{capitalised(which)} has {_listing([after])}, so I couldn't take {args.quantity} off."
         return Result(text=text, reversal=reversal if change.entries else None)
 
 
@@ -156,16 +179,16 @@ class AddToShopping(_ShoppingEdit[AddItem]):
     def preview(self, args: AddItem, call: Call) -> Preview:
         amount = read_amount(args.quantity)
         if args.total and args.quantity is None:
-            raise BadInput(f"Say how much {args.item} the shopping list should have in all.")
+            raise BadInput(f"Say how much {args.item} {say_list(args.list)} should have in all.")
         if args.total:
-            return Preview(summary=f"set {args.item} to {args.quantity} on the shopping list")
+            return Preview(summary=f"set {args.item} to {args.quantity} on {say_list(args.list)}")
         if amount and amount.number < 0:
             less = replace(amount, number=-amount.number)
-            return Preview(summary=f"take {_described(args.item, less)} off the shopping list")
-        return Preview(summary=f"add {_described(args.item, args.quantity)} to the shopping list")
+            return Preview(summary=f"take {described(args.item, less)} off {say_list(args.list)}")
+        return Preview(summary=f"add {described(args.item, args.quantity)} to {say_list(args.list)}")
 
     def run(self, args: AddItem, call: Call) -> Result:
-        entries = call.view.shopping_entries(args.item)
+        entries = call.view.shopping_entries(args.item, args.list)
         quantity = None if args.quantity is None else str(args.quantity)
         if args.total and quantity:
             plan = _setting(quantity, entries, call.person)
@@ -185,10 +208,19 @@ class AddToShopping(_ShoppingEdit[AddItem]):
 
 
 class RemoveFromShopping(_ShoppingEdit[PickItem]):
+    def complete(self, args: PickItem, call: Call) -> PickItem:
+        """With no list named, the main one goes first, and then the only other that has the item."""
+        holders = [] if args.list or _cannot_read(call) else call.view.lists_with(args.item)
+        if holders and None not in holders:
+            if holders[1:]:
+                raise BadInput(f"{args.item} is on {listed(map(say_list, holders))}. Say which list.")
+            args = args.model_copy(update={"list": holders[0]})
+        return super().complete(args, call)
+
     def preview(self, args: PickItem, call: Call) -> Preview:
-        return Preview(summary=f"take {_described(args.item, args.quantity)} off the shopping list")
+        return Preview(summary=f"take {described(args.item, args.quantity)} off {say_list(args.list)}")
 
     def run(self, args: PickItem, call: Call) -> Result:
-        entries = call.view.shopping_entries(args.item)
+        entries = call.view.shopping_entries(args.item, args.list)
         plan = _lowering(read_amount(args.quantity), entries, call.person) if summed(entries) else _Plan()
         return self._carry_out(plan, args, call)

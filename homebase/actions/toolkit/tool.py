@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar
 
@@ -13,7 +13,7 @@ from homebase.authority.facts import Findings
 from homebase.authority.steps import Preview, Result, Verdict
 from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput, HomebaseError, NotAllowed
-from homebase.common.times import Moment, instant
+from homebase.common.times import DAY, Moment, day_of, instant
 from homebase.connectors.delivery.outgoing import Route
 from homebase.declarations import Action, Args, Domain
 from homebase.household.folder import HomeFolder
@@ -65,6 +65,15 @@ class Call:
 
     def local(self, moment: Moment) -> Moment:
         return instant(moment, self.household.zone) if isinstance(moment, datetime) else moment
+
+    def days(self, start: Moment, end: Moment | None, usual: timedelta) -> tuple[date, date]:
+        """The whole days that a period touches, the end exclusive. With no `end`, it lasts the `usual`."""
+        first = day_of(self.local(start))
+        until = instant(end or first + usual, self.household.zone)
+        after = until.date() if until.time() == time() else until.date() + DAY
+        if after < first:
+            raise BadInput("That period ends before it starts. Check `start` and `end`.")
+        return first, max(after, first + DAY)
 
     def contact(self, name: str) -> Contact:
         known = self.household.known(name)

@@ -10,7 +10,6 @@ from typing import Any
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
 from homebase.common.amounts import sum_of
-from homebase.common.matching import item_key
 from homebase.common.times import instant, parse_moment
 from homebase.evaluation.state import FIELDS, Fields, Kind, State, described, file_fields, key_in, kinds_of
 
@@ -66,11 +65,15 @@ class Recorder:
         return key_in(args) or next(alike, f"new {self._count}")
 
     def _add_to_shopping(self, args: dict[str, Any]) -> None:
-        key, quantity = item_key(args["item"]), str(args["quantity"]) if args.get("quantity") else None
+        key, quantity = key_in(args) or "", str(args["quantity"]) if args.get("quantity") else None
         if quantity and not args.get("total"):
             quantity = sum_of([self.state.get(("shopping", key), {}).get("quantity"), quantity])
         if quantity or ("shopping", key) not in self.state:
-            self.state["shopping", key] = {"item": args["item"], "quantity": quantity}
+            self.state["shopping", key] = {
+                "item": args["item"],
+                "quantity": quantity,
+                "list": args.get("list"),
+            }
 
     def _span(self, args: dict[str, Any]) -> Fields:
         start, end = (instant(parse_moment(args[name]), self._now.tzinfo or UTC) for name in ("start", "end"))

@@ -251,8 +251,8 @@ class Assessor:
                 return Standing(Tier.ASK, "Undoing this is an adult's decision.")
             return ladder.own_hand(Tier.DO if plain else Tier.ASK, step.person, self.household)
         if step.origin == "hand":
-            if anothers := ladder.for_anothers_task(facts, self.household):
-                return anothers
+            if childs := ladder.for_a_child(facts, self.household):
+                return childs
             start = ladder.starting(action, facts.recipients, self.household)
             return ladder.own_hand(start.tier, step.person, self.household)
         return self._rules.standing(action, facts, findings.allowances, self._trust)

@@ -1,15 +1,18 @@
 """What a restore brings back that the family had removed, finished or stopped since the backup."""
 
 from collections.abc import Iterable
+from datetime import date, timedelta
 
 from homebase.agent.memories import Memories, describe
 from homebase.common.repeats import say_schedule
+from homebase.common.times import say_day
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.household.folder import HomeFolder
 from homebase.storage.calendar import CalendarFolder
 
 _MOST_NAMED = 50
+_BUDGET_REACH = timedelta(days=31)  # older spending bears on no budget
 _ACTING = ("Routines", "Things done without asking")
 
 
@@ -36,12 +39,16 @@ def what_returns(
 
 def _holdings(context: HomeContext, adult: str) -> dict[str, list[str]]:
     store, view = context.store, Assessor(context).view(adult)
+    today, money = view.now.date(), view.household.money
+    spent = filter(view.shows_expense, store.expenses.between(today - _BUDGET_REACH, date.max))
     routines = (one for one in store.routines.every() if not one.paused_by and view.shows_routine(one))
     return {
         "Routines": [f"“{one.request}”, {say_schedule(one.repeat, one.start)}" for one in routines],
         "Things done without asking": [str(scope) for scope, _, _ in store.trust.promotions()],
         "Tasks": [task.title for task in view.tasks()],
-        "Shopping items": [item.name for item in view.shopping()],
+        "Shopping items": [item.name for item in view.every_list()],
+        "Meals": [f"{meal.dish} on {say_day(meal.day)}" for meal in view.meals(today, date.max)],
+        "Records of spending": [f"{money(one.amount)} for {one.what} on {say_day(one.day)}" for one in spent],
         "Remarks": [describe(memory).rstrip(".") for memory in Memories(context, adult).listed()],
     }
 

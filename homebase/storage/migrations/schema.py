@@ -163,3 +163,15 @@ def family_week(db: Database) -> None:
         "ALTER TABLE tasks ADD COLUMN usual TEXT",
         "ALTER TABLE tasks ADD COLUMN follows TEXT NOT NULL DEFAULT 'null'",
     )
+    _run(
+        db,
+        "ALTER TABLE shopping ADD COLUMN list_name TEXT",
+        """CREATE TABLE meals (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, day TEXT NOT NULL, sitting TEXT NOT NULL,
+            dish TEXT NOT NULL, replaces TEXT NOT NULL, removed INTEGER NOT NULL DEFAULT 0)""",
+        "CREATE INDEX meals_by_day ON meals (day)",
+        """CREATE TABLE expenses (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, day TEXT NOT NULL, amount TEXT NOT NULL,
+            what TEXT NOT NULL, person TEXT NOT NULL)""",
+        "CREATE INDEX expenses_by_day ON expenses (day)",
+    )

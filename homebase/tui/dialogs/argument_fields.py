@@ -17,7 +17,7 @@ from homebase.dates import UnclearWhen, read_number
 from homebase.declarations import Action, FormField, Names, Prose, Repeat, TaskRepeat
 from homebase.household.names import candidates, group_named
 from homebase.tui.dialogs.form import Field
-from homebase.tui.dialogs.form_dates import Span, read_span, with_repeat
+from homebase.tui.dialogs.form_dates import Span, read_day, read_span, with_repeat
 from homebase.tui.status import Status
 
 Args = dict[str, Any]
@@ -144,6 +144,13 @@ class TimeField(ArgumentField):
         return {self.field.key: span.start.isoformat()} | _repeat(span, self.repeat)
 
 
+class PastDayField(TimeField):
+    """ "Friday" is the one that has gone."""
+
+    def read(self, words: str, was: Args, status: Status) -> Args:
+        return {self.field.key: read_day(words, status, behind=True).isoformat() if words else None}
+
+
 class RepeatField(ArgumentField):
     echoes = True
 
@@ -205,7 +212,8 @@ def _field_for(shown: FormField, action: Action, repeat: str | None) -> Argument
         field = replace(field, required=field.required or bool(repeat and arguments[repeat].is_required()))
         if name == "start" and action.takes("end"):
             return SpanField(replace(field, key="when"), repeat)
-        return TimeField(field, repeat, future=shown.kind == "future time")
+        kind = PastDayField if shown.kind == "past day" else TimeField
+        return kind(field, repeat, future=shown.kind == "future time")
     if shown.kind == "member":
         return MemberField(field)
     if shown.kind == "people" or _is(argument, Names):

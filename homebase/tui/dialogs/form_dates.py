@@ -23,17 +23,24 @@ def with_repeat(words: str, repeat: str | None) -> str:
     return f"{words}, {say_repeat(repeat)}" if repeat else words
 
 
-def _read(words: str, status: Status, *, anchor: date | None = None, past: bool = False) -> When:
+def _read(
+    words: str, status: Status, *, anchor: date | None = None, past: bool = False, behind: bool = False
+) -> When:
     from homebase.actions.resolving.times import writes_day_first  # the first frame needs no resolving
 
     return read_when(
-        words, status.now, anchor=anchor, past=past, day_first=writes_day_first(status.household)
+        words,
+        status.now,
+        anchor=anchor,
+        past=past,
+        behind=behind,
+        day_first=writes_day_first(status.household),
     )
 
 
-def read_day(words: str, status: Status, question: str = "Which day?") -> date:
+def read_day(words: str, status: Status, question: str = "Which day?", *, behind: bool = False) -> date:
     """A day that may be in the past. Raises UnclearWhen with `question` if the words name none."""
-    day = _read(words, status, past=True).day
+    day = _read(words, status, past=True, behind=behind).day
     if day is None or not 1900 < day.year < 2200:
         raise UnclearWhen(question)
     return day
