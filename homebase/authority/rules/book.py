@@ -5,21 +5,22 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from homebase.authority.facts import Facts, Findings
 from homebase.authority.rules.decline_reasons import explained
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
 from homebase.authority.rules.kinds import doubt_about_kinds, mentions_all, sparing_own_reminders, spelled_out
-from homebase.authority.rules.markdown import Entry, entries
+from homebase.authority.rules.markdown import entries
 from homebase.authority.rules.meaning import Clause, NotUnderstood, UnknownApprover
 from homebase.authority.rules.policy import Policy, policies
 from homebase.authority.rules.readback import notes_on_nights, read_back, set_aside
 from homebase.authority.rules.suggest import rewordings
 from homebase.authority.rules.timing import with_family_days
 from homebase.authority.rules.trials import Trial, examples, warnings
-from homebase.common.limits import MOST_MISREAD
+from homebase.catalogue import CATALOGUE
+from homebase.common.limits import MOST_MISREAD, MOST_RULES
 from homebase.household.model import Household
 
 _NOT_RULES = "I did not read this, because so much above it is not a rule."
@@ -36,14 +37,15 @@ class Rule:
     reading: str  # the rule in plain words, or why it was not understood
     cedar: str = ""
     _trials: tuple[Trial, ...] = field(default=(), repr=False, compare=False)
+    _examples: Callable[[], tuple[str, ...]] = field(default=tuple, repr=False, compare=False)
     _suggest: Callable[[], str | None] | None = field(default=None, repr=False, compare=False)
     _afresh: Callable[[], "Rule"] | None = field(default=None, repr=False, compare=False)
 
     def as_newly_written(self) -> "Rule":
         """How a signed rule would be read if it were written today."""
-        return self._afresh() if self._afresh else self
+        return replace(self._afresh(), file=self.file, line=self.line) if self._afresh else self
 
-    @cached_property
+    @property
     def suggestion(self) -> str | None:
         """A wording that compiles and keeps everything that the sentence says."""
         return self._suggest() if self._suggest else None
@@ -56,10 +58,10 @@ class Rule:
     def advice(self) -> str | None:
         return self.suggestion and f"Try: {self.suggestion}"
 
-    @cached_property
+    @property
     def examples(self) -> tuple[str, ...]:
         """Steps on both sides of the rule's boundary."""
-        return examples(self._trials)
+        return self._examples()
 
     def as_json(self) -> dict[str, object]:
         names = ("file", "line", "text", "understood", "reading", "suggestion", "examples", "cedar")
@@ -93,51 +95,68 @@ def compile_rules(
     In `signed` files a kind such as "toys" is enforced as that word: declining it would lift a rule. For
     the same reason, an exception there may be narrower than its rule, which a new action can have widened.
     """
-    compiler = _Compiler(household, today, signed)
+    compiler = _compiler(household.model_dump_json(), today, signed, tuple(CATALOGUE))
     found = [(name, entry) for name, text in sorted(files.items()) for entry in entries(text)]
-    rules = tuple(compiler.add(name, entry) for name, entry in found if not entry.guidance)
+    rules, compiled = list[Rule](), list[Policy]()
+    misread = Counter[str]()  # characters, by file; explaining each line of a novel takes minutes
+    for file, entry in found:
+        if entry.guidance:
+            continue
+        if excess := entry.excess or (_NOT_RULES if misread[file] > MOST_MISREAD else None):
+            rules.append(Rule(file, entry.line, entry.text, understood=False, reading=excess))
+            continue
+        rule, its_policies = compiler.sentence(entry.text)
+        rules.append(replace(rule, file=file, line=entry.line))
+        compiled += its_policies
+        misread[file] += 0 if rule.understood else len(entry.text)
     guidance = tuple(entry.text for _, entry in found if entry.guidance)
-    return RuleBook(rules, guidance, Engine(compiler.policies, household))
+    return RuleBook(tuple(rules), guidance, Engine(compiled, household))
+
+
+@lru_cache(maxsize=4)
+def _compiler(household: str, today: date, signed: bool, actions: tuple[str, ...]) -> "_Compiler":
+    """`actions` only keys the cache: a broad rule covers whichever there are."""
+    return _Compiler(Household.model_validate_json(household), today, signed)
 
 
 class _Compiler:
+    """Reads each sentence once, so that typing one rule does not mean reading all the others again."""
+
     def __init__(self, household: Household, today: date, signed: bool) -> None:
         self._household, self._today, self._signed = household, today, signed
         self._lexer = Lexer(household)
-        self._misread = Counter[str]()  # characters, by file; explaining each line of a novel takes minutes
-        self.policies: list[Policy] = []
+        self.sentence = lru_cache(maxsize=MOST_RULES)(self._sentence)
 
-    def add(self, file: str, entry: Entry) -> Rule:
-        if excess := entry.excess or (_NOT_RULES if self._misread[file] > MOST_MISREAD else None):
-            return Rule(file, entry.line, entry.text, understood=False, reading=excess)
+    def _sentence(self, text: str) -> tuple[Rule, tuple[Policy, ...]]:
+        """The rule has no file or line yet."""
         try:
-            meaning = self._read(entry.text, signed=self._signed)
+            meaning = self._read(text, signed=self._signed)
         except NotUnderstood as problem:
-            self._misread[file] += len(entry.text)
-            return self._declined(file, entry, problem)
-        compiled = list(policies(entry.text, meaning.clauses))
-        self.policies += compiled
+            return self._declined(text, problem)
+        compiled = tuple(policies(text, meaning.clauses))
         readings = [read_back(clause, self._household) for clause in meaning.clauses]
         readings += dict.fromkeys(note for clause in meaning.clauses for note in notes_on_nights(clause))
-        return Rule(
-            file,
-            entry.line,
-            entry.text,
+        trials = tuple(Trial(text, each, self._household, self._today) for each in meaning.clauses)
+        rule = Rule(
+            "",
+            0,
+            text,
             understood=True,
             reading=" ".join([*readings, *map(set_aside, meaning.remarks)]),
             cedar="\n\n".join(policy.cedar for policy in compiled),
-            _trials=tuple(Trial(entry.text, each, self._household, self._today) for each in meaning.clauses),
-            _afresh=lambda: _Compiler(self._household, self._today, signed=False).add(file, entry),
+            _trials=trials,
+            _examples=cache(partial(examples, trials)),
+            _afresh=lambda: _Compiler(self._household, self._today, signed=False).sentence(text)[0],
         )
+        return rule, compiled
 
-    def _declined(self, file: str, entry: Entry, problem: NotUnderstood) -> Rule:
-        if isinstance(problem, UnknownApprover):
-            # When someone leaves the household, the rules that named them must not lapse.
-            self.policies += policies(entry.text, problem.clauses)
-
-        reason = explained(problem, entry.text, self._lexer(entry.text), self._household)
-        suggest = partial(self._suggestion, entry.text, problem)
-        return Rule(file, entry.line, entry.text, False, reason, _suggest=suggest)
+    def _declined(self, text: str, problem: NotUnderstood) -> tuple[Rule, tuple[Policy, ...]]:
+        # When someone leaves the household, the rules that named them must not lapse.
+        kept = tuple(policies(text, problem.clauses)) if isinstance(problem, UnknownApprover) else ()
+        reason = explained(problem, text, self._lexer(text), self._household)
+        return Rule(
+            "", 0, text, False, reason, _suggest=cache(partial(self._suggestion, text, problem))
+        ), kept
 
     def _suggestion(self, text: str, problem: NotUnderstood) -> str | None:
         for candidate in rewordings(text, problem, self._lexer, self._household):

@@ -1,14 +1,15 @@
 """Trying rules on sample steps, for examples to show and for rules that can never take effect."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from homebase.authority.facts import Facts, Findings
-from homebase.authority.rules.conditions import Amount
+from homebase.authority.rules.conditions import Amount, Recipient, Requester, terms
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.meaning import Clause, Effect, is_about, is_dated, sets_due_date
@@ -25,14 +26,16 @@ _HALF_PAST_MIDNIGHT = 30
 _SLEEPOVER_STARTS, _SLEEPOVER_LASTS = 18 * 60, timedelta(hours=16)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
-    """One clause of one rule, in force by itself."""
+    """One clause of one rule, in force by itself. It remembers how it compared with each other one."""
 
     text: str
     clause: Clause
     household: Household
     today: date
+    _overridden: "WeakKeyDictionary[Trial, bool]" = field(default_factory=WeakKeyDictionary, repr=False)
+    _narrowed: "WeakKeyDictionary[Trial, bool]" = field(default_factory=WeakKeyDictionary, repr=False)
 
     @cached_property
     def _engine(self) -> Engine:
@@ -46,6 +49,17 @@ class Trial:
     def _hit(self) -> dict[str, Any] | None:
         return next((point for point in self._grid.points() if self.applies(self._grid.facts(point))), None)
 
+    @cached_property
+    def _only_for(self) -> dict[type, frozenset[str]]:
+        """The requesters, and the recipients, to whom the whole clause is limited."""
+        tests = (term for term in terms(self.clause.condition) if isinstance(term, Requester | Recipient))
+        return {type(test): frozenset(test.names) for test in tests if not test.inverted}
+
+    def _is_about_others(self, other: "Trial") -> bool:
+        """Most pairs of rules name different people, which settles it without trying any steps."""
+        mine, theirs = self._only_for, other._only_for
+        return any(mine[role].isdisjoint(theirs[role]) for role in mine.keys() & theirs.keys())
+
     def applies(self, facts: Facts) -> bool:
         return self._engine.evaluate(facts) != Findings()
 
@@ -55,21 +69,28 @@ class Trial:
 
     def is_overridden_by(self, other: "Trial") -> bool:
         """Whether a stricter clause applies wherever this one does."""
-        stricter = _STRICTNESS.index(other.clause.effect) > _STRICTNESS.index(self.clause.effect)
-        if not stricter or self._hit is None or not self.clause.actions <= other.clause.actions:
+        if not self.clause.actions <= other.clause.actions or self._hit is None:
             return False
-        both = grid(self._grid.action, [self.clause, other.clause], self.household, self.today)
-        steps = map(both.facts, both.points())
-        return both.searchable and all(other.applies(step) for step in steps if self.applies(step))
+        if other not in self._overridden:
+            answers = map(other.applies, self._steps_caught(self._grid.action, other))
+            self._overridden[other] = next(answers, False) and all(answers)
+        return self._overridden[other]
 
     def is_narrowed_by(self, other: "Trial") -> bool:
-        """Whether this is an allowance, and another rule restricts some of what it allows."""
+        """Whether a stricter clause of another rule applies anywhere that this one does."""
         shared = self.clause.actions & other.clause.actions
-        opposed = self.clause.effect is Effect.ALLOW and other.clause.effect is not Effect.ALLOW
-        if not opposed or not shared or self.text == other.text:
+        if not shared or self.text == other.text:
             return False
-        both = grid(min(shared), [self.clause, other.clause], self.household, self.today)
-        return any(self.applies(step) and other.applies(step) for step in map(both.facts, both.points()))
+        if other not in self._narrowed:
+            self._narrowed[other] = any(map(other.applies, self._steps_caught(min(shared), other)))
+        return self._narrowed[other]
+
+    def _steps_caught(self, action: str, other: "Trial") -> Iterator[Facts]:
+        """Of the steps that the two clauses can tell apart, those that this one catches and the other might."""
+        if self._is_about_others(other):
+            return iter(())
+        both = grid(action, [self.clause, other.clause], self.household, self.today)
+        return filter(self.applies, map(both.facts, both.points()))
 
     def examples(self, whole_rule: Engine) -> Iterator[str]:
         """A step that the clause catches, then its nearest neighbours that the clause lets by."""
@@ -152,7 +173,12 @@ def examples(trials: Sequence[Trial]) -> tuple[str, ...]:
 
 
 def warnings(trials: Sequence[Trial]) -> Iterator[str]:
+    stricter = {
+        effect: [trial for trial in trials if trial.clause.effect in _STRICTNESS[place + 1 :]]
+        for place, effect in enumerate(_STRICTNESS)
+    }
     for trial in trials:
+        rivals = stricter[trial.clause.effect]
         approvers = trial.clause.approvers
         obstacles = (
             [approvers.obstacle(person.name) for person in trial.household.people] if approvers else []
@@ -166,8 +192,8 @@ def warnings(trials: Sequence[Trial]) -> Iterator[str]:
             yield f"“{trial.text}” can never apply: {reason}."
         elif obstacle := next(filter(None, obstacles), None):
             yield f"“{trial.text}” refuses what it covers, because {obstacle}."
-        elif winner := next((other for other in trials if trial.is_overridden_by(other)), None):
+        elif winner := next(filter(trial.is_overridden_by, rivals), None):
             yield f"“{trial.text}” conflicts with “{winner.text}”, which is stricter and always wins."
-        else:
-            for other in filter(trial.is_narrowed_by, trials):
+        elif trial.clause.effect is Effect.ALLOW:
+            for other in filter(trial.is_narrowed_by, rivals):
                 yield f"“{trial.text}” partly conflicts with “{other.text}”, which wins where both apply."

@@ -15,7 +15,7 @@ from homebase.tui.dialogs.menu import Menu
 from homebase.tui.dialogs.question import confirm
 from homebase.tui.page_host import Draft, PageHost
 from homebase.tui.pages.page import Page
-from homebase.tui.pages.rules_review import changes_to_sign, read_back
+from homebase.tui.pages.rules_review import changes_to_sign, first_screenful, read_back
 from homebase.tui.plain_text import cell
 from homebase.tui.widgets.rows import Rows
 
@@ -102,11 +102,13 @@ class RulesPage(Page):
     async def _read_back(self) -> None:
         file = self._file
         self.editor.border_title = cell(file + (" (not saved)" if file in self._drafts else ""))
+        if not self.rows.rows:  # only the first reading is slow: each sentence is then remembered
+            self.rows.show(await off_thread(first_screenful, self.session.rules, file, self._shown))
         book = await off_thread(self.session.rules.check, self._texts())
         self._rules = [rule for rule in book.rules if rule.file == file]
         trouble = sum(not rule.understood for rule in book.rules)
         self.editor.border_subtitle = f"{counted(trouble, 'rule')} not understood" if trouble else ""
-        self.rows.show(await off_thread(read_back, book, file))  # seconds of work, with hundreds of rules
+        self.rows.show(await off_thread(read_back, book, file))
         self.on_text_area_selection_changed()
 
     def on_text_area_selection_changed(self) -> None:
@@ -190,7 +192,7 @@ class RulesPage(Page):
         overtaken = [file for file, draft in drafts.items() if draft.base != clean(self._saved.get(file, ""))]
         in_force, rehearsal = await off_thread(lambda: (rules.in_force(), rules.rehearse(texts)))
         rehearsal += await off_thread(rules.shared_by_open_names, texts)
-        changes = changes_to_sign(book, in_force, overtaken)
+        changes = await off_thread(changes_to_sign, book, in_force, overtaken)
         if not await confirm(self.app, "Sign the house rules?", "\n".join(rehearsal), "Sign", changes):
             return
         for file, draft in drafts.items():

@@ -1,37 +1,73 @@
 """The house rules as Homebase reads them: beside the editor, and in the last look before signing."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from homebase.common.text import counted, listed
+from homebase.common.limits import MOST_RULES
+from homebase.common.text import counted, lines_of, listed
 from homebase.tui.plain_text import Facts, cell, facts, plain
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING
 from homebase.tui.widgets.rows import GAP, Row, remark
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
+    from homebase.gate.house_rules import HouseRules
 
+_SCREENFUL, _LONG_FILE = 6, 20  # rules
 _NO_RULES = "No rules yet. An adult can press e and write one, like: Only adults can message the school."
 
 
-def _rule(rule: "Rule") -> Row:
-    if rule.understood:
+# A Content remembers its wrapped height, so handing back the same one spares wrapping it at every key.
+@lru_cache(maxsize=MOST_RULES)
+def _laid_out(
+    text: str, understood: bool, reading: str, examples: tuple[str, ...], advice: str | None
+) -> Content:
+    if understood:
         mark = cell("✓ ", GOOD, 2)
-        notes = [plain(rule.reading), *(plain(f"· {example}", MUTED) for example in rule.examples)]
+        notes = [plain(reading), *(plain(f"· {example}", MUTED) for example in examples)]
     else:
-        mark, notes = cell("✗ ", BAD, 2), [plain(rule.reading, BAD)]
-        notes += [plain(rule.advice, BRAND)] if rule.advice else []
-    return Row(str(rule.line), Content("\n").join([mark + cell(rule.text, "bold"), *notes]), rule.line)
+        mark, notes = cell("✗ ", BAD, 2), [plain(reading, BAD)]
+        notes += [plain(advice, BRAND)] if advice else []
+    return Content("\n").join([mark + cell(text, "bold"), *notes])
+
+
+@lru_cache(maxsize=MOST_RULES)
+def _warning(text: str) -> Row:
+    return Row(text, plain(f"! {text}", WAITING), 0)
+
+
+def _rule(rule: "Rule") -> Row:
+    content = _laid_out(rule.text, rule.understood, rule.reading, rule.examples, rule.advice)
+    return Row(str(rule.line), content, rule.line)
+
+
+def _spaced(rows: list[Row]) -> list[Row]:
+    return [spaced for row in rows for spaced in (GAP, row)][1:]
+
+
+def first_screenful(rules: "HouseRules", file: str, text: str) -> list[Row]:
+    """The start of a long file's read-back, to show while the rest is worked out. Empty for a short file."""
+    from homebase.authority.rules.markdown import entries
+
+    found = entries(text)
+    if len(found) < _LONG_FILE:
+        return []
+    book = rules.check({file: "\n".join(lines_of(text)[: found[_SCREENFUL].line - 1])})
+    return _spaced([*map(_rule, book.rules), remark(f"Reading the other {len(found) - _SCREENFUL}…")])
 
 
 def read_back(book: "RuleBook", file: str) -> list[Row]:
     """A rule's row has its line number for a value; the rest have 0."""
-    warnings = [Row(text, plain(f"! {text}", WAITING), 0) for text in book.warnings]
     unenforced = plain("Advice: I show it, but do not enforce it.", MUTED)
     advice = [Row(text, cell(f"~ {text}", "bold") + "\n" + unenforced, 0) for text in book.guidance]
-    rows = [*warnings, *(_rule(rule) for rule in book.rules if rule.file == file), *advice]
-    return [spaced for row in rows for spaced in (GAP, row)][1:] or [remark(_NO_RULES)]
+    rows = [
+        *map(_warning, book.warnings),
+        *(_rule(rule) for rule in book.rules if rule.file == file),
+        *advice,
+    ]
+    return _spaced(rows) or [remark(_NO_RULES)]
 
 
 def changes_to_sign(book: "RuleBook", in_force: list["Rule"], overtaken: list[str]) -> Facts:
