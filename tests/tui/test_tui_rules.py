@@ -1,6 +1,10 @@
 """Writing and signing the house rules."""
 
+from unittest.mock import patch
+
 from tui_driver import running
+
+from homebase.tui.widgets.rows import Rows
 
 RULE = "Only adults can message Tom."
 
@@ -67,3 +71,14 @@ async def test_an_edit_from_outside_shows_everywhere_and_never_replaces_typing(r
         assert "changed while you were editing" in app.text("#frame")
         await app.press("escape", "3")
         assert "until an adult signs" in app.text("#banner")
+
+
+async def test_a_long_file_shows_its_first_rules_at_once_and_then_all_of_them(home):
+    rules = [f"Orders over ${dollars} need both parents." for dollars in range(100, 125)]
+    home.session("Dana").rules.save("# Ours\n\n" + "".join(f"- {rule}\n" for rule in rules))
+    async with running(home, "Dana") as app:
+        with patch.object(Rows, "show", autospec=True, side_effect=Rows.show) as show:
+            await app.go("Rules")
+        first, *_, whole = (call.args[1] for call in show.call_args_list if call.args[0] is app.page.rows)
+        assert first[-1].line.plain == "Reading the other 19…" and first[:-1] == whole[: len(first) - 1]
+        assert [row.value for row in whole if row.value] == list(range(3, 28))

@@ -52,6 +52,13 @@ class EventChecks(Checks):
         if event and (emailed := emailed_by_the_server(event, call)):
             yield Concern(kind="emails", fact=f"the calendar server may email {emailed} about it")
 
+    def maybe_gone(self, steps: list[Step], records: Records) -> list[Step]:
+        picked = [
+            (step, (step.args["uid"], step.args.get("occurrence"))) for step in steps if "uid" in step.args
+        ]
+        held = records.calendar.holding(event for _, event in picked)
+        return [step for step, event in picked if event not in held]
+
     def gone(self, step: Step, records: Records, now: datetime) -> str | None:
         if "uid" not in step.args:
             return None

@@ -60,6 +60,10 @@ class Checks:
         """The request that needs no answer once this step is done."""
         return step.declared, step.args
 
+    def maybe_gone(self, steps: list[Step], records: Records) -> list[Step]:
+        """The waiting steps to ask `gone` about, where most can be cleared more cheaply all at once."""
+        return steps
+
     def gone(self, step: Step, records: Records, now: datetime) -> str | None:
         """A sentence that says so, if what a waiting step is about is no longer there."""
         return None

@@ -86,7 +86,7 @@ class Trial:
         return self._narrowed[other]
 
     def _steps_caught(self, action: str, other: "Trial") -> Iterator[Facts]:
-        """Of the steps that the two clauses can tell apart, those that this one catches and the other might."""
+        """Of the steps that the two clauses tell apart, those that this catches and the other might."""
         if self._is_about_others(other):
             return iter(())
         both = grid(action, [self.clause, other.clause], self.household, self.today)

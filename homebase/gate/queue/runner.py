@@ -38,9 +38,9 @@ class Runner:
         """
         moved, quickly = True, quickly or self._store.db.in_transaction
         while moved:
-            moved = False
-            self._superseded.sweep()
-            for step in self._store.steps.having(*OPEN):
+            moved, steps = False, self._store.steps.having(*OPEN)
+            self._superseded.sweep(steps)  # `_take_up` reads a step again, and so sees if this has ended it
+            for step in steps:
                 if self._is_ready(step) and not self._left_to_its_asker(step):
                     with self._failing_if_faulty(step):
                         moved |= self._take_up(step, quickly=quickly)

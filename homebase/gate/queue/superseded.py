@@ -1,6 +1,7 @@
 """Requests that need no answer any more: someone has done the thing, or what it was about is gone."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -9,6 +10,7 @@ from homebase.actions.toolkit.checks import checks_of, paths_in
 from homebase.authority.steps import Outcome, Step
 from homebase.common.errors import HomebaseError
 from homebase.common.matching import name_words
+from homebase.declarations import Domain
 from homebase.gate.context import HomeContext
 
 
@@ -29,9 +31,9 @@ class Superseded:
             if self._effect(step) == effect and not done.is_secret_from(step.person):
                 self._close(step, "skipped", f"{done.person or 'Someone'} has already done that.")
 
-    def sweep(self) -> None:
-        """End the requests whose event, task or files have gone, whichever program took them."""
-        for seen in self._store.steps.having("waiting"):
+    def sweep(self, steps: list[Step]) -> None:
+        """Of these, end the requests whose event, task or files have gone, whichever program took them."""
+        for seen in self._maybe_gone(steps):
             if self._why_gone(seen):
                 with self._store.db.transaction():  # another process may have been midway through a change
                     step = self._store.steps.get(seen.id)
@@ -49,9 +51,16 @@ class Superseded:
         names = action.args.model_fields if action.same_when is None else action.same_when
         return [action, *(_comparable(name, args.get(name)) for name in names)] if names else None
 
+    def _maybe_gone(self, steps: list[Step]) -> Iterator[Step]:
+        by_domain = defaultdict[Domain, list[Step]](list)
+        for step in steps:
+            if step.outcome == "waiting" and (step.declared.picks or paths_in(step.args)):
+                by_domain[step.declared.domain].append(step)
+        for domain, pointing in by_domain.items():
+            with suppress(HomebaseError, OSError):
+                yield from checks_of(domain).maybe_gone(pointing, self._context)
+
     def _why_gone(self, step: Step) -> str | None:
-        if not (step.declared.picks or paths_in(step.args)):  # it points to nothing that could go
-            return None
         with suppress(HomebaseError, OSError):  # what cannot be checked is not known to be gone
             return checks_of(step.declared.domain).gone(step, self._context, self._now)
         return None

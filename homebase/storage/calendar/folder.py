@@ -44,6 +44,8 @@ class CalendarFolder:
         self._lock = RLock()
         # Every request asks about the same year ahead.
         self._events, self._titles = lru_cache(4)(self._find_events), lru_cache(2)(self._find_titles)
+        # Every pass over the queue asks about the events of the waiting steps. An edit makes a new entry.
+        self._has = lru_cache(1024)(lambda entry, occurrence: entry.find(occurrence) is not None)
 
     @contextmanager
     def one_look(self) -> Iterator[None]:
@@ -83,6 +85,15 @@ class CalendarFolder:
             if found := entry.find(occurrence, now):
                 return entry.event(found)
         return self.feeds.get(uid, occurrence)
+
+    def holding(self, events: Iterable[tuple[str, str | None]]) -> set[tuple[str, str | None]]:
+        """Which of these (UID, occurrence) pairs are among the family's own, from one look at the folder."""
+        index = self.index()
+        return {
+            (uid, occurrence)
+            for uid, occurrence in events
+            if any(self._has(entry, occurrence) for _, entry in index.copies(uid)[:1])
+        }
 
     def problems(self) -> list[str]:
         index, found = self.index(), []
