@@ -190,6 +190,10 @@ class Session:
         """What this person may read, as of now."""
         return self._gate.look(self._who())
 
+    def look_as_anyone(self) -> Lookup:
+        """What every member may read, with no secret in it: for a page that goes on the fridge."""
+        return self._gate.look(None)
+
     def revision(self) -> object:
         """A value that changes whenever anything on a screen could have, whichever process changed it."""
         return self._context.revision()

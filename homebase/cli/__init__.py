@@ -38,7 +38,7 @@ _MODULES = (
 _QUICK: dict[str | None, str] = {
     **dict.fromkeys(("ask", "check", "approvals", "approve", "deny", "undo"), "asking"),
     **dict.fromkeys((None, "demo"), "start"),
-    "agenda": "calendar",
+    **dict.fromkeys(("agenda", "week"), "calendar"),
     "log": "log",
 }
 _APP_OPTIONS = {"--home", "--as", "--now", "--model", "--planner"}

@@ -1,9 +1,10 @@
-"""The agenda, and moving calendars in and out."""
+"""The agenda, the week's grid, and moving calendars in and out."""
 
+import shutil
 import sys
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,7 +15,14 @@ from homebase.cli.prompts import tell
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.records import Event
 from homebase.common.text import one_line
-from homebase.common.times import Moment, day_of, instant, parse_moment, say_span
+from homebase.common.times import WEEK, Moment, day_of, instant, parse_moment, say_span
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from homebase.week.layout import Day, Layout
+
+_NARROWEST_DAY = 16  # columns; when seven do not fit, the week goes on beneath
 
 calendar = subcommands("calendar", FAMILY, "Import, export and share the calendar.", own_command=False)
 
@@ -46,16 +54,17 @@ def agenda(
     end = moment_option(until, "--to") if until else start + timedelta(days=7)
     if instant(end, look.household.zone) < instant(start, look.household.zone):
         raise BadInput(f"--to {end} is before --from {start}. Swap them.")
-    events, problems = look.events_and_problems(start, end)
+    with look.one_look():
+        events, problems = look.events(start, end), look.calendar_problems()
     for problem in problems:
         tell(problem)
-    run.emit(
-        [
-            {"title": e.title, "start": e.start.isoformat(), "end": e.end.isoformat(), "location": e.location}
-            for e in events
-        ],
-        *(_agenda_lines(events, look.now.date()) or ["Nothing is on the calendar then."]),
-    )
+    lines = _agenda_lines(events, look.now.date()) or ["Nothing is on the calendar then."]
+    run.emit(list(map(_event_json, events)), *lines)
+
+
+def _event_json(event: Event) -> dict[str, Any]:
+    times = {"start": event.start.isoformat(), "end": event.end.isoformat()}
+    return {"title": event.title, **times, "location": event.location}
 
 
 def _agenda_lines(events: list[Event], today: date) -> list[str]:
@@ -66,6 +75,61 @@ def _agenda_lines(events: list[Event], today: date) -> list[str]:
         f"{when:<{width}}  {one_line(', at '.join(filter(None, (event.title, event.location))))}"
         for when, event in zip(times, events, strict=True)
     ]
+
+
+@command(app, "week", DAILY)
+def week(
+    run: Invocation,
+    first: Annotated[str | None, typer.Option("--from", metavar="DATE", help="Today, unless given.")] = None,
+    only: Annotated[
+        str | None, typer.Option("--for", metavar="NAME", help="Only this member's events and drives.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page to print, with no secrets on it.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Show seven days as a grid, or write them as a page for the fridge."""
+    from homebase.week.layout import lay_out
+
+    look = run.session.look_as_anyone() if html else run.session.look()
+    start = day_of(moment_option(first, "--from")) if first else look.now.date()
+    with look.one_look():
+        layout = lay_out(look, start, start + WEEK, None if only is None else run.session.member(only))
+        problems = look.calendar_problems()
+    for problem in problems:
+        tell(problem)
+    if html:
+        from homebase.week.fridge_page import save_fridge_page
+
+        save_fridge_page(layout, html, run.folder, force=force)
+        run.emit(
+            {"file": str(html)}, f"Wrote {html}, without secrets or notes. Open it in a browser to print it."
+        )
+    elif run.json:
+        run.emit(list(map(_day_json, layout.days)))
+    else:
+        display.show(*_week_lines(layout))
+
+
+def _day_json(day: "Day") -> dict[str, Any]:
+    events = [
+        _event_json(entry.event)
+        | {"whose": entry.whose, "dropoff": entry.event.dropoff or None, "pickup": entry.event.pickup or None}
+        for entry in day.entries
+    ]
+    return {"day": day.date.isoformat(), "events": events, "dinner": day.dinner or None}
+
+
+def _week_lines(layout: "Layout") -> list["Text"]:
+    from homebase.week.text_grid import Inks, TextGrid
+
+    width = shutil.get_terminal_size().columns - 1
+    fit = max(width // _NARROWEST_DAY, 1)
+    inks = Inks({name: colour.on_either for name, colour in layout.colours.items()})
+    grid = TextGrid(layout, inks, width, across=7 if fit >= 7 else min(fit, 4))
+    title = display.styled(layout.title + (f", for {layout.only}" if layout.only else ""), "bold")
+    return [title, *([] if layout.only else [grid.legend()]), display.styled("", ""), *grid.lines()]
 
 
 @command(calendar, "import")

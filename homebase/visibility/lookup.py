@@ -1,6 +1,7 @@
 """Reading the home without a step. Resolving and the screens see only what the reader's rules allow."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from copy import copy
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
@@ -99,10 +100,9 @@ class Lookup:
         """Copies that are out of date, then files that cannot be read."""
         return sync_notices(self.view.calendar.folder.parent, self.now) + self.view.calendar_problems()
 
-    def events_and_problems(self, start: Moment, end: Moment) -> tuple[list[Event], list[str]]:
-        """`events` and `calendar_problems` from one look at the folder, for a command that then ends."""
-        with self.view.calendar.one_look():
-            return self.events(start, end), self.calendar_problems()
+    def one_look(self) -> AbstractContextManager[None]:
+        """Within this, one look at the calendar's folder serves every read: for a command that then ends."""
+        return self.view.calendar.one_look()
 
     def calendar_export(self) -> bytes:
         self._require(CALENDAR)

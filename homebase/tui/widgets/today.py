@@ -1,7 +1,6 @@
 """The day at a glance, beside the conversation."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -9,14 +8,16 @@ from textual.content import Content
 from textual.widgets import Static
 
 from homebase.common.text import capitalised
-from homebase.common.times import day_of, instant, say_time
+from homebase.common.times import DAY, day_of, instant
 from homebase.session import Session
 from homebase.tui.plain_text import cell, show
 from homebase.tui.themes import BAD, BRAND, MUTED, WAITING
-from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, sections
+from homebase.tui.widgets.rows import GAP, Row, heading, if_allowed, remark, sections
 from homebase.visibility.lookup import Lookup
+from homebase.week.layout import lay_out
 
 _MOST_OF_A_KIND = 5
+_TIME_WIDTH = 8
 
 
 def today_rows(session: Session) -> list[Row]:
@@ -27,13 +28,13 @@ def today_rows(session: Session) -> list[Row]:
         for step in session.approvals()
         if step.awaits(session.person)
     ]
-    today = if_allowed(lambda: _events(look, 0), "Nothing on the calendar.")
+    today = if_allowed(lambda: _day(look, 0))
     later = sections(
+        ("Tomorrow", if_allowed(lambda: _day(look, 1, _MOST_OF_A_KIND))),
         (heading("Waiting for you", WAITING), _capped(waiting)),
-        (heading("Unread", BRAND), if_allowed(lambda: _unread(look))),
         ("To do", _capped(if_allowed(lambda: _tasks(look)))),
+        (heading("Unread", BRAND), if_allowed(lambda: _unread(look))),
         ("Running low", _capped(if_allowed(lambda: _low(look)))),
-        ("Tomorrow", _capped(if_allowed(lambda: _events(look, 1)))),
     )
     return [*today, GAP, *later]
 
@@ -47,13 +48,27 @@ def _more(count: int, page: object) -> Row:
     return Row("", cell(f"and {count} more", MUTED), page)
 
 
-def _events(look: Lookup, days_ahead: int) -> Iterator[Row]:
-    day = look.now.date() + timedelta(days=days_ahead)
-    for event in look.events(day, day + timedelta(days=1)):
-        start, over = event.start, instant(event.end, look.household.zone) <= look.now
-        at = say_time(start) if isinstance(start, datetime) and start.date() == day else "all day"
-        parts = cell(at, MUTED if over else BRAND, 8), cell(event.title, MUTED if over else "")
+def _day(look: Lookup, days_ahead: int, most: int | None = None) -> Iterator[Row]:
+    """Its events, each with who drives while that still matters, and then dinner."""
+    first = look.now.date() + days_ahead * DAY
+    [day] = lay_out(look, first, first + DAY).days
+    if not day.entries:
+        yield remark("Nothing on the calendar.")
+    for entry in day.entries[:most]:
+        over = instant(entry.event.end, look.household.zone) <= look.now
+        parts = (
+            cell(entry.at, MUTED if over else BRAND, _TIME_WIDTH),
+            cell(entry.label, MUTED if over else ""),
+        )
         yield Row("", Content.assemble(*parts), "Calendar")
+        for words in () if over else entry.legs:
+            yield Row("", Content.assemble(" " * _TIME_WIDTH, cell(words, f"italic {MUTED}")), "Calendar")
+        if entry.missing:
+            yield Row("", Content.assemble(" " * _TIME_WIDTH, cell(entry.missing, WAITING)), "Calendar")
+    if left_out := len(day.entries) - len(day.entries[:most]):
+        yield _more(left_out, "Calendar")
+    if day.dinner:
+        yield Row("", Content.assemble(cell("Dinner", BRAND, _TIME_WIDTH), cell(day.dinner)), "Meals")
 
 
 def _unread(look: Lookup) -> Iterator[Row]:
