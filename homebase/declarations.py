@@ -59,6 +59,8 @@ def as_list(value: object) -> object:
 
 Line = Annotated[str, AfterValidator(one_line), AfterValidator(_filled)]
 Prose = Annotated[str, AfterValidator(clean), AfterValidator(_filled)]
+ErasableLine = Annotated[str, AfterValidator(one_line)]
+ErasableProse = Annotated[str, AfterValidator(clean), AfterValidator(str.strip)]
 Path = Annotated[str, AfterValidator(_filled)]
 Lines = Annotated[list[Line], BeforeValidator(as_list)]
 Names = Annotated[Lines, Field(min_length=1)]
@@ -187,9 +189,10 @@ class FormField(NamedTuple):
     argument: str
     label: str = ""  # if not the argument's name
     hint: str = ""
-    # One member of the household; several people, known or not; a day and a time that are yet to come;
+    # One member; one member or contact; several people, known or not; a day and a time that are yet to come;
     # a day that has gone.
-    kind: Literal["member", "people", "future time", "past day"] | None = None
+    kind: Literal["member", "person", "people", "future time", "past day"] | None = None
+    emptied: str | tuple[()] | None = None  # the value that erases it, if the field starts from a record's
 
 
 class Retitling(NamedTuple):

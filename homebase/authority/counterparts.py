@@ -38,12 +38,17 @@ def against_sending(facts: Facts, evaluate: Evaluate, approved_by: frozenset[str
 
 
 def _as_retitled(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
-    """For a renaming: the rules on changing the thing, those that the new title meets, and those it sheds."""
+    """For a renaming: the rules on changing the thing, those that the new title meets, and those it sheds.
+
+    Changing who is on an event meets and sheds rules in the same way.
+    """
     renaming = CATALOGUE[facts.action]
-    if not (renaming.retitles or facts.new_title):
+    if not (renaming.retitles or facts.new_title or facts.new_recipients is not None):
         return
     old = facts
     new = replace(facts, item=facts.new_title) if facts.item else replace(facts, title=facts.new_title)
+    if facts.new_recipients is not None:
+        new = replace(facts, recipients=facts.new_recipients)
 
     def only_under(one: Facts, other: Facts, action: Action) -> Findings:
         found, anyway = (evaluate(replace(titled, action=action.name)) for titled in (one, other))

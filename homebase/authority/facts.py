@@ -43,6 +43,7 @@ class Facts:
     spending: tuple[Spend, ...] = ()  # reaches back past the start of this month and this week
     shared_event: bool = False  # the event has attendees besides `person`
     new_title: str | None = None  # of an event, a task or an item that is being renamed
+    new_recipients: tuple[str, ...] | None = None  # the people on an event once it is edited
     readers: tuple[str, ...] = ()  # the others whom a task's or an event's words reach
     read_at: tuple[datetime, ...] = ()  # each time that they do
     vetters: tuple[str, ...] = ()  # where the words are addressed to nobody, these may let them through

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 StepId = Annotated[str, typer.Argument(metavar="ID", help="A step's id.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="A word for whoever asked.", show_default=False)]
-_LISTS = ("to", "people", "paths")
+_LISTS = ("to", "people", "whose", "uninvited", "paths")
 
 
 @command(app, "ask", DAILY)

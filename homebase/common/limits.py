@@ -43,7 +43,7 @@ LARGEST_BATCH = 5 * MB
 MOST_LISTED = 100  # values in one argument, or arguments in one step
 MOST_PATHS = 100_000
 
-_PROSE = ("body", "text", "path")  # the disk says better what is wrong with a long path
+_PROSE = ("body", "notes", "text", "path")  # the disk says better what is wrong with a long path
 
 
 def check_arguments(args: Mapping[str, Any]) -> None:

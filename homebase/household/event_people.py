@@ -11,6 +11,11 @@ from homebase.common.text import fold, stems
 from homebase.household.model import Contact, Household, Person
 
 _ONE_TRIP = timedelta(minutes=30)  # no driver can be counted on in two places within this
+_AT_WORK = frozenset(stems("shift works working hours here off babysits babysitting cleans cleaning"))
+_HELP = re.compile(
+    r"^(?:the )?(nanny|au pair|(?:baby)?sitter|childminder|cleaner|housekeeper)\b"
+    r"(?!.*(?:interview|meet|call))"
+)
 
 
 class Drive(NamedTuple):
@@ -53,7 +58,8 @@ def clash(one: Event, other: Event, household: Household, unowned: Iterable[str]
     if one.all_day or other.all_day:
         return None
     overlap = one.start < other.end and other.start < one.end
-    if not (overlap or drives(one) or drives(other)):
+    is_near = one.start - _ONE_TRIP <= other.end and other.start - _ONE_TRIP <= one.end
+    if not (overlap or (is_near and (drives(one) or drives(other)))):
         return None
     here, there = (kept_busy(event, household) or set(unowned) or {""} for event in (one, other))
     if overlap and (both := here & there):
@@ -73,13 +79,12 @@ def clash(one: Event, other: Event, household: Household, unowned: Iterable[str]
 
 
 def kept_busy(event: Event, household: Household) -> set[str]:
-    """Its members and pets. With none, a contact whose name opens the title, as in "Rosa's shift"."""
-    words = stems(event.title)
-    pets = [pet for pet in household.pets if set(stems(pet)[:1]) <= set(words)]
-    if busy := {*going_to(event, household), *pets}:
-        return busy
-    opening = re.match(r"(.+?)(?:['’]s | is | works | working| shift| off\b| here\b)", event.title)
-    return set(named_in(opening[1], household.contacts, household.former_names)) if opening else set()
+    """Its members and pets. With none, the outsider whose it is, as with the nanny's shift."""
+    words, title = set(stems(event.title)), fold(event.title)
+    pets = [pet for pet in household.pets if set(stems(pet)[:1]) <= words]
+    helpers = named_in(title, household.contacts, household.former_names) if words & _AT_WORK else []
+    outsiders = list(event.whose) or helpers or _HELP.findall(title)
+    return {*going_to(event, household), *pets} or set(outsiders)
 
 
 def named_in(title: str, entries: Iterable[Contact], former_names: dict[str, str]) -> list[str]:

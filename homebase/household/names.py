@@ -183,9 +183,8 @@ def with_proper_names(household: Household, args: dict[str, Any], speaker: str |
         matches = candidates(household, value, speaker, typos=False) if isinstance(value, str) else []
         return matches[0] if len(matches) == 1 else value
 
-    return {
-        key: spelt(value) if key in ("to", "people", "assignee") else value for key, value in args.items()
-    }
+    naming = ("to", "people", "assignee", "whose", "dropoff", "pickup", "uninvited")
+    return {key: spelt(value) if key in naming else value for key, value in args.items()}
 
 
 def unknown_names(household: Household) -> list[str]:

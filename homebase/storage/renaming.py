@@ -29,7 +29,7 @@ _ONLY = {"connections": "kind IN ('phone', 'apprise')"}
 _NAMING = frozenset(
     {"person", "also_asked_by", "by", "approvers", "to", "people", "assignee", "added_by", "ordered_by"}
     | {"sealed_by", "recipients", "reached", "target", "would_show", "shown_to"}
-    | {"whose", "dropoff", "pickup", "rotate"}
+    | {"whose", "dropoff", "pickup", "uninvited", "rotate"}
 )
 _PASSING = "\x01"  # no name holds it
 

@@ -69,8 +69,11 @@ def things_made_by(step: Step) -> dict[str, str]:
 
 
 def meant_for(step: Step) -> list[str]:
-    """Whoever is to do the task, or go to the event, that the step makes."""
-    return [*filter(None, [step.args.get("assignee")]), *step.args.get("people", ())]
+    """Whoever is to do the task, or go or drive to the event, that the step makes."""
+    return [
+        *filter(None, map(step.args.get, ("assignee", "dropoff", "pickup"))),
+        *step.args.get("people", ()),
+    ]
 
 
 @lru_cache(maxsize=4)

@@ -58,14 +58,16 @@ def secret_file(path: str) -> str:
     return thing("file", _ARCHIVED.sub("", path))
 
 
+def as_known(guest: Attendee, household: Household) -> Attendee:
+    """Under the name that the household uses."""
+    email = guest.email.lower()
+    by_email = (entry.name for entry in reversed(household.everyone) if (entry.email or "").lower() == email)
+    name = next(by_email, None) if email else None
+    return Attendee(name or household.former_names.get(guest.name, guest.name), guest.email)
+
+
 def attendees(event: Event, household: Household) -> list[Attendee]:
-    """Under the names that the household uses."""
-    by_email = {entry.email.lower(): entry.name for entry in household.everyone if entry.email}
-    named = (
-        Attendee(by_email.get(one.email.lower(), household.former_names.get(one.name, one.name)), one.email)
-        for one in event.attendees
-    )
-    return list(dict.fromkeys(named))
+    return list(dict.fromkeys(as_known(guest, household) for guest in event.attendees))
 
 
 def _objections(findings: Findings) -> frozenset[object]:
@@ -119,6 +121,7 @@ class View:
             return True
         going = tuple(one.name for one in attendees(event, self.household))
         shared = any(name != self.person for name in going)
+        going += tuple(self.household.former_names.get(name, name) for name in event.whose)
         return not self._singled_out(LIST_EVENTS, title=event.title, recipients=going, shared_event=shared)
 
     def may_learn_of(self, event: Event) -> bool:

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, ImportFile, InRules, Line, Lines, Noun, Period,
-    Planned, Repeat, Retitling, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, ErasableLine, ErasableProse, FormField, ImportFile, InRules, Line,
+    Lines, Noun, Period, Prose, Repeat, Retitling, Tier, When,
 )  # fmt: skip
 
 
@@ -20,6 +20,10 @@ class AddEvent(Args):
     repeat: Repeat | None = None
     location: Line | None = None
     people: Lines = Field(default=[])
+    whose: Lines = Field(default=[])
+    dropoff: Line | None = None
+    pickup: Line | None = None
+    notes: Prose | None = None
 
 
 class PickEvent(Args):
@@ -31,7 +35,9 @@ class PickEvent(Args):
 
 
 class MoveEvent(PickEvent):
-    start: When
+    """A new `end` alone lengthens or shortens it."""
+
+    start: When | None = None
     end: When | None = None
 
 
@@ -40,11 +46,15 @@ class RenameEvent(PickEvent):
 
 
 class EditEvent(PickEvent):
-    location: Line | None = None
-    notes: Line | None = None
-    whose: Lines = Field(default=[])
-    dropoff: Line | None = None
-    pickup: Line | None = None
+    """Each detail that is given replaces the old one, and an empty one erases it. `people` are added."""
+
+    location: ErasableLine | None = None
+    notes: ErasableProse | None = None
+    whose: Lines | None = None
+    dropoff: ErasableLine | None = None
+    pickup: ErasableLine | None = None
+    people: Lines = Field(default=[])
+    uninvited: Lines = Field(default=[])
 
 
 class FindFreeTime(Period):
@@ -99,11 +109,8 @@ FIND_CLASHES = Action(
 ADD_EVENT = Action(
     "calendar.add", CALENDAR, AddEvent, Tier.ASK, "add events", "A new event claims the family's time.",
     tool=".tools:AddOneEvent", resolve=".resolve.adding:add_event",
-    slots="title when location who", needs="title when", also="whose", schedule="own",
-    not_yet={
-        **dict.fromkeys(("driver", "dropoff", "pickup"), "keep track of who drives"),
-        "notes": "keep notes on an event",
-    },
+    slots="title when location who", needs="title when", also="whose driver dropoff pickup notes",
+    schedule="own",
     rules=InRules("-, add, book", dated=True), effect=Effect("added"), same_when=("title", "start", "repeat"),
     news="{title} is on the calendar for {start}.",
     form=(
@@ -111,6 +118,10 @@ ADD_EVENT = Action(
         FormField("start", "When", "Friday at 3, every Tuesday 4-5pm…"),
         FormField("location", "Where"),
         FormField("people", "With", kind="people"),
+        FormField("whose", "For", kind="people"),
+        FormField("dropoff", "Drop-off", kind="person"),
+        FormField("pickup", "Pick-up", kind="person"),
+        FormField("notes"),
     ),
 )
 MOVE_EVENT = Action(
@@ -118,7 +129,7 @@ MOVE_EVENT = Action(
     tool=".tools:MoveOneEvent", resolve=".resolve.changing:move_event",
     slots="event from when", needs="event when", also="end", schedule="own",
     rules=InRules("move, rebook", side_door_to="calendar.add", dated=True),
-    same_when=("uid", "occurrence", "start"), about=(), wordless=True,
+    same_when=("uid", "occurrence", "start", "end"), about=(), wordless=True,
     news="{event} has moved to {start}.",
     form=(FormField("start", "Move to", "at 4, Friday, an hour later…"),),
 )
@@ -134,22 +145,34 @@ CANCEL_EVENT = Action(
 RENAME_EVENT = Action(
     "calendar.rename", CALENDAR, RenameEvent, Tier.ASK, "rename events",
     "People and house rules know an event by its title.",
-    tool=".tools:RenameOneEvent", by_hand=True, retitles=Retitling(ADD_EVENT, MOVE_EVENT, CANCEL_EVENT),
-    rules=InRules(broad=False), same_when=("uid", "occurrence", "new_title"), about=(),
+    tool=".tools:RenameOneEvent", resolve=".resolve.editing:rename_event",
+    slots="event from new_title", needs="event new_title", schedule="own",
+    retitles=Retitling(ADD_EVENT, MOVE_EVENT, CANCEL_EVENT), news="{event} is now called {new_title}.",
+    rules=InRules("rename", broad=False), same_when=("uid", "occurrence", "new_title"), about=(),
     form=(FormField("new_title"),),
+)
+EDIT_EVENT = Action(
+    "calendar.edit", CALENDAR, EditEvent, Tier.ASK, "edit events",
+    "People plan around where it is and who drives.",
+    tool=".tools:EditOneEvent", resolve=".resolve.editing:edit_event",
+    slots="event from location notes who whose driver dropoff pickup", needs="event", schedule="own",
+    means="change an event's place, notes, guests, owner or driver",
+    rules=InRules(dated=True), about=(),
+    form=(
+        FormField("location", "Where", emptied=""),
+        FormField("whose", "For", kind="people", emptied=()),
+        FormField("dropoff", "Drop-off", kind="person", emptied=""),
+        FormField("pickup", "Pick-up", kind="person", emptied=""),
+        FormField("people", "Invite", kind="people"),
+        FormField("uninvited", "Uninvite", kind="people"),
+        FormField("notes", emptied=""),
+    ),
 )
 IMPORT_EVENTS = Action(
     "calendar.import", CALENDAR, ImportFile, Tier.ASK, "import a calendar", "It can add many events at once.",
     tool=".importing:ImportEvents", by_hand=True,
     rules=InRules("import", broad=False, side_door_to="calendar.add"), same_when=(), about=(), wordless=True,
     form=(),
-)
-PLANNED = (
-    Planned("calendar.rename", RenameEvent, Tier.ASK, "rename an event on request", "event from new_title"),
-    Planned(
-        "calendar.edit", EditEvent, Tier.ASK, "change an event's details",
-        "event from location notes who whose driver dropoff pickup",
-    ),
 )
 # fmt: on
 
@@ -160,6 +183,7 @@ ACTIONS = (
     ADD_EVENT,
     MOVE_EVENT,
     RENAME_EVENT,
+    EDIT_EVENT,
     CANCEL_EVENT,
     IMPORT_EVENTS,
 )

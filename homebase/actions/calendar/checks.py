@@ -1,13 +1,20 @@
 """What the gate asks about a change to the calendar: its times, its guests, and what it clashes with."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from homebase.actions.calendar import LIST_EVENTS, PickEvent
-from homebase.actions.calendar.events import YEAR, emailed_by_the_server, guests, moved_span, pick
+from homebase.actions.calendar.details import details_in, new_event
+from homebase.actions.calendar.events import (
+    emailed_by_the_server,
+    guests,
+    moved_span,
+    occurrences_meant,
+    pick,
+)
 from homebase.actions.toolkit.checks import Checks, Records
 from homebase.actions.toolkit.readers import repeats, with_readers
 from homebase.actions.toolkit.tool import Call
@@ -15,10 +22,9 @@ from homebase.authority.facts import Facts
 from homebase.authority.steps import Concern, Step
 from homebase.common.errors import HomebaseError
 from homebase.common.records import Event
-from homebase.common.text import stems
-from homebase.common.times import Moment, day_of, instant, say_moment
+from homebase.common.times import HOUR, Moment, day_of, instant, say_moment
 from homebase.declarations import Action
-from homebase.household.event_people import guest_labels, members_at
+from homebase.household.event_people import Clash, clash, members_at
 from homebase.storage import Store
 from homebase.storage.secrets import thing
 
@@ -33,21 +39,30 @@ class EventChecks(Checks):
         others = tuple(guest.name for guest in guests(event, call)) if event else ()
         facts = replace(
             facts,
-            recipients=facts.recipients or others,
+            recipients=_on_it(event, call) if event else (*facts.recipients, *(args.get("whose") or ())),
             occurrences=tuple(_booked(action, args, event, call)),
             shared_event=bool(others),
         )
+        if event and action.takes("whose"):
+            edited = details_in(args, [event], call).applied_to(event)
+            facts = replace(facts, new_recipients=_on_it(edited, call))
         # An adult's event is no message, and neither is any event to an adult, who is asked about it, or to
         # a guest outside the household, who is never sent an invitation.
-        if call.person in household.adults or not (action.makes_things or action.retitles):
+        if call.person in household.adults or not (action.takes("notes") or action.retitles):
             return facts
-        going = members_at(facts.new_title or facts.title or "", facts.recipients, household)
+        named = facts.new_recipients or facts.recipients
+        going = members_at(facts.new_title or facts.title or "", named, household)
         starts = (start for start, _ in facts.occurrences if isinstance(start, datetime))
         return with_readers(facts, (name for name in going if name not in household.adults), starts, call)
 
     def concerns(self, step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
-        if step.declared.takes("start"):
+        if step.declared.takes("start") or step.declared.takes("whose"):
             yield from _clashes(step, facts, call)
+        for driver in dict.fromkeys(filter(None, map(step.args.get, ("dropoff", "pickup")))):
+            if step.secret and call.household.member(driver) and step.secret.hides_from(driver):
+                yield Concern(
+                    kind="driver", fact=f"it is kept secret from {driver}, who would not know to drive"
+                )
         event = _event(step.args, call) if step.origin == "hand" or not step.declared.pinned else None
         if event and (emailed := emailed_by_the_server(event, call)):
             yield Concern(kind="emails", fact=f"the calendar server may email {emailed} about it")
@@ -81,54 +96,62 @@ def _booked(
 ) -> list[tuple[Moment, Moment]]:
     """The times that the step books; or, if it books none, those of the event that it changes."""
     if event and not action.takes("start"):
-        others = _rest_of_the_series(args, event, call) if action.retitles else []
-        return [(one.start, one.end) for one in (event, *others)]
-    if not args.get("start"):
+        events = [event] if action.pinned else occurrences_meant(args, event, call)
+        return [(one.start, one.end) for one in events]
+    if not (begins := args.get("start") or (event and args.get("end") and event.start)):
         return []
-    zone, (start, end) = call.household.zone, moved_span(event, args["start"], args.get("end"), call)
+    zone, (start, end) = call.household.zone, moved_span(event, begins, args.get("end"), call)
     starts = [start]
     if args.get("repeat"):
         starts += repeats(args["repeat"], start)
     elif event:
-        others = _rest_of_the_series(args, event, call)
+        others = occurrences_meant(args, event, call)
         starts += [start + (day_of(other.start) - day_of(event.start)) for other in others]
     length = instant(end, zone) - instant(start, zone)
     return [(moment, moment + length) for moment in dict.fromkeys(starts)]
 
 
-def _rest_of_the_series(args: dict[str, Any], event: Event, call: Call) -> list[Event]:
-    """The coming year's occurrences, if the whole series is meant."""
-    if not (event.repeat and args.get("uid")) or args.get("occurrence"):
-        return []
-    ahead = call.calendar.between(call.now, call.now + YEAR)
-    return [other for other in ahead if other.uid == event.uid]
+def _on_it(event: Event, call: Call) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*(guest.name for guest in guests(event, call)), *event.whose)))
 
 
-def _whose(title: str, going: Iterable[str], call: Call) -> set[str]:
-    """The members and pets at an event. One that names nobody is taken to be the asker's."""
-    pets = [pet for pet in call.household.pets if set(stems(pet)[:1]) <= set(stems(title))]
-    return {*members_at(title, going, call.household), *pets} or {call.person or ""}
+def _as_it_would_be(step: Step, facts: Facts, call: Call) -> list[tuple[Event, Event | None]]:
+    """Each occurrence after the step. With it goes the one that it was, if it keeps its time."""
+    args, event = step.args, _event(step.args, call)
+    if event and not step.declared.takes("start"):
+        events = occurrences_meant(args, event, call)
+        details = details_in(args, events, call)
+        return [(details.applied_to(one), one) for one in events]
+    event = event or new_event(args, call.now, call.now, call)
+    return [(replace(event, start=start, end=end), None) for start, end in facts.occurrences]
 
 
 def _clashes(step: Step, facts: Facts, call: Call) -> Iterator[Concern]:
-    zone = call.household.zone
-    times = [
-        (start, instant(end, zone))
-        for start, end in facts.occurrences
-        if isinstance(start, datetime) and start - instant(facts.occurrences[0][0], zone) < _CLASH_REACH
-    ]
-    if not times or not call.may(LIST_EVENTS):
+    """The first person whom it would put in two places, and the first driver. An old clash is no news."""
+    zone, household, asker = call.household.zone, call.household, [call.person or ""]
+    timed = [(new, old) for new, old in _as_it_would_be(step, facts, call) if not new.all_day]
+    if not timed or not call.may(LIST_EVENTS):
         return
-    mine = _whose(facts.title or "", facts.recipients, call)
-    for event in call.view.events(min(times)[0], max(times)[1]):
-        both = sorted(mine & _whose(event.title, guest_labels(event), call))
-        if event.all_day or event.uid == step.args.get("uid") or not both:
-            continue
-        if any(start < instant(event.end, zone) and instant(event.start, zone) < end for start, end in times):
-            who = "you already have" if both[0] in (call.person, "") else f"{both[0]} already has"
-            what = _name_for(event, step, facts, call)
-            yield Concern(kind="clash", fact=f"{who} {what} on {say_moment(event.start, call.asked_on)}")
-            return
+    first = min(instant(new.start, zone) for new, _ in timed)
+    timed = [(new, old) for new, old in timed if instant(new.start, zone) - first < _CLASH_REACH]
+    last = max(instant(new.end, zone) for new, _ in timed)
+    found: dict[bool, Concern] = {}
+    for other in call.view.events(first - HOUR, last + HOUR):
+        for new, old in timed if other.uid != step.args.get("uid") else ():
+            met = clash(new, other, household, asker)
+            if met and met.driving not in found and not (old and clash(old, other, household, asker) == met):
+                what = f"{_name_for(other, step, facts, call)} on {say_moment(other.start, call.asked_on)}"
+                found[met.driving] = Concern(
+                    kind="driver" if met.driving else "clash", fact=_say(met, what, call)
+                )
+    yield from found.values()
+
+
+def _say(met: Clash, other: str, call: Call) -> str:
+    is_asker = met.name in (call.person, "")
+    if met.driving:
+        return f"{'you' if is_asker else met.name} would be needed in two places, here and for {other}"
+    return f"you already have {other}" if is_asker else f"{met.name} already has {other}"
 
 
 def _name_for(event: Event, step: Step, facts: Facts, call: Call) -> str:

@@ -78,6 +78,14 @@ def pick(args: PickEvent, call: Call) -> Event:
     return events[0]
 
 
+def occurrences_meant(args: dict[str, Any], event: Event, call: Call) -> list[Event]:
+    """The one that was picked; and, if its whole series is meant, the coming year's others."""
+    if not (event.repeat and args.get("uid")) or args.get("occurrence"):
+        return [event]
+    ahead = call.calendar.between(call.now, call.now + YEAR)
+    return [event, *(one for one in ahead if one.uid == event.uid and one.occurrence != event.occurrence)]
+
+
 def pointer(event: Event) -> dict[str, Any]:
     """Enough for a later "move it", or a screen, to find the event again."""
     return event.as_args() | {"day": str(day_of(event.start))}

@@ -73,9 +73,13 @@ def _facts(action: Action, events: list[Event], call: Call) -> Iterator[Facts]:
     """One for each title and set of guests among the occurrences."""
     spans = defaultdict(list)
     for event in events:
-        spans[event.title, tuple(guest.name for guest in guests(event, call))].append(_span(event))
-    for (title, going), times in spans.items():
-        facts = Facts(action.name, call.person, call.now, going, title=title, shared_event=bool(going))
+        spans[event.title, tuple(guest.name for guest in guests(event, call)), event.whose].append(
+            _span(event)
+        )
+    for (title, going, whose), times in spans.items():
+        facts = Facts(
+            action.name, call.person, call.now, going + whose, title=title, shared_event=bool(going)
+        )
         yield replace(facts, occurrences=tuple(times))
 
 

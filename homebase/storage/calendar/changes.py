@@ -1,13 +1,13 @@
 """A change to the folder, kept whole so that it can be undone."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from homebase.common.disk.writing import remove_file, write_atomically
 from homebase.common.errors import HomebaseError
-from homebase.common.records import Event
+from homebase.common.records import Attendee, Event
 
 if TYPE_CHECKING:
     from homebase.storage.calendar.cancellations import Cancellation
@@ -23,6 +23,31 @@ class Change:
 
     def then(self, later: "Change") -> "Change":
         return Change(later.before | self.before, self.after | later.after)
+
+
+@dataclass(frozen=True)
+class Details:
+    """What to change of an event, besides its time. None leaves a detail alone; an empty one erases it."""
+
+    title: str | None = None
+    location: str | None = None
+    notes: str | None = None
+    whose: tuple[str, ...] | None = None
+    dropoff: str | None = None
+    pickup: str | None = None
+    invited: tuple[Attendee, ...] = ()
+    uninvited: tuple[Attendee, ...] = ()
+
+    def given(self) -> dict[str, Any]:
+        """Those that replace a field of an Event, by its name."""
+        said = vars(self).items()
+        return {name: value for name, value in said if value is not None and not name.endswith("invited")}
+
+    def applied_to(self, event: Event) -> Event:
+        going = dict.fromkeys((*event.attendees, *self.invited))
+        return replace(
+            event, **self.given(), attendees=tuple(one for one in going if one not in self.uninvited)
+        )
 
 
 class Removal(NamedTuple):

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -13,12 +14,15 @@ from homebase.common.records import Attendee, split_from
 from homebase.common.repeats import checked_rule, occurrences
 from homebase.common.text import one_line
 from homebase.common.times import Moment, day_of, instant, say_day, say_moment
+from homebase.storage.calendar.changes import Details
 from homebase.storage.calendar.description import Description
 from homebase.storage.calendar.entries import (
     ORGANISERS_SEQUENCE,
     Entry,
+    attendee_of,
     description_of,
     organisers_sequence,
+    people_of,
     text_of,
 )
 from homebase.storage.calendar.event_times import (
@@ -27,6 +31,7 @@ from homebase.storage.calendar.event_times import (
     changed,
     changes_later_ones,
     end_of,
+    first,
     linked,
     on_clock,
     start_of,
@@ -35,6 +40,8 @@ from homebase.storage.calendar.event_times import (
 )
 from homebase.storage.calendar.rrules import ending_before, read_rule, rule_text
 from homebase.storage.calendar.series_shift import Shift
+
+_ON_THE_MAP = ("GEO", "X-APPLE-STRUCTURED-LOCATION")
 
 
 def created(
@@ -77,10 +84,10 @@ def _repeating(event: VEvent, start: Moment, end: Moment, repeat: str, home: Zon
         if sum(1 for _ in occurrences(rule_text(rule), start)) >= count[0]:
             rule["COUNT"] = count
             del rule["UNTIL"]
-    first = next(occurrences(rule_text(rule), start), None) if rule else None
-    if not first or day_of(first) >= HORIZON:
+    begins = next(occurrences(rule_text(rule), start), None) if rule else None
+    if not begins or day_of(begins) >= HORIZON:
         raise BadInput(f"{repeat!r} gives no day from {say_day(start)} on. Change the repeat or the start.")
-    return changed(event, DTSTART=first, DTEND=end + (day_of(first) - day_of(start)), RRULE=rule)
+    return changed(event, DTSTART=begins, DTEND=end + (day_of(begins) - day_of(start)), RRULE=rule)
 
 
 def moved(entry: Entry, occurrence: VEvent, start: Moment, end: Moment, now: datetime) -> Entry:
@@ -150,16 +157,51 @@ def split(entry: Entry, occurrence: VEvent, now: datetime) -> tuple[Entry | None
     return past if past.find(None) else None, rest
 
 
-def renamed(entry: Entry, occurrence: VEvent | None, title: str, now: datetime) -> Entry:
-    """Rename one occurrence; with none, all that have no title of their own."""
+def amended(entry: Entry, occurrence: VEvent | None, details: Details, now: datetime) -> Entry:
+    """Change one occurrence; with none, all of them, though one keeps a title or notes of its own."""
     if occurrence is None or not entry.is_series:
-        parts = [part for part in entry.parts if text_of(part, "SUMMARY") in ("", entry.title)]
-        return _revised(entry, [changed(part, SUMMARY=one_line(title)) for part in parts], now)
+        parts = [(part, _with(part, _sparing_its_own(details, part, entry))) for part in entry.parts]
+        return _revised(entry, [new for old, new in parts if new != old], now)
     slot = entry.slot_of(occurrence)
     if slot in entry.overrides and changes_later_ones(entry.overrides[slot]):
-        raise HomebaseError(f"“{entry.title}” carries a change to all later ones. Rename it in its own app.")
-    new = changed(occurrence, SUMMARY=one_line(title), RECURRENCE_ID=None, EXDATE=None)
+        raise _too_intricate(entry, "carries a change to all later ones")
+    new = changed(_with(occurrence, details), RECURRENCE_ID=None, EXDATE=None)
     return _revised(entry, [*filter(None, [entry.main]), linked(new, entry.written(slot))], now)
+
+
+def _sparing_its_own(details: Details, part: VEvent, entry: Entry) -> Details:
+    usual_title = text_of(part, "SUMMARY") in ("", entry.title)
+    usual_notes = description_of(part).notes in ("", description_of(entry.parts[0]).notes)
+    return replace(
+        details, title=details.title if usual_title else None, notes=details.notes if usual_notes else None
+    )
+
+
+def _with(part: VEvent, details: Details) -> VEvent:
+    """Lines that the details do not touch stay as their author wrote them."""
+    lines: dict[str, object] = {}
+    if details.title is not None:
+        lines["SUMMARY"] = one_line(details.title)
+    if details.location is not None and details.location != text_of(part, "LOCATION"):
+        # A phone would go on giving directions to the old place.
+        lines |= {"LOCATION": one_line(details.location) or None} | dict.fromkeys(_ON_THE_MAP)
+    old = description_of(part)
+    new = old._replace(**{name: value for name, value in details.given().items() if name in old._fields})
+    if new != old:  # Outlook shows its HTML copy in preference
+        lines |= {"DESCRIPTION": new.text() or None, "X-ALT-DESC": None}
+    if details.invited or details.uninvited:
+        there, organiser = people_of(part), first(part, "ORGANIZER")
+        if organiser and attendee_of(organiser) in details.uninvited:
+            if organiser.params.get("SCHEDULE-AGENT") != "CLIENT":
+                raise BadInput(
+                    f"{attendee_of(organiser).name} sent the invitation, and cannot be taken off it."
+                )
+            lines["ORGANIZER"] = None
+        lines["ATTENDEE"] = [
+            *(one for one in values(part, "ATTENDEE") if attendee_of(one) not in details.uninvited),
+            *(_address(guest) for guest in details.invited if guest not in there),
+        ]
+    return changed(part, **lines)
 
 
 def with_people_renamed(entry: Entry, renamed: dict[str, str], now: datetime) -> Entry | None:
@@ -184,6 +226,24 @@ def with_people_renamed(entry: Entry, renamed: dict[str, str], now: datetime) ->
 
     new = [changed(part, **news) for part in entry.parts if (news := changes(part))]
     return _revised(entry, new, now) if new else None
+
+
+def with_people_kept(theirs: Entry, ours: Entry) -> Entry:
+    """An organiser's update knows nothing of whose it is here or who drives, and must not wipe that out."""
+
+    def keeping(new: VEvent, old: VEvent | None) -> VEvent:
+        theirs_says, people = description_of(new), description_of(old or new)._replace(notes="")
+        is_silent = theirs_says == Description(theirs_says.notes) and any(people)
+        return changed(new, DESCRIPTION=people._replace(notes=theirs_says.notes).text()) if is_silent else new
+
+    parts = [keeping(theirs.main, ours.main)] if theirs.main else []
+    for slot, part in theirs.overrides.items():
+        parts.append(keeping(part, ours.overrides.get(ours.slot(slot), ours.main)))
+    for slot, old in ours.overrides.items():
+        usual = theirs.find(slot.isoformat()) if theirs.slot(slot) not in theirs.overrides else None
+        if usual and (new := keeping(usual, old)) is not usual:
+            parts.append(linked(changed(new, RECURRENCE_ID=None, EXDATE=None), theirs.written(slot)))
+    return Entry(theirs.uid, parts, theirs.home)
 
 
 def without(entry: Entry, occurrence: VEvent, now: datetime) -> Entry | None:
@@ -233,5 +293,5 @@ def _address(person: Attendee) -> vCalAddress:
 
 def _too_intricate(entry: Entry, why: str) -> HomebaseError:
     return HomebaseError(
-        f"“{entry.title}” {why}. Move it in the app that made it, or cancel it and add it again."
+        f"“{entry.title}” {why}. Change it in the app that made it, or cancel it and add it again."
     )

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
 import recurring_ical_events
-from icalendar import Calendar, vDDDTypes, vRecur
+from icalendar import Calendar, vCalAddress, vDDDTypes, vRecur
 from icalendar import Event as VEvent
 
 from homebase.common.records import Attendee, Event
@@ -155,6 +155,12 @@ class Entry:
                 return min(later, key=self.slot_of)
         return None
 
+    def first_not_over(self, now: datetime) -> VEvent | None:
+        """Of a series, the earliest in its order that has yet to end."""
+        ahead = (event.occurrence for event in self.between(now, now + timedelta(days=400)))
+        found = (self.find(at) for at in sorted(filter(None, ahead))[:1])
+        return next(found, None)
+
     def slot_of(self, occurrence: VEvent) -> Moment:
         return self.slot(replaces(occurrence) or start_of(occurrence))
 
@@ -166,7 +172,7 @@ class Entry:
             start=on_clock(start_of(occurrence), self.home),
             end=on_clock(end_of(occurrence), self.home),
             location=text_of(occurrence, "LOCATION"),
-            attendees=_people(occurrence),
+            attendees=people_of(occurrence),
             repeat=rule_text(rules[0]) if rules else None,
             occurrence=on_clock(self.slot_of(occurrence), self.home).isoformat() if self.is_series else None,
             **description_of(occurrence)._asdict(),
@@ -216,16 +222,18 @@ def is_cancelled(part: VEvent) -> bool:
     return text_of(part, "STATUS").upper() == "CANCELLED"
 
 
-def _people(part: VEvent) -> tuple[Attendee, ...]:
+def attendee_of(person: vCalAddress) -> Attendee:
+    address, name = str(person).strip(), person.params.get("CN", "")
+    is_mail = address.lower().startswith("mailto:") or ("@" in address and ":" not in address)
+    email = one_line(unquote(address.rpartition(":")[2]) if is_mail else str(person.params.get("EMAIL", "")))
+    return Attendee(one_line(name if isinstance(name, str) else ",".join(name)) or email, email)
+
+
+def people_of(part: VEvent) -> tuple[Attendee, ...]:
     people: dict[str, Attendee] = {}
-    for person in values(part, "ORGANIZER") + values(part, "ATTENDEE"):
-        address, name = str(person).strip(), person.params.get("CN", "")
-        is_mail = address.lower().startswith("mailto:") or ("@" in address and ":" not in address)
-        email = one_line(
-            unquote(address.rpartition(":")[2]) if is_mail else str(person.params.get("EMAIL", ""))
-        )
-        if name := one_line(name if isinstance(name, str) else ",".join(name)) or email:
-            people.setdefault(f"{name}\n{email}".casefold(), Attendee(name, email))
+    for person in map(attendee_of, values(part, "ORGANIZER") + values(part, "ATTENDEE")):
+        if person.name:
+            people.setdefault(f"{person.name}\n{person.email}".casefold(), person)
     return tuple(people.values())
 
 
@@ -241,7 +249,7 @@ def _meaning(part: VEvent) -> Hashable:
         frozenset(frozenset(rule) - {"INTERVAL=1", "WKST=MO"} for rule in rules),
         (frozenset(part.rdates), frozenset(part.exdates)),
         tuple(text_of(part, name) for name in ("SUMMARY", "LOCATION", "DESCRIPTION", "URL")),
-        frozenset((person.email or person.name).casefold() for person in _people(part)),
+        frozenset((person.email or person.name).casefold() for person in people_of(part)),
         frozenset(word.strip() for line in values(part, "CATEGORIES") for word in line.cats),
         len(part.subcomponents),  # alarms
     )

@@ -16,7 +16,7 @@ from homebase.common.records import Attendee, Event
 from homebase.common.text import listed, one_line, shorten
 from homebase.common.times import Moment, instant
 from homebase.storage.calendar.cache import Cache
-from homebase.storage.calendar.changes import Change, ImportPlan, Removal, Snapshot, write_change
+from homebase.storage.calendar.changes import Change, Details, ImportPlan, Removal, Snapshot, write_change
 from homebase.storage.calendar.description import Description
 from homebase.storage.calendar.expansions import Occurrence, Window, as_event
 from homebase.storage.calendar.feeds import Feeds
@@ -149,21 +149,24 @@ class CalendarFolder:
                 return self._rewrite(file, moved(entry, found, start, end, now))
             found = entry.find(None, now) or found
             past, rest = split(entry, found, now)
-            kept: Snapshot = {new_name(past.uid, set()): _text(past)} if past else {}
-            after = kept | {file.name: _text(moved_series(rest, found, start, end, now))}
-            return self._write(Change(dict.fromkeys(kept) | {file.name: file.text}, after))
+            return self._rewrite(file, moved_series(rest, found, start, end, now), past)
 
     def title_of(self, uid: str) -> str:
         """The series' own title. Any of its occurrences may have another."""
         with self._lock:
             return self._locate(uid, None)[1].title
 
-    def rename(self, uid: str, occurrence: str | None, title: str, *, now: datetime) -> Change:
-        from homebase.storage.calendar.edits import renamed
+    def edit(self, uid: str, occurrence: str | None, details: Details, *, now: datetime) -> Change:
+        """With no `occurrence`, a series changes from now on. What is over stays as it was."""
+        from homebase.storage.calendar.edits import amended, split
 
         with self._lock:
             file, entry, found = self._locate(uid, occurrence)
-            return self._rewrite(file, renamed(entry, found if occurrence else None, title, now))
+            if occurrence is not None or not entry.repeats:
+                return self._rewrite(file, amended(entry, found if occurrence else None, details, now))
+            ahead = entry.first_not_over(now)
+            past, rest = split(entry, ahead, now) if ahead else (None, entry)
+            return self._rewrite(file, amended(rest, None, details, now), past)
 
     def rename_people(self, renamed: dict[str, str], *, now: datetime, since: date = date.min) -> None:
         """In each of the family's own events that can be rewritten, unless it was over before `since`."""
@@ -307,8 +310,12 @@ class CalendarFolder:
             write_change(self.folder, change)
         return change
 
-    def _rewrite(self, file: File, entry: Entry) -> Change:
-        return self._write(Change({file.name: file.text}, {file.name: _text(entry)}))
+    def _rewrite(self, file: File, entry: Entry, past: Entry | None = None) -> Change:
+        """`past` is the part of its series that was split off, which gets a file of its own."""
+        kept: Snapshot = {new_name(past.uid, set()): _text(past)} if past else {}
+        return self._write(
+            Change(dict.fromkeys(kept) | {file.name: file.text}, kept | {file.name: _text(entry)})
+        )
 
     def _locate(self, uid: str, occurrence: str | None) -> tuple[File, Entry, VEvent]:
         for file, entry in self.index().copies(uid)[:1]:

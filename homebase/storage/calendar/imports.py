@@ -12,6 +12,7 @@ from homebase.common.limits import LARGEST_CALENDAR, MB
 from homebase.common.text import counted, shorten
 from homebase.storage.calendar.cancellations import Cancellation
 from homebase.storage.calendar.documents import read_document
+from homebase.storage.calendar.edits import with_people_kept
 from homebase.storage.calendar.entries import Entry, is_cancelled, version
 from homebase.storage.calendar.files import advised
 from homebase.storage.calendar.index import is_calendar_name
@@ -74,7 +75,7 @@ def cancellations_in(ours: Entry, theirs: Entry) -> list[Cancellation]:
 def merged(ours: Entry, theirs: Entry) -> Entry | None:
     """`ours` with whatever is newer in `theirs`, or None when nothing is."""
     if theirs.main and ours.main and version(theirs.main) > version(ours.main):
-        return theirs
+        return with_people_kept(theirs, ours)
     # Programs date each changed occurrence by itself, and send some of them without their series.
     news = [theirs.main] if theirs.main and not ours.main else []
     for moment, part in theirs.overrides.items():
@@ -83,4 +84,5 @@ def merged(ours: Entry, theirs: Entry) -> Entry | None:
             news += [part] if version(part) > version(ours.overrides[slot]) else []
         elif not ours.main or ours.find(slot.isoformat()):
             news.append(part)
-    return Entry(ours.uid, [*ours.parts, *news], ours.home) if news else None
+    kept = with_people_kept(Entry(ours.uid, news, ours.home), ours).parts if news else []
+    return Entry(ours.uid, [*ours.parts, *kept], ours.home) if news else None

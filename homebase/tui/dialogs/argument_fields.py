@@ -14,7 +14,7 @@ from homebase.common.repeats import say_repeat
 from homebase.common.text import capitalised, listed
 from homebase.common.times import DAY, HOUR, parse_moment
 from homebase.dates import UnclearWhen, read_number
-from homebase.declarations import Action, FormField, Names, Prose, Repeat, TaskRepeat
+from homebase.declarations import Action, ErasableProse, FormField, Names, Prose, Repeat, TaskRepeat
 from homebase.household.names import candidates, group_named
 from homebase.tui.dialogs.form import Field
 from homebase.tui.dialogs.form_dates import Span, read_day, read_span, with_repeat
@@ -83,6 +83,18 @@ class PeopleField(ArgumentField):
                 raise BadInput(f"I don't know anyone called “{said}”. An adult can add them under People.")
             names += found or [said]
         return {self.field.key: names or None}
+
+
+class PersonField(ArgumentField):
+    echoes = True
+
+    def read(self, words: str, was: Args, status: Status) -> Args:
+        found = candidates(status.household, words, status.person, typos=False)
+        if len(found) > 1:
+            raise BadInput(f"“{words}” could be {listed(found, 'or')}. Which one?")
+        if words and not found:
+            raise BadInput(f"I don't know anyone called “{words}”. An adult can add them under People.")
+        return {self.field.key: found[0] if words else None}
 
 
 class MemberField(ArgumentField):
@@ -216,6 +228,8 @@ def _field_for(shown: FormField, action: Action, repeat: str | None) -> Argument
         return kind(field, repeat, future=shown.kind == "future time")
     if shown.kind == "member":
         return MemberField(field)
+    if shown.kind == "person":
+        return PersonField(field)
     if shown.kind == "people" or _is(argument, Names):
         return PeopleField(field)
     if _is(argument, list):
@@ -226,7 +240,9 @@ def _field_for(shown: FormField, action: Action, repeat: str | None) -> Argument
         return RepeatField(field)
     if any(_is(argument, kind) for kind in (int, float, Decimal)) and not _is(argument, str):
         return NumberField(field)
-    return ArgumentField(replace(field, kind="text") if _is(argument, Prose) else field)
+    return ArgumentField(
+        replace(field, kind="text") if _is(argument, Prose) or _is(argument, ErasableProse) else field
+    )
 
 
 def fields_of(action: Action) -> list[ArgumentField]:

@@ -25,9 +25,19 @@ def hand_form(
     session: Session, status: Status, title: str, action: Action, args: Args, verb: str
 ) -> Form[Step]:
     """A change that the person makes themselves, starting from `args`."""
-    return _form(
-        status, title, action, args, verb, lambda new: unless_stopped(session.by_hand(action.name, new))
-    )
+
+    def send(new: Args) -> Step:
+        # What was only shown is not sent, or one occurrence's driver would spread to its whole series.
+        untouched = {name for name in _erasable(action) if new.get(name) == args.get(name)}
+        return unless_stopped(
+            session.by_hand(action.name, {n: v for n, v in new.items() if n not in untouched})
+        )
+
+    return _form(status, title, action, args, verb, send)
+
+
+def _erasable(action: Action) -> Args:
+    return {shown.argument: shown.emptied for shown in action.form or () if shown.emptied is not None}
 
 
 def is_editable(step: Step) -> bool:
@@ -50,6 +60,8 @@ def _form(
         """Words that were left alone keep their exact arguments."""
         start = shown[part.field.key]
         untouched = words in (one_line(start), clean(start).strip())
+        if not (words or untouched) and part.field.key in _erasable(action):
+            return {part.field.key: _erasable(action)[part.field.key]}
         return {} if untouched else part.read(words, args, status)
 
     def field(part: ArgumentField) -> Field:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, time
 
+from homebase.actions.calendar.resolve.people import drivers, owners, said_in
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
@@ -12,6 +13,7 @@ from homebase.authority.steps import Proposal
 from homebase.common.text import capitalised, fold, listed
 from homebase.common.times import DAY, say_day, say_time
 from homebase.dates import When
+from homebase.household.event_people import members_at
 
 _LASTS_ALL_DAY = re.compile(
     r"\b(birthday(?! (party|dinner|lunch))|bday|anniversary|holidays?|trip|vacation|break|no school"
@@ -49,9 +51,10 @@ def _title(draft: Draft, context: Context) -> str | None:
     if context.person:
         title = re.sub(r"(?i)^my\s+", lambda _: f"{context.person}'s ", title)
         title = re.sub(r"(?i)^i(?:['’]?m| am) ", lambda _: f"{context.person} is ", title)
-    # An event has no place for its owner, or for a guest whom the household does not know, but its title.
-    owners = [re.sub(r"['’]s?$", "", words) for words in draft.every("whose")]
-    if title and (names := _for_a_title(owners, title, context)):
+    # A pet, or an owner from outside the household, has no place but the title. Nor has an unknown guest.
+    members = set(context.household.members)
+    outsiders = [one for one in said_in(draft, "whose") if not members & set(lookup_names(one, context))]
+    if title and (names := _for_a_title(outsiders, title, context)):
         title = f"{title} for {names}"
     accompanied = [
         words
@@ -62,6 +65,13 @@ def _title(draft: Draft, context: Context) -> str | None:
     if names := _for_a_title(accompanied, title, context):
         title = f"{title or 'Meeting'} with {names}"
     return capitalised(context.proper_names(title)) or None
+
+
+def _whose(title: str, draft: Draft, context: Context) -> list[str]:
+    """The members whom it was said to be for; or else those in its title, unless as company."""
+    household = context.household
+    said = [name for name in owners(draft, context, strangers=True) if household.member(name)]
+    return said or members_at(re.split(r"(?i) (?:with|w/) ", title)[0], (), household)
 
 
 def add_event(draft: Draft, context: Context) -> list[Proposal]:
@@ -75,6 +85,11 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
     guests = draft.every("who") or re.findall(r" with (?!us\b|me\b)(.+)", draft.get("title") or "")
     if people := people_in(draft, "who", guests, context, strangers=True):
         args["people"] = people
+    if whose := _whose(title or "", draft, context):
+        args["whose"] = whose
+    if notes := trimmed(draft.get("notes") or "", "that"):
+        args["notes"] = notes
+    args |= {leg: name for leg, (_, name) in drivers(draft, context).items()}
     if title is None:
         raise Gap("title", "What is the event called?")
     lasting = bool(_FILLS_A_PERIOD.search(title)) and not when.time

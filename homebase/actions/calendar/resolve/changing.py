@@ -32,19 +32,24 @@ _BY = re.compile(
 _SHORTER = re.compile(r"\b(short\w*|less|cut|trim|reduce|early|earlier|sooner|off)\b")
 _A_LONG_NIGHT = DAY / 3
 _ANOTHER_WEEK = re.compile(r"\b(next|following|week|after|\d+(st|nd|rd|th))\b|/")
-_WHOLE_SERIES = re.compile(
-    r"\b(every|all (of )?(the|my|our|future)|whole series|from now on|going forward|for good)\b"
+WHOLE_SERIES = re.compile(
+    r"\b(every|all (of )?(the|my|our|future)|whole series|from now on|going forward|for good|permanently)\b"
 )
 
 
 def _target(event: Event, draft: Draft, context: Context) -> dict[str, Any]:
-    whole = bool(event.repeat and _WHOLE_SERIES.search(fold(draft.text)))
+    whole = bool(event.repeat and WHOLE_SERIES.search(fold(draft.text)))
     if event.repeat and not whole:
         context.ledger.assume("Series", "this occurrence only", "saying “every one”")
+    focus_on(event, context)
+    return event.as_args() | ({"occurrence": None} if whole else {})
+
+
+def focus_on(event: Event, context: Context) -> None:
+    """What "it" and "them" mean next."""
     context.focus.event = event.as_args()
     company = [one.name for one in event.attendees] or _named_with(event.title, context)
     context.focus.people = [name for name in company if name != context.person] or context.focus.people
-    return event.as_args() | ({"occurrence": None} if whole else {})
 
 
 def _named_with(title: str, context: Context) -> list[str]:

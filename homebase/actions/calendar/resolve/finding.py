@@ -8,7 +8,7 @@ from homebase.actions.resolving.context import Context, Gap, points_back, trimme
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.common.matching import closest, keywords, meant
 from homebase.common.records import Event
-from homebase.common.text import fold
+from homebase.common.text import fold, listed
 from homebase.common.times import instant, say_day, say_moment
 from homebase.dates import UnclearWhen, When
 
@@ -61,7 +61,7 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
     ]
     if named:
         context.args["event"] = trimmed(words, "the|my|our")
-        pool = meant(words, pool, lambda event: event.title) or meant(
+        pool = meant(words, pool, lambda event: " ".join((*event.whose, event.title))) or meant(
             words, pool, Event.searchable, at_least=0.7
         )
     firsts = list({event.uid: event for event in reversed(pool)}.values())[::-1]
@@ -88,7 +88,8 @@ def find_events(draft: Draft, context: Context, verb: str, *, several: bool = Fa
 
 
 def _option(event: Event, today: date) -> Option:
-    label = f"{event.title} ({say_moment(event.start, today)})"
+    unnamed = listed(name for name in event.whose if name not in event.title)
+    label = f"{event.title}{unnamed and f' for {unnamed}'} ({say_moment(event.start, today)})"
     return Option(
         label=label, value=event.as_args(), hints=f"{event.start:%A %B} {event.start.day}th {event.location}"
     )
