@@ -212,6 +212,8 @@ class Session:
         context.file_store.index.refresh()
         yield
         context.file_store.index.refresh(texts=True)
+        yield
+        self.rules.misread()  # reads each house rule, for the Rules screen
 
     def ask(
         self, text: str, *, conversation: str | None = None, dry_run: bool = False, grant: str | None = None

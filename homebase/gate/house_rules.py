@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
@@ -58,7 +59,7 @@ class HouseRules(ActsAsPerson):
         self._rules()
         texts = self.texts() if texts is None else texts
         book = compile_files(texts, self._context.household, self._context.now().date())
-        if book.understood:
+        if book.understood or not self._has_signed(rule.text for rule in book.rules if not rule.understood):
             return book
         held = {rule.text: rule.reading for rule in self.in_force()}
         rules = (
@@ -68,6 +69,15 @@ class HouseRules(ActsAsPerson):
             for rule in book.rules
         )
         return replace(book, rules=tuple(rules))
+
+    def _has_signed(self, sentences: Iterable[str]) -> bool:
+        """Whether any is in the signed files. Unlike `in_force`, this does not compile them."""
+        from homebase.authority.rules.markdown import entries
+
+        signed = (
+            entry.text for text in self._context.signed.signed_texts().values() for entry in entries(text)
+        )
+        return not set(signed).isdisjoint(sentences)
 
     def misread(self) -> list["Rule"]:
         """The saved sentences that are not understood."""
