@@ -121,6 +121,7 @@ class InRules:
     side_door_to: str | None = None  # an action whose end it can also reach, so a ban on that extends to it
     dated: bool = False  # a rule's days and hours go by the event's time, not by when it is done
     time: str = ""  # completes "going by ..." when a rule is read back
+    as_file: "Action | None" = None  # a rule on doing this to files named like the domain holds here too
     doing: str = ""  # for reading a rule back, where the action's own `doing` would mislead
 
 
@@ -230,6 +231,7 @@ class Action:
     sends: bool = False  # its words reach the people in `to`
     drafts: bool = False  # it hands over a link that would send them
     spends: bool = False  # which pins it
+    asks_leave: bool = False  # the yes is all that it is for, so nothing can stand in for a child's
     retitles: Retitling | None = None
 
     # Who may start it.

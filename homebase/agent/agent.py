@@ -133,7 +133,7 @@ class Agent:
             remarks.routines(turn)
             return unhandled.name_the_rest(turn, text, self.read)
         turn.clauses = clauses = fixed or backstopped(self._with_model(text, clauses))
-        found = arrange(clauses, turn.context.names_a_file)
+        found = arrange(clauses)
         unheeded = found.unplaced + unhandled.about_the_last_turn(turn, found)
         if found.drafts:
             self._start_request(turn, found, text)

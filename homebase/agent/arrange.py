@@ -1,12 +1,10 @@
 """From clauses to drafts: heeding each one's stance, and putting "make it 4" into what it corrects."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from homebase.actions.calendar import ADD_EVENT
-from homebase.actions.files import FIND_FILES
 from homebase.actions.messages import DRAFT_MESSAGE, SEND_MESSAGE
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import trimmed
@@ -68,12 +66,10 @@ def _takes_riders(clause: Clause) -> bool:
     return follows_up or clause.intent in ACTION_FOR or clause.intent in NOT_YET
 
 
-def arrange(clauses: list[Clause], names_a_file: Callable[[str], bool] = lambda _: False) -> Arrangement:
+def arrange(clauses: list[Clause]) -> Arrangement:
     result, asked = Arrangement(), list[tuple[int, Draft, frozenset[str]]]()
     for at, clause in enumerate(clauses):
-        if clause.intent == "note.find" and names_a_file(clause.get("query") or ""):
-            asked.append((at, Draft.of(replace(clause, intent=FIND_FILES.name)), clause.stances))
-        elif clause.intent in ACTION_FOR or clause.intent in NOT_YET:
+        if clause.intent in ACTION_FOR or clause.intent in NOT_YET:
             if refusal := _cannot(clause):
                 result.declined += [] if "back" in clause.stances else [refusal]
             else:

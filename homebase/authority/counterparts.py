@@ -7,19 +7,24 @@ that picks records by title. Such a counterpart can add a prohibition or an appr
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from homebase.actions.calendar import ADD_EVENT
 from homebase.actions.messages import SEND_MESSAGE
+from homebase.actions.orders import ORDER_ITEM
 from homebase.authority.facts import Facts, Findings, Requirement
 from homebase.catalogue import CATALOGUE
 from homebase.common.text import listed
 from homebase.declarations import Action
 
 Evaluate = Callable[[Facts], Findings]
+_ANYTHING = "something"  # a name that no rule singles out
 
 
 def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
     """What the rules say about the step's own action, and what they hold against its counterparts."""
     own = evaluate(facts)
     others = [*_as_retitled(facts, evaluate), *_as_message(facts, evaluate), *_as_sent(facts, evaluate)]
+    asked_for = list(_as_asked_for(facts, evaluate))
+    others += [*asked_for, *_as_a_file(facts, evaluate)]
     if not others:
         return own
     parts = (own, *others)
@@ -27,6 +32,7 @@ def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
         own,
         prohibitions=tuple(dict.fromkeys(text for part in parts for text in part.prohibitions)),
         requirements=tuple(dict.fromkeys(need for part in parts for need in part.requirements)),
+        missing=tuple(dict.fromkeys(lack for part in (own, *asked_for) for lack in part.missing)),
     )
 
 
@@ -51,11 +57,7 @@ def _as_retitled(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
         new = replace(facts, recipients=facts.new_recipients)
 
     def only_under(one: Facts, other: Facts, action: Action) -> Findings:
-        found, anyway = (evaluate(replace(titled, action=action.name)) for titled in (one, other))
-        return Findings(
-            tuple(text for text in found.prohibitions if text not in anyway.prohibitions),
-            tuple(need for need in found.requirements if need not in anyway.requirements),
-        )
+        return _less(*(evaluate(replace(titled, action=action.name)) for titled in (one, other)))
 
     if not (others := renaming.retitles):  # it names none, so every change to its domain counts
         for other in CATALOGUE.values():
@@ -88,6 +90,43 @@ def _as_sent(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
             tuple(need for need in found.requirements if "draft" not in need.because.lower()),
         )
         yield _explained(silent_on_drafts, "A draft comes ready to send")
+
+
+def _as_asked_for(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """For a child's "can I…?": the rules on it as an event, and as an order.
+
+    A ban on every event or order is a ban on doing it oneself, and leaves a child free to ask. A rule on who
+    decides them all holds once there is a date or a price.
+    """
+    if not (CATALOGUE[facts.action].asks_leave and facts.title):
+        return
+    bare = Facts(ADD_EVENT.name, facts.person, facts.now, title=_ANYTHING)
+    event = replace(bare, title=facts.title, occurrences=facts.occurrences)
+    found, blanket = evaluate(event), evaluate(bare)
+    yield _less(found, replace(blanket, requirements=()) if facts.occurrences else blanket)
+    if facts.item:
+        bare = Facts(ORDER_ITEM.name, facts.person, facts.now, item=_ANYTHING)
+        order = replace(bare, item=facts.item, amount=facts.amount, spending=facts.spending)
+        yield _less(evaluate(order), Findings(evaluate(bare).prohibitions))
+
+
+def _as_a_file(facts: Facts, evaluate: Evaluate) -> Iterator[Findings]:
+    """ "The kids can't read the notes" is read as a rule about files, and must hold for family notes too."""
+    action = CATALOGUE[facts.action]
+    if on_files := action.rules.as_file:
+        named, other = (
+            evaluate(Facts(on_files.name, facts.person, facts.now, paths=(f"{name}.",)))
+            for name in (action.domain.name, _ANYTHING)
+        )
+        yield _less(named, other)
+
+
+def _less(found: Findings, anyway: Findings) -> Findings:
+    return Findings(
+        tuple(text for text in found.prohibitions if text not in anyway.prohibitions),
+        tuple(need for need in found.requirements if need not in anyway.requirements),
+        missing=tuple(lack for lack in found.missing if lack not in anyway.missing),
+    )
 
 
 def _explained(found: Findings, why: str) -> Findings:

@@ -56,7 +56,8 @@ def scopes_of(facts: Facts, household: Household) -> list[Scope]:
 def starting(action: Action, recipients: tuple[str, ...], household: Household) -> Standing:
     if action.sends and recipients and all(map(household.member, recipients)):
         return Standing(Tier.DO, "It stays inside the household.")
-    return Standing(action.tier, action.reason, movable=action.tier is Tier.ASK and not action.by_hand)
+    movable = action.tier is Tier.ASK and not (action.by_hand or action.asks_leave)
+    return Standing(action.tier, action.reason, movable)
 
 
 def is_not_theirs_to_change(owner: str | None, person: str | None, household: Household) -> bool:
@@ -69,7 +70,8 @@ def for_a_child(facts: Facts, household: Household) -> Standing | None:
     if (because := CATALOGUE[facts.action].childs_waits) and facts.person not in household.adults:
         return Standing(Tier.ASK, because)
     if CATALOGUE[facts.action].picks and is_not_theirs_to_change(facts.assignee, facts.person, household):
-        return Standing(Tier.ASK, f"That task is {facts.assignee}’s, so an adult must agree.")
+        thing = CATALOGUE[facts.action].domain.kind_of_thing
+        return Standing(Tier.ASK, f"That {thing} is {facts.assignee}’s, so an adult must agree.")
     return None
 
 
@@ -85,6 +87,8 @@ def standing(
     start = childs or starting(action, facts.recipients, household)
     if action.pinned:
         return Standing(Tier.SUGGEST, action.reason)
+    if action.asks_leave and facts.person in household.adults:
+        return Standing(Tier.DO, "An adult needs nobody's permission.")
     shared = action.changes and facts.shared_event
     narrow = [trust.get(scope, Trust(scope)) for scope in scopes_of(facts, household)]
     broad = trust.get(Scope(action.name), Trust(Scope(action.name)))
@@ -96,7 +100,7 @@ def standing(
             return Standing(moved.tier, because, movable=moved.tier is Tier.ASK and not shared)
     if shared:
         return Standing(Tier.ASK, "Other people are going to it.")
-    if start.tier is Tier.ASK:
+    if start.tier is Tier.ASK and not action.asks_leave:
         held_down = any(record.tier is Tier.ASK for record in narrow)
         if allowances and not held_down:
             return Standing(Tier.DO, " ".join(allowances))

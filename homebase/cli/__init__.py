@@ -28,6 +28,7 @@ _MODULES = (
     "log",
     "mcp",
     "models",
+    "notes",
     "pausing",
     "routines",
     "rules",

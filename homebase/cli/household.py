@@ -48,6 +48,7 @@ def add_person(
     name: Name,
     email: Annotated[str | None, typer.Option(help="Their email address.")] = None,
     phone: Annotated[str | None, typer.Option(help="Their phone number.")] = None,
+    address: Annotated[str | None, typer.Option(help="Their street address.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="What the family calls them; may repeat.")] = None,
     role: Annotated[Role | None, typer.Option(help="Makes them a member instead of a contact.")] = None,
 ) -> None:
@@ -56,7 +57,7 @@ def add_person(
     offered = role == "child" and not session.demo
     pin = prompts.new_pin(name, optional=True) if offered else ""
     entry = session.people.save(
-        {"name": name, "email": email, "phone": phone, "aliases": alias, "role": role}
+        {"name": name, "email": email, "phone": phone, "address": address, "aliases": alias, "role": role}
     )
     if pin:
         session.pins.set(entry.name, pin)

@@ -191,3 +191,14 @@ class FileEntry:
     path: str  # relative to files/, with forward slashes
     size: int
     modified: date
+
+
+@dataclass(frozen=True)
+class Note:
+    id: int
+    text: str
+    person: str | None  # who saved it
+    at: datetime
+    private: bool = False  # for its author and the adults alone
+    changed_by: str | None = None
+    changed_at: datetime | None = None

@@ -21,7 +21,7 @@ from homebase.storage.mail import HOMEBASE
 
 Kind = Literal[
     "event", "message", "outbox", "file", "archived", "setting", "pantry", "shopping", "task", "order",
-    "routine", "meal", "expense", "authority",
+    "routine", "meal", "expense", "note", "authority",
 ]  # fmt: skip
 How = Literal["added", "removed", "changed"]
 Fields = dict[str, Any]
@@ -40,6 +40,7 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "expense": ("what", "amount", "day"),
     "task": ("title", "assignee", "due", "repeat", "done"),
     "order": ("item", "quantity", "amount", "state"),
+    "note": ("text",),
     "routine": ("request", "repeat", "person"),
 }
 _BOOKKEEPING = (".cache", ".locks", ".recovery", "homebase.db", "household.yaml")
@@ -191,6 +192,7 @@ def _in_database(context: HomeContext) -> Iterator[tuple[tuple[Kind, str], Field
         "task": "SELECT id, title, assignee, due, repeat, done FROM tasks",
         "order": "SELECT id, item, quantity, amount, state FROM orders",
         "expense": "SELECT id, what, amount, day FROM expenses",
+        "note": "SELECT id, text FROM notes",
         "routine": "SELECT id, person, request, repeat, paused_by FROM routines",
     }
     for kind, query in tables.items():

@@ -51,6 +51,7 @@ class Grants(ActsAsPerson):
     def offer_for_request(self, steps: list[Step]) -> Grant | None:
         """A request with two or more steps at ASK can be answered with one yes."""
         asking = [step for step in steps if step.pending and not (step.repeated or step.secret)]
+        asking = [step for step in asking if not step.declared.asks_leave]  # each gets an answer of its own
         if len(asking) < 2:
             return None
         times = [datetime.fromisoformat(step.args["at"]) + PATIENCE for step in asking if "at" in step.args]

@@ -76,6 +76,7 @@ class Contact(_Strict):
     aliases: Names = ()
     email: Annotated[str, AfterValidator(_email)] | None = None
     phone: Annotated[str, AfterValidator(_phone)] | None = None
+    address: Name | None = None  # for the post
 
 
 class Person(Contact):

@@ -9,7 +9,7 @@ from typing import Any
 from homebase.authority.steps import OPEN, Step
 from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
-from homebase.common.records import Expense, Meal, Order, PantryItem, Routine, Task
+from homebase.common.records import Expense, Meal, Note, Order, PantryItem, Routine, Task
 from homebase.gate.context import HomeContext
 from homebase.services.audit import Audit, export, sheet
 from homebase.services.pausing import Pausing, pause_store
@@ -85,6 +85,7 @@ def _contents(context: HomeContext, pending: list[Step]) -> dict[str, str | byte
         "pantry.csv": _table(PantryItem, store.pantry.items(household)),
         "orders.csv": _table(Order, store.orders.every()),
         "tasks.csv": sheet([*_TASK_COLUMNS, "rotate", "follows"], map(_task_row, store.tasks.every())),
+        "notes.csv": _table(Note, reversed(list(store.notes.newest_first()))),
         "routines.csv": _table(Routine, store.routines.every()),
         "messages.csv": sheet(["owner", "state", "at", "from", "to", "body"], messages),
         "memories.csv": sheet(["person", "words"], ((m.person, m.words) for m in store.memories.every())),

@@ -9,6 +9,7 @@ from homebase.storage.log import AuditLog
 from homebase.storage.mail import Mail
 from homebase.storage.meals import Meals
 from homebase.storage.name_history import Renames
+from homebase.storage.notes import Notes
 from homebase.storage.pushes import Pushes
 from homebase.storage.queue import StepQueue
 from homebase.storage.routines import News, RoutineRecords, Runs
@@ -34,6 +35,7 @@ class Store:
         self.orders = Orders(db)
         self.meals = Meals(db)
         self.expenses = Expenses(db)
+        self.notes = Notes(db)
         self.signatures = Signatures(db)
         self.trust = TrustRecords(db)
         self.grants = GrantRecords(db)

@@ -13,6 +13,7 @@ _COLUMNS = {
     "memories": ("person",),
     "messages": ("owner", "sender"),
     "news": ("person",),
+    "notes": ("person", "changed_by"),
     "orders": ("person", "ordered_by"),
     "pins": ("person",),
     "pushes": ("person",),

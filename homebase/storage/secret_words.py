@@ -28,7 +28,8 @@ _EVERYDAY = frozenset(
 # These name a secret only when it has no better word: "a book", but not "a Lego set".
 _COMMON_THINGS = frozenset(
     words_of(
-        "book set pair pack box kit bag school class lesson practice breakfast lunch dinner present gift"
+        "book set pair pack box kit bag school class lesson practice breakfast lunch dinner present gift "
+        "code password combination number size note"
     )
 )
 _LONG = 6  # letters, from which a slip or a longer form ("Disneyland") is still the same word

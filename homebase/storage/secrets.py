@@ -9,7 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from homebase.authority.steps import Secrecy, Step
 from homebase.common.disk.file_identity import FileMark
-from homebase.common.records import Event, Expense, Meal, Order, ShoppingItem, Task, series_of
+from homebase.common.records import Event, Expense, Meal, Note, Order, ShoppingItem, Task, series_of
 from homebase.storage.database import Database
 from homebase.storage.recovery import RecoverableList
 from homebase.storage.secret_words import subjects_of
@@ -41,12 +41,14 @@ def thing(kind: str, name: object) -> str:
     return f"{kind} {series_of(str(name)) if kind == 'event' else name}"
 
 
-def key_of(record: Event | Task | ShoppingItem | Order | Meal | Expense) -> str:
+def key_of(record: Note | Event | Task | ShoppingItem | Order | Meal | Expense) -> str:
     match record:
         case Event():
             return thing("event", record.uid)
         case Task():
             return thing("task", record.id)
+        case Note():
+            return thing("note", record.id)
         case Order():
             return thing("order", record.id)
         case Meal():

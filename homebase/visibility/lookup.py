@@ -4,12 +4,14 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from copy import copy
 from datetime import date, datetime, timedelta
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from homebase.actions.calendar import CALENDAR
 from homebase.actions.files import FILES
 from homebase.actions.meals import MEALS
 from homebase.actions.messages import MESSAGES
+from homebase.actions.notes import NOTES
 from homebase.actions.orders import ORDERS
 from homebase.actions.pantry import PANTRY
 from homebase.actions.settings import SETTINGS
@@ -26,6 +28,7 @@ from homebase.common.records import (
     FileEntry,
     Meal,
     Message,
+    Note,
     Order,
     PantryItem,
     ShoppingItem,
@@ -36,6 +39,7 @@ from homebase.connectors.calendar_sync.status import sync_notices
 from homebase.declarations import Domain
 from homebase.household.settings import Hours, all_settings
 from homebase.storage import Store
+from homebase.visibility.notes import Found, find_notes
 from homebase.visibility.view import View
 
 if TYPE_CHECKING:
@@ -164,7 +168,21 @@ class Lookup:
         self._require(TASKS)
         return self.view.tasks()
 
-    def kept_from(self, record: Event | Task | ShoppingItem | Order | Meal | Expense) -> tuple[str, ...]:
+    def notes(self, words: str, limit: int) -> list[Note]:
+        """Newest first: those that answer to `words`, or come nearest. With no words, all of them."""
+        if words.strip():
+            found = self.notes_about(words)
+            return (found.answers or found.near)[:limit]
+        self._require(NOTES)
+        return list(islice(filter(self.view.shows_note, self._store.notes.newest_first()), limit))
+
+    def notes_about(self, question: str) -> Found:
+        self._require(NOTES)
+        return find_notes(question, self.view)
+
+    def kept_from(
+        self, record: Note | Event | Task | ShoppingItem | Order | Meal | Expense
+    ) -> tuple[str, ...]:
         """Those from whom this is a secret. Only an adult who is in on it is told."""
         if self.person not in self.household.adults:
             return ()

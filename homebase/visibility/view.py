@@ -14,6 +14,7 @@ from typing import Any
 from homebase.actions.calendar import CALENDAR, LIST_EVENTS
 from homebase.actions.files import FILES
 from homebase.actions.meals import MEALS
+from homebase.actions.notes import NOTES
 from homebase.actions.orders import ORDERS
 from homebase.actions.pantry import LIST_PANTRY, PANTRY
 from homebase.actions.routines import ROUTINES
@@ -21,6 +22,7 @@ from homebase.actions.shopping import LIST_SHOPPING, SHOPPING
 from homebase.actions.spending import SPENDING
 from homebase.actions.tasks import LIST_TASKS, TASKS
 from homebase.authority.facts import Facts, Findings
+from homebase.authority.steps import Step
 from homebase.catalogue import readings_of
 from homebase.common.errors import BadInput
 from homebase.common.list_names import list_key
@@ -31,6 +33,7 @@ from homebase.common.records import (
     Event,
     Expense,
     Meal,
+    Note,
     Order,
     PantryItem,
     Routine,
@@ -217,6 +220,24 @@ class View:
         items = self.store.pantry.items(self.household)
         open_ = (item for item in items if not self.is_secret(PANTRY, item_key(item.name)))
         return [item for item in open_ if not self._singled_out(LIST_PANTRY, item=item.name)]
+
+    def note(self, note_id: int) -> Note | None:
+        note = self.store.notes.get(note_id)
+        return note if note and self.shows_note(note) else None
+
+    def shows_note(self, note: Note) -> bool:
+        readers = (self.person, *self.audience)
+        is_theirs = all(name and name in (note.person, *self.household.adults) for name in readers)
+        return (is_theirs or not note.private) and not self.is_secret(NOTES, note.id)
+
+    def shows_step(self, step: Step) -> bool:
+        """Whether they may learn what a step does, as an undo or the log would tell them."""
+        if step.is_open_to(self.person, self.household.adults):
+            return True
+        domain = step.declared.domain
+        if step.is_secret_from(self.person) or domain.private:
+            return False
+        return not any(map(self.is_limited, readings_of(domain)))
 
     def shows_routine(self, routine: Routine) -> bool:
         hidden = self.is_secret(ROUTINES, routine.id)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from homebase.actions.calendar import ADD_EVENT, MOVE_EVENT
 from homebase.actions.messages import MESSAGES
+from homebase.actions.notes import SAVE_NOTE
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import points_back
@@ -22,7 +23,8 @@ from homebase.common.text import fold
 
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
 _UNDO_REACH = 50
-_REPLACED = (ADD_TASK.name, ADD_ITEM.name)  # correcting one that is done undoes it, and makes another
+# Correcting one of these that is done undoes it, and makes another.
+_REPLACED = (ADD_TASK.name, ADD_ITEM.name, SAVE_NOTE.name)
 
 
 def answer_offer(turn: Turn, text: str) -> bool:

@@ -239,6 +239,7 @@ def _named(turn: Turn, what: str) -> tuple[list[Step], dict[str, str]]:
         things |= {thing("event", event.uid): event.title for event in context.events}
         things |= {thing("task", task.id): task.title for task in context.tasks}
         things |= {thing("file", path): path for path in sorted(context.files.closest(words, at_least=0.75))}
+        things |= {thing("note", note.id): note.text for note in context.lookup.notes_about(words).named}
     return [], dict(closest(words, things.items(), lambda pair: pair[1], at_least=0.75))
 
 

@@ -7,7 +7,6 @@ from homebase.actions.toolkit.checks import checks_of, paths_in
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Proposal, Secrecy, Step
 from homebase.authority.verdict import Decision
-from homebase.catalogue import readings_of
 from homebase.common.text import listed
 from homebase.storage import Store
 from homebase.storage.queue import no_such_step
@@ -80,16 +79,6 @@ def step_known_to(person: str | None, step_id: str, store: Store) -> Step:
     if step.is_secret_from(person):
         raise no_such_step(step_id)
     return step
-
-
-def may_see_to_undo(step: Step, view: View) -> bool:
-    """Whether this person may see enough of a step to undo it. An undo shows what it would reverse."""
-    if step.is_open_to(view.person, view.household.adults):
-        return True
-    domain = step.declared.domain
-    if step.is_secret_from(view.person) or domain.private:
-        return False
-    return not any(map(view.is_limited, readings_of(domain)))
 
 
 def without_surprised_approvers(pending: Iterable[Requirement], secret: Secrecy) -> list[Requirement]:

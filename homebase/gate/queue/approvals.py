@@ -8,7 +8,7 @@ from homebase.authority.steps import OPEN, Approval, Proposal, Step, with_reason
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.text import one_line, shorten
 from homebase.gate.assessing.assessor import PAUSED, Assessor
-from homebase.gate.assessing.secrecy import may_see_to_undo, step_known_to
+from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.intake import Intake, Request
 from homebase.gate.queue.runner import Runner, then_advancing
@@ -162,7 +162,7 @@ class Approvals:
         step = step_known_to(by, step_id, self._store)
         if problem := why_not_undoable(step):
             return step.declining(problem)
-        if not may_see_to_undo(step, Assessor(self._context).view(by)):
+        if not Assessor(self._context).view(by).shows_step(step):
             asker = "" if step.person in (None, *self._context.adults) else f"{step.person} or "
             return step.declining(f"Only {asker}an adult can undo that.")
         plan = [Proposal(action=UNDO.name, args={"step": step.id})]

@@ -18,7 +18,7 @@ from homebase.common.limits import check_arguments
 from homebase.common.text import clean
 from homebase.declarations import Action
 from homebase.gate.assessing.assessor import Assessor
-from homebase.gate.assessing.secrecy import keep_secret, kept_with_their_secrets, may_see_to_undo
+from homebase.gate.assessing.secrecy import keep_secret, kept_with_their_secrets
 from homebase.gate.context import HomeContext
 from homebase.gate.queue.edits import hold_editor_to_their_own_rules, inherit, keep_approvers, retire
 from homebase.gate.queue.run_lock import watching
@@ -144,7 +144,7 @@ class Intake:
                 keep_secret(step, view, complete=True)
                 if action is UNDO:
                     undone = self._store.steps.get(step.args["step"])
-                    if not may_see_to_undo(undone, view):
+                    if not view.shows_step(undone):
                         raise NotAllowed("That is not yours to undo.")
                 if missing := assessor.review(step).decision.missing:
                     step.missing, step.question = missing, _question_for(missing)
@@ -209,6 +209,8 @@ def _with_secrets(plan: Sequence[Proposal], request: Request, assessor: Assessor
 def _question_for(argument: str) -> str:
     if argument == "amount":
         return "About how much will it cost in all?"
+    if argument == "start":
+        return "When would that be? A house rule depends on it."
     return f"Which {'setting' if argument == 'key' else argument} do you mean? A house rule depends on it."
 
 

@@ -31,6 +31,8 @@ def carry_over(latest: HomeContext, staged: HomeContext) -> list[str]:
             return _cut_off_phones(staged)
         _carry_connections(latest, staged, renamed)
         _carry_distrust(latest.store.db, staged.store.db)
+        for (number,) in latest.store.db.rows("SELECT id FROM notes WHERE private"):
+            staged.store.db.execute("UPDATE notes SET private = 1 WHERE id = ?", number)
     return _what_went_back(latest, staged, renamed)
 
 

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from homebase.agent.memories import Memories, describe
 from homebase.common.repeats import say_schedule
+from homebase.common.text import shorten
 from homebase.common.times import say_day
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
@@ -49,6 +50,7 @@ def _holdings(context: HomeContext, adult: str) -> dict[str, list[str]]:
         "Shopping items": [item.name for item in view.every_list()],
         "Meals": [f"{meal.dish} on {say_day(meal.day)}" for meal in view.meals(today, date.max)],
         "Records of spending": [f"{money(one.amount)} for {one.what} on {say_day(one.day)}" for one in spent],
+        "Notes": [shorten(note.text) for note in store.notes.newest_first() if view.shows_note(note)],
         "Remarks": [describe(memory).rstrip(".") for memory in Memories(context, adult).listed()],
     }
 

@@ -175,3 +175,10 @@ def family_week(db: Database) -> None:
             what TEXT NOT NULL, person TEXT NOT NULL)""",
         "CREATE INDEX expenses_by_day ON expenses (day)",
     )
+    _run(
+        db,
+        """CREATE TABLE notes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, person TEXT, at TEXT NOT NULL,
+            private INTEGER NOT NULL, changed_by TEXT, changed_at TEXT)""",
+        "CREATE VIRTUAL TABLE note_index USING fts5(keys, detail=none, tokenize=ascii)",
+    )

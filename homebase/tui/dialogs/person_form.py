@@ -32,6 +32,7 @@ def person_form(
         Field("aliases", "Also called", ", ".join(existing.aliases) if existing else "", "grandma, the vet…"),
         Field("email", "Email", existing.email or "" if existing else ""),
         Field("phone", "Phone", existing.phone or "" if existing else ""),
+        Field("address", "Address", existing.address or "" if existing else ""),
     ]
     if member:
         person = existing if isinstance(existing, Person) else None

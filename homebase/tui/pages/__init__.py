@@ -8,6 +8,7 @@ from homebase.tui.pages.evals import EvalsPage
 from homebase.tui.pages.ladder import LadderPage
 from homebase.tui.pages.lists import ListsPage
 from homebase.tui.pages.messages import MessagesPage
+from homebase.tui.pages.notes import NotesPage
 from homebase.tui.pages.page import Page
 from homebase.tui.pages.people import PeoplePage
 from homebase.tui.pages.routines import RoutinesPage
@@ -20,6 +21,7 @@ DAILY: list[type[Page]] = [
     CalendarPage,
     MessagesPage,
     ListsPage,
+    NotesPage,
 ]
 # Mostly for the adults. They share the last tab.
 MORE: list[type[Page]] = [

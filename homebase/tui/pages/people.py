@@ -79,6 +79,7 @@ class PeoplePage(ListPage):
             ("Relations", say_relations(member) if member else None),
             ("Email", entry.email),
             ("Phone", entry.phone),
+            ("Address", entry.address),
             ("PIN", f"None yet, so {follows}. Press p to set one." * no_pin),
         )
         return Row(
