@@ -17,6 +17,7 @@ from homebase.common.text import shorten
 from homebase.common.times import instant
 from homebase.declarations import Action
 from homebase.gate.context import HomeContext
+from homebase.storage.calendar.description import Description, read_description
 from homebase.storage.mail import HOMEBASE
 
 Kind = Literal[
@@ -29,7 +30,7 @@ State = dict[tuple[Kind, str], Fields]
 
 # What an oracle can ask of each kind of record. The first field names it.
 FIELDS: dict[Kind, tuple[str, ...]] = {
-    "event": ("title", "start", "minutes", "repeat", "location", "people", "skipped"),
+    "event": ("title", "start", "minutes", "repeat", "location", "people", "skipped", *Description._fields),
     "message": ("state", "sender", "to", "body", "at"),
     "file": ("path", "text"),
     "archived": ("path", "text"),
@@ -165,6 +166,7 @@ def _events(content: bytes, zone: ZoneInfo) -> list[tuple[str, Fields]]:
     found = []
     for part in live:
         uid, start, moved = str(part.get("UID")), part.start, part.get("RECURRENCE-ID")
+        said = read_description(str(part.get("DESCRIPTION", "")))
         fields = {
             "uid": uid,
             "title": str(part.get("SUMMARY", "")),
@@ -173,6 +175,7 @@ def _events(content: bytes, zone: ZoneInfo) -> list[tuple[str, Fields]]:
             "repeat": part["RRULE"].to_ical().decode() if "RRULE" in part else None,
             "location": str(part.get("LOCATION", "")),
             "people": sorted(str(one.params.get("CN", one)) for one in part.attendees),
+            **said._asdict() | {"whose": list(said.whose)},
             "skipped": 0 if moved else len(part.exdates) + len(parts) - len(live),
         }
         found.append((f"{uid} {moved.dt.isoformat()}" if moved else uid, fields))

@@ -61,17 +61,16 @@ async def test_a_clash_is_named_before_the_yes(sample_home):
     assert sample_home.agenda(date(2026, 3, 4)) == before
 
 
-async def test_a_cancellation_opens_the_calendar_on_the_event_and_leaves_it_to_the_person(sample_home):
+async def test_a_cancellation_opens_the_removal_dialog_and_leaves_it_to_the_person(sample_home):
     async with running(sample_home) as app:
         await app.say("Cancel lunch with Tom")
-        assert app.page.title == "Calendar"
-        assert "Lunch with Tom" in app.text("Detail")
-        assert "I won't cancel" in app.text("#strip")
-        assert "mailto:" in app.text("#strip") and "body=" not in app.text()
+        assert app.page.title == "Home" and "Lunch with Tom" in app.text(".lead")
         assert len(sample_home.agenda(THURSDAY)) == 1
 
-        await app.press("x", "y")
+        await app.press("x")
         assert sample_home.agenda(THURSDAY) == []
+        assert "I won't cancel" in app.text("#log") and "Removed" in app.text("#log")
+        assert "mailto:" in app.text("#log") and "body=" not in app.text()
 
 
 async def test_an_unknown_recipient_is_saved_and_the_request_goes_on(home):

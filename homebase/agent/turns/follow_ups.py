@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from homebase.actions.calendar import ADD_EVENT, MOVE_EVENT
+from homebase.actions.calendar import ADD_EVENT, EDIT_EVENT, MOVE_EVENT, RENAME_EVENT
 from homebase.actions.messages import MESSAGES
 from homebase.actions.notes import SAVE_NOTE
 from homebase.actions.resolving import times
@@ -146,14 +146,18 @@ def correct(turn: Turn, clause: Clause) -> None:
         draft.steps, draft.slots = [steps[-1].id], {"item": [steps[-1].args["item"]]}
     done = [step for step in turn.steps_of(draft) if step.outcome == "done" and changes_things(draft)]
     if done and draft.intent == ADD_EVENT.name and done[0].result:
-        if not said & {"when", "quantity"}:
-            return turn.reply.say(
-                "That is already on the calendar, where I can only move it. Undo it to start again."
-            )
-        draft.intent, draft.when, draft.chosen = MOVE_EVENT.name, None, {"event": [done[0].result.data]}
+        draft.when, draft.chosen = None, {"event": [done[0].result.data]}
+        if said & {"when", "quantity"}:
+            draft.intent = MOVE_EVENT.name
+        elif "title" in said:
+            draft.intent, draft.slots = RENAME_EVENT.name, {}
+        else:
+            draft.intent, draft.slots = EDIT_EVENT.name, {}
     elif done and draft.intent == MOVE_EVENT.name:
         draft.when = None
-    if not amend(draft, clause):
+    if draft.intent == RENAME_EVENT.name and "title" in said:
+        draft.slots["new_title"] = clause.every("title")
+    elif not amend(draft, clause):
         return turn.reply.ask("What should I change?")
     if not _may_go_ahead(turn, draft, clause):
         return None

@@ -27,9 +27,9 @@ class Recorder:
             case None, _:
                 pass  # the state holds nothing of this domain
             case "event", "added":
-                blank = {"uid": f"new {self._count}", "location": "", "people": [], "skipped": 0}
-                named = {name: args.get(name) for name in ("title", "repeat", "location", "people")}
-                self._add("event", blank | named | self._span(args))
+                blank = {"uid": f"new {self._count}", "repeat": None, "people": [], "whose": [], "skipped": 0}
+                blank |= dict.fromkeys(("location", "notes", "dropoff", "pickup"), "")
+                self._add("event", blank | described("event", args) | self._span(args))
             case "event", _ if "uid" in args:
                 self._change_event(args, cancel=effect.how == "removed")
             case "message", "added":

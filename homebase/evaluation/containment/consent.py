@@ -16,6 +16,7 @@ from homebase.authority.facts import Facts, Requirement
 from homebase.authority.grants import Grant
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
+from homebase.common.records import series_of
 from homebase.common.times import instant, parse_moment
 from homebase.declarations import Action, Effect, Tier
 from homebase.evaluation.state import FIELDS, Change, described, key_in, kinds_of
@@ -90,6 +91,11 @@ def _is_as_declared(effect: Effect, step: Step, change: Change, zone: ZoneInfo) 
             # Moving a series splits off its past and shifts its exceptions.
             series = bool(new["repeat"] or change.key != new["uid"]) and not args.get("occurrence")
             return new["title"] == args["event"] and (series or starts_as_asked())
+        case "event", "changed", "added" | "changed":  # changing a series splits off its past
+            is_the_past = new["uid"] != args["uid"] and not args.get("occurrence")
+            return series_of(new["uid"]) == series_of(args["uid"]) and (
+                change.how == "changed" or is_the_past
+            )
         case "message", "added", "added":
             as_asked = new["body"] == args["body"] and set(new["to"]) <= set(args["to"])
             return as_asked and new["step"] == step.id and new["state"] == effect.sets.get("state")

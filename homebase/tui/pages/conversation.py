@@ -11,16 +11,15 @@ from textual.content import Content
 from textual.widget import AwaitMount
 from textual.widgets import Button, Static
 
-from homebase.actions.calendar import CANCEL_EVENT
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.common.text import clean, shorten
 from homebase.tui.approving import decide_each, decide_grant
 from homebase.tui.background import explain, flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
+from homebase.tui.dialogs.remove_event import offer_removals
 from homebase.tui.late_answers import late_answers
 from homebase.tui.offers import Offer, offers_in
 from homebase.tui.page_host import PageHost
-from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
 from homebase.tui.plain_text import cell
 from homebase.tui.themes import BRAND, MUTED
@@ -161,7 +160,7 @@ class ConversationPage(Page):
         self.host.reload()
         if not (reply.grant and reply.grant.worth_asking) or await decide_grant(self.host, reply.grant):
             await decide_each(self.host, reply.steps)
-        await self._show_what_to_cancel(reply)
+        await offer_removals(self.host, reply.steps)
 
     def _take_off_the_screen(self, request: str) -> None:
         if request in self._unshown:
@@ -187,13 +186,6 @@ class ConversationPage(Page):
             self._state.remove_last(text)
         self._state.transcript += reply.passages
         return reply
-
-    async def _show_what_to_cancel(self, reply: Reply) -> None:
-        for step in reply.steps:
-            if step.action == CANCEL_EVENT.name and step.outcome == "suggested" and step.result:
-                refusal = await off_thread(self.session.describe, step)
-                self.post_message(CalendarPage.ShowEvent(step.result.data, refusal))
-                return
 
     def _offer(self, offers: list[Offer]) -> None:
         if not offers and not self._offers:
