@@ -18,6 +18,7 @@ _MODULES = (
     "asking",
     "backups",
     "calendar",
+    "calendar_lookups",
     "calendar_sync",
     "connect",
     "daemon",

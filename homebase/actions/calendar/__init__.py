@@ -93,13 +93,6 @@ FIND_FREE_TIME = Action(
     "calendar.free", CALENDAR, FindFreeTime, Tier.DO, "find a free time", LOOKING,
     tool=".free_time:ListFreeTimes", resolve=".resolve.listing:find_free_time", reads=True, sifts=True,
     slots="when who length",
-    form=(
-        FormField("people", "For", "you, or several names", "people"),
-        FormField("start", "From", "today, Saturday…"),
-        FormField("end", "Before", "the next day"),
-        FormField("minutes", hint="30"),
-        FormField("hours", hint="08:00-22:00"),
-    ),
 )
 FIND_CLASHES = Action(
     "calendar.clashes", CALENDAR, FindClashes, Tier.DO, "look for clashes", LOOKING,

@@ -20,6 +20,7 @@ from homebase.common.repeats import say_repeat
 from homebase.common.text import counted, listed
 from homebase.common.times import DAY, WEEK, say_day, say_span
 from homebase.tui.background import flow, off_thread, refresher
+from homebase.tui.dialogs.calendar_lookups import answer_dialog, find_clashes, free_time_form
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.form_dates import read_day
@@ -83,6 +84,8 @@ class CalendarPage(ListPage):
         Binding("t", "today", "Today", tooltip="Back to today"),
         Binding("g", "jump", show=False, tooltip="Go to a date"),
         Binding("w", "fridge_page", show=False, tooltip="Save the week as a page to print for the fridge"),
+        Binding("o", "free_time", show=False, tooltip="Find a free time in these days"),
+        Binding("c", "clashes", show=False, tooltip="Look for clashes in these days"),
         Binding("i", "import", show=False, tooltip="Import a calendar from a file"),
         Binding("p", "problems", show=False, tooltip="Show the calendar files that I could not read"),
     ]
@@ -309,6 +312,17 @@ class CalendarPage(ListPage):
         form = Form("A page for the fridge", [field], save, verb="Save", intro=intro)
         if said := await self.app.push_screen_wait(form):
             self.host.done(said)
+
+    @flow
+    async def action_free_time(self) -> None:
+        if found := await self.app.push_screen_wait(free_time_form(self.session, self.status, *self._span)):
+            self.app.push_screen(answer_dialog("Free time", found))
+
+    @flow
+    async def action_clashes(self) -> None:
+        span = self._span
+        found = await off_thread(lambda: find_clashes(self.session, *span))
+        self.app.push_screen(answer_dialog("Clashes", found))
 
     @flow
     async def action_import(self) -> None:

@@ -36,7 +36,7 @@ def arrange_sick_day(draft: Draft, context: Context) -> list[Proposal]:
     if context.person not in household.adults:
         # On a child's word alone, no school is told and no driver stands down.
         context.remarks.append("The school and any drivers need to hear it from an adult.")
-        told = f"{context.person} says that {_news(sick, days, context)}."
+        told = f"{context.person or 'Someone'} says that {_news(sick, days, context)}."
         return [context.propose(SEND_MESSAGE.name, to=list(household.adults), body=told)]
     start = max(context.lookup.now, instant(days[0], household.zone))
     events = context.lookup.events(start, days[-1] + DAY)
