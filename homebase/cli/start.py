@@ -49,7 +49,7 @@ def homebase(
             run.path = run.acting_as = None  # they were meant for the family's own home
             return _open_demo(run, fresh=False, anywhere=False)
         _set_up(run)
-        prompts.ask("Press Enter once you have written that down")
+        prompts.ask("\nPress Enter once you have written down the recovery code")
     return _open_app(run, run.open(running=True))
 
 
@@ -118,7 +118,8 @@ def _set_up(run: Invocation) -> None:
 
     folder = run.folder
     if folder.household_file.exists():  # written by hand, so only the PINs are missing
-        guest = run.open(advance=False).session()
+        home = run.open(advance=False)
+        guest = home.session()
         if guest.demo or guest.pins.set_up:
             raise BadInput(f"There is already a home in {folder.root}. Open it, or choose another --home.")
         pins = _first_pins(guest.household)
@@ -126,7 +127,8 @@ def _set_up(run: Invocation) -> None:
         text = interview()
         prompts.tell("\nEach adult needs a PIN.")
         pins = _first_pins(parse_household(text))
-        guest = create_home(folder.root, text).session()
+        home = create_home(folder.root, text)
+        guest = home.session()
     code = guest.pins.start(pins)
     if caution := guest.pins.caution():
         prompts.tell(caution)
@@ -136,3 +138,9 @@ def _set_up(run: Invocation) -> None:
         display.styled(f"Recovery code: {code}", "bold"),
         "It resets a forgotten PIN, and is shown only now. Keep it where the children won't find it.",
     )
+    if sys.stdin.isatty() and not run.json:  # a script's answers end with the PINs
+        from homebase.cli.setup_imports import offer_imports
+
+        sys.stdout.flush()  # the code must be out before the next question waits
+        # Whoever is here has just chosen every PIN, and gave their own name first.
+        offer_imports(home.session(guest.household.adults[0]))

@@ -34,19 +34,19 @@ class FileKind:
     patterns: tuple[str, ...]
 
 
-_CALENDAR = FileKind(
+CALENDAR = FileKind(
     "Import a calendar",
     "Export it from Google, Apple or Outlook, as an .ics file or Google's .zip. Importing it again adds "
     "nothing twice.",
     ("*.ics", "*.ical.zip"),
 )
-_CONTACTS = FileKind(
+CONTACTS = FileKind(
     "Import contacts",
     "Export them from a phone, Google or Outlook, as vCard (.vcf) or CSV. You see who is new before anything "
     "changes.",
     ("*.vcf", "*[Cc]ontacts*.csv"),
 )
-_PANTRY = FileKind(
+PANTRY = FileKind(
     "Import the pantry",
     "Save your spreadsheet as CSV, with columns like Item, Count, Low and Price.",
     ("*[Pp]antry*.csv",),
@@ -64,11 +64,11 @@ async def _choose_file(host: PageHost, kind: FileKind, verb: str, use: Callable[
 
 
 async def import_calendar(host: PageHost) -> None:
-    await _import_as_step(host, _CALENDAR, IMPORT_EVENTS)
+    await _import_as_step(host, CALENDAR, IMPORT_EVENTS)
 
 
 async def import_pantry(host: PageHost) -> None:
-    await _import_as_step(host, _PANTRY, IMPORT_PANTRY)
+    await _import_as_step(host, PANTRY, IMPORT_PANTRY)
 
 
 async def _import_as_step(host: PageHost, kind: FileKind, action: Action) -> None:
@@ -93,7 +93,7 @@ async def import_contacts(host: PageHost) -> None:
     """Importing contacts cannot be undone, so who is new or changed is shown first."""
     bring_in = host.session.people.import_contacts
     chosen = await _choose_file(
-        host, _CONTACTS, "Look first", lambda file: (file, bring_in(file, dry_run=True))
+        host, CONTACTS, "Look first", lambda file: (file, bring_in(file, dry_run=True))
     )
     if chosen is None:
         return
@@ -103,7 +103,7 @@ async def import_contacts(host: PageHost) -> None:
         ("Updated", "\n".join(report.updated)),
         ("New", "\n".join(report.added)),
     )
-    title, headline = _CONTACTS.title, report.headline(dry_run=True)
+    title, headline = CONTACTS.title, report.headline(dry_run=True)
     if not (report.added or report.updated):
         await host.app.push_screen_wait(Question(title, headline, CLOSE, facts=news))
         return
