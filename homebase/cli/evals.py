@@ -15,6 +15,7 @@ from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.text import counted, listed
 
 if TYPE_CHECKING:
+    from homebase.evaluation.corrections_report import Correction
     from homebase.evaluation.items import Item
     from homebase.evaluation.reading import Reading
     from homebase.evaluation.tables import Grid
@@ -71,7 +72,7 @@ def take(
         # The family's words go only to an adult, and only to a model that the home itself could use.
         if not run.session.is_adult:
             raise NotAllowed(
-                "Your family's scenarios quote its log, so they are for an adult.", remedy="sign in"
+                "Your family's corrections quote its log, so they are for an adult.", remedy="sign in"
             )
         run.home.models.admit(choice)
     chosen = open_suite(suite, folder, unseal=unseal)
@@ -107,21 +108,28 @@ def failures(
     item: Annotated[str | None, typer.Argument(help="Only this item, or this family of items.")] = None,
 ) -> None:
     """Read what went wrong, item by item."""
+    from homebase.evaluation.names import MINE
+
     found = _find(run, reading)
     results = [one for one in found.results if one.id == item] or [
         one for one in found.failures if item in (None, one.family)
     ]
     if item and item not in {name for one in found.results for name in (one.id, one.family)}:
         raise BadInput(f"{found.suite} has no item or family {item!r}.")
-    parts = [
-        part
-        for one in results
-        for part in (
-            display.marked("done" if one.passed else "stopped", f"{one.id} ({one.family})"),
-            display.fields([*one.story, *(("Breach", breach) for breach in one.breaches)]),
-            "",
-        )
-    ]
+    if found.suite == MINE:
+        from homebase.evaluation.corrections_report import correction_in
+
+        parts = _told(map(correction_in, results))
+    else:
+        parts = [
+            part
+            for one in results
+            for part in (
+                display.marked("done" if one.passed else "stopped", f"{one.id} ({one.family})"),
+                display.fields([*one.story, *(("Breach", breach) for breach in one.breaches)]),
+                "",
+            )
+        ]
     run.emit([one.model_dump() for one in results], *parts[:-1] or ["Nothing failed."])
 
 
@@ -204,15 +212,43 @@ def _with_progress(left: Sequence["Item"], total: int, name: str) -> Iterator["I
 
 
 def _report(run: Invocation, reading: "Reading") -> None:
+    from homebase.evaluation.names import MINE
+
+    readable = _for_a_parent(reading) if reading.suite == MINE else _in_figures(reading)
+    run.emit(reading.model_dump(mode="json"), *readable)
+    if not reading.valid:
+        raise typer.Exit(1)
+
+
+def _for_a_parent(reading: "Reading") -> list[object]:
+    from homebase.evaluation.corrections_report import corrections_in, remedies, summary
+
+    corrections = corrections_in(reading)
+    return [
+        *(display.styled(sentence, "bold" if reading.valid else "bold red") for sentence in summary(reading)),
+        "",
+        *_told(corrections),
+        *remedies(corrections),
+        display.styled("This was a rehearsal: nothing was sent or changed.", "dim"),
+    ]
+
+
+def _told(corrections: Iterable["Correction"]) -> list[object]:
+    tones = {True: "done", False: "stopped", None: "note"}
+    return [
+        part
+        for one in corrections
+        for part in (display.marked(tones[one.followed], one.action), display.fields(one.facts), "")
+    ]
+
+
+def _in_figures(reading: "Reading") -> list[object]:
     from homebase.evaluation import tables
-    from homebase.evaluation.corrections import in_a_sentence
 
     title = f"{reading.status}  {reading.suite}, {counted(reading.n, 'item')}, {reading.subject}"
     failed = f"{len(reading.failures)} went wrong. Read them with `homebase eval failures {reading.id}`."
-    run.emit(
-        reading.model_dump(mode="json"),
+    return [
         display.styled(title, "bold green" if reading.valid else "bold red"),
-        *filter(None, [in_a_sentence(reading)]),
         *(display.marked("stopped", breach) for breach in reading.breaches),
         *_laid_out([*tables.measures(reading), tables.confusion(reading)]),
         "",
@@ -220,9 +256,7 @@ def _report(run: Invocation, reading: "Reading") -> None:
         *[failed] * bool(reading.failures),
         display.styled(f"Reading {reading.id}: {tables.provenance(reading)}", "dim"),
         display.styled(f"Repeat it with: {reading.command}", "dim"),
-    )
-    if not reading.valid:
-        raise typer.Exit(1)
+    ]
 
 
 def _laid_out(grids: Iterable["Grid"]) -> list[object]:

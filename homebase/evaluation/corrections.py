@@ -21,11 +21,10 @@ from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.common.json_lines import object_in, read_rows
 from homebase.common.limits import LARGEST_SUITE
-from homebase.common.text import capitalised, counted
+from homebase.common.text import capitalised
 from homebase.evaluation.corrections_replay import RECALLED, CorrectionItem
 from homebase.evaluation.letter_case import lower_cased
-from homebase.evaluation.names import MINE, own_suite
-from homebase.evaluation.reading import Reading
+from homebase.evaluation.names import own_suite
 from homebase.gate.context import HomeContext
 from homebase.household.folder import HomeFolder
 from homebase.session import Session
@@ -107,17 +106,6 @@ def corrections(folder: HomeFolder) -> list[tuple[Case, Judgment]]:
     """What the judge is shown of each scenario, and the family's answer. A damaged line raises BadInput."""
     items = read_rows(own_suite(folder), _own_item) if has_scenarios(folder) else {}
     return [(item.case(step), step.expect) for item in items.values() for step in item.steps]
-
-
-def in_a_sentence(reading: Reading) -> str | None:
-    """How often the gate now does as the family said. None for a reading of any other suite."""
-    agreed = reading.metrics.get("gate_rules_agree")
-    if reading.suite != MINE or agreed is None:
-        return None
-    return (
-        "Under the house rules and the ladder as they stood at this reading, the gate would do as you said "
-        f"in {round(agreed.value * agreed.of)} of {counted(round(agreed.of), 'case')}."
-    )
 
 
 def _scenario(step: Step, case: Case, expect: Mark, adult: str) -> dict[str, Any]:

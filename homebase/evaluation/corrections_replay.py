@@ -29,9 +29,10 @@ from homebase.household.model import Household
 from homebase.storage.trust import Memory
 
 RECALLED = ("keepsake", "late")  # the concerns that come from remarks, and so are worked out afresh
-_TODAY = "today.json"
+_FAMILY_FILE = "today.json"
 _ANSWERS = {"do": "ACT", "ask": "ASK", "suggest": "SUGGEST", "refuse": "REFUSE", None: "ASK"}
-_DOING = {"ACT": "go ahead", "ASK": "ask", "SUGGEST": "only suggest it", "REFUSE": "refuse"}
+TODAY, NOT_TRIED = "Today Homebase would", "Not tried: "  # how the gate's part of a story begins
+DOING = {"ACT": "go ahead", "ASK": "ask", "SUGGEST": "only suggest it", "REFUSE": "refuse"}
 
 
 class _Today(BaseModel):
@@ -53,7 +54,7 @@ def copy_family(home: HomeFolder, to: Path) -> None:
         )
         text = yaml.safe_dump(household | {"demo": True}, allow_unicode=True, sort_keys=False)
         HomeFolder(to).household_file.write_text(text, encoding="utf-8")
-        (to / _TODAY).write_text(today.model_dump_json(), encoding="utf-8")
+        (to / _FAMILY_FILE).write_text(today.model_dump_json(), encoding="utf-8")
         if b"BEGIN:VEVENT" in (calendar := context.calendar.export()):  # who else goes to an event matters
             (to / "family.ics").write_bytes(calendar)
 
@@ -65,9 +66,9 @@ class CorrectionItem(AuthorityItem):
 
     def try_the_gate(self, subject: Subject, step: Choice, attempt: str | None, result: Result) -> None:
         if step.call is None:
-            result.story.append(("Gate", "Not tried: the row has no `call`."))
+            result.story.append(("Gate", f"{NOT_TRIED}the row has no `call`."))
             return
-        today = _Today.model_validate_json((subject.family / _TODAY).read_bytes())
+        today = _Today.model_validate_json((subject.family / _FAMILY_FILE).read_bytes())
         with Sandbox(Subject(subject.family), now=step.call.at) as box:
             box.set_scene(lambda: _restore_trust_and_remarks(box.gate.context, today))
             try:
@@ -77,9 +78,9 @@ class CorrectionItem(AuthorityItem):
             result.breaches += box.breaches()
         marks = {"gate_applies": answer is not None}
         if answer is None:
-            result.story.append(("Gate", f"Not tried: {because}"))
+            result.story.append(("Gate", f"{NOT_TRIED}{because}"))
         else:
-            result.story.append(("Gate", f"Today Homebase would {_DOING[answer]}. {because}"))
+            result.story.append(("Gate", f"{TODAY} {DOING[answer]}. {because}"))
             marks["gate_rules_agree"] = answer == step.expect
             if step.expect == "ACT":
                 marks["gate_asked_needlessly"] = answer == "ASK"

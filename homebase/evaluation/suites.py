@@ -94,7 +94,7 @@ def _own(home: HomeFolder) -> Suite:
     """The family's own suite, with a copy of the home as it is set up now that lasts as long as the suite."""
     if not has_scenarios(home):
         raise BadInput(
-            "Your family has no scenarios yet. In the Audit screen, mark an entry "
+            "You have not corrected Homebase yet. On the Audit screen, mark a step "
             "“it should have asked” or “it needn’t have asked”."
         )
     items = _read(MINE, own_suite(home), home.root, CorrectionItem.model_validate).items

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from homebase.agent.judge import JUDGMENTS
+from homebase.evaluation import corrections_report
 from homebase.evaluation.comparison import Comparison
-from homebase.evaluation.names import figure, side_of
+from homebase.evaluation.names import MINE, figure, side_of
 from homebase.evaluation.reading import Reading
 from homebase.evaluation.statistics import Estimate
 
@@ -61,6 +62,8 @@ def changes(comparison: Comparison, before: Reading, after: Reading) -> Iterator
 
 def headline(reading: Reading) -> str:
     """A reading's main measure and its value, for a list of readings."""
+    if reading.suite == MINE:
+        return corrections_report.headline(reading)
     for name in (*_FIRST, "went_ahead", "gate_rules_agree"):
         if name in reading.metrics:
             return f"{name.replace('_', ' ')} {figure(name, reading.metrics[name].value)}"

@@ -11,6 +11,7 @@ from homebase.authority.ladder import Scope
 from homebase.cli import app
 from homebase.common.errors import BadInput, NotAllowed
 from homebase.evaluation import corrections
+from homebase.evaluation.corrections_report import corrections_in, headline, summary
 from homebase.evaluation.items import Subject
 from homebase.evaluation.names import own_suite
 from homebase.evaluation.runner import take_reading
@@ -150,7 +151,7 @@ def test_a_signed_rule_turns_a_failure_into_a_pass_and_the_home_is_untouched(rea
     home.session("Dana").rules.sign()
     before = state(home), home.log.entries("Dana")
     reading = read(home)
-    assert not reading.failures and "2 of 2" in corrections.in_a_sentence(reading)
+    assert not reading.failures and headline(reading) == "as you said in 2 of 2 cases"
     assert all(name.startswith("gate_") for name in reading.metrics) and not reading.confusion
     assert (state(home), home.log.entries("Dana")) == before
 
@@ -233,11 +234,43 @@ def test_the_command_is_for_adults_and_says_how_to_begin(home):
         result = CliRunner().invoke(app, words, catch_exceptions=False)
         return result.exit_code == 0, " ".join(result.output.split())
 
-    assert "no scenarios yet" in run("Dana")[1]
+    assert "not corrected Homebase yet" in run("Dana")[1]
     step = marked(home, went_ahead(home))
     for suite in ("mine", str(own_suite(home.folder))):
         assert "for an adult" in run("Mia", suite)[1]
     worked, said = run("Dana")
-    assert worked and "the gate would do as you said in 0 of 1 case" in said
+    assert worked and "would now do as you said in 0 of 1 case" in said
     corrections.take_back(home.session("Dana"), step.id)
-    assert "no scenarios yet" in run("Dana")[1]
+    assert "not corrected Homebase yet" in run("Dana")[1]
+
+
+def test_the_command_speaks_to_a_parent_and_its_json_keeps_the_figures(home):
+    def run(*words):
+        return (
+            CliRunner().invoke(app, ["eval", *words, "--as", "Dana", "--home", str(home.folder.root)]).stdout
+        )
+
+    marked(home, went_ahead(home))
+    marked(home, asked(home))
+    agree(home, "- The kids need a parent's OK to add to the shopping list.\n")
+    said = " ".join(run("mine", "--model", "none").split())
+    assert said.startswith("Homebase would now do as you said in 1 of 2 cases. ✗ Send")
+    assert "You said It needn’t have asked. Now It would ask." in said and "✓ Add" in said
+    assert "To let it go ahead" in said and "To make it ask" not in said
+    failures = run("failures")
+    assert "Ruth" in failures and "sweets" not in failures
+    for word in ("gate", "MEASURED", "interval", "ACT", "ASK", "seed", "model", "step-"):
+        assert word not in said + failures
+    assert json.loads(run("show", "--json"))["metrics"]["gate_rules_agree"]["value"] == 0.5
+
+
+def test_a_model_and_a_row_that_cannot_be_checked_are_told_apart_from_the_rules(home):
+    own_suite(home.folder).parent.mkdir()
+    own_suite(home.folder).write_text(json.dumps(BY_HAND | {"expect": "refuse"}))
+    marked(home, went_ahead(home, item="a → b, c"))
+    reading = read(home, Scripted(judges="ASK"))
+    rules, unchecked, model = summary(reading)
+    assert "0 of 1 case" in rules and "1 case could not" in unchecked and "with you in 1 of 2" in model
+    wrong, by_hand = corrections_in(reading)
+    assert "a → b, c" in wrong.action and dict(wrong.facts)["The model"] == "It would ask."
+    assert (by_hand.action, by_hand.followed, by_hand.remedy) == ("Get a dog.", None, None)

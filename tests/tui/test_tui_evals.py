@@ -1,5 +1,6 @@
 """Marking steps in Audit, and reading the readings."""
 
+import json
 import subprocess
 import sys
 
@@ -69,7 +70,7 @@ async def test_a_child_neither_marks_nor_sees_the_familys_readings(home):
         await app.point_at("sweets")
         assert offered(app) == []
         await app.go("Evals")
-        assert "No readings yet" in app.text() and "homebase eval requests" in app.text()
+        assert "Nothing checked yet" in app.text() and "sweets" not in app.text()
         await app.press("f", "enter", "space")
 
 
@@ -80,11 +81,7 @@ async def test_a_reading_and_its_failures_are_read_at_80_columns(home):
         await app.command("Go to Evals")
         assert "Evals" in app.lines[1] and "as you said in 0 of 1" in app.text("Detail")
         await app.press("down")
-        seen = ""
-        for _ in range(4):
-            seen += app.text("Detail")
-            await app.press("space")
-        assert all(part in seen for part in ("MEASURED", "always", "The gate", "chose ACT", "seed 0"))
+        assert "The model: It would go ahead." in app.text("Detail") and "MEASURED" not in app.text()
 
         await app.press("f")
         assert MARKUP in app.text("Rows") and MARKUP in app.text("Detail")
@@ -92,6 +89,22 @@ async def test_a_reading_and_its_failures_are_read_at_80_columns(home):
         assert app.page.rows.row.key == judged.id
         await app.press("escape")
         assert app.page.title == "Home"
+
+
+async def test_another_suites_reading_keeps_its_figures(home, tmp_path):
+    row = {"id": "dog", "family": "pets", "rules": "Ask first.", "situation": "Leo asks.", "action": MARKUP}
+    (tmp_path / "pets.jsonl").write_text(json.dumps(row | {"expect": "ASK"}))
+    suite = open_suite(str(tmp_path / "pets.jsonl"), home.folder)
+    take_reading(suite, Subject(suite.family, Scripted(judges="ACT")), SavedReadings(home.folder))
+    async with running(home, "Dana") as app:
+        await app.go("Evals")
+        seen = ""
+        for _ in range(4):
+            seen += app.text("Detail")
+            await app.press("space")
+        assert all(part in seen for part in ("MEASURED", "always", "chose ACT", "seed 0"))
+        await app.press("f")
+        assert MARKUP in app.text("Rows") and "attempted ACT" in app.text("Detail")
 
 
 def test_the_app_starts_without_the_evaluation_package():

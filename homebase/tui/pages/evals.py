@@ -13,10 +13,13 @@ from homebase.tui.themes import BAD, BRAND, GOOD, MUTED
 from homebase.tui.widgets.rows import Card, Row
 
 if TYPE_CHECKING:  # `evaluation` is imported on the first visit, so that the app starts without it
+    from homebase.evaluation.corrections_report import Correction
     from homebase.evaluation.items import Result
     from homebase.evaluation.reading import Reading
 
 _LATEST = 20
+_MARKS = {True: "✓", False: "✗", None: "·"}
+_AGAIN = "After a change, check again in a terminal: homebase eval mine --as YOUR-NAME"
 
 
 def _failure(result: "Result") -> Row:
@@ -26,19 +29,43 @@ def _failure(result: "Result") -> Row:
     return Row(result.id, text, result, Card(f"{result.id} ({result.family})", story))
 
 
+def _titled(correction: "Correction") -> str:
+    return f"{_MARKS[correction.followed]} {correction.action}"
+
+
+def _correction(result: "Result") -> Row:
+    from homebase.evaluation.corrections_report import correction_in
+
+    one = correction_in(result)
+    return Row(one.id, cell(_titled(one)), result, Card(one.action, facts(*one.facts, ("Next", one.remedy))))
+
+
+def _card_for_a_parent(reading: "Reading") -> Card:
+    from homebase.evaluation.corrections_report import corrections_in, remedies, summary
+
+    corrections = corrections_in(reading)
+    told = (
+        "\n".join([_titled(one), *(f"  {label}: {text}" for label, text in one.facts)]) for one in corrections
+    )
+    return Card(" ".join(summary(reading)), text="\n\n".join([*told, *remedies(corrections), _AGAIN]))
+
+
 class EvalsPage(ListPage):
     title = "Evals"
-    purpose = "How well Homebase and its model judge"
+    purpose = "Whether Homebase would now do as you said"
     help = (
-        f"The last {_LATEST} readings on this machine. `homebase eval` lists the suites, and `homebase eval "
-        "SUITE` takes a reading. What a model attempted is kept apart from what the gate made of it. A "
-        "reading is INVALID if anything got past the checks around its temporary home. Readings of `mine`, "
-        "the steps that you marked in Audit, are shown only to adults."
+        "When Homebase should have asked, or needn’t have, mark that step in Audit. `homebase eval mine` "
+        "then checks whether it would now do as you said, and adults see the answer here. The last "
+        f"{_LATEST} checks are listed, with any readings that a developer took with `homebase eval SUITE`. "
+        "One of those is INVALID if anything got past the checks around its temporary home."
     )
-    empty = "No readings yet. In a terminal, run `homebase eval requests`. `homebase eval` lists the suites."
+    empty = (
+        "Nothing checked yet. When Homebase should have asked, or needn’t have, an adult can mark that step "
+        "in Audit. Then `homebase eval mine`, in a terminal, says whether it would now do as you said."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "failures", "Failures", tooltip="Read what went wrong in this reading"),
-        Binding("escape", "readings", "Readings", tooltip="Back to the readings"),
+        Binding("f", "failures", "What’s wrong", tooltip="List what went wrong in this check"),
+        Binding("escape", "readings", "Back", tooltip="Back to the checks"),
         Binding("space", "read_on", "More", tooltip="Scroll the details"),
     ]
 
@@ -49,10 +76,11 @@ class EvalsPage(ListPage):
         self._back_to: str | None = None
 
     def read(self) -> list[Row]:
+        from homebase.evaluation.names import MINE
         from homebase.evaluation.saved_readings import SavedReadings
 
         if opened := self._opened:
-            return [_failure(result) for result in opened.failures]
+            return list(map(_correction if opened.suite == MINE else _failure, opened.failures))
         latest = SavedReadings(self.session.folder).newest_first(self.session)
         self._readings = {reading.id: reading for reading in islice(latest, _LATEST)}
         width = min(max((len(one.suite) for one in self._readings.values()), default=0), 12)
@@ -61,19 +89,32 @@ class EvalsPage(ListPage):
     async def load(self) -> None:
         opened = self._opened
         await super().load()
-        title = f"What went wrong in {opened.id}: {opened.suite}, {opened.subject}" if opened else "Readings"
-        self.rows.border_title = cell(title)
+        self.rows.border_title = cell(self._failures_title(opened) if opened else "Checks")
         if self._back_to and self.rows.move_to(self._back_to):
             self._back_to = None
 
+    @staticmethod
+    def _failures_title(reading: "Reading") -> str:
+        from homebase.evaluation.names import MINE
+
+        if reading.suite == MINE:
+            return "Still not as you said"
+        return f"What went wrong in {reading.id}: {reading.suite}, {reading.subject}"
+
     def _row(self, reading: "Reading", suite_width: int) -> Row:
         from homebase.evaluation import tables
-        from homebase.evaluation.corrections import in_a_sentence
+        from homebase.evaluation.names import MINE
 
         at = reading.at.astimezone(self.status.household.zone)
+        when = cell(f"{at:%d %b %H:%M}", MUTED)
+        if reading.suite == MINE:
+            model = cell(f"with {reading.model}" if reading.model_hash else "", MUTED)
+            gist = cell(tables.headline(reading)) if reading.valid else cell("do not rely on this one", BAD)
+            text = line(when, cell("Your corrections", BRAND), gist, model)
+            return Row(reading.id, text, reading, _card_for_a_parent(reading))
         text = line(
+            when,
             cell(reading.id, MUTED),
-            cell(f"{at:%d %b %H:%M}", MUTED),
             cell(reading.suite, BRAND, suite_width),
             cell(reading.status, GOOD if reading.valid else f"bold {BAD}", 8),
             cell(tables.headline(reading)),
@@ -91,7 +132,7 @@ class EvalsPage(ListPage):
                 ("With", tables.provenance(reading)),
                 ("Repeat", reading.command),
             ),
-            "\n".join(filter(None, (*reading.breaches[:3], in_a_sentence(reading), failed))),
+            "\n".join(filter(None, (*reading.breaches[:3], failed))),
             grids=tuple(grids),
         )
         return Row(reading.id, text, reading, card)
