@@ -4,21 +4,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from textwrap import fill
 
 from homebase.actions.calendar import IMPORT_EVENTS
 from homebase.cli import display
-from homebase.cli.prompts import ask_until, confirm, tell
+from homebase.cli.prompts import ask, ask_until, confirm, tell
 from homebase.common.errors import BadInput, HomebaseError
 from homebase.session import Session
 from homebase.tui.import_export import CALENDAR, CONTACTS, FileKind, latest_download, typed_path
 
-_MOST_LISTED = 8  # so that the recovery code stays on the screen
+_MOST_LISTED = 8  # an address book may hold thousands
 
 
 def offer_imports(session: Session) -> None:
     """The home is already made, so an end of input only skips what is left."""
-    tell("\nLast, you can bring in what you already have, now or later with `i` on Calendar and People.")
     with suppress(HomebaseError):
+        ask("Press Enter once you have written that down")  # the recovery code will scroll away
+        tell("\nLast, bring in what you already have. (Or later: press i on Calendar or People.)")
         _offer(CALENDAR, partial(_import_calendar, session))
         _offer(CONTACTS, partial(_import_contacts, session))
 
@@ -34,7 +36,7 @@ def _offer(kind: FileKind, bring_in: Callable[[Path], None]) -> None:
         except HomebaseError as error:  # whatever is wrong with this file, another may do
             raise BadInput(str(error)) from None
 
-    tell(f"\n{kind.title}? {kind.advice}")
+    tell("\n" + fill(f"{kind.title}? {kind.advice}", subsequent_indent="  "))
     if found := latest_download(*kind.patterns):
         tell(f"  Type y to use {found}")
     ask_until("  Type the file’s path, or drag it here (Enter to skip)", use)

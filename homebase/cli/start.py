@@ -49,7 +49,7 @@ def homebase(
             run.path = run.acting_as = None  # they were meant for the family's own home
             return _open_demo(run, fresh=False, anywhere=False)
         _set_up(run)
-        prompts.ask("\nPress Enter once you have written down the recovery code")
+        prompts.ask("\nPress Enter to open Homebase")
     return _open_app(run, run.open(running=True))
 
 

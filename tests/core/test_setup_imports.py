@@ -10,6 +10,7 @@ from homebase import Home
 from homebase.cli import app
 
 INTERVIEW = ["Ana", "", "", "", "", "Chicago", ""]
+UNTIL_THE_OFFER = [*INTERVIEW, ""]  # Enter, once the recovery code is written down
 EVENT = "BEGIN:VEVENT\nUID:1\nSUMMARY:Recital\nDTSTART:20300304T230000Z\nEND:VEVENT"
 
 
@@ -44,7 +45,7 @@ def brought_in(path):
 
 
 def test_a_download_and_a_dragged_file_are_brought_in(tmp_path, downloads, at_a_terminal):
-    said = set_up(tmp_path / "ours", [*INTERVIEW, "y", f"'{downloads}/ours.vcf' ", "y"]).output
+    said = set_up(tmp_path / "ours", [*UNTIL_THE_OFFER, "y", f"'{downloads}/ours.vcf' ", "y"]).output
     assert brought_in(tmp_path / "ours") == ["Recital", "Tom Reed"]
     assert said.index("Recovery code") < said.index("Import a calendar?") < said.index("New: Tom Reed")
     assert Home(tmp_path / "ours").session().notices() == []
@@ -54,7 +55,7 @@ def test_a_download_and_a_dragged_file_are_brought_in(tmp_path, downloads, at_a_
     "answers", [["", ""], ["no", "y", ""], []], ids=["skipped", "declined", "input ends"]
 )
 def test_nothing_comes_in_without_a_yes(tmp_path, downloads, at_a_terminal, answers):
-    said = set_up(tmp_path / "ours", [*INTERVIEW, *answers]).output
+    said = set_up(tmp_path / "ours", [*UNTIL_THE_OFFER, *answers]).output
     assert "Import a calendar?" in said and "nothing was changed" not in said
     assert brought_in(tmp_path / "ours") == []
     Home(tmp_path / "ours").pins.verify("Ana", "1234")
@@ -63,7 +64,7 @@ def test_nothing_comes_in_without_a_yes(tmp_path, downloads, at_a_terminal, answ
 def test_a_wrong_file_is_asked_for_again(tmp_path, downloads, at_a_terminal):
     calendar, contacts = f"{downloads}/ours.ics", f"{downloads}/ours.vcf"
     said = set_up(
-        tmp_path / "ours", [*INTERVIEW, "gone.ics", contacts, calendar, calendar, contacts, "y"]
+        tmp_path / "ours", [*UNTIL_THE_OFFER, "gone.ics", contacts, calendar, calendar, contacts, "y"]
     ).output
     assert said.count("drag it here (Enter to skip)") == 5
     assert brought_in(tmp_path / "ours") == ["Recital", "Tom Reed"]
