@@ -12,6 +12,7 @@ from pathlib import Path
 from ten_years.app import first_frame, sittings
 from ten_years.build import built
 from ten_years.commands import commands, first_index
+from ten_years.crowded import many_approvals, many_rules
 from ten_years.gate import ask, verdict
 from ten_years.lines import HEADINGS, Bench, Measurement
 
@@ -22,6 +23,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     "ask": ask,
     "frame": first_frame,
     "app": sittings,
+    "rules": many_rules,
+    "waiting": many_approvals,
 }
 
 
