@@ -119,6 +119,7 @@ class InRules:
     nouns: str = ""  # those of its domain's that it goes by, if not all
     broad: bool = True  # whether broad verbs cover it
     side_door_to: str | None = None  # an action whose end it can also reach, so a ban on that extends to it
+    minor: bool = False  # an exception to a broad rule may pass it over; the rule then holds whole for it
     dated: bool = False  # a rule's days and hours go by the event's time, not by when it is done
     time: str = ""  # completes "going by ..." when a rule is read back
     as_file: "Action | None" = None  # a rule on doing this to files named like the domain holds here too

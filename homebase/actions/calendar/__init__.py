@@ -76,7 +76,7 @@ CALENDAR = Domain(
         Noun(
             "event", "event+, appointment+, calendar (event+|entry|entries|item+|appointment+), plans, appt+",
             changing="change, touch, avoid", reading="read, check, find",
-            spares={"change": "add, cancel", "touch": "add", "avoid": "move, cancel"},
+            spares={"change": "add, cancel", "touch": "add", "avoid": "move, cancel, change"},
         ),
         Noun(
             "calendar",
@@ -150,7 +150,7 @@ EDIT_EVENT = Action(
     tool=".tools:EditOneEvent", resolve=".resolve.editing:edit_event",
     slots="event from location notes who whose driver dropoff pickup", needs="event", schedule="own",
     means="change an event's place, notes, guests, owner or driver",
-    rules=InRules(dated=True), about=(),
+    rules=InRules("change", dated=True, minor=True), about=(),
     form=(
         FormField("location", "Where", emptied=""),
         FormField("whose", "For", kind="people", emptied=()),

@@ -132,7 +132,8 @@ class _Reader:
         further = all_of(term for term in terms(condition) if term not in terms(clause.condition))
         unnamed = (CATALOGUE[name] for name in clause.actions - exception.act.actions)
         beyond = frozenset(action.name for action in unnamed if action.reads or not action.rules.side_door_to)
-        if further == ALWAYS or (beyond and not self._signed):
+        overlooked = any(not CATALOGUE[name].rules.minor for name in beyond)
+        if further == ALWAYS or (overlooked and not self._signed):
             raise NotUnderstood(f"“{wording(exception.tokens)}” seems to take back what comes before it.")
         rest = all_of([clause.condition, further.negated()])
         carved = replace(clause, actions=clause.actions - beyond, condition=rest)
