@@ -17,7 +17,6 @@ from homebase.tui.dialogs.menu import Menu
 from homebase.tui.import_export import back_up
 from homebase.tui.page_host import PageHost, PersonState
 from homebase.tui.pages import DAILY, MORE, PAGES
-from homebase.tui.pages.calendar import CalendarPage
 from homebase.tui.pages.page import Page
 from homebase.tui.plain_text import plain, show
 from homebase.tui.status import Status
@@ -105,10 +104,6 @@ class MainScreen(PageHost):
 
     def retract(self, passage: Passage) -> None:
         self.page.retract(passage)
-
-    async def on_calendar_page_show_event(self, message: CalendarPage.ShowEvent) -> None:
-        (await self.open(CalendarPage)).point_at(message.pointer)
-        self.tell(message.passage)
 
     async def open(self, kind: type[P]) -> P:
         """Bring a page to the front. Each is built on its first visit and then keeps its place."""

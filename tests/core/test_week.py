@@ -44,7 +44,9 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def family(home):
-    add_event(home, "Swim", "2026-03-03T17:00", whose=["Mia"], dropoff="Sam", pickup="Priya", notes="Gate 4471")
+    add_event(
+        home, "Swim", "2026-03-03T17:00", whose=["Mia"], dropoff="Sam", pickup="Priya", notes="Gate 4471"
+    )
     add_event(home, "Leo dentist", "2026-03-04T08:15", location="Maple Dental")
     add_event(home, "Plumber", "2026-03-05T09:00")
     home.session("Dana").by_hand("meal.set", {"day": "2026-03-03", "dish": "tacos"})

@@ -110,7 +110,14 @@ async def test_today_has_both_days_drivers_and_dinner_before_what_is_unread(fami
     propose(family, "message.send", "Mia", to=["Sam"], body="Hello")
     async with running(family) as app:
         today = app.text("Today")
-        order = ("Vet", "Dinner Tacos", "Tomorrow", "Mia: Swim Sam drives", "Leo chess no driver yet", "Unread")
+        order = (
+            "Vet",
+            "Dinner Tacos",
+            "Tomorrow",
+            "Mia: Swim Sam drives",
+            "Leo chess no driver yet",
+            "Unread",
+        )
         assert sorted(order, key=today.index) == list(order)
         await app.click_on("Tacos")
         assert app.page.title == "Meals"

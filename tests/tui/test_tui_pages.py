@@ -24,7 +24,7 @@ async def test_a_series_is_added_then_moved_and_removed_one_at_a_time_or_whole(h
         await app.fill(when="Wednesday")
         await app.press("enter")
         assert agenda(home) == [(4, 17), (10, 17), (17, 17)]
-        await app.press("ctrl+z", "right")
+        await app.press("ctrl+z", "pagedown")
 
         await app.point_at("Swim")
         await app.press("m", "s")
@@ -32,7 +32,7 @@ async def test_a_series_is_added_then_moved_and_removed_one_at_a_time_or_whole(h
         await app.press("enter")
         assert agenda(home) == [(3, 18), (10, 18), (17, 18)]
 
-        await app.press("t", "right")
+        await app.press("t", "pagedown")
         await app.point_at("Swim")
         await app.press("x", "o", "t")
         assert agenda(home) == [(3, 18), (17, 18)]

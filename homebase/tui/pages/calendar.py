@@ -8,11 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.events import Click
-from textual.message import Message
 from textual.widgets import Static
 
-from homebase.actions.calendar import ADD_EVENT, CANCEL_EVENT, MOVE_EVENT, RENAME_EVENT
-from homebase.agent.replies.reply import Passage
+from homebase.actions.calendar import ADD_EVENT, CANCEL_EVENT, EDIT_EVENT, MOVE_EVENT, RENAME_EVENT
 from homebase.authority.steps import Step
 from homebase.common.errors import HomebaseError, NotAllowed
 from homebase.common.records import Event
@@ -90,13 +88,6 @@ class CalendarPage(ListPage):
         Binding("p", "problems", show=False, tooltip="Show the calendar files that I could not read"),
     ]
 
-    class ShowEvent(Message):
-        """From another page: turn to the event that `pointer` names, and say `passage` beneath it."""
-
-        def __init__(self, pointer: dict[str, Any], passage: Passage) -> None:
-            super().__init__()
-            self.pointer, self.passage = pointer, passage
-
     def __init__(self, host: PageHost) -> None:
         super().__init__(host)
         self._first: date | None = None  # of the week, or any day of the month; None follows today
@@ -126,12 +117,6 @@ class CalendarPage(ListPage):
         if self._wanted:
             return self._wanted[0]
         return self._days.get(self.rows.row.key, self.first) if self.rows.row else self.first
-
-    def point_at(self, pointer: dict[str, Any]) -> None:
-        """Turn to the event that a step's result names. It may be anyone's."""
-        day = date.fromisoformat(pointer["day"])
-        self._only = ""
-        self._turn_to(self._first if self._span[0] <= day < self._span[1] else day, day, pointer["uid"])
 
     def _turn_to(self, first: date | None, day: date, uid: str = "") -> None:
         self._first, self._wanted = first, (day, uid)
@@ -352,6 +337,15 @@ class CalendarPage(ListPage):
         self._follow(await self.fill_in("Add an event", ADD_EVENT, args))
 
     @flow
+    async def action_edit(self) -> None:
+        from homebase.actions.calendar.details import editable_details  # it loads the calendar's tools
+
+        event = self.rows.selected(Event)
+        if event and (which := await self._which(event, "Edit")):
+            args = which | editable_details(event, self.status.household)
+            await self.fill_in(f"Edit “{event.title}”", EDIT_EVENT, args, "Save")
+
+    @flow
     async def action_move(self) -> None:
         event = self.rows.selected(Event)
         if event is None or (which := await self._which(event, "Move")) is None:
@@ -377,8 +371,11 @@ class CalendarPage(ListPage):
             await self.do(CANCEL_EVENT, which)
 
     def _follow(self, step: Step | None) -> None:
-        if step and step.result and "uid" in step.result.data:
-            self.point_at(step.result.data)
+        """Turn to the event that a step has added or moved. It may be anyone's."""
+        if step and step.result and "uid" in (pointer := step.result.data):
+            day, (first, end) = date.fromisoformat(pointer["day"]), self._span
+            self._only = ""
+            self._turn_to(self._first if first <= day < end else day, day, pointer["uid"])
 
     async def _which(self, event: Event, verb: str, *, confirm: bool = False) -> dict[str, Any] | None:
         """The arguments that name this occurrence or its whole series, as the person chooses."""
@@ -386,7 +383,7 @@ class CalendarPage(ListPage):
         if event.occurrence:
             choices = [
                 Choice("one", "Only this one", "o", "primary"),
-                Choice("all", "The whole series", "s", "error"),
+                Choice("all", "The whole series" if confirm else "The series, from now on", "s", "error"),
             ]
         elif confirm:
             choices = [Choice("all", verb, "y", "error")]
