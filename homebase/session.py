@@ -233,6 +233,14 @@ class Session:
         [step] = self._gate.intake.submit([Proposal(action=action, args=args)], Request(self._who(), "hand"))
         return self._shown(step)
 
+    def pass_on(self, contents: str, to: str) -> Step:
+        """Ask for "the Costco list" to be sent to "Sam and Grandma". Raises BadInput if either is unclear."""
+        from homebase.actions.messages.resolve import passing_on
+
+        plan = passing_on(contents, to, self.look())
+        [step] = self._gate.intake.submit(plan, Request(self._who(), "planner", f"Send {contents} to {to}"))
+        return self._shown(step)
+
     def step(self, step_id: str) -> Step:
         """Raises BadInput for a secret from this person, just as for a number that leads nowhere."""
         return self._shown(step_known_to(self._who(), step_id, self._context.store))

@@ -33,11 +33,12 @@ _PRONOUNS = ("he", "she", "they", "him", "her", "them")
 # Which slot of a draft a correction's slot means, when the draft has no slot of that name.
 _STANDS_FOR = {
     "when": ("when", "quantity", "count", "value"),
-    "quantity": ("quantity", "count", "value", "when"),
+    "quantity": ("quantity", "count", "value", "amount", "when"),
     "to": ("to", "who"),
     "who": ("who", "to"),
-    "item": ("item", "title", "query", "event", "path", "to"),
-    "title": ("title", "item", "query", "event", "path", "body"),
+    "item": ("item", "title", "query", "event", "path", "dish", "what", "to"),
+    "title": ("title", "item", "query", "event", "path", "dish", "what", "body"),
+    "location": ("location", "list"),
     "body": ("body", "text", "title"),
 }
 _SHARED = {ADD_EVENT.name: ("title",), ADD_TASK.name: ("title", "who")}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from homebase.authority.facts import Needs, Requirement
 from homebase.authority.ladder import Scope
 from homebase.catalogue import CATALOGUE
-from homebase.common.text import listed
+from homebase.common.text import listed, one_line
 from homebase.declarations import Action, Args
 
 Verdict = Literal["do", "ask", "suggest", "refuse"]
@@ -239,6 +239,12 @@ class Step(BaseModel, defer_build=True):
     @property
     def details(self) -> tuple[tuple[str, str], ...]:
         return self.preview.details if self.preview else ()
+
+    @property
+    def unabridged(self) -> tuple[str, ...]:
+        """The lines of a message that the summary cuts short. Nobody is asked for a yes without them."""
+        body = self.args.get("body", "") if self.declared.sends and self.preview else ""
+        return () if one_line(body) in self.summary else tuple(filter(str.strip, body.splitlines()))
 
     @property
     def instead(self) -> Followup | None:

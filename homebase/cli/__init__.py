@@ -26,6 +26,7 @@ _MODULES = (
     "evals",
     "household",
     "imports",
+    "lists",
     "log",
     "mcp",
     "models",
@@ -41,6 +42,7 @@ _QUICK: dict[str | None, str] = {
     **dict.fromkeys(("ask", "check", "approvals", "approve", "deny", "undo"), "asking"),
     **dict.fromkeys((None, "demo"), "start"),
     **dict.fromkeys(("agenda", "week"), "calendar"),
+    **dict.fromkeys(("lists", "meals", "spending"), "lists"),
     "log": "log",
 }
 _APP_OPTIONS = {"--home", "--as", "--now", "--model", "--planner"}

@@ -134,7 +134,7 @@ def approvals(run: Invocation) -> None:
     rows = (
         (
             s.id,
-            capitalised(s.summary),
+            "\n".join((capitalised(s.summary), *s.unabridged)),
             s.person,
             awaited(s, None),
             s.expires_at and say_moment(s.expires_at.astimezone(now.tzinfo)),

@@ -1,11 +1,12 @@
 """What the family spent: recorded expenses and placed orders, with each purchase counted once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 from decimal import Decimal
 
-from homebase.common.matching import keywords
+from homebase.common.matching import keywords, name_words
 from homebase.common.records import Expense, Order
 
 # How far apart an order and the record of paying for it may be, in days and (for tax and postage) in price.
@@ -50,6 +51,14 @@ def purchases(expenses: Iterable[Expense], orders: Iterable[Order], zone: tzinfo
 
 def total(some: Iterable[Purchase]) -> Decimal:
     return sum((purchase.amount for purchase in some), Decimal(0))
+
+
+def by_what(some: Sequence[Purchase]) -> list[list[Purchase]]:
+    """Those with the same name together, and the dearest group first."""
+    groups = defaultdict(list)
+    for purchase in some:
+        groups[" ".join(name_words(purchase.what)) or purchase.what].append(purchase)
+    return sorted(groups.values(), key=total, reverse=True)
 
 
 def _order_paid_by(expense: Expense, orders: Sequence[Purchase]) -> Purchase | None:

@@ -107,6 +107,9 @@ class ShoppingItem:
     entries: tuple[int, ...] = field(default=(), compare=False)  # the ids of its parts
     list_name: str | None = None  # None: the main shopping list
 
+    def __str__(self) -> str:
+        return self.name if self.quantity is None else f"{self.name} ({self.quantity})"
+
 
 Sitting = Literal["breakfast", "lunch", "dinner"]
 

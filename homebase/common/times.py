@@ -44,11 +44,11 @@ def say_day(moment: Moment, today: date | None = None) -> str:
     return f"{moment:%a} {moment.day} {moment:%b}{year}"
 
 
-def say_days(start: date, end: date, today: date) -> str:
-    """ "today", "on Thu 11 Mar" or "from Mon 8 Mar to Sun 14 Mar". `end` is exclusive."""
+def say_days(start: date, end: date, today: date, *, dated: bool = False) -> str:
+    """ "today" (unless `dated`), "on Thu 11 Mar" or "from Mon 8 Mar to Sun 14 Mar". `end` is exclusive."""
     if end - start > DAY:
         return f"from {say_day(start, today)} to {say_day(end - DAY, today)}"
-    return "today" if start == today else f"on {say_day(start, today)}"
+    return "today" if start == today and not dated else f"on {say_day(start, today)}"
 
 
 def say_moment(moment: Moment, today: date | None = None) -> str:

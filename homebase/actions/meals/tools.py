@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from homebase.actions.meals import LIST_MEALS, REMOVE_MEAL, SET_MEAL, ListMeals, RemoveMeal, SetMeal
+from homebase.actions.meals.wording import meal_line
 from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput, HomebaseError
@@ -13,11 +14,6 @@ from homebase.common.text import capitalised, listed
 from homebase.common.times import DAY, WEEK, day_of, say_day, say_days
 
 _SEARCH_REACH = 26 * WEEK  # either side of today, for "when did we last have tacos?"
-
-
-def meal_line(meal: Meal, today: date) -> str:
-    sitting = "" if meal.sitting == "dinner" else f", {meal.sitting}"
-    return f"{say_day(meal.day, today)}{sitting}: {meal.dish}"
 
 
 def _occasion(meal: Meal | SetMeal, today: date) -> str:

@@ -56,8 +56,7 @@ SEND_MESSAGE = Action(
     "message.send", MESSAGES, SendMessage, Tier.ASK, "send messages signed as Homebase",
     "A message that leaves the household cannot be taken back.",
     tool=".sending:SendAsHomebase", resolve=".resolve:write_message", sends=True,
-    slots="to body topic when", needs="to body/topic", also="except",
-    not_yet={"contents": "put a list or a schedule in a message"},
+    slots="to body topic when", needs="to body/topic", also="except contents",
     other_intents={
         "sick.day": Intent(
             "homebase.actions.calendar.resolve.sick_day:arrange_sick_day", "who when", "who",

@@ -4,17 +4,21 @@ import re
 from contextlib import suppress
 from datetime import datetime, time
 
+from homebase.actions.messages.contents import write_out
+from homebase.actions.messages.contents_words import contents_meant
 from homebase.actions.messages.phrasing import as_courtesy, as_sentence, whole_body
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
-from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.conversation import Draft, Focus
+from homebase.actions.resolving.sources import Ledger
 from homebase.actions.resolving.who import as_named, choose_one, less_exceptions, mentioned, people_in
 from homebase.authority.steps import Proposal
-from homebase.common.errors import NotAllowed
+from homebase.common.errors import BadInput, NotAllowed
 from homebase.common.matching import closest, keywords
 from homebase.common.records import Event
 from homebase.common.text import clean, fold, listed
 from homebase.common.times import instant, parse_moment, say_moment, say_span, say_time
+from homebase.visibility.lookup import Lookup
 
 _KIND_OF_NOTE = re.compile(
     r"(?i)\b(confirm\w*|remind\w*|details?|info|updates?|messages?|notes?|emails?|texts?)\b"
@@ -48,7 +52,12 @@ def write_message(draft: Draft, context: Context) -> list[Proposal]:
     finally:  # the words are kept beside a question about whom they are for
         if body := _body(draft, context, after):
             args["body"] = body
-    context.focus.people = args["to"]
+    context.focus.people, secrets = args["to"], []
+    if contents := contents_meant(draft, context, after_a_change=bool(after)):
+        passed = write_out(contents, args["to"], context)
+        has_words = draft.get("body") and not points_back(draft.get("body"))
+        args["body"] = body = f"{body}\n\n{passed.body}" if has_words else passed.body
+        after, secrets = sorted({*(after if has_words else ()), *passed.after}), passed.secrets
     if draft.intent == "message.send" and (at := _delivery(draft, context)):
         args["at"] = at
     if not body:
@@ -57,9 +66,17 @@ def write_message(draft: Draft, context: Context) -> list[Proposal]:
             raise Gap("late", f"Shall it go at {say_time(hours.end)} instead, or now anyway?")
         raise Gap("body", f"What should I say to {listed(args['to'])}?")
     heard = ["late"] if "late" in draft.chosen else []
-    return [
-        context.propose(draft.intent).model_copy(update={"after": after, "outside": outside, "heard": heard})
-    ]
+    more = {"after": after, "outside": outside, "heard": heard, "kept_with": secrets}
+    return [context.propose(draft.intent).model_copy(update=more)]
+
+
+def passing_on(contents: str, to: str, lookup: Lookup) -> list[Proposal]:
+    """The same for a form, whose fields need no reader. Raises BadInput with any question."""
+    draft = Draft(intent="message.send", text=contents, slots={"contents": [contents], "to": [to]})
+    try:
+        return write_message(draft, Context(lookup, Ledger(), Focus()))
+    except Gap as gap:
+        raise BadInput(gap.question) from None
 
 
 def _recipients(draft: Draft, context: Context) -> tuple[list[str], str | None]:

@@ -31,7 +31,9 @@ class SendAsHomebase(Addressed[SendMessage], SendingTool[SendMessage]):
         for route, to in routes.items():
             whom = f"to {_names(to)} " if len(to) < len(args.to) else ""
             details.append(("Goes out", whom + (route.how if route else "as a draft for you to send")))
-        summary, at = f"send {listed(args.to)} “{shorten(args.body, 120)}”", None
+        heading, is_a_list, _ = args.body.partition(":\n- ")
+        gist = shorten(f"{heading}: …" if is_a_list else args.body, 120)
+        summary, at = f"send {listed(args.to)} “{gist}”", None
         if args.at:
             at = instant(args.at, call.household.zone)
             summary += f" on {say_moment(at, call.asked_on)}"

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.sources import Ledger
-from homebase.authority.steps import Secrecy
+from homebase.authority.steps import Proposal, Secrecy
 from homebase.dates import When
 
 
@@ -54,6 +54,7 @@ class Focus(BaseModel):
     event: dict[str, Any] | None = None
     people: list[str] = []
     items: list[str] = []
+    shown: Proposal | None = None  # the look-up that was just made
     list_name: str | None = None
     paths: list[str] = []
     task: str | None = None

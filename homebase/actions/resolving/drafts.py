@@ -16,6 +16,7 @@ def resolve(draft: Draft, context: Context) -> tuple[list[Proposal], Gap | None]
         named = required_approval(draft, context)
         proposals = [proposal.model_copy(update={"named": named}) for proposal in proposals]
         draft.asking, draft.question, draft.options = None, None, []
+        context.focus.shown = next((one for one in proposals if one.declared.reads), None)
     except Gap as found:
         gap = found
         draft.asking, draft.question, draft.options = gap.slot, gap.question, gap.options

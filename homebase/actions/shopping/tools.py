@@ -18,12 +18,12 @@ from homebase.storage.shopping import Change, Entry, summed
 P = TypeVar("P", bound=PickItem)
 
 
-def described(name: str, quantity: object) -> str:
+def _described(name: str, quantity: object) -> str:
     return name if quantity is None else f"{name} ({quantity})"
 
 
 def _listing(items: list[ShoppingItem]) -> str:
-    return listed(described(item.name, item.quantity) for item in items)
+    return listed(map(str, items))
 
 
 def _as_the_home_spells(words: str | None, call: Call) -> str | None:
@@ -46,7 +46,7 @@ class ListShopping(ActingTool[ReadList]):
         text = f"On {which}: {_listing(items)}." if items else f"{capitalised(which)} is empty."
         sizes = Counter(item.list_name for item in call.view.every_list() if item.list_name)
         if sizes and not (args.list and items):
-            text += f" Other lists: {listed(described(name, size) for name, size in sizes.items())}."
+            text += f" Other lists: {listed(_described(name, size) for name, size in sizes.items())}."
         return Result(text=text)
 
     def _find(self, name: str, args: ReadList, call: Call) -> Result:
@@ -161,7 +161,7 @@ class _ShoppingEdit(ActingTool[P]):
         after = call.view.on_the_list(name, args.list)
         which = say_list(args.list)
         if plan.adds and not (before and after):
-            text = f"Added {described(name, plan.quantity)} to {which}."
+            text = f"Added {_described(name, plan.quantity)} to {which}."
         elif before is None:
             text = f"{capitalised(which)} doesn't have {name}, so nothing changed."
         elif after is None:
@@ -184,8 +184,8 @@ class AddToShopping(_ShoppingEdit[AddItem]):
             return Preview(summary=f"set {args.item} to {args.quantity} on {say_list(args.list)}")
         if amount and amount.number < 0:
             less = replace(amount, number=-amount.number)
-            return Preview(summary=f"take {described(args.item, less)} off {say_list(args.list)}")
-        return Preview(summary=f"add {described(args.item, args.quantity)} to {say_list(args.list)}")
+            return Preview(summary=f"take {_described(args.item, less)} off {say_list(args.list)}")
+        return Preview(summary=f"add {_described(args.item, args.quantity)} to {say_list(args.list)}")
 
     def run(self, args: AddItem, call: Call) -> Result:
         entries = call.view.shopping_entries(args.item, args.list)
@@ -218,7 +218,7 @@ class RemoveFromShopping(_ShoppingEdit[PickItem]):
         return super().complete(args, call)
 
     def preview(self, args: PickItem, call: Call) -> Preview:
-        return Preview(summary=f"take {described(args.item, args.quantity)} off {say_list(args.list)}")
+        return Preview(summary=f"take {_described(args.item, args.quantity)} off {say_list(args.list)}")
 
     def run(self, args: PickItem, call: Call) -> Result:
         entries = call.view.shopping_entries(args.item, args.list)

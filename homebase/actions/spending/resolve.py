@@ -10,28 +10,43 @@ from homebase.actions.resolving.items import money_in
 from homebase.authority.steps import Proposal
 from homebase.common.text import fold
 from homebase.common.times import DAY, say_day
+from homebase.dates import read_number
 
 _PADDING = "on|for|at|to|the|a|an|some|our|my"
 _EVERYTHING = re.compile(
     r"(it |in )?(all|total)|every ?thing|any ?thing|stuff|things|money|spending|expenses"
 )
 _TO_DATE = re.compile(r"(?i)\b(so far|thus far|in (total|all)|altogether)\b")
-_UNITS = re.compile(
-    r"(?:(?P<whole>.+) (?:dollars?|bucks|pounds?|euros?) (?:and )?)?(?P<cents>[^.]+?) ?(?:cents?|¢|p|pence)"
+_HEDGES = re.compile(
+    r"\b(?:about|around|roughly|approx\w*|like|almost|nearly|just|only"
+    r"|another|exactly|total|cash|or so|each)\b|ish\b|~"
 )
-_BELOW_ZERO = re.compile(r"[$€£]?[-−] ?[$€£]?\d|(minus|negative)\b")
-_THOUSANDS = re.compile(r"\d ?(k|grand)\b")
+_CURRENCY = re.compile(r"[$€£¥₹]|(?<![a-z])(?:dollars?|bucks?|pounds?|euros?|quid|usd|eur|gbp)\b")
+_CENTS = re.compile(r"(?<![a-z])(?:cents?|¢|p|pence)$")
+_THOUSANDS = re.compile(r"(?<![a-z])(?:k|grand)$")
 
 
-def _amount(words: str) -> Decimal | None:
-    """Also "75 cents", "4 dollars and 50 cents" and "1.2k". None unless it is above zero."""
-    words = re.sub(r"(?<![\w.])\.(?=\d)", "0.", fold(words))
-    amount = money_in(words)
-    if units := _UNITS.fullmatch(words):
-        amount = (money_in(units["whole"] or "") or 0) + (money_in(units["cents"]) or Decimal(0)) / 100
-    if amount and _THOUSANDS.search(words):
-        amount *= 1000
-    return round(amount, 2) if amount and not _BELOW_ZERO.match(words) else None
+def _number(words: str) -> Decimal | None:
+    """None unless all of the words are one number."""
+    words = re.sub(r"^\.", "0.", words.strip(" ,").removesuffix(" and").rstrip("."))
+    is_one = re.fullmatch(r"\d[\d,]*(?:\.\d\d?)?", words) or (words[:1].isalpha() and read_number(words))
+    return money_in(words) if is_one else None
+
+
+def _amount(said: str) -> Decimal | None:
+    """Also "75 cents", "twelve fifty" and "1.2k". None unless it is one sum, above zero."""
+    words = " ".join(_CURRENCY.sub(" ", _HEDGES.sub(" ", fold(said))).split())
+    bare, in_cents = _CENTS.subn("", words)
+    bare, in_thousands = _THOUSANDS.subn("", bare)
+    if amount := _number(bare):
+        return round(amount / 100 if in_cents else amount * 1000 if in_thousands else amount, 2) or None
+    parts = bare.split()
+    for cut in range(1, len(parts)):
+        whole, cents = _number(" ".join(parts[:cut])), _number(" ".join(parts[cut:]))
+        if whole and cents and cents < 100 and not (whole % 1 or cents % 1):
+            # "One twenty" may be 120.
+            return whole + cents / 100 if whole >= 10 or _CURRENCY.search(fold(said)) else None
+    return None
 
 
 def add_spending(draft: Draft, context: Context) -> list[Proposal]:

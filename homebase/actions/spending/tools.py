@@ -1,7 +1,5 @@
 """Recording what was spent, and adding it up. A total holds only what its reader may see."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,8 +16,8 @@ from homebase.actions.spending import (
 from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import BadInput
-from homebase.common.matching import Query, name_words
-from homebase.common.purchases import Purchase, total
+from homebase.common.matching import Query
+from homebase.common.purchases import by_what, total
 from homebase.common.records import Expense
 from homebase.common.text import counted
 from homebase.common.times import DAY, WEEK, day_of, say_day, say_days
@@ -27,14 +25,6 @@ from homebase.dates.arithmetic import month_of
 
 _MOST_LISTED = 15
 _SEARCH_REACH = 52 * WEEK  # for "how much did the Denver trip cost?"
-
-
-def by_what(some: Sequence[Purchase]) -> list[list[Purchase]]:
-    """Those with the same name together, and the dearest group first."""
-    groups = defaultdict(list)
-    for purchase in some:
-        groups[" ".join(name_words(purchase.what)) or purchase.what].append(purchase)
-    return sorted(groups.values(), key=total, reverse=True)
 
 
 def _described(expense: Expense, call: Call) -> str:

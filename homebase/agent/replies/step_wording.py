@@ -36,6 +36,12 @@ def _stop(text: str) -> str:
 
 
 def describe(step: Step, listener: str | None, adults: Sequence[str]) -> Passage:
+    passage = _standing(step, listener, adults)
+    is_ahead = step.outcome in ("planned", "held", "waiting", "scheduled") and not step.declined
+    return replace(passage, lines=(*step.unabridged, *passage.lines)) if is_ahead else passage
+
+
+def _standing(step: Step, listener: str | None, adults: Sequence[str]) -> Passage:
     if step.declined:
         return Passage("stopped", step.declined)
     if step.outcome == "planned":

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from homebase.actions.calendar import ADD_EVENT, EDIT_EVENT, MOVE_EVENT, RENAME_EVENT
+from homebase.actions.meals import SET_MEAL
 from homebase.actions.messages import MESSAGES
 from homebase.actions.notes import SAVE_NOTE
 from homebase.actions.resolving import times
@@ -11,6 +12,7 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import points_back
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.shopping import ADD_ITEM
+from homebase.actions.spending import ADD_SPENDING
 from homebase.actions.tasks import ADD_TASK
 from homebase.actions.undo import UNDO
 from homebase.agent.arrange import HOLDING, again, amend, changes_things, defer, heed, holds_back
@@ -24,7 +26,7 @@ from homebase.common.text import fold
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
 _UNDO_REACH = 50
 # Correcting one of these that is done undoes it, and makes another.
-_REPLACED = (ADD_TASK.name, ADD_ITEM.name, SAVE_NOTE.name)
+_REPLACED = (ADD_TASK.name, ADD_ITEM.name, SET_MEAL.name, ADD_SPENDING.name, SAVE_NOTE.name)
 
 
 def answer_offer(turn: Turn, text: str) -> bool:
@@ -139,11 +141,14 @@ def correct(turn: Turn, clause: Clause) -> None:
     draft, before = draft.model_copy(deep=True), draft  # it stays as it was until the correction goes ahead
     if (
         draft.intent == ADD_ITEM.name
-        and not said & {"item", "title"}
+        and not said & {"item", "title", "location"}
         and len(steps := turn.steps_of(draft)) > 1
     ):
         # Only the last item is corrected. The others would be added again, or lose their amounts.
-        draft.steps, draft.slots = [steps[-1].id], {"item": [steps[-1].args["item"]]}
+        draft.steps, draft.slots = (
+            [steps[-1].id],
+            {name: [steps[-1].args.get(name, "")] for name in ("item", "list")},
+        )
     done = [step for step in turn.steps_of(draft) if step.outcome == "done" and changes_things(draft)]
     if done and draft.intent == ADD_EVENT.name and done[0].result:
         draft.when, draft.chosen = None, {"event": [done[0].result.data]}
@@ -220,6 +225,8 @@ def with_earlier_words(turn: Turn, draft: Draft) -> Draft:
     earlier = next((one for one in reversed(turn.talk.drafts) if domain_of(one.intent) is MESSAGES), None)
     action, said = ACTION_FOR[draft.intent], draft.get("body") or draft.get("topic")
     pointing = points_back(said) if said else _SEND_IT.search(fold(draft.text))
+    if draft.every("contents") and not points_back(draft.get("contents")):
+        return draft
     if not (earlier and pointing and action.addressed and not action.drafts):
         return draft
     own = {slot: words for slot, words in draft.slots.items() if slot in ("to", "when")}

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from homebase.actions.resolving.context import pantry_names, shopping_names, trimmed
+from homebase.actions.resolving.context import pantry_names, trimmed
 from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.list_choice import every_item
 from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM, SHOPPING
 from homebase.agent.turns.follow_ups import undo_steps
 from homebase.agent.turns.turn import Turn
@@ -68,9 +69,15 @@ def _just_spoken_of(turn: Turn) -> str | None:
 
 
 def _listed(turn: Turn, name: str) -> ShoppingItem | None:
+    """On the list that was just spoken of, or else the main one, or else the only one that has it."""
     key = item_key(trimmed(name, "the|my|our"))
-    items = turn.context.shopping if key and shopping_names(turn.context) else []
-    return next((item for item in items if item_key(item.name) == key), None)
+    found = {
+        item.list_name: item
+        for item in (every_item(turn.context) if key else ())
+        if item_key(item.name) == key
+    }
+    latest = turn.talk.focus.list_name if _just_spoken_of(turn) else None
+    return found.get(latest) or found.get(None) or (found.popitem()[1] if len(found) == 1 else None)
 
 
 def _unit_of(item: ShoppingItem) -> Amount:
@@ -91,7 +98,7 @@ def _carry_out(turn: Turn, kind: str, item: ShoppingItem, amount: Amount, text: 
     draft = Draft(
         intent=(REMOVE_ITEM if kind == "less" else ADD_ITEM).name,
         text=text,
-        slots={"item": [item.name], "quantity": [str(amount)]},
+        slots={"item": [item.name], "quantity": [str(amount)], "list": [item.list_name or ""]},
         chosen={"item": [item.name], "total": [kind == "total"]},
     )
     turn.talk.drafts, turn.talk.offer, turn.talk.focus.items = [draft], None, [item.name]

@@ -69,6 +69,7 @@ def understood(turn: Turn, drafts: list[Draft]) -> tuple[str, ...]:
         as_read = ": ".join(filter(None, (ACTION_FOR[draft.intent].doing, values)))
         first = f", after a yes from {listed(draft.approvers)}" if draft.approvers else ""
         lines += [line + first for line in [step.summary for step in steps if step.preview] or [as_read]]
+        lines += [line for step in steps for line in step.unabridged]
     return tuple(map(capitalised, lines))
 
 

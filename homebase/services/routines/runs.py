@@ -45,7 +45,7 @@ def rehearse_routine(gate: Gate, person: str, words: str, at: datetime) -> list[
     for step in steps:
         if step.verdict == "refuse":
             raise BadInput(step.because)
-    return [step.summary + _THEN.get(step.verdict or "", "") for step in steps]
+    return ["\n".join((step.summary + _THEN.get(step.verdict or "", ""), *step.unabridged)) for step in steps]
 
 
 def run_routines(tick: Tick) -> None:

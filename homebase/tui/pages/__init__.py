@@ -7,12 +7,14 @@ from homebase.tui.pages.conversation import ConversationPage
 from homebase.tui.pages.evals import EvalsPage
 from homebase.tui.pages.ladder import LadderPage
 from homebase.tui.pages.lists import ListsPage
+from homebase.tui.pages.meals import MealsPage
 from homebase.tui.pages.messages import MessagesPage
 from homebase.tui.pages.notes import NotesPage
 from homebase.tui.pages.page import Page
 from homebase.tui.pages.people import PeoplePage
 from homebase.tui.pages.routines import RoutinesPage
 from homebase.tui.pages.rules import RulesPage
+from homebase.tui.pages.spending import SpendingPage
 
 # Each has a tab and a number key.
 DAILY: list[type[Page]] = [
@@ -21,10 +23,12 @@ DAILY: list[type[Page]] = [
     CalendarPage,
     MessagesPage,
     ListsPage,
+    MealsPage,
     NotesPage,
 ]
 # Mostly for the adults. They share the last tab.
 MORE: list[type[Page]] = [
+    SpendingPage,
     PeoplePage,
     RoutinesPage,
     RulesPage,

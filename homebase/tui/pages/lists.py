@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,16 +13,19 @@ from homebase.actions.pantry import SET_COUNT
 from homebase.actions.shopping import ADD_ITEM, REMOVE_ITEM
 from homebase.actions.tasks import ADD_TASK, FINISH_TASK
 from homebase.common.forecast import time_left
+from homebase.common.list_names import is_for_packing, list_key, say_list
 from homebase.common.records import Order, PantryItem, ShoppingItem, Task
+from homebase.common.text import capitalised
 from homebase.common.times import day_of, say_moment
 from homebase.tui.background import flow, off_thread
 from homebase.tui.import_export import import_pantry
 from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import Page
+from homebase.tui.passing_on import pass_on
 from homebase.tui.plain_text import cell, line
 from homebase.tui.themes import BAD, BRAND, GOOD, MUTED, WAITING, YOURS
 from homebase.tui.widgets.link import follow, openable
-from homebase.tui.widgets.rows import Row, Rows, if_allowed, secret_mark
+from homebase.tui.widgets.rows import Row, Rows, heading, if_allowed, secret_mark
 from homebase.visibility.lookup import Lookup
 
 _MOST_ARRIVED = 50  # `homebase orders` lists them all
@@ -30,9 +34,14 @@ _BOX = cell("○", MUTED, 2)
 
 
 def _shopping(look: Lookup) -> Iterator[Row]:
-    for item in look.shopping():
-        text = line(cell(item.name), cell(item.quantity or "", MUTED), secret_mark(look.kept_from(item)))
-        yield Row(item.name, _BOX + text, item)
+    """The main list, and then each of the others under its name."""
+    items = sorted(look.every_list(), key=lambda item: list_key(item.list_name))
+    for key, held in groupby(items, lambda item: list_key(item.list_name)):
+        for place, item in enumerate(held):
+            if item.list_name and place == 0:
+                yield heading(capitalised(item.list_name), BRAND)
+            text = line(cell(item.name), cell(item.quantity or "", MUTED), secret_mark(look.kept_from(item)))
+            yield Row(f"{item.name} {key}".strip(), _BOX + text, item)
 
 
 def _tasks(look: Lookup) -> Iterator[Row]:
@@ -79,7 +88,8 @@ class ListsPage(Page):
     purpose = "Shopping, tasks, pantry, orders"
     help = (
         "Four lists; tab or the left and right keys move between them. Homebase never spends: it prepares "
-        "an order as a link, you pay, and then you mark it ordered. Marking it arrived restocks the pantry."
+        "an order as a link, you pay, and then you mark it ordered. Marking it arrived restocks the pantry. "
+        "To start a list for a shop or a trip, add something to Shopping and give the list a name."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "add", "Add", tooltip="Add to this list"),
@@ -93,6 +103,7 @@ class ListsPage(Page):
         Binding("m", "ordered", "Ordered", tooltip="Mark this order as placed"),
         Binding("r", "mark('arrived')", "Arrived", tooltip="Mark this order as arrived"),
         Binding("x", "mark('dropped')", "Drop", tooltip="Drop this order"),
+        Binding("p", "pass_on", "Send", tooltip="Send this list to someone"),
         Binding("i", "import", "Import", tooltip="Import the pantry from a spreadsheet"),
         Binding("left", "app.focus_previous", show=False, priority=True),
         Binding("right", "app.focus_next", show=False, priority=True),
@@ -133,10 +144,10 @@ class ListsPage(Page):
         if action == "import":
             return self.status.adult
         match self.rows.selected(object):
-            case ShoppingItem():
-                return action in ("tick", "order")
+            case ShoppingItem(list_name=name):
+                return action in ("tick", "pass_on") or (action == "order" and not is_for_packing(name))
             case Task():
-                return action == "tick"
+                return action in ("tick", "pass_on")
             case PantryItem():
                 return action in ("count", "restock", "order")
             case Order(state="prepared", link=link):
@@ -160,11 +171,17 @@ class ListsPage(Page):
     @flow
     async def action_add(self) -> None:
         title, action = {
-            "shopping": ("Add to the shopping list", ADD_ITEM),
+            "shopping": ("Add to a list", ADD_ITEM),
             "tasks": ("Add a task", ADD_TASK),
             "pantry": ("Count something in the pantry", SET_COUNT),
         }[self.rows.id or ""]
-        await self.fill_in(title, action, {})
+        item = self.rows.selected(ShoppingItem)
+        await self.fill_in(title, action, {"list": item.list_name} if item and item.list_name else {})
+
+    @flow
+    async def action_pass_on(self) -> None:
+        item = self.rows.selected(ShoppingItem)
+        await pass_on(self.host, say_list(item.list_name) if item else "the tasks")
 
     @flow
     async def action_import(self) -> None:
@@ -173,7 +190,7 @@ class ListsPage(Page):
     @flow
     async def action_tick(self) -> None:
         if item := self.rows.selected(ShoppingItem):
-            await self.do(REMOVE_ITEM, {"item": item.name})
+            await self.do(REMOVE_ITEM, {"item": item.name, "list": item.list_name})
         elif task := self.rows.selected(Task):
             await self.do(FINISH_TASK, {"title": task.title, "id": task.id})
 
