@@ -14,6 +14,7 @@ from datetime import timedelta
 from pathlib import Path
 from random import Random
 from statistics import mean
+from typing import TypeVar
 
 from homebase import Home
 from homebase.household.folder import shipped
@@ -24,6 +25,8 @@ from ten_years.everyday import slow_end
 from ten_years.lines import Bench, Line
 from ten_years.rules import rules_text
 from ten_years.sitting import Sitting, WatchedApp
+
+P = TypeVar("P", RulesPage, ApprovalsPage)
 
 _WAITING, _GOAL_MS, _SEED = 200, 100, 7
 _NEW_RULE = "Leo can't message Tom on Fridays"
@@ -63,12 +66,16 @@ def _with_approvals(path: Path) -> Path:
 
 
 class _CrowdedSitting(Sitting):
+    async def _open(self, kind: type[P]) -> P:
+        """Timed to the first frame with its rows."""
+        opening = asyncio.create_task(self._main_screen.open(kind))
+        await self._time("open", lambda: None, lambda: opening.done() and opening.result().rows.rows)
+        return await opening
+
     async def rules(self) -> None:
         """Open the screen for the first time, then type a rule."""
         began = self._clock()
-        page = await self._main_screen.open(RulesPage)
-        await self.until(lambda: page.rows.rows)
-        self.measured["open"].append(self._clock() - began)
+        page = await self._open(RulesPage)
         await self.until(lambda: len(page.rows.rows) > RULES)
         self.measured["whole"].append(self._clock() - began)
         self._press("a")
@@ -84,10 +91,7 @@ class _CrowdedSitting(Sitting):
                 await self.say(wording.format(grocery=grocery))
             await self.pause()
         del self.measured["reply"][: len(_REQUESTS)]
-        began = self._clock()
-        page = await self._main_screen.open(ApprovalsPage)
-        await self.until(lambda: page.rows.rows)
-        self.measured["open"].append(self._clock() - began)
+        await self._open(ApprovalsPage)
 
 
 async def _sit(what: str, path: Path, clock: Callable[[], float]) -> dict[str, list[float]]:
