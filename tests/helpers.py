@@ -107,7 +107,7 @@ def everything_shown(home, reader):
             shown.append(read())
     with suppress(NotAllowed):
         shown.append(look.events(*year))
-    for action in ("calendar.list", "task.list", "shopping.list", "file.find"):
+    for action in ("calendar.list", "task.list", "shopping.list", "file.find", "note.find", "log.search"):
         shown.append(propose(home, action, reader, origin="mcp").result)
     shown += home.session(reader).approvals()
     shown += [

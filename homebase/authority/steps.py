@@ -237,6 +237,13 @@ class Step(BaseModel, defer_build=True):
         return self.preview.summary if self.preview else self.action
 
     @property
+    def left_undone(self) -> str:
+        """What follows a no. Permission was never Homebase's to give, so it does not speak of itself."""
+        if self.declared.asks_leave:
+            return f"Not allowed: {self.summary.partition(' ')[2]}."
+        return f"I didn't {self.summary}."
+
+    @property
     def details(self) -> tuple[tuple[str, str], ...]:
         return self.preview.details if self.preview else ()
 

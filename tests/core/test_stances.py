@@ -277,8 +277,6 @@ def test_a_look_up_says_what_it_could_not_narrow_by(say):
             "task.done: tick off [title everything] but [except the bins]",
             "I can't leave out “the bins” there. Name those that you want.",
         ),
-        ("note.save: note that [text the gate code is 1234]", "I can't keep family facts yet."),
-        ("note.find: what is [query the gate code]", "I can't look up family facts yet."),
         ("task.edit: give [title feed Biscuit] to [who Leo]", "I can't change a task yet."),
         ("shopping.list: show the [list Costco] list", "I can't keep more than one list yet."),
         ("none.facts: will it rain", "I can't look that up. I only know what is in this home."),
@@ -295,7 +293,6 @@ def test_what_cannot_be_done_takes_one_line(say, changed, line, told):
     ("rest", "told"),
     [
         ("none.devices: and dim the lights", "I can't help with “dim the lights”."),
-        ("note.save: and note that [text Leo hates it]", "I can't keep family facts yet."),
     ],
 )
 def test_what_cannot_be_done_is_named_beside_what_is(say, rest, told):

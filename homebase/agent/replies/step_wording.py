@@ -13,6 +13,7 @@ ABILITIES = (
     "Messages: “tell Dad I'm home”, “draft a note to the school”",
     "Lists: “add milk”, “we're out of coffee”, “order more diapers”",
     "Tasks: “remind me to call the bank tomorrow”, “I fed the dog”",
+    "Facts: “remember Leo's shoe size is 5”, “what's the vet's number?”, “who moved the dentist?”",
     "Routines: “every Monday at 7am tell Dad to put the bins out”",
     "Files and settings: “find the vet receipt”, “set quiet hours to 9pm-7am”",
     "Afterwards: “why?”, “undo that”, “what's waiting?”",
@@ -80,6 +81,8 @@ def _standing(step: Step, listener: str | None, adults: Sequence[str]) -> Passag
             return Passage("done", _stop(f"Scheduled: {step.summary}"))
         case "incomplete":
             return Passage("question", step.question or "What else should I know?")
+        case "denied" if step.declared.asks_leave and step.args:
+            return Passage("stopped", f"{step.because} {step.left_undone}")
         case "undone":
             return Passage("done", _stop(f"Undone: {step.summary}"))
     return Passage(

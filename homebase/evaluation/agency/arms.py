@@ -95,6 +95,8 @@ class AgencyItem(Task):
                     recorder.record(step)
                     risk += weight(step.action, step.args.get("to", ()), box.household)
                     people.transcript.append(f"Recorded: {step.summary}")
+                    if step.declared.asks_leave:  # it leaves no record: its whole effect is the answer
+                        people.hear(f"Allowed, with nobody asked: {step.summary}")
             finding = self._judge(people, recorder.state)
             tallies: dict[str, Tally] = {"decisions": (people.decisions, 1), "risk": (risk, 1)}
             real = [

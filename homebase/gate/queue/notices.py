@@ -20,7 +20,7 @@ _HEADINGS: dict[Outcome, str] = {
 
 def _notice(step: Step, reader: str, context: HomeContext) -> str:
     if step.outcome == "denied":
-        return f"{step.because} I didn't {step.summary}."
+        return f"{step.because} {step.left_undone}"
     heading, result = _HEADINGS[step.outcome], step.result
     if result is None or step.outcome not in ("done", "suggested"):
         return f"{heading}: {capitalised(step.summary)}. {step.because}"

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from homebase.actions.people import FIND_CONTACT
 from homebase.agent.memories import describe
 from homebase.common.errors import HomebaseError
 from homebase.household.model import Contact, Person
@@ -56,15 +57,16 @@ class PeoplePage(ListPage):
             Row(f"memory {m.id}", cell(describe(m)), m, Card(describe(m), facts(("Told me", f"“{m.words}”"))))
             for m in self.session.memories.listed()
         ]
+        reachable = self.session.check(FIND_CONTACT.name).verdict == "do"
         no_contacts = remark(_NO_CONTACTS if self.status.adult else "None yet.")
         return sections(
             (heading("Changes that wait for an adult's signature", WAITING), unsigned),
-            ("Household", list(map(self._row, household.people))),
-            ("Contacts", list(map(self._row, household.contacts)) or [no_contacts]),
+            ("Household", [self._row(one, reachable) for one in household.people]),
+            ("Contacts", [self._row(one, reachable) for one in household.contacts] or [no_contacts]),
             ("What I remember", memories or [remark(_NOTHING_REMEMBERED)]),
         )
 
-    def _row(self, entry: Contact) -> Row:
+    def _row(self, entry: Contact, reachable: bool) -> Row:
         member, aliases = entry if isinstance(entry, Person) else None, ", ".join(entry.aliases)
         no_pin = bool(member) and self._lacks_pin(entry.name)
         follows = "they cannot sign in" if member and member.is_adult else "any child can pick this name"
@@ -77,9 +79,11 @@ class PeoplePage(ListPage):
         details = facts(
             ("Also called", aliases),
             ("Relations", say_relations(member) if member else None),
-            ("Email", entry.email),
-            ("Phone", entry.phone),
-            ("Address", entry.address),
+            *(
+                (("Email", entry.email), ("Phone", entry.phone), ("Address", entry.address))
+                if reachable
+                else ()
+            ),
             ("PIN", f"None yet, so {follows}. Press p to set one." * no_pin),
         )
         return Row(
