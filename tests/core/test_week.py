@@ -108,7 +108,7 @@ def test_a_month_is_whole_weeks_from_a_monday():
 def test_the_page_has_no_secret_of_its_printers_nor_what_a_rule_keeps_from_a_child(family, tmp_path):
     write_rules(family, "The kids can't see therapy appointments.")
     add_event(family, "Therapy", "2026-03-05T12:00")
-    secret = family._gate.secrets.start(["Sam"], "Dana")
+    secret = family._gate.secrets.start(["Sam", "Mia"], "Dana")
     party = {"action": "calendar.add", "args": {"title": "Surprise party", "start": "2026-03-06T19:00"}}
     cake = {"action": "meal.set", "args": {"day": "2026-03-06", "dish": "lobster"}}
     for step in plan(family, "Dana", party | {"secret": secret}, cake | {"secret": secret}):

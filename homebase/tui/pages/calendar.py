@@ -178,7 +178,8 @@ class CalendarPage(ListPage):
             name = cell("Today" if today else say_day(day.date), f"bold {BRAND}" if today else "bold", 10)
             on_it = [self._row(name, entry) for entry in day.entries]
             card = Card(say_day(day.date, layout.today), facts(("Dinner", day.dinner)), free)
-            on_it = on_it or [Row(str(day.date), line(name, cell(free, MUTED)), day.date, card)]
+            nothing = cell("Nothing planned." if rows else free, MUTED)
+            on_it = on_it or [Row(str(day.date), line(name, nothing), day.date, card)]
             self._days |= {row.key: day.date for row in on_it}
             rows += on_it
         return rows

@@ -71,8 +71,8 @@ class GridBar(Widget):
             else:
                 mark = cell(f"□ {name}", MUTED) if only else cell(f"■ {name}", colour)
             names.append(mark.stylize(f"@click=only({index})"))
-        earlier = Content.styled(" ‹ ", BRAND).stylize("@click=turn(-1)")
-        later = Content.styled(" › ", BRAND).stylize("@click=turn(1)")
+        earlier = Content.styled(" ‹ ", BRAND).stylize("@click=turn(False)")
+        later = Content.styled(" › ", BRAND).stylize("@click=turn(True)")
         dates = Content.assemble(earlier, cell(self.dates, "bold"), later)
         if (
             only and line(dates, *names).cell_length > self.size.width
@@ -80,8 +80,8 @@ class GridBar(Widget):
             names = [names[list(self.shown.colours).index(only)]]
         return line(dates, *names)
 
-    async def action_turn(self, pages: int) -> None:
-        await self.app.run_action(f"turn({pages})", self.parent)
+    async def action_turn(self, later: bool) -> None:
+        await self.app.run_action(f"turn({1 if later else -1})", self.parent)
 
     async def action_only(self, index: int) -> None:
         await self.app.run_action(f"only({index})", self.parent)
