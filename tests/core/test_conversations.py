@@ -475,7 +475,6 @@ def test_a_question_about_the_list_is_never_an_order_to_add(talk, question):
     ("text", "told"),
     [
         ("play some jazz in the kitchen", "I can't work devices, alarms or calls."),
-        ("remember that Mia's skates are in the shed", "I can't keep family facts yet."),
         ("Mia is sick today", "I can't arrange a sick day yet."),
     ],
 )

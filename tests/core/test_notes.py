@@ -243,3 +243,12 @@ def test_bad_input_changes_nothing(home, action, args):
     save(home, "Leo's shoe size is 4")
     assert propose(home, action, "Dana", **args).outcome == "refused"
     assert texts(home) == ["Leo's shoe size is 4"]
+
+
+def test_remember_and_forget_reach_the_notes(home, planner_reads):
+    save(home, "the van needs tires")
+    assert "van needs" in say(home, planner_reads(sure("recall: what do you know of [query the van]"))).text
+    forget = planner_reads(sure("forget: forget [query the tires]"))
+    assert say(home, forget).question and texts(home)
+    say(home, forget, "yes")
+    assert texts(home) == []

@@ -85,3 +85,15 @@ def test_a_damaged_homes_journal_is_not_played_against_the_restored_one(home, cl
     home.folder.database.write_text("junk" * 999)
     put_back(home, next(home.folder.backups.glob("daily-*")), clock)
     assert state(Home(home.folder.root, clock=clock))["files"] == {"note.md": "Keep me\n"}
+
+
+def test_a_removed_note_comes_back_and_one_made_private_stays_so(home, clock):
+    dana = home.session("Dana")
+    for text in ("the key is in the shed", "the van needs tires"):
+        dana.by_hand("note.save", {"text": text})
+    file = dana.backups.make(None).file
+    dana.by_hand("note.edit", {"id": 1, "private": True})
+    dana.by_hand("note.remove", {"id": 2})
+    assert "Notes that are back: the van needs tires." in str(put_back(home, file, clock))
+    assert "shed" in everything_shown(home, "Dana") and "shed" not in everything_shown(home, "Leo")
+    assert home.session("Leo").look().notes("tyres", 9)

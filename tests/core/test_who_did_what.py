@@ -86,3 +86,15 @@ def test_a_number_in_a_note_is_found_by_those_who_may_read_it(home):
     write_rules(home, "The kids can't read family notes.", "Leo can't look up phone numbers.")
     assert "555-0199" not in reach(home, "plumber")
     assert home.check("contact.find", "Leo").verdict == "refuse"
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("the chore list", "Mow"), ("the last puppy food order", "puppy food"), ("the shopping list", "kale")],
+)
+def test_a_list_or_a_kind_of_thing_can_be_asked_about(home, query, found):
+    propose(home, "task.add", "Sam", title="Mow")
+    propose(home, "purchase.order", "Sam", item="puppy food", amount=9)
+    propose(home, "shopping.add", "Sam", item="kale")
+    heading, line = told(home, query).splitlines()
+    assert heading == "From the log:" and found in line

@@ -8,7 +8,7 @@ from homebase.services.phones import notifications
 from homebase.services.phones.outbox import owed
 from homebase.services.phones.taps import take_tap
 from homebase.services.phones.topics import PHONE
-from tests.helpers import write_rules
+from tests.helpers import propose, write_rules
 
 EVERYONE = ("Dana", "Sam", "Mia", "Leo")
 CIRCUS = "add the circus to the calendar tomorrow at 4pm"
@@ -75,3 +75,10 @@ def test_revealing_it_asks_those_who_were_left_out(home):
     home.ask(f"{CIRCUS}, keep it secret from Sam", "Dana")
     home.ask("reveal the circus", "Dana")
     assert told_of_the_circus(home) == {"Dana", "Sam"} and "secret" not in pushed(home)["Sam"]
+
+
+def test_a_childs_question_reaches_the_parents_and_the_answer_only_the_child(home):
+    step = propose(home, "permission.ask", "Mia", what="go to the circus")
+    assert told_of_the_circus(home) == {"Dana", "Sam"}
+    home.deny(step.id, "Sam", reason="next month")
+    assert pushed(home) == {"Mia": "Sam said no: “next month.” Not allowed: “go to the circus” for Mia."}

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from homebase.actions.undo import UNDO
 from homebase.authority.steps import Step
 from homebase.catalogue import CATALOGUE
-from homebase.common.matching import keywords, likeness, words_of
+from homebase.common.matching import SAME, keywords, likeness, words_of
 from homebase.common.text import fold, stems
 from homebase.storage.log import Entry
 from homebase.storage.note_words import ASKING, vocabulary
@@ -29,7 +30,7 @@ Found = tuple[Entry, Step | None]  # a change that a sync brought in has no step
 
 def history(query: str, view: View, most: int) -> tuple[list[Found], bool]:
     """Newest first, and whether they have every word. With no query, the asker's own requests come first."""
-    words = [word for word in dict.fromkeys(keywords(query)) if word not in _ABOUT_THE_LOG][:_MOST_WORDS]
+    words = _telling(query)
     names = {word for one in view.household.people for word in words_of(" ".join((one.name, *one.aliases)))}
     subject = [word for word in words if word not in names]  # "did Dad okay the zoo" may have been Mom's yes
     is_own = not query or _OWN.search(fold(query))
@@ -45,9 +46,17 @@ def history(query: str, view: View, most: int) -> tuple[list[Found], bool]:
     return [], False
 
 
+def _telling(query: str) -> list[str]:
+    """The words that say what it is about. "Chore" does, by its domain; "list" only when it stands alone."""
+    said = (word for word in words_of(query) if word in keywords(query) or _domains_called(word))
+    words = [word for word in dict.fromkeys(said) if word not in _ABOUT_THE_LOG][:_MOST_WORDS]
+    return [word for word in words if word != "list"] or words
+
+
 def _matching(words: Sequence[str], view: View, *, own: bool = False) -> Iterator[Found]:
     # The index holds words as they were written, and a stem's last letter may not be theirs.
-    hints = " ".join(word[:4].removesuffix("i") for word in words if not _domains_called(word))
+    literal = (word for word in words if word not in SAME and not _domains_called(word))
+    hints = " ".join(word[:4].removesuffix("i") for word in literal)
     entries = view.store.log.newest_first(words=hints, person=view.person if own else None)
     seen = set()
     for entry in islice((one for one in entries if one.kind in ("outcome", "sync")), _LOOKED_AT):
@@ -75,6 +84,7 @@ def _is_news(entry: Entry) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def _domains_called(word: str) -> set[str]:
     domains = {action.domain for action in CATALOGUE.values()}
     return {one.name for one in domains if word in stems(f"{one.name} {one.called} {one.spoken_of_as}")}

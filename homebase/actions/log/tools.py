@@ -33,7 +33,8 @@ class SearchLog(ActingTool[Search]):
         if has_every_word:
             return Result(text="From the log, newest first:" if lines[1:] else "From the log:", lines=lines)
         nothing = f"I have no record of “{args.query}”." if args.query else "I have no record of any change."
-        why = "It may have come with an import, or been done outside Homebase."
+        is_adult = call.person in call.household.adults
+        why = "It may have come with an import." if is_adult else "An adult may be able to see more."
         return Result(text=f"{nothing} {'The nearest:' if lines else why}", lines=lines)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from homebase.actions.calendar import LIST_EVENTS
+from homebase.actions.notes import FIND_NOTES, REMOVE_NOTE
 from homebase.actions.resolving import times
 from homebase.actions.resolving.clauses import Clause
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
@@ -13,13 +15,16 @@ from homebase.actions.resolving.who import is_ambiguous, lookup_names, mentioned
 from homebase.actions.tasks import LIST_TASKS
 from homebase.agent.memories import Memories, describe
 from homebase.agent.replies.step_wording import ABILITIES
+from homebase.agent.turns import unhandled
 from homebase.agent.turns.turn import Turn
+from homebase.common.errors import NotAllowed
 from homebase.common.matching import closest, keywords
 from homebase.common.repeats import say_schedule
 from homebase.common.text import fold, listed
 from homebase.common.times import say_time
 from homebase.dates import UnclearWhen
 from homebase.household.settings import Hours, quiet_hours
+from homebase.visibility.notes import Found
 
 _NIGHT = Hours(time(22), time(8))
 _ABOUT_ROUTINES = re.compile(
@@ -85,11 +90,20 @@ def _regretted(words: str, night: Hours, turn: Turn) -> Hours:
     return night
 
 
+def _notes_about(clause: Clause, turn: Turn) -> Found:
+    """A family does not tell remarks from notes, and asks about both with "remember" and "forget"."""
+    with suppress(NotAllowed):
+        return turn.context.lookup.notes_about(clause.get("query") or "")
+    return Found([], [], [])
+
+
 def recall(turn: Turn, clause: Clause) -> None:
     memories = Memories(turn.gate.context, turn.person).listed()
+    if has_notes := bool(_notes_about(clause, turn).answers):
+        turn.carry_out([Draft.of(replace(clause, intent=FIND_NOTES.name))])
     if memories:
         turn.reply.say("I remember:", *map(describe, memories))
-    else:
+    elif not has_notes:
         turn.reply.say("Nothing yet. Tell me things like “we want to keep the Tahoe photos”.")
 
 
@@ -103,6 +117,9 @@ def forget(turn: Turn, clause: Clause) -> None:
     else:
         found = closest(words, memories, lambda memory: f"{memory.words} {describe(memory)}", at_least=0.3)
         found = [memory for memory in found if memory in own] or found
+    if not found and _notes_about(clause, turn).named:
+        removal = Draft.of(replace(clause, intent=REMOVE_NOTE.name))
+        return unhandled.confirm_doubts(turn, [removal], "That is in the notes.")
     if not found:
         return turn.reply.say("I don't remember anything like that.", *map(describe, memories))
     for memory in [] if turn.dry_run else found:
