@@ -136,6 +136,7 @@ def test_a_childs_change_to_anothers_note_waits(home):
     ]
     assert [(step.outcome, step.approvers) for step in steps] == [("waiting", ["Dana", "Sam"])] * 2
     assert texts(home) == ["Leo's bedtime is 8"]
+    assert home.check("note.remove", "Leo", {"query": "bedtime"}).verdict == "ask"
     own = save(home, "I like turquoise", "Leo").result.data["id"]
     assert propose(home, "note.remove", "Leo", id=own).outcome == "done"
 
