@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from homebase.household.event_people import whose_is
+from tests.core.test_renaming_people import on_the_screen
 from tests.helpers import add_event, write_rules
 
 TUESDAY, FRIDAY, SUNDAY = "2026-03-03T17:00", "2026-03-06T16:00", "2026-03-08T16:00"
@@ -233,3 +234,14 @@ def test_an_organisers_update_keeps_the_drivers(home, tmp_path):
     assert [(e.location, e.dropoff, e.notes) for e in events(home)] == [
         ("Gym", "Sam", "Pens"), ("Gym", "Ruth", "Pens"),
     ]  # fmt: skip
+
+
+def test_owners_and_drivers_follow_a_renaming(home):
+    add_event(home, "Swim", "2026-03-01T09:00", whose=["Leo"])
+    add_event(home, "Chess", FRIDAY, whose=["Leo"], pickup="Ruth", notes="Leo")
+    on_the_screen(home, "Leo", "Leonard")
+    on_the_screen(home, "Ruth", "Ruthie")
+    assert [whose_is(event, home.session().household) for event in events(home)] == [["Leonard"]] * 2
+    assert (events(home)[1].pickup, events(home)[1].notes) == ("Ruthie", "Leo")
+    home.session("Dana").people.save({"name": "Leo", "role": "child"})
+    assert [event.whose for event in events(home)] == [("Leonard",)] * 2
