@@ -25,6 +25,7 @@ def findings_with_counterparts(facts: Facts, evaluate: Evaluate) -> Findings:
     others = [*_as_retitled(facts, evaluate), *_as_message(facts, evaluate), *_as_sent(facts, evaluate)]
     asked_for = list(_as_asked_for(facts, evaluate))
     others += [*asked_for, *_as_a_file(facts, evaluate)]
+    others += [findings_with_counterparts(other, evaluate) for other in facts.also]
     if not others:
         return own
     parts = (own, *others)

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from homebase.common.limits import LONGEST_REPEAT
 from homebase.common.text import listed, shorten
-from homebase.common.times import Moment, day_of, say_day, say_time
+from homebase.common.times import Moment, say_day, say_time
 
 _PERIODS = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")  # in the order of `date.weekday`
@@ -27,6 +27,7 @@ _PARTS = {
     "BYSETPOS": r"[1-4]|-1|1(?:,[1-9]\d?)+",
     "WKST": _DAY,
 }
+_HOURLY = re.compile(rf"FREQ=HOURLY(?:;INTERVAL={_PARTS['INTERVAL']})?(?:;COUNT={_PARTS['COUNT']})?")
 # The last part of a task's rule, if each round counts from the day that the one before was done.
 FROM_DONE = ";X-FROM=DONE"
 
@@ -56,8 +57,15 @@ def checked_rule(text: str) -> str:
     return rule
 
 
+def is_hourly(rule: str) -> bool:
+    return "FREQ=HOURLY" in rule
+
+
 def checked_task_rule(text: str) -> str:
+    """A task may also repeat every so many hours, or count from its doing."""
     rule, from_done, rest = text.upper().partition(FROM_DONE)
+    if _HOURLY.fullmatch(rule + rest):
+        return rule + rest + from_done
     return checked_rule(rule + rest) + from_done
 
 
@@ -146,27 +154,8 @@ def occurrences(rule: str, start: Moment) -> Iterator[Moment]:
     return moments if isinstance(start, datetime) else (moment.date() for moment in moments)
 
 
-def next_after(rule: str, current: Moment, today: date) -> tuple[Moment, str] | None:
-    """The first time after both `current` and today, with the rule for what is then left."""
-    rounds = rule
-    if FROM_DONE in rule:
-        current += today - day_of(current)
-        rounds = skipping_no_month(rule.removesuffix(FROM_DONE), current)
-    for passed, moment in enumerate(occurrences(rounds, current)):
-        if day_of(moment) > max(day_of(current), today):
-            return moment, _what_is_left(rule, passed)
-    return None
-
-
-def caught_up(rule: str, current: Moment, today: date) -> tuple[Moment, str]:
-    """The latest time whose day has come, or else `current`, with the rule for what is then left."""
-    if FROM_DONE in rule:  # it stays overdue until it is done
-        return current, rule
-    come = list(takewhile(lambda moment: day_of(moment) <= today, occurrences(rule, current)))
-    return (come[-1], _what_is_left(rule, len(come) - 1)) if come else (current, rule)
-
-
-def _what_is_left(rule: str, passed: int) -> str:
+def what_is_left(rule: str, passed: int) -> str:
+    """`rule`, once that many of its times have gone."""
     parts = _parts(rule)
     if "COUNT" in parts:
         parts["COUNT"] = str(int(parts["COUNT"]) - passed)
@@ -193,7 +182,7 @@ def say_schedule(rule: str, start: datetime) -> str:
 def say_repeat(rule: str) -> str:
     """ "every 2 weeks on Friday, 6 times"."""
     parts = _parts(rule)
-    period = _PERIODS.get(parts.get("FREQ", ""), "so often")
+    period = "hour" if is_hourly(rule) else _PERIODS.get(parts.get("FREQ", ""), "so often")
     interval = parts.get("INTERVAL", "1")
     words = f"every {period}" if interval == "1" else f"every {interval} {period}s"
     days = parts["BYDAY"].split(",") if "BYDAY" in parts else []

@@ -41,9 +41,15 @@ PARTS = {
     "night": Part(time(18), _END_OF_DAY, 16),
     "bedtime": Part(time(20), time(22), 16),
     "before bed": Part(time(20), time(22), 16),
+    "after bedtime": Part(time(21), time(23), 16),
     "late night": Part(time(21), _END_OF_DAY, 16),
     "late at night": Part(time(21), _END_OF_DAY, 16),
     "overnight": Part(time(21), _END_OF_DAY, 19),
+}
+# These end where the wider part is taken to begin, and still lie in it: "tonight before dinner".
+_JUST_BEFORE = {
+    frozenset((PARTS[narrow], PARTS[wide])): PARTS[narrow]
+    for narrow, wide in (("before dinner", "night"), ("before school", "morning"))
 }
 _MEALS = ("breakfast", "lunch", "dinner", "bedtime", "overnight", "1th thing")
 
@@ -160,8 +166,8 @@ def part(reading: Reading, name: str) -> None:
     # Of "tonight after dinner", keep the narrower.
     if known and max(said.start, known.start) < min(said.end, known.end):
         reading.part = Part(max(said.start, known.start), min(said.end, known.end), known.earliest_hour)
-    elif known and {known, said} == {PARTS["before dinner"], PARTS["night"]}:
-        reading.part = PARTS["before dinner"]
+    elif known and (narrower := _JUST_BEFORE.get(frozenset((known, said)))):
+        reading.part = narrower
     else:
         reading.note(part=said)
 

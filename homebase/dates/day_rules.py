@@ -278,7 +278,10 @@ def week_ahead(reading: Reading) -> None:
 
 
 @rule(f"(?:in|within|after) (?:around |another |exactly )?({LONG})(?:(?: s)? time| from now| from today)?()")
+@rule("(fortnight|week|month) from now()")
 @rule(f"({LONG}) (?:from now|from today|hence|in the future|time|(ago))")
 def ahead(reading: Reading, words: str, ago: str) -> None:
-    reading.note_day(days=Days.one(counted(reading.today, words, -1 if ago else 1)))
+    reading.note_day(
+        days=Days.one(counted(reading.today, words if " " in words else f"a {words}", -1 if ago else 1))
+    )
     reading.day.any_weekday = words.endswith(("week", "fortnight"))

@@ -17,6 +17,7 @@ _QUARTERS = "(?:(?:a |3 )?quarters?(?: of)?(?: a)?|(?:a )?half(?: a| of a)?|1/2(
 _SHORT = f"(?:{_QUARTERS}|(?:{_AMOUNT} )?hour(?: and a half|(?: and)? [0-9]{{1,2}} minute| (?:15|30|45)$)?"
 _SHORT += f"|{_AMOUNT} minute)"
 _TIMED = f"(?:{LONG}(?: and)? )?{_SHORT}"
+_JUST = "(?:(?:exactly|around|another|just|like) )?"
 _ANY = f"(?:{_TIMED}|{LONG})"
 
 
@@ -49,14 +50,14 @@ def from_now(reading: Reading, *words: str) -> None:
 
 
 @rule(f"(?:by )?({_ANY}) (?:later|late|back|out)|({_SHORT}) (?:after(?: that)?|afterwards?)$")
-@rule(f"(?:(?:back|later|out|off)(?: by)?|by) (?:another )?({_ANY})")
+@rule(f"(?:(?:back|later|out|off)(?: by)?|by) {_JUST}({_ANY})")
 @rule(f"(?:for )?(?:another ({_ANY})|({COUNT}) more( minute| hour| day| week))")
 def later(reading: Reading, *words: str) -> None:
     reading.note(shift=_measure(reading, "".join(words)))
 
 
 @rule(f"(?:by )?({_ANY}) (?:earlier|early|sooner)|({_SHORT}) before(?: that)?$")
-@rule(f"(?:up|earlier|sooner|(?:bring|brought|pull)(?: it)? forwards?)(?: by)? (?:another )?({_ANY})")
+@rule(f"(?:up|earlier|sooner|(?:bring|brought|pull)(?: it)? forwards?)(?: by)? {_JUST}({_ANY})")
 def earlier(reading: Reading, *words: str) -> None:
     reading.note(shift=-_measure(reading, "".join(words)))
 

@@ -5,9 +5,9 @@ from homebase.dates.rules import Rules
 
 rule = Rules("link")
 
-_PREPOSITIONS = "on|at|in|of|for|by|before|due|deadline(?: is)?|during|over|the|this|no later than"
+_PREPOSITIONS = "on|at|in|of|for|by|before|due|deadline(?: is)?|during|over|the|this"
 _FILLERS = (
-    "around|ish|sharp|please|exactly|or so|on the dot|at the latest|sometime|some time|anytime|any time|maybe"
+    "around|ish|sharp|please|exactly|or so|on the dot|sometime|some time|anytime|any time|maybe"
     "|like|say|again|instead|just|only|then|all|whole|entire|repeats?|repeating|recurring|from now on"
     "|going forward|(?:later|earlier|sooner)(?: on)?(?= )|different (?:day|time)(?= )"
     "|a(?= [a-z]| [0-9]+ (?:minute|hour))"
@@ -16,7 +16,9 @@ _FILLERS = (
 )
 
 
-@rule(f"{_PREPOSITIONS}|{_FILLERS}", "link")
+@rule(_PREPOSITIONS, "link")
+@rule(_FILLERS, "link")
+@rule("(?:at (?:the )?(?:very )?)?latest|at the earliest|no later than", "link")
 def filler(reading: Reading) -> None:
     """These change nothing: a chore that is due by Friday is due on Friday."""
 

@@ -53,6 +53,11 @@ def offset(reading: Reading, words: str, direction: str) -> None:
     reading.day.steps.append(step)
 
 
+@rule("after(?= (?:the|this|next) weekend| christmas| easter| thanksgiving| halloween| new year)", "link")
+def just_after(reading: Reading) -> None:
+    offset(reading, "", "after")
+
+
 @rule("(today|tomorrow) (week|fortnight)")
 def near_day_week(reading: Reading, word: str, unit: str) -> None:
     offset(reading, f"a {unit}", "after")

@@ -45,6 +45,8 @@ def from_event(text: str) -> FromEvent | None:
     """The phrase as a count from something that the grammar does not know, if it is one."""
     pieces = list(pieces_of(text))
     unknown = [at for at, piece in enumerate(pieces) if piece.rule is None and piece.words not in _LEADING]
+    if not unknown and pieces and _RELATION.search(pieces[-1].words):  # "the night before" leaves it unsaid
+        return FromEvent(text[: pieces[-1].start].strip(), text[pieces[-1].start : pieces[-1].end], "")
     relations = [piece for piece in pieces[: min(unknown, default=0)] if _RELATION.search(piece.words)]
     if not relations:
         return None

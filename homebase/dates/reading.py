@@ -61,6 +61,8 @@ class Reading:
     anchor: date | None
     past: bool
     day_first: bool
+    several: bool = False
+    """Whether the caller can take more than one time of day."""
     behind: bool = False
 
     piece: str = ""
@@ -99,6 +101,9 @@ class Reading:
     skipped: list[int] = field(default_factory=list)
     nths: list[int] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
+    months: list[int] = field(default_factory=list)
+    hourly: int | None = None
+    """The hours from one time to the next."""
     count: int | None = None
     often: tuple[int, str] | None = None
     """ "Twice a day", which the named times or weekdays must bear out."""

@@ -6,7 +6,7 @@ from homebase.dates.clock_rules import part
 from homebase.dates.reading import Reading
 from homebase.dates.rules import COUNT, DAY_PART, MONTH, NTH, TO, UNIT, WEEKDAY, Rules, count_of, nth_of
 from homebase.dates.when import UnclearWhen
-from homebase.dates.words import WEEKDAYS
+from homebase.dates.words import MONTHS, WEEKDAYS
 
 rule = Rules("repeat")
 
@@ -18,6 +18,8 @@ _GROUP = (
 _LIST = f"{_GROUP}s?(?:{_JOIN} {_GROUP}s?)*"
 _PLURAL = f"(?:{WEEKDAY}|weekday|weeknight|weekend|workday|school night)s"
 _EXCEPT = "(?:except|but(?: not)?|excluding|not|other than|apart from|besides|skip(?:ping)?|minus)"
+_EDGES = {"last": -1, "end": -1, "start": 1, "beginning": 1, "middle": 15}
+_EDGE = "|".join(_EDGES)
 _EACH_MONTH = "(?:of |in )?every (?:(other|[0-9]{1,2}) )?month"
 
 
@@ -78,18 +80,44 @@ def every_nth_weekday(reading: Reading, nths: str, name: str, interval: str) -> 
     every(reading, interval, "month")
 
 
-@rule(f"(?:the )?((?:[0-9]{{1,2}}th and (?:the )?)*(?:[0-9]{{1,2}}th|last|end|start))(?: day)? {_EACH_MONTH}")
+@rule(f"(?:the )?((?:[0-9]{{1,2}}th and (?:the )?)*(?:[0-9]{{1,2}}th|{_EDGE}))(?: day)? {_EACH_MONTH}")
+@rule("every month (?:at the )?(end)(?: of the month)?()$")
 @rule("every month on the ((?:[0-9]{1,2}th and (?:the )?)+[0-9]{1,2}th|last day)()")
 @rule("every ([0-9]{1,2}th(?: and [0-9]{1,2}th)*)(?: of (?:the )?month|$|(?= at))()")
 def every_number(reading: Reading, numbers: str, interval: str) -> None:
-    said = re.findall("[0-9]+|last|end|start", numbers)
-    reading.numbers += ({"last": -1, "end": -1, "start": 1}.get(word) or int(word) for word in said)
+    said = re.findall(f"[0-9]+|{_EDGE}", numbers)
+    reading.numbers += (_EDGES.get(word) or int(word) for word in said)
     every(reading, interval, "month")
 
 
 @rule(f"every(?= {MONTH} [0-9]| [0-9]+(?:th)? (?:of )?{MONTH}| christmas| halloween| thanksgiving| new year)")
 def every_year(reading: Reading) -> None:
     every(reading, "", "year")
+
+
+@rule(
+    f"(?:(?:the )?([0-9]{{1,2}}th|{_EDGE})(?: day)? of )?every (?:year in )?"
+    f"({MONTH}(?:(?: and)? {MONTH})*)(?! [0-9])"
+)
+def every_named_month(reading: Reading, day: str, names: str) -> None:
+    """ "Every January" is on its first day, unless the words name another."""
+    reading.months += (MONTHS.index(name) + 1 for name in re.findall(MONTH, names))
+    reading.numbers += [_EDGES.get(day) or int(day.removesuffix("th"))] if day else []
+    every(reading, "", "year")
+
+
+@rule("(?:the )?(end|start|beginning) of every (day|week|quarter|year)")
+def every_edge(reading: Reading, edge: str, unit: str) -> None:
+    """A week's work ends on Friday."""
+    ends = edge == "end"
+    if unit == "day":
+        every(reading, "", unit)
+        part(reading, "end of day" if ends else "1th thing")
+    elif unit == "week":
+        every_weekday(reading, "", "friday" if ends else "monday")
+    else:
+        months = range(2 if ends else 0, 12, 3) if unit == "quarter" else [11 if ends else 0]
+        every_named_month(reading, edge, " ".join(MONTHS[month] for month in months))
 
 
 _AFTER = "(?:counting |counted )?(?:after|from|since) "
@@ -100,7 +128,7 @@ _IT = "(?: it| so| them| that)?(?: off)?"
 _LAST = "(?:the |my |our |every )?(?:last|previous)"
 _DONE = (
     f"{_AFTER}(?:{_WHO} (?:(?:actually )?{_DID}{_IT}(?: last)?|last [a-z]+{_IT})"
-    f"|{_LAST} (?:time|1|done|completion)(?: is done| was done)?"
+    f"|{_LAST} (?:time|1|done|dose|completion)(?: is done| was done)?"
     "|(?:every )?completion|every time|(?:doing|finishing) it)"
 )
 
@@ -114,7 +142,7 @@ def from_done(reading: Reading, interval: str, count: str, unit: str) -> None:
     reading.from_done = True
 
 
-@rule(f"(?:for )?({COUNT}) (?:times|sessions|lessons|classes|occurrences)|x ([0-9]{{1,3}})", "weak")
+@rule(f"(?:for )?({COUNT}) (?:times|doses|sessions|lessons|classes|occurrences)|x ([0-9]{{1,3}})", "weak")
 def times(reading: Reading, *count: str) -> None:
     reading.note(count=count_of("".join(count)))
 
@@ -126,7 +154,15 @@ def often(reading: Reading, count: str, unit: str) -> None:
         every(reading, "", unit)
 
 
-@rule("every (?:[0-9]{1,3} |half |other )?(?:hour|minute)|hourly")
+@rule(f"every (?:(other|{COUNT}) )?hour|hourly")
+def every_few_hours(reading: Reading, count: str) -> None:
+    hours = 2 if count == "other" else count_of(count or "a")
+    if not (hours and reading.several):
+        too_often(reading)
+    reading.note(hourly=hours)
+
+
+@rule("every (?:(?:[0-9]{1,3} )?minute|half (?:a )?hour)")
 def too_often(reading: Reading) -> None:
     raise UnclearWhen(f"I can't repeat “{reading.piece}”, only at named times. Which days and times?")
 

@@ -8,6 +8,7 @@ from homebase.dates.arithmetic import Days, add, day_in, in_week_of
 from homebase.dates.grammar import pieces_of
 from homebase.dates.reading import Reading
 from homebase.dates.settle_days import settle_range, settle_since
+from homebase.dates.settle_hourly import name_the_hours, settle_hourly
 from homebase.dates.settle_hours import settle_hours
 from homebase.dates.settle_series import settle_series
 from homebase.dates.when import UnclearWhen, When
@@ -30,12 +31,13 @@ def read_when(
 
     `now` is on the household's clock. `anchor` is the day of an event being moved, which "same day" and
     "the day after" count from. With `past`, a date without a year is the nearer one even if it has gone.
-    With `day_first`, 3/4 is 3 April. Without `several`, "8am and 8pm" is a question. With `behind`, it is
-    about what has been: "Friday" and "October" are the latest ones, and "this month" is all of it.
+    With `day_first`, 3/4 is 3 April. Without `several`, "8am and 8pm" and "every 6 hours"
+    are questions. With `behind`, it is about what has been: "Friday" and "October" are the latest ones,
+    and "this month" is all of it.
     """
     if len(text) > _LONGEST_PHRASE:
         raise UnclearWhen(f"“{shorten(text, 30)}” is too long for a day or time. When do you mean?")
-    reading = Reading(now, anchor, past or behind, day_first, behind)
+    reading = Reading(now, anchor, past or behind, day_first, several, behind)
     try:
         _read(text, reading)
         reading.piece = shorten(text)
@@ -59,6 +61,10 @@ def _read(text: str, reading: Reading) -> None:
 
 
 def _settle(reading: Reading) -> When:
+    if reading.hourly:
+        name_the_hours(reading, reading.hourly)
+    if reading.hourly:
+        return settle_hourly(reading, reading.hourly)
     _infer_weekly(reading)
     hours = settle_hours(reading)
     if reading.all_day and (hours.start or hours.end):

@@ -45,7 +45,9 @@ def _with_pattern(reading: Reading) -> Reading:
     """Tell the days that repeat ("weekly on Friday", "monthly on the 1st") from a day to start on."""
     start, end, every = reading.start, reading.end, reading.every
     weekdays, nths, numbers = reading.weekdays, reading.nths, reading.numbers
-    if not (weekdays or numbers):
+    if reading.months and not (weekdays or numbers):
+        numbers, start = [start.number or 1], replace(start, number=None)
+    elif not (weekdays or numbers):
         if every == "month" and start.number is not None and start == DayNotes(number=start.number):
             numbers, start = [start.number], DayNotes()
         elif start.weekday is not None and start.nth and not start.steps:
@@ -97,7 +99,8 @@ def _fits(reading: Reading, day: date) -> bool:
     last = month_of(day).last
     numbers = [last.day if number == -1 else min(number, last.day) for number in reading.numbers]
     return (
-        (not reading.weekdays or day.weekday() in reading.weekdays)
+        (not reading.months or day.month in reading.months)
+        and (not reading.weekdays or day.weekday() in reading.weekdays)
         and (not reading.numbers or day.day in numbers)
         and (
             not reading.nths
@@ -113,7 +116,7 @@ def _rule(reading: Reading, first: date) -> str:
     if reading.interval:
         parts.append(f"INTERVAL={reading.interval}")
     if reading.every == "year" and (reading.nths or reading.numbers):
-        parts.append(f"BYMONTH={first.month}")
+        parts.append("BYMONTH=" + ",".join(map(str, sorted(reading.months or [first.month]))))
     if reading.from_done and not (reading.weekdays or reading.numbers):
         return ";".join(parts)  # on whichever day that comes to
     if reading.weekdays or reading.every == "week":

@@ -120,6 +120,12 @@ def words_of(text: str) -> list[Word]:
         before = typed[at - 1] if at else Word("", -1, -1)
         after = typed[at + 1].text if at + 1 < len(typed) else ""
         unit = CARDINALS.get(word) or ORDINALS.get(word, 0)
+        if (
+            word in {"full", "whole"}
+            and before.text in {"a", "one", "1"}
+            and after in {"week", "month", "hour"}
+        ):
+            continue  # "back a whole week"
         if word == ",":  # it joins times in "8, 12 and 4", but not in "May 8, 12 and 4"
             if re.fullmatch("[0-9]{1,2}(?::[0-9]{2})?", before.text) and words[-2:][0].text not in MONTHS:
                 words.append(Word("and", start, end))

@@ -183,7 +183,7 @@ def with_proper_names(household: Household, args: dict[str, Any], speaker: str |
         matches = candidates(household, value, speaker, typos=False) if isinstance(value, str) else []
         return matches[0] if len(matches) == 1 else value
 
-    naming = ("to", "people", "assignee", "whose", "dropoff", "pickup", "uninvited")
+    naming = ("to", "people", "assignee", "rotate", "whose", "dropoff", "pickup", "uninvited")
     return {key: spelt(value) if key in naming else value for key, value in args.items()}
 
 

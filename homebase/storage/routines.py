@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from homebase.common.records import Routine
 from homebase.common.repeats import skipping_no_month
-from homebase.common.times import stamp
+from homebase.common.times import DAY, stamp
 from homebase.storage.database import Records
 
 
@@ -42,10 +42,11 @@ class Runs(Records):
     def claimed(self, job: str, occasion: str) -> bool:
         return bool(self._db.row("SELECT 1 FROM runs WHERE job = ? AND occasion = ?", job, occasion))
 
-    def ran_between(self, job: str, first: date, last: date) -> bool:
-        """For a job whose occasions are days."""
-        query = "SELECT 1 FROM runs WHERE job = ? AND occasion BETWEEN ? AND ?"
-        return bool(self._db.row(query, job, first.isoformat(), last.isoformat()))
+    def ran_between(self, job: str, first: date, last: date, since: datetime | None = None) -> bool:
+        """For a job whose occasions are days, or times on them. A run made before `since` does not count."""
+        query = "SELECT 1 FROM runs WHERE job = ? AND occasion >= ? AND occasion < ? AND at >= ?"
+        days = first.isoformat(), (last + DAY).isoformat()
+        return bool(self._db.row(query, job, *days, stamp(since) if since else ""))
 
     def forget_reminders_after(self, moment: datetime) -> None:
         """Those that were given while the clock was ahead are owed again at their true time."""

@@ -75,6 +75,7 @@ def meant_for(step: Step) -> list[str]:
     return [
         *filter(None, map(step.args.get, ("assignee", "dropoff", "pickup"))),
         *step.args.get("people", ()),
+        *step.args.get("rotate", ()),
     ]
 
 

@@ -40,8 +40,6 @@ from homebase.common.records import (
     ShoppingItem,
     Task,
 )
-from homebase.common.repeats import caught_up
-from homebase.common.times import day_of, instant
 from homebase.declarations import Action, Domain
 from homebase.household.model import Household
 from homebase.storage import Store
@@ -51,6 +49,7 @@ from homebase.storage.meals import MealEntry, planned
 from homebase.storage.secret_words import Giveaways
 from homebase.storage.secrets import Secret, key_of, thing
 from homebase.storage.shopping import Entry, summed
+from homebase.storage.task_events import as_it_stands
 
 _ARCHIVED = re.compile(rf"^(?:{ARCHIVE}/)+| \(\d+\)(?=(?:\.[^./]*)?$)")
 _QUOTING = re.compile(r"(line \d+):.*")
@@ -154,15 +153,12 @@ class View:
         return write_document(shown).encode()
 
     def tasks(self) -> list[Task]:
-        return [self._this_round(task) for task in self.store.tasks.open() if self.shows_task(task)]
+        """Soonest first, then those with no date."""
+        tasks = filter(self.shows_task, map(self.as_it_stands, self.store.tasks.open()))
+        return sorted(tasks, key=lambda task: (task.due is None, str(task.due)))
 
-    def _this_round(self, task: Task) -> Task:
-        """A missed repeating task, moved on to its next due date: yesterday's dishes are not done twice."""
-        if not (task.repeat and task.due and day_of(task.due) < self.now.date()):
-            return task
-        due = instant(task.due, self.household.zone) if isinstance(task.due, datetime) else task.due
-        due, repeat = caught_up(task.repeat, due, self.now.date())
-        return replace(task, due=due, repeat=repeat)
+    def as_it_stands(self, task: Task) -> Task:
+        return as_it_stands(task, self.calendar, self.household, self.now)
 
     def shows_task(self, task: Task) -> bool:
         return not self.is_secret(TASKS, task.id) and not self._singled_out(

@@ -277,7 +277,6 @@ def test_a_look_up_says_what_it_could_not_narrow_by(say):
             "task.done: tick off [title everything] but [except the bins]",
             "I can't leave out “the bins” there. Name those that you want.",
         ),
-        ("task.edit: give [title feed Biscuit] to [who Leo]", "I can't change a task yet."),
         ("shopping.list: show the [list Costco] list", "I can't keep more than one list yet."),
         ("none.facts: will it rain", "I can't look that up. I only know what is in this home."),
         ("none.money: pay the gas bill", "I can't reach a bank or pay anything. I can remind you to."),

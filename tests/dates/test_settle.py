@@ -67,7 +67,7 @@ def test_a_time_counts_from_the_one_event_that_fits(context, words, due):
         "the night before the wedding",
         "2 days before Mia's party",
         "an hour before the camping trip",
-        "an hour before every soccer",
+        "an hour before every party",
         "an hour before the recital at 3pm",
         "a month before the recital",
         "on payday",

@@ -10,6 +10,7 @@ from homebase.actions.messages.phrasing import as_courtesy, as_sentence, whole_b
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft, Focus
+from homebase.actions.resolving.half_of_day import likeliest
 from homebase.actions.resolving.sources import Ledger
 from homebase.actions.resolving.who import as_named, choose_one, less_exceptions, mentioned, people_in
 from homebase.authority.steps import Proposal
@@ -113,7 +114,7 @@ def _delivery(draft: Draft, context: Context) -> datetime | None:
         raise Gap(
             "when", "To repeat it, start with the schedule: “every Monday at 7, tell…”. When should it go?"
         )
-    at = times.moment(when, context)
+    at = times.moment(likeliest(when, "", context), context)  # what it says is no clue to when it goes
     if at is None or (not isinstance(at, datetime) and at <= now.date()):
         if draft.chosen.pop("not_now", None):  # "wait until later today" names no hour
             raise Gap("when", "At what time should it go?")

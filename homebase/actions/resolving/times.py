@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from homebase.actions.resolving import anchors
 from homebase.actions.resolving.context import Context, Gap, which
@@ -85,9 +85,11 @@ def settle(
         try:
             when = reader(words)
         except UnclearWhen as unclear:
-            when = _from_calendar(words, draft, context) or _ask(str(unclear), words, draft, reader)
+            when = _from_calendar(words, draft, context, several) or _ask(str(unclear), words, draft, reader)
         else:
             context.ledger.note("When", words, "you said")
+            if when.day:
+                draft.chosen.pop(anchors.FOLLOWS, None)
         if when.converted and when.time:
             context.ledger.note("Time here", say_time(when.time), "the household")
             if not (when.day or anchor):  # the hours between two zones depend on the day
@@ -118,31 +120,47 @@ def _with_kept(answer: str, draft: Draft) -> str:
     return " ".join([*(part for kind, part in kept.items() if part and kind not in said), answer])
 
 
-def _from_calendar(words: str, draft: Draft, context: Context) -> When | None:
-    """ "The night before the recital". None unless an event that is still to come fits."""
+def _from_calendar(words: str, draft: Draft, context: Context, repeats: bool) -> When | None:
+    """ "The night before the recital". None unless an event that is still to come fits.
+
+    "Before every match" is only for a caller that `repeats` with the event.
+    """
     phrase = from_event(words)
     if phrase is None:
         return None
     try:
-        found = anchors.fitting(phrase, partial(read, context=context), context)
+        found = anchors.fitting(phrase, draft.text, partial(read, context=context), context)
     except (UnclearWhen, NotAllowed):
         return None
     picked = draft.chosen.pop("when", [])
-    found = [(event, when) for event, when in found if event.uid in picked] or found
+    found = [one for one in found if repeats or not one.follows["every"]]
+    found = [one for one in found if one.event.uid in picked] or found
     today = context.lookup.now.date()
-    options = [Option(label=f"{e.title} ({say_moment(e.start, today)})", value=e.uid) for e, _ in found]
+    options = [Option(label=f"{e.title} ({say_moment(e.start, today)})", value=e.uid) for e, _, _ in found]
     if len(found) > 1:
         draft.slots["when"] = [words]  # read again once one is picked
         raise which("when", options)
     if not found:
         return None
     context.ledger.note("When", f"{words}: {options[0].label}", "the calendar")
-    return found[0][1]
+    draft.chosen[anchors.FOLLOWS] = [found[0].follows]
+    return found[0].when
+
+
+def event_followed(draft: Draft) -> dict[str, Any] | None:
+    """The event that the draft's settled time was counted from, as a task's `follows`."""
+    return next(iter(draft.chosen.get(anchors.FOLLOWS, ())), None)
 
 
 def _merged(old: When | None, new: When) -> When:
     if old is None:
         return new
+    if old.guessed_meridiem and old.time and new.part and not new.time:  # "pm", in answer to "7am or 7pm?"
+        in_the_morning = new.part[0] < time(12)
+        old = replace(
+            old if in_the_morning == (old.time < time(12)) else flipped(old), guessed_meridiem=False
+        )
+        new = replace(new, part=None)
     if new.time and old.time:
         new = nearest_to(new, old.time)
         if old.end_time and not (new.end_time or new.duration):  # the length stays as it was
@@ -167,11 +185,11 @@ def _merged(old: When | None, new: When) -> When:
         day = old.day and (datetime.combine(old.day, old.time) + new.shift).date()
         return replace(old, day=day, time=moved[0], end_time=moved[1], guessed_meridiem=False)
     if new.day:
-        old = replace(old, last_day=None, period=False, shift=None, repeat=_following(old.repeat, new.day))
+        old = replace(old, last_day=None, period=False, shift=None, repeat=following(old.repeat, new.day))
     return replace(old, **{part: said for part, said in vars(new).items() if said not in (None, False, ())})
 
 
-def _following(repeat: str | None, day: date) -> str | None:
+def following(repeat: str | None, day: date) -> str | None:
     """ "Every Tuesday", corrected to a Wednesday, is every Wednesday."""
     weekday = WEEKDAY_CODES[day.weekday()]
     repeat = repeat and re.sub(r"BYMONTHDAY=\d+(?=;COUNT|;UNTIL|$)", f"BYMONTHDAY={day.day}", repeat)
@@ -240,10 +258,16 @@ def span(day: date, when: When, context: Context) -> tuple[datetime, datetime | 
 
 def each(when: When, context: Context) -> list[When]:
     """One for each time of day, for things that only fall due: "8am and 8pm for ten days" is two repeats."""
-    if (when.time or when.part) and not (when.repeat or when.period or when.end_time):
+    if (
+        (when.time or when.part)
+        and not (when.repeat or when.end_time)
+        and (when.other_times or not when.period)
+    ):
         run = when.last_day - when.day + DAY if when.last_day and when.day else when.duration
         if run and run.days > 1:
-            when = replace(when, repeat=f"FREQ=DAILY;COUNT={run.days}", last_day=None, duration=None)
+            when = replace(
+                when, repeat=f"FREQ=DAILY;COUNT={run.days}", last_day=None, duration=None, period=False
+            )
     now, whens = context.lookup.now, []
     for clock in (when.time, *when.other_times):
         day = when.day

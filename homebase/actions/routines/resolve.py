@@ -5,6 +5,7 @@ from datetime import datetime, time
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap
 from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.half_of_day import likeliest
 from homebase.authority.steps import Proposal
 
 
@@ -18,6 +19,7 @@ def add_routine(draft: Draft, context: Context) -> list[Proposal]:
         raise Gap("request", "What should it do each time?")
     if when.part:  # "every night at 9"
         when = times.nearest_to(when, when.part[0])
+    draft.when = when = likeliest(when, request, context, errand=True)
     clock = when.time or (max(when.part[0], time(8)) if when.part else time(9))
     if not when.time:
         context.ledger.assume("Time", f"{clock:%H:%M}", "naming a time")

@@ -1,7 +1,9 @@
 """Chores, to-dos and reminders: the actions and their arguments."""
 
+from typing import Literal
+
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Planned, TaskRepeat, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Names, Noun, TaskRepeat, Tier, When,
 )  # fmt: skip
 
 
@@ -11,11 +13,24 @@ class ListTasks(Args):
     due: When | None = None
 
 
+class FollowEvent(Args):
+    """The event that `due` is counted from, by its title or its uid. The task moves when the event does."""
+
+    event: Line | None = None
+    uid: str | None = None
+    occurrence: str | None = None
+    at: When | None = None  # when the event was, as `due` was worked out; a date, to count in whole days
+    from_end: bool = False
+    every: bool = False
+
+
 class AddTask(Args):
     title: Line
     assignee: Line | None = None
     due: When | None = None
     repeat: TaskRepeat | None = None
+    rotate: Names | None = None
+    follows: FollowEvent | None = None
 
 
 class FinishTask(Args):
@@ -27,6 +42,7 @@ class FinishTask(Args):
 class EditTask(AddTask):
     id: int | None = None
     new_title: Line | None = None
+    clear: list[Literal["assignee", "due", "repeat", "rotate", "follows"]] | None = None
 
 
 # fmt: off
@@ -50,7 +66,7 @@ LIST_TASKS = Action(
 ADD_TASK = Action(
     "task.add", TASKS, AddTask, Tier.DO, "add tasks", "A task is only a reminder.",
     tool=".tools:AddOneTask", resolve=".resolve:add_task",
-    slots="title who when", needs="title", also="except", not_yet={"rotate": "have people take turns"},
+    slots="title who when", needs="title", also="except rotate",
     schedule="own",
     rules=InRules(
         "-, add, assign, give, book", time="when a new task is due (or when it is added, if it has no date)",
@@ -60,6 +76,7 @@ ADD_TASK = Action(
         FormField("title", "Task"),
         FormField("assignee", "For", "anyone", "member"),
         FormField("due", hint="tomorrow, every Sunday…"),
+        FormField("rotate", "Turns", "two or more who take turns", "people"),
     ),
 )
 FINISH_TASK = Action(
@@ -69,7 +86,13 @@ FINISH_TASK = Action(
     rules=InRules("finish", time="when it is ticked off"), effect=Effect("changed", {"done": True}),
     same_when=("id",), wordless=True, news="Done: {title}.", form=(),
 )
+EDIT_TASK = Action(
+    "task.edit", TASKS, EditTask, Tier.DO, "change tasks", "A task is easy to change back.",
+    tool=".editing:EditOneTask", resolve=".resolve_edit:edit_task",
+    slots="title new_title who when", schedule="own", about=("title", "new_title"),
+    rules=InRules(time="when it is changed"), news="Changed the task: {title}.",
+    form=(FormField("new_title", "Task"), *(ADD_TASK.form or ())[1:]),
+)
 # fmt: on
 
-ACTIONS = (LIST_TASKS, ADD_TASK, FINISH_TASK)
-PLANNED = (Planned("task.edit", EditTask, Tier.DO, "change a task", "title new_title who when"),)
+ACTIONS = (LIST_TASKS, ADD_TASK, FINISH_TASK, EDIT_TASK)

@@ -1,31 +1,25 @@
 """Chores, to-dos and reminders."""
 
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
-from homebase.actions.tasks import TASKS, AddTask, FinishTask, ListTasks
+from homebase.actions.tasks import AddTask, FinishTask, ListTasks
+from homebase.actions.tasks.arguments import completed, find_task, followed
+from homebase.actions.tasks.notices import tell_its_owner, tell_who_shares_it
+from homebase.actions.tasks.wording import describe, event_title
 from homebase.actions.toolkit.tool import ActingTool, Call
-from homebase.authority.ladder import is_not_theirs_to_change
 from homebase.authority.steps import Preview, Result, Reversal
 from homebase.common.errors import HomebaseError
-from homebase.common.matching import closest, keywords, meant, spelling
+from homebase.common.matching import closest, keywords, spelling
 from homebase.common.records import Task
-from homebase.common.repeats import next_after, occurrences, say_repeat, skipping_no_month
-from homebase.common.text import listed
-from homebase.common.times import day_of, parse_moment, say_moment
-from homebase.household.names import find_member
+from homebase.common.repeats import is_hourly
+from homebase.common.task_rounds import is_after, next_round
+from homebase.common.times import HOUR, day_of, say_moment
+from homebase.storage.task_events import with_next_event
+from homebase.storage.tasks import as_json, from_json
 
 _RECENT_STEPS = 200
-
-
-def describe(task: Task, today: date) -> str:
-    notes = [
-        task.assignee,
-        f"due {say_moment(task.due, today)}" if task.due else None,
-        task.repeat and say_repeat(task.repeat),
-    ]
-    return task.title + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+_SET_BY_TICKING = ("due", "repeat", "usual", "follows")
 
 
 class ListOpenTasks(ActingTool[ListTasks]):
@@ -34,7 +28,9 @@ class ListOpenTasks(ActingTool[ListTasks]):
 
     def run(self, args: ListTasks, call: Call) -> Result:
         tasks = [
-            task for task in call.view.tasks() if not args.assignee or task.assignee in (args.assignee, None)
+            task
+            for task in call.view.tasks()
+            if not args.assignee or task.assignee is None or args.assignee in (task.assignee, *task.rotate)
         ]
         if args.due:
             tasks = [task for task in tasks if task.due is None or day_of(task.due) <= day_of(args.due)]
@@ -45,25 +41,23 @@ class ListOpenTasks(ActingTool[ListTasks]):
             tasks = matching or tasks
         if not tasks:
             return Result(text=f"There is nothing to do{f' for {args.assignee}' if args.assignee else ''}.")
-        return Result(text=heading, lines=tuple(describe(task, call.now.date()) for task in tasks))
+        lines = (describe(task, call.now.date(), event_title(task, call.view)) for task in tasks)
+        return Result(text=heading, lines=tuple(lines))
 
 
 class AddOneTask(ActingTool[AddTask]):
     def complete(self, args: AddTask, call: Call) -> AddTask:
-        due = call.local(args.due) if args.due else None
-        repeat = args.repeat and skipping_no_month(args.repeat, due or call.now.date())
-        if repeat and due is None:
-            due = next(occurrences(repeat, call.now.date()), call.now.date())
-        assignee = find_member(call.household, args.assignee).name if args.assignee else None
-        return args.model_copy(update={"assignee": assignee, "due": due, "repeat": repeat})
+        args = completed(args, call)
+        return args.model_copy(update={"assignee": args.rotate[0]}) if args.rotate else args
 
     def preview(self, args: AddTask, call: Call) -> Preview:
-        return Preview(summary=f"add the task {describe(self._task(args), call.asked_on)}")
+        return Preview(summary=f"add the task {describe(self._task(args, call), call.asked_on)}")
 
     def run(self, args: AddTask, call: Call) -> Result:
-        task, title = self._task(args), spelling(args.title)
+        task, title = self._task(args, call), spelling(args.title)
         for other in call.view.tasks():
-            if (other.assignee, other.due) == (task.assignee, task.due) and spelling(other.title) == title:
+            alike = (other.assignee, other.due, other.rotate) == (task.assignee, task.due, task.rotate)
+            if alike and spelling(other.title) == title:
                 return Result(text=f"That is already a task: {describe(other, call.now.date())}.")
         task_id = call.store.tasks.put(task)
         return Result(
@@ -74,47 +68,39 @@ class AddOneTask(ActingTool[AddTask]):
     def undo(self, memo: dict[str, Any], call: Call) -> None:
         task = call.store.tasks.get(memo["id"])
         if task and call.store.steps.get(call.step).approvals:  # not a child taking back their own slip
-            _tell_its_owner(task, "removed", call)
+            tell_its_owner(task, "removed", call)
         call.store.tasks.remove(memo["id"])
 
-    def _task(self, args: AddTask) -> Task:
-        return Task(0, args.title, args.assignee, args.due, args.repeat)
+    def _task(self, args: AddTask, call: Call) -> Task:
+        rotate, follows = tuple(args.rotate or ()), followed(args.follows, call)
+        return Task(0, args.title, args.assignee, args.due, args.repeat, rotate=rotate, follows=follows)
 
 
 class FinishOneTask(ActingTool[FinishTask]):
     def complete(self, args: FinishTask, call: Call) -> FinishTask:
         """Name the task exactly, so that the rules judge the one that will be ticked off."""
-        call.require_reading(TASKS)
-        tasks = call.view.tasks()
-        if args.id is not None:
-            found = [task for task in tasks if task.id == args.id]
-        else:
-            theirs = [task for task in tasks if args.assignee in (None, task.assignee)]
-            found = meant(args.title, theirs, lambda task: task.title, at_least=0.7)
-        if len(found) > 1:
-            raise HomebaseError(f"That could be {listed((describe(t, call.asked_on) for t in found), 'or')}.")
-        if not found:
-            raise HomebaseError(f"There is no open task like “{args.title}”.")
-        return FinishTask(title=found[0].title, assignee=found[0].assignee, id=found[0].id)
+        task = find_task(args.title, args.id, call, whose=args.assignee)
+        return FinishTask(title=task.title, assignee=task.assignee, id=task.id)
 
     def preview(self, args: FinishTask, call: Call) -> Preview:
         return Preview(summary=f"tick off {args.title}" + (f" ({args.assignee})" if args.assignee else ""))
 
     def run(self, args: FinishTask, call: Call) -> Result:
-        task = call.store.tasks.get(args.id or 0)
-        if task is None or task.done:
+        stored = call.store.tasks.get(args.id or 0)
+        if stored is None or stored.done:
             raise HomebaseError(f"“{args.title}” is no longer an open task.")
-        if task.repeat and _ticked_today(task, call):
+        task = call.view.as_it_stands(stored)
+        if _just_ticked(task, call):
             return Result(text=f"{task.title} was already ticked off today.")
-        text, finished = f"Ticked off {task.title}.", replace(task, done=True)
-        due = call.local(task.due or call.now.date())
-        repeat = task.repeat and skipping_no_month(task.repeat, due)
-        if repeat and (following := next_after(repeat, due, call.now.date())):
-            finished = replace(task, due=following[0], repeat=following[1])
-            text += f" It is next due {say_moment(following[0], call.now.date())}."
-        call.store.tasks.put(finished)
-        _tell_its_owner(task, "ticked off", call)
-        memo = {"id": task.id, "due": task.due and task.due.isoformat(), "repeat": task.repeat}
+        text = f"Ticked off {task.title}."
+        if left := with_next_event(task, call.calendar, call.now) or next_round(task, call.now):
+            text += f" It is next due {say_moment(left.due, call.now.date())}." if left.due else ""
+            text += f" {left.assignee} has the next turn." if left.rotate else ""
+        call.store.tasks.put(left or replace(task, done=True))
+        tell_its_owner(task, "ticked off", call)
+        tell_who_shares_it(task, call)
+        kept = ("id", *_SET_BY_TICKING, *(("assignee", "rotate") if task.rotate else ()))
+        memo = {name: value for name, value in as_json(task).items() if name in kept}
         reopened = _rule_args(task) | {"due": memo["due"]}
         return Result(text=text, reversal=Reversal(action="task.add", args=reopened, memo=memo))
 
@@ -122,27 +108,17 @@ class FinishOneTask(ActingTool[FinishTask]):
         task = call.store.tasks.get(memo["id"])
         if task is None:
             raise HomebaseError("That task has been removed since.")
-        due = parse_moment(memo["due"]) if memo["due"] else None
-        call.store.tasks.put(replace(task, done=False, due=due, repeat=memo["repeat"]))
-        _tell_its_owner(task, "reopened", call)
+        task = from_json(as_json(task) | memo | {"done": False})
+        call.store.tasks.put(task)
+        tell_its_owner(task, "reopened", call)
 
 
-def _tell_its_owner(task: Task, did: str, call: Call) -> None:
-    """Tell a task's owner what a child did to it, unless they agreed to it or may not know of it."""
-    step = call.store.steps.get(call.step)
-    # The adults are the ones reminded of a dated task that is nobody's.
-    for owner in [task.assignee] if task.assignee else call.household.adults if task.due else ():
-        theirs = is_not_theirs_to_change(owner, call.person, call.household) and call.household.member(owner)
-        may_know = not step.is_secret_from(owner) and replace(call.view, person=owner).shows_task(task)
-        if theirs and may_know and owner not in step.approved_by:
-            agreed = f" {listed(sorted(step.approved_by))} said yes." if step.approvals else ""
-            which = f"{'your' if task.assignee else 'the'} task “{task.title}”"
-            call.store.mail.tell(owner, f"{call.person or 'Someone'} {did} {which}.{agreed}", call.now)
-
-
-def _ticked_today(task: Task, call: Call) -> bool:
-    """Whether a repeating task was ticked off today. Saying so twice must not tick off next week's."""
-    return any(
+def _just_ticked(task: Task, call: Call) -> bool:
+    """Whether the round before this was ticked off today. Saying so twice must not tick off next week's."""
+    if not (task.due and (task.repeat or (task.follows and task.follows.every))):
+        return False
+    soon = call.now + HOUR / 2 if task.repeat and is_hourly(task.repeat) else call.now.date()
+    return is_after(task.due, soon) and any(
         (step.action, step.outcome, step.args.get("id")) == ("task.done", "done", task.id)
         and step.created_at.date() == call.now.date()
         for step in call.store.steps.latest(_RECENT_STEPS)

@@ -80,6 +80,8 @@ def date_words(text: str, context: Context) -> str | None:
 
 
 def _picked(text: str, options: list[Option]) -> Option | None:
+    if len(options) == 1 and is_yes(text):  # "Do you mean…?"
+        return options[0]
     place = _PLACES.get(
         " ".join(word for word in _bare(text).split() if word not in ("the", "one", "please"))
     )

@@ -3,23 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from homebase.actions.calendar import LIST_EVENTS
+from homebase.actions.calendar import CALENDAR, LIST_EVENTS
 from homebase.actions.tasks import LIST_TASKS
 from homebase.authority.steps import Step
 from homebase.common.records import Event, Task
-from homebase.common.repeats import last_by
+from homebase.common.task_rounds import UNTIMED_HOUR, is_after, reminder_time
 from homebase.common.text import capitalised, listed
-from homebase.common.times import after, instant, say_day, say_moment, say_time, stamp
+from homebase.common.times import DAY, after, instant, say_day, say_moment, say_time, stamp
 from homebase.household.event_people import going_to
 from homebase.services.routines.tick import Tick, logger
+from homebase.storage.task_events import as_it_stands, event_followed
 
 EVENTS_CHECKED = "events_checked"  # when the calendar was last looked at for reminders
 _LONGEST_LOOK_BACK = timedelta(days=31)
 SORRY = ". This reminder is late."
-_UNTIMED_TASK_HOUR = time(9)
 EVENT_LEAD = timedelta(minutes=30)
 _APPROVAL_PATIENCE = timedelta(hours=4)
 
@@ -50,30 +50,77 @@ def _headed(heading: str, lines: list[str]) -> str:
     return "\n  ".join((f"{heading}s:", *lines)) if lines[1:] else f"{heading}: {lines[0]}"
 
 
-def remind_of_tasks(tick: Tick) -> None:
-    """A person's tasks that come due together share one notice."""
-    owed = defaultdict[str, list[Reminder]](list)
-    for task in tick.store.tasks.open():
-        due, chosen = _task_time(task, tick), isinstance(task.due, datetime)
-        if due is None or not tick.has_come(due) or (tick.is_quiet() and not chosen):
+def follow_events(tick: Tick) -> None:
+    """Store the new time of each task whose event has moved, and tell its owner of that or of a removal."""
+    calendar = tick.gate.context.calendar
+    for stored in tick.store.tasks.open():
+        if not (follows := stored.follows):
             continue
-        assignee = tick.household.member(task.assignee)
-        for person in (assignee.name,) if assignee else tick.household.adults:
+        task, event = (
+            as_it_stands(stored, calendar, tick.household, tick.now),
+            event_followed(follows, calendar),
+        )
+        if task.follows != follows:
+            with tick.store.db.transaction():
+                if tick.store.tasks.get(task.id) != stored:  # someone has just changed it
+                    continue
+                tick.store.tasks.put(task)
+                if (
+                    event
+                    and task.due != stored.due
+                    and task.follows
+                    and task.follows.occurrence == event.occurrence
+                ):
+                    _tell_of_event(task, event, tick)
+        elif event is None and is_after(follows.at, tick.now - DAY):  # feeds drop what is long over
+            job, occasion = f"removed {task.id}", follows.at.isoformat()
+            if not tick.store.runs.claimed(job, occasion):
+                with tick.claim(job, occasion) as mine:
+                    if mine:
+                        _tell_of_event(task, None, tick)
+
+
+def _tell_of_event(task: Task, event: Event | None, tick: Tick) -> None:
+    assert task.due and task.follows
+    due = say_moment(task.due, tick.now.date())
+    for person in _reminded_of(task, tick):
+        view = tick.gate.look(person).view
+        if not view.shows_task(task) or tick.gate.intake.check(LIST_TASKS.name, {}, person).verdict != "do":
+            continue
+        if event:
+            why = f"“{event.title}” has moved, so " if view.may_learn_of(event) else ""
+            tick.tell(person, f"{why}“{task.title}” is now due {due}.")
+        elif not view.is_secret(CALENDAR, task.follows.uid):
+            gone = f"The event that “{task.title}” was timed by is no longer on the calendar."
+            tick.tell(person, f"{gone} It is still due {due}: tick it off if it is not needed.")
+
+
+def _reminded_of(task: Task, tick: Tick) -> tuple[str, ...]:
+    assignee = tick.household.member(task.assignee)
+    return (assignee.name,) if assignee else tick.household.adults
+
+
+def remind_of_tasks(tick: Tick) -> None:
+    """A person's tasks that come due together share one notice. A repeat comes round, ticked off or not."""
+    owed, calendar = defaultdict[str, list[Reminder]](list), tick.gate.context.calendar
+    for stored in tick.store.tasks.open():
+        # A round with no time of day comes at 9am, and so has not come in the small hours.
+        early = not isinstance(stored.due, datetime) and tick.now.time() < UNTIMED_HOUR
+        task = as_it_stands(stored, calendar, tick.household, tick.now - DAY * early, by_the_clock=True)
+        if task.due is None:
+            continue
+        due, chosen = reminder_time(task.due, tick.household.zone), isinstance(task.due, datetime)
+        if not tick.has_come(due) or (tick.is_quiet() and not chosen):
+            continue
+        for person in _reminded_of(task, tick):
             job = f"task {task.id} {person}"
-            if not tick.has_run(job, due.date()) and tick.gate.look(person).view.shows_task(task):
+            given = tick.has_run(job, due.date(), since=due if chosen else None)
+            if not given and tick.gate.look(person).view.shows_task(task):
                 timed = chosen and not tick.would_disturb(due)
-                owed[person].append(Reminder(job, str(due.date()), _task_line(task, due, tick), timed))
+                occasion = task.due.isoformat()
+                owed[person].append(Reminder(job, occasion, _task_line(task, due, tick), timed))
     for person, reminders in owed.items():
         tell_once(tick, person, LIST_TASKS.name, reminders, partial(_headed, "Reminder"))
-
-
-def _task_time(task: Task, tick: Tick) -> datetime | None:
-    """A repeating task comes round again whether or not it was ticked off the last time."""
-    if task.due is None:
-        return None
-    due = task.due if isinstance(task.due, datetime) else datetime.combine(task.due, _UNTIMED_TASK_HOUR)
-    due = instant(due, tick.household.zone)
-    return (last_by(task.repeat, due, tick.now) or due) if task.repeat else due
 
 
 def _task_line(task: Task, due: datetime, tick: Tick) -> str:

@@ -46,9 +46,9 @@ class Tick:
         long_past = self.has_come(after(due, HOUR)) and not self.has_since("resumed", due)
         return self.is_quiet() and not self.is_quiet(due) and long_past
 
-    def has_run(self, job: str, day: date) -> bool:
+    def has_run(self, job: str, day: date, since: datetime | None = None) -> bool:
         """Whether a daily job has run on `day` or since. A later run counts even if the clock went back."""
-        return self.store.runs.ran_between(job, day, self.now.date() + _CLOCK_SLIP)
+        return self.store.runs.ran_between(job, day, self.now.date() + _CLOCK_SLIP, since)
 
     @contextmanager
     def claim(self, job: str, occasion: object) -> Iterator[bool]:

@@ -11,6 +11,7 @@ from homebase.services.routines.driver_reminders import remind_drivers
 from homebase.services.routines.news import tell_news
 from homebase.services.routines.reminders import (
     EVENTS_CHECKED,
+    follow_events,
     remind_of_approvals,
     remind_of_events,
     remind_of_tasks,
@@ -20,7 +21,14 @@ from homebase.services.routines.stock import check_stock
 from homebase.services.routines.tick import Tick
 from homebase.storage.damage import suspecting_damage
 
-_NOTICES = (brief_everyone, remind_of_tasks, remind_drivers, remind_of_events, remind_of_approvals)
+_NOTICES = (
+    follow_events,
+    brief_everyone,
+    remind_of_tasks,
+    remind_drivers,
+    remind_of_events,
+    remind_of_approvals,
+)
 
 
 class Ticker:

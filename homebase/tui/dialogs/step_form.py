@@ -22,15 +22,21 @@ def unless_stopped(step: Step) -> Step:
 
 
 def hand_form(
-    session: Session, status: Status, title: str, action: Action, args: Args, verb: str
+    session: Session,
+    status: Status,
+    title: str,
+    action: Action,
+    args: Args,
+    verb: str,
+    finish: Callable[[Args], Args] = dict,
 ) -> Form[Step]:
-    """A change that the person makes themselves, starting from `args`."""
+    """A change that the person makes themselves, from `args`. `finish` has the last word on what is sent."""
 
     def send(new: Args) -> Step:
         # What was only shown is not sent, or one occurrence's driver would spread to its whole series.
         untouched = {name for name in _erasable(action) if new.get(name) == args.get(name)}
         return unless_stopped(
-            session.by_hand(action.name, {n: v for n, v in new.items() if n not in untouched})
+            session.by_hand(action.name, {n: v for n, v in finish(new).items() if n not in untouched})
         )
 
     return _form(status, title, action, args, verb, send)

@@ -1,18 +1,17 @@
 """A new event: its title, its guests and its hours."""
 
 import re
-from dataclasses import replace
 from datetime import datetime, time
 
 from homebase.actions.calendar.resolve.people import drivers, owners, said_in
 from homebase.actions.resolving import times
 from homebase.actions.resolving.context import Context, Gap, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft
+from homebase.actions.resolving.half_of_day import likeliest
 from homebase.actions.resolving.who import as_named, lookup_names, people_in
 from homebase.authority.steps import Proposal
 from homebase.common.text import capitalised, fold, listed
 from homebase.common.times import DAY, say_day, say_time
-from homebase.dates import When
 from homebase.household.event_people import members_at
 
 _LASTS_ALL_DAY = re.compile(
@@ -23,14 +22,9 @@ _LASTS_ALL_DAY = re.compile(
 _FILLS_A_PERIOD = re.compile(
     r"(?i)^no (school|daycare|work)$|\b(is|are) (away|off|out of town|in \w|on )|'(s|re) away"
 )
-_IN_THE_EVENING = re.compile(
-    r"\b(dinner|supper|night|evening|drinks|movies?|concert|party|sleepover|bedtime|poker"
-    r"|book club|pta|show)\b"
-)
 _OVERNIGHT = re.compile(r"\b(sleep ?over|slumber party)($| (at|with|for) )")
 _NO_NAMES = ("we", "us", "our", "he", "him", "his", "she", "her", "they", "them", "their")
 _HOME_NEXT_DAY = time(10)
-_IN_THE_MORNING = re.compile(r"\b(breakfast|morning|sunrise)\b")
 
 
 def _for_a_title(people: list[str], title: str, context: Context) -> str:
@@ -108,7 +102,7 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
         args["start"] = when.day
         args["end"] = when.last_day + DAY if when.last_day else when.day + DAY * (days or 1)
     else:
-        draft.when = _likeliest(when, fold(draft.text), context)
+        draft.when = likeliest(when, draft.text, context)
         args["start"], end = times.span(when.day, draft.when, context)
         if end:
             args["end"] = end
@@ -119,19 +113,3 @@ def add_event(draft: Draft, context: Context) -> list[Proposal]:
             ledger.assume("Length", "1 hour", "an end time")
     context.focus.event = None
     return [context.propose("calendar.add")]
-
-
-def _likeliest(when: When, text: str, context: Context) -> When:
-    """Settle a bare hour by what the event is, and by what is still ahead."""
-    now = context.lookup.now
-    if not (when.guessed_meridiem and when.time):
-        return when
-    said = when.time
-    if _IN_THE_EVENING.search(text) and said.hour < 10:
-        when = times.flipped(when)
-    elif _IN_THE_MORNING.search(text):
-        when = times.nearest_to(when, time(8))
-    elif when.day == now.date() and said < min(now.time(), time(12)):
-        when = times.flipped(when)
-    context.ledger.assume("Time", f"{when.time:%H:%M}", "saying am or pm")
-    return replace(when, guessed_meridiem=False)
