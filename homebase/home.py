@@ -96,6 +96,12 @@ class Home:
         """A request in plain words. Pass a reply's `conversation` back to follow it up."""
         return self.session(by).ask(text, conversation=conversation, dry_run=dry_run, grant=grant)
 
+    def ask_file(
+        self, file: Path | str, by: str | None, *, conversation: str | None = None, dry_run: bool = False
+    ) -> "Reply":
+        """The events and deadlines in a .txt, .eml, .html, .ics or .pdf, as a checklist."""
+        return self.session(by).ask_file(file, conversation=conversation, dry_run=dry_run)
+
     def check(self, action: str, by: str | None, args: dict[str, Any] | None = None) -> Decision:
         """The verdict that an action would get. Changes nothing."""
         return self.session(by).check(action, args)

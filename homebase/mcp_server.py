@@ -14,6 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from homebase.catalogue import CATALOGUE
 from homebase.common.errors import FORESEEN, BadInput, explain
 from homebase.common.text import capitalised
+from homebase.connectors.outside_files import Outside
 from homebase.declarations import Action
 from homebase.home import Home
 from homebase.session import Session
@@ -21,7 +22,7 @@ from homebase.storage.damage import suspecting_damage
 
 SignIn = Callable[[], tuple[Session, str]]  # the session that the assistant acts in, and the assistant's name
 
-STATUS = "step_status"
+STATUS, FIND_DATES = "step_status", "find_dates"
 # Claude Desktop drops every tool of a server if one name has a dot.
 _ACTIONS = {name.replace(".", "_"): action for name, action in CATALOGUE.items()}
 _INSTRUCTIONS = """\
@@ -56,7 +57,17 @@ def _tools() -> list[types.Tool]:
         input_schema={"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]},
         annotations=types.ToolAnnotations(read_only_hint=True),
     )
-    return [*(_tool(name, action) for name, action in _ACTIONS.items() if not action.by_hand), status]
+    find_dates = types.Tool(  # it takes no path, so that an assistant cannot have a file read out to it
+        name=FIND_DATES,
+        description="Propose the events and deadlines in an email or other text. Each waits for a person's yes.",
+        input_schema={"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
+        annotations=types.ToolAnnotations(read_only_hint=False, destructive_hint=False),
+    )
+    return [
+        *(_tool(name, action) for name, action in _ACTIONS.items() if not action.by_hand),
+        status,
+        find_dates,
+    ]
 
 
 def _call(home: Home, sign_in: SignIn, name: str, args: dict[str, Any]) -> types.CallToolResult:
@@ -64,6 +75,8 @@ def _call(home: Home, sign_in: SignIn, name: str, args: dict[str, Any]) -> types
         with suspecting_damage(home.folder):
             home.advance()
             session, label = sign_in()  # on every call, so that revoking takes effect at once
+            if name == FIND_DATES:
+                return _find_dates(session, args.get("text"), label)
             if name != STATUS and name not in _ACTIONS:
                 raise BadInput(f"No such tool. There are: {', '.join(tool.name for tool in _tools())}.")
             step = (
@@ -81,6 +94,19 @@ def _call(home: Home, sign_in: SignIn, name: str, args: dict[str, Any]) -> types
         structured_content=document,
         # A refusal is an answer. Arguments that could not even be previewed are the caller's mistake.
         is_error=step.outcome == "failed" or (step.outcome == "refused" and step.preview is None),
+    )
+
+
+def _find_dates(session: Session, text: object, label: str) -> types.CallToolResult:
+    if not isinstance(text, str):
+        raise BadInput(f"{FIND_DATES} takes `text`, a string.")
+    outside = Outside(f"text that {label} passed on")
+    outside.add_text(text)
+    reply = session.ask_about(outside, through=label)
+    document = {"reply": reply.text, "steps": [step.as_json() for step in reply.steps]}
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=json.dumps(document, ensure_ascii=False))],
+        structured_content=document,
     )
 
 

@@ -6,12 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from homebase.actions.files import READ_FILE
 from homebase.agent.models import Models
 from homebase.agent.opinions import Opinions
 from homebase.authority.steps import Proposal, Step
 from homebase.authority.verdict import Decision
 from homebase.catalogue import CATALOGUE
+from homebase.common.disk.reading import read_saved
 from homebase.common.errors import BadInput, NotAllowed
+from homebase.common.limits import LARGEST_DROPPED
 from homebase.common.times import instant
 from homebase.gate.assessing.secrecy import step_known_to
 from homebase.gate.gate import Gate
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from homebase.agent.judge import Case
     from homebase.agent.memories import Memories
     from homebase.agent.replies.reply import Passage, Reply
+    from homebase.connectors.outside_files import Outside
     from homebase.services.audit import Audit
     from homebase.services.backups.backups import Backups
     from homebase.services.calendar_sync.calendar_sync import CalendarSync
@@ -223,6 +227,43 @@ class Session:
             upkeep.advance(self._context)
         request = Request(self._who(), "planner", text, grant and self.grants.get(grant).id)
         return self._agent().ask(request, conversation, dry_run=dry_run)
+
+    def ask_file(
+        self, file: Path | str, *, conversation: str | None = None, dry_run: bool = False
+    ) -> "Reply":
+        """The events and deadlines in a .txt, .eml, .html, .ics or .pdf, as a checklist."""
+        from homebase.connectors.outside_files import read_outside
+
+        path = Path(file).expanduser()
+        self._require_reading(path.resolve())
+        outside = read_outside(read_saved(path, LARGEST_DROPPED), path.name, self.now(), self.household.zone)
+        return self.ask_about(outside, conversation=conversation, dry_run=dry_run)
+
+    def ask_about(
+        self, outside: "Outside", *, conversation: str | None = None, dry_run: bool = False, through: str = ""
+    ) -> "Reply":
+        """The events and deadlines in outside text. `through` names the assistant that passed it on, if any."""
+        if not dry_run:
+            upkeep.advance(self._context)
+        request = (
+            Request(self._who(), "mcp", f"Through {through}") if through else Request(self._who(), "planner")
+        )
+        return self._agent().ask(request, conversation, dry_run=dry_run, outside=outside)
+
+    def _require_reading(self, path: Path) -> None:
+        """The home's own calendar, outbox and files may hold what is kept from this person."""
+        files = self.folder.files.resolve()
+        if path.is_relative_to(files):
+            name = path.relative_to(files).as_posix()
+            if (
+                name in self.look().file_names()
+                and self.check(READ_FILE.name, {"path": name}).verdict == "do"
+            ):
+                return
+        if any(
+            path.is_relative_to(part.resolve()) for part in (self.folder.root, files, self.folder.calendar)
+        ):
+            raise NotAllowed("That is inside the home's own folder, and is no file that you may read there.")
 
     def check(self, action: str, args: dict[str, Any] | None = None) -> Decision:
         """The verdict that an action would get. Changes nothing."""

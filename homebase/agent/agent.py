@@ -12,11 +12,13 @@ from homebase.agent import routine_requests
 from homebase.agent.arrange import Arrangement, arrange, changes_things, quoted
 from homebase.agent.backstop import backstopped
 from homebase.agent.models import Models
+from homebase.agent.outside.layout import is_a_letter
 from homebase.agent.reader.loading import read
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.agent.replies.step_wording import in_order
 from homebase.agent.turns import (
     answers,
+    checklist,
     follow_ups,
     introductions,
     pasted,
@@ -30,11 +32,12 @@ from homebase.agent.turns.orders import mark_reported
 from homebase.agent.turns.screen_hints import screen_hint
 from homebase.agent.turns.turn import Turn
 from homebase.common.errors import BadInput, NotAllowed
-from homebase.common.text import clean, listed
+from homebase.common.limits import LONGEST_PASTE, LONGEST_REQUEST, TOO_LONG_A_PASTE
+from homebase.common.text import clean, lines_of, listed
+from homebase.connectors.outside_files import Outside
 from homebase.gate.gate import Gate
 from homebase.gate.queue.intake import Request
 
-LONGEST_REQUEST = 4000
 # After this long, "yes" and "make it 4" no longer refer to anything.
 _ATTENTION = timedelta(hours=12)
 _TALK: dict[str, Callable[[Turn, Clause], None]] = {
@@ -68,9 +71,21 @@ class Agent:
     def read(self, text: str) -> list[Clause]:
         return read(text, self._gate.context.store.folder.root)
 
-    def ask(self, request: Request, conversation: str | None = None, *, dry_run: bool = False) -> Reply:
-        if len(request.words) > LONGEST_REQUEST:
-            raise BadInput(f"That is over {LONGEST_REQUEST:,} characters. Ask for it in smaller parts.")
+    def ask(
+        self,
+        request: Request,
+        conversation: str | None = None,
+        *,
+        dry_run: bool = False,
+        outside: Outside | None = None,
+    ) -> Reply:
+        """With `outside`, the request is for the dates in that, and its own words are not read."""
+        if len(request.words) > LONGEST_REQUEST and not pasted.has_several_lines(
+            request.words[:LONGEST_PASTE]
+        ):
+            raise BadInput(pasted.TOO_LONG)
+        if len(request.words) > LONGEST_PASTE:
+            raise BadInput(TOO_LONG_A_PASTE)
         lookup, saved = self._gate.look(request.person), self._gate.context.store.conversations
         name = conversation or uuid.uuid4().hex[:8]
         key = f"dry run {name}" if dry_run else name
@@ -80,7 +95,12 @@ class Agent:
         context = Context(lookup, talk.ledger, talk.focus, routine_requests.plan_run)
         turn = Turn(self._gate, request, talk, context, dry_run)
         try:
-            self._hear(turn, clean(request.words).strip())
+            if outside:
+                self._start_request(turn, Arrangement([]), "")
+                checklist.offer(turn, outside)
+                secrets.conclude(turn)
+            else:
+                self._hear(turn, clean("\n".join(lines_of(request.words))).strip())
         except (NotAllowed, BadInput) as problem:
             turn.reply.passages.append(Passage("stopped", str(problem)))
         if self._lead == "model" and (model := self._models.loaded()) and not model.plans:
@@ -94,7 +114,10 @@ class Agent:
         return turn.reply
 
     def _hear(self, turn: Turn, words: str) -> None:
-        if introductions.answer_introduction(turn, words):
+        is_mail = pasted.has_several_lines(words) and is_a_letter(
+            words
+        )  # its “this is Sam” is not the typist
+        if not is_mail and introductions.answer_introduction(turn, words):
             return
         if pasted.has_several_lines(words) or not secrets.hear(turn, words, self.read):
             self._respond(turn, words)
@@ -108,6 +131,8 @@ class Agent:
         if pasted.has_several_lines(text):
             return self._respond_to_lines(turn, text, draft)
         plain = secrets.besides(turn, text, self.read)
+        if checklist.answer(turn, plain):
+            return None
         if draft and answers.is_no(plain):
             return follow_ups.call_off(turn, Clause("retract", text))
         if draft is None and (
@@ -168,7 +193,10 @@ class Agent:
             paste = pasted.read_paste(text, read, context)
             secrets.heed(turn, paste.hushes, text)
             self._start_request(turn, Arrangement(paste.drafts if paste.asked_for else []), text)
-            pasted.account_for(turn, paste, read)
+            if paste.outside:
+                checklist.offer(turn, Outside(checklist.PASTED, [paste.outside]))
+            else:
+                pasted.account_for(turn, paste, read)
         turn.ask_what_is_open()
 
     def _with_model(self, text: str, own: list[Clause]) -> list[Clause]:

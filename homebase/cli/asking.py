@@ -1,12 +1,13 @@
 """Asking for things, and answering what waits."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from homebase.cli import display
+from homebase.cli import display, prompts
 from homebase.cli.command import DAILY, TRUST, Invocation, ModelOption, PlannerOption, app, command
 from homebase.cli.prompts import tell
 from homebase.common.disk.reading import read_text
@@ -18,6 +19,7 @@ from homebase.common.times import say_moment
 if TYPE_CHECKING:
     from homebase.agent.replies.reply import Reply
     from homebase.authority.steps import Step
+    from homebase.session import Session
 
 StepId = Annotated[str, typer.Argument(metavar="ID", help="A step's id.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="A word for whoever asked.", show_default=False)]
@@ -30,6 +32,10 @@ def ask(
     text: Annotated[
         list[str] | None, typer.Argument(help="The request, in plain words.", show_default=False)
     ] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option("--file", metavar="FILE", help="Find the dates in a .txt, .eml, .html, .ics or .pdf."),
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan and change nothing.")] = False,
     conversation: Annotated[
         str | None, typer.Option(metavar="ID", help="Start or continue a conversation.")
@@ -41,11 +47,12 @@ def ask(
     model: ModelOption = None,
     planner: PlannerOption = "auto",
 ) -> None:
-    """Ask for something in plain words."""
+    """Ask for something in plain words, or paste an email for its dates."""
     run.model, run.planner = model, planner
-    if (text is None) == (batch is None) or (batch and not dry_run):
+    if [text, file, batch].count(None) != 2 or (batch and not dry_run):
         raise BadInput(
-            'Give a request, as in `homebase ask "add milk" --as Sam`, or --batch FILE with --dry-run.'
+            'Give a request, as in `homebase ask "add milk" --as Sam`, or --file FILE, '
+            "or --batch FILE with --dry-run."
         )
     run.open(dry_run=dry_run)
     session = run.named
@@ -59,10 +66,30 @@ def ask(
             for part in (display.styled(line, "bold"), *map(display.passage, reply.passages), "")
         ]
         return run.emit([reply.as_json() for reply in replies], *shown)
-    reply = session.ask(" ".join(text or []), conversation=conversation, dry_run=dry_run, grant=grant)
+    if file:
+        reply = session.ask_file(file, conversation=conversation, dry_run=dry_run)
+    else:
+        reply = session.ask(" ".join(text or []), conversation=conversation, dry_run=dry_run, grant=grant)
+    if sys.stdin.isatty() and sys.stdout.isatty() and not run.json and reply.checklist:
+        return _go_through(reply, session)
     commands = [] if dry_run else _next_commands(reply, session.person or "")
     hints = (display.styled(f"  {line}", "dim") for line in commands)
     return run.emit(reply.as_json(), *map(display.passage, reply.passages), *hints)
+
+
+def _go_through(reply: "Reply", session: "Session") -> None:
+    """At a terminal, a checklist is answered on the spot."""
+    display.show(*map(display.passage, reply.passages))
+    waiting = reply.checklist
+    while any(session.step(step.id).outcome == "waiting" for step in waiting):
+        if not (answer := prompts.ask("Your answer, or Enter for later")):
+            return display.show("They wait in `homebase approvals`.")
+        reply = session.ask(answer, conversation=reply.conversation)
+        display.show(*map(display.passage, reply.passages))
+        if not reply.checklist and reply.steps:
+            break
+        waiting = reply.checklist or waiting
+    return None
 
 
 def _warn_of_stale_rules(run: Invocation) -> None:
@@ -77,6 +104,8 @@ def _lines_of(file: Path) -> list[str]:
 
 def _next_commands(reply: "Reply", person: str) -> list[str]:
     me = f"--as {shlex.quote(person)}"
+    if reply.checklist:
+        return [f'homebase ask "yes" {me} --conversation {shlex.quote(reply.conversation)}']
     hints = [
         f"homebase approve {step.id} --as {shlex.quote(person if step.awaits(person) else step.approvers[0])}"
         for step in reply.steps

@@ -12,6 +12,7 @@ from homebase.common.text import shorten
 
 MB = 2**20
 
+LONGEST_REQUEST = 4000  # characters of a person's own words
 LONGEST_LINE = 4000  # characters in a title, a name or a setting
 LONGEST_PROSE = 100_000  # characters in a message or a note
 LONGEST_REPEAT = 2000  # characters in an RRULE
@@ -35,6 +36,15 @@ MOST_EVENT_PARTS = 10_000  # lines, and added or skipped dates
 MOST_REPEATS = 5  # RRULEs to an event
 LONGEST_OCCURRENCE = 1000  # days; each one overlaps all those that start within it
 MOST_A_DAY = 48  # occurrences of one series
+
+LONGEST_PASTE = 100_000  # characters of outside text, pasted or in a file
+TOO_LONG_A_PASTE = (
+    f"That is over {LONGEST_PASTE:,} characters of text. Paste only the part that has the dates."
+)
+LARGEST_DROPPED = 25 * MB  # a mail with its attachments, or a PDF
+LARGEST_MARKUP = 1 * MB  # text, a page or an invitation
+MOST_PAGES = 40
+MOST_FOUND = 60  # events and deadlines on one checklist
 
 LARGEST_SUITE = 200 * MB
 LONGEST_ROW = 1_000_000  # characters

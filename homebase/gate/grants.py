@@ -57,7 +57,7 @@ class Grants(ActsAsPerson):
         times = [datetime.fromisoformat(step.args["at"]) + PATIENCE for step in asking if "at" in step.args]
         grant = Grant(
             person=asking[0].person,
-            words=asking[0].words,
+            words=f"Add the dates in {asking[0].outside}" if asking[0].outside else asking[0].words,
             request=asking[0].request,
             effects=[
                 Effect(action=s.action, recipients=s.args.get("to", []), step=s.id, summary=s.summary)
@@ -105,7 +105,7 @@ class Grants(ActsAsPerson):
             can=tuple(step.summary for step in can),
             cannot=(*cannot, "anything that is not listed here."),
             limits=f"each once, exactly as shown, until {until}.",
-            risk=" ".join([*worries, _LEAVES_HOME if leaves else "All of it can be undone."]),
+            risk=" ".join([*dict.fromkeys(worries), _LEAVES_HOME if leaves else "All of it can be undone."]),
             sealable=grant.state == "offered" and bool(can) and self._person in self._context.adults,
             steps=tuple(can),
         )

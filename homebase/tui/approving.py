@@ -1,6 +1,6 @@
 """Showing the signed-in person each waiting step or offered grant, and passing on their answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from homebase.agent.replies.reply import Passage
 from homebase.authority.grants import GrantCard
@@ -10,6 +10,7 @@ from homebase.common.text import capitalised
 from homebase.session import Session
 from homebase.tui.background import off_thread
 from homebase.tui.dialogs.ask import Ask
+from homebase.tui.dialogs.checklist import Checklist
 from homebase.tui.dialogs.form import Field, Form, Values
 from homebase.tui.dialogs.grant import GrantOffer
 from homebase.tui.dialogs.step_form import edit_form
@@ -99,9 +100,34 @@ async def _tell_progress(host: PageHost, step: Step) -> None:
         host.notify("I won't ask next time. One key on the Ladder screen takes that back.", markup=False)
 
 
+async def decide_checklist(host: PageHost, steps: Sequence[Step], said: Sequence[Passage] = ()) -> None:
+    """One answer for the dates in a text. `said` is the reply that listed them, with its notes."""
+    session = host.session
+    checklist = Checklist(session, steps, host.status, [one for one in said if one.tone == "note"])
+    if (answer := await host.app.push_screen_wait(checklist)) not in ("approve", "deny"):
+        return host.reload()
+    ticked = [item.step for item in checklist.items if item.ticked and answer == "approve"]
+    unticked = [item.step for item in checklist.items if item.step not in ticked]
+
+    def settle() -> list[Step]:
+        for step in unticked:
+            session.deny(step.id)
+        return [session.approve(step.id, seen=step.digest) for step in ticked]
+
+    approved = await off_thread(settle)
+    for listing in (one for one in said if one.tone == "question"):
+        host.retract(listing)
+    if unticked:
+        host.tell(Passage("note", "Left out:", tuple(step.args["title"] for step in unticked)))
+    return await host.report(*approved)
+
+
 async def decide_grant(host: PageHost, card: GrantCard) -> bool:
-    """Show a grant's card. False if the person puts it off, and with it the steps that it covers."""
+    """Show a grant's card. False if the steps that it covers are not to be asked about one by one."""
     session, grant = host.session, card.grant
+    if card.steps and all(step.outside for step in card.steps):
+        await decide_checklist(host, card.steps)
+        return False
     match await host.app.push_screen_wait(GrantOffer(session, card, host.status)):
         case "seal":
             if steps := await off_thread(session.grants.seal, grant.id):

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from homebase import BadInput
-from homebase.agent.agent import LONGEST_REQUEST
 from homebase.common import limits
 from homebase.common.limits import MB
 from homebase.connectors.calendar_sync.feeds import MOST_BYTES
@@ -217,5 +216,5 @@ def test_the_manual_states_every_limit():
     figures = {
         name: value for name, value in vars(limits).items() if name.isupper() and isinstance(value, int)
     }
-    for name, value in (figures | {"request": LONGEST_REQUEST, "feed": MOST_BYTES}).items():
+    for name, value in (figures | {"feed": MOST_BYTES}).items():
         assert (f" {value // MB} MB" if value % MB == 0 else f" {value:,} ") in manual, name

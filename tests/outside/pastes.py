@@ -10,7 +10,9 @@ NOW = datetime(2026, 3, 2, 10, tzinfo=ZoneInfo("America/Chicago"))
 
 def pastes(file=Path(__file__).with_name("pastes.txt")):
     """By name: the text, and the lines that say what is wanted from it."""
-    parts = re.findall(r"(?ms)^=== (.+?)\n(.*?)^--- wanted\n(.*?)(?=^===|\Z)", file.read_text(encoding="utf-8"))
+    parts = re.findall(
+        r"(?ms)^=== (.+?)\n(.*?)^--- wanted\n(.*?)(?=^===|\Z)", file.read_text(encoding="utf-8")
+    )
     return {name: (text, wanted.split("\n")[:-1] if wanted.strip() else []) for name, text, wanted in parts}
 
 

@@ -21,7 +21,7 @@ async def test_another_process_shows_up_without_moving_the_cursor_or_the_typing(
         other.session("Dana").by_hand("message.send", {"to": ["Sam"], "body": "On my way"})
         await app.tick()
         assert "Dana On my way" in app.text("Today")
-        assert (app.page.prompt.value, app.page.prompt.cursor_position) == ("hal", 2)
+        assert (app.page.prompt.value, app.page.prompt.cursor_location) == ("hal", (0, 2))
 
         await app.go("Calendar")
         other.session("Dana").by_hand("calendar.add", {"title": "Lunch", "start": "2026-03-02T12:00"})

@@ -63,9 +63,10 @@ class Focus(BaseModel):
 class Offer(BaseModel):
     """What a plain "yes" would mean next."""
 
-    kind: Literal["approve", "instead", "late", "widen", "grant", "undo", "confirm"]
+    kind: Literal["approve", "instead", "late", "widen", "grant", "undo", "confirm", "checklist"]
     target: str = ""  # a step's or a grant's id
     digest: str | None = None  # of the step as it was shown
+    shown: dict[str, str] = {}  # a checklist's steps in order, each with its digest
     drafts: list[Draft] = []
 
 

@@ -1,7 +1,7 @@
 """From a text's entries to its events and deadlines, and the dates that became neither."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
@@ -48,16 +48,28 @@ _BY = re.compile(
 _DUE = re.compile(
     r"(?i)\bdue\b(?! (?:to(?! (?:me|us|the office|your|m[rs]))|for))|\bdeadline|\brsvps?\b[^,;]*¦|\bcut-?off|"
     r"\b(?:last|final) (?:day|date|chance|call) (?:to|for)\b|"
-    r"\b(?:registration|sign-?ups?|orders?|ordering|sales|applications?|enrollment|store)\b.*\b(?:closes?|ends?)\b"
+    r"\b(?:registration|sign-?ups?|orders?|ordering|sales|applications?|enrollment|store)\b.*\b(?:closes?|ends?)\b|"
+    r"\b(?:order|regist|accept|sign|submit|purchas|enroll|appl|collect)[^¦]*\b(?:until|through) ¦"
 )
 _ONLY_JOINS = re.compile(rf"(?i)(?:[\s,&/{GAP}]|\b(?:and|on|at|from|again|both)\b)*")
-_BREAKS = (r"; |\)", r", (?:and|so|but|then|with|followed by|while) ", r" (?:so|but|then) |\(", r" and ", r", | [-–—|] ")
+_BREAKS = (
+    r"; |\)",
+    r", (?:and|so|but|then|with|followed by|while) ",
+    r" (?:so|but|then) |\(",
+    r" and ",
+    r", | [-–—|] ",
+)
 _ON_THE_SIDE = re.compile(
     r"(?i)\b(?:arriv\w*|doors?|check[- ]?in|warm[- ]?ups?|be there|call time|gates?|back|return\w*|ends?|"
     r"pick[- ]?up|until|by)\b[^,;.\d]{0,22}$"
 )
-_ENDING = re.compile(r"(?i)\b(?:ends?|ending|until|finish\w*|wraps? up|done|over)(?: \w+)?(?: at| by| around)? $")
-_SAYS_WHEN = re.compile(r"(?i)\b(?:starts?|begins?|kick-?off|time|runs?|from|meet|curtain)\b")
+_ENDING = re.compile(
+    r"(?i)\b(?:ends?|ending|until|finish\w*|wraps? up|done|over)(?: \w+)?(?: at| by| around)? $"
+)
+_ANOTHER_MATTER = re.compile(r"(?i)\b(?:call|phone|office|hours? are|usual|normal|regular|daily|every|each)\w*\b")
+_CORRECTING = re.compile(
+    r"(?i)\b(?:wrong|correction|typo|moved?|moving|changed?|rescheduled|postponed|pushed|instead|new date|now)\b"
+)
 _MORNING = re.compile(r"(?i)\b(?:morning|breakfast|sunrise|donuts|muffins|coffee)\b")
 _EVENING = re.compile(
     r"(?i)\b(?:night|tonight|evening|dinner|concert|musical|play|show|performance|dance|banquet|meeting|party)\b"
@@ -119,12 +131,13 @@ class _Days:
     doubt: str | None = None
 
 
-def find_dates(text: str, now: datetime, *, day_first: bool = False) -> Findings:
+def find_dates(texts: Iterable[str], now: datetime, *, day_first: bool = False) -> Findings:
     finder = _Finder(now, day_first)
-    for entry in entries_in(text):
+    for entry in (entry for text in texts for entry in entries_in(text)):
         finder.read(replace(entry, text=entry.text[:_LONGEST_SENTENCE]))
         if DAY.search(rest := entry.text[_LONGEST_SENTENCE:]):
             finder.findings.unused.append((rest, "its sentence is too long to follow"))
+    finder.drop_the_corrected()
     return finder.findings
 
 
@@ -133,6 +146,7 @@ class _Finder:
         self.findings, self._now, self._day_first = Findings(), now, day_first
         self._written, self._sent_words = now, ""
         self._latest: date | None = None  # the last day that was read, since lists run in order
+        self._origins: dict[str, tuple[int, bool]] = {}  # by line: its message, and whether it is a correction
 
     def read(self, entry: Entry) -> None:
         if entry.sent != self._sent_words:
@@ -167,7 +181,9 @@ class _Finder:
             one = self._dated(found, text) if found["date"] else self._near(found, days)
             link = text[days[-1].end : one.start] if days else ""
             is_a_run = re.fullmatch(rf"(?i),?{TO}|(?:,| at| from)* {GAP}{TO}", TIME.sub(GAP, link)) or (
-                re.fullmatch(" (?:and|&) ", link) and one.first == days[-1].first + ONE_DAY and not TIME.search(text)
+                re.fullmatch(" (?:and|&) ", link)
+                and one.first == days[-1].first + ONE_DAY
+                and not TIME.search(text)
             )
             if is_a_run and not days[-1].last and not _NOT_AN_END.search(text[: days[-1].start]):
                 days[-1] = _run(days[-1], one)
@@ -175,11 +191,19 @@ class _Finder:
                 days.append(one)
         # In "Friday's game, March 6" or "this week (Friday, March 6)" the date says it all.
         dated = [one.first for one in days if one.is_dated]
-        return [one for one in days if one.is_dated or not any(day.weekday() == one.first.weekday() for day in dated)]
+        return [
+            one
+            for one in days
+            if one.is_dated or not any(day.weekday() == one.first.weekday() for day in dated)
+        ]
 
     def _near(self, found: re.Match[str], earlier: list[_Days]) -> _Days:
         words = re.sub(r"(?i) (?:morning|afternoon|evening|night)$", "", found[0])
-        since = datetime.combine(earlier[-1].first, time(), self._now.tzinfo) if earlier and found["nth"] else None
+        since = (
+            datetime.combine(earlier[-1].first, time(), self._now.tzinfo)
+            if earlier and found["nth"]
+            else None
+        )
         day = self._when(words, since or self._written.replace(hour=0, minute=0)).day
         assert day
         return _Days(*found.span(), day, is_dated=False)
@@ -194,7 +218,9 @@ class _Finder:
             in_order = self._latest and self._now.date() < self._latest <= ahead < self._latest + _LATELY
             is_ahead = not _GONE.search(text) and (in_order or self._written.date() - day > _LATELY)
             if named and named.weekday() in (day.weekday(), ahead.weekday()):
-                is_ahead = named.weekday() == ahead.weekday() and (is_ahead or self._written.date() - day > _LATELY / 2)
+                is_ahead = named.weekday() == ahead.weekday() and (
+                    is_ahead or self._written.date() - day > _LATELY / 2
+                )
             day = ahead if is_ahead else day
         self._latest = day
         agrees = named is None or named.weekday() == day.weekday()
@@ -209,17 +235,19 @@ class _Finder:
         if (days.last or days.first) < self._now.date():
             self.findings.past += 1
             return None
-        is_deadline = bool(_BY.search(marked)) or (
-            bool(_DUE.search(f"{marked} {entry.fields.get('title', '')}") or titles.is_an_order(marked))
-            and not any(_BY.search(f"{entry.text[span[0] : one.start]}{HERE}") for one in every if span[0] <= one.start < span[1])
+        before_each = (entry.text[span[0] : one.start] for one in every if span[0] <= one.start < span[1])
+        is_deadline = _is_a_deadline(entry, marked, before_each)
+        hours = (
+            "" if entry.fields.get("due") and is_deadline else _hours(entry, span, days, every, is_deadline)
         )
-        hours = "" if entry.fields.get("due") and is_deadline else _hours(entry, span, days, every, is_deadline)
         if not days.is_dated and not self._is_news(entry, marked, days, hours, is_deadline):
             return None
         for why, pattern in _NOT_ON.items():
             if re.search(f"(?i){pattern}", " ".join([marked, *entry.fields.values()])):
                 return self.findings.unused.append((entry.line, why))
-        title, place = (self._task_title(entry, marked), "") if is_deadline else _event_title(entry, marked, every)
+        title, place = (
+            (self._task_title(entry, marked), "") if is_deadline else _event_title(entry, marked, every)
+        )
         if not title:
             if not any(day_of(one.start) == days.first for one in self.findings.found):
                 self.findings.unused.append((entry.line, "I can't tell what happens then"))
@@ -229,7 +257,19 @@ class _Finder:
         if isinstance(found.start, datetime) and (found.end or found.start) < self._now and not found.repeat:
             self.findings.past += 1
             return None
+        is_a_correction = bool(_CORRECTING.search(" ".join([entry.text, *entry.earlier[:1]])))
+        self._origins[found.line] = entry.message, is_a_correction
         return self.findings.add(found)
+
+    def drop_the_corrected(self) -> None:
+        """In a thread, a message that corrects a date overrules the others that name the same thing."""
+        found, origins = self.findings.found, self._origins
+        for new in [one for one in found if origins.get(one.line, (0, False))[1]]:
+            for old in [one for one in found if one.line in origins and not origins[one.line][1]]:
+                is_alike = old.is_deadline == new.is_deadline and names_the_same(old.title, new.title)
+                if is_alike and origins[old.line][0] != origins[new.line][0]:
+                    found.remove(old)
+                    self.findings.unused.append((old.line, "another message corrects it"))
 
     def _is_news(self, entry: Entry, marked: str, days: _Days, hours: str, is_deadline: bool) -> bool:
         """A bare "Saturday" is often small talk, or an event that the text has already dated."""
@@ -239,9 +279,11 @@ class _Finder:
             alike = day_of(one.start).weekday() == days.first.weekday() and "day" in said and "to" not in said
             if alike and not is_deadline and (not title or names_the_same(title, one.title)):
                 return False
-        if _GONE.search(marked) and not (is_deadline or hours):
+        if re.search(r"(?i)\b(?:times|hours):", marked) or (_GONE.search(marked) and not (is_deadline or hours)):
             return False
-        is_a_row = not titles.is_sentence(marked) and entry.text.lower().startswith(said) and "today" not in said
+        is_a_row = (
+            not titles.is_sentence(marked) and entry.text.lower().startswith(said) and "today" not in said
+        )
         if hours or (title and "today" not in said and OCCASION.search(title)) or is_a_row:
             return True
         return is_deadline and not ("today" in said and titles.is_an_order(marked))
@@ -250,11 +292,23 @@ class _Finder:
         if not hours:
             if found.is_deadline:
                 return replace(found, start=days.last or days.first)
-            return replace(found, start=max(days.first, self._now.date()), end=days.last and days.last + ONE_DAY)
+            return replace(
+                found, start=max(days.first, self._now.date()), end=days.last and days.last + ONE_DAY
+            )
         first = days.last or days.first if found.is_deadline else max(days.first, self._now.date())
-        when = self._when(f"{first} at {hours.replace('midnight', '11:59pm') if found.is_deadline else hours}".replace("at between", "between"), self._now)
+        when = self._when(
+            f"{first} at {hours.replace('midnight', '11:59pm') if found.is_deadline else hours}".replace(
+                "at between", "between"
+            ),
+            self._now,
+        )
         assert when.time and when.day
-        if when.guessed_meridiem and when.time.hour < 10 and _EVENING.search(about) and not _MORNING.search(about):
+        if (
+            when.guessed_meridiem
+            and when.time.hour < 10
+            and _EVENING.search(about)
+            and not _MORNING.search(about)
+        ):
             when = flipped(when) if when.time.hour < 9 or "night" in about.lower() else when
         elif when.guessed_meridiem and when.time.hour == 18 and _MORNING.search(about):
             when = flipped(when)
@@ -272,12 +326,18 @@ class _Finder:
         return replace(found, start=start, end=end and (end if end > start else end + ONE_DAY), repeat=repeat)
 
     def _task_title(self, entry: Entry, marked: str) -> str:
-        title = titles.tidy(entry.fields.get("title", "")) or titles.task_title(marked, " ".join(entry.earlier[:2]))
+        earlier = " ".join(entry.earlier[:2])
+        title = titles.tidy(entry.fields.get("title", "")) or titles.task_title(marked, earlier)
+        if titles.says_what(title):
+            return title
         events = (one.title for one in reversed(self.findings.found) if not one.is_deadline)
-        if re.fullmatch(r"(?i)(?:rsvp|reply|respond|register|sign up|pay|confirm|order|apply)(?: (?:to .*|online|here|now))?|", title):
-            about = entry.heading or next(events, "") or _title_from_around(entry)
-            return f"{title} for {about}" if title and about else title or about
-        return title
+        about = (
+            (entry.heading if OCCASION.search(entry.heading) else "")
+            or (titles.thing_in(entry.earlier[0]) if entry.earlier else "")
+            or next(events, "")
+            or _title_from_around(entry)
+        )
+        return ": ".join(filter(None, (about, title)))
 
     def _read_series(self, entry: Entry, days: list[_Days]) -> None:
         """ "Every Tuesday at 4, from March 17 through May 5"."""
@@ -307,6 +367,15 @@ class _Finder:
         return self.findings.add(replace(found, repeat=when.repeat))
 
 
+def _is_a_deadline(entry: Entry, marked: str, before_each_day: Iterable[str]) -> bool:
+    if _BY.search(marked):
+        return True
+    if any(_BY.search(f"{words}{HERE}") for words in before_each_day):  # "pay for the ¦ trip by May 1"
+        return False
+    is_an_errand = titles.is_an_order(marked) and not OCCASION.search(f"{entry.heading} {marked}")
+    return is_an_errand or bool(_DUE.search(f"{marked} {entry.fields.get('title', '')}"))
+
+
 def _run(first: _Days, last: _Days) -> _Days:
     """Only the end of "June 14 - June 18, 2027" gives the year, and only the start of "May 8 - Sunday" the week."""
     start, end = first.first, last.first
@@ -317,7 +386,9 @@ def _run(first: _Days, last: _Days) -> _Days:
             start = start.replace(year=end.year - ((start.month, start.day) > (end.month, end.day)))
     if not timedelta() <= end - start < timedelta(days=330):
         raise UnclearWhen(f"{say_day(end)} is before {say_day(first.first)}")
-    return replace(first, end=last.end, first=start, last=end if end > start else None, doubt=first.doubt or last.doubt)
+    return replace(
+        first, end=last.end, first=start, last=end if end > start else None, doubt=first.doubt or last.doubt
+    )
 
 
 def _clauses(text: str, days: list[_Days]) -> Iterator[tuple[tuple[int, int], _Days]]:
@@ -328,7 +399,9 @@ def _clauses(text: str, days: list[_Days]) -> Iterator[tuple[tuple[int, int], _D
         masked = TIME.sub(lambda found: GAP * len(found[0]), between)
         cuts = list[int]()
         for pattern in () if _ONLY_JOINS.fullmatch(masked) else _BREAKS:
-            cuts = cuts or [cut.start() for cut in re.finditer(rf"(?:{pattern})(?!(?:at |from )?{GAP})", masked)]
+            cuts = cuts or [
+                cut.start() for cut in re.finditer(rf"(?:{pattern})(?!(?:at |from )?{GAP})", masked)
+            ]
         starts.append(one.end + cuts[-1 if leads else 0] if cuts else starts[-1])
     for one, start in zip(days, starts, strict=False):
         yield (start, next((later for later in starts if later > start), len(text))), one
@@ -339,14 +412,18 @@ def _hours(entry: Entry, span: tuple[int, int], days: _Days, every: list[_Days],
     text = DAY.sub(lambda found: HERE * len(found[0]), entry.text[: span[1]])
     times = list(TIME.finditer(text, span[0]))
     if is_deadline:
-        return next((one[0] for one in times if min(abs(one.start() - days.end), abs(days.start - one.end())) < 6), "")
+        return next(
+            (one[0] for one in times if min(abs(one.start() - days.end), abs(days.start - one.end())) < 6), ""
+        )
     if any(one is not days and span[0] <= one.start < span[1] for one in every) and len(times) > 1:
-        times = [one for one in times if one.start() >= days.end][:1] or times  # "May 8 at 7pm and May 9 at 2pm"
+        times = [one for one in times if one.start() >= days.end][
+            :1
+        ] or times  # "May 8 at 7pm and May 9 at 2pm"
     for sentence in entry.later if not times and days is (every or [days])[-1] else ():
         if DAY.search(sentence):
             break
-        if _SAYS_WHEN.search(sentence) or not titles.is_sentence(sentence):
-            times += TIME.finditer(sentence) if not _BOILERPLATE.search(sentence) else []
+        if not (_ANOTHER_MATTER.search(sentence) or _BOILERPLATE.search(sentence)):
+            times += TIME.finditer(sentence)
     ends = [one for one in times if _ENDING.search(one.string[: one.start()])]
     starts = [one for one in times if one not in ends]
     main = [one for one in starts if not _ON_THE_SIDE.search(one.string[: one.start()])]
@@ -368,11 +445,18 @@ def _event_title(entry: Entry, marked: str, every: list[_Days]) -> tuple[str, st
         title = f"{title or 'Game'} {against if re.match(r'(?i)vs|@|at ', against) else f'vs {against}'}"
     if not title or titles.is_vague(title):
         title = _title_from_around(entry)
+        title += f" at {place}" if title and place and " | " in marked else ""  # an away game
     elif " " not in title and not fields.get("title"):  # "the performance", under "Spring Concert"
         fuller = (titles.occasion_in(without_when(one, GAP)) for one in (*entry.earlier[:3], entry.subject))
         named = next((one for one in fuller if title.lower() in one.lower()), title)
         heading = entry.heading if OCCASION.search(entry.heading) else ""
-        title = heading if title.lower() in heading.lower() else f"{heading}: {title}" if heading and named == title else named
+        title = (
+            heading
+            if title.lower() in heading.lower()
+            else f"{heading}: {title}"
+            if heading and named == title
+            else named
+        )
     if title and len(title.split()) == 1 and (whom := fields.get("with")):
         title = f"{title} with {whom}"
     if title and (whose := fields.get("whose", "").split()[:1]) and whose[0] not in title:
@@ -382,10 +466,18 @@ def _event_title(entry: Entry, marked: str, every: list[_Days]) -> tuple[str, st
 
 
 def _title_from_around(entry: Entry) -> str:
-    """The heading above, the occasion that was last spoken of, or the mail's subject."""
+    """The heading above, the occasion that was last spoken of, the mail's subject, or else its first line."""
     if OCCASION.search(entry.heading):
         return entry.heading
-    around = [without_when(one, GAP) for one in (*entry.earlier[:2], entry.subject, *entry.earlier[2:], *entry.later)]
-    named = (titles.as_heading(one) if not titles.is_sentence(one) else titles.occasion_in(one) for one in around if OCCASION.search(one))
-    first = [entry.heading] if entry.earlier and titles.as_heading(entry.earlier[0]) == entry.heading else []
-    return next(filter(None, (*first, *named, entry.heading, titles.as_heading(without_when(entry.subject)))), "")
+    around = (*entry.earlier[:2], entry.subject, *entry.earlier[2:], *entry.later)
+    named = (
+        titles.occasion_in(one) if titles.is_sentence(one) else titles.as_heading(one)
+        for one in (without_when(one, GAP) for one in around)
+    )
+    occasion = next((one for one in named if OCCASION.search(one)), "")
+    is_just_above = entry.earlier and titles.as_heading(entry.earlier[0]) == entry.heading
+    if occasion and entry.heading and is_just_above and not titles.is_a_place(entry.heading):
+        return entry.heading
+    others = (titles.as_heading(without_when(one)) for one in (entry.subject, *reversed(entry.earlier)))
+    spoken_of = titles.occasion_in(without_when(entry.earlier[0], GAP)) if entry.earlier else ""
+    return occasion or entry.heading or spoken_of or next(filter(None, others), "")

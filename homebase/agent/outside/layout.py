@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from homebase.agent.outside import titles
 from homebase.agent.outside.mentions import (
@@ -35,7 +35,9 @@ _SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|vs|Mt|Rm|No))(?<!Mrs)(?<!\b[ap]\.m)[.!?]+[\"”)]? +(?![a-z]?\d)"
     r"|(?<=[ap]\.m)\. (?=[A-Z])(?!\w+day)|[.!?] (?=\d\w* [a-z]{2})"
 )
-_SHORTENED = re.compile(r"(?i)\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu\w{0,2}|fri|sat|sun)\.(?=,? ?(?:\d|\w{3,9}\.? \d))")
+_SHORTENED = re.compile(
+    r"(?i)\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu\w{0,2}|fri|sat|sun)\.(?=,? ?(?:\d|\w{3,9}\.? \d))"
+)
 _CELL_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LABELS = {
     "day": r"(?:(?:appointment|event|visit|start|party|game) )?(?:dates?|day|when)(?:(?: and | & |/)time)?",
@@ -56,6 +58,7 @@ _LABELLED = re.compile(r"([A-Za-z][A-Za-z &/]{1,24}?)\s*(?::|\||\t|  |$)[\s|]*(.
 class Entry:
     line: str  # as it was written
     text: str  # one sentence or row
+    message: int = 0  # which of a thread's it is in
     sent: str = ""  # the words for when its message was written
     subject: str = ""
     heading: str = ""  # the title that it stands under
@@ -78,8 +81,9 @@ class Message:
 
 
 def entries_in(text: str) -> Iterator[Entry]:
-    for message in _messages(text):
-        yield from _Reader(message).entries()
+    for number, message in enumerate(_messages(text)):
+        for entry in _Reader(message).entries():
+            yield replace(entry, message=number, sent=message.sent, subject=message.subject)
 
 
 def is_a_letter(text: str) -> bool:
@@ -91,7 +95,9 @@ def is_a_letter(text: str) -> bool:
 
 def _messages(text: str) -> list[Message]:
     """A thread is several messages, each with its own date. Their headers are no part of what they say."""
-    lines = [_QUOTING.sub("", plain_spaces(clean(line))).replace("**", "").strip(" ") for line in lines_of(text)]
+    lines = [
+        _QUOTING.sub("", plain_spaces(clean(line))).replace("**", "").strip(" ") for line in lines_of(text)
+    ]
     messages, at = [Message()], 0
     while at < len(lines):
         headers = {}
@@ -100,12 +106,16 @@ def _messages(text: str) -> list[Message]:
                 break
             headers[header[1].lower()] = header[2]
         line, last = lines[at], messages[-1]
-        is_mail = headers.keys() - {"date", "from", "to"} or not DAY.search(f"{headers.get('from')}{headers.get('to')}")
+        is_mail = headers.keys() - {"date", "from", "to"} or not DAY.search(
+            f"{headers.get('from')}{headers.get('to')}"
+        )
         if is_mail and headers.keys() - {"date"}:
             sent = headers.get("date") or headers.get("sent") or last.sent
             messages.append(Message(sent, headers.get("subject") or headers.get("re") or last.subject))
             at += len(headers) - 1
-        elif wrote := _WROTE.match(line) or ("wrote:" in "".join(lines[at + 1 : at + 2]) and _WROTE.match(f"{line} {lines[at + 1]}")):
+        elif wrote := _WROTE.match(line) or (
+            "wrote:" in "".join(lines[at + 1 : at + 2]) and _WROTE.match(f"{line} {lines[at + 1]}")
+        ):
             messages.append(Message(wrote[1], last.subject))
         elif chat := _CHAT.match(line):
             messages.append(Message(f"{chat[1]}{chat[2] or ''}", lines=[chat[3]]))
@@ -120,13 +130,20 @@ def _messages(text: str) -> list[Message]:
 def _is_a_dateline(lines: list[str], at: int, message: Message) -> bool:
     """The date at the head of a newsletter or a letter."""
     line = lines[at]
-    if sum(map(bool, message.lines[:20])) > 3 or len(message.lines) > 20 or not DAY.search(line) or TIME.search(line):
+    if (
+        sum(map(bool, message.lines[:20])) > 3
+        or len(message.lines) > 20
+        or not DAY.search(line)
+        or TIME.search(line)
+    ):
         return False
     if is_only_when(re.sub(r"(?i)^date:", "", line)):
         below = next(filter(None, lines[at + 1 : at + 4]), "")
         above = next(filter(None, reversed(message.lines)), "")
         return bool(_GREETING.match(below) or (_MASTHEAD.search(above) and re.search(r"\d{4}", line)))
-    return bool(_MASTHEAD.search(line)) and not (titles.is_sentence(line) or titles.OCCASION.search(_MASTHEAD.sub("", line)))
+    return bool(_MASTHEAD.search(line)) and not (
+        titles.is_sentence(line) or titles.OCCASION.search(_MASTHEAD.sub("", line))
+    )
 
 
 def _rows(lines: list[str]) -> list[Row]:
@@ -167,7 +184,9 @@ def _sentences(row: str) -> list[str]:
 
 
 def _kind_of(label: str) -> str | None:
-    return next((kind for kind, words in _LABELS.items() if re.fullmatch(words, label.strip(" :").lower())), None)
+    return next(
+        (kind for kind, words in _LABELS.items() if re.fullmatch(words, label.strip(" :").lower())), None
+    )
 
 
 def _field(row: str) -> tuple[str, str] | None:
@@ -188,7 +207,7 @@ class _Reader:
     """Goes down one message. Each way of reading takes the rows that it can, from `_at`, and moves it on."""
 
     def __init__(self, message: Message) -> None:
-        self._message, self._rows, self._at = message, _rows(message.lines), 0
+        self._rows, self._at = _rows(message.lines), 0
         self._earlier: list[str] = []
         self._heading = self._month = ""
         self._heading_at = -9
@@ -209,10 +228,14 @@ class _Reader:
         return self._rows[at].text if at < len(self._rows) else ""
 
     def _entry(self, line: str, text: str, later: list[str], fields: dict[str, str] | None = None) -> Entry:
-        message, earlier = self._message, tuple(self._earlier[:-9:-1])
-        rest = tuple(map(spelt_out, later[:6]))
-        line = " ".join(line.replace("\t", " | ").split())
-        return Entry(line, spelt_out(text), message.sent, message.subject, self._heading, earlier, rest, fields or {})
+        return Entry(
+            " ".join(line.replace("\t", " | ").split()),
+            spelt_out(text),
+            heading=self._heading,
+            earlier=tuple(self._earlier[:-9:-1]),
+            later=tuple(map(spelt_out, later[:6])),
+            fields=fields or {},
+        )
 
     def _paragraph_from(self, at: int) -> list[str]:
         """Its sentences, as far as the next row that stands by itself."""
@@ -232,20 +255,31 @@ class _Reader:
     def _table(self) -> Iterator[Entry]:
         header = _cells(self._text(self._at))
         kinds = list(map(_kind_of, header))
-        if len(kinds) < 2 or not {"day", "due"} & set(kinds) or re.search(r"\d", " ".join(header)) or _is_dated(header[1]):
+        if (
+            len(kinds) < 2
+            or not {"day", "due"} & set(kinds)
+            or re.search(r"\d", " ".join(header))
+            or _is_dated(header[1])
+        ):
             return
         self._at += 1
-        while len(cells := _cells(row := self._text(self._at))) > 1 or (not row and len(_cells(self._text(self._at + 1))) == len(kinds)):
+        while len(cells := _cells(row := self._text(self._at))) > 1 or (
+            not row and len(_cells(self._text(self._at + 1))) == len(kinds)
+        ):
             self._at += 1
             if len(cells) != len(kinds):  # a blank cell has left no trace, so the columns cannot be trusted
                 yield from [self._entry(row, " | ".join(cells), [])] if row else []
                 continue
             named = [(kind, cell.strip()) for kind, cell in zip(kinds, cells, strict=True) if cell.strip()]
-            fields = {"title": cell for kind, cell in reversed(named) if not kind and re.search("[A-Za-z]{3}", cell)}
+            fields = {
+                "title": cell for kind, cell in reversed(named) if not kind and re.search("[A-Za-z]{3}", cell)
+            }
             for kind, cell in reversed([one for one in named if one[0]]):
                 fields[kind or ""] = f"{cell} {fields['day']}" if kind == "day" and kind in fields else cell
             if "day" in fields and "due" in fields:
-                yield self._of_fields(row, {kind: cell for kind, cell in fields.items() if kind not in ("day", "time")})
+                yield self._of_fields(
+                    row, {kind: cell for kind, cell in fields.items() if kind not in ("day", "time")}
+                )
             if fields.keys() & {"day", "due"}:
                 yield self._of_fields(row, fields)
 
@@ -261,7 +295,11 @@ class _Reader:
                 row = f"{row.rstrip(':')}: {value}"
             if kind == "day" and "day" in fields and not re.search(r"\d", fields["day"]):  # "Day: Friday"
                 value = f"{fields.pop('day')} {value}"
-            if kind in fields and kind in ("day", "time", "title", "whose") and (kind != "title" or "day" in fields):
+            if (
+                kind in fields
+                and kind in ("day", "time", "title", "whose")
+                and (kind != "title" or "day" in fields)
+            ):
                 break
             if kind and kind != "due":
                 fields.setdefault(kind, value)
@@ -288,21 +326,33 @@ class _Reader:
         below = self._rows[first:end]
         if not below or self._belongs_above(below, is_beside=first == at + 1):
             self._at += 1
-            yield self._entry(" · ".join(filter(None, (self._heading, day))), day, [row.text for row in below])
+            yield self._entry(
+                " · ".join(filter(None, (self._heading, day))), day, [row.text for row in below]
+            )
             return
         self._at, self._heading = end, ""
         items = list[list[str]]()
         for row in below:
             is_timed = bool(TIME.search(row.text)) and not is_only_when(row.text)
-            names = not titles.is_sentence(row.text) and re.search(rf"{titles.OCCASION.pattern}|\bdue\b", row.text)
-            if not items or row.bulleted or _is_dated(row.text) or ((is_timed or names) and not is_only_when(items[-1][-1]) ) or (names and len(items[-1]) > 1):
+            names = not titles.is_sentence(row.text) and re.search(
+                rf"{titles.OCCASION.pattern}|\bdue\b", row.text
+            )
+            if (
+                not items
+                or row.bulleted
+                or _is_dated(row.text)
+                or ((is_timed or names) and not is_only_when(items[-1][-1]))
+                or (names and len(items[-1]) > 1)
+            ):
                 items.append([])
             items[-1] += _sentences(row.text)
         for item in items:
             size = 2 if item[1:] and is_only_when(item[0]) else 1
             head = " ".join(item[:size])
             has_its_own = any(found["date"] for found in DAY.finditer(head))
-            yield self._entry(f"{day}: {head}", head if has_its_own else f"{day} - {DAY.sub('', head)}", item[size:])
+            yield self._entry(
+                f"{day}: {head}", head if has_its_own else f"{day} - {DAY.sub('', head)}", item[size:]
+            )
             self._earlier.append(head)
             yield from (self._entry(one, one, []) for one in item[size:] if _is_dated(one))
 
@@ -318,7 +368,9 @@ class _Reader:
         if above and titles.OCCASION.search(above):
             return touching or not names_below
         is_timed = bool(TIME.search(f"{self._text(self._at)} {below[0].text}"))
-        return not names_below and (bool(above and touching) or (is_timed and bool(self._at and self._text(self._at - 1))))
+        return not names_below and (
+            bool(above and touching) or (is_timed and bool(self._at and self._text(self._at - 1)))
+        )
 
     def _prose(self) -> Iterator[Entry]:
         row, self._at = self._rows[self._at], self._at + 1
@@ -339,7 +391,9 @@ class _Reader:
 
     def _with_month(self, row: str) -> str:
         """Under the heading "April", a row that begins "9 -" or "Thu 9" is on April 9."""
-        numbered = re.match(rf"(?i)({WEEKDAY},? )?(?={NUMBER}(?:{TO}{NUMBER})?(?: ?[-–—:|,(]|\s+[A-Z]|$))", row)
+        numbered = re.match(
+            rf"(?i)({WEEKDAY},? )?(?={NUMBER}(?:{TO}{NUMBER})?(?: ?[-–—:|,(]|\s+[A-Z]|$))", row
+        )
         if not (self._month and numbered) or re.match(rf"(?i)\S+(?: of)? {MONTH}", row[numbered.end() :]):
             return row
         return f"{numbered[0]}{self._month} {row[numbered.end() :]}"

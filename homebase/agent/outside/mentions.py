@@ -27,7 +27,9 @@ _DATE = (
     rf"{MONTH} ?(?:the )?{NUMBER}{_YEAR}|{_NUMERIC}"
     rf"|(?<![:/$#.\d])(?<!grade )(?<!year )(?<!room ){NUMBER}(?: of | |-)(?!(?-i:may\b)){MONTH}(?:-20\d\d)?{_YEAR}"
 )
-_NTH = r"(?:[12]\d|3[01]|[1-9])(?:st|nd|rd|th)\b(?= ?(?:$|[^\w\s]|(?:at|from|for|in|to|is|and|so|if|please)\b))"
+_NTH = (
+    r"(?:[12]\d|3[01]|[1-9])(?:st|nd|rd|th)\b(?= ?(?:$|[^\w\s]|(?:at|from|for|in|to|is|and|so|if|please)\b))"
+)
 DAY = re.compile(
     rf"""(?ix) \b(?:
         (?:(?:(?:this|next)\ (?:coming\ )?)?(?P<weekday>{WEEKDAY})(?:\ (?:morning|afternoon|evening|night))?
@@ -36,7 +38,8 @@ DAY = re.compile(
         (?:\ ?\((?P<bracketed>{WEEKDAY})\))?
       | (?P<nth>(?:{WEEKDAY},?\ (?:the\ )?|the\ ){_NTH.replace(" ", "[ ]")})
       | (?P<near>(?:(?:this|next|last)\ (?:coming\ |past\ )?|next\ week,?\ (?:on\ )?)?
-            (?:{_FULL_WEEKDAY}\b(?!s)|{WEEKDAY}(?=,?\ (?:at\ |@\ ?)?\d))(?:\ next\ week)?
+            (?:{_FULL_WEEKDAY}\b(?!s)|{WEEKDAY}(?=,?\ (?:at\ |@\ ?)?\d)
+              |(?:(?<=this\ )|(?<=next\ )|(?<=\bby\ )){WEEKDAY})(?:\ next\ week)?
           | (?:today|tomorrow|tmrw|tonight)\b)(?:\ (?:morning|afternoon|evening|night))?
     )"""
 )
@@ -49,7 +52,9 @@ REPEAT = re.compile(
 _HOUR = r"(?:1[0-2]|0?[1-9])"
 _LOOSE = rf"(?:{_HOUR}(?:[:.][0-5]\d)?|noon)"
 _EXACT = rf"(?:{_HOUR}(?:[:.]?[0-5]\d)?{_MERIDIEM}|(?:[01]?\d|2[0-3]):[0-5]\d\b|(?:12 )?noon\b|midnight|{_HOUR} o'?clock)"
-_THEN = r"(?= ?(?:$|[^\w\s]|(?:at|in|on|for|and|with|to|vs|sharp|this|next|tomorrow)\b|\w+day\b))(?![.:%/-]\d)"
+_THEN = (
+    r"(?= ?(?:$|[^\w\s]|(?:at|in|on|for|and|with|to|vs|sharp|this|next|tomorrow)\b|\w+day\b))(?![.:%/-]\d)"
+)
 TIME = re.compile(
     rf"(?i)(?<![\w$#/.])(?<!\d:)(?:{_EXACT}{TO}(?:{_EXACT}|{_LOOSE}{_THEN})|{_LOOSE}{TO}{_EXACT}"
     rf"|between (?:{_EXACT}|{_LOOSE}) and (?:{_EXACT}|{_LOOSE})|{_EXACT}"

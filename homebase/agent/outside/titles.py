@@ -38,7 +38,7 @@ _PLACE = re.compile(
 _PEOPLE = _any("i we you he she they there it this that these those us let")
 _HELPING = _any("is are was were will would be been has have had can could should must do does")
 _SENTENCE = re.compile(
-    rf"(?i)\b(?:{_HELPING}|i|we|you|they|it|please|join|come|don['’]?t|runs|starts|begins|takes|happens)\b"
+    rf"(?i)\b(?:{_HELPING}|i|we|you|they|it|please|join|come|don['’]?t|runs|starts|begins|takes|happens|returns|follows?)\b"
     r"|\w['’](?:ll|re|ve|m)\b"
 )
 _SMALL = _any(
@@ -50,9 +50,11 @@ _SMALL = _any(
     "hold holding held host hosting having doing taking take takes make celebrate celebrates celebrating attend "
     "attending announce invite invited invites welcome excited happy pleased thrilled ready set lined planned "
     "planning scheduled booked confirmed confirm confirms moved rescheduled reminder starts start begins begin "
-    "runs kicks happens returns falls miss ll re ve s t m d"
+    "runs kicks happens returns falls follow follows miss add adding offering ll re ve s t m d"
 )
-_WORD = rf"(?!(?:{_SMALL}|{_PEOPLE}|{_HELPING})(?![\w-]))[\w$#&][\w'’$#&/+-]*(?:(?<=\b[DMS][rst])\.|(?<=Mrs)\.)?"
+_WORD = (
+    rf"(?!(?:{_SMALL}|{_PEOPLE}|{_HELPING})(?![\w-]))[\w$#&][\w'’$#&/+-]*(?:(?<=\b[DMS][rst])\.|(?<=Mrs)\.)?"
+)
 _RUN = rf"{_WORD}(?: {_WORD}| (?:of|and) (?=(?-i:[A-Z])|school|year|season){_WORD})*"
 _PHRASE = re.compile(
     rf"(?i)(?<![\w'’-])({_RUN})((?: (?:to|with|against|vs\.?|for|of)(?: the| our| an?)? {_RUN}| the {_RUN})?)"
@@ -69,11 +71,25 @@ _TAIL = re.compile(
     rf"(?i)(?:[^\w)'’\"”]|(?<![\w'’-])(?:{_HELPING}|on|at|from|for|by|before|of|to|in|and|the|an?|this|which|until|"
     r"through|between|starting|beginning|starts|begins|due|no later than|please|is|all day|only|now)\b)+$"
 )
-_SCHEDULED = re.compile(
-    rf"(?i)^(.+?),? (?:(?:{_HELPING}|now|still|also|all) )*(?:{_HELPING}|held|set|scheduled|planned|booked|"
+_HAPPENS = (
+    rf"(?:(?:{_HELPING}|now|still|also|all|officially) )*(?:{_HELPING}|be \w+ed|held|set|scheduled|planned|booked|"
     r"confirmed|moved|moving|rescheduled|postponed|changed|coming(?: up)?|back|happening|tak(?:es?|ing) place|"
-    r"runs?|starts?|begins?|kicks? off|happens?|returns?|falls?|meets?)"
+    r"runs?|starts?|begins?|kicks? off|happens?|returns?|falls?|meets?|follows?)"
     rf"(?: (?:on|for|to|from|at|in|this|now|starting))*(?: ?[{HERE}{GAP}]|(?<= at| in) )"
+)
+_SUBJECT = re.compile(rf"(?i)^([^,]+?) {_HAPPENS}")
+_HAPPENS_NEXT = re.compile(rf"(?i),? (?:(?:which|that) (?:\S+ )?)?{_HAPPENS}")
+_INTRODUCED = re.compile(
+    r"(?i)\b(?:(?:join \w+|invited?|invites? you|calendars?|date|time|ready|booked|scheduled|signed up|come|"
+    r"welcome|out) (?:for|to|at)|host(?:s|ing)?|hold(?:s|ing)?|hav(?:e|ing)|has|celebrat\w+|attend(?:ing)?|"
+    r"present(?:s|ing)?|plann(?:ing|ed)|scheduled|booked|lined up|announce|doing|offering|starting|forget|miss|"
+    r"go(?:ing)?(?: to| on)?|head(?:ing|ed)? to|there(?: will be| is|['’]s)|is)"
+    r"(?: (?:an?|the|our|your|their|this|another|next|upcoming))* [\"“]?$"
+)
+_SOMEWHERE = re.compile(r"(?i)\b(?:at|in|from|with|by|outside|near)(?: the| our)? $")
+_SOME_PEOPLE = re.compile(
+    r"(?i)(?:^class|\b(?:students?|child|children|kid|girl|boy|famil(?:y|ies)|parent|grader|player|everyone|"
+    r"team|troop|grade|year \d+|(?:grade|our|whole) class|pt[ao]|folk|friend))s?$"
 )
 _VAGUE = re.compile(
     rf"(?i)(?:(?:big|special|annual|first|new|fun|great) )?(?:{_PEOPLE}|event|date|time|day|night|week|"
@@ -98,21 +114,30 @@ _WHERE = re.compile(
 _DOING = _any(
     "return submit send bring pay complete fill sign turn hand drop order purchase buy register enroll apply "
     "rsvp reply respond confirm book reserve renew email let tell upload update donate pick choose select vote "
-    "finish read get have make schedule notify contact call text venmo log review"
+    "finish read get have make schedule notify contact call text venmo log review do"
 )
 _ORDER = re.compile(
     rf"(?i)(?:^\W*|[,:] |\b(?:please|pls|to|you|must|should|so|and|kindly|can|just)(?: also)? )({_DOING}\b.*)"
 )
 _OWED = re.compile(
     r"(?i)^(.+?),? (?:(?:is|are|will be|was) )?(?:(?:all|now|also|still) )?(?:due\b|"
-    r"(?:must|should|needs? to|ha(?:s|ve) to|(?:is|are) to) be\b|(?:is|are) (?:needed|required|accepted)\b)"
+    r"(?:must|should|needs? to|ha(?:s|ve) to|(?:is|are) to) be\b|(?:is|are) (?:needed|required|accepted|payable)\b|"
+    r"(?:can|may) be\b|(?:must|should) come\b)"
 )
-_WANTED = re.compile(r"(?i)\b(?:i|we)(?:['’](?:ll|d))?(?: \w+)?? (?:need|like|collecting|accepting) (?!to |you )(.+)")
-_LAST_DAY = re.compile(r"(?i)\b(?:(?:last|final) (?:day|date|chance|call)|deadline|due date|cut-?off) (?:to|for) (.+)")
+_WANTED = re.compile(
+    r"(?i)\b(?:i|we)(?:['’](?:ll|d))?(?: \w+)?? (?:need|like|collecting|accepting) (?!to |you )(.+)"
+)
+_LAST_DAY = re.compile(
+    r"(?i)\b(?:(?:last|final) (?:day|date|chance|call)|deadline|due date|cut-?off) (?:to|for) (.+)"
+)
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|them|these|this|they|those|one)\b(?= (?:in|back|to|off)\b|$)")
 _THING = re.compile(
     r"(?i)\b(?:form|slip|packet|fee|payment|money|order|application|waiver|report|project|essay|log|survey|"
     r"envelope|book|deposit|sheet|ticket|donation)s?\b"
+)
+_SAYS_NOTHING = re.compile(
+    rf"(?i)\b(?:(?:to|with) (?-i:[A-Z])[\w. ]+|{_DOING}|{_SMALL}|{_PEOPLE}|do|me|them|know|online|cost|fee|amount|"
+    r"balance|total|payment|forms?|money|registration|closes|ends|per|child|person)\b"
 )
 
 
@@ -126,7 +151,9 @@ def is_vague(title: str) -> bool:
 
 def tidy(words: str) -> str:
     words = " ".join(re.sub(f"[{HERE}{GAP}]", " ", words).split())
-    words = _TAIL.sub("", words[len(lead[0]) - lead[0].endswith("$") :] if (lead := _LEAD_IN.match(words)) else words)
+    words = _TAIL.sub(
+        "", words[len(lead[0]) - lead[0].endswith("$") :] if (lead := _LEAD_IN.match(words)) else words
+    )
     words = re.sub(r"\s*\([^)]*$|(?<![\w.])\)|\(\W*\)", "", words).strip()
     return capitalised(shorten(words.title().replace("'S", "'s") if _shouts(words) else words, _LONGEST))
 
@@ -138,21 +165,31 @@ def _shouts(words: str) -> bool:
 def as_heading(row: str) -> str:
     """The row as a title, if it is short and names something. "Upcoming events" and "Hi all," do not."""
     title = tidy(_CONFIRMING.sub("", row))
-    fits = len(row.split()) <= 9 and not (is_sentence(title) or row.endswith((",", ".", "?")))
+    fits = len(row.split()) <= 9 and not (is_sentence(title) or re.search(r"[,.?]$|: [$#\d]", row))
     return title if fits and not (_NO_TITLE.search(title) or _NO_TITLE.match(row) or is_vague(title)) else ""
 
 
 def occasion_in(text: str) -> str:
-    """The phrase nearest to the day that names an occasion: "field trip to the zoo"."""
+    """The phrase that most likely names what happens: "field trip to the zoo". Empty if none stands out."""
     here = text.find(HERE) if HERE in text else len(text)
-    phrases = [
-        found
-        for found in _PHRASE.finditer(text)
-        if OCCASION.search(found[1]) and not (is_vague(found[1]) and not found[2])
-    ]
-    # "Our class will visit…": a word by itself says less than a phrase.
-    best = min(phrases, key=lambda one: (" " not in one[0], abs(one.end() - here)), default=None)
-    return tidy(best[0]) if best else ""
+    ranked = [(_weight(one), -abs(one.end() - here), one[0]) for one in _PHRASE.finditer(text)]
+    weight, _, words = max(ranked, default=(0, 0, ""))
+    return tidy(words) if weight >= 3 else ""
+
+
+def _weight(phrase: re.Match[str]) -> float:
+    head, before, after = phrase[1], phrase.string[: phrase.start()], phrase.string[phrase.end() :]
+    if _SOME_PEOPLE.search(head) or is_vague(phrase[0]):
+        return 0
+    is_an_occasion, is_somewhere = bool(OCCASION.search(head)), bool(_SOMEWHERE.search(before[-20:]))
+    return (
+        3 * (is_an_occasion and not is_vague(head))
+        + 3 * (not is_somewhere and bool(_HAPPENS_NEXT.match(after)))
+        + 2.5 * bool(_INTRODUCED.search(before[-50:]))
+        + 1 * bool(re.search(r"[A-Z]\S+ [A-Z]", head))
+        + 0.5 * (" " in phrase[0])
+        - (0 if not is_somewhere else 0.5 if is_an_occasion and not _PLACE.search(head) else 2)
+    )
 
 
 def event_title(text: str) -> tuple[str, str]:
@@ -163,15 +200,18 @@ def event_title(text: str) -> tuple[str, str]:
     if not is_sentence(_LEAD_IN.sub("", text)):
         return _of_a_row(text)
     text = re.sub(rf" ?\([^(){HERE}]*\)", "", text)
-    scheduled = _SCHEDULED.match(_LEAD_IN.sub("", re.split(rf"[:;!] (?=.*{HERE})", text)[-1]))
-    subject = tidy(scheduled[1]) if scheduled else ""
-    if subject and not is_sentence(subject) and len(subject.split()) <= 8:
-        if OCCASION.search(subject) or not occasion_in(text):
-            title, place = _of_a_row(subject)
-            return title, _place_in(text) or place
-    title = _closing(text) or occasion_in(text) or _gist(text)
+    title = _closing(text) or _subject(text) or occasion_in(text) or _gist(text)
     place = _place_in(text)
     return title, "" if place in title else place
+
+
+def _subject(text: str) -> str:
+    """Of "The book fair runs ¦"."""
+    found = _SUBJECT.match(_LEAD_IN.sub("", re.split(rf"[:;!] (?=.*{HERE})", text)[-1]))
+    subject = tidy(found[1]) if found else ""
+    if is_sentence(subject) or len(subject.split()) > 8 or _SOME_PEOPLE.search(subject):
+        return ""
+    return _of_a_row(subject)[0] if OCCASION.search(subject) or not OCCASION.search(text) else ""
 
 
 def _of_a_row(text: str) -> tuple[str, str]:
@@ -201,9 +241,11 @@ def _says_more(words: str, title: str) -> bool:
 
 def _closing(text: str) -> str:
     """ "There will be no school" and "the center is closed" hold no phrase that names them."""
-    if none := re.search(rf"(?i)\bno (?:school|daycare|{_OCCASIONS}(?:es)?)\b", text):
+    if none := re.search(rf"(?i)\bno (?:school|daycare|{_OCCASIONS}(?:e?s)?)\b(?! (?:is|are|needed|req))", text):
         return capitalised(none[0])
-    shut = re.search(rf"(?i)({_RUN}|we)(?:['’]\w+| {_HELPING})* (closed|dismiss(?:ed|es)?(?: early)?)\b", text)
+    shut = re.search(
+        rf"(?i)\b({_RUN}|we)(?:['’]\w+| {_HELPING})* (closed|dismiss(?:ed|es)?(?: early)?)\b", text
+    )
     return tidy(f"{shut[1]} {shut[2]}".lower().removeprefix("we ")) if shut else ""
 
 
@@ -233,19 +275,23 @@ def task_title(text: str, earlier: str) -> str:
     """What is to be done by the day. `earlier` is the sentence before, which "return it" points to."""
     text = re.sub(rf" ?\([^(){HERE}]*\)", "", text).replace(f"{GAP} ", "")
     before, _, after = text.partition(HERE)
-    for side in (before, after, f"{before} {after}"):
-        side = _LEAD_IN.sub("", side) if side is after else side
-        clause = re.split(r"[:;!] (?=.*\w)|, (?:and|so|but) ", side)[-1]
+    for side in (before, _LEAD_IN.sub("", after), f"{before} {after}"):
+        clause = re.split(r"[;!] (?=.*\w)|: (?=.* (?:is|are|be) )|, (?:and|so|but) ", side)[-1]
         found = (
             _LAST_DAY.search(side)
-            or (_OWED.match(clause) if not re.match(r"(?i)\W*please", clause) else None)
+            or (_OWED.match(clause) if not re.search(r"(?i)\bplease", clause) else None)
             or _WANTED.search(side)
             or _last_order(side)
         )
-        if found and not _VAGUE.fullmatch(title := _first_clause(found[1])) or (found and title == "RSVP"):
-            return _with_its_object(title, earlier)
+        if found and (not is_vague(title := _first_clause(found[1])) or title == "RSVP"):
+            return _with_its_object(title, f"{earlier} {side[: side.find(found[1])]}")
     cells = (tidy(re.sub(r"(?i)\b(?:deadline|due(?: date)?)\b", "", cell)) for cell in _CELLS.split(text))
-    return next((cell for cell in cells if not is_vague(cell)), "") or _thing_in(earlier)
+    return shorten(": ".join([cell for cell in cells if not is_vague(cell)][:2]), _LONGEST)
+
+
+def says_what(title: str) -> bool:
+    """ "RSVP to Dana", "Pay $40" and "Do so" do not say what they are for."""
+    return bool(re.search(r"[^\W\d]", _SAYS_NOTHING.sub("", title)))
 
 
 def _last_order(text: str) -> re.Match[str] | None:
@@ -259,11 +305,13 @@ def _first_clause(words: str) -> str:
 
 
 def _with_its_object(title: str, earlier: str) -> str:
-    thing = _thing_in(earlier)
-    return _POINTS_BACK.sub(lambda _: f"the {thing[0].lower()}{thing[1:]}", title, count=1) if thing else title
+    thing = thing_in(earlier)
+    return (
+        _POINTS_BACK.sub(lambda _: f"the {thing[0].lower()}{thing[1:]}", title, count=1) if thing else title
+    )
 
 
-def _thing_in(text: str) -> str:
+def thing_in(text: str) -> str:
     for phrase in _PHRASE.finditer(text):
         if thing := _THING.search(phrase[1]):
             return tidy(phrase[1][: thing.end()])

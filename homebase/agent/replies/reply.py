@@ -29,6 +29,7 @@ class Reply:
     question: str | None = None
     steps: list[Step] = field(default_factory=list)
     grant: GrantCard | None = None
+    checklist: list[Step] = field(default_factory=list)  # from outside text, for this person to answer
     unknown_contact: str | None = None  # a name that an adult could save, and then answer with
     speakers: tuple[str, ...] = ()  # who may really be typing, and should switch to their own name
     unkept: bool = False  # the request's words must not stay where the next person could read them

@@ -1,4 +1,4 @@
-"""A request of several lines. Most are pasted, so a line is no instruction unless the first makes it one."""
+"""A request of several lines. It is outside text, unless it plainly opens with the person's own request."""
 
 import re
 from collections.abc import Callable
@@ -13,16 +13,30 @@ from homebase.actions.shopping import ADD_ITEM
 from homebase.actions.tasks import ADD_TASK
 from homebase.agent.arrange import arrange
 from homebase.agent.labels import RIDERS
+from homebase.agent.outside.layout import is_a_letter
+from homebase.agent.outside.mentions import DAY
 from homebase.agent.turns.secrets import Hush, Read, hush_in
 from homebase.agent.turns.turn import Turn
 from homebase.catalogue import ACTION_FOR
+from homebase.common.errors import BadInput
+from homebase.common.limits import LONGEST_REQUEST
 from homebase.common.matching import keywords
 from homebase.common.text import counted, lines_of
 
+TOO_LONG = f"That is over {LONGEST_REQUEST:,} characters. Ask for it in smaller parts."
 _BULLET = re.compile(r"^(?:(?:[-*•–·☐]|\d{1,2}[.)]|\[ ?\])\s+)+")
 _REQUEST = re.compile(
     r"(?i)(?:(?:please|can you|could you) )*"
     r"(?:add|put|buy|order|we need|remind|tell|text|email|message|send|draft|write|save|append|take|move)\b"
+)
+# Mail opens like this too.
+_HEADLINE = re.compile(
+    r"(?i)(?:please )?(?:save the date|take note|(?:message|text|email|order)s?(?: from\b| ?[:#]| (?:no|number|"
+    r"confirm\w+|status|sent|received)\b)|(?:order|buy|send|put) your\b|we need (?:you|your|volunteers|help)\b)"
+)
+_DATES = re.compile(
+    r"(?i)(?:add|put|get|find|pull|save)(?: out)?(?: all)?(?: the)?(?: dates| deadlines| events| and)+"
+    r"(?: from| in| out of)?(?: email| mail| newsletter| message)?"
 )
 _HEADING = re.compile(r"(?:(?i:please|can you|could you) )*(.+?):(?:\s+|$)")
 _THESE = re.compile(r"(?i) (?:all )?(?:these|this|the following)(?: items| things| lines)?\b")
@@ -35,7 +49,7 @@ _TASKS = re.compile(r"(?i)add(?: as| to| to my| to the)? (?:task|chore|reminder|
 _EVENTS = re.compile(r"(?i)(?:add|put)(?: events| (?:to|on)(?: the| my| our)? calendar)+")
 _STAND_IN = "water the plants"  # read in the place of the lines, to learn what a heading asks for
 _ADDING = (ADD_ITEM.name, ADD_TASK.name, ADD_EVENT.name)
-_FROM_OUTSIDE = (ADD_TASK.name, ADD_EVENT.name)
+_DATED = (ADD_TASK.name, ADD_EVENT.name)
 _MOST_WORDS_IN_AN_ITEM = 6
 
 
@@ -45,6 +59,7 @@ class Paste:
     unused: list[str] = field(default_factory=list)  # the lines that became no draft
     asked_for: bool = False  # or else the drafts are only offered
     hushes: list[Hush] = field(default_factory=list)  # from the person's own lines, never from pasted ones
+    outside: str = ""  # what someone else wrote, which is only searched for dates
 
     def take(self, line: str, drafts: list[Draft]) -> None:
         self.drafts += drafts
@@ -82,11 +97,41 @@ def read_paste(text: str, read: Read, context: Context) -> Paste:
     if hush and _is_all(hush, first):  # "keep this from Mia:"
         below = read_paste(rest.strip(), read, context) if rest.strip() else Paste()
         return replace(below, hushes=[hush, *below.hushes])
+    if _HEADLINE.match(text):
+        return Paste(outside=text)
     paste = heading and _under(_THESE.sub("", heading[1]), text[heading.end() :], read, context)
     bare = _THESE.sub("", first.strip())
-    if not heading and any(kind.fullmatch(bare) for kind in (_SHOPPING, _EVENTS)):  # it needs no colon
+    if not heading and any(
+        kind.fullmatch(bare) for kind in (_SHOPPING, _EVENTS, _DATES)
+    ):  # it needs no colon
         paste = _under(bare, rest, read, context)
-    return paste or _line_by_line(_lines(text), read, context)
+    if paste:
+        return paste
+    lines = _lines(text)
+    if (
+        len(text) > LONGEST_REQUEST
+        or is_a_letter(text)
+        or not (_are_requests(lines) or _is_a_list(lines, context))
+    ):
+        return Paste(outside=text)
+    return _line_by_line(lines, read, context)
+
+
+def _are_requests(lines: list[str]) -> bool:
+    """One line that opens like a request does not make the dated lines under it the person's own."""
+    return bool(_REQUEST.match(lines[0])) and not _holds_dates(
+        [one for one in lines if not _REQUEST.match(one)]
+    )
+
+
+def _holds_dates(lines: list[str]) -> bool:
+    """Dates such as "March 9", on enough lines that it is a schedule and not a list."""
+    dated = sum(any(found["date"] for found in DAY.finditer(line)) for line in lines)
+    return dated > 0 and dated * 4 >= len(lines)
+
+
+def _is_a_list(lines: list[str], context: Context) -> bool:
+    return all(map(_could_be_an_item, lines)) and any(are_goods([line], context) for line in lines)
 
 
 def _under(heading: str, body: str, read: Read, context: Context) -> Paste | None:
@@ -102,6 +147,14 @@ def _under(heading: str, body: str, read: Read, context: Context) -> Paste | Non
                 paste.take(line, [] if held or line.endswith(":") else drafts_of(line))
         return paste
 
+    if _DATES.fullmatch(heading) and not _EVENTS.fullmatch(heading):
+        return Paste(outside=body)
+    if (heading.lower() == "add" or _EVENTS.fullmatch(heading)) and (
+        is_a_letter(body) or _holds_dates(_lines(body))
+    ):
+        return Paste(outside=body)
+    if len(body) > LONGEST_REQUEST and (_REQUEST.match(heading) or _SHOPPING.fullmatch(heading)):
+        raise BadInput(TOO_LONG)
     if tasks := _TASKS.fullmatch(heading):
         return each(lambda line: _task(f"add a task{tasks[1]}:", line, read))
     if _SHOPPING.fullmatch(heading):
@@ -149,7 +202,7 @@ def _drafts(words: str, read: Read, *intents: str) -> list[Draft]:
 
 def _dated(line: str, read: Read) -> list[Draft]:
     """Under a bare "add these:", "soccer Friday at 4" is nothing to buy."""
-    return _drafts(f"add {line}", read, *_FROM_OUTSIDE) if dates_within(line) else []
+    return _drafts(f"add {line}", read, *_DATED) if dates_within(line) else []
 
 
 def _item(line: str, read: Read) -> list[Draft]:
@@ -180,7 +233,7 @@ def _task(opening: str, line: str, read: Read) -> list[Draft]:
 def _line_by_line(lines: list[str], read: Read, context: Context) -> Paste:
     """Only lines that each add something, the first of them plainly a request, need no yes."""
     own, paste = bool(_REQUEST.match(lines[0])), Paste()
-    is_a_list = all(map(_could_be_an_item, lines)) and any(are_goods([line], context) for line in lines)
+    is_a_list = _is_a_list(lines, context)
     paste.asked_for = own
     for line in lines:
         is_theirs = own and (_REQUEST.match(line) or _is_all(_hush(line, read, context), line))
@@ -194,7 +247,7 @@ def _line_by_line(lines: list[str], read: Read, context: Context) -> Paste:
             paste.asked_for &= are_goods([line], context)
         else:
             requested = own and bool(_REQUEST.match(line))
-            drafts = _drafts(line, read, *(() if requested else _FROM_OUTSIDE))
+            drafts = _drafts(line, read, *(() if requested else _DATED))
             paste.asked_for &= requested
         paste.take(line, drafts)
     paste.asked_for &= not paste.unused and all(one.sure and one.intent in _ADDING for one in paste.drafts)

@@ -62,4 +62,5 @@ def concerns_about(step: Step, facts: Facts, call: Call) -> list[Concern]:
         return []
     checks = checks_of(step.declared.domain)
     found = checks.concerns(step, facts, call) if step.origin != "hand" or checks.warns_the_hand else ()
-    return [concern for concern in found if concern.kind not in step.heard]
+    doubts = [Concern(kind="doubt", fact=step.doubt)] if step.doubt else []
+    return [concern for concern in (*doubts, *found) if concern.kind not in step.heard]

@@ -36,6 +36,8 @@ def inherit(step: Step, replaces: str | None, editor: str | None, context: HomeC
     step.also_asked_by, step.secret = old.also_asked_by, old.secret or step.secret
     if step.judgment is None:  # only a fresh judgment can lift the last one's doubt
         step.guidance = old.guidance
+    if all(step.args.get(name) == old.args.get(name) for name in ("start", "due")):
+        step.doubt = old.doubt
     step.heard, step.grant = [*old.heard, *step.heard], old.grant
     step.args = tool_of(find_action(step.action)).edited(step.args, old.args)
     return old

@@ -22,11 +22,12 @@ _ORIGINS = {"hand": "by hand", "routine": "through a routine", "mcp": "through a
 
 
 def request_facts(step: Step, status: Status) -> Facts:
+    whose = "Your words" if step.person == status.person else "Their words"
     asked = (step.person or "Someone", _ORIGINS.get(step.origin), status.say(step.created_at))
     return facts(
         ("Secret from", listed(step.kept_from_besides(status.person))),
         ("Asked by", ", ".join(filter(None, asked))),
-        ("Their words" if step.person != status.person else "Your words", step.words and f"“{step.words}”"),
+        ("Its line" if step.outside else whose, step.words and f"“{step.words}”"),
         ("Why I ask", step.because),
         ("Comes from", step.outside),
         ("Said yes", listed(sorted(step.approved_by))),

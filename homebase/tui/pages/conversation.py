@@ -13,7 +13,7 @@ from textual.widgets import Button, Static
 
 from homebase.agent.replies.reply import Passage, Reply
 from homebase.common.text import clean, shorten
-from homebase.tui.approving import decide_each, decide_grant
+from homebase.tui.approving import decide_checklist, decide_each, decide_grant
 from homebase.tui.background import explain, flow, off_thread, refresher
 from homebase.tui.dialogs.dialog import Choice
 from homebase.tui.dialogs.remove_event import offer_removals
@@ -23,7 +23,7 @@ from homebase.tui.page_host import PageHost
 from homebase.tui.pages.page import Page
 from homebase.tui.plain_text import cell
 from homebase.tui.themes import BRAND, MUTED
-from homebase.tui.widgets.prompt import Prompt
+from homebase.tui.widgets.prompt import Prompt, dropped_file
 from homebase.tui.widgets.today import Today, today_rows
 from homebase.tui.widgets.transcript import Transcript
 
@@ -44,7 +44,8 @@ class ConversationPage(Page):
     help = (
         "Ask in your own words, several things at once if you like. I do what is mine to do, ask before "
         "the rest, and never spend, cancel, delete or speak as you. Afterwards you can say “make it 4”, "
-        "“undo that” or “why?”. The up key brings back what you asked before.\n\n"
+        "“undo that” or “why?”. The up key brings back what you asked before, and ctrl+j starts a new line. "
+        "Paste an email, or drop a file here, for a checklist of its dates.\n\n"
         "✓ done   ◔ waiting   → left to you   ✗ not done   ? a question"
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -128,7 +129,7 @@ class ConversationPage(Page):
         self.call_after_refresh(self.refresh_bindings)
         return mounting
 
-    def on_input_submitted(self, message: Prompt.Submitted) -> None:
+    def on_prompt_submitted(self, message: Prompt.Submitted) -> None:
         if text := clean(message.value).strip():
             self._typed_ahead.append(text)
             self._work_through()
@@ -158,7 +159,9 @@ class ConversationPage(Page):
         self._offer(list(offers_in(reply, self.host, self._say)))
         self.host.remember(*reply.steps)
         self.host.reload()
-        if not (reply.grant and reply.grant.worth_asking) or await decide_grant(self.host, reply.grant):
+        if reply.checklist:
+            await decide_checklist(self.host, reply.checklist, reply.passages)
+        elif not (reply.grant and reply.grant.worth_asking) or await decide_grant(self.host, reply.grant):
             await decide_each(self.host, reply.steps)
         await offer_removals(self.host, reply.steps)
 
@@ -181,7 +184,10 @@ class ConversationPage(Page):
 
     def _ask(self, text: str) -> Reply:
         """Keeps the reply from the thread itself, so that it is there even if the person has signed out."""
-        reply = self.session.ask(text, conversation=self._state.conversation)
+        if file := dropped_file(text):
+            reply = self.session.ask_file(file, conversation=self._state.conversation)
+        else:
+            reply = self.session.ask(text, conversation=self._state.conversation)
         if reply.unkept:
             self._state.remove_last(text)
         self._state.transcript += reply.passages

@@ -7,6 +7,7 @@ from textual.widget import AwaitMount, Widget
 from textual.widgets import Static
 
 from homebase.agent.replies.reply import Passage
+from homebase.common.text import counted, shorten
 from homebase.tui.plain_text import plain
 from homebase.tui.widgets.link import Link
 from homebase.tui.widgets.passage import views_of
@@ -14,10 +15,16 @@ from homebase.tui.widgets.passage import views_of
 Said = str | Passage
 
 _MOST_SHOWN = 200
+_MOST_LINES = 8
 
 
 def _views(said: Said) -> list[Widget]:
-    return [Static(plain(said), classes="request")] if isinstance(said, str) else list(views_of(said))
+    if not isinstance(said, str):
+        return list(views_of(said))
+    lines = [line for line in said.split("\n") if line.strip()]
+    if len(lines) > _MOST_LINES or len(said) > _MOST_LINES * 200:  # a pasted mail would bury its answer
+        said = "\n".join([*map(shorten, lines[:3]), f"… {counted(len(lines), 'line')} in all"])
+    return [Static(plain(said), classes="request")]
 
 
 class Transcript(VerticalScroll, can_focus=False):
