@@ -35,7 +35,7 @@ def _compile() -> None:
     compileall.compile_dir(Path(homebase.__file__).parent, quiet=1)
 
 
-def _homebase(home: Path, *words: str) -> list[str | Path]:
+def homebase_command(home: Path, *words: str) -> list[str | Path]:
     _compile()
     return [_PROGRAMS / "homebase", *words, "--home", home, "--now", NOW.isoformat()]
 
@@ -54,10 +54,10 @@ def _khal_cache(bench: Bench) -> Path:
 
 def first_index(bench: Bench) -> Iterator[Line]:
     """A week's agenda with no cache, once each."""
-    bench.seconds(_homebase(bench.full, "approvals"))  # compiles the rules, which khal has no need to
+    bench.seconds(homebase_command(bench.full, "approvals"))  # compiles the rules, which khal has no need to
     _khal_cache(bench).unlink(missing_ok=True)
     shutil.rmtree(bench.full / ".cache", ignore_errors=True)
-    ours = bench.seconds(_homebase(bench.full, "agenda"))
+    ours = bench.seconds(homebase_command(bench.full, "agenda"))
     khal = bench.seconds(_khal_list(bench))
     yield Line("First index of the calendar", "s", ours, limit=1, baseline=("khal", khal))
 
@@ -67,7 +67,7 @@ def commands(bench: Bench) -> Iterator[Line]:
         ("`homebase agenda`, a week", 0.6): ("agenda",),
         ('`homebase ask "what\'s on tomorrow"`', 0.5): ("ask", "what's on tomorrow", "--as", "Dana"),
     }
-    ours = [_homebase(home, *words) for words in asked.values() for home in (bench.full, bench.tenth)]
+    ours = [homebase_command(home, *words) for words in asked.values() for home in (bench.full, bench.tenth)]
     khal, *times = bench.medians(_khal_list(bench), *ours)
     for (what, goal), full, tenth in zip(asked, times[::2], times[1::2], strict=True):
         yield Line(what, "s", full, tenth, limit=goal, baseline=("`khal list`", khal))

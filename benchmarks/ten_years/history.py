@@ -5,13 +5,14 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from decimal import Decimal
 from itertools import cycle
 from pathlib import Path
 from random import Random
 
 from homebase import Home
 from homebase.authority.steps import Step
-from homebase.common.records import Task
+from homebase.common.records import Expense, Meal, Note, Task
 from homebase.household.folder import HomeFolder
 from homebase.storage import Store
 from homebase.storage.log import Entry
@@ -41,6 +42,14 @@ _FILLINGS = {
     "staple": ("diapers", "vitamins", "paper towels", "coffee"),
     "chore": ("water the plants", "clean the garage", "return the library books", "walk the dog"),
 }
+_DISHES = ("tacos", "soup", "lasagna", "stir fry", "pizza", "curry")
+_COSTS = ("gas", "groceries", "the sitter", "school lunch", "parking")
+_JOTTINGS = (
+    "{}'s shoe size is {}",
+    "gave {} 5ml of tylenol at {}",
+    "{} read {} chapters",
+    "{}'s locker is 1{}",
+)
 _LIVED = 300
 
 
@@ -63,6 +72,17 @@ def write_history(folder: HomeFolder, entries: int, now: datetime, past: timedel
                 at = now - timedelta(days=1) - past * (1 - written / entries)
                 _copy(random.choice(lived), source, store, at.replace(microsecond=0))
         store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def write_jottings(folder: HomeFolder, now: datetime, past: timedelta, random: Random) -> None:
+    """A dinner, a sum spent and a note for every day."""
+    store = Store(folder)
+    with store.db.transaction():
+        for at in (now - timedelta(days) for days in range(past.days, 0, -1)):
+            adult, child, number = random.choice(PEOPLE[:2]), random.choice(PEOPLE[2:]), random.randint(2, 9)
+            store.meals.add(Meal(0, at.date(), random.choice(_DISHES)))
+            store.expenses.put(Expense(0, at.date(), Decimal(7 * number), random.choice(_COSTS), adult))
+            store.notes.put(Note(0, random.choice(_JOTTINGS).format(child, number), adult, at))
 
 
 def _live(home: Home, store: Store, requests: int, random: Random) -> Iterator[_Lived]:

@@ -21,7 +21,7 @@ from textual.worker import Worker
 
 from homebase.agent.replies.reply import Passage
 from homebase.tui import HomebaseApp
-from homebase.tui.dialogs.ask import Ask
+from homebase.tui.dialogs.question import Question
 from homebase.tui.main_screen import MainScreen
 from homebase.tui.pages import PAGES
 from homebase.tui.pages.audit import AuditPage
@@ -97,10 +97,10 @@ class Sitting:
         await self.at_rest()
 
     def _asking(self) -> bool:
-        return isinstance(self._app.screen, Ask) and self._app.screen.is_mounted
+        return isinstance(self._app.screen, Question) and self._app.screen.is_mounted
 
-    async def say(self, words: str) -> None:
-        """Then approve whatever asks, and take it all back, so that the home stays as it was."""
+    async def say(self, words: str, answer: str = "y") -> None:
+        """Then answer whatever asks, and take it all back, so that the home stays as it was."""
         page = await self._main_screen.open(ConversationPage)
         page.prompt.put(words)
         await self.at_rest()
@@ -120,8 +120,8 @@ class Sitting:
             raise SystemExit(f"“{words}” was not served: {said.text}")
         await self.at_rest()
         while self._asking():
-            await asyncio.sleep(Ask.QUIET_SECONDS)
-            self._press("y")
+            await asyncio.sleep(Question.QUIET_SECONDS)
+            self._press(answer)
             await self.until(lambda: not self._asking())
             await self.at_rest()
         while self._main_screen.check_action("undo", ()):
