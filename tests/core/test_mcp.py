@@ -30,7 +30,7 @@ async def test_an_assistant_acts_for_one_person_under_the_same_rules(home):
 
         offered = {tool.name for tool in (await client.list_tools()).tools}
         actions = {name.replace(".", "_") for name, action in CATALOGUE.items() if not action.by_hand}
-        assert offered == actions | {"step_status"}
+        assert offered == actions | {"step_status", "find_dates"}
         assert (await call("shopping.list"))["outcome"] == "error"
         assert "rice" in (await call("shopping_list"))["reply"]
         assert (await call("pantry_set", item="coffee", count=0))["outcome"] == "refused"
