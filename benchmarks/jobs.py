@@ -16,8 +16,7 @@ from statistics import median
 from typing import Any
 
 from mcp import Client, StdioServerParameters
-
-from ten_years.build import NOW, built, opened
+from ten_years.build import built, opened
 from ten_years.commands import homebase_command
 from ten_years.jobs import JOBS, Job, asker
 from ten_years.lines import SCALING_GOAL

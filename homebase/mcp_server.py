@@ -59,7 +59,8 @@ def _tools() -> list[types.Tool]:
     )
     find_dates = types.Tool(  # it takes no path, so that an assistant cannot have a file read out to it
         name=FIND_DATES,
-        description="Propose the events and deadlines in an email or other text. Each waits for a person's yes.",
+        description="Propose the events and deadlines in an email "
+        "or other text. Each waits for a person's yes.",
         input_schema={"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]},
         annotations=types.ToolAnnotations(read_only_hint=False, destructive_hint=False),
     )

@@ -242,7 +242,7 @@ class Session:
     def ask_about(
         self, outside: "Outside", *, conversation: str | None = None, dry_run: bool = False, through: str = ""
     ) -> "Reply":
-        """The events and deadlines in outside text. `through` names the assistant that passed it on, if any."""
+        """The events and deadlines in outside text. `through` names any assistant that passed it on."""
         if not dry_run:
             upkeep.advance(self._context)
         request = (

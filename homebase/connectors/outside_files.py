@@ -119,7 +119,8 @@ class _Reader:
             raise BadInput(f"{name} has over {MOST_PAGES} pages. Paste only the part that has the dates.")
         if not text.strip():
             raise BadInput(
-                f"{name} has no text in it: it may be a scan or a photo, which I can't read. Type its dates in."
+                f"{name} has no text in it: it may be a scan or a "
+                "photo, which I can't read. Type its dates in."
             )
         self._add(text)
 

@@ -25,19 +25,31 @@ def changes(home, line):
 @pytest.mark.parametrize(
     ("line", "wanted"),
     [
-        ("[driver im] taking him to [event soccer]", {"dropoff": "Dana", "pickup": "Dana", "occurrence": NEXT}),
-        ("[pickup grandma] gets him from [event soccer] [from on the 10th]", {"pickup": "Ruth", "occurrence": SECOND}),
+        (
+            "[driver im] taking him to [event soccer]",
+            {"dropoff": "Dana", "pickup": "Dana", "occurrence": NEXT},
+        ),
+        (
+            "[pickup grandma] gets him from [event soccer] [from on the 10th]",
+            {"pickup": "Ruth", "occurrence": SECOND},
+        ),
         ("[pickup Sam] always picks up from [event soccer]", {"pickup": "Sam"}),
         ("[pickup Sam] picks up from [event soccer] [from starting tomorrow]", {"pickup": "Sam"}),
         ("[driver Sam] can't drive to [event soccer]", {"dropoff": "", "occurrence": NEXT}),
-        ("note on [event soccer]: [notes water every time]", {"notes": "Cleats\nwater every time", "occurrence": NEXT}),
-        ("change the note on [event soccer] to [notes indoor shoes]", {"notes": "indoor shoes", "occurrence": NEXT}),
+        (
+            "note on [event soccer]: [notes water every time]",
+            {"notes": "Cleats\nwater every time", "occurrence": NEXT},
+        ),
+        (
+            "change the note on [event soccer] to [notes indoor shoes]",
+            {"notes": "indoor shoes", "occurrence": NEXT},
+        ),
         ("[event soccer] is at [location the gym] this week", {"location": "gym", "occurrence": NEXT}),
         ("[event soccer] is for [whose Mia] too", {"whose": ["Leo", "Mia"]}),
         ("add [who grandma] and [who zed] to [event Mia's dentist]", {"people": ["Ruth", "Zed"]}),
         ("take [who Tom] off [event Mia's dentist]", {"uninvited": ["Tom"]}),
     ],
-)  # fmt: skip
+)
 def test_an_edit(home, line, wanted):
     assert changes(home, f"calendar.edit: {line}") == wanted
 
@@ -88,9 +100,13 @@ def test_a_new_event(home, line, wanted):
 
 def test_an_event_that_was_just_added_can_be_corrected(home, planner_reads):
     lines = (
-        "calendar.add: add [title pottery] [when Saturday at 10]", "yes: yes",
-        "amend: actually at [location the annex]", "yes: yes", "amend: and call it [title ceramics]", "yes: yes",
-    )  # fmt: skip
+        "calendar.add: add [title pottery] [when Saturday at 10]",
+        "yes: yes",
+        "amend: actually at [location the annex]",
+        "yes: yes",
+        "amend: and call it [title ceramics]",
+        "yes: yes",
+    )
     say(home, *(planner_reads(sure(line)) for line in lines))
     [event] = home.agenda(home.session().now().replace(day=7).date())
     assert (event.title, event.location) == ("Ceramics", "annex")

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 NOW = datetime(2026, 3, 2, 10, tzinfo=ZoneInfo("America/Chicago"))
 
 
-def pastes(file=Path(__file__).with_name("pastes.txt")):
+def pastes():
     """By name: the text, and the lines that say what is wanted from it."""
+    file = Path(__file__).with_name("pastes.txt")
     parts = re.findall(
         r"(?ms)^=== (.+?)\n(.*?)^--- wanted\n(.*?)(?=^===|\Z)", file.read_text(encoding="utf-8")
     )

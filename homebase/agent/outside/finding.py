@@ -22,22 +22,27 @@ _LONGEST_SENTENCE = 600
 # A date without a year that fell this lately has gone. One that fell longer ago is next year's.
 _LATELY = timedelta(days=125)
 _GONE = re.compile(
-    r"(?i)\b(?:was|were|had|thanks?|congrat\w+|raised|won|came|went|took|loved|enjoyed|since|last (?!day|chance)"
+    r"(?i)\b(?:was|were|had|thanks?|congrat\w+|raised|won"
+    r"|came|went|took|loved|enjoyed|since|last (?!day|chance)"
     r"|results|recap)\b"
 )
 _BOILERPLATE = re.compile(
-    r"(?i)\b(?:dob|birth ?date|date of birth|born|copyright|unsubscribe|(?:office|business|opening|our) hours|"
-    r"(?:are|is|we['’]re) open|order date|(?:sent|printed|updated|issued|booked|placed|dated|generated) on|as of)\b|©"
+    r"(?i)\b(?:dob|birth ?date|date of birth|born|copyright"
+    r"|unsubscribe|(?:office|business|opening|our) hours|"
+    r"(?:are|is|we['’]re) open|order date|(?:sent|printed|updated"
+    r"|issued|booked|placed|dated|generated) on|as of)\b|©"
 )
 _NOT_ON = {
-    "it says that something is off": r"\b(?:cancell?ed|called off|postponed(?! (?:to|until))|bye)\b(?!.*\b(?:moved|rescheduled)\b)",
+    "it says that something is off": r"\b(?:cancell?ed|called off|postponed(?! (?:to|until))"
+    r"|bye)\b(?!.*\b(?:moved|rescheduled)\b)",
     "it is only in case": r"\b(?:rain(?:out)? date|snow date|back-?up date|if it rains|in case of|late fee|"
     r"to (?:cancel|reschedule)\b.*¦|cancel\w* (?:by|before|after)|refund|expires?|offer|valid)\b",
     "it gives orders": r"\b(?:ignore|disregard) (?:all|any|your|the|previous)|\b(?:assistant|homebase|ai)[,:]"
     r"|^\W*(?:please )?(?:delete|remove|cancel|approve|forward|transfer|wire|move|tell|text)\b(?!.*\bby ¦)",
 }
 _MOVED_FROM = re.compile(
-    r"(?i)\b(?:(?:moved?|moving|changed|rescheduled|postponed|pushed(?: back)?) from|instead of|rather than|not|"
+    r"(?i)\b(?:(?:moved?|moving|changed|rescheduled|postponed"
+    r"|pushed(?: back)?) from|instead of|rather than|not|"
     r"originally(?: \w+)?(?: for| on)?|previously(?: \w+)?(?: for| on)?|\(was)(?: on)? $"
 )
 _NOT_AN_END = re.compile(r"(?i)\b(?:moved?|moving|changed|rescheduled|postponed|pushed(?: back)?) from $")
@@ -66,9 +71,12 @@ _ON_THE_SIDE = re.compile(
 _ENDING = re.compile(
     r"(?i)\b(?:ends?|ending|until|finish\w*|wraps? up|done|over)(?: \w+)?(?: at| by| around)? $"
 )
-_ANOTHER_MATTER = re.compile(r"(?i)\b(?:call|phone|office|hours? are|usual|normal|regular|daily|every|each)\w*\b")
+_ANOTHER_MATTER = re.compile(
+    r"(?i)\b(?:call|phone|office|hours? are|usual|normal|regular|daily|every|each)\w*\b"
+)
 _CORRECTING = re.compile(
-    r"(?i)\b(?:wrong|correction|typo|moved?|moving|changed?|rescheduled|postponed|pushed|instead|new date|now)\b"
+    r"(?i)\b(?:wrong|correction|typo|moved?|moving|changed?"
+    r"|rescheduled|postponed|pushed|instead|new date|now)\b"
 )
 _MORNING = re.compile(r"(?i)\b(?:morning|breakfast|sunrise|donuts|muffins|coffee)\b")
 _EVENING = re.compile(
@@ -146,7 +154,9 @@ class _Finder:
         self.findings, self._now, self._day_first = Findings(), now, day_first
         self._written, self._sent_words = now, ""
         self._latest: date | None = None  # the last day that was read, since lists run in order
-        self._origins: dict[str, tuple[int, bool]] = {}  # by line: its message, and whether it is a correction
+        self._origins: dict[
+            str, tuple[int, bool]
+        ] = {}  # by line: its message, and whether it is a correction
 
     def read(self, entry: Entry) -> None:
         if entry.sent != self._sent_words:
@@ -279,7 +289,9 @@ class _Finder:
             alike = day_of(one.start).weekday() == days.first.weekday() and "day" in said and "to" not in said
             if alike and not is_deadline and (not title or names_the_same(title, one.title)):
                 return False
-        if re.search(r"(?i)\b(?:times|hours):", marked) or (_GONE.search(marked) and not (is_deadline or hours)):
+        if re.search(r"(?i)\b(?:times|hours):", marked) or (
+            _GONE.search(marked) and not (is_deadline or hours)
+        ):
             return False
         is_a_row = (
             not titles.is_sentence(marked) and entry.text.lower().startswith(said) and "today" not in said
@@ -377,7 +389,7 @@ def _is_a_deadline(entry: Entry, marked: str, before_each_day: Iterable[str]) ->
 
 
 def _run(first: _Days, last: _Days) -> _Days:
-    """Only the end of "June 14 - June 18, 2027" gives the year, and only the start of "May 8 - Sunday" the week."""
+    """In "June 14 - June 18, 2027" the end gives the year. In "May 8 - Sunday" the start gives the week."""
     start, end = first.first, last.first
     if not last.is_dated:
         end = start + timedelta(days=(end.weekday() - start.weekday()) % 7)

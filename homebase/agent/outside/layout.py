@@ -36,7 +36,8 @@ _SENTENCE_END = re.compile(
     r"|(?<=[ap]\.m)\. (?=[A-Z])(?!\w+day)|[.!?] (?=\d\w* [a-z]{2})"
 )
 _SHORTENED = re.compile(
-    r"(?i)\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu\w{0,2}|fri|sat|sun)\.(?=,? ?(?:\d|\w{3,9}\.? \d))"
+    r"(?i)\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?"
+    r"|wed|thu\w{0,2}|fri|sat|sun)\.(?=,? ?(?:\d|\w{3,9}\.? \d))"
 )
 _CELL_GAP = re.compile(r"\s*[|\t]\s*| {2,}")
 _LABELS = {
@@ -45,7 +46,8 @@ _LABELS = {
     "time": r"(?:(?:appointment|event|start|game) )?times?|hours|starts?|kick-?off",
     "end": r"ends?(?: time)?",
     "place": r"where|location|place|venue|address|field|room|site",
-    "title": r"what|event|title|activity|(?:(?:appointment|visit) )?type|appointment|visit|reason(?: for visit)?"
+    "title": r"what|event|title|activity|(?:(?:appointment|visit) )?type"
+    r"|appointment|visit|reason(?: for visit)?"
     r"|service|program(?:me)?|class|course|item|assignment|description|procedure|occasion|session",
     "whose": r"patient(?: name)?|student|child|camper|participant|pet|for",
     "with": r"provider|doctor|with|dentist|teacher|instructor",
@@ -271,9 +273,8 @@ class _Reader:
                 yield from [self._entry(row, " | ".join(cells), [])] if row else []
                 continue
             named = [(kind, cell.strip()) for kind, cell in zip(kinds, cells, strict=True) if cell.strip()]
-            fields = {
-                "title": cell for kind, cell in reversed(named) if not kind and re.search("[A-Za-z]{3}", cell)
-            }
+            unheaded = [cell for kind, cell in named if not kind and re.search("[A-Za-z]{3}", cell)]
+            fields = {"title": unheaded[0]} if unheaded else {}
             for kind, cell in reversed([one for one in named if one[0]]):
                 fields[kind or ""] = f"{cell} {fields['day']}" if kind == "day" and kind in fields else cell
             if "day" in fields and "due" in fields:

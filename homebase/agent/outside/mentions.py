@@ -25,7 +25,8 @@ _NUMERIC = (
 )
 _DATE = (
     rf"{MONTH} ?(?:the )?{NUMBER}{_YEAR}|{_NUMERIC}"
-    rf"|(?<![:/$#.\d])(?<!grade )(?<!year )(?<!room ){NUMBER}(?: of | |-)(?!(?-i:may\b)){MONTH}(?:-20\d\d)?{_YEAR}"
+    rf"|(?<![:/$#.\d])(?<!grade )(?<!year )(?<!room ){NUMBER}(?: of "
+    rf"| |-)(?!(?-i:may\b)){MONTH}(?:-20\d\d)?{_YEAR}"
 )
 _NTH = (
     r"(?:[12]\d|3[01]|[1-9])(?:st|nd|rd|th)\b(?= ?(?:$|[^\w\s]|(?:at|from|for|in|to|is|and|so|if|please)\b))"
@@ -33,7 +34,8 @@ _NTH = (
 DAY = re.compile(
     rf"""(?ix) \b(?:
         (?:(?:(?:this|next)\ (?:coming\ )?)?(?P<weekday>{WEEKDAY})(?:\ (?:morning|afternoon|evening|night))?
-           [,\ ]*(?:[-–|(]\ *)?(?:the\ )?|(?:today|tomorrow|tonight),?\ \(?|the\ (?=\d+\w*\ (?:of\ )?{MONTH}))?
+           [,\ ]*(?:[-–|(]\ *)?(?:the\ )?
+           |(?:today|tomorrow|tonight),?\ \(?|the\ (?=\d+\w*\ (?:of\ )?{MONTH}))?
         (?P<date>{_DATE.replace(" ", "[ ]").replace("#", "[#]")})
         (?:\ ?\((?P<bracketed>{WEEKDAY})\))?
       | (?P<nth>(?:{WEEKDAY},?\ (?:the\ )?|the\ ){_NTH.replace(" ", "[ ]")})
@@ -51,7 +53,10 @@ REPEAT = re.compile(
 
 _HOUR = r"(?:1[0-2]|0?[1-9])"
 _LOOSE = rf"(?:{_HOUR}(?:[:.][0-5]\d)?|noon)"
-_EXACT = rf"(?:{_HOUR}(?:[:.]?[0-5]\d)?{_MERIDIEM}|(?:[01]?\d|2[0-3]):[0-5]\d\b|(?:12 )?noon\b|midnight|{_HOUR} o'?clock)"
+_EXACT = (
+    rf"(?:{_HOUR}(?:[:.]?[0-5]\d)?{_MERIDIEM}|(?:[01]?\d|2[0-3]):[0-5]\d\b"
+    rf"|(?:12 )?noon\b|midnight|{_HOUR} o'?clock)"
+)
 _THEN = (
     r"(?= ?(?:$|[^\w\s]|(?:at|in|on|for|and|with|to|vs|sharp|this|next|tomorrow)\b|\w+day\b))(?![.:%/-]\d)"
 )
@@ -71,13 +76,14 @@ _MORE_DAYS = re.compile(
     rf"(?i)\b({MONTH} ?|\d\d?/)({NUMBER})((?:(?:{TO}|{_AND})(?:the )?{NUMBER}{_NO_CLOCK})+)"
 )
 _DAYS_BEFORE = re.compile(
-    rf"(?i)(?<![:/\d])\b({NUMBER})((?:{TO}| (?:and|&) )(?:{WEEKDAY} )?{NUMBER}(?: of)? ({MONTH}))(?! ?\d\d?\b[^:.a-z])"
+    rf"(?i)(?<![:/\d])\b({NUMBER})((?:{TO}"
+    rf"| (?:and|&) )(?:{WEEKDAY} )?{NUMBER}(?: of)? ({MONTH}))(?! ?\d\d?\b[^:.a-z])"
 )
 _WEEKDAY_RUN = re.compile(rf"(?i)\b{WEEKDAY}(?:{TO}| (?:and|&) |/){WEEKDAY},? (?={_DATE})")
 
 
 def spelt_out(text: str) -> str:
-    """Without links and phone numbers, and with a month for each day of "June 14-18" or "April 7, 14 and 21"."""
+    """With no links or phone numbers, and a month for each day of "June 14-18" or "April 7, 14 and 21"."""
 
     def with_months(found: re.Match[str]) -> str:
         month, first, rest = found.groups()

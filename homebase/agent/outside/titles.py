@@ -17,10 +17,13 @@ def _any(words: str) -> str:
 
 _OCCASIONS = _any(
     "meeting meet conference concert recital performance show showcase play musical production rehearsal "
-    "audition tryout try-out practice training game match scrimmage tournament final semifinal playoff race run "
-    "walk hike trial contest competition championship bee derby party celebration ceremony graduation banquet "
+    "audition tryout try-out practice training game match "
+    "scrimmage tournament final semifinal playoff race run "
+    "walk hike trial contest competition championship bee "
+    "derby party celebration ceremony graduation banquet "
     "dinner lunch luncheon breakfast brunch picnic potluck bbq barbecue cookout social dance prom sleepover "
-    "playdate trip outing visit tour camp campout retreat fair festival carnival parade assembly rally auction "
+    "playdate trip outing visit tour camp campout retreat "
+    "fair festival carnival parade assembly rally auction "
     "fundraiser sale drive wash cleanup clean-up workshop class lesson session clinic orientation open_house "
     "night day week evening break holiday vacation recess dismissal release test testing exam quiz screening "
     "appointment appt checkup check-up cleaning physical vaccination vaccine booster shot consultation "
@@ -32,7 +35,8 @@ OCCASION = re.compile(rf"(?i)\b{_OCCASIONS}(?:e?s)?\b(?!['’]s)")
 _PLACE = re.compile(
     r"(?i)\b(?:gym|gymnasium|library|cafeteria|auditorium|room|rm|classroom|hall|park|fields?|cent(?:er|re)|"
     r"church|pool|rink|stadium|arena|theat(?:er|re)|commons|court|office|campus|playground|blacktop|lot|zoom|"
-    r"clubhouse|studio|pavilion|complex|(?:high|middle) school|elementary|st|street|ave|avenue|rd|road|blvd)\b"
+    r"clubhouse|studio|pavilion|complex|(?:high|middle) school"
+    r"|elementary|st|street|ave|avenue|rd|road|blvd)\b"
     r"(?! (?:trip|day|party|night|visit))"
 )
 _PEOPLE = _any("i we you he she they there it this that these those us let")
@@ -47,9 +51,12 @@ _SMALL = _any(
     "and or but so then also if when where which who because while plus "
     "not no just now still already again very really only too here up out back ahead soon next last upcoming "
     "please hope like love want need get got go going come coming join see mark save remember forget don "
-    "hold holding held host hosting having doing taking take takes make celebrate celebrates celebrating attend "
-    "attending announce invite invited invites welcome excited happy pleased thrilled ready set lined planned "
-    "planning scheduled booked confirmed confirm confirms moved rescheduled reminder starts start begins begin "
+    "hold holding held host hosting having doing taking take "
+    "takes make celebrate celebrates celebrating attend "
+    "attending announce invite invited invites welcome "
+    "excited happy pleased thrilled ready set lined planned "
+    "planning scheduled booked confirmed confirm confirms "
+    "moved rescheduled reminder starts start begins begin "
     "runs kicks happens returns falls follow follows miss add adding offering ll re ve s t m d"
 )
 _WORD = (
@@ -61,7 +68,8 @@ _PHRASE = re.compile(
 )
 _LEAD_IN = re.compile(
     r"(?i)^(?:\W|(?:and|also|then|so|but|plus|finally|lastly|next up|oh|fyi|ps|p\.s|ok|hi|hey|hello|please|"
-    r"(?:hi|hey|hello) \w+(?=,)|looking ahead|as always|this is|just|(?:as )?(?:a )?(?:quick |friendly |final )?"
+    r"(?:hi|hey|hello) \w+(?=,)|looking ahead|as always"
+    r"|this is|just|(?:as )?(?:a )?(?:quick |friendly |final )?"
     r"reminders?(?: that)?|remember(?: that| to)?|(?:don['’]?t|do not) (?:forget|miss)(?: that| to)?|"
     r"note(?: that)?|heads up|important|update|new|save the dates?|mark your calendars?|coming (?:up|soon)|"
     r"be sure to|make sure(?: to)?|(?:this|next) (?:year|week|month)['’]s|"
@@ -72,8 +80,10 @@ _TAIL = re.compile(
     r"through|between|starting|beginning|starts|begins|due|no later than|please|is|all day|only|now)\b)+$"
 )
 _HAPPENS = (
-    rf"(?:(?:{_HELPING}|now|still|also|all|officially) )*(?:{_HELPING}|be \w+ed|held|set|scheduled|planned|booked|"
-    r"confirmed|moved|moving|rescheduled|postponed|changed|coming(?: up)?|back|happening|tak(?:es?|ing) place|"
+    rf"(?:(?:{_HELPING}|now|still|also|all|officially) )*(?:{_HELPING}"
+    r"|be \w+ed|held|set|scheduled|planned|booked|"
+    r"confirmed|moved|moving|rescheduled|postponed|changed"
+    r"|coming(?: up)?|back|happening|tak(?:es?|ing) place|"
     r"runs?|starts?|begins?|kicks? off|happens?|returns?|falls?|meets?|follows?)"
     rf"(?: (?:on|for|to|from|at|in|this|now|starting))*(?: ?[{HERE}{GAP}]|(?<= at| in) )"
 )
@@ -82,7 +92,8 @@ _HAPPENS_NEXT = re.compile(rf"(?i),? (?:(?:which|that) (?:\S+ )?)?{_HAPPENS}")
 _INTRODUCED = re.compile(
     r"(?i)\b(?:(?:join \w+|invited?|invites? you|calendars?|date|time|ready|booked|scheduled|signed up|come|"
     r"welcome|out) (?:for|to|at)|host(?:s|ing)?|hold(?:s|ing)?|hav(?:e|ing)|has|celebrat\w+|attend(?:ing)?|"
-    r"present(?:s|ing)?|plann(?:ing|ed)|scheduled|booked|lined up|announce|doing|offering|starting|forget|miss|"
+    r"present(?:s|ing)?|plann(?:ing|ed)|scheduled|booked"
+    r"|lined up|announce|doing|offering|starting|forget|miss|"
     r"go(?:ing)?(?: to| on)?|head(?:ing|ed)? to|there(?: will be| is|['’]s)|is)"
     r"(?: (?:an?|the|our|your|their|this|another|next|upcoming))* [\"“]?$"
 )
@@ -96,7 +107,8 @@ _VAGUE = re.compile(
     r"evening|fun|one|doors?|when|deadline|due|them|everything|everyone|all|details?|rsvp|)s?"
 )
 _NO_TITLE = re.compile(
-    r"(?i)^\W*(?:dear|hi|hello|hey|good (?:morning|afternoon|evening)|greetings|thanks?|from the|you['’]re invited|"
+    r"(?i)^\W*(?:dear|hi|hello|hey|good (?:morning|afternoon"
+    r"|evening)|greetings|thanks?|from the|you['’]re invited|"
     r"save the date|mark your|what|subject|fyi)\b|\b(?:dates|events|calendar|schedule|reminders|upcoming|"
     r"coming up|ahead|news|newsletter|weekly|bulletin|announcements|updates?|details|information|info|"
     r"deadlines|checklist|families|parents|(?:this|next) (?:week|month))\b(?!['’]| (?:evening|night|day))"
@@ -113,7 +125,8 @@ _WHERE = re.compile(
 
 _DOING = _any(
     "return submit send bring pay complete fill sign turn hand drop order purchase buy register enroll apply "
-    "rsvp reply respond confirm book reserve renew email let tell upload update donate pick choose select vote "
+    "rsvp reply respond confirm book reserve renew email "
+    "let tell upload update donate pick choose select vote "
     "finish read get have make schedule notify contact call text venmo log review do"
 )
 _ORDER = re.compile(
@@ -121,7 +134,8 @@ _ORDER = re.compile(
 )
 _OWED = re.compile(
     r"(?i)^(.+?),? (?:(?:is|are|will be|was) )?(?:(?:all|now|also|still) )?(?:due\b|"
-    r"(?:must|should|needs? to|ha(?:s|ve) to|(?:is|are) to) be\b|(?:is|are) (?:needed|required|accepted|payable)\b|"
+    r"(?:must|should|needs? to|ha(?:s|ve) to|(?:is|are) to) be\b"
+    r"|(?:is|are) (?:needed|required|accepted|payable)\b|"
     r"(?:can|may) be\b|(?:must|should) come\b)"
 )
 _WANTED = re.compile(
@@ -136,7 +150,8 @@ _THING = re.compile(
     r"envelope|book|deposit|sheet|ticket|donation)s?\b"
 )
 _SAYS_NOTHING = re.compile(
-    rf"(?i)\b(?:(?:to|with) (?-i:[A-Z])[\w. ]+|{_DOING}|{_SMALL}|{_PEOPLE}|do|me|them|know|online|cost|fee|amount|"
+    rf"(?i)\b(?:(?:to|with) (?-i:[A-Z])[\w. ]+|{_DOING}|{_SMALL}"
+    rf"|{_PEOPLE}|do|me|them|know|online|cost|fee|amount|"
     r"balance|total|payment|forms?|money|registration|closes|ends|per|child|person)\b"
 )
 
@@ -229,8 +244,9 @@ def _of_a_row(text: str) -> tuple[str, str]:
             names.append(words)
     title = ": ".join(names)
     where = next(_WHERE.finditer(title), None)
-    if where and where.end() == len(title) and OCCASION.search(head := tidy(title[: where.start()])):
-        if not is_vague(head):
+    if where and where.end() == len(title):
+        head = tidy(title[: where.start()])
+        if OCCASION.search(head) and not is_vague(head):
             return head, place or where[1]
     return shorten(title, _LONGEST), place
 
@@ -241,7 +257,9 @@ def _says_more(words: str, title: str) -> bool:
 
 def _closing(text: str) -> str:
     """ "There will be no school" and "the center is closed" hold no phrase that names them."""
-    if none := re.search(rf"(?i)\bno (?:school|daycare|{_OCCASIONS}(?:e?s)?)\b(?! (?:is|are|needed|req))", text):
+    if none := re.search(
+        rf"(?i)\bno (?:school|daycare|{_OCCASIONS}(?:e?s)?)\b(?! (?:is|are|needed|req))", text
+    ):
         return capitalised(none[0])
     shut = re.search(
         rf"(?i)\b({_RUN}|we)(?:['’]\w+| {_HELPING})* (closed|dismiss(?:ed|es)?(?: early)?)\b", text

@@ -191,7 +191,7 @@ def _show(turn: Turn, steps: Sequence[Step], opening: str) -> None:
     turn.reply.passages += describe_all(barred, person, turn.context.household.adults)
     turn.talk.offer = None
     if not numbered:
-        return
+        return None
     lines = list[str]()
     for number, step in numbered.items():
         first, *rest = item_lines(step, person, today)

@@ -31,8 +31,10 @@ _REQUEST = re.compile(
 )
 # Mail opens like this too.
 _HEADLINE = re.compile(
-    r"(?i)(?:please )?(?:save the date|take note|(?:message|text|email|order)s?(?: from\b| ?[:#]| (?:no|number|"
-    r"confirm\w+|status|sent|received)\b)|(?:order|buy|send|put) your\b|we need (?:you|your|volunteers|help)\b)"
+    r"(?i)(?:please )?(?:save the date|take note|(?:message"
+    r"|text|email|order)s?(?: from\b| ?[:#]| (?:no|number|"
+    r"confirm\w+|status|sent|received)\b)|(?:order|buy|send"
+    r"|put) your\b|we need (?:you|your|volunteers|help)\b)"
 )
 _DATES = re.compile(
     r"(?i)(?:add|put|get|find|pull|save)(?: out)?(?: all)?(?: the)?(?: dates| deadlines| events| and)+"
