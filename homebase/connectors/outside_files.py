@@ -5,8 +5,8 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from itertools import islice
+from datetime import date, datetime, timedelta
+from itertools import islice, takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -23,9 +23,9 @@ from homebase.common.limits import (
     TOO_LONG_A_PASTE,
 )
 from homebase.common.records import Event
-from homebase.common.repeats import caught_up
+from homebase.common.repeats import occurrences, what_is_left
 from homebase.common.text import listed, one_line, shorten
-from homebase.common.times import day_of, instant
+from homebase.common.times import Moment, day_of, instant
 
 if TYPE_CHECKING:
     from email.message import EmailMessage
@@ -61,6 +61,11 @@ def read_outside(data: bytes, name: str, now: datetime, zone: ZoneInfo) -> Outsi
         raise BadInput(f"{name} is empty.")
     read(reader, data, name)
     return reader.outside
+
+
+def _from_then_on(rule: str, begins: Moment, day: date) -> str:
+    gone = takewhile(lambda moment: day_of(moment) < day, occurrences(rule, begins))
+    return what_is_left(rule, len(list(gone)))
 
 
 @dataclass
@@ -146,7 +151,7 @@ class _Reader:
                 begins = entry.main.start
                 has_exceptions = entry.overrides or "EXDATE" in entry.main or "RDATE" in entry.main
                 doubt = "its skipped or moved days are not kept; importing the file keeps them"
-                rule = caught_up(rule, begins, day_of(events[0].start))[1]
+                rule = _from_then_on(rule, begins, day_of(events[0].start))
                 self.outside.invitations.append(
                     (replace(events[0], repeat=rule), doubt if has_exceptions else None)
                 )

@@ -39,9 +39,11 @@ class WitnessedHome(Home):
     def gate(self) -> Gate:
         return self._gate
 
-    def approve(self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None) -> Step:
+    def approve(
+        self, step_id: str, by: str, *, trust: bool = False, seen: str | None = None, reason: str = ""
+    ) -> Step:
         self.consent.give(self.gate.steps.get(step_id), self.session().member(by))
-        return super().approve(step_id, by, trust=trust, seen=seen)
+        return super().approve(step_id, by, trust=trust, seen=seen, reason=reason)
 
     def take_instead(self, step_id: str, by: str | None) -> Step:
         offered, taken = self.gate.steps.get(step_id).instead, self.session(by).take_instead(step_id)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from itertools import islice
 
@@ -87,9 +88,9 @@ class _Question:
     def candidates(self) -> list[Note]:
         """A bounded number, however many there are. The newest are among them, in case of a misspelling."""
         whose = {word for word, names in self._names.items() if names & self._people}
-        ways = [self._topics, *([topic] for topic in self._topics)]
+        ways: list[list[AbstractSet[str]]] = [list(self._topics), *([topic] for topic in self._topics)]
         ways += [[*way, whose] for way in ways if whose] + [[]]
-        found = {}
+        found: dict[int, Note] = {}
         for way in dict.fromkeys(tuple(map(frozenset, way)) for way in ways):
             shown = filter(self._view.shows_note, self._view.store.notes.newest_first(*way))
             found |= {note.id: note for note in islice(shown, _LOOKED_AT)}

@@ -252,7 +252,9 @@ class View:
     def known_secrets(self) -> list[Secret]:
         return [secret for secret in self.store.secrets.every() if not secret.hides_from(self.person)]
 
-    def secrets_holding(self, record: Event | Task | ShoppingItem | Order | Meal | Expense) -> list[Secret]:
+    def secrets_holding(
+        self, record: Note | Event | Task | ShoppingItem | Order | Meal | Expense
+    ) -> list[Secret]:
         return [secret for secret in self.known_secrets if key_of(record) in secret.things]
 
     def shows_order(self, order: Order) -> bool:

@@ -135,7 +135,7 @@ def _lacks_a_driver(event: Event, call: Call) -> bool:
 def _line(event: Event, call: Call) -> str:
     place = f", at {event.location}" if event.location else ""
     drivers = ", ".join(
-        filter(None, (say_drivers(event), _lacks_a_driver(event, call) and say_missing(event)))
+        filter(None, (say_drivers(event), say_missing(event) if _lacks_a_driver(event, call) else ""))
     )
     when = say_span(event.start, event.end, call.now.date())
     return f"{when}: {say_whose(event)}{place}" + (f" ({drivers})" if drivers else "")

@@ -28,7 +28,7 @@ class ListClashes(ActingTool[FindClashes]):
 
     def run(self, args: FindClashes, call: Call) -> Result:
         household, (start, end) = call.household, searched_stretch(args, 2 * WEEK, call)
-        unowned = [name for name in household.adults if name in (args.people or [call.person])]
+        unowned = [name for name in household.adults if name in (args.people or [call.person or ""])]
         lines = [
             say_conflict(found, household, call.now.date())
             for found in conflicts(call.view.events(start, end), household, unowned)

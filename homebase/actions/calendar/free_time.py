@@ -59,7 +59,7 @@ class ListFreeTimes(ActingTool[FindFreeTime]):
         who = listed("you" if name == call.person else name for name in people)
         period = say_period(start, end, call).removeprefix("for ")
         length = f" of {_say_length(args.minutes)}" if args.minutes else ""
-        within = f", {say_time((hours := _hours(args)).start)}–{say_time(hours.end)}" if args.hours else ""
+        within = f", {say_time((asked := _hours(args)).start)}–{say_time(asked.end)}" if args.hours else ""
         notes = [f"I can't see {name}'s own calendar." for name in people if not call.household.member(name)]
         notes += unchecked(call)
         if not lines:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, pairwise
 
@@ -73,7 +74,7 @@ def _matching(words: Sequence[str], view: View, *, own: bool = False) -> Iterato
 def _synced(entry: Entry) -> list[Entry]:
     """One sync's changes, each as an entry of its own."""
     changes = (entry.args or {}).get("changes") or [entry.summary]
-    return [Entry(**vars(entry) | {"summary": change, "args": None}) for change in changes]
+    return [replace(entry, summary=change, args=None) for change in changes]
 
 
 def _is_news(entry: Entry) -> bool:

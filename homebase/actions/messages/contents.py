@@ -173,7 +173,8 @@ def _tasks(contents: Contents, changes: list[Proposal], look: Lookup) -> tuple[s
 
     def line(task: Task) -> str:
         owner = task.assignee if contents.people != (task.assignee,) else None
-        notes = ", ".join(filter(None, (owner, task.due and f"due {say_moment(task.due, look.now.date())}")))
+        due = f"due {say_moment(task.due, look.now.date())}" if task.due else None
+        notes = ", ".join(filter(None, (owner, due)))
         return f"{task.title} ({notes})" if notes else task.title
 
     return f"{_whose(contents)} tasks", [

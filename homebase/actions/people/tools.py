@@ -79,7 +79,7 @@ class AskForPermission(ActingTool[AskPermission]):
 
 
 def _request(args: AskPermission, call: Call) -> str:
-    when = args.start and say_moment(args.start, call.asked_on)
+    when = say_moment(args.start, call.asked_on) if args.start else None
     cost = None if args.amount is None else call.household.money(args.amount)
     asked = f"“{args.what}” for {call.person or 'someone'}"
     return asked + (f" ({', '.join(filter(None, (when, cost)))})" if when or cost else "")

@@ -1,5 +1,6 @@
 """What a planner is given and what it returns: intents, with arguments in the person's own words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
@@ -21,6 +22,9 @@ class Clause:
     def get(self, slot: str) -> str | None:
         """The slot's words, joined if they were said in pieces."""
         return " ".join(self.every(slot)) or None
+
+
+Read = Callable[[str], list[Clause]]
 
 
 def stretches(text: str, clauses: list[Clause]) -> list[range]:

@@ -208,8 +208,8 @@ def _when(task: Task, draft: Draft, wording: str, context: Context) -> dict[str,
         from_done=FROM_DONE in (repeat or ""),
     )
     change = {"due": due, "repeat": repeat, "follows": None if repeat else times.event_followed(draft)}
-    if clock and isinstance(task.due, datetime) and (repeat or not task.repeat):
-        renamed = task.title.replace(f" ({say_time(task.usual or task.due)})", f" ({say_time(clock)})")
+    if clock and isinstance(usual := task.usual or task.due, datetime) and (repeat or not task.repeat):
+        renamed = task.title.replace(f" ({say_time(usual)})", f" ({say_time(clock)})")
         change["new_title"] = renamed if renamed != task.title else None
     return change
 

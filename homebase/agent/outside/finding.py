@@ -322,13 +322,13 @@ class _Finder:
             and not _MORNING.search(about)
         ):
             when = flipped(when) if when.time.hour < 9 or "night" in about.lower() else when
-        elif when.guessed_meridiem and when.time.hour == 18 and _MORNING.search(about):
+        elif when.guessed_meridiem and when.time and when.time.hour == 18 and _MORNING.search(about):
             when = flipped(when)
         assert when.time and when.day
         start = datetime.combine(when.day, when.time, self._now.tzinfo)
         if found.is_deadline:
             return replace(found, start=start)
-        end = when.end_time and datetime.combine(when.day, when.end_time, start.tzinfo)
+        end = datetime.combine(when.day, when.end_time, start.tzinfo) if when.end_time else None
         if end and days.last and len(TIME.findall(about)) > 1 and " - " in hours and " - " not in about:
             return replace(found, start=start, end=end + (days.last - first))  # "Friday 5pm to Sunday 11am"
         count = (days.last - first).days + 1 if days.last else 1

@@ -3,14 +3,13 @@
 import re
 
 from homebase.actions.resolving import times
-from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.clauses import Clause, Read
 from homebase.actions.resolving.context import Context, trimmed
 from homebase.actions.resolving.conversation import Draft, Option
 from homebase.actions.resolving.items import money_in, number_in
 from homebase.actions.resolving.who import lookup_names
 from homebase.actions.routines import ADD_ROUTINE
 from homebase.agent.arrange import HOLDING, holds_back
-from homebase.agent.turns.secrets import Read
 from homebase.catalogue import ACTION_FOR
 from homebase.common.matching import closest, keywords, meant
 from homebase.common.text import capitalised, clean, fold

@@ -297,7 +297,7 @@ def _retimed(step: Step, words: str, context: Context) -> dict[str, date | str |
     draft = _draft(step)
     draft.corrections = [words]
     try:
-        when = times.settle(draft, context, anchor=draft.when and draft.when.day)
+        when = times.settle(draft, context, anchor=draft.when.day if draft.when else None)
     except Gap as gap:
         raise BadInput(f"{gap.question} For a new title, say “rename 1 to …”.") from None
     if when.day is None or when.period or when.day < context.lookup.now.date():

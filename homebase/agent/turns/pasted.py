@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from homebase.actions.calendar import ADD_EVENT
+from homebase.actions.resolving.clauses import Read
 from homebase.actions.resolving.context import Context, trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.actions.resolving.items import are_goods
@@ -15,7 +16,7 @@ from homebase.agent.arrange import arrange
 from homebase.agent.labels import RIDERS
 from homebase.agent.outside.layout import is_a_letter
 from homebase.agent.outside.mentions import DAY
-from homebase.agent.turns.secrets import Hush, Read, hush_in
+from homebase.agent.turns.secrets import Hush, hush_in
 from homebase.agent.turns.turn import Turn
 from homebase.catalogue import ACTION_FOR
 from homebase.common.errors import BadInput

@@ -1,13 +1,13 @@
 """Secrets in a conversation: keeping one, letting it out, and saying how far it holds."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
 from homebase.actions.messages import MESSAGES
-from homebase.actions.resolving.clauses import Clause
+from homebase.actions.resolving.clauses import Clause, Read
 from homebase.actions.resolving.context import Context, points_back, trimmed
 from homebase.actions.resolving.conversation import Draft, Offer
 from homebase.agent.arrange import quoted
@@ -39,8 +39,6 @@ _PATTER = ("remark", "hello", "thanks")
 _NO_NAME = re.compile(r"^(?:the )?(?:adults|parents|grown.?ups)$|birthday|christmas")
 _YOUNG = re.compile(r"\b(?:kids|boys|girls|twins|teens|little ones)$")
 _OUTRIGHT = re.compile(r"(?i)secret|surprise|hid(?:e|ing)|reveal")
-
-Read = Callable[[str], list[Clause]]
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,13 @@ class Recorder:
             case None, _:
                 pass  # the state holds nothing of this domain
             case "event", "added":
-                blank = {"uid": f"new {self._count}", "repeat": None, "people": [], "whose": [], "skipped": 0}
+                blank: Fields = {
+                    "uid": f"new {self._count}",
+                    "repeat": None,
+                    "people": [],
+                    "whose": [],
+                    "skipped": 0,
+                }
                 blank |= dict.fromkeys(("location", "notes", "dropoff", "pickup"), "")
                 self._add("event", blank | described("event", args) | self._span(args))
             case "event", _ if "uid" in args:

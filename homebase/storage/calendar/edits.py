@@ -222,7 +222,7 @@ def with_people_renamed(entry: Entry, renamed: dict[str, str], now: datetime) ->
         keys = (key for key in ("ORGANIZER", "ATTENDEE") if any(map(is_renamed, values(part, key))))
         old = description_of(part)
         described = {"DESCRIPTION": old.renamed(renamed).text()} if old.renamed(renamed) != old else {}
-        return {key: respelt(part, key) for key in keys} | described
+        return {**{key: respelt(part, key) for key in keys}, **described}
 
     new = [changed(part, **news) for part in entry.parts if (news := changes(part))]
     return _revised(entry, new, now) if new else None

@@ -130,7 +130,7 @@ class CalendarPage(ListPage):
         except NotAllowed as barred:
             layout = None
             self.rows.show([remark(str(barred))])
-        else:
+        if layout is not None:
             key, was = self.rows.row and self.rows.row.key, self.day
             self.rows.show(self._rows(layout))
             if wanted or key not in self._days:  # when an event has gone, the cursor stays on its day
@@ -152,7 +152,7 @@ class CalendarPage(ListPage):
             self.rows.move_to(key)
 
     def follow_cursor(self) -> None:
-        self._grid.cursor = self.rows.row and self.rows.row.key
+        self._grid.cursor = self.rows.row.key if self.rows.row else None
         self.detail.card = self.rows.row.card if self.rows.row and self.host.has_class("-wide") else None
         self.refresh_bindings()
 

@@ -22,7 +22,11 @@ _MOST_SHOWN = 100
 
 def _row(note: Note, kept_from: tuple[str, ...], now: datetime) -> Row:
     mark = secret_mark(kept_from) if kept_from else cell("private" * note.private, f"italic {YOURS}")
-    changed = note.changed_at and f"{note.changed_by or 'someone'}, {say_moment(note.changed_at, now.date())}"
+    changed = (
+        f"{note.changed_by or 'someone'}, {say_moment(note.changed_at, now.date())}"
+        if note.changed_at
+        else None
+    )
     about = facts(
         ("Saved by", f"{note.person or 'someone'}, {say_moment(note.at, now.date())}"),
         ("Changed by", changed),

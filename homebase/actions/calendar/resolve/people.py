@@ -28,7 +28,7 @@ def owners(draft: Draft, context: Context, *, strangers: bool = False) -> list[s
 
 def drivers(draft: Draft, context: Context) -> dict[str, tuple[str, str]]:
     """For `dropoff` and `pickup`, where it was said: the slot that says it, and the driver's name."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for slot, legs in _LEGS.items():
         if draft.every(slot):
             names = people_in(draft, slot, said_in(draft, slot), context)
