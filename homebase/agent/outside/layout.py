@@ -273,8 +273,8 @@ class _Reader:
                 yield from [self._entry(row, " | ".join(cells), [])] if row else []
                 continue
             named = [(kind, cell.strip()) for kind, cell in zip(kinds, cells, strict=True) if cell.strip()]
-            unheaded = [cell for kind, cell in named if not kind and re.search("[A-Za-z]{3}", cell)]
-            fields = {"title": unheaded[0]} if unheaded else {}
+            nameless = [cell for kind, cell in named if not kind and re.search("[A-Za-z]{3}", cell)]
+            fields = {"title": nameless[0]} if nameless else {}
             for kind, cell in reversed([one for one in named if one[0]]):
                 fields[kind or ""] = f"{cell} {fields['day']}" if kind == "day" and kind in fields else cell
             if "day" in fields and "due" in fields:
