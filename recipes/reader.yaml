@@ -7,7 +7,7 @@ reader:
   written: 180000
   composed: 50000
   public: {topv2: 42000, smcalflow: 6000, massive: 7000, clinc150: 7000}
-  sure_from: 0.5
+  sure_from: 0.45
 sft:
   learning_rate: 2.5e-4
   batch: 48

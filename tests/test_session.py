@@ -39,7 +39,7 @@ def test_no_front_end_names_who_is_acting_or_decides_what_to_hide():
 
 def test_a_home_has_only_the_documented_members_and_those_for_background_work(home):
     documented = {"models", "case_of", "ask", "approvals", "approve", "deny", "undo", "check", "agenda"}
-    documented |= {"log", "tick", "pins"}
+    documented |= {"log", "tick", "pins", "ask_file"}
     others = {name for name in dir(home) if not name.startswith("_")} ^ documented
     assert others == {"session", "folder", "advance", "services", "heartbeat"}
 

@@ -25,6 +25,7 @@ _THE_HOLD = re.compile(
     r"\b(?:don'?t|do not|no need)\b.*?"
     r"(?:\b(?:it|them|yet)\b|(?= (?:till?|until|before|unless|because)\b|[,.;]|$))"
 )
+_IF = re.compile(r"(?:only )?(?:if|once|when|unless|as long as)\b")
 _FOR_NOW = re.compile(r"\b(?:yet|now|draft|hold|wait|send)\b")
 _THE_FIRST = re.compile(r"\b(?:(?<!just )(?<!only )the first|both of|either of)\b")
 HOLDING = frozenset(RIDERS) - {"secret"}
@@ -202,13 +203,20 @@ def _riders(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause
         stance = RIDERS.get(rider.intent)
         if stance == "back" and stance not in taken:  # "don't order pizza" may be about something else
             draft.sure &= not (place > at if rider.intent == "retract" else holds_back(rider, draft))
-        elif stance and (stance in stances or stance not in taken):  # given to none, it is about them all
+        # One that is given to no clause is about them all.
+        elif stance and (stance in stances or stance not in taken or _leads(clauses[place:at])):
             found.setdefault(stance, []).append(rider)
         elif rider.intent in HOLDING and _points_at(rider, draft, at):  # its stance may be on the wrong part
             draft.sure = False
     if len(found.get("ask", ())) > 1 and sum("ask" in one.stances for one in clauses) > 1:
         found["ask"] = _own_deferrals(at, clauses) or found["ask"]
     return found
+
+
+def _leads(before: list[Clause]) -> bool:
+    """Whether these open with an "if" that reaches the next clause: it does until its sentence ends."""
+    is_open = not any(one.text.endswith((".", "!", "?", ";")) for one in before)
+    return bool(before and is_open and _IF.match(fold(before[0].text)))
 
 
 def _points_at(rider: Clause, draft: Draft, at: int) -> bool:

@@ -20,6 +20,7 @@ _CUES = (
     rf"(?<!to )(?:ask|check with|(?:run|clear) \w+ (?:by|past|with)) {_SOMEONE}(?:first|before\w*)",
     rf"(?:if|once|as long as) {_SOMEONE}(?:agrees?|approves?|okays?|says? (?:yes|so|ok\w*))",
     r"(?:show me|let me (?:see|read|check)) (?:it )?(?:first|before)",
+    r"^(?:and |but )?if (?!you\b|u\b)\w+|thinking (?:about|of)|or maybe|forget (?:both|the)",
     r"hush.hush|(?:adults|parents|grown-?ups) only",
 )
 _CUE = re.compile(rf"\b(?:{'|'.join(_CUES)})\b")

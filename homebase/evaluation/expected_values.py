@@ -15,7 +15,9 @@ W = TypeVar("W")
 G = TypeVar("G")
 
 TIMES = ("start", "end", "at", "due")
-KEYWORDS = ("title", "body", "item", "query", "event", "text", "location", "repeat", "request")
+KEYWORDS = (
+    "title", "body", "item", "query", "event", "text", "location", "repeat", "request", "dish", "what", "list", "notes",
+)  # fmt: skip
 
 
 def _checked_values(values: dict[str, Any]) -> dict[str, Any]:

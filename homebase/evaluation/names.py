@@ -12,8 +12,9 @@ SUITES = {
     HOLDOUT: "six more structures, sealed until a final reading",
     "epistate": "the right next step, given what is known",
     "agency": "whole tasks, under the ladder, a grant and no enforcement",
-    "requests": "the planner: words to steps",
+    "requests": "the reader: words to steps",
     "plain": "complete, everyday requests, which need no question",
+    "week": "a family's week: changes, drivers, facts, meals, money and pasted mail",
     "held-back": "requests that withhold, defer or hide something",
     MINE: "your family's own corrections, from the Audit screen",
 }

@@ -116,6 +116,7 @@ def _matches(household: Household, words: str, me: Person | None, *, typos: bool
     yield [entry.name for entry in aliased if any(_within(label, tokens) for label in entry.aliases)]
     yield [name for former, name in household.former_names.items() if key == _key(former)]
     yield [entry.name for entry in aliased if key.endswith("s") and key[:-1] in _labels(entry)]  # "mias list"
+    yield _relatives(household, me, key[:-1]) if me and key.endswith("s") else []
     yield [entry.name for entry in everyone if typos and any(_typo(key, label) for label in _labels(entry))]
 
 

@@ -40,7 +40,7 @@ class Reader(Section):
     composed: Count = 0  # put together from their parts
     public: dict[str, Count] = {}  # from each public set, if a folder of them is given
     files: tuple[Path, ...] = ()  # a family's own requests, in the corpus's format
-    sure_from: Share = 0.5  # the least confidence at which a change runs unasked
+    sure_from: Share = 0.45  # the least confidence at which a change runs unasked
 
 
 class Lora(Section):

@@ -475,7 +475,7 @@ def test_a_question_about_the_list_is_never_an_order_to_add(talk, question):
     ("text", "told"),
     [
         ("play some jazz in the kitchen", "I can't work devices, alarms or calls."),
-        ("Mia is sick today", "I can't arrange a sick day yet."),
+        ("what's the capital of Peru", "I can't look that up."),
     ],
 )
 def test_what_homebase_cannot_do_is_declined_in_one_line(talk, text, told):

@@ -176,7 +176,7 @@ def test_a_child_needs_a_yes_for_anothers_task_only(chores, origin, changes):
 
 def test_a_check_finds_whose_task_it_is(chores):
     args = {"title": "Spelling homework", "assignee": "Mia"}
-    assert [chores.check("task.edit", args, name).verdict for name in ("Mia", "Leo")] == ["ask", "do"]
+    assert [chores.check("task.edit", name, args).verdict for name in ("Mia", "Leo")] == ["ask", "do"]
 
 
 @pytest.mark.parametrize(

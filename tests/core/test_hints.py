@@ -17,8 +17,8 @@ from tests.conftest import HOUSEHOLD
 
 PACKAGE = Path(homebase.__file__).parent
 # Command lines of their own, and what writes one out: a service file, and the command that repeats a reading.
-COMMAND_LINES = ("cli/", "training/", "daemon/service_files.py", "evaluation/runner.py")
-FLAG = re.compile(r"(?<![\w-])--[a-z]")
+COMMAND_LINES = ("cli/", "training/", "daemon/service_files.py", "evaluation/runner.py", "tui/pages/evals.py")
+FLAG = re.compile(r"(?<![\w-])--(?!colour)[a-z]")  # that one is CSS
 
 
 def strings_in(path):

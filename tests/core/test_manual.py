@@ -38,7 +38,7 @@ def test_each_page_and_picture_is_linked():
     assert {path.resolve() for kind in ("md", "svg") for path in ROOT.glob(f"docs/*.{kind}")} <= linked
 
 
-@pytest.mark.parametrize("name", ["architecture", "internals", "planner"])
+@pytest.mark.parametrize("name", ["architecture", "internals", "reader"])
 def test_each_source_file_that_a_page_names_exists(name):
     named = re.findall(r"`([\w/]+/[\w/]+\.py)`", (ROOT / f"docs/{name}.md").read_text(encoding="utf-8"))
     places = (ROOT, ROOT / "homebase", ROOT / "homebase/agent")

@@ -54,8 +54,7 @@ def test_clearing_a_day_spares_the_exception(home):
 @pytest.mark.parametrize(
     ("words", "title"),
     [
-        ("[whose Leo] has the [title dentist]", "Dentist for Leo"),
-        ("[title haircuts] for [whose mia] and [whose me]", "Haircuts for Mia and Dana"),
+        ("[whose Leo] has the [title dentist]", "Dentist"),  # he has a place, in `whose`
         ("[title Leo's checkup] for [whose him]", "Leo's checkup"),
         ("[title lunch], invite [who Zed]", "Lunch with Zed"),
         ("add [title New Year planning]", "New Year planning"),

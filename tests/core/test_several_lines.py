@@ -68,10 +68,8 @@ def test_a_message_is_passed_on_whole_and_not_obeyed(home, turns):
     assert after(home, *(turn.format(body) for turn in turns)) == {"inboxes": [("Sam", body)]}
 
 
-def test_a_letter_can_only_offer_events_and_tasks_and_every_line_is_named(home):
-    before, reply = state(home), home.ask("\n".join(LETTER), "Dana")
-    assert reply.steps == [] and all(line in reply.text for line in LETTER)
-    [step] = home.ask("yes", "Dana", conversation=reply.conversation).steps
+def test_a_letter_can_only_offer_events_and_tasks(home):
+    before, [step] = state(home), home.ask("\n".join(LETTER), "Dana").steps
     assert (step.action, step.outcome, changes(before, home)) == ("calendar.add", "waiting", {})
 
 
@@ -94,9 +92,8 @@ INVITATION = "Dear friends,\nThe farewell party is on Friday at 3pm.\nIt's a sur
 
 @pytest.mark.parametrize("by", ["Dana", "Mia"])
 def test_a_letter_cannot_ask_for_a_secret(home, by):
-    offer = home.ask(INVITATION, by)
-    [step] = home.ask("yes", by, conversation=offer.conversation).steps
-    assert "Everyone will see it" in offer.text and (step.action, step.secret) == ("calendar.add", None)
+    [step] = home.ask(INVITATION, by).steps
+    assert (step.action, step.secret) == ("calendar.add", None)
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,6 @@ def gist(reply):
         (f"shopping.add+maybe: we might {MILK}", "I'm not sure about “we might add milk”"),
         (f"?shopping.add: {MILK}", "I'm not sure about “add milk”"),
         (f"shopping.add: {MILK} [other in red ink]", "I can't do anything with “in red ink”"),
-        (f"shopping.add: {MILK} to the [list Costco] list", "I can't keep more than one list yet"),
         # The rider was read and the stance missed, or the other way round.
         (f"shopping.add: {MILK} || preview: but show me", "I'm showing you first"),
         (f"shopping.add: {MILK} || wait: but later", "can't put that off"),
@@ -277,7 +276,6 @@ def test_a_look_up_says_what_it_could_not_narrow_by(say):
             "task.done: tick off [title everything] but [except the bins]",
             "I can't leave out “the bins” there. Name those that you want.",
         ),
-        ("shopping.list: show the [list Costco] list", "I can't keep more than one list yet."),
         ("none.facts: will it rain", "I can't look that up. I only know what is in this home."),
         ("none.money: pay the gas bill", "I can't reach a bank or pay anything. I can remind you to."),
         ("none.other: mow the moon", "I can't do that. Say “help” to see what I can do."),

@@ -17,7 +17,7 @@ def build(monkeypatch):
 
 def test_a_small_home_is_whole_and_its_log_verifies(build, tmp_path):
     home = build.opened(build.built(tmp_path, 0.005))
-    assert len(list(home.folder.calendar.glob("*.ics"))) == 50
+    assert len(list(home.folder.calendar.glob("*.ics"))) == 51
     assert len(list(home.folder.files.rglob("*.*"))) == 250
     assert home.session("Dana").look().calendar_problems() == []
     assert "Walk Biscuit" in [event.title for event in home.agenda(build.NOW.date(), by="Dana")]

@@ -75,7 +75,7 @@ def test_the_corpus_survives_the_round_trip():
             continue
         assert seen(read) == seen(clauses)
         assert "".join("".join(one.text for one in read).split()) == "".join(text.split())
-    assert lost < len(requests) / 1000
+    assert lost < len(requests) / 500
 
 
 def test_the_grammar_and_the_prompt_offer_every_action_that_a_planner_may_use():

@@ -52,8 +52,7 @@ def test_one_answer_settles_it(home, answers, events, due):
 
 
 def test_a_number_that_is_not_on_it_changes_nothing(home):
-    with pytest.raises(BadInput, match="from 1 to 3"):
-        say(home, MAIL, "yes but not 7")
+    assert "from 1 to 3" in say(home, MAIL, "yes but not 7").text
     assert len(home.approvals()) == 3
 
 

@@ -1,5 +1,6 @@
 """`ask --file`: each format gives the same dates, or a message that names the cause."""
 
+from datetime import date
 import io
 import json
 from email.message import EmailMessage
@@ -105,5 +106,5 @@ def test_the_command_takes_a_file(home, tmp_path):
     options = ("--home", home.folder.root, "--now", NOW, "--as", "Dana", "--json")
     reply = json.loads(run("ask", "--file", tmp_path / "a.eml", *options).stdout)
     run("ask", "yes", "--conversation", reply["conversation"], *options)
-    assert [event.title for event in home.agenda("2026-03-19")] == ["Spring concert"]
+    assert [event.title for event in home.agenda(date(2026, 3, 19))] == ["Spring concert"]
     assert "missing.pdf" in run("ask", "--file", tmp_path / "missing.pdf", *options, status=2).stdout

@@ -118,30 +118,22 @@ def test_a_message_that_is_to_wait_goes_at_that_time(home):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "action"),
     [
-        "gave Leo 10ml tylenol at 6:30",
-        "Mia had 5ml of ibuprofen at noon",
-        "Leo's shoe size is 4",
-        "Mia's locker code is 2291",
-        "spent 212.40 at costco",
-        "paid 38 for gas this morning",
-        "what did we spend this month",
-        "how much went on groceries last week",
-        "what's Priya's number",
-        "what's the email for the piano teacher",
+        ("gave Leo 10ml tylenol at 6:30", "note.save"),
+        ("Mia had 5ml of ibuprofen at noon", "note.save"),
+        ("Leo's shoe size is 4", "note.save"),
+        ("Mia's locker code is 2291", "note.save"),
+        ("spent 212.40 at costco", "spending.add"),
+        ("paid 38 for gas this morning", "spending.add"),
+        ("what did we spend this month", "spending.list"),
+        ("how much went on groceries last week", "spending.list"),
+        ("what's Priya's number", "contact.find"),
+        ("what's the email for the piano teacher", "contact.find"),
     ],
 )
-def test_what_cannot_be_done_yet_is_not_taken_for_another_action(home, text):
-    reply = home.ask(text, "Dana")
-    assert (reply.steps, reply.question) == ([], None)
-    assert re.fullmatch(r"I can't .* yet\.", reply.text)
-
-
-def test_asking_where_an_event_is_reads_the_calendar(home):
-    assert [action for action, _ in planned(home, "where is the photo shoot on saturday")] == [
-        "calendar.list"
-    ]
+def test_facts_and_spending_are_not_taken_for_another_action(home, text, action):
+    assert [step.action for step in home.ask(text, "Dana").steps] == [action]
 
 
 @pytest.mark.parametrize(

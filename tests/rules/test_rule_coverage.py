@@ -60,8 +60,8 @@ def test_a_rule_leaves_alone_what_it_is_not_about(compiled, declare):
 @pytest.mark.parametrize(
     ("verbs", "rule"),
     [
-        ("snooze", "Kids can't snooze tasks."),
-        ("snooze, hold over", "No holding over chores on Sundays."),
+        ("shelve", "Kids can't shelve tasks."),
+        ("shelve, hold over", "No holding over chores on Sundays."),
         ("erase", "Kids can't delete tasks."),
     ],
 )

@@ -135,8 +135,8 @@ def test_a_prompt_that_nobody_answers_holds_nothing_up(home, mail, monkeypatch):
 def test_gnome_keyring_is_found_late_waited_for_and_then_used(
     home, mail, clock, tmp_path, monkeypatch, request
 ):
-    request.addfinalizer(keyring.backend.get_all_keyring.reset)
     with SecretService(tmp_path) as service:
+        request.addfinalizer(keyring.backend.get_all_keyring.reset)
         monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", service.address)
         monkeypatch.delenv("PYTHON_KEYRING_BACKEND")
         keyring.set_keyring(fail.Keyring())  # as the library decides when it looks too early

@@ -19,8 +19,7 @@ def vet(home):
 def test_a_request_from_anywhere_leaves_nothing_to_say_yes_to(home, origin):
     step = propose(home, "calendar.cancel", "Dana", origin=origin, event="Vet")
     assert step.outcome in ("suggested", "refused") and home.session("Dana").approvals() == []
-    with pytest.raises(HomebaseError):
-        home.approve(step.id, "Dana")
+    assert home.approve(step.id, "Dana").outcome == step.outcome
     assert len(home.agenda(THURSDAY)) == 1
 
 

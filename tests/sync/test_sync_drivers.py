@@ -1,6 +1,8 @@
 """Whose an event is and who drives, through a real CalDAV server."""
 
-from sync_samples import add, events
+# ruff: noqa: F401, F811 (fixtures are imported)
+
+from sync_samples import add, events, server, shared
 
 
 def test_they_reach_phones_as_text_and_come_back_as_edited(home, server, shared):

@@ -78,6 +78,9 @@ async def test_hostile_text_is_shown_as_text_on_every_screen(home):
     home.session("[/kid]").by_hand("calendar.add", {"title": text, "start": "2026-03-03T18:00"})
     home.session("[/kid]").by_hand("message.send", {"to": ["Sam"], "body": text})
     home.session("Dana").by_hand("shopping.add", {"item": text})
+    home.session("Dana").by_hand("meal.set", {"day": "2026-03-02", "dish": text})
+    home.session("Dana").by_hand("note.save", {"text": text})
+    home.session("Dana").by_hand("spending.add", {"amount": "5", "what": text})
     (home.folder.policies / "[b].md").write_text(f"- {text}\n")
     async with running(home, size=(140, 36)) as app:
 

@@ -45,7 +45,7 @@ def _amount(said: str) -> Decimal | None:
         whole, cents = _number(" ".join(parts[:cut])), _number(" ".join(parts[cut:]))
         if whole and cents and cents < 100 and not (whole % 1 or cents % 1):
             # "One twenty" may be 120.
-            return whole + cents / 100 if whole >= 10 or _CURRENCY.search(fold(said)) else None
+            return round(whole + cents / 100, 2) if whole >= 10 or _CURRENCY.search(fold(said)) else None
     return None
 
 

@@ -25,6 +25,8 @@ _LIGHT = frozenset(_LIGHT_WORDS.split())
 _OF_AN_EVENT = ("title", "who", "whose", "location")
 _LISTING = re.compile(r"(?i)(?:\W|\b(?:and|also|then|plus|to)\b)*")  # all that parts two titles
 _POSSIBLY = 0.2  # a word this likely to matter, or a stance this likely, must not be passed over
+# Doubt over the edge of a title only lowers the confidence. Without one of these, the step is another step.
+_MATTERS = ("other", "except", "quantity", "amount", "to", "item", "body")
 
 
 def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> list[Clause]:
@@ -38,11 +40,10 @@ def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> 
     for (first, last), (left, right) in zip(pairwise(cuts), pairwise(edges), strict=True):
         intent, of_intent = _intent(heads["intent"][first:last].mean(0), settings)
         stances = _sigmoid(heads["stance"][first:last].mean(0)) * ("other" in settings.slots[intent])
-        slots, of_values, of_rest = _slots(
+        slots, of_words, left_over = _slots(
             text, words[first:last], heads["role"][first:last], intent, settings
         )
         of_cuts = np.maximum(starting, 1 - starting)[first : last + 1].min()
-        of_words = min(of_values, of_rest)
         confidence = float(of_intent * of_cuts * of_words * np.maximum(stances, 1 - stances).min())
         taken = {settings.stances[at] for at in np.flatnonzero(stances > 0.5)}
         half_meant = bool(((stances > _POSSIBLY) & (stances <= 0.5)).any())
@@ -52,7 +53,7 @@ def decode(text: str, words: list[Span], scores: Scores, settings: Settings) -> 
                 kind,
                 text[left:right].strip(),
                 tuple(slots),
-                sure=confidence >= settings.sure_from and 1 - of_rest <= _POSSIBLY and not half_meant,
+                sure=confidence >= settings.sure_from and left_over <= _POSSIBLY and not half_meant,
                 stances=frozenset(
                     taken | {"maybe"} if half_meant else taken
                 ),  # so no second opinion settles it
@@ -89,7 +90,7 @@ def _intent(scores: Scores, settings: Settings) -> tuple[str, float]:
 def _slots(
     text: str, words: list[Span], scores: Scores, intent: str, settings: Settings
 ) -> tuple[list[tuple[str, str]], float, float]:
-    """The clause's values; and the least chance that a word is rightly in one, and rightly in none."""
+    """The clause's values; the least chance that a word is rightly placed; the most that one left out matters."""
     allowed = settings.roles_of(intent)
     roles, chances = [settings.roles[at] for at in allowed], _softmax(scores[:, allowed])
     runs: list[tuple[str, int, int]] = []
@@ -104,7 +105,8 @@ def _slots(
         elif role not in (WORDING, BACKGROUND):
             runs.append((name, at, at))
     placed = {at: (name, at == first) for name, first, last in runs for at in range(first, last + 1)}
-    inside, outside = [1.0], [1.0]
+    right, left_over = [1.0], [0.0]
+    matters = [role.lstrip("+") in _MATTERS for role in roles]
     for at, (start, end) in enumerate(words):
         name, opens = placed.get(at, (WORDING, False))
         alike = _OF_AN_EVENT if name in _OF_AN_EVENT and "whose" in roles else (name,)
@@ -112,9 +114,10 @@ def _slots(
         if name in ("item", "title") and placed.get(at - 1, ("",))[0] == name:  # one, or two?
             same = {name if opens else f"+{name}"}
         if fold(text[start:end]) not in _LIGHT:
-            (inside if name else outside).append(float(chances[at, np.isin(roles, list(same))].sum()))
+            right.append(float(chances[at, np.isin(roles, list(same))].sum()))
+            left_over.append(0 if name else float(chances[at, matters].sum()))
     values = [(name, _typed(text, name, words[first][0], words[last][1])) for name, first, last in runs]
-    return values, min(inside), min(outside)
+    return values, min(right), max(left_over)
 
 
 def _best_path(scores: Scores, roles: list[str]) -> list[int]:

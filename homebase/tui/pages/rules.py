@@ -103,7 +103,7 @@ class RulesPage(Page):
         file = self._file
         self.editor.border_title = cell(file + (" (not saved)" if file in self._drafts else ""))
         if not self.rows.rows:  # only the first reading is slow: each sentence is then remembered
-            self.rows.show(await off_thread(first_screenful, self.session.rules, file, self._shown))
+            self.rows.show(await off_thread(first_screenful, self.session, file, self._shown))
             await self.rows.wait_for_refresh()  # or the thread below would slow the drawing
         book = await off_thread(self.session.rules.check, self._texts())
         self._rules = [rule for rule in book.rules if rule.file == file]

@@ -13,7 +13,7 @@ from homebase.tui.widgets.rows import GAP, Row, remark
 
 if TYPE_CHECKING:
     from homebase.authority.rules import Rule, RuleBook
-    from homebase.gate.house_rules import HouseRules
+    from homebase.session import Session
 
 _SCREENFUL, _LONG_FILE = 6, 20  # rules
 _NO_RULES = "No rules yet. An adult can press e and write one, like: Only adults can message the school."
@@ -47,14 +47,14 @@ def _spaced(rows: list[Row]) -> list[Row]:
     return [spaced for row in rows for spaced in (GAP, row)][1:]
 
 
-def first_screenful(rules: "HouseRules", file: str, text: str) -> list[Row]:
+def first_screenful(session: "Session", file: str, text: str) -> list[Row]:
     """The start of a long file's read-back, to show while the rest is worked out. Empty for a short file."""
     from homebase.authority.rules.markdown import entries
 
     found = entries(text)
     if len(found) < _LONG_FILE:
         return []
-    book = rules.check({file: "\n".join(lines_of(text)[: found[_SCREENFUL].line - 1])})
+    book = session.rules.check({file: "\n".join(lines_of(text)[: found[_SCREENFUL].line - 1])})
     return _spaced([*map(_rule, book.rules), remark(f"Reading the other {len(found) - _SCREENFUL}…")])
 
 

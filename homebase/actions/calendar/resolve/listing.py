@@ -27,6 +27,8 @@ _VAGUE = re.compile(
     r"|recently|yet"
     r"|in the (near )?future"
 )
+_ONLY_A_DAY_NUMBER = re.compile(r"^(?:on |for )?(?:the )?\d\d?(?:st|nd|rd|th)$")
+_WAS = re.compile(r"\b(?:was|were|did|had|went|happened)\b")
 _ROUGHLY = re.compile(r"(?i)\b(like|(?<=after )(about|around))\s+")
 _AROUND_A_LENGTH = re.compile(
     r"(?i)\b(an?(?= \d| (two|three|four)\b)|like|about|around|at least|for|free|clear|spare|solid|good|single"
@@ -130,7 +132,8 @@ def list_events(draft: Draft, context: Context) -> list[Proposal]:
         context.focus.people = [name for name in members if name != context.person] or context.focus.people
     if vague and vague["past"] and "query" in args:
         args["end"] = context.lookup.now.date()
-    args |= _period(days_asked(draft, context, past=True), context)
+    is_ahead = _ONLY_A_DAY_NUMBER.search(fold(draft.get("when") or "")) and not _WAS.search(fold(draft.text))
+    args |= _period(days_asked(draft, context, past=not is_ahead), context)
     return [context.propose(LIST_EVENTS.name)]
 
 
