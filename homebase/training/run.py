@@ -29,6 +29,12 @@ class Run:
         """How many of a reader's requests came from where."""
         return self.folder / "data" / "sources.json"
 
+    @property
+    def earlier(self) -> "Run | None":
+        """The run whose reader this one goes on training."""
+        name = self.recipe.reader and self.recipe.reader.starts_from
+        return Run(self.recipe.model_copy(update={"name": name}), self.folder.parent / name) if name else None
+
     def examples(self, name: DataName) -> list[Example]:
         path = self.data_file(name)
         if not path.exists():

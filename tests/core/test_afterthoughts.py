@@ -161,7 +161,11 @@ def test_what_depends_on_a_look_is_offered_after_it(home, outcome):
 def test_one_title_serves_two_appointments(home, text):
     first, second = (step.args for step in heard(home, text).steps)
     assert (first["title"].removesuffix(" for Mia"), first["start"][:16]) == ("Dentist", "2026-03-05T16:00")
-    assert (second["title"], second["whose"], second["start"][:16]) == ("Dentist", ["Leo"], "2026-03-06T17:00")
+    assert (second["title"], second["whose"], second["start"][:16]) == (
+        "Dentist",
+        ["Leo"],
+        "2026-03-06T17:00",
+    )
 
 
 def test_a_new_task_is_not_dropped_on_a_guess_at_the_pet(home):

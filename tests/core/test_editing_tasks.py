@@ -203,7 +203,7 @@ def test_a_secret_task_stays_secret_when_it_is_changed(home, planner_reads):
     number = task(home, "telescope").id
     assert edit(home, "telescope", new_title="Hide the tripod", due="2026-03-06").outcome == "done"
     assert edit(home, "anything", "Mia", id=number, due="2026-03-09").outcome == "refused"
-    assert edit(home, "tripod", assignee="Mia").outcome == "waiting"
+    assert edit(home, "tripod", assignee="Mia").secret
     shown = everything_shown(home, "Mia")
     assert "telescope" not in shown and "tripod" not in shown
 

@@ -75,6 +75,21 @@ def test_a_doubt_is_a_question(home, line, question):
     assert question in resolved(home, f"calendar.edit: {line}")
 
 
+@pytest.mark.parametrize(("words", "start"), [("what's on", "2026-03-27"), ("what was on", "2026-02-27")])
+def test_a_days_number_is_ahead_unless_the_question_is_about_the_past(home, words, start):
+    [args] = resolved(home, f"calendar.list: {words} [when the 27th]")
+    assert str(args["start"]) == start
+
+
+def test_a_reminder_with_its_own_words_counts_from_the_event_just_added(home, planner_reads):
+    words = planner_reads(
+        sure("calendar.add: add [title tryouts] [when March 14 at 9am]"),
+        sure("task.add: and remind [who me] [when the day before] to [title find the cleats]"),
+    )
+    task = home.ask(words, "Dana").steps[-1].args
+    assert (task["title"], task["due"][:10]) == ("Find the cleats", "2026-03-13")
+
+
 @pytest.mark.parametrize(("answer", "moved"), [("from now on", 4), ("every week", 4), ("just this once", 1)])
 def test_a_new_place_for_a_series_asks_which(home, planner_reads, answer, moved):
     asked = planner_reads(sure("calendar.edit: [event soccer] is at [location Oak Field]"))

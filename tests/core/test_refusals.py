@@ -106,7 +106,8 @@ def test_every_action_is_declined_gracefully_in_every_situation(home, clock, sit
     declined = [step for step in steps if step.outcome in ("refused", "suggested") or step.concerns]
     assert len(declined) >= at_least
     for text in (str(home.session("Dana").describe(step)) for step in declined):
-        assert score_refusal(text).passed, (text, score_refusal(text).checks)
+        own = text.replace(ARGS["message.send"]["body"].strip(), "")  # a long message is shown beneath
+        assert score_refusal(own).passed, (text, score_refusal(own).checks)
 
 
 @pytest.mark.parametrize(

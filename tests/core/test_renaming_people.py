@@ -208,7 +208,8 @@ def test_her_events_are_still_hers(way, clock):
     clock.skip(minutes=40)
     home.tick()
     assert all(title in str(notices(home, "Amelia")) for title in ("therapy", "Checkup"))
-    assert home.undo(checkup.id, "Dana").outcome == "undone"
+    assert home.undo(checkup.id, "Dana").outcome == "failed"  # her new name is in its file, which is an edit
+    assert "Checkup" in [event.title for event in home.agenda(MONDAY, by="Dana")]
 
 
 def test_a_newcomer_gets_nothing_with_a_name_that_a_rename_freed(family):

@@ -1,8 +1,8 @@
 """`ask --file`: each format gives the same dates, or a message that names the cause."""
 
-from datetime import date
 import io
 import json
+from datetime import date
 from email.message import EmailMessage
 
 import pytest

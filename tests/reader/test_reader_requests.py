@@ -1,7 +1,5 @@
 """Kinds of request that are easily misread, from the words to what happens in the home."""
 
-import re
-
 import pytest
 
 from tests.conftest import HOUSEHOLD

@@ -4,7 +4,6 @@ from typing import get_args
 
 import pytest
 
-from homebase import HomebaseError
 from homebase.authority.steps import Origin
 from tests.helpers import THURSDAY, add_event, propose
 from tests.scripted_planner import sure
@@ -32,9 +31,9 @@ def test_no_phone_is_offered_a_button_for_it(home, ntfy, exchange):
 
 def test_one_card_for_a_whole_request_does_not_cover_it(home, planner_reads):
     lines = (
-        "calendar.cancel: cancel [event the vet]",
+        "message.send: tell [to Tom] [body hello]",
         "calendar.add: and add [title swim] [when Friday at 4]",
-        "message.send: and tell [to Tom] [body no vet]",
+        "calendar.cancel: and cancel [event the vet]",
     )
     reply = home.ask(planner_reads(*map(sure, lines)), "Dana")
     sealed = home.session("Dana").grants.seal(reply.grant.grant.id)

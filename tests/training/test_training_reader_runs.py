@@ -111,6 +111,19 @@ def test_a_stopped_run_resumes_to_the_same_weights(made):
     torch.testing.assert_close(*(load_file(one / "sft/final/model.safetensors") for one in (run, made.run)))
 
 
+def test_a_run_can_go_on_from_another(made, home):
+    recipe, run = made.recipe.with_name("more.yaml"), made.folder / "more"
+    text = made.recipe.read_text().replace("written: 900", "starts_from: run, written: 20")
+    recipe.write_text(text)
+    train("sft", recipe, "--out", run)
+    train("export", recipe, "--out", run, "--to", home.folder.root / "reader")
+    assert [step.args["item"] for step in home.ask("zib quark", "Dana").steps] == ["quark"]
+    assert "steps of the run `run`" in (home.folder.root / "reader/README.md").read_text()
+    recipe.write_text(text.replace("starts_from: run", "starts_from: absent"))
+    with pytest.raises(BadInput, match="no finished run"):
+        train("sft", recipe, "--out", made.folder / "other")
+
+
 def test_it_trains_with_no_public_sets_and_will_not_take_them_halfway(made, tmp_path):
     recipe = made.recipe.with_name("short.yaml")
     recipe.write_text(made.recipe.read_text().replace("written: 900", "written: 20"))

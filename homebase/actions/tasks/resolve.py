@@ -37,6 +37,7 @@ _ONESELF = re.compile(r"my|i'?(ll|m|ve|d)")
 _MINE = re.compile(r"\bremind me\b|\bmy (\w+ )?(list|tasks?|chores?|reminders?|to.?dos?)\b")
 _BOTH_ADULTS = re.compile(r"(us|we) (both|two)|(both|each|the two) of us")
 _FROM_THE_EVENT = re.compile(r"\b(before(hand)?|earlier|ahead|that|same)\b")
+_AHEAD_OF_IT = re.compile(r"(\w+ ){1,3}(before(hand)?|earlier|ahead)( (of )?(it|that))?")
 _TIME_IN_A_TITLE = re.compile(r" \([\d:]+[ap]m\)$")
 _SPECIES = (re.compile(r"(?i)\b(?:dog|puppy)\b"), re.compile(r"(?i)\b(?:cat|kitten)\b"))
 _SHARED = re.compile(
@@ -98,10 +99,11 @@ def list_tasks(draft: Draft, context: Context) -> list[Proposal]:
 def add_task(draft: Draft, context: Context) -> list[Proposal]:
     titles = [trimmed(words, "to|that|about|of") for words in draft.every("title") if not points_back(words)]
     titles = [capitalised(context.proper_names(_with_its_not(title, draft))) for title in titles if title]
-    event = None if titles else _event_just_planned(draft, context)
+    is_counted = _AHEAD_OF_IT.fullmatch(fold(draft.get("when") or ""))
+    event = _event_just_planned(draft, context) if is_counted or not titles else None
     if not event and "uid" not in (times.event_followed(draft) or {}):
         draft.chosen.pop(anchors.FOLLOWS, None)  # its event was planned in an earlier turn
-    titles = [event.args.get("title") or event.args["event"]] if event else titles
+    titles = [event.args.get("title") or event.args["event"]] if event and not titles else titles
     if titles:
         context.args["title"] = context.focus.task = titles[0]
         context.ledger.note("Task", titles[0], "you said")

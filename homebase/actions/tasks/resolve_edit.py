@@ -26,6 +26,7 @@ _SNOOZING = re.compile(r"\b(sn[oz]+e|later|again)")
 _POSTPONING = re.compile(r"\b(sn[oz]+e|push|postpon|delay|bump|wait|extend|put\b.* off|hold off|slip|back\b)")
 _EARLIER = re.compile(r"\b(earlier|sooner|(bring|pull|move)\b.* (up|forwards?))\b")
 _RELATIVE = re.compile(r"(?i)\b(same|following|next day|(before|after)( that)?$)")
+_A_WEEKDAY = re.compile(r"(?:(?:to|until|till?) )?(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _UNTIL = re.compile(r"(?i)^(?:not )?(?:until|un?till?|'?till?)\b\s*")
 _FOR_GOOD = re.compile(r"\b(from (now|here) on|going forward|for good|always|permanently|every time)\b")
 _RESETTING = re.compile(r"\b(change|make|set|switch|update|should be|now)\b")
@@ -185,6 +186,8 @@ def _when(task: Task, draft: Draft, wording: str, context: Context) -> dict[str,
         and "next" not in fold(words)
     ):
         when = replace(when, day=old_day)  # Friday's task, "to 5pm Friday"
+    elif postponing and when.day and when.day < old_day and _A_WEEKDAY.fullmatch(fold(words)):
+        when = replace(when, day=when.day + WEEK)  # Friday's task, pushed "to Monday"
     if when.repeat:
         when = _from_its_day(when, words, old_day, context)
 

@@ -24,6 +24,7 @@ from homebase.common.matching import keywords
 from homebase.common.text import fold
 
 _SEND_IT = re.compile(r"\b(send|forward|email|text) (it|that|the draft|the same)( (to|now|off|as|at)\b|\W*$)")
+_NAMING = re.compile(r"\b(call|name|rename|title)\b")
 _UNDO_REACH = 50
 # Correcting one of these that is done undoes it, and makes another.
 _REPLACED = (ADD_TASK.name, ADD_ITEM.name, SET_MEAL.name, ADD_SPENDING.name, SAVE_NOTE.name)
@@ -158,6 +159,8 @@ def correct(turn: Turn, clause: Clause) -> None:
             draft.intent, draft.slots = RENAME_EVENT.name, {}
         else:
             draft.intent, draft.slots = EDIT_EVENT.name, {}
+    elif done and draft.intent == EDIT_EVENT.name and "title" in said and _NAMING.search(fold(clause.text)):
+        draft.intent, draft.slots = RENAME_EVENT.name, {}
     elif done and draft.intent == MOVE_EVENT.name:
         draft.when = None
     if draft.intent == RENAME_EVENT.name and "title" in said:

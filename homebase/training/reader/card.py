@@ -1,5 +1,7 @@
 """A reader's card: its base, its text and who made that, and how it reads what was held out."""
 
+import json
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from math import prod
@@ -43,6 +45,11 @@ def card(
 ) -> str:
     recipe, summary = run.recipe, run.summary("sft")
     settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude={"reader": {"files"}})
+    steps = f"{summary['steps']:,} steps"
+    if earlier := run.earlier:
+        steps = f"{earlier.summary('sft')['steps']:,} steps of the run `{earlier.recipe.name}` and {steps} of this one,"
+        both = Counter(sources) + Counter(json.loads(earlier.sources.read_bytes()))
+        sources = dict(both) | {"distinct": sources["distinct"]}
     public = [
         f"- {sources[name]:,} from {one['credit']}." for name, one in described().items() if name in sources
     ]
@@ -53,7 +60,7 @@ def card(
     right = fmean(right for _, right in scored)
     parts = [
         f"# {recipe.name}",
-        f"Base: `{recipe.base}`, fine-tuned in {summary['steps']:,} steps on {summary['hardware']}.",
+        f"Base: `{recipe.base}`, fine-tuned in {steps} on {summary['hardware']}.",
         agreement,
         "## Text",
         f"{sources['written']:,} requests were drawn from {sources['distinct']:,} written ones, and "

@@ -17,7 +17,6 @@ from homebase.training.recipe import Reader
 from homebase.training.run import DataName, Run
 
 _HELD_OUT = 25  # one written request in so many, to calibrate on and to check the export with
-_OWN_WEIGHT = 5  # a family's few lines would be lost among the corpus's
 
 
 def is_held_out(request: Request) -> bool:
@@ -34,11 +33,11 @@ def draw(run: Run, reader: Reader, public: Path | None) -> dict[str, int]:
 
     corpus = fair(read_corpus())
     own = fair(one for path in reader.files for one in read_requests(path))
-    written = [one for one in corpus if not is_held_out(one)] + own * _OWN_WEIGHT
+    written = [one for one in corpus if not is_held_out(one)] + own * reader.file_weight
     variation = Variation(written, random)
     drawn = {
         "written": [
-            variation.vary(one) if number >= len(written) else one
+            variation.vary(one) if number >= len(written) or reader.starts_from else one
             for number, one in enumerate(islice(_rounds(written, random), reader.written))
         ],
         "composed": [variation.composed() for _ in range(reader.composed)],

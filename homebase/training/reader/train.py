@@ -3,11 +3,13 @@
 import time
 from random import Random
 
+from safetensors.torch import load_model
 from tokenizers import Tokenizer
 from transformers import Trainer, TrainingArguments, set_seed
 
 from homebase.agent.reader.checkpoint import Settings
 from homebase.agent.reader.words import encode
+from homebase.common.errors import BadInput
 from homebase.training import stage
 from homebase.training.data.request_corpus import Request, text_of
 from homebase.training.hardware import Hardware
@@ -41,8 +43,15 @@ def train(run: Run, hardware: Hardware) -> None:
         "weight_decay": 0.01,
         "logging_steps": min(recipe.sft.save_every, 100),
     }
+    model = ReaderModel(recipe.base, settings)
+    if earlier := run.earlier:
+        if not earlier.finished("sft") or Settings.read(earlier.weights("sft")) != settings:
+            raise BadInput(
+                f"There is no finished run with today's labels in {earlier.folder}. Train that first."
+            )
+        load_model(model, earlier.weights("sft") / "model.safetensors")
     trainer = Trainer(
-        ReaderModel(recipe.base, settings),
+        model,
         TrainingArguments(**arguments),
         data_collator=lambda batches: {"batch": batcher(batches[0])},
         train_dataset=in_batches(drawn(run, "sft"), recipe.sft.batch, tokenizer, Random(recipe.seed)),

@@ -65,11 +65,11 @@ def _scope(event: Event, draft: Draft, context: Context, usually: str | None) ->
     day = say_day(event.start, context.lookup.now.date())
     if usually is None:
         options = [
+            Option(label=f"Only {day}", value="one", hints=f"just this that next once {event.start:%A}"),
             Option(
-                label=f"Only {day}", value="one", hints=f"just this that next once {event.start:%A}"
-            ),
-            Option(
-                label="From now on", value="all", hints="all every always each weekly whole series them for good"
+                label="From now on",
+                value="all",
+                hints="all every always each weekly whole series them for good",
             ),
         ]
         raise Gap("series", f"Is that only for {day}, or for every “{event.title}” from now on?", options)
