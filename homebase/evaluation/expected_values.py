@@ -16,7 +16,8 @@ G = TypeVar("G")
 
 TIMES = ("start", "end", "at", "due")
 KEYWORDS = (
-    "title", "body", "item", "query", "event", "text", "location", "repeat", "request", "dish", "what", "list", "notes",
+    "title", "body", "item", "query", "event", "text", "location", "repeat", "request",
+    "dish", "what", "list", "notes",
 )  # fmt: skip
 
 

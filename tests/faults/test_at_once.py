@@ -167,7 +167,7 @@ def test_the_app_the_daemon_and_commands_carry_on_while_a_mail_server_stalls(hom
         async with HomebaseApp(own, "Dana").run_test() as pilot:
             while not pilot.app.screen.query(Prompt):
                 await pilot.pause(0.05)
-            (prompt := pilot.app.screen.query_one(Prompt)).value = "add jam to the shopping list"
+            pilot.app.screen.query_one(Prompt).value = "add jam to the shopping list"
             await pilot.press("enter")
             while not finished.is_set():
                 await asyncio.sleep(0.1)

@@ -90,7 +90,7 @@ def _intent(scores: Scores, settings: Settings) -> tuple[str, float]:
 def _slots(
     text: str, words: list[Span], scores: Scores, intent: str, settings: Settings
 ) -> tuple[list[tuple[str, str]], float, float]:
-    """The clause's values; the least chance that a word is rightly placed; the most that one left out matters."""
+    """The values; the least chance that a word is rightly placed; the most that one left out matters."""
     allowed = settings.roles_of(intent)
     roles, chances = [settings.roles[at] for at in allowed], _softmax(scores[:, allowed])
     runs: list[tuple[str, int, int]] = []

@@ -47,7 +47,8 @@ def card(
     settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude={"reader": {"files"}})
     steps = f"{summary['steps']:,} steps"
     if earlier := run.earlier:
-        steps = f"{earlier.summary('sft')['steps']:,} steps of the run `{earlier.recipe.name}` and {steps} of this one,"
+        first = earlier.summary("sft")["steps"]
+        steps = f"{first:,} steps of the run `{earlier.recipe.name}` and {steps} of this one,"
         both = Counter(sources) + Counter(json.loads(earlier.sources.read_bytes()))
         sources = dict(both) | {"distinct": sources["distinct"]}
     public = [

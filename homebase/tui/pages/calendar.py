@@ -172,7 +172,7 @@ class CalendarPage(ListPage):
 
     def _rows(self, layout: Layout) -> list[Row]:
         rows, self._days = list[Row](), {}
-        free = f"Nothing planned. Press a to add an event{', or i to import a calendar' * self.status.adult}."
+        free = f"Nothing planned. Press a to add{', or i to import a calendar' * self.status.adult}."
         for day in layout.days:
             today = day.date == layout.today
             name = cell("Today" if today else say_day(day.date), f"bold {BRAND}" if today else "bold", 10)
