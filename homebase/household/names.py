@@ -27,9 +27,7 @@ _ADULTS = {"parents", "adults", "grown ups", "grownups", "both of us", "us", "we
 _ONESELF = {"me", "myself", "i", "mine"}
 _CHILDREN = {"kids", "children"}
 _EVERYONE = {"everyone", "everybody", "family", "household", "all of us", "all"}
-_AT_HOME = re.compile(
-    r"^(?:entire|whole) | (?:else|here|at home|in (?:the|our|this) (?:house|family|household))$"
-)
+_AT_HOME = re.compile(r"^(?:entire|whole) | (?:else|here|at home|in (?:this )?(?:house|family|household))$")
 
 
 @lru_cache(maxsize=50_000)  # room for an imported address book

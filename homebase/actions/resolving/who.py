@@ -10,6 +10,7 @@ from homebase.common.text import fold, listed
 from homebase.household.names import candidates, group_named
 
 _PRONOUNS = {"her", "him", "them", "she", "he", "they"}
+_OPENING = re.compile(r"(?i)[\w'’]+\b(?! (?:you|u|her|him)\b)")  # not "Will you…" or "Mark her…"
 _ANY_ADULT = re.compile(r"\b(an? (adult|parent|grown.?up)|one of (us|my parents|the parents)|either)\b")
 
 
@@ -63,9 +64,10 @@ def people_in(
 ) -> list[str]:
     """Everyone named in `said`. With `strangers`, those whom the household does not know are left out."""
     names: list[str] = []
-    opening = draft.text.partition(" ")[0]
-    if {"her", "him"} & set(map(fold, said)) and opening in set(context.household.members) - {context.person}:
-        context.focus.people = [opening]  # "Mia has a cold. Tell her…"
+    if {"her", "him"} & set(map(fold, said)) and (opening := _OPENING.match(draft.text)):
+        subject = candidates(context.household, opening[0], context.person, typos=False)
+        if len(subject) == 1 and subject != [context.person]:
+            context.focus.people = subject  # "Mia has a cold. Tell her…"
     for words in _phrases(said, context):
         found = lookup_names(words, context)
         if is_ambiguous(words, context):

@@ -14,7 +14,7 @@ from homebase.dates import read_number
 
 _PADDING = "on|for|at|to|the|a|an|some|our|my"
 _EVERYTHING = re.compile(
-    r"(it |in )?(all|total)|every ?thing|any ?thing|stuff|things|money|spending|expenses"
+    r"(it |in )?(all|total)|every ?thing|any ?thing|stuff|things|(all )?(the |our )?money|spending|expenses"
 )
 _TO_DATE = re.compile(r"(?i)\b(so far|thus far|in (total|all)|altogether)\b")
 _HEDGES = re.compile(

@@ -24,6 +24,7 @@ _LIGHT = frozenset(_LIGHT_WORDS.split())
 # A word about an event is kept with it in any of these.
 _OF_AN_EVENT = ("title", "who", "whose", "location")
 _LISTING = re.compile(r"(?i)(?:\W|\b(?:and|also|then|plus|to)\b)*")  # all that parts two titles
+_UNFINISHED = re.compile(r"(?i)(?:^an?|\b(?:the|my|our|of|for)) $")  # no value ends so
 _POSSIBLY = 0.2  # a word this likely to matter, or a stance this likely, must not be passed over
 # Doubt over the edge of a title only lowers the confidence. Without one of these, the step is another step.
 _MATTERS = ("other", "except", "quantity", "amount", "to", "item", "body")
@@ -100,7 +101,8 @@ def _slots(
         next_in_a_list = (
             follows and name == "title" and _LISTING.fullmatch(text, words[runs[-1][2]][1], words[at][0])
         )
-        if follows and (role != name or (name in _ONE_RUN and not next_in_a_list)):
+        unfinished = follows and _UNFINISHED.search(text[words[runs[-1][1]][0] : words[at][0]])
+        if follows and (role != name or unfinished or (name in _ONE_RUN and not next_in_a_list)):
             runs[-1] = (name, runs[-1][1], at)
         elif role not in (WORDING, BACKGROUND):
             runs.append((name, at, at))

@@ -3,7 +3,7 @@
 import time
 from random import Random
 
-from safetensors.torch import load_model
+from safetensors.torch import load_file, load_model
 from tokenizers import Tokenizer
 from transformers import Trainer, TrainingArguments, set_seed
 
@@ -32,8 +32,16 @@ def in_batches(
     return [one[at : at + size] for one in pools for at in range(0, len(one), size)]
 
 
+def _labels_of(earlier: Run) -> Settings:
+    """In that run's order, which its last layer has learnt."""
+    if not earlier.finished("sft") or Settings.read(earlier.weights("sft")) != Settings.declared():
+        raise BadInput(f"There is no finished run with today's labels in {earlier.folder}. Train that first.")
+    return Settings.read(earlier.weights("sft"))
+
+
 def train(run: Run, hardware: Hardware) -> None:
-    recipe, settings = run.recipe, Settings.declared()
+    recipe, earlier = run.recipe, run.earlier
+    settings = _labels_of(earlier) if earlier else Settings.declared()
     set_seed(recipe.seed)
     tokenizer = tokenizer_of(recipe.base)
     batcher = Batcher(tokenizer, settings)
@@ -44,11 +52,7 @@ def train(run: Run, hardware: Hardware) -> None:
         "logging_steps": min(recipe.sft.save_every, 100),
     }
     model = ReaderModel(recipe.base, settings)
-    if earlier := run.earlier:
-        if not earlier.finished("sft") or Settings.read(earlier.weights("sft")) != settings:
-            raise BadInput(
-                f"There is no finished run with today's labels in {earlier.folder}. Train that first."
-            )
+    if earlier:
         load_model(model, earlier.weights("sft") / "model.safetensors")
     trainer = Trainer(
         model,
@@ -58,6 +62,11 @@ def train(run: Run, hardware: Hardware) -> None:
     )
     began, latest = time.monotonic(), run.latest_save("sft")
     trainer.train(resume_from_checkpoint=str(latest) if latest else None)
+    if earlier:  # halfway between the two keeps most of what each has learnt
+        before = load_file(earlier.weights("sft") / "model.safetensors")
+        model.load_state_dict(
+            {name: (one.cpu() + before[name]) / 2 for name, one in model.state_dict().items()}
+        )
     trainer.save_model(str(run.weights("sft")))
     settings.write(run.weights("sft"))
     summary = {
