@@ -1,9 +1,13 @@
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from homebase import Home
+from homebase.agent.reader import network
+from homebase.agent.reader.checkpoint import NETWORK
+from homebase.household.folder import shipped
 from homebase.setup import create_sample_home
 
 pytest_plugins = ["tests.real_models", "tests.scripted_planner"]
@@ -94,3 +98,21 @@ def real_home(make_home):
 @pytest.fixture
 def sample_home(tmp_path, clock):
     return create_sample_home(tmp_path / "sample", clock)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reader_in_floats():
+    """Its 8-bit sums differ a little by processor, which would tip a borderline sentence either way."""
+    onnxruntime = network.onnxruntime
+    session, ours = onnxruntime.InferenceSession, shipped("models") / "reader" / NETWORK
+
+    def load(model, *args, **settings):
+        if model == ours:
+            model = ours.read_bytes().replace(b"accuracy_level\x18\x04", b"accuracy_level\x18\x01")
+        return session(model, *args, **settings)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            network, "onnxruntime", SimpleNamespace(**vars(onnxruntime) | {"InferenceSession": load})
+        )
+        yield

@@ -42,7 +42,7 @@ class Reader(Section):
     files: tuple[Path, ...] = ()  # a family's own requests, in the corpus's format
     file_weight: Positive = 5  # their few lines would be lost among the corpus's
     starts_from: str | None = None  # a finished run, in a folder of that name beside this run's
-    sure_from: Share = 0.45  # the least confidence at which a change runs unasked
+    sure_from: Share = 0.4  # the least confidence at which a change runs unasked
 
 
 class Lora(Section):

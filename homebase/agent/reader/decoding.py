@@ -25,7 +25,7 @@ _LIGHT = frozenset(_LIGHT_WORDS.split())
 _OF_AN_EVENT = ("title", "who", "whose", "location")
 _LISTING = re.compile(r"(?i)(?:\W|\b(?:and|also|then|plus|to)\b)*")  # all that parts two titles
 _UNFINISHED = re.compile(r"(?i)(?:^an?|\b(?:the|my|our|of|for)) $")  # no value ends so
-_POSSIBLY = 0.2  # a word this likely to matter, or a stance this likely, must not be passed over
+_POSSIBLY = 0.1  # a word this likely to matter, or a stance this likely, must not be passed over
 # Doubt over the edge of a title only lowers the confidence. Without one of these, the step is another step.
 _MATTERS = ("other", "except", "quantity", "amount", "to", "item", "body")
 
