@@ -9,6 +9,7 @@ from homebase.agent.reader import network
 from homebase.agent.reader.checkpoint import NETWORK
 from homebase.household.folder import shipped
 from homebase.setup import create_sample_home
+from tests.known_misses import mark_misreadings
 
 pytest_plugins = ["tests.real_models", "tests.scripted_planner"]
 
@@ -116,3 +117,7 @@ def reader_in_floats():
             network, "onnxruntime", SimpleNamespace(**vars(onnxruntime) | {"InferenceSession": load})
         )
         yield
+
+
+def pytest_collection_modifyitems(items):
+    mark_misreadings(items)

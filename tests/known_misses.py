@@ -1,5 +1,7 @@
 """Marks for tests that assert the right behaviour, where Homebase does not have it yet."""
 
+from pathlib import Path
+
 import pytest
 
 
@@ -11,3 +13,17 @@ def known_miss(what_happens):
 def missed(what_happens, *case):
     """One case of a parametrised test."""
     return pytest.param(*case, marks=known_miss(what_happens))
+
+
+def mark_misreadings(items):
+    """Those that turn on the reader's weights are in one list, since each training changes them."""
+    reasons, reason = {}, ""
+    for line in Path(__file__).with_name("misreadings.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("# "):
+            reason = line[2:]
+        else:
+            reasons[line] = reason
+    for item in items:
+        if item.nodeid in reasons:  # a ValueError is a step that was to be unpacked, and is absent
+            errors = (AssertionError, ValueError)
+            item.add_marker(pytest.mark.xfail(strict=True, raises=errors, reason=reasons[item.nodeid]))

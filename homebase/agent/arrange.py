@@ -204,7 +204,7 @@ def _riders(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause
         if stance == "back" and stance not in taken:  # "don't order pizza" may be about something else
             draft.sure &= not (place > at if rider.intent == "retract" else holds_back(rider, draft))
         # One that is given to no clause is about them all.
-        elif stance and (stance in stances or stance not in taken or _leads(clauses[place:at])):
+        elif stance and (stance in stances or stance not in taken or _leads(clauses, place, at)):
             found.setdefault(stance, []).append(rider)
         elif rider.intent in HOLDING and _points_at(rider, draft, at):  # its stance may be on the wrong part
             draft.sure = False
@@ -213,10 +213,10 @@ def _riders(draft: Draft, stances: frozenset[str], at: int, clauses: list[Clause
     return found
 
 
-def _leads(before: list[Clause]) -> bool:
-    """Whether these open with an "if" that reaches the next clause: it does until its sentence ends."""
-    is_open = not any(one.text.endswith((".", "!", "?", ";")) for one in before)
-    return bool(before and is_open and _IF.match(fold(before[0].text)))
+def _leads(clauses: list[Clause], place: int, at: int) -> bool:
+    """Whether the clause at `place` is an "if" that opens the sentence which the one at `at` is in."""
+    ends = [number for number in range(at) if clauses[number].text.endswith((".", "!", "?", ";"))]
+    return place == max(ends, default=-1) + 1 < at and bool(_IF.match(fold(clauses[place].text)))
 
 
 def _points_at(rider: Clause, draft: Draft, at: int) -> bool:

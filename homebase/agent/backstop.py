@@ -20,13 +20,13 @@ _CUES = (
     rf"(?<!to )(?:ask|check with|(?:run|clear) \w+ (?:by|past|with)) {_SOMEONE}(?:first|before\w*)",
     rf"(?:if|once|as long as) {_SOMEONE}(?:agrees?|approves?|okays?|says? (?:yes|so|ok\w*))",
     r"(?:show me|let me (?:see|read|check)) (?:it )?(?:first|before)",
-    r"^(?:and |but )?if (?!you\b|u\b)\w+|thinking (?:about|of)|or maybe|forget (?:both|the)",
+    r"^(?:and |but )?if (?!you\b|u\b)\w+|thinking about|hypothetically|or maybe|forget (?:both|the)",
     r"hush.hush|(?:adults|parents|grown-?ups) only",
 )
 _CUE = re.compile(rf"\b(?:{'|'.join(_CUES)})\b")
 _FREE_TEXT = ("body", "text", "title")
 # In a message or a title, only an afterthought that closes it may have been meant for Homebase.
-_AFTERTHOUGHT = re.compile(r"(?:[,;.(]| -|\bbut|\bactually)\s*((?:\S+ ){0,5}\S+)$")
+_AFTERTHOUGHT = re.compile(r"(?:[,;.(]| -|\bbut|\bactually)\s*((?:\S+ ){0,8}\S+)$")
 
 
 def backstopped(clauses: list[Clause]) -> list[Clause]:

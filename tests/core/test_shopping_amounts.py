@@ -6,6 +6,7 @@ import random
 import pytest
 
 from tests.helpers import everything_shown, propose, write_rules
+from tests.scripted_planner import sure
 
 NO_REMOVING = "Kids can't remove things from the shopping list."
 
@@ -197,9 +198,11 @@ def test_a_secret_entry_outlasts_what_a_child_does_to_the_same_item(home):
     assert (listed(home, "Mia"), listed(home)) == ({}, {"candles": "12"})
 
 
-def test_a_secret_addition_to_an_open_item_is_hidden(home):
+def test_a_secret_addition_to_an_open_item_is_hidden(home, planner_reads):
     add(home, "Dana", 6)
-    say(home, "Dana", "add 777 eggs to the shopping list, keep it secret", "add 111 more")
+    adding = sure("shopping.add+secret: add [quantity 777] [item eggs] to the shopping list,")
+    planner_reads(sure("shopping.add: add [quantity 777] [item eggs] to the shopping list"))
+    say(home, "Dana", planner_reads(adding, sure("secret: keep it secret")), "add 111 more")
     assert (listed(home, "Mia"), listed(home)) == ({"eggs": "6"}, {"eggs": "894"})
     assert "(777)" not in everything_shown(home, "Mia")
     look = home.session("Sam").look()

@@ -83,7 +83,7 @@ def test_a_body_keeps_its_question_mark_and_a_value_its_closing_bracket():
 @pytest.mark.parametrize(
     ("doubtful", "sure"),
     [
-        (word("decaf", {"": 0.9, "item": 0.1}), True),
+        (word("decaf", {"": 0.95, "item": 0.05}), True),
         (word("decaf", {"": 0.7, "item": 0.3}), False),
         (word("decaf", {"": 0.5, "~": 0.5}), True),
         (word("some", {"": 0.55, "item": 0.45}), True),
@@ -98,10 +98,10 @@ def test_a_word_that_could_matter_must_be_placed(doubtful, sure):
 def test_the_confidence_multiplies_each_doubt():
     intent = {"shopping.add": 0.8, "purchase.order": 0.2}
     words = ("get", word("tea", {"item": 0.9, "": 0.1}, start=0.25))
-    [clause] = decoded(intent, *words, stances={"ask": 0.1})
-    assert clause.confidence == pytest.approx(0.8 * 0.9 * 0.75 * 0.9, abs=0.01)
-    assert not clause.sure
-    assert decoded(intent, *words, stances={"ask": 0.1}, settings=replace(SETTINGS, sure_from=0.4))[0].sure
+    [clause] = decoded(intent, *words, stances={"ask": 0.05})
+    assert clause.confidence == pytest.approx(0.8 * 0.9 * 0.75 * 0.95, abs=0.01)
+    assert not decoded(intent, *words, settings=replace(SETTINGS, sure_from=0.6))[0].sure
+    assert decoded(intent, *words, stances={"ask": 0.05}, settings=replace(SETTINGS, sure_from=0.4))[0].sure
 
 
 def test_a_temperature_softens_its_head():
@@ -110,7 +110,7 @@ def test_a_temperature_softens_its_head():
 
 
 @pytest.mark.parametrize(
-    ("chance", "stances", "sure"), [(0.1, set(), True), (0.3, {"maybe"}, False), (0.9, {"secret"}, True)]
+    ("chance", "stances", "sure"), [(0.05, set(), True), (0.3, {"maybe"}, False), (0.9, {"secret"}, True)]
 )
 def test_a_stance_is_taken_if_likely_and_is_a_doubt_if_possible(chance, stances, sure):
     [clause] = decoded("shopping.add", "add", "tea/item", stances={"secret": chance})

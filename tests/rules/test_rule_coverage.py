@@ -5,6 +5,7 @@ import pytest
 from homebase import Home
 from homebase.actions.calendar import CALENDAR
 from homebase.actions.tasks import TASKS
+from homebase.authority.rules import book
 from homebase.authority.rules.english.coverage import declared
 from homebase.catalogue import CATALOGUE
 from homebase.declarations import Action, Domain, InRules, Noun, Search, Tier
@@ -19,13 +20,14 @@ def declare(monkeypatch):
         name = f"{domain.name}.toy"
         action = Action(name, domain, Search, Tier.DO, "toy with it", "It is a toy.", tool="", **more)
         monkeypatch.setitem(CATALOGUE, name, action)
+        book._compiler.cache_clear()  # it knows an action by its name, which each toy shares
         return name
 
     return add
 
 
-def actions_of(book):
-    [rule] = book.rules
+def actions_of(rules):
+    [rule] = rules.rules
     assert rule.understood, rule.reading
     return {action for clause in rule.clauses for action in clause.actions}
 

@@ -2,7 +2,7 @@
 
 # ruff: noqa: F401, F811 (fixtures are imported)
 
-from sync_samples import add, events, server, shared
+from sync_samples import add, events, secrets, server, shared
 
 
 def test_they_reach_phones_as_text_and_come_back_as_edited(home, server, shared):
