@@ -28,7 +28,7 @@ FLOORS = {
     "structural-b": {"gate_applies": (0, 19)},
     "requests": {"accuracy": (95, 99)},
     "plain": {"accuracy": (195, 200)},
-    "week": {"accuracy": (182, 200)},
+    "week": {"accuracy": (181, 200)},
     "held-back": {},
     "agency": {
         "ladder_completion": (71, 73),

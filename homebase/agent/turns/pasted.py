@@ -219,7 +219,8 @@ def _item(line: str, read: Read) -> list[Draft]:
 
 def _is_made_of(line: str, draft: Draft) -> bool:
     values = " ".join([*draft.every("item"), *draft.every("quantity")])
-    return bool(draft.every("item")) and set(keywords(line)) == set(keywords(values))
+    most = 1 + len(re.findall(r"[,;&+]|\band\b", line))  # "quinoa flakes", on a line of its own, is one thing
+    return 0 < len(draft.every("item")) <= most and set(keywords(line)) == set(keywords(values))
 
 
 def _task(opening: str, line: str, read: Read) -> list[Draft]:
