@@ -49,7 +49,7 @@ def verdict(bench: Bench) -> Iterator[Line]:
 
 
 def ask(bench: Bench) -> Iterator[Line]:
-    """After one round that loads the planner and the indexes."""
+    """After one round that loads the reader and the indexes."""
     homes = [opened(path) for path in (bench.full, bench.tenth)]
     seconds: tuple[list[float], list[float]] = [], []
     for number in range(1 + _ASK_ROUNDS):

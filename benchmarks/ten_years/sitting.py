@@ -120,9 +120,9 @@ class Sitting:
             raise SystemExit(f"“{words}” was not served: {said.text}")
         await self.at_rest()
         while self._asking():
-            await asyncio.sleep(Question.QUIET_SECONDS)
+            await asyncio.sleep(1.2 * Question.QUIET_SECONDS)  # one dialog may follow another
             self._press(answer)
-            await self.until(lambda: not self._asking())
+            await asyncio.sleep(_GLANCE_SECONDS)
             await self.at_rest()
         while self._main_screen.check_action("undo", ()):
             self._main_screen.action_undo()

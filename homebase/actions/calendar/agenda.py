@@ -8,7 +8,7 @@ from homebase.actions.calendar.events import YEAR, pointer
 from homebase.actions.calendar.periods import at_most, people_called, say_period, stretch, unchecked
 from homebase.actions.toolkit.tool import ActingTool, Call
 from homebase.authority.steps import Preview, Result
-from homebase.common.matching import closest, keywords
+from homebase.common.matching import closest, keywords, score
 from homebase.common.records import Event
 from homebase.common.text import counted, listed
 from homebase.common.times import WEEK, instant, say_span
@@ -90,6 +90,10 @@ def _subject(query: str, call: Call) -> tuple[str, list[str]]:
 
 def _like(query: str, events: list[Event], names: list[str], call: Call) -> list[Event]:
     subject, named = _subject(query, call)
+    if subject:  # a year holds many events, and their words are quicker to check than whose they are
+        texts = set(map(_searchable, events))
+        alike = {text for text in texts if closest(subject, [text], str) or score(query, text) >= 0.9}
+        events = [event for event in events if _searchable(event) in alike]
     theirs = [event for event in events if _may_be_for(event, names or named, call)]
     as_titled = closest(query, theirs, _searchable, at_least=0.9)  # "Recycling pickup" is no drive
     if not subject and _DRIVING.search(query):
