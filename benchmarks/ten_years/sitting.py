@@ -121,7 +121,8 @@ class Sitting:
         await self.at_rest()
         while self._asking():
             await asyncio.sleep(1.2 * Question.QUIET_SECONDS)  # one dialog may follow another
-            self._press(answer)
+            keys = [choice.key for choice in getattr(self._app.screen, "choices", ())]
+            self._press(answer if answer in keys else "escape")
             await asyncio.sleep(_GLANCE_SECONDS)
             await self.at_rest()
         while self._main_screen.check_action("undo", ()):

@@ -61,6 +61,10 @@ class Transcript(VerticalScroll, can_focus=False):
         if self._at_the_end and self.scroll_y < self.max_scroll_y:
             self.scroll_end(animate=False, immediate=True)
 
+    def watch_virtual_size(self) -> None:
+        """Old replies leave and new ones are laid out in frames of their own, in either order."""
+        self.call_after_refresh(self.on_resize)
+
     def take_back(self, said: Said) -> bool:
         """Remove it if it is the latest request or part of its reply. What came before stays as it was."""
         for back in range(-1, -len(self._shown) - 1, -1):
