@@ -24,6 +24,6 @@ def mark_misreadings(items):
         else:
             reasons[line] = reason
     for item in items:
-        if item.nodeid in reasons:  # a ValueError is a step that was to be unpacked, and is absent
-            errors = (AssertionError, ValueError)
+        if item.nodeid in reasons:  # the last two are a step, or its argument, that is absent
+            errors = (AssertionError, ValueError, KeyError)
             item.add_marker(pytest.mark.xfail(strict=True, raises=errors, reason=reasons[item.nodeid]))
