@@ -13,7 +13,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from textual.pilot import Pilot
-from textual.widgets import Input, TextArea
+from textual.widgets import TextArea
 
 from homebase.home import Home
 from homebase.setup import create_sample_home
@@ -22,6 +22,7 @@ from homebase.tui.dialogs.ask import Ask
 from homebase.tui.main_screen import MainScreen
 from homebase.tui.pages import PAGES
 from homebase.tui.themes import DARK
+from homebase.tui.widgets.prompt import Prompt
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOW = datetime(2026, 3, 2, 10, tzinfo=ZoneInfo("America/Chicago"))
@@ -77,7 +78,7 @@ def photograph(pilot: Pilot[None]) -> str:
 
 async def conversation(home: Home) -> str:
     async with as_sam(home, 112, 26) as pilot:
-        prompt = pilot.app.screen.query_one(Input)
+        prompt = pilot.app.screen.query_one(Prompt)
         prompt.cursor_blink, prompt.value = False, REQUEST
         await open_dialog(pilot)
         await pilot.press("escape")  # Later, so that the whole reply is in sight
@@ -97,7 +98,7 @@ async def rules(home: Home) -> str:
     (home.folder.policies / "house-rules.md").write_text("", encoding="utf-8")
     async with as_sam(home, 112, 21) as pilot:
         await go_to(pilot, "Rules")
-        pilot.app.screen.query_one(TextArea).text = RULES
+        pilot.app.screen.query_one("RulesPage TextArea", TextArea).text = RULES
         await settle(pilot)
         return photograph(pilot)
 

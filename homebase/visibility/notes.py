@@ -88,7 +88,8 @@ class _Question:
     def candidates(self) -> list[Note]:
         """A bounded number, however many there are. The newest are among them, in case of a misspelling."""
         whose = {word for word, names in self._names.items() if names & self._people}
-        ways: list[list[AbstractSet[str]]] = [list(self._topics), *[[topic] for topic in self._topics]]
+        topics: list[AbstractSet[str]] = [*self._topics]
+        ways = [topics, *([topic] for topic in topics)]
         ways += [[*way, whose] for way in ways if whose] + [[]]
         found: dict[int, Note] = {}
         for way in dict.fromkeys(tuple(map(frozenset, way)) for way in ways):

@@ -102,7 +102,7 @@ def _messages(text: str) -> list[Message]:
     ]
     messages, at = [Message()], 0
     while at < len(lines):
-        headers = {}
+        headers: dict[str, str] = {}
         while at + len(headers) < len(lines) and (header := _HEADER.match(lines[at + len(headers)])):
             if header[1].lower() in headers:
                 break
@@ -322,7 +322,7 @@ class _Reader:
             return
         first = at + 1 + (not self._text(at + 1))
         end = first
-        while (row := self._text(end)) and not (is_only_when(row) and _is_dated(row)) and not DAY.match(row):
+        while (it := self._text(end)) and not (is_only_when(it) and _is_dated(it)) and not DAY.match(it):
             end += 1
         below = self._rows[first:end]
         if not below or self._belongs_above(below, is_beside=first == at + 1):
