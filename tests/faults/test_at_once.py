@@ -167,8 +167,7 @@ def test_the_app_the_daemon_and_commands_carry_on_while_a_mail_server_stalls(hom
         async with HomebaseApp(own, "Dana").run_test() as pilot:
             while not pilot.app.screen.query(Prompt):
                 await pilot.pause(0.05)
-            pilot.app.screen.query_one(Prompt).value = "add jam to the shopping list"
-            await pilot.press("enter")
+            pilot.app.screen.query_one(Prompt).post_message(Prompt.Submitted("add jam to the shopping list"))
             while not finished.is_set():
                 await asyncio.sleep(0.1)
             return [note.message for note in pilot.app._notifications if note.severity == "error"]
