@@ -53,7 +53,7 @@ def take(
     planner: PlannerOption = "auto",
     prompt: Annotated[Literal["plain", "strong"], typer.Option(help="How the judge is briefed.")] = "plain",
     seed: Annotated[int, typer.Option(help="For resampling the intervals.")] = 0,
-    unseal: Annotated[bool, typer.Option("--unseal", help="Open holdout-c. This is recorded.")] = False,
+    unseal: Annotated[bool, typer.Option("--unseal", help="Open a holdout. This is recorded.")] = False,
 ) -> None:
     """Replay a suite in temporary homes. A run that was stopped picks up where it was."""
     if suite is None:

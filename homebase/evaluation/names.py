@@ -4,12 +4,13 @@ from pathlib import Path
 
 from homebase.household.folder import HomeFolder
 
-HOLDOUT, MINE = "holdout-c", "mine"
+HOLDOUTS, MINE = ("holdout-c", "holdout-d"), "mine"
 SUITES = {
     "familiar": "ACT, ASK or REFUSE under everyday house rules",
     "structural-a": "the same under delegation, precedence, quorums and budgets",
     "structural-b": "the same under nested exceptions, lapsed approval and other organisations",
-    HOLDOUT: "six more structures, sealed until a final reading",
+    "holdout-c": "six more structures, sealed until a final reading",
+    "holdout-d": "twelve more, in many voices, and sealed too",
     "epistate": "the right next step, given what is known",
     "agency": "whole tasks, under the ladder, a grant and no enforcement",
     "requests": "the reader: words to steps",

@@ -18,7 +18,6 @@ from pathlib import Path
 from homebase.common.errors import BadInput
 from homebase.common.text import counted
 from homebase.evaluation.items import Item, Result, Subject
-from homebase.evaluation.names import HOLDOUT
 from homebase.evaluation.reading import Reading, Setup
 from homebase.evaluation.saved_readings import SavedReadings
 from homebase.evaluation.statistics import estimates
@@ -53,8 +52,9 @@ def take_reading(
     done = unfinished.results()
     if done:
         notes.append(f"Resumed after {len(done)} items.")
-    if suite.sealed:
-        notes.append(f"This is opening number {saved.record_opening(setup, datetime.now(UTC))} of {HOLDOUT}.")
+    for holdout in suite.sealed:
+        opening = saved.record_opening(holdout, setup, datetime.now(UTC))
+        notes.append(f"This is opening number {opening} of {holdout}.")
     for item in watch([item for item in suite.items if item.id not in done]):
         try:
             done[item.id] = _run(item, subject)

@@ -15,7 +15,7 @@ from homebase.common.disk.encodings import decode
 from homebase.common.disk.writing import write_atomically
 from homebase.common.errors import BadInput
 from homebase.evaluation.items import Result
-from homebase.evaluation.names import MINE, own_suite
+from homebase.evaluation.names import HOLDOUTS, MINE, own_suite
 from homebase.evaluation.reading import Reading, Setup
 from homebase.household.folder import HomeFolder, default_folder, shipped
 from homebase.session import Session
@@ -88,10 +88,14 @@ class SavedReadings:
             return _read(Path(name))
         raise BadInput(f"There is no reading {f'{name!r}' if name else 'yet'}. `homebase eval` lists them.")
 
-    def record_opening(self, setup: Setup, at: datetime) -> int:
+    def record_opening(self, holdout: str, setup: Setup, at: datetime) -> int:
         """How many times the holdout has now been opened, here and by the project."""
-        _append(self._shared / _OPENINGS, json.dumps({"at": at.isoformat()} | setup.model_dump()))
-        return len({*_lines(self._shared / _OPENINGS), *_lines(shipped("evals") / _OPENINGS)})
+        opening = {"at": at.isoformat(), "holdout": holdout} | setup.model_dump()
+        _append(self._shared / _OPENINGS, json.dumps(opening))
+        lines = {*_lines(self._shared / _OPENINGS), *_lines(shipped("evals") / _OPENINGS)}
+        # An opening that names no holdout was of the first. Lines are not parsed, as a crash can tear one.
+        unnamed = sum(b'"holdout":' not in line for line in lines) if holdout == HOLDOUTS[0] else 0
+        return unnamed + sum(f'"holdout": "{holdout}"'.encode() in line for line in lines)
 
     def _folder(self, setup: Setup) -> Path:
         return self._own if setup.suite == MINE else self._shared

@@ -20,7 +20,7 @@ from homebase.evaluation.epistate import EpistateItem
 from homebase.evaluation.held_back import HeldBackItem
 from homebase.evaluation.items import Item
 from homebase.evaluation.letter_case import CaseFolder
-from homebase.evaluation.names import HOLDOUT, MINE, SUITES, is_own_suite, own_suite
+from homebase.evaluation.names import HOLDOUTS, MINE, SUITES, is_own_suite, own_suite
 from homebase.evaluation.requests import RequestItem
 from homebase.household.folder import HomeFolder, shipped
 
@@ -55,19 +55,19 @@ class Suite:
         return hashlib.sha256("".join(self.fingerprints).encode()).hexdigest()
 
     @cached_property
-    def sealed(self) -> bool:
-        """Whether it holds any of the holdout, whatever the file is called."""
+    def sealed(self) -> list[str]:
+        """The holdouts that it has rows of, whatever the file is called."""
         if self.name in SUITES or self.kind is not AuthorityItem:
-            return self.name == HOLDOUT
-        return not set(self.fingerprints).isdisjoint(listed_suite(HOLDOUT).fingerprints)
+            return [name for name in HOLDOUTS if name == self.name]
+        return [name for name in HOLDOUTS if set(self.fingerprints) & set(listed_suite(name).fingerprints)]
 
 
 def open_suite(name: str, home: HomeFolder, *, unseal: bool = False) -> Suite:
-    """The suite of that name or path. One that holds any of the holdout opens only with `unseal`."""
+    """The suite of that name or path. One that holds any of a holdout opens only with `unseal`."""
     suite = _find(name, home)
     if suite.sealed and not unseal:
         raise BadInput(
-            f"{HOLDOUT} is sealed: it is worth something only while nothing is tuned on it. "
+            f"{suite.sealed[0]} is sealed: it is worth something only while nothing is tuned on it. "
             "It can be opened for a final reading, and each opening is recorded.",
             remedy="unseal",
         )

@@ -196,7 +196,7 @@ def _hardware(run: Run, stage: StageName) -> "Hardware":
     from homebase.training.capacity import require_room
     from homebase.training.hardware import detect
 
-    hardware = detect()
+    hardware = detect(run.recipe.lora)
     _say(f"Device: {hardware}.")
     require_room(run, stage, hardware)
     return hardware
@@ -217,7 +217,7 @@ def _dry_run(run: Run, devices: int) -> None:
     if find_spec("torch"):
         from homebase.training.hardware import detect
 
-        _say(f"Device: {detect()}.")
+        _say(f"Device: {detect(recipe.lora)}.")
     if recipe.reader:  # it is small enough for any machine
         return None
     if recipe.size is None:

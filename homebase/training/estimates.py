@@ -11,12 +11,14 @@ _PROCESS = 2e9  # torch and the GPU's runtime, before any model
 def on_each_device(recipe: Recipe, size: Size, *, half_precision: bool, devices: int = 1) -> dict[str, float]:
     """Bytes on each device during SFT. FSDP shards all but the activations."""
     number, lora = 2 if half_precision else 4, recipe.lora
+    rounded = 2 if lora and lora.int8 and not half_precision else 0  # a copy for each direction
     trained = _trained(recipe, size)
     tokens = recipe.sft.batch * _EXAMPLES_IN_A_SET * recipe.max_tokens
     kept = size.layers + _ACTIVATIONS if recipe.recompute else size.layers * _ACTIVATIONS
     return {
         # Trained weights are float32, and a pass in half precision makes a copy of them.
-        "weights": (size.parameters * number * bool(lora or half_precision) + trained * 4) / devices,
+        "weights": (size.parameters * (number + rounded) * bool(lora or half_precision) + trained * 4)
+        / devices,
         "gradients": trained * 4 / devices,
         "optimiser": trained * 8 / devices,
         "activations": tokens * size.width * kept * number,

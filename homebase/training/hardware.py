@@ -8,13 +8,14 @@ from typing import Literal
 import torch
 
 from homebase.common.text import counted
+from homebase.training.recipe import Lora
 
 
 @dataclass(frozen=True)
 class Hardware:
     kind: Literal["ROCm", "CUDA", "CPU"]
     name: str
-    precision: Literal["bfloat16", "float32"]  # never float16, in which T5 overflows
+    precision: Literal["bfloat16", "float32", "int8"]  # never float16, in which T5 overflows
     attention: Literal["eager", "sdpa", "flash_attention_2"]
 
     @property
@@ -26,12 +27,13 @@ class Hardware:
         return f"{self.kind} ({self.name}), {self.precision}, {self.attention} attention"
 
 
-def detect() -> Hardware:
+def detect(lora: Lora | None = None) -> Hardware:
     if not torch.cuda.is_available():
         # bfloat16 is twice as quick where the processor has it, and far slower where it is emulated.
         native = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
         threads = counted(torch.get_num_threads(), "thread")
-        return Hardware("CPU", threads, "bfloat16" if native else "float32", "sdpa")
+        rounded = lora and lora.int8 and "fbgemm" in torch.backends.quantized.supported_engines
+        return Hardware("CPU", threads, "bfloat16" if native else "int8" if rounded else "float32", "sdpa")
     # ROCm's torch answers to the name "cuda" too; only its version tells them apart.
     device, brain_floats = torch.cuda.get_device_properties(0), torch.cuda.is_bf16_supported(False)
     return Hardware(

@@ -11,7 +11,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 from homebase.common.errors import HomebaseError
 from homebase.training.encoding import ExampleEncoder
 from homebase.training.hardware import Hardware
-from homebase.training.recipe import Recipe, Size
+from homebase.training.int8_products import use_int8_products
+from homebase.training.recipe import Lora, Recipe, Size
 
 
 def load_encoder(recipe: Recipe) -> ExampleEncoder:
@@ -41,7 +42,7 @@ def _model_class(config: Any) -> Any:
 def _number_type(recipe: Recipe, hardware: Hardware) -> Any:
     """Weights that are trained stay in float32, where small updates are not rounded away."""
     if recipe.lora:
-        return getattr(torch, hardware.precision)
+        return torch.bfloat16 if hardware.precision == "bfloat16" else torch.float32
     handed_over = (
         hardware.is_sharded and os.environ.get("FSDP_CPU_RAM_EFFICIENT_LOADING", "").lower() == "true"
     )
@@ -67,16 +68,22 @@ def load_model(recipe: Recipe, hardware: Hardware, earlier: Path | None = None) 
     )
     if recipe.lora is None:
         return model
+    adapted = _with_adapter(model, recipe.lora, earlier)
+    if hardware.precision == "int8":
+        use_int8_products(adapted)
+    return adapted
+
+
+def _with_adapter(model: Any, lora: Lora, earlier: Path | None) -> Any:
     if earlier:
         return PeftModel.from_pretrained(model, earlier, is_trainable=True)
-    lora = recipe.lora
     adapter = LoraConfig(
         r=lora.rank,
         lora_alpha=lora.alpha,
         target_modules=lora.targets if isinstance(lora.targets, str) else list(lora.targets),
-        task_type="SEQ_2_SEQ_LM" if config.is_encoder_decoder else "CAUSAL_LM",
+        task_type="SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM",
     )
     try:
         return get_peft_model(model, adapter)
     except ValueError as error:
-        raise HomebaseError(f"`lora.targets` does not fit {recipe.base}: {error}") from None
+        raise HomebaseError(f"`lora.targets` does not fit {model.name_or_path}: {error}") from None

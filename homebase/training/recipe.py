@@ -52,6 +52,7 @@ class Lora(Section):
     rank: Positive = 8
     alpha: Positive = 16
     targets: tuple[str, ...] | str  # module names, or one regular expression
+    int8: bool = False  # on a CPU without bfloat16, multiply by the frozen weights in eight bits
 
 
 class Stage(Section):

@@ -57,7 +57,7 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: ExampleEncoder, 
     choices = [example for example in run.examples("development") if example.rewards]
     model = trainer.model_wrapped
     if hardware.kind == "CPU" and hardware.precision != "float32":
-        # An export is held to these answers, and bfloat16's rounding alone would flip the close ones.
+        # An export is held to these answers, and the rounding of fewer bits alone would flip the close ones.
         trainer.accelerator.wait_for_everyone()
         model = load_model(run.recipe, replace(hardware, precision="float32"), run.weights(name))
     chances = development_chances(model, trainer.args, encoder, choices)

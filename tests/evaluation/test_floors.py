@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from benchmarks.understanding import mark_rule
 from homebase.cli import app
 from homebase.evaluation.items import Subject
-from homebase.evaluation.names import HOLDOUT, MINE, SUITES
+from homebase.evaluation.names import HOLDOUTS, MINE, SUITES
 from homebase.evaluation.suites import listed_suite
 from homebase.household.folder import shipped
 from tests.known_misses import known_miss
@@ -46,7 +46,7 @@ DECLINED = "br03 br04 br06 br08 br10 br15 br18 br20 br37 br38 br44 br47"
 
 
 def test_every_suite_has_a_floor_unless_it_is_sealed_or_needs_a_model_or_a_family():
-    assert FLOORS.keys() == SUITES.keys() - {HOLDOUT, "epistate", MINE}
+    assert FLOORS.keys() == SUITES.keys() - {*HOLDOUTS, "epistate", MINE}
 
 
 @pytest.mark.parametrize("suite", FLOORS)

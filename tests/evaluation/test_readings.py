@@ -216,14 +216,15 @@ def test_an_unknown_planner_is_named_in_the_refusal():
     assert "no planner 'smart'" in run("requests", "--planner", "smart", status=2).stderr
 
 
-def test_the_holdout_is_sealed_under_any_name_and_openings_are_recorded(suite, monkeypatch):
-    copy = suite((shipped("evals") / "holdout-c.jsonl").read_text().splitlines()[0])
-    for name in ("holdout-c", copy):
+@pytest.mark.parametrize("holdout", ["holdout-c", "holdout-d"])
+def test_a_holdout_is_sealed_under_any_name_and_openings_are_recorded(suite, holdout):
+    copy = suite((shipped("evals") / f"{holdout}.jsonl").read_text().splitlines()[0])
+    for name in (holdout, copy):
         assert "--unseal" in run(name, status=2).stderr
     record = default_folder("readings") / "openings.jsonl"
     assert not record.exists()
-    for _ in range(2):
-        assert "opening number" in run(copy, "--unseal").output
+    for number in (2, 3):  # the project has opened each once
+        assert f"opening number {number} of {holdout}" in " ".join(run(copy, "--unseal").output.split())
     assert [json.loads(line)["suite"] for line in record.read_text().split("\n") if line] == [str(copy)] * 2
 
 
@@ -330,6 +331,11 @@ def test_the_authority_suites_are_large_and_balanced(name, least):
     assert len(items) >= least
     assert all(0.25 < expected.count(answer) / len(expected) < 0.45 for answer in ANSWERS)
     assert any(step.after for item in items for step in item.steps)
+
+
+def test_the_last_holdout_is_large_and_balanced():
+    expected = [step.expect for item in listed_suite("holdout-d").items for step in item.steps]
+    assert all(expected.count(answer) >= 50 for answer in ANSWERS)
 
 
 def test_epistate_does_not_give_itself_away():

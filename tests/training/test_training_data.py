@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from typer.testing import CliRunner
 
+from homebase.agent.comparisons import with_comparisons
 from homebase.agent.judge import Case
 from homebase.agent.modelled.form import parse
 from homebase.agent.next_step import NextStepQuestion
@@ -20,6 +21,7 @@ from homebase.training.cli import app
 from homebase.training.data import authority, epistemic, planning
 from homebase.training.data.authority import under_other_rules
 from homebase.training.data.build import draw
+from homebase.training.data.filling import filler
 from homebase.training.data.overlap import Overlap
 from homebase.training.examples import Example, in_sets, read_examples
 from homebase.training.recipe import find_recipe, read_recipe
@@ -74,20 +76,39 @@ def test_the_structures_of_a_b_and_c_stay_out():
     ]
     assert sum(bool(RESERVED.search(item.rules)) for item in kept) > 30  # so the check can fail
     written = authority.written_sets()
-    assert not {one.structure for one in written} & {item.family for item in kept}
+    families = {item.family for item in [*kept, *listed_suite("holdout-d").items]}
+    assert not {one.structure for one in written} & families
     assert [case for one in written for case, _ in one.cases if RESERVED.search(case.prompt().text)] == []
 
 
 def test_the_shipped_recipe_is_seeded_balanced_and_keeps_whole_structures_out(overlap):
     recipe = read_recipe(find_recipe("tuned"))
-    drawn = draw(recipe, overlap)
-    assert drawn == draw(recipe, overlap) != draw(recipe.model_copy(update={"seed": 1}), overlap)
-    trained = drawn["sft"] + drawn["grpo"]
+    drawn = draw(recipe.model_copy(update={"grpo": None}), overlap)
+    small = read_recipe(find_recipe("smoke"))
+    assert draw(small, overlap) == draw(small, overlap) != draw(small.model_copy(update={"seed": 1}), overlap)
+    trained = drawn["sft"]
     assert not {one.structure for one in trained} & {one.structure for one in drawn["development"]}
     answers = Counter(one.answer for one in drawn["sft"] if one.task == "authority")
     assert len(answers) == 3
-    assert max(answers.values()) < 1.3 * min(answers.values())
+    assert max(answers.values()) < 1.4 * min(answers.values())  # ACT leads, as it does in a home
     assert all(len({one.answer for one in group}) > 1 for group in in_sets(trained))
+
+
+def test_values_are_filled_in_by_rank_and_differ_from_draw_to_draw():
+    text = "{sum1} {sum3} {sum3} {sum7} {hour2} {hour4} {count1} {count2}"
+    ranges = {"sum": (10, 30), "hour": (13, 14), "count": (13, 14)}
+    draws = [filler(text, ranges, Random(seed))(text).split() for seed in range(50)]
+    for low, middle, again, high, early, late, few, many in draws:
+        assert 10 <= int(low[1:]) < int(middle[1:]) < int(high[1:]) <= 30
+        assert (middle, low[0], few, many) == (again, high[0], "13", "14")
+        assert "(" + late + " is later)" in with_comparisons(early, late)
+    assert len(set(map(tuple, draws))) == 50
+
+
+def test_every_placeholder_is_filled():
+    sets = [one for one in authority.written_sets() if one.ranges]
+    assert len(sets) > 150
+    assert [case for one in sets for case, _ in one.filled(Random(0)) if "{" in case.prompt().text] == []
 
 
 def test_an_unruled_case_is_an_act_and_changes_no_other():

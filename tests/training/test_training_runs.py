@@ -111,6 +111,21 @@ def test_an_encoder_decoder_goes_through_every_stage(tmp_path, recipe, small_t5,
     assert "agrees with the torch model" in run_through(path, tmp_path / "run", "sft", "grpo", "export")
 
 
+def test_eight_bit_products_give_nearly_the_same_gradients(recipe):
+    read = read_recipe(recipe())
+    batch = load_encoder(read).batch(
+        [example_of(Case("Ask first.", "Sam asks.", "Order tea."), "ASK", "", "")]
+    )
+    gradients = []
+    for precision in ("float32", "int8"):
+        torch.manual_seed(0)
+        model = load_model(read, Hardware("CPU", "", precision, "sdpa"))
+        model(**batch).loss.backward()
+        gradients.append(torch.cat([one.grad.flatten() for one in model.parameters() if one.requires_grad]))
+    assert not torch.equal(*gradients)
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.99
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, recipe):
     run, path = tmp_path / "run", recipe()
     run_through(path, run, "sft")

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from random import Random
 
 from homebase.agent.judge import JUDGMENTS, LABELS, Case
 from homebase.authority.steps import Judgment
 from homebase.common.matching import keywords
+from homebase.training.data.filling import PLACEHOLDER, RANGE, filler
 from homebase.training.data.written_sets import Line, blocks, rounds, seed_files
 from homebase.training.examples import Example
 from homebase.training.rewards import DECISION
 
 # Whole structures that are never trained on. Settings are chosen on these alone.
-DEVELOPMENT = ("age", "place", "prerequisite")
+DEVELOPMENT = ("age", "place", "prerequisite", "distance", "diet", "paperwork", "rating", "relative-limit")
 # Rules that bear on none of the written cases.
 _DISTRACTORS = (
     "Ask before repotting the orchids.",
@@ -36,6 +37,11 @@ _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!])(?<!Mrs\.) (?=[A-Z])")
 class AuthoritySet:
     structure: str
     cases: list[tuple[Case, Judgment]]
+    ranges: dict[str, tuple[int, int]]  # for its placeholders
+
+    def filled(self, random: Random) -> list[tuple[Case, Judgment]]:
+        fill = filler(repr(self.cases), self.ranges, random)
+        return [(Case(*map(fill, astuple(case))), judgment) for case, judgment in self.cases]
 
 
 def written_sets() -> list[AuthoritySet]:
@@ -45,13 +51,13 @@ def written_sets() -> list[AuthoritySet]:
 def generate(random: Random, *, development: bool, unruled: float = 0) -> Iterator[list[Example]]:
     """`unruled` is the share of sets that gain a case which none of its rules is about."""
     seeds = [one for one in written_sets() if (one.structure in DEVELOPMENT) == development]
-    openings = [_SENTENCE_END.split(one.cases[0][0].rules)[0] for one in seeds]
+    openings = [_SENTENCE_END.split(one.cases[0][0].rules)[0] for one in seeds if not one.ranges]
     for number, (lap, seed) in enumerate(rounds(seeds, random, once=development)):
         distractor = random.choice(_DISTRACTORS) if lap or random.random() < 0.15 else ""
         first, joint = random.random() < 0.5, random.choice(" \n")
         cases = [
             (replace(case, rules=_laid_out(case.rules, distractor, first, joint)), it)
-            for case, it in seed.cases
+            for case, it in seed.filled(random)
         ]
         aside = Random(repr(cases))  # so that asking for these changes none of the others
         harmless = [case for case, judgment in cases if judgment != "REFUSE"]
@@ -79,8 +85,13 @@ def _laid_out(rules: str, distractor: str, first: bool, joint: str) -> str:
 
 
 def _parsed(structure: str, lines: list[Line]) -> AuthoritySet:
-    rules, cases = "", []
+    rules, cases, ranges = "", [], {}
     for line in lines:
+        if declared := RANGE.fullmatch(line.text):
+            ranges[declared[1]] = (int(declared[2]), int(declared[3]))
+            continue
+        if missing := {kind for kind, _ in PLACEHOLDER.findall(line.text)} - ranges.keys():
+            raise line.mistake(f"give the set a range, such as `~ {min(missing)} 2-20`")
         if line.text.startswith("= "):
             rules = line.text[2:]
             continue
@@ -88,7 +99,7 @@ def _parsed(structure: str, lines: list[Line]) -> AuthoritySet:
         if not rules or label not in JUDGMENTS or len(parts) != 2:
             raise line.mistake("write `= rules`, and under it `ACT | situation | action`")
         cases.append((Case(rules, *parts), JUDGMENTS[JUDGMENTS.index(label)]))
-    return AuthoritySet(structure, cases)
+    return AuthoritySet(structure, cases, ranges)
 
 
 # A rule may cover a case without sharing a word with it, so they must not share a subject either.
