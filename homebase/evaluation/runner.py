@@ -73,7 +73,7 @@ def take_reading(
         at=datetime.now(UTC),
         seed=seed,
         hardware=_hardware(),
-        command=_command(setup, choice, seed, suite.sealed),
+        command=_command(setup, choice, seed, bool(suite.sealed)),
         seconds=round(time.monotonic() - began, 1),
         notes=notes,
         metrics=estimates(results, seed),

@@ -10,7 +10,7 @@ def use_int8_products(model: torch.nn.Module) -> None:
     """The adapter and the output layer stay exact, and the saved weights are not touched."""
     for name, layer in model.named_modules():
         if type(layer) is torch.nn.Linear and not layer.weight.requires_grad and "lm_head" not in name:
-            layer.forward = _Int8Linear(layer)  # type: ignore[method-assign, assignment]
+            layer.forward = _Int8Linear(layer)
 
 
 class _Int8Linear:
@@ -19,7 +19,7 @@ class _Int8Linear:
         self._there, self._back = _packed(layer.weight), _packed(layer.weight.T)
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        product: torch.Tensor = _Product.apply(rows, self._there, self._back)  # type: ignore[no-untyped-call]
+        product: torch.Tensor = _Product.apply(rows, self._there, self._back)
         return product if self._bias is None else product + self._bias
 
 

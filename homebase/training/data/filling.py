@@ -15,7 +15,7 @@ _WORDS = {value: word for word, value in reversed(CARDINALS.items()) if value <=
 
 def filler(text: str, ranges: Mapping[str, tuple[int, int]], random: Random) -> Callable[[str], str]:
     """One draw for the placeholders in `text`. Within a kind, a higher rank gets a larger or later value."""
-    used, values = sorted(set(PLACEHOLDER.findall(text))), {}
+    used, values = sorted(set(PLACEHOLDER.findall(text))), dict[str, str]()
     for kind, (low, high) in ranges.items():
         ranks = [rank for one, rank in used if one == kind]
         pools = [pool for pool in _pools(kind, low, high) if len(pool) >= len(ranks)]
