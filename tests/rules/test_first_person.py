@@ -26,6 +26,7 @@ TODAY = date(2027, 3, 10)
         ("Orders over $50 need our approval.", "Orders over $50 need Dana or Sam's approval."),
         ("We can add events without asking.", "Dana and Sam can add events without asking."),
         ("Only we can change settings.", "Only Dana and Sam can change settings."),
+        ("Mia can text Tom without asking me.", "Mia can text Tom without asking Dana."),
         ("We don't shop on Sundays.", None),
         ("We have too much coffee, so don't order any.", None),
         ("I don't want the kids ordering anything.", None),

@@ -20,6 +20,7 @@ _PREAMBLE = (
 )
 _VERBS = "say|approve|agree|ok|okay|sign|give|get|need|want|ask|decide|confirm|allow|make|order|work|sleep"
 _IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "haven't": "hasn't"}
+_FOR_SHORT = {"mom": "mother", "mum": "mother", "dad": "father", "sis": "sister", "hubby": "husband"}
 _CONTRACTED = {"m": "is", "ve": "has", "ll": "will", "d": "would"}
 _SINGULAR = re.compile(
     rf"(?i){_QUOTED}|(?-i:\bMy\s+[A-Z][a-z])"  # My Little Pony is not the author's
@@ -42,6 +43,7 @@ def in_names(sentence: str, author: Person, household: Household, today: date) -
         return rule.reading if rule.understood else None
 
     relatives = {"kids": "the kids", "children": "the children", **author.relations}
+    relatives |= {short: relatives[word] for short, word in _FOR_SHORT.items() if word in relatives}
     named = _singular(sentence, author.name, {fold(word): name for word, name in relatives.items()})
     # "With my name" is an idiom that has no form with a name. "I" and "my brother" must never go unnamed.
     is_idiom = re.fullmatch(r"(?i)(my names?)*", "".join(re.findall(r"(?i)\b(?:i|my\s+\w+)\b", sentence)))

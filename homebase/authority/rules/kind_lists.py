@@ -106,5 +106,7 @@ NAMES = """
     umbrella, purse, wallet, earring, necklace, ring, chair, couch, curtain, desk, lamp, mattress, pillow,
     rug, sheet, sofa, table, cup, mug, plate, straw, blender, fryer, microwave, toaster, vacuum, fridge,
     grill, charcoal, propane, firewood, fertilizer, mulch, crib, pacifier, stroller, collar, leash, rawhide,
-    catnip, rabbit, bunny, snake, lizard, turtle, match, tire, lily, orchid, rose, tulip
+    catnip, rabbit, bunny, snake, lizard, turtle, match, tire, lily, orchid, rose, tulip, golf club,
+    bat, bow, cape, dart, earphone, fishing rod, frisbee, goggle, lanyard, magnet, planner,
+    pogo stick, rake, sharpie, shovel, surfboard, sweatshirt, thermos, tumbler, vinyl, whistle, wig, yarn
 """

@@ -33,6 +33,19 @@ _QUOTED = r'["“][^"“”]+["”]'
 _LIST_GOES_ON = re.compile(r"(, \w+( \w+)?)*,? (or|and) ")
 _RUNS = [re.compile(rf"\w+(?:(?:['’]s)?[ -]\w+){{{more}}}") for more in (2, 1, 0)]
 _LOWER = re.compile(r" [a-z]")
+# Words for one of Homebase's own records that would be read as a name; the likelier meaning; and advice.
+_TWO_WAYS = (
+    (
+        re.compile(r"(?i)\b(plan(?:s|ning)?) (?:the |our )?(?P<name>(?:dinner|lunch|breakfast)(?:e?s)?)\b"),
+        r"\1 meals",
+        "For the meal plan, say “plan meals”. For the calendar, say “book”.",
+    ),
+    (
+        re.compile(r"(?i)\bthe (?P<name>logs?)\b(?! folder| file)"),
+        "the audit log",
+        "For who did what, say “the audit log”. For a file, put its name in quotes.",
+    ),
+)
 
 
 def _key(phrase: str) -> str:
@@ -66,7 +79,11 @@ def doubt_about_kinds(
         exempt |= {phrase, *nouns.MEMBERS[phrase].split()} if phrase in nouns.MEMBERS else set()
     own = {_key(name) for name in (*(item.name for item in household.pantry), *household.shopping)}
     # A capital marks a brand, except where every word has one.
-    brands = set(stems(" ".join(re.findall(r"(?<=[\w,] )[A-Z]\w+", text)))) if _LOWER.search(text) else set()
+    brands = (
+        set(stems(" ".join(re.findall(r"(?<=[\w,] )[A-Z]\w+(?:-\w+)*", text))))
+        if _LOWER.search(text)
+        else set()
+    )
     names = _NAMES | (stocked(household) | brands) - _KINDS_OF_ITEM
     unknown = None
     for field, phrase in _mentioned(clauses):
@@ -80,7 +97,23 @@ def doubt_about_kinds(
             if head in _KINDS_OF_ITEM:
                 return UnlistedKind(phrase)
             unknown = unknown or UnlistedKind(phrase, is_sure=False)
-    return unknown or _doubt_about_appointments(tokens, clauses)
+    return unknown or _doubt_about_appointments(tokens, clauses) or _doubt_about_namesakes(text, clauses)
+
+
+def _doubt_about_namesakes(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
+    """Signed rules may hold these as an event's title or a file's name, so they cannot be read anew."""
+    for pattern, _, advice in _TWO_WAYS:
+        found = pattern.search(text)
+        if found and any(_key(phrase) == _key(found["name"]) for _, phrase in _mentioned(clauses)):
+            return NotUnderstood(f"“{found[0]}” can be read two ways. {advice}")
+    return None
+
+
+def in_own_words(text: str) -> str:
+    """With the meal plan and the audit log under the names that a rule knows them by."""
+    for pattern, wording, _ in _TWO_WAYS:
+        text = pattern.sub(wording, text)
+    return text
 
 
 def _doubt_about_appointments(tokens: Tokens, clauses: Sequence[Clause]) -> NotUnderstood | None:

@@ -8,9 +8,10 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Hamming
 
 from homebase.authority.rules.english import Lexer
-from homebase.authority.rules.english.nouns import NEVER_THINGS, VAGUE
+from homebase.authority.rules.english.nouns import HEDGES, NEVER_THINGS, VAGUE
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import has, of
+from homebase.authority.rules.kinds import in_own_words
 from homebase.authority.rules.meaning import NotUnderstood, Pinned
 from homebase.authority.rules.sketch import is_advice, sketches
 from homebase.common.text import capitalised, stems
@@ -22,7 +23,7 @@ _SOUNDS = ((r"ch|ck|k", "c"), (r"ight", "ite"), (r"ph", "f"), (r"(\w)\1", r"\1")
 
 
 def rewordings(text: str, problem: NotUnderstood, lexer: Lexer, household: Household) -> Iterator[str]:
-    text = _without_advice(text, lexer)
+    text = in_own_words(_without_advice(text, lexer))
     if not isinstance(problem, Pinned):
         for spelling in dict.fromkeys((text, _respelled(text, lexer, household))):
             yield from _completions(spelling, lexer)
@@ -53,7 +54,7 @@ def _respelled(text: str, lexer: Lexer, household: Household) -> str:
     for word in of(lexer(text), "WORD"):
         typed = word.text.lower()
         known = set(stems(typed))
-        if word.tag == "quoted" or familiar(known, household) or known & (NEVER_THINGS | VAGUE):
+        if word.tag == "quoted" or familiar(known, household) or known & (NEVER_THINGS | VAGUE | HEDGES):
             continue
         match = process.extractOne(_sound(typed), list(by_sound), scorer=fuzz.ratio, score_cutoff=80)
         if match and not _is_another_word(typed, meant := by_sound[match[0]]):

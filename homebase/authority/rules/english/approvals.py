@@ -97,10 +97,8 @@ def approvals(tokens: Tokens, household: Household) -> Tokens:
             "((?<=UNTIL PEOPLE HAVE)|(?<=EXCEPT PEOPLE HAVE)) VERB:read",
             only_for("seen", become("CONSENT:done")),
         ),
-        (
-            f"VIA (?!{_WHO}|THEY|THEIR|WORD|BOTH)",
-            only_if(has(tokens, "NOT"), become("GO")),
-        ),  # "no order goes through"
+        # "No order goes through."
+        (f"VIA (?!{_WHO}|THEY|THEIR|WORD|BOTH)", only_if(has(tokens, "NOT"), become("GO"))),
         ("(?<=NEED) ASK:bare (?=BY|WITH)", become("CONSENT:done")),
         (
             "(?<=DASH|COMMA) NOT:no (CONSENT:noun/either/ok|ASK) (?=$|STOP)",

@@ -3,7 +3,7 @@
 These rewrite a sentence's bare tokens, before any phrase is built from them.
 """
 
-from homebase.authority.rules.english.appositions import NAMES
+from homebase.authority.rules.english.names import NAMES
 from homebase.authority.rules.english.remarks import TIME
 from homebase.authority.rules.english.tokens import (
     Builder,
@@ -17,6 +17,7 @@ from homebase.authority.rules.english.tokens import (
     of,
     only_for,
     only_if,
+    recast,
     rewrite,
     spans,
     wording,
@@ -28,6 +29,7 @@ _APPROVES = "(MUST? (CONSENT|DECIDES|CLEARS))"
 _CLOCK = "(NUMBER OCLOCK? MERIDIEM? | CLOCK)"
 _PAUSE = "(?=$|STOP|COMMA|DASH)"
 _END = "(?=$|STOP)"
+_JUST_DO_IT = recast("MAY APPROVAL:freely", 1)
 # Outside the frames below, these are words like any other.
 _FRAME_WORDS = "ABILITY|AMONG|BEHIND|FITS|INCLUDED|LIKEWISE|MEANS|REQUEST|TRUST|VETO|WANT|WHOSE"
 
@@ -42,7 +44,7 @@ def framing(tokens: Tokens) -> Rules:
         # Who approves.
         (f"(?<=PEOPLE) BE (IT|PEOPLE:anyone)? THAT (?={_APPROVES})", become("MUST")),
         (f"(?<=PEOPLE) BE (IT|PEOPLE:anyone) TO (?={_APPROVES})", become("MUST")),
-        ("PEOPLE BE (IT|PEOPLE:anyone|THAT) (TO|HOMEBASE) ASK (CALLED|FOR)?", _to_be_asked),
+        ("PEOPLE BE (IT|PEOPLE:anyone|THAT) (TO|HOMEBASE) ASK (CALLED|FOR)?", recast(4, 0)),
         (f"^{_WHO} BE (IT|PEOPLE:anyone|THAT)+ PEOPLE MUST ASK (?!PEOPLE)", _asked_last),
         ("^IT BE PEOPLE WHOSE", lambda run: [run[2], merged(run[3:], "POSS")]),
         (f"^(IT|PEOPLE:anyone) THAT {_APPROVES} _+ BE {_WHO} {_END}", _approver_first),
@@ -71,10 +73,7 @@ def framing(tokens: Tokens) -> Rules:
         (f"^_+ (BE ONLY (WORD|IT|ANY|NOUN) THAT? | ONLY:after) {_WHO_MAY} {_PAUSE}", _only_kind),
         (f"VIA {_WHO} (STOP|DASH|COMMA)+ (ELSE MAY NOT | NOT PEOPLE ELSE MAY?) {_END}", _left_to),
         ("COMMA (?=ONLY:after) | (?<=PEOPLE ONLY) JOB | FORMAL (?=LIMIT)", drop),
-        (
-            f"(?<=BE PEOPLE ONLY) ANY {_END} | (?<=NOT PEOPLE ELSE) POSS {_END}",
-            drop,
-        ),  # "a parents-only thing"
+        (f"((?<=BE PEOPLE ONLY) ANY | (?<=NOT PEOPLE ELSE) POSS) {_END}", drop),  # "a parents-only thing"
         (
             f"^PEOPLE (MAY|MUST|NEED) ((?!STOP|DASH|THEY|THEIR) _)+ (STOP|DASH)? LIKEWISE PEOPLE {_END}",
             _joined_in,
@@ -83,35 +82,33 @@ def framing(tokens: Tokens) -> Rules:
         # Leave to act unasked.
         ("NOT ASK (COMMA|DASH|STOP) (?=JUST)", drop),
         (f"(?<=COMMA|DASH|STOP) NOT ASK {_END}", given("^JUST", become("APPROVAL:freely"))),
-        (f"(?<=COMMA|DASH) JUST VERB {_END}", _just_do_it),
-        (f"JUST (VERB|NOUN:message) (IT|THEY|THAT) (ON|IN|THROUGH|AWAY)? {_PAUSE}", _just_do_it),
+        (f"(?<=COMMA|DASH) JUST VERB {_END}", _JUST_DO_IT),
+        (f"JUST (VERB|NOUN:message) (IT|THEY|THAT) (ON|IN|THROUGH|AWAY)? {_PAUSE}", _JUST_DO_IT),
         (f"(JUST (DOES|CONSENT:noun) | (?<=COMMA|DASH) CONSENT:noun) {_PAUSE}", _go_ahead),
         ("(?<=NOT) DISTURB (?=ASK|CONSENT)", become("MUST:have")),
         ("(HOMEBASE|PEOPLE) HAVE GET? FORMAL? CONSENT:noun (?=TO)", _has_leave),
-        ("TRUST PEOPLE TO", lambda run: [run[1], *named("MAY APPROVAL:freely", run[0].text)]),
+        ("TRUST PEOPLE TO", recast(1, "MAY APPROVAL:freely")),
         # "Ordering is something that the kids aren't allowed to do."
         ("BE ANY THAT? (?=(ONLY|NOT)? PEOPLE _* (MAY|NOT|NEED|MUST))", become("COMMA")),
         ("BE NOT ANY THAT? PEOPLE (MAY|MUST|BE MAY TO)", _not_something),
-        ("^PEOPLE BE NOT PEOPLE:anyone PEOPLE MAY (VERB|NOUN) TO?", _not_someone),
+        # "Tom is not someone Leo may text."
+        ("^PEOPLE BE NOT PEOPLE:anyone PEOPLE MAY (VERB|NOUN) TO?", recast(4, 5, 2, slice(6, None), 0)),
         (f"(?<=MAY) TO {_PAUSE}", drop),
         ("MAY PEOPLE (?=BE (VERB|NOUN))", lambda run: run[::-1]),
         # "Any attempt by a child to ..." is a child trying to.
         ("REQUEST (BY|FROM) (?=PEOPLE)", become("IF")),
         ("(?<=PEOPLE) POSS REQUEST (?=TO) | REQUEST (TO|FOR) (?=VERB|NOUN) | (?<=NOUN|VERB) REQUEST", drop),
-        ("AT PEOPLE POSS REQUEST", lambda run: [merged(run[:1], "BY"), run[1]]),
+        ("AT PEOPLE POSS REQUEST", recast("BY", 1)),
         ("^NOT IT (?=NOUN)", become("NOT:no")),
         ("(?<=PEOPLE) WANT (?=(NOUN|WORD|ANY)+ (VERB|NOUN:order))", become("TRY")),
         ("PEOPLE POSS ABILITY", lambda run: [run[0], merged(run[-1:], "FROM")]),
-        ("WORD PEOPLE (OFF|OUT) (?=FROM|VERB|NOUN)", _cut_off),
+        ("WORD PEOPLE (OFF|OUT) (?=FROM|VERB|NOUN)", only_for(("cut", "shut"), recast("NOT:ban", 1))),
         ("NOT VERB:read PEOPLE (?!POSS)", _not_shown),
         ("^PEOPLE:we (BE? HAVE|BE ON) (?=(NOUN|SHOPPING) NOT:ban)", drop),  # "we're on a spending freeze"
         ("^PEOPLE:we NOT (?=NOUN:event)", become("NOT:no")),  # "we don't do appointments on Fridays"
         # Whose act it is, and what it is done to.
-        (
-            "(?<=NOUN:order/message) BE PEOPLE POSS (?=AND|COMMA)",
-            lambda run: [merged(run[:1], "FROM"), run[1]],
-        ),
-        ("(?<=NOUN:message) BETWEEN PEOPLE AND PEOPLE", _between),
+        ("(?<=NOUN:order/message) BE PEOPLE POSS (?=AND|COMMA)", recast("FROM", 1)),
+        ("(?<=NOUN:message) BETWEEN PEOPLE AND PEOPLE", recast("FROM", 1, 2, 3, "TO PEOPLE:mutual")),
         (
             "(?<=PEOPLE) WORD (?=(NOUN:task|IT|WORD) BE DONE)",
             only_for(("say", "claim", "report"), become("VERB:tick")),
@@ -149,11 +146,6 @@ def _answered(run: Tokens) -> Tokens | None:
         return None
     is_exclusive = has(question, "^MAY (?!CONSENT)") and not has(answer, "NOT|PEOPLE:anyone")
     return [*named("ONLY" * is_exclusive, ""), *answer, *question]
-
-
-def _to_be_asked(run: Tokens) -> Tokens:
-    """Turn "Sam is the one to ask about" into "ask Sam"."""
-    return [*of(run, "ASK"), run[0]]
 
 
 def _asked_last(run: Tokens) -> Tokens:
@@ -207,10 +199,6 @@ def _only_kind(run: Tokens) -> Tokens | None:
     return [*run[start:], *run[:focus], *named("ONLY", "only"), *run[focus:cut]]
 
 
-def _just_do_it(run: Tokens) -> Tokens:
-    return [*named("MAY APPROVAL:freely", run[0].text), run[1]]
-
-
 def _go_ahead(run: Tokens) -> Tokens | None:
     return named("APPROVAL:freely", wording(run)) if run[-1].says("go ahead", "do ") else None
 
@@ -225,22 +213,9 @@ def _not_something(run: Tokens) -> Tokens:
     return [*named("COMMA", ""), *of(run, "PEOPLE", "MAY", "MUST"), run[1]]
 
 
-def _not_someone(run: Tokens) -> Tokens:
-    """Turn "Tom is not someone Leo may text" into "Leo may not text Tom"."""
-    return [*run[4:6], run[2], *run[6:], run[0]]
-
-
-def _cut_off(run: Tokens) -> Tokens | None:
-    return [merged(run[:1], "NOT", "ban"), run[1]] if run[0].says("cut", "shut") else None
-
-
 def _not_shown(run: Tokens) -> Tokens | None:
     """Turn "don't show the kids" into "don't let the kids see"."""
     return [run[0], *named("MAY:let", run[1].text), run[2], run[1]] if run[1].says("show") else None
-
-
-def _between(run: Tokens) -> Tokens:
-    return [*named("FROM", run[0].text), *run[1:], *named("TO PEOPLE:mutual", run[0].text)]
 
 
 def _left_in_place(run: Tokens) -> Tokens | None:

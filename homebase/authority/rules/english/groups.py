@@ -15,6 +15,7 @@ from homebase.authority.rules.english.tokens import (
     merged,
     of,
     only_if,
+    recast,
     spans,
     values,
 )
@@ -105,22 +106,18 @@ def groups(tokens: Tokens, household: Household) -> Tokens:
                 "BUT (?=PEOPLE ($|STOP))",
                 lambda run: _but_as_except(run) if has(tokens, "PEOPLE:anyone") else None,
             ),
+            # Homebase acts on behalf of whoever asks.
             (
                 "ON PEOPLE POSS NAME",
-                only_if(not has(tokens, "NOUN:message|VERB:send/write"), _at_their_request),
+                only_if(not has(tokens, "NOUN:message|VERB:send/write"), recast("BY", 1)),
             ),
-            ("(IN|ON|COMPARE:under) PEOPLE POSS OWN? NAME", lambda run: [merged(run[:1], "AS"), run[1]]),
+            ("(IN|ON|COMPARE:under) PEOPLE POSS OWN? NAME", recast("AS", 1)),
             ("PEOPLE:anyone ELSE | ELSE PEOPLE:anyone", lambda run: merged(run, "PEOPLE", "else", ANYONE)),
             ("ELSE PEOPLE:kids/adults", lambda run: merged(run, "PEOPLE", "else", run[-1].value)),
             ("(?<=PEOPLE:anyone) THAT (?!NOT)", drop),
             ("COMMA? PEOPLE COMMA? EXEMPT", lambda run: [merged(run[-1:], "EXCEPT"), *of(run, "PEOPLE")]),
         ],
     )
-
-
-def _at_their_request(run: Tokens) -> Tokens:
-    """Homebase acts on behalf of whoever asks."""
-    return [merged(run[:1], "BY"), run[1]]
 
 
 def _mutual(run: Tokens) -> Tokens:

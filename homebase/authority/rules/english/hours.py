@@ -38,6 +38,7 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
     # "After 9 on school nights" needs no "pm".
     evening, morning = has(tokens, "DAYS:school/weeknights|PART:evening"), has(tokens, "PART:morning")
     implied = "" if evening == morning else "pm" if evening else "am"
+    is_ticked = has(tokens, "VERB:tick _+ DONE")  # "mark it done before 4pm"
     overnight = any(word.says("sleepover", "slumber") for word in of(tokens, "WORD"))
     return apply(
         tokens,
@@ -55,7 +56,7 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
             ),
             ("QUIET", lambda run: _quiet_hours(run, household)),
             ("OUTSIDE COND:hours", lambda run: merged(run, "COND", "hours", run[-1].value.negated())),
-            ("(ENDS|RUN|GO (?=COND)|DONE) COND:hours", _running),
+            ("(ENDS|RUN|GO (?=COND)|DONE) COND:hours", only_if(not is_ticked, _running)),
             ("STARTS COND:hours", lambda run: _with_edge(run, "start")),
             ("^COND:hours _+ STARTS (?=$|STOP)", lambda run: [_with_edge(run[:1], "start"), *run[1:-1]]),
             ("(BETWEEN DAYS:named AND | FROM? DAYS:named (TO|THROUGH|UNTIL)) DAYS:named", _day_range),
@@ -76,7 +77,7 @@ def hours(tokens: Tokens, household: Household) -> Tokens:
             # In "events must end by 9pm on school nights", the days say when the limit holds.
             (
                 f"^(NOUN|THING|ANY)+ MUST ((?!NOT|ONLY|COND) _)* COND:hours {_ANY_DAYS} (?=STOP? $)",
-                _days_first,
+                lambda run: [run[-1], Token("COMMA", ""), *run[:-1]],
             ),
             (f"COND:hours {_ANY_DAYS} | {_ANY_DAYS} COND:hours", _joined),
         ],
@@ -248,10 +249,6 @@ def _part_of_day(run: Tokens) -> Token:
     if not any(name in run[-1].text.lower() for name in _PARTS):
         raise Vague.at(wording(run))
     return merged(run, "COND", "nights", When(EVERY_DAY, _stretch_of(run[-1])))
-
-
-def _days_first(run: Tokens) -> Tokens:
-    return [run[-1], Token("COMMA", ""), *run[:-1]]
 
 
 def _joined(run: Tokens) -> Token:

@@ -14,6 +14,7 @@ from homebase.authority.rules.english.tokens import (
     of,
     only_for,
     only_if,
+    recast,
     values,
 )
 
@@ -45,10 +46,7 @@ def idioms(tokens: Tokens) -> Tokens:
             ("BE (OFF (?=FOR|COND|$|STOP) | DONE (?=NOUN:message/order|VERB:send))", become("NOT:ban")),
             ("MUST WAIT (?=$|STOP)", given("COND:days/nights/hours/time/loose", become("NOT:ban"))),
             ("WAIT (?=NOUN:message/order)", given("COND:hours/dates", become("NOT:ban"))),
-            (
-                "FOR UNIT (?=$|STOP)",
-                given("COND:hours _* (NOT:ban|BE DONE)", drop),
-            ),  # "done texting for the day"
+            ("FOR UNIT (?=$|STOP)", given("COND:hours _* (NOT:ban|BE DONE)", drop)),  # "done for the day"
             ("(?<=NOUN:calendar/shopping) (VERB:take|CONSENT:verb) (?=NOT:no)", drop),
             (
                 "ONLY VERB:read (?=NOUN:calendar/shopping/pantry/setting ($|STOP|COMMA|DASH))",
@@ -86,10 +84,7 @@ def idioms(tokens: Tokens) -> Tokens:
             # Lists.
             ("(?<=NOT:no VERB) (COMMA|AND)+ NOT:no (?=VERB ($|STOP|COMMA|AND))", become("OR")),
             ("VERB (COMMA VERB)* (COMMA? (AND|OR) VERB)+", _verb_list),
-            (
-                "NOUN:message (COMMA NOUN:message)* (COMMA? (AND|OR) NOUN:message)+ (?!FROM)",
-                lambda run: run[-1],
-            ),
+            ("NOUN:message (COMMA NOUN:message)* (COMMA? (AND|OR) NOUN:message)+ (?!FROM)", recast(-1)),
             ("NOUN:setting ((COMMA|AND|OR)+ NOUN:setting)+", _setting_list),
         ],
     )

@@ -1,12 +1,14 @@
 """Text to tokens: the longest known phrase at each point, or a bare WORD."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
 from homebase.authority.rules.english.coverage import Declared, declared
-from homebase.authority.rules.english.household_words import household_phrases
+from homebase.authority.rules.english.groups import People
 from homebase.authority.rules.english.lexicon import Phrase
 from homebase.authority.rules.english.nouns import EXTENSIONS
 from homebase.authority.rules.english.tokens import Token, Tokens, named
@@ -18,6 +20,7 @@ _DAY = "mon|tue|wed|thu|fri|sat|sun"
 _PREDICATES = (  # after which 's is no possessive
     "a|an|the|too|not|never|still|away|asleep|allowed|banned|barred|grounded|tight|old enough|free to"
     "|off limits|out of|on vacation|in|at|only|\\d+ (?:now|years)|travell?ing|visiting|gone|busy|home"
+    "|allergic|there|been|got|always|way too|just (?:a|too)"
 )
 _RESPELLINGS = (
     (r"[’‘`]", "'"),
@@ -28,6 +31,8 @@ _RESPELLINGS = (
     (r"\b(dr|mr|mrs|ms|st|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\.(?= )", r"\1"),
     (r"(?<![a-z])([ap])\.m\b(?:\.(?!\s+(?-i:[A-Z])))?", r"\1m"),
     (r"(?<=\$)(\d+)k\b", r"\1,000"),
+    (r"[\U0001F600-\U0001F644\U0001F923]|(?<= )[:;]-?[)D](?!\w)|,? ok(?:ay)?\?$", ""),  # a smile
+    (r"\bits(?= (?:over|under|more than|an?|too|not) )", "it is"),
     (r"\bo\.k\.?", "ok"),
     (r"\bw/o\b", "without"),
     (r"-+>|=>|→", ":"),
@@ -45,10 +50,7 @@ _RESPELLINGS = (
     (r"'ve\b", " have"),
     (r"(?<=s)'(?!\w)", "'s"),
     (r"(?<=\d)\s*[-–]\s*(?=[$€£]?\d)(?!\d\d-\d\d\b|(?<=\d{4}-\d\d-))", " to "),
-    (
-        rf"(\d ?[ap]m|noon|day|\b(?:{_DAY}))(?:[-–]| – )(?=\d|{_DAY})",
-        r"\1 to ",
-    ),
+    (rf"(\d ?[ap]m|noon|day|\b(?:{_DAY}))(?:[-–]| – )(?=\d|{_DAY})", r"\1 to "),
     (r"(?<=\w)-(?=[^\W\d])", " "),
 )
 _PIECE = re.compile(
@@ -73,6 +75,12 @@ _NUMBERS = {
 }
 _MONTHS = "january february march april may june july august september october november december"
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_TITLES = frozenset({"dr", "mr", "mrs", "ms", "miss", "coach", "aunt", "uncle", "the"})
+_NICKNAMES = (("mom", "mum", "mommy", "mummy", "mama", "mother"), ("dad", "daddy", "papa", "father"))
+_SETTINGS = {
+    "quiet_hours": ("quiet time",),
+    "briefing_time": ("briefing", "daily briefing", "daily briefing time", "time of the briefing"),
+}
 
 
 def pieces(text: str) -> list[str]:
@@ -85,7 +93,7 @@ class Lexer:
     def __init__(self, household: Household) -> None:
         self._declared = declared()
         self._names = {
-            tuple(map(fold, pieces(phrase))): token for phrase, token in household_phrases(household)
+            tuple(map(fold, pieces(phrase))): token for phrase, token in _household_phrases(household)
         }
 
     @property
@@ -145,3 +153,56 @@ def _common_phrases(words: Declared) -> dict[Phrase, Tokens]:
         for spelling in (day, f"{day}s", day[:3], day[:4], day[:5] if day == "thursday" else day):
             table[spelling,] = [Token("DAYS", "", "named", frozenset({index}))]
     return table
+
+
+def _household_phrases(household: Household) -> Iterator[tuple[str, Token]]:
+    """The words for its people, pets and settings. A later one overrides an earlier one."""
+    for key in {*_SETTINGS, *household.settings}:
+        for phrase in (key.replace("_", " "), key, *_SETTINGS.get(key, ())):
+            yield phrase, Token("NOUN", phrase, "setting", (key.replace("_", " "),))
+    for item in household.pantry:
+        yield item.name, Token("WORD", item.name)
+    for task in household.tasks:
+        if " " in task.title:
+            verb, rest = task.title.split(" ", 1)
+            for opening in (verb, f"{verb.removesuffix('e')}ing", f"{verb}{verb[-1]}ing"):
+                yield f"{opening} {rest}", Token("WORD", task.title, "chore", task.title)
+    for pet in household.pets:
+        yield pet, Token("PET", pet)
+    for person in household.people:
+        for calling in (person.name, *person.aliases):
+            yield f"{calling}s", Token("OWNER", calling, "named", People((person.name,)))
+    for callings in (_short_names(household), _full_names(household)):
+        for phrase, names in callings.items():
+            if len(names) == 1:
+                yield phrase, Token("PEOPLE", phrase, "named", People(tuple(names)))
+            else:
+                yield phrase, Token("NAMESAKES", phrase, value=sorted(names))
+                for together in (f"{phrase}s", f"both {phrase}s", f"either {phrase}"):
+                    yield together, Token("PEOPLE", together, "named", People(tuple(sorted(names))))
+
+
+def _full_names(household: Household) -> dict[str, set[str]]:
+    callings = defaultdict(set)
+    for entry in household.everyone:
+        for calling in (entry.name, *entry.aliases):
+            callings[fold(calling).removeprefix("the ")].add(entry.name)
+    return callings
+
+
+def _short_names(household: Household) -> dict[str, set[str]]:
+    callings = defaultdict(set, {fold(old): {name} for old, name in household.former_names.items()})
+    for entry in household.everyone:
+        words = [word for word in fold(entry.name).replace(".", "").split() if word not in _TITLES]
+        if 0 < len(words) <= 2:
+            callings[words[0]].add(entry.name)
+        for alias in map(fold, entry.aliases):
+            family = next((nicknames for nicknames in _NICKNAMES if alias in nicknames), ())
+            for calling in (*family, f"{alias} {fold(entry.name)}"):
+                callings[calling].add(entry.name)
+    for person in household.people:
+        for relation, name in person.relations.items():
+            if relative := household.known(name):
+                for owner in (f"{person.name}'s", "my"):
+                    callings[fold(f"{owner} {relation}")].add(relative.name)
+    return callings

@@ -26,21 +26,21 @@ GOODS = _stems("""
 """)
 
 EVENTS = _stems("""
-    appointment appt archery art assembly audition badminton ballet band banquet barbecue baseball basketball
-    bbq bingo birthday bootcamp bowling boxing breakfast brunch camp carpool cello ceremony change checkup
-    cheer chess chiropractor choir church clarinet class climbing clinic club coding competition concert
-    conference consultation cookout counseling crossfit cycling dance date day daycare debate dental dentist
-    dermatologist dinner doctor drama dropoff drum electrician exam family fencing festival field flute
-    football fundraiser funeral gala game gathering golf graduation groomer grooming guitar gym gymnastics
-    haircut hangout hike hockey inspection interview judo karaoke karate lacrosse lecture lesson lunch
-    marathon mass massage match math meet meeting movie music night optometrist orchestra orientation
-    orthodontist paintball party pediatrician performance physical physio piano pickleball pickup picnic
-    pilates play playdate plumber poker pool potluck pottery practice pta race reception recital rehearsal
-    retreat reunion robotics rowing rugby sailing school scout screening scrimmage seminar service session
-    showcase skating ski sleepover slumber soccer softball sport squash study surgery swim swimming taekwondo
-    teacher tennis theater therapist therapy tour tournament track training trip trivia trumpet tryout tuneup
-    tutor tutoring vacation vet violin visit volleyball volunteering webinar wedding work workout workshop
-    wrestling yoga zumba
+    appointment appt arcade archery art assembly audition badminton ballet band banquet barbecue baseball
+    basketball bbq beach bingo birthday bootcamp bowling boxing breakfast brunch camp camping carpool cello
+    ceremony change checkup cheer chess chiropractor choir church clarinet class climbing clinic club coding
+    competition concert conference consultation cookout counseling crossfit cycling dance date day daycare
+    debate dental dentist dermatologist dinner doctor drama dropoff drum electrician exam family fencing
+    festival field flute football fundraiser funeral gala game gathering golf graduation groomer grooming
+    group guitar gym gymnastics haircut hangout hike hockey inspection interview judo karaoke karate lacrosse
+    laser lecture lesson lunch mall marathon mass massage match math meet meeting movie music night
+    optometrist orchestra orientation orthodontist paintball park party pediatrician performance physical
+    physio piano pickleball pickup picnic pilates play playdate plumber poker pool potluck pottery practice
+    pta race reception recital rehearsal retreat reunion robotics rowing rugby sailing school scout screening
+    scrimmage seminar service session showcase skating ski sleepover slumber soccer softball sport squash
+    study surgery swim swimming taekwondo tag teacher tennis theater therapist therapy tour tournament track
+    training trip trivia trumpet tryout tuneup tutor tutoring vacation vet violin visit volleyball
+    volunteering webinar wedding work workout workshop wrestling yoga zoo zumba
 """)
 
 FILES = _stems("""
@@ -119,6 +119,16 @@ QUALIFIERS = _stems("""
     ignore joke kidding likewise negotiable opposite optional otherwise override same sometimes story
     suggestion temporary trial versa waived while whilst
 """)
+
+# After a rule, these may soften it or say who is free of it.
+HEDGES = _stems("""
+    affected another bound care charge choose counted covered deal discuss doubt emergency especially exclude
+    extra handle hear ideally leeway matter maybe mean meant mind mostly must normally ought pass perhaps pick
+    probably regardless responsible separate should slack special supposed talking tell think unaffected
+    unlimited usually vote wiggle worse
+""")
+
+COMPLAINTS = _stems("brutal chaos crazy exhausting full hectic insane mess nightmare packed tight")
 
 # Times that only the family can place. A rule may be meant for them alone.
 OCCASIONS = _stems("""

@@ -5,14 +5,13 @@ from datetime import date
 
 from homebase.authority.rules.conditions import Amount, all_of, any_of
 from homebase.authority.rules.english.amounts import amounts, numbers
-from homebase.authority.rules.english.appositions import APPOSITIONS
 from homebase.authority.rules.english.approvals import approvals
-from homebase.authority.rules.english.compounds import compounds
 from homebase.authority.rules.english.dates import dates
 from homebase.authority.rules.english.framing import framing
 from homebase.authority.rules.english.groups import groups
 from homebase.authority.rules.english.hours import hours
 from homebase.authority.rules.english.idioms import idioms
+from homebase.authority.rules.english.names import names
 from homebase.authority.rules.english.things import things, without_vagueness
 from homebase.authority.rules.english.tokens import (
     Rules,
@@ -28,6 +27,7 @@ from homebase.authority.rules.english.tokens import (
     of,
     only_for,
     only_if,
+    only_word,
     spans,
     values,
 )
@@ -46,7 +46,7 @@ def phrases(tokens: Tokens, household: Household, today: date) -> Tokens:
         raise NotUnderstood("This is too long to read as one rule. Give each sentence its own line.")
     if has(tokens, "DASH:question $") or not has(tokens, "(?!STOP|DASH|COMMA) _"):
         raise NotUnderstood("This does not state a rule. If it is advice, put it under a “Guidance” heading.")
-    tokens = apply(tokens, [*compounds(tokens), *APPOSITIONS, *framing(tokens)])
+    tokens = apply(tokens, [*names(tokens), *framing(tokens)])
     tokens = without_vagueness(apply(tokens, _asides(tokens)), household)
     for token in of(tokens, "NAMESAKES"):
         raise NotUnderstood(f"“{token.text}” could be {listed(token.value, 'or')}. Use the full name.")
@@ -59,6 +59,7 @@ def phrases(tokens: Tokens, household: Household, today: date) -> Tokens:
 def _asides(tokens: Tokens) -> Rules:
     """Words that explain or stress a rule without changing it."""
     has_a_then = has(tokens, "IF|DAYS|MONTH|MERIDIEM|CLOCK")  # something that a closing "then" refers to
+    is_leave = has(tokens, "^PEOPLE MAY (?!NOT)") and not has(tokens, "NOUN:task|NOUN:message SELF")
     is_a_ban = len(of(tokens, "NOT")) == 2 and not has(tokens, "NEED|MUST:have|ASK|CONSENT|IF|WITHOUT|EXCEPT")
     return (
         (f"(?<!AFTER|BEFORE|UNTIL|PAST) THEN {'' if has_a_then else '(?!$|STOP)'}", only_for("then", drop)),
@@ -67,6 +68,9 @@ def _asides(tokens: Tokens) -> Rules:
         ("(COMMA|DASH|STOP)+ NOT:never (?=(COMMA|STOP)* $)", only_if(len(of(tokens, "NOT")) > 1, drop)),
         ("(COMMA|DASH|STOP)+ NOT:ban (THAT|IT|THEY) (?=STOP? $)", only_if(is_a_ban, drop)),  # "so block that"
         ("FIRST", only_if(has(tokens, "ASK|CONSENT|VIA|RUN|CLEAR|CLEARS|UPTO|DECIDES|NEED"), drop)),
+        # Beside a waiver, "herself" and "whenever" only stress it.
+        ("(?<=NOUN|PEOPLE) (SELF|IF) (?=COMMA? NOT (NEED|MUST:have)|WITHOUT ASK)", only_if(is_leave, drop)),
+        ("(?<=NOUN:event) THEN", only_if(has(tokens, "KEEP _+ CLEAR"), drop)),  # "no events that day"
         ("ALSO (?!$|STOP|COMMA)", drop),
         ("FORMAL (?=PEOPLE? CONSENT|ASK)", drop),
         ("FORMAL", become("WORD")),
@@ -135,6 +139,12 @@ _OPENINGS: Rules = (
         "(?<=NOUN|ANY|PEOPLE) NOT:ban (?=WORD|PEOPLE)",
         lambda run: merged(run, "EXCEPT") if run[0].text == "bar" else None,
     ),
+    ("(?<=VERB:add/book|NOUN:order) WORD (?=WORD|NOUN:event)", only_word("another", drop)),
+    ("(?<=PEOPLE:anyone|THEY:one) WORD (?=WORD|NOUN:event|ANY)", only_word("books", become("VERB:book"))),
+    ("(?<=PEOPLE) WORD (?=PEOPLE)", only_word("contacts", become("NOUN:message"))),
+    ("(?<=ANY|NOUN:message) TRY (?=PEOPLE)", only_for("going to", become("TO"))),
+    ("(?<=NEED TO|NOT MUST:have) VERB:check (?=$|STOP)", become("ASK:bare")),
+    ("(?<=PEOPLE BE) NOT MAY IN (?=WORD+ NOUN:folder)", become("NOT:ban VERB:use")),
     ("HOMEBASE POSS", keep("HOMEBASE")),
     ("COMPARE:under (?=WORD)", only_for("under", become("IN"))),
 )
@@ -181,8 +191,7 @@ _REORDERINGS: Rules = (
     ("BE PEOPLE POSS JOB (STOP|DASH|COMMA)+ PEOPLE:else (?=APPROVAL:need)", _all_but_the_owner),
     ("(?<=^PEOPLE:adults) ONLY (?=MAY)", become("ONLY:after")),
     ("(?<=MAY) BOTH", drop),
-    ("THING COMMA? ASIDE (?=COMMA)", lambda run: [merged(run[-1:], "EXCEPT"), run[0]]),
-    ("PEOPLE COMMA? ASIDE (?=COMMA)", lambda run: [merged(run[-1:], "EXCEPT"), run[0]]),
+    ("(THING|PEOPLE) COMMA? ASIDE (?=COMMA)", lambda run: [merged(run[-1:], "EXCEPT"), run[0]]),
     ("(?<=NOUN:setting) NOUN:setting", lambda run: None if run[0].value else []),  # "the quiet hours setting"
     ("BY NOT:no PEOPLE:anyone EXCEPT", become("ONLY BY")),
     ("(?<=NOT) HAVE (?=NOUN:message (VERB:send|SENDAS))", drop),

@@ -10,7 +10,7 @@ from homebase.authority.rules.english.scope import Part, Scope, read_scope
 from homebase.authority.rules.english.stance import Stance, clauses, condition_of, read_stance
 from homebase.authority.rules.english.statements import HEAD, Statement, conjuncts, statements
 from homebase.authority.rules.english.tokens import Tokens, has, wording
-from homebase.authority.rules.meaning import Clause, Effect, NotUnderstood, Pinned
+from homebase.authority.rules.meaning import Approvers, Clause, Effect, NotUnderstood, Pinned, any_adult
 from homebase.catalogue import CATALOGUE
 from homebase.household.model import Household
 
@@ -29,9 +29,9 @@ def read_tokens(
 ) -> tuple[Clause, ...]:
     """What the tokens of one rule mean. Raises NotUnderstood."""
     reader = _Reader(household, signed)
-    for statement in statements(phrases(tokens, household, today)):
+    for statement in statements(tokens := phrases(tokens, household, today)):
         reader.add(statement)
-    return reader.meaning()
+    return reader.meaning(tokens)
 
 
 class _Reader:
@@ -53,11 +53,12 @@ class _Reader:
                 self._readings.append(_Reading(stance, scope, clauses(stance, scope, self._household)))
         self._latest = self._readings[count:] or self._latest
 
-    def meaning(self) -> tuple[Clause, ...]:
+    def meaning(self, tokens: Tokens) -> tuple[Clause, ...]:
         found = [clause.simplified(self._household) for each in self._readings for clause in each.clauses]
         idle = [each for each in self._readings if not each.clauses]
         if not self._readings or any(not has(each.scope.tokens, "MAY|APPROVAL|LIMIT") for each in idle):
             raise NotUnderstood("I couldn’t tell whether this forbids, allows or asks for approval.")
+        self._check_waivers(tokens, is_alone=len(set(found)) == 1)
         if found:
             return tuple(
                 dict.fromkeys(each for each in found if not any(_repeats(each, other) for other in found))
@@ -65,6 +66,15 @@ class _Reader:
         if idle[0].scope.act.is_pinned:
             raise Pinned(idle[0].scope.act.actions)
         raise NotUnderstood("Does “can” mean “without asking” here, or “only”? Add the one that you mean.")
+
+    def _check_waivers(self, tokens: Tokens, *, is_alone: bool) -> None:
+        """Leave to act "without asking Sam" leaves nobody to ask, unless more is said."""
+        sole = [Approvers((adult,)) for adult in self._household.adults if is_alone]
+        for each in self._readings:
+            waived, allows = each.stance.approvers, any(one.effect is Effect.ALLOW for one in each.clauses)
+            is_plain = waived in sole and not has(tokens, "(COMMA|DASH|STOP|BUT) ONLY? PEOPLE (?!APPROVAL)")
+            if allows and waived and waived != any_adult(self._household) and not is_plain:
+                raise NotUnderstood(f"I couldn’t tell whether anyone but {waived.say()} should be asked.")
 
     def _follow(self, previous: _Reading, statement: Statement, stance: Stance) -> None:
         tokens = statement.tokens

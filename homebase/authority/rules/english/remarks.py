@@ -1,7 +1,7 @@
 """Words beside a rule that explain it or set its scene: "Grandma naps after lunch, so ...".
 
 A remark is set aside only when it plainly holds no rule, condition or exception of its own, and the
-read-back then says so. What the rule borrows from it is settled in `referents`.
+read-back then says so. What the rule borrows from it is settled in `sentence`.
 """
 
 import re
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from homebase.authority.rules.english import nouns
 from homebase.authority.rules.english.lexer import Lexer
-from homebase.authority.rules.english.tokens import SAME_SUBJECT, Tokens, drop, has, of, rewrite
+from homebase.authority.rules.english.tokens import SAME_SUBJECT, Tokens, drop, first_run, has, of, rewrite
 from homebase.common.text import stems
 
 _MOMENT = "(DAYS|PART|MONTH|NUMBER|MERIDIEM|CLOCK|SPAN|ISO|OCLOCK|QUIET|ONWARD)"
@@ -45,11 +45,11 @@ _OPENING_REASON = re.compile(
     rf"(?:{_BECAUSE}|as(?! (?:for|of|far|long|soon)))\b ?([^,]+), (.+)", re.IGNORECASE
 )
 
-_EDGES = " .,;!()-–—"
+_EDGES = " .,;:!()-–—"
 _RULED_OUT = re.compile(r"(?i)\b(is|are) (out|off)$")
 # No remark may hold these, whatever introduces it.
 _RULELIKE = (
-    "^THAT (?!BE) | IF|EXCEPT|EXEMPT|BUT _|UNTIL|WITHOUT|EVEN|INSTEAD | ALSO $"
+    "^THAT (?!BE) | IF|EXCEPT|EXEMPT|BUT _|UNTIL|WITHOUT|(?<!BE) EVEN|INSTEAD | ALSO $"
     "| APPROVAL|CONSENT|DECIDES|VIA|MAY:fine|HINT | ASK PEOPLE | LIMIT _* CURRENCY"
     f"| NOT:no/ban/limits _* {ACT} | {ACT} _* (NOT:ban/limits|MAY|MUST|NEED|ONLY)"
     f"| (NOT|MAY|MUST|NEED|ONLY) (BE|GET|TO|NOT|PEOPLE|ONLY|VERB|NOUN)* {ACT}"
@@ -60,6 +60,18 @@ _DIRECTIVE = (
     "| ONLY (?!NUMBER) | (?<!BE|PEOPLE) KEEP"
     "| ^(NOT|PEOPLE:anyone|BE|HAVE|GET|GO|VERB|LEAVE|ON|IN|AT|DURING|BEFORE|AFTER|FOR|WITH)"
 )
+# In a clause after a whole rule, these could bend it: "she comes to us", "I see them first", "it's for toys".
+_BENDS = (
+    "ASK|CURRENCY|CURFEW|ELSE|PERIOD|FIRST|BEFORE|DOES|JOB|DECISION|SELF|OWN|MEANS|CLEAR|INCLUDED|TRUST|AS"
+    "| MAY (?!NOT (WORD|BE|GET)) | (?<!PEOPLE) MUST:have | NEED (PEOPLE|$) | ONLY (?!NUMBER) | NOT VERB"
+    "| VERB:read/check/archive | (TO|WITH|BY|FOR|COST) PEOPLE | (VERB|WORD) PEOPLE:named/adults | BY IT"
+    "| BE _? (CALLED|FOR) | BOTH"
+    "| GET (NUMBER|IT|MORE|ANY) | (MUST|^PEOPLE) (THAT|IT|THEY|ANY|$) | NOT $ | NOT:ban/limits | LIMIT $"
+)
+_PREDICATE = "(WORD|VERB|BE|HAVE|GET|GO|KEEP|MUST|MAY|NOT|NEED|WANT|TRY|RUN|LIMIT|LEAVE|JUST|ONLY)"
+_QUIP = re.compile(
+    r"(?i)((nice|good) try|looking at you)( \w+)?|not after last time|love you|trying to (be|cut|save).*"
+)
 
 
 @dataclass(frozen=True)
@@ -68,14 +80,15 @@ class Remark:
     tokens: Tokens
     leads: bool  # it comes before the rule
     causal: bool  # "so" or "because" declares it to be a reason
+    is_added: bool = False  # by "and", as a second rule would be
 
 
 def partings(text: str, lexer: Lexer) -> Iterator[tuple[Remark, str]]:
     """Each way to part `text` into a remark and a rule, the shortest remarks first."""
     ways: list[tuple[Remark, str]] = []
 
-    def offer(written: str, said: str, rule: str, *, leads: bool, causal: bool) -> None:
-        ways.append((Remark(written.strip(_EDGES), lexer(said.strip(_EDGES)), leads, causal), rule))
+    def offer(written: str, said: str, rule: str, **how: bool) -> None:
+        ways.append((Remark(written.strip(_EDGES), lexer(said.strip(_EDGES)), **how), rule))
 
     if opening := _OPENING_REASON.fullmatch(text):
         offer(text[: opening.end(1)], opening[1], opening[2], leads=True, causal=True)
@@ -84,7 +97,7 @@ def partings(text: str, lexer: Lexer) -> Iterator[tuple[Remark, str]]:
         if kind in {"so", "pause", "comma"}:
             offer(left, left, right, leads=True, causal=kind == "so")
         if kind in {"pause", "comma"}:
-            offer(right, right, left, leads=False, causal=False)
+            offer(right, right, left, leads=False, causal=False, is_added="and" in joint[0].lower())
         elif kind != "so" or re.match(r"(?i)(we|i) ", right):  # "so we can sleep"
             offer(text[joint.start() :], right, left, leads=False, causal=True)
     for remark, rule in sorted(ways, key=lambda way: len(way[0].text)):
@@ -127,6 +140,8 @@ def _only_describes(remark: Remark, tokens: Tokens, rule: Tokens) -> bool:
         return False
     if _acts(tokens) - _acts(rule) and not has(rule, "IT|THEY|^((?!NOUN) _)*$"):
         return False
+    if not (remark.leads or remark.is_added) and _is_an_aside(remark, tokens, rule):
+        return True
     if not all(modal.says("will") for modal in of(tokens, "MUST")):
         return False
     # A time may stand as the subject: "Sundays are for resting".
@@ -137,6 +152,18 @@ def _only_describes(remark: Remark, tokens: Tokens, rule: Tokens) -> bool:
     is_pointed_at = remark.leads and len(tokens) > 2 and has(rule, "(VERB|NOUN) (IT|THEY)")
     describes = is_a_clause or is_pointed_at or words_of(tokens) & nouns.STATES
     return bool(describes) and not has(clause, _DIRECTIVE) and (remark.leads or _is_anchored(tokens, rule))
+
+
+def _is_an_aside(remark: Remark, tokens: Tokens, rule: Tokens) -> bool:
+    """True of "it ruined the rug". A fragment may be a condition, and a new subject an exception."""
+    is_a_clause = has(tokens, f"^(NOT:no? PEOPLE|THEY|IT|THAT|THERE|HOMEBASE) {_PREDICATE}")
+    if has(tokens, "^THEIR? WORD+ (BE|HAVE|GET|KEEP|MUST) _") and not has(tokens, "NOT"):
+        is_tied = has(tokens, "IT|THEY|THEIR|PEOPLE:us") or has(rule, "(?<!EXCEPT) WORD")
+        is_tied |= bool(words_of(tokens) & nouns.COMPLAINTS)
+        is_a_clause = is_tied and not words_of(first_run(tokens, "^WORD+")) & nouns.GOODS
+    bends = has(tokens, _BENDS) or has(remark.tokens, "MERIDIEM|CLOCK|NUMBER:clock")
+    is_hedged = set(stems(remark.text)) & nouns.HEDGES
+    return not is_hedged and bool(_QUIP.fullmatch(remark.text) or (is_a_clause and not bends))
 
 
 def _acts(tokens: Tokens) -> set[str]:

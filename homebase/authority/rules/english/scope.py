@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from homebase.authority.rules.conditions import ALWAYS, Condition, Mentions, OwnTask, SharedEvent
 from homebase.authority.rules.english.acts import Act, read_act
 from homebase.authority.rules.english.coverage import covered
-from homebase.authority.rules.english.objects import thing_condition
-from homebase.authority.rules.english.roles import object_role, person_condition, person_role
+from homebase.authority.rules.english.roles import object_role, person_condition, person_role, thing_condition
 from homebase.authority.rules.english.statements import HEAD, STANCE
 from homebase.authority.rules.english.tokens import Token, Tokens, decline, has, spans, values, wording
 from homebase.authority.rules.meaning import NotUnderstood

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from homebase.authority.rules.conditions import ALWAYS, Condition, Group, Mentions, Requester, all_of, any_of
 from homebase.authority.rules.english.acts import pinned_among
-from homebase.authority.rules.english.budgets import with_budget
-from homebase.authority.rules.english.focus import find_focus
+from homebase.authority.rules.english.focus import find_focus, with_budget
 from homebase.authority.rules.english.hours import on_days
 from homebase.authority.rules.english.scope import TIMES, Part, Scope
 from homebase.authority.rules.english.tokens import Tokens, decline, has, of, wording
@@ -16,7 +15,6 @@ from homebase.authority.rules.meaning import (
     Effect,
     NotUnderstood,
     Pinned,
-    any_adult,
     is_dated,
 )
 from homebase.authority.rules.timing import Dates, When
@@ -71,9 +69,9 @@ def clauses(stance: Stance, scope: Scope, household: Household) -> list[Clause]:
         case Effect.ALLOW if focus and not has(scope.tokens, "ONLY:provided"):
             # "Only adults may add tasks without asking" also says that everyone else must ask.
             others = restriction(Effect.REQUIRE, _outside(focus, scope))
-            return [others] if scope.act.is_pinned else [_allowance(scope, stance, household), others]
+            return [others] if scope.act.is_pinned else [_allowance(scope), others]
         case Effect.ALLOW:
-            return [_allowance(scope, stance, household)]
+            return [_allowance(scope)]
         case None if focus:
             return [restriction(Effect.FORBID, _outside(focus, scope))]
         case None if has(scope.tokens, "MAY") and (exceptions := _exceptions(scope)):
@@ -155,13 +153,11 @@ def _could_break(door: str, atoms: list[Condition]) -> bool:
     return all(isinstance(atom, Requester) for atom in atoms)
 
 
-def _allowance(scope: Scope, stance: Stance, household: Household) -> Clause:
+def _allowance(scope: Scope) -> Clause:
     if pinned := {
         action for actions in scope.act.each() if actions == pinned_among(actions) for action in actions
     }:
         raise Pinned(pinned)
-    if stance.approvers and stance.approvers != any_adult(household):
-        raise NotUnderstood(f"I couldn’t tell whether anyone but {stance.approvers.say()} should be asked.")
     return Clause(
         Effect.ALLOW, scope.act.actions - pinned_among(scope.act.actions), _wholly(condition_of(scope))
     )

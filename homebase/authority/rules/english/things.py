@@ -18,6 +18,7 @@ from homebase.authority.rules.english.tokens import (
     merged,
     of,
     only_if,
+    recast,
     rewrite,
     spans,
     values,
@@ -108,11 +109,8 @@ def things(tokens: Tokens, household: Household) -> Tokens:
     tokens = apply(
         tokens,
         [
-            (
-                "WORD OR:slash (?=NUMBER|$|STOP|MAY|BE|NOT|APPROVAL)",
-                lambda run: merged(run[:1], "WORD", "quoted"),
-            ),
-            ("(?<=IN) (WORD|PEOPLE) OR:slash", lambda run: merged(run[:1], "WORD", "quoted")),
+            ("WORD OR:slash (?=NUMBER|$|STOP|MAY|BE|NOT|APPROVAL)", recast("WORD:quoted")),
+            ("(?<=IN) (WORD|PEOPLE) OR:slash", recast("WORD:quoted")),
             ("WORD OR:slash WORD+", _path),
             ("NUMBER:digits (OR|AND) NUMBER:digits WORD+ | (?<!WORD) WORD (OR|AND) WORD WORD", _shared_head),
             ("NUMBER:digits", year),
@@ -125,12 +123,10 @@ def things(tokens: Tokens, household: Household) -> Tokens:
             ("(LIMIT|VERB:book) (?=NOUN:file/folder)", plain_word),
             ("(?<=WORD) VERB:read (?=WORD)", plain_word),
             ("PET POSS? (WORD|(?=NOUN:event))", _of_a_pet),
-            (
-                "(?<=WORD) UNIT",
-                only_if(has(tokens, "VERB:move/rebook/cancel/touch"), become("WORD")),
-            ),  # "field day"
+            # "Field day".
+            ("(?<=WORD) UNIT", only_if(has(tokens, "VERB:move/rebook/cancel/touch"), become("WORD"))),
             ("(?<=WORD) POSS (?=NOUN:event)", drop),
-            ("WITH WORD+ TITLE", lambda run: [merged(run[:1], "CALLED"), *run[1:-1]]),
+            ("WITH WORD+ TITLE", recast("CALLED", slice(1, -1))),
         ],
     )
     for start, end in reversed(spans(tokens, "WORD+")):

@@ -147,6 +147,17 @@ def become(names: str) -> Builder:
     return lambda tokens: named(names, wording(tokens))
 
 
+def recast(*parts: int | slice | str) -> Builder:
+    """A run in a new order. A number or a slice picks from it; names stand for its first word."""
+
+    def picked(run: Tokens, part: int | slice | str) -> Tokens:
+        if isinstance(part, str):
+            return named(part, run[0].text)
+        return run[part] if isinstance(part, slice) else [run[part]]
+
+    return lambda run: [token for part in parts for token in picked(run, part)]
+
+
 def keep(*kinds: str) -> Builder:
     return lambda tokens: of(tokens, *kinds)
 
