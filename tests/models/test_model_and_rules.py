@@ -100,7 +100,7 @@ def reword(home, text, answer, by="Dana"):
     return session.reword(draft)
 
 
-DECLINED = "Mia + stuff over $40 -> that's a Sam thing"
+DECLINED = "Mia can order up to $40, anything more and she asks Sam"
 
 
 def test_a_rewording_is_read_back_and_nothing_is_saved(home):
@@ -116,6 +116,9 @@ def test_a_rewording_is_read_back_and_nothing_is_saved(home):
     [
         {"rule": "Mia can't order over $400 without Sam's approval."},
         {"rule": "Mia can't order over $40."},
+        {"rule": "Mia can order up to $40."},
+        {"rule": "Sam can't order over $40 without Mia's approval."},
+        {"rule": "Mia can't order over $40 on Sundays without Sam's approval."},
         {"rule": "Mia and Leo can't order over $40 without Sam's approval."},
         {"rule": "Mia, Sam and 40 bananas."},
         {"rule": ""},
@@ -126,6 +129,11 @@ def test_a_rewording_is_read_back_and_nothing_is_saved(home):
 def test_a_wording_that_loses_something_or_makes_no_sense_is_not_offered(home, answer):
     with pytest.raises(BadInput):
         reword(home, DECLINED, answer)
+
+
+def test_a_kind_in_the_models_wording_is_spelled_out(home):
+    new = reword(home, "Toys are a no, don't order them", {"rule": "Nobody can order 'toys'."})
+    assert "“lego”" in new.reading
 
 
 def test_it_proposes_the_members_of_a_kind(home):

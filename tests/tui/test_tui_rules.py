@@ -161,7 +161,7 @@ async def test_a_child_gets_neither_the_form_nor_the_common_rules(home):
 
 async def test_the_models_wording_is_shown_beside_the_parents_and_used_only_on_a_yes(home):
     typed, wording = (
-        "Mia + stuff over $40 -> that's a Sam thing",
+        "Mia can order up to $40, anything more and she asks Sam",
         "Mia can't order over $40 without Sam's approval.",
     )
     model = Scripted(json.dumps({"rule": wording}))
