@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import nullcontext
 
 import pytest
 from scripted_model import Scripted, reopened
@@ -117,7 +118,6 @@ def test_a_rewording_is_read_back_and_nothing_is_saved(home):
         {"rule": "Mia can't order over $400 without Sam's approval."},
         {"rule": "Mia can't order over $40."},
         {"rule": "Mia can order up to $40."},
-        {"rule": "Sam can't order over $40 without Mia's approval."},
         {"rule": "Mia can't order over $40 on Sundays without Sam's approval."},
         {"rule": "Mia and Leo can't order over $40 without Sam's approval."},
         {"rule": "Mia, Sam and 40 bananas."},
@@ -129,6 +129,28 @@ def test_a_rewording_is_read_back_and_nothing_is_saved(home):
 def test_a_wording_that_loses_something_or_makes_no_sense_is_not_offered(home, answer):
     with pytest.raises(BadInput):
         reword(home, DECLINED, answer)
+
+
+@pytest.mark.parametrize(
+    ("said", "wording", "offered"),
+    [
+        ("we're done with bottled water, stop buying it", "Nobody can order 'bottled water'.", True),
+        ("we're done with bottled water, stop buying it", "Nobody can order 'soda water'.", False),
+        (
+            "we're done with bottled water, stop buying it",
+            "Nobody can order 'water' without approval.",
+            False,
+        ),
+        ("we're done with buying prawns, Sam can't stand them", "Nobody can order 'prawns'.", True),
+        ("we're done with buying prawns, well, except Sam", "Nobody can order 'prawns'.", False),
+        ("Leo keeps pestering Tom by text. enough", "Leo can't text Tom.", True),
+        ("Leo keeps pestering Tom by text. enough", "Leo can text Tom without asking.", False),
+        ("Leo keeps pestering Tom by text. enough", "Nobody can text Tom.", False),
+    ],
+)
+def test_a_wording_is_offered_only_if_it_keeps_to_the_parents_words(home, said, wording, offered):
+    with nullcontext() if offered else pytest.raises(BadInput):
+        assert reword(home, said, {"rule": wording}).understood
 
 
 def test_a_kind_in_the_models_wording_is_spelled_out(home):

@@ -16,7 +16,6 @@ from homebase.authority.rules.markdown import entries
 from homebase.authority.rules.meaning import Clause, NotUnderstood, UnknownApprover, UnlistedKind
 from homebase.authority.rules.policy import Policy, policies
 from homebase.authority.rules.readback import notes_on_nights, read_back, set_aside
-from homebase.authority.rules.reasons import is_a_reason, shortened
 from homebase.authority.rules.suggest import rewordings
 from homebase.authority.rules.timing import with_family_days
 from homebase.authority.rules.trials import Trial, examples, warnings
@@ -194,16 +193,7 @@ class _Compiler:
 
     def _suggestion(self, text: str, problem: NotUnderstood) -> str | None:
         candidates = rewordings(text, problem, self._lexer, self._household)
-        found = self._first(one for said in candidates for one in [(said, set()), *spelled_out(said)])
-        return found or self._without_reasons(text)
-
-    def _without_reasons(self, text: str) -> str | None:
-        for rule, parts in shortened(text):
-            with suppress(NotUnderstood):
-                clauses = self._read(rule, signed=False).clauses
-                if all(is_a_reason(part, rule, clauses, self._lexer, self._household) for part in parts):
-                    return rule
-        return None
+        return self._first(one for said in candidates for one in [(said, set()), *spelled_out(said)])
 
     def _first(self, wordings: Iterable[tuple[str, set[tuple[str, str]]]]) -> str | None:
         """That compiles, and mentions all that it must."""

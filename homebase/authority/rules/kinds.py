@@ -33,7 +33,7 @@ _QUOTED = r'["“][^"“”]+["”]'
 _LIST_GOES_ON = re.compile(r"(, \w+( \w+)?)*,? (or|and) ")
 _RUNS = [re.compile(rf"\w+(?:(?:['’]s)?[ -]\w+){{{more}}}") for more in (2, 1, 0)]
 _LOWER = re.compile(r" [a-z]")
-# Words for one of Homebase's own records that would be read as a name; the likelier meaning; and advice.
+# Words that would not be read in their likelier meaning; a wording of that meaning; and advice.
 _TWO_WAYS = (
     (
         re.compile(r"(?i)\b(plan(?:s|ning)?) (?:the |our )?(?P<name>(?:dinner|lunch|breakfast)(?:e?s)?)\b"),
@@ -44,6 +44,11 @@ _TWO_WAYS = (
         re.compile(r"(?i)\bthe (?P<name>logs?)\b(?! folder| file)"),
         "the audit log",
         "For who did what, say “the audit log”. For a file, put its name in quotes.",
+    ),
+    (
+        re.compile(r"(?i)\bedit (?P<records>(?:the |their |any )?(?:task|chore)s)\b"),
+        r"rename or reassign \g<records>",
+        "Say “rename or reassign”, or “change” to cover adding and ticking off too.",
     ),
 )
 
@@ -97,20 +102,21 @@ def doubt_about_kinds(
             if head in _KINDS_OF_ITEM:
                 return UnlistedKind(phrase)
             unknown = unknown or UnlistedKind(phrase, is_sure=False)
-    return unknown or _doubt_about_appointments(tokens, clauses) or _doubt_about_namesakes(text, clauses)
+    return unknown or _doubt_about_appointments(tokens, clauses) or _doubt_about_meaning(text, clauses)
 
 
-def _doubt_about_namesakes(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
-    """Signed rules may hold these as an event's title or a file's name, so they cannot be read anew."""
+def _doubt_about_meaning(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
+    """Signed rules may hold these in their other meaning, so they cannot be read anew."""
     for pattern, _, advice in _TWO_WAYS:
         found = pattern.search(text)
-        if found and any(_key(phrase) == _key(found["name"]) for _, phrase in _mentioned(clauses)):
+        names = {_key(phrase) for _, phrase in _mentioned(clauses)}
+        if found and ("name" not in pattern.groupindex or _key(found["name"]) in names):
             return NotUnderstood(f"“{found[0]}” can be read two ways. {advice}")
     return None
 
 
 def in_own_words(text: str) -> str:
-    """With the meal plan and the audit log under the names that a rule knows them by."""
+    """With each phrase that can be read two ways in its likelier meaning."""
     for pattern, wording, _ in _TWO_WAYS:
         text = pattern.sub(wording, text)
     return text

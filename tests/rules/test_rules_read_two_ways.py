@@ -1,0 +1,16 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("sentence", "as_signed", "offered"),
+    [
+        ("Only adults plan dinner.", "the title mentions “dinner”", "Only adults plan meals."),
+        ("The kids can't search the log.", "path mentions “log”", "The kids can't search the audit log."),
+        ("The kids may not edit tasks.", "add tasks", "The kids may not rename or reassign tasks."),
+        ("Nobody texts the school, Sam does.", "when Sam asks", None),
+    ],
+)
+def test_a_doubtful_rule_is_declined_but_holds_as_it_was_signed(compiled, sentence, as_signed, offered):
+    [new], [signed] = compiled(sentence).rules, compiled(sentence, signed=True).rules
+    assert (new.understood, new.suggestion) == (False, offered)
+    assert as_signed in signed.reading
