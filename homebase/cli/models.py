@@ -51,7 +51,8 @@ def install_model(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="MODEL", help="tuned, a listed name, OWNER/REPO[/FILE.gguf], or a folder or file."
+            metavar="MODEL",
+            help="tuned, a listed name, OWNER/REPO, OWNER/REPO/FILE.gguf, a folder or a file.",
         ),
     ],
     again: Annotated[bool, typer.Option("--again", help="Replace it if it is already installed.")] = False,

@@ -321,6 +321,12 @@ def test_offramp_hands_everything_over_and_turns_homebase_off(script, home, tmp_
     assert script("ask", "add milk", "--as", "Sam")["steps"][0]["outcome"] == "done"
 
 
+def test_every_command_shows_its_help():
+    for name, command in typer.main.get_command(app).commands.items():
+        for words in ([name], *([name, one] for one in getattr(command, "commands", ()))):
+            assert CliRunner().invoke(app, [*words, "--help"]).exit_code == 0, words
+
+
 def test_the_reference_names_every_command_and_action():
     reference = (Path(__file__).parents[2] / "docs" / "reference.md").read_text()
     for name, command in typer.main.get_command(app).commands.items():
