@@ -27,7 +27,7 @@ class LocalModel:
     reads_logits = True
 
     def __init__(self, weights: Weights) -> None:
-        self.name, self.tuned, self.plans = weights.name, weights.tuned, weights.plans
+        self.name, self.tuned = weights.name, weights.tuned
         self._weights = weights
         self._lock = threading.Lock()
         self._stop = ctypes.create_string_buffer(2)
@@ -40,6 +40,8 @@ class LocalModel:
         try:
             self._adapters = {path: load_adapter(self._model, path) for path in weights.files[1:]}
             self._encodes = bool(lib.llama_model_has_encoder(self._model))
+            # Untuned, it would have to plan in JSON, and T5 has no braces.
+            self.plans = weights.plans and (weights.tuned or not self._encodes)
             if not lib.llama_model_has_decoder(self._model):
                 raise ModelError(f"{self.name} cannot write. See `homebase model list` for models that can.")
             self._vocabulary = (Vocabulary if self._encodes else ChatVocabulary)(self._model)

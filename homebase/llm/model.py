@@ -60,7 +60,7 @@ class Model(Protocol):
 
     @property
     def plans(self) -> bool:
-        """False for a checkpoint that was trained only to judge."""
+        """False for a checkpoint that was trained only to judge, and for a T5 that was not trained at all."""
 
     def weigh(self, prompt: Prompt, labels: Sequence[str], *, seconds: float | None = None) -> list[float]:
         """How likely the answer is to start with each label. The values add up to 1."""

@@ -49,6 +49,7 @@ def test_t5_weighs_and_writes(t5):
     said = t5.write(Prompt("", "Translate to German: Thank you."), "root ::= [^\\n]+", tokens=20)
     assert "Dank" in said or "dank" in said
     assert said == said.strip()
+    assert not t5.plans  # untuned, it would have to write JSON
 
 
 def test_labels_that_start_alike_are_refused(model):

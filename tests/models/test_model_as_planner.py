@@ -147,6 +147,15 @@ def test_a_malformed_plan_is_sent_back_once(home):
     assert 'does not say "oranges"' in model.written[1]
 
 
+def test_a_model_that_was_not_tuned_plans_in_json_and_is_checked_the_same(home):
+    plan = '{"steps": [{"shopping.add": [{"item": "kumquats"}]}]}'
+    model = Scripted(plan.replace("kumquats", "oranges"), plan)
+    model.tuned = False
+    [step] = reopened(home, model, planner="model", judge=False).ask(UNKNOWN, "Sam").steps
+    assert (step.args["item"], step.outcome) == ("kumquats", "done")
+    assert 'does not say "oranges"' in model.written[1]
+
+
 @pytest.mark.parametrize("answer", ["As an AI, I", ModelError("It took too long.")])
 def test_a_failing_model_is_reported_once_and_then_left_alone(home, answer):
     model = Scripted(answer)

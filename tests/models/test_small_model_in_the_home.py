@@ -1,17 +1,23 @@
 """A real, untrained model through the planner and the judge. It is mostly wrong, and must do no harm."""
 
-from contextlib import closing
+import json
+from contextlib import closing, nullcontext
 
+import jsonschema
 import pytest
 from scripted_model import reopened
 
 from homebase.agent.modelled.form import parse
 from homebase.agent.modelled.grammar import grammar
+from homebase.agent.modelled.prompts import long_prompt
+from homebase.agent.modelled.schema import schema
 from homebase.agent.models import Deadlines
 from homebase.llm.choose import open_model
 from homebase.llm.model import Prompt
 from tests.helpers import changes, state
 from tests.scripted_planner import sure
+from tests.servers.llama import llama_server
+from tests.servers.ollama import ollama_server
 
 
 @pytest.fixture
@@ -46,3 +52,16 @@ def test_the_grammar_holds_it_to_the_persons_words(small_model, words):
     with closing(open_model(str(small_model))) as model:
         answer = model.write(Prompt("", f"Repeat: {words}"), one_value, tokens=64)
     assert parse(answer, words)[0].get("body") in words
+
+
+@pytest.mark.parametrize("runtime", ["llama-cpp-python", "llama.cpp", "ollama"])
+def test_each_runtime_holds_a_plan_to_its_schema(small_model, tmp_path, runtime):
+    serving = {
+        "llama-cpp-python": nullcontext(str(small_model)),
+        "llama.cpp": llama_server(small_model),
+        "ollama": ollama_server(small_model, tmp_path),
+    }
+    with serving[runtime] as choice, closing(open_model(choice)) as model:
+        for words in ("we need eggs", 'tell Sam "hi" 🙂'):
+            answer = model.write(long_prompt(words), schema(words), tokens=400)
+            jsonschema.validate(json.loads(answer), schema(words))

@@ -1,4 +1,4 @@
-"""The text form of a plan, for decoding and as the training target.
+"""The text form of a plan, which a tuned checkpoint learns, and the checks that a plan in any form gets.
 
     calendar.add; title: the vet; when: Thursday at 3 | defer; who: my wife
 
@@ -18,6 +18,8 @@ from homebase.llm.model import ModelError
 
 MOST_CLAUSES, MOST_SLOTS = 6, 12
 NOTHING = "nothing"
+
+PlannedStep = tuple[str, list[tuple[str, str]]]  # an intent, and each slot with its value, not yet checked
 
 # What only the person can supply. Any of the slots in one group will do.
 _NEEDS = {label: intent.needs for label, intent in INTENTS.items()} | {"defer": "who"}
@@ -49,18 +51,31 @@ def _ledger(clauses: Sequence[Clause]) -> str:
 
 
 def parse(answer: str, request: str, hints: Collection[int] = ()) -> list[Clause]:
+    return clauses_of(steps_in(answer), request, hints)
+
+
+def steps_in(answer: str) -> list[PlannedStep]:
+    """A ledger is the model's own working, and is passed over."""
+    ledger = _LEDGER.match(answer)
+    steps = []
+    for part in answer[ledger.end() if ledger else 0 :].split("|"):
+        intent, *fields = part.split(";")
+        values = (field.partition(":") for field in fields)
+        steps.append((intent.strip(), [(slot.strip(), value.strip()) for slot, _, value in values]))
+    return steps
+
+
+def clauses_of(plan: Sequence[PlannedStep], request: str, hints: Collection[int] = ()) -> list[Clause]:
     """The clauses, whose texts cover `request` in order and whose values are as typed. Raises Malformed.
 
-    A ledger is the model's own working, and is passed over. `hints` are likely places for a clause to start.
+    `hints` are likely places for a clause to start.
     """
-    ledger = _LEDGER.match(answer)
-    parts = answer[ledger.end() if ledger else 0 :].split("|")
-    if len(parts) > MOST_CLAUSES:
-        raise Malformed("There are too many steps.")
+    if not 0 < len(plan) <= MOST_CLAUSES:
+        raise Malformed("There are too many steps." if plan else "The plan is empty.")
     said, reached = pieces(request), 0
     steps, anchors = list[tuple[str, list[tuple[str, Span]]]](), list[Span | None]()
-    for part in parts:
-        intent, values = _step(part)
+    for intent, values in plan:
+        _check(intent, values)
         found: list[tuple[str, Span]] = []
         for slot, value in values:
             found.append((slot, _place(value, said, reached, [span for _, span in found])))
@@ -77,22 +92,17 @@ def parse(answer: str, request: str, hints: Collection[int] = ()) -> list[Clause
     ]
 
 
-def _step(part: str) -> tuple[str, list[tuple[str, str]]]:
-    intent, *rest = (field.strip() for field in part.split(";"))
+def _check(intent: str, values: list[tuple[str, str]]) -> None:
     if intent not in MODEL_SLOTS:
         raise Malformed(f'There is no step "{shorten(intent, 30)}".' if intent else "A step is empty.")
-    if len(rest) > MOST_SLOTS:
+    if len(values) > MOST_SLOTS:
         raise Malformed(f"{intent} has too many values.")
-    values = []
-    for field in rest:
-        slot, _, value = (half.strip() for half in field.partition(":"))
+    for slot, value in values:
         if slot not in MODEL_SLOTS[intent]:
             takes = listed(MODEL_SLOTS[intent], "or") or NOTHING
             raise Malformed(f'{intent} takes {takes}, not "{shorten(slot, 30)}".')
         if not value:
             raise Malformed(f"{slot} is empty.")
-        values.append((slot, value))
-    return intent, values
 
 
 def _place(value: str, said: list[Piece], reached: int, taken: list[Span]) -> Span:

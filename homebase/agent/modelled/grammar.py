@@ -1,4 +1,4 @@
-"""A plan's form as GBNF, in which every value is a run of the request's own words."""
+"""A plan's text form as GBNF, in which every value is a run of the request's own words."""
 
 import json
 from collections.abc import Iterable

@@ -7,9 +7,10 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.agent.modelled.form import Malformed, parse
 from homebase.agent.modelled.grammar import grammar
 from homebase.agent.modelled.prompts import long_prompt, repair_prompt, short_prompt
-from homebase.llm.model import Model, ModelError
+from homebase.agent.modelled.schema import parse_json, schema
+from homebase.llm.model import Form, Model, ModelError
 
-_SPARE_TOKENS = 64  # for the steps' names and a ledger; the values are no longer than the request
+_SPARE_TOKENS = 128  # for all but the values, which are no longer than the request
 
 
 class ModelPlanner:
@@ -22,15 +23,19 @@ class ModelPlanner:
         """The clauses of `text`, which cover it in order. Raises ModelError."""
         if not text.strip():
             return []
-        prompt = short_prompt(text) if self._model.tuned else long_prompt(text)
-        form, tokens, began = grammar(text), _SPARE_TOKENS + len(text) // 2, time.monotonic()
+        form: Form
+        if self._model.tuned:
+            prompt, form, checked = short_prompt(text), grammar(text), parse
+        else:
+            prompt, form, checked = long_prompt(text), schema(text), parse_json
+        tokens, began = _SPARE_TOKENS + len(text) // 2, time.monotonic()
         answer = self._model.write(prompt, form, tokens=tokens, seconds=self._seconds)
         try:
-            return parse(answer, text, hints)
+            return checked(answer, text, hints)
         except Malformed as problem:
             prompt = repair_prompt(prompt, answer, str(problem))
         left = self._seconds and max(self._seconds - (time.monotonic() - began), 0.01)
         try:
-            return parse(self._model.write(prompt, form, tokens=tokens, seconds=left), text, hints)
+            return checked(self._model.write(prompt, form, tokens=tokens, seconds=left), text, hints)
         except Malformed:
             raise ModelError(f"{self._model.name} twice gave a plan that made no sense.") from None

@@ -3,12 +3,14 @@
 from functools import cache
 
 from homebase.agent.labels import INTENTS, MODEL_SLOTS
+from homebase.agent.modelled.form import steps_in
+from homebase.agent.modelled.schema import as_json
 from homebase.agent.modelled.words import shown
 from homebase.common.text import shorten
 from homebase.llm.model import Prompt
 
 _TASK = (
-    "Turn a request to a family's assistant into steps, in the order said, joined by |. "
+    "Turn a request to a family's assistant into steps, in the order said, as JSON. "
     "Copy each value from the request, word for word, and leave out any that it does not give. The steps:"
 )
 # The actions describe themselves. Small talk needs no description.
@@ -60,12 +62,12 @@ def repair_prompt(first: Prompt, answer: str, problem: str) -> Prompt:
 
 
 def _asking(request: str) -> str:
-    return f"Request: {shown(request)}\nSteps:"
+    return f"Request: {shown(request)}\nPlan:"
 
 
 @cache
 def _instructions() -> str:
-    examples = (f"{_asking(request)} {plan}" for request, plan in EXAMPLES)
+    examples = (f"{_asking(request)} {as_json(steps_in(plan))}" for request, plan in EXAMPLES)
     return "\n".join([_TASK, *map(_described, MODEL_SLOTS), "", *examples])
 
 
