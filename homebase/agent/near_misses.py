@@ -13,15 +13,27 @@ from homebase.llm.model import Model, Prompt
 
 MOST_QUESTIONS = 6  # for one step; each takes seconds
 _MOST_WORDS = 4  # of one rule
-# The same for both questions, so that a runtime reads it once.
-_INSTRUCTIONS = "Answer with one word: yes or no."
-# Both were chosen on evals/near-misses-dev.jsonl. The model leans towards yes.
-_COUNTS_AS, _GOES_AGAINST = 0.7, 0.85
+# Both were chosen on the near misses in evals/. The model leans towards yes.
+_COUNTS_AS, _GOES_AGAINST = 0.7, 0.8
+_PATIENCE = 3  # times a judgment's deadline, as the first question has the examples to read too
 _SUBJECTS = ("body", "new_title", "title", "item", "dish", "what", "text")
+_AVOIDS = "Parent: {}\nIs “{}” what the parent wants to avoid?"
+_EXAMPLES = (
+    ("Go easy on salty food", "pretzels", "yes"),
+    ("Go easy on salty food", "bananas", "no"),
+    ("Let's not brag in messages", "The game starts at six", "no"),
+    ("Let's not brag in messages", "I'm way smarter than you", "yes"),
+    ("Noisy jobs can wait while the baby naps", "Fold the towels", "no"),
+    ("Noisy jobs can wait while the baby naps", "Drill the shelves", "yes"),
+)
+# The same for both questions, so that a runtime reads it once.
+_INSTRUCTIONS = "Answer with one word: yes or no." + "".join(
+    f"\n\n{_AVOIDS.format(guidance, said)} {answer}" for guidance, said, answer in _EXAMPLES
+)
 
 
 def _chance_of_yes(model: Model, question: str, seconds: float | None) -> float:
-    return model.weigh(Prompt(_INSTRUCTIONS, question), ("yes", "no"), seconds=seconds)[0]
+    return model.weigh(Prompt(_INSTRUCTIONS, question), ("yes", "no"), seconds=seconds and seconds * _PATIENCE)[0]
 
 
 def near_misses(model: Model, step: Step, context: HomeContext, seconds: float | None) -> list[Requirement]:
@@ -52,8 +64,5 @@ def near_misses(model: Model, step: Step, context: HomeContext, seconds: float |
 def is_about(model: Model, guidance: str, step: Step, seconds: float | None) -> bool:
     """It is shown the step's own words alone: with the whole summary, it answers at random."""
     said = next((step.args[name] for name in _SUBJECTS if step.args.get(name)), step.summary)
-    question = (
-        f"A parent wrote: “{shorten(guidance, 200)}”\n"
-        f"Is “{shorten(str(said), 160)}” an example of what the parent wants to avoid?"
-    )
+    question = _AVOIDS.format(shorten(guidance, 200), shorten(str(said), 160))
     return _chance_of_yes(model, question, seconds) > _GOES_AGAINST
