@@ -3,6 +3,9 @@
 Code works out whether a rule would apply if its word were there. The model says only what a word means.
 """
 
+from dataclasses import replace
+from itertools import islice
+
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Step
 from homebase.common.text import listed, shorten
@@ -33,7 +36,9 @@ _INSTRUCTIONS = "Answer with one word: yes or no." + "".join(
 
 
 def _chance_of_yes(model: Model, question: str, seconds: float | None) -> float:
-    return model.weigh(Prompt(_INSTRUCTIONS, question), ("yes", "no"), seconds=seconds and seconds * _PATIENCE)[0]
+    return model.weigh(
+        Prompt(_INSTRUCTIONS, question), ("yes", "no"), seconds=seconds and seconds * _PATIENCE
+    )[0]
 
 
 def near_misses(model: Model, step: Step, context: HomeContext, seconds: float | None) -> list[Requirement]:
@@ -42,22 +47,20 @@ def near_misses(model: Model, step: Step, context: HomeContext, seconds: float |
 
     clauses = (clause for rule in HouseRules(context).in_force() for clause in rule.clauses)
     atoms = dict.fromkeys(atom for clause in clauses for atom in clause.condition.atoms())
-    assessor, found, asked = Assessor(context), list[Requirement](), 0
-    for atom in atoms:
-        if not isinstance(atom, Mentions) or atom.field not in ("item", "title") or asked == MOST_QUESTIONS:
-            continue
-        said, more = assessor.findings_if_named(step, atom.field, atom.phrases[0])
-        needs = [
-            *more.requirements,
-            *(Requirement(context.adults, "any", rule) for rule in more.prohibitions),
-        ]
-        kind, asked = listed(atom.phrases[:_MOST_WORDS], "or"), asked + bool(needs)
-        if (
-            needs
-            and _chance_of_yes(model, f"Does “{shorten(said, 80)}” count as {kind}?", seconds) > _COUNTS_AS
-        ):
-            doubt = f"The model takes “{shorten(said, 80)}” to count as {kind}."
-            found += [Requirement(need.approvers, need.needs, f"{doubt} {need.because}") for need in needs]
+    words = [
+        (atom.field, atom.phrases)
+        for atom in atoms
+        if isinstance(atom, Mentions) and atom.field in ("item", "title")
+    ]
+    found: list[Requirement] = []
+    for said, phrases, more in islice(Assessor(context).findings_if_named(step, words), MOST_QUESTIONS):
+        thing, kind = f"“{shorten(said, 80)}”", listed(phrases[:_MOST_WORDS], "or")
+        if _chance_of_yes(model, f"Does {thing} count as {kind}?", seconds) > _COUNTS_AS:
+            forbidden = (Requirement(context.adults, "any", rule) for rule in more.prohibitions)
+            found += [
+                replace(need, because=f"The model takes {thing} to count as {kind}. {need.because}")
+                for need in (*more.requirements, *forbidden)
+            ]
     return found
 
 

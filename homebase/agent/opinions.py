@@ -38,8 +38,8 @@ class Opinions:
     def _form(self, step: Step, model: Model) -> Opinion:
         deadlines, reads = self._models.deadlines, step.declared.reads
         seconds = deadlines.judgment_of_a_read if reads else deadlines.judgment
-        whole = self.case_of(step)
-        judgment = judge(model, whole, seconds=seconds) if self._models.judges else None
+        whole = self.case_of(step) if self._models.judges else None
+        judgment = judge(model, whole, seconds=seconds) if whole else None
         if reads or not self._models.tightens:
             return Opinion(judgment=judgment)
         household = self._context.signed.household()

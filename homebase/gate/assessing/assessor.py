@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from homebase.actions.toolkit.checks import checks_of
 from homebase.actions.toolkit.tool import Call, tool_of
@@ -125,21 +126,25 @@ class Assessor:
         return self._evaluate(facts_of(action, values, self.call(person)))
 
     def findings_if_named(
-        self, step: Step, field: Literal["item", "title"], word: str
-    ) -> tuple[str, Findings]:
-        """The step's item or title, and what more the rules would hold against it if that had `word` too."""
+        self, step: Step, words: Sequence[tuple[str, Sequence[str]]]
+    ) -> Iterator[tuple[str, Sequence[str], Findings]]:
+        """What more the rules would hold against the step if its item or title had a rule's word too.
+
+        `words` pairs a field with a rule's phrases for it. Each that would add something is given back, after
+        what the field says now.
+        """
+        if not words:
+            return
         facts = facts_of(step.action, dict(step.parsed_args()), self.call(step.person, step))
-        name = "new_title" if facts.new_title and getattr(facts, field) else field
-        if not (said := getattr(facts, name)):
-            return "", Findings()
-        named: dict[str, Any] = {name: f"{said} {word}"}
-        now, then = self._evaluate(facts), self._evaluate(replace(facts, **named))
-        return said, Findings(
-            tuple(rule for rule in then.prohibitions if not now.prohibitions),
-            tuple(
-                need for need in then.requirements if need not in now.requirements and not now.prohibitions
-            ),
-        )
+        now = self._evaluate(facts)
+        for field, phrases in () if now.prohibitions else words:
+            name = "new_title" if facts.new_title and getattr(facts, field) else field
+            if said := getattr(facts, name):
+                named: dict[str, Any] = {name: f"{said} {phrases[0]}"}
+                then = self._evaluate(replace(facts, **named))
+                needs = tuple(need for need in then.requirements if need not in now.requirements)
+                if then.prohibitions or needs:
+                    yield said, phrases, Findings(then.prohibitions, needs)
 
     def rules_about(self, action: str) -> tuple[str, ...]:
         """The house rules that can bear on an action, as they were written."""
