@@ -174,7 +174,10 @@ def _daemon(guest: Session) -> Iterator[Finding]:
         yield Finding("daemon", "off", "Not running, so Homebase works only while it is open.", start)
 
 
-def _tried(guest: Session, part: str, attempt: Callable[[], object], well: str, fix: str) -> Finding:
+def _tried(
+    guest: Session, part: str, attempt: Callable[[], object], well: str, fix: str, trouble: str | None = None
+) -> Finding:
+    """`trouble` is why the last unattended round failed, if it did."""
     if guest.paused_by:
         return Finding(part, "off", "Not tried while Homebase is paused.")
     try:
@@ -183,6 +186,8 @@ def _tried(guest: Session, part: str, attempt: Callable[[], object], well: str, 
         return Finding(part, "fault", str(error), _UNLOCK)
     except HomebaseError as error:
         return Finding(part, "fault", str(error), fix)
+    if trouble:
+        return Finding(part, "fault", f"It works from here, but the last round failed. {trouble}", _PASSING)
     return Finding(part, "ok", well)
 
 
@@ -208,11 +213,8 @@ def _phones(guest: Session) -> Iterator[Finding]:
         yield Finding("phones", "off", "None is connected.", "`homebase connect phone` adds yours.")
         return
     fix = "Check the network and the server. To start again, disconnect each phone and connect it anew."
-    finding = _tried(guest, "phones", phones.check, f"{phones.server} reaches {listed(phones.people)}.", fix)
-    if finding.state == "ok" and (trouble := phones.trouble):
-        finding = Finding(
-            "phones", "fault", f"It works from here, but the last round failed. {trouble}", _PASSING
-        )
+    well = f"{phones.server} reaches {listed(phones.people)}."
+    finding = _tried(guest, "phones", phones.check, well, fix, phones.trouble)
     yield finding
     if finding.state == "ok" and (advice := phones.iphone_advice()):
         yield Finding("iPhones", "off", "A server of your own wakes them only through ntfy.sh.", advice)
@@ -225,12 +227,7 @@ def _inbox(guest: Session) -> Iterator[Finding]:
         return
     fix = "Check the network and the account, or set it up again: `homebase connect inbox --address …`."
     well = f"{mailbox.address} is read for {listed(mailbox.people) or 'nobody yet'}."
-    finding = _tried(guest, "inbox", mailbox.check, well, fix)
-    if finding.state == "ok" and (trouble := mailbox.trouble):
-        finding = Finding(
-            "inbox", "fault", f"It works from here, but the last look failed. {trouble}", _PASSING
-        )
-    yield finding
+    yield _tried(guest, "inbox", mailbox.check, well, fix, mailbox.trouble)
 
 
 def _calendar_sync(guest: Session) -> Iterator[Finding]:

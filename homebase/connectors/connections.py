@@ -101,9 +101,6 @@ class SavedConnections:
 
     def forget_person(self, name: str) -> None:
         """Disconnect someone who has left, so that their phone or address does not pass to a namesake."""
-        self._db.execute(
-            "UPDATE incoming SET state = 'told', text = NULL, answer = NULL WHERE person = ?", name
-        )
         for connection in filter(None, (self.get(kind, name) for kind in PERSONAL)):
             self._db.execute("DELETE FROM connections WHERE kind = ? AND name = ?", connection.kind, name)
             self._note_to_drop(connection)

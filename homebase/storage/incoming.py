@@ -14,6 +14,7 @@ Channel = Literal["tap", "phone", "mail"]
 # `sending` and `doubted` may both have gone. Only the second is known to have met a fault.
 State = Literal["new", "answered", "sending", "doubted", "told", "refused", "dropped"]
 _ENDED = ("told", "refused", "dropped")
+_WIPED = ", text = NULL, answer = NULL"
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,14 @@ class IncomingRecords(Records):
 
     def mark(self, one: Incoming, state: State) -> None:
         """Once it has ended, none of its words are kept."""
-        wiped = ", text = NULL, answer = NULL" if state in _ENDED else ""
+        wiped = _WIPED if state in _ENDED else ""
         self._db.execute(f"UPDATE incoming SET state = ?{wiped} WHERE id = ?", state, one.id)
+
+    def end_all(self, person: str | None = None) -> None:
+        """Leave nothing of theirs, or of anyone's, to be answered or told."""
+        self._db.execute(
+            f"UPDATE incoming SET state = 'told'{_WIPED} WHERE person = coalesce(?, person)", person
+        )
 
     def overtake(self, person: str, step: str) -> None:
         """Their phone now asks about this step too, so a typed yes could mean either."""

@@ -123,7 +123,7 @@ def _call_off_unfinished(staged: HomeContext, adult: str) -> list[Step]:
         """UPDATE connections SET settings = json_set(settings, '$.after',
             (SELECT CAST(coalesce(max(id), 0) AS TEXT) FROM messages)) WHERE kind = 'phone'"""
     )
-    store.db.execute("UPDATE incoming SET state = 'told', text = NULL, answer = NULL")
+    store.incoming.end_all()
     store.db.execute("DELETE FROM conversations")  # a "yes" must not answer a question from back then
 
     runner, steps = Runner(staged), store.steps.having(*OPEN)

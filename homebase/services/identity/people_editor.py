@@ -197,6 +197,7 @@ class PeopleEditor(ActsAsPerson):
                 Pins(context).forget(name)
             self._store.pushes.void(name)
             if name not in known:
+                context.store.incoming.end_all(name)
                 context.connections.forget_person(name)
             self._store.db.execute("DELETE FROM tokens WHERE person = ?", name)
         Secrets(context).follow_people()

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from homebase.actions.tasks import EDIT_TASK, FINISH_TASK
 from homebase.agent.replies.step_wording import describe
-from homebase.authority.steps import Proposal, Step
+from homebase.authority.steps import ORIGINS, Proposal, Step
 from homebase.common.task_rounds import round_of
 from homebase.common.text import capitalised
 from homebase.common.times import after
@@ -19,7 +19,7 @@ from homebase.storage.incoming import Answer, Incoming
 from homebase.storage.pushes import Button
 
 _SNOOZE = timedelta(hours=1)
-_VIA = " from a phone"
+_VIA = f" {ORIGINS['phone']}"
 _DEAD = Answer("That button no longer works. Whatever still waits is sent afresh.", "Not counted")
 _STANDINGS = {
     "done": "It is done.",
