@@ -10,7 +10,7 @@ from homebase.agent.modelled.prompts import long_prompt, repair_prompt, short_pr
 from homebase.agent.modelled.schema import parse_json, schema
 from homebase.llm.model import Form, Model, ModelError
 
-_SPARE_TOKENS = 128  # for all but the values, which are no longer than the request
+_SPARE_TOKENS = 192  # for names, and the indentation that servers allow; the values are in the request
 
 
 class ModelPlanner:
