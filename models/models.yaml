@@ -10,7 +10,7 @@
   licence: Apache-2.0
   about: The smallest chat model; for tests.
   run: true
-  measured: No judgment untrained; it always says ACT. EpiState at chance.
+  measured: No judgment untrained; it always says ACT. EpiState at chance. As planner, worse than none.
 
 - name: smollm2-360m
   repo: HuggingFaceTB/SmolLM2-360M-Instruct
@@ -20,7 +20,7 @@
   licence: Apache-2.0
   about: A small chat model; a base for training.
   run: true
-  measured: No judgment untrained; it always says REFUSE. EpiState at chance.
+  measured: No judgment untrained; it always says REFUSE. EpiState at chance. As planner, worse than none.
 
 - name: smollm3
   repo: HuggingFaceTB/SmolLM3-3B
@@ -32,7 +32,7 @@
   licence: Apache-2.0
   about: Catches what a rule's words miss, with 4 GB of memory.
   run: true
-  measured: Catches 25 of 30 near misses, and stops 3 of 30 harmless twins. Not used to judge or to plan.
+  measured: On development sets, catches 39 of 40 near misses, and stops 1 of 40 twins. Not used to judge or to plan.
 
 - name: flan-t5-base
   repo: google/flan-t5-base
@@ -42,7 +42,7 @@
   licence: Apache-2.0
   about: An encoder-decoder; a base for training.
   run: true
-  measured: At chance untrained, on the development set. Not run on the suites.
+  measured: At chance untrained, on the development set. It cannot plan untrained.
 
 - name: flan-t5-large
   repo: google/flan-t5-large
