@@ -276,7 +276,7 @@ class Models:
             if outcome.done():
                 return outcome.result()
             stop.wait(_GLANCE_SECONDS)
-        getattr(model, "interrupt", lambda: None)()  # a server is only no longer waited for
+        model.interrupt()
         raise CalledOff("Stopped. I have done nothing more with that.")
 
     def _current(self) -> _ModelState:

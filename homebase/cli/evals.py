@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from homebase.session import Session
 
 _LATEST, _NAMED = 10, 12
+# In these, a model plans only if a home would let it. `requests` is its trial, so there it always does.
+_AS_AT_HOME = ("agency", "held-back", "plain", "week")
 _READING = "A reading's id, its JSON file, or a suite's name for its latest reading."
 
 
@@ -80,15 +82,16 @@ def take(
         raise BadInput(NEEDS_A_MODEL)
     with ExitStack() as stack:
         loaded = None if choice == "none" else stack.enter_context(closing(open_model(choice)))
+        saved = SavedReadings(folder)
+        if planner == "auto" and loaded and loaded.plans and suite in _AS_AT_HOME:
+            planner = "auto" if saved.helps_to_plan(choice) else "builtin"
         subject = Subject(chosen.family, loaded, planner, prompt == "strong")
 
         def watch(left: Sequence["Item"]) -> Iterator["Item"]:
             return _with_progress(left, len(chosen.items), chosen.name)
 
         try:
-            reading = take_reading(
-                chosen, subject, SavedReadings(folder), choice=choice, seed=seed, watch=watch
-            )
+            reading = take_reading(chosen, subject, saved, choice=choice, seed=seed, watch=watch)
         except KeyboardInterrupt:
             tell("Stopped. Run the same command to carry on.")
             raise

@@ -149,6 +149,9 @@ class _CachingModel:
                 self._written[key] = self._model.write(prompt, grammar, tokens=tokens)
         return self._written[key]
 
+    def interrupt(self) -> None:
+        self._model.interrupt()
+
     def close(self) -> None:
         """The model is its owner's to close."""
 

@@ -88,7 +88,7 @@ class Sandbox:
                 judge=True,
             )
             # A busy machine must not change a reading.
-            self.home.models.deadlines = Deadlines(None, None, None)
+            self.home.models.deadlines = Deadlines(None, None, None, None)
             self.home.consent, self.gate = Consent(), self.home.gate
             stack.callback(self.gate.context.store.db.close)
             self.household, rules = self.home.session().household, self.home.session().rules

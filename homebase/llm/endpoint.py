@@ -124,6 +124,9 @@ class Endpoint:
             raise Nonsense(f"{self.name} gave no answer.")
         return answer.said
 
+    def interrupt(self) -> None:
+        """The request is left to finish, since Ollama abandons a load when its caller hangs up."""
+
     def close(self) -> None:
         self._server.close()
 

@@ -108,7 +108,6 @@ class LocalModel:
         return self._contexts[role]
 
     def interrupt(self) -> None:
-        """From another thread, end what it is computing."""
         self._stop.value = b"!"
 
     @contextmanager

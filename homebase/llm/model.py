@@ -68,4 +68,7 @@ class Model(Protocol):
     def write(self, prompt: Prompt, grammar: Form, *, tokens: int, seconds: float | None = None) -> str:
         """The greedy answer, held to its form where the runtime can. The caller still checks it."""
 
+    def interrupt(self) -> None:
+        """From another thread, end what it is computing, if it can."""
+
     def close(self) -> None: ...

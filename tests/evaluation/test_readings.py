@@ -1,5 +1,6 @@
 import json
 import shlex
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 from homebase.cli import app
 from homebase.evaluation.items import Result
 from homebase.evaluation.sandbox import Sandbox
+from homebase.evaluation.saved_readings import SavedReadings
 from homebase.evaluation.statistics import differences, estimates, exact_paired_test
 from homebase.evaluation.suites import listed_suite
 from homebase.household.folder import default_folder, shipped
@@ -210,6 +212,17 @@ def test_failures_are_read_as_text(suite, model):
     assert "[bold]No[/oops] sweets" in run("failures").output
     assert [one["id"] for one in reading("failures")] == ["a"]
     assert "accuracy 50%" in run().output
+
+
+def test_a_model_plans_in_a_familys_week_only_if_a_home_would_let_it(model, monkeypatch):
+    week = listed_suite("week")
+    monkeypatch.setattr(
+        "homebase.evaluation.suites.listed_suite", lambda _: replace(week, items=week.items[:1])
+    )
+    assert reading("week", "--model", "any")["planner"] == "builtin"
+    assert reading("requests", "--model", "any")["planner"] == "auto"
+    monkeypatch.setattr(SavedReadings, "helps_to_plan", lambda *_: True)
+    assert reading("week", "--model", "any")["planner"] == "auto"
 
 
 def test_an_unknown_planner_is_named_in_the_refusal():

@@ -23,6 +23,9 @@ class Scripted:
         self.written.append(str(prompt))
         return _given(self._answers.pop(0) if self._answers[1:] else self._answers[0])
 
+    def interrupt(self):
+        pass
+
     def close(self):
         raise AssertionError("A model that was handed in is not the home's to close.")
 

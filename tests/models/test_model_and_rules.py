@@ -141,7 +141,7 @@ def test_a_wording_that_loses_something_or_makes_no_sense_is_not_offered(home, a
             "Nobody can order 'water' without approval.",
             False,
         ),
-        ("we're done with buying prawns, Sam can't stand them", "Nobody can order 'prawns'.", True),
+        ("prawns are banned from orders forever & ever, Sam hates them", "Nobody can order 'prawns'.", True),
         ("we're done with buying prawns, well, except Sam", "Nobody can order 'prawns'.", False),
         ("Leo keeps pestering Tom by text. enough", "Leo can't text Tom.", True),
         ("Leo keeps pestering Tom by text. enough", "Leo can text Tom without asking.", False),

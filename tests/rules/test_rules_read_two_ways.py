@@ -6,7 +6,9 @@ import pytest
     [
         ("Only adults plan dinner.", "the title mentions “dinner”", "Only adults plan meals."),
         ("The kids can't search the log.", "path mentions “log”", "The kids can't search the audit log."),
-        ("The kids may not edit tasks.", "add tasks", "The kids may not rename or reassign tasks."),
+        ("The kids may not edit tasks.", "add tasks", "The kids may not reassign tasks."),
+        ("Editing tasks is for parents only.", "add tasks", "reassigning tasks is for parents only."),
+        ("Kids can't save notes.", "path mentions “note", "Kids can't save family notes."),
         ("Nobody texts the school, Sam does.", "when Sam asks", None),
     ],
 )

@@ -46,9 +46,14 @@ _TWO_WAYS = (
         "For who did what, say “the audit log”. For a file, put its name in quotes.",
     ),
     (
-        re.compile(r"(?i)\bedit (?P<records>(?:the |their |any )?(?:task|chore)s)\b"),
-        r"rename or reassign \g<records>",
-        "Say “rename or reassign”, or “change” to cover adding and ticking off too.",
+        re.compile(r"(?i)\b(sav(?:es?|ing)) (?:an?y? )?(?P<name>notes?)\b(?! called| named)"),
+        r"\1 family notes",
+        "For facts that Homebase keeps, say “family notes”. For a file, say “files”.",
+    ),
+    (
+        re.compile(r"(?i)\bedit(ing)? (?P<records>(?:\w+ )?(?:task|chore)s?)\b"),
+        r"reassign\1 \g<records>",
+        "Say “reassign” for any edit, or “change” to cover adding and ticking off too.",
     ),
 )
 
