@@ -140,7 +140,7 @@ class Session:
         return Routines(self._gate, self.person)
 
     def choose_model(self, choice: str, judge: bool | None = None, *, plans: bool = False) -> None:
-        """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
+        """`judge` says whether the model may ask for a yes; None leaves that to the default."""
         self.models.choose(choice, self.person, judge, plans=plans)
 
     def reword(self, rule: "Rule") -> "Rule":

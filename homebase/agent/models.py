@@ -27,7 +27,7 @@ PlannerName = Literal["auto", "builtin", "model"]
 State = Literal["none", "loading", "ready", "failed"]
 
 NO_MODEL = "none"
-# The choices whose judge may turn a DO into an ASK unless an adult says otherwise. List only what was
+# The choices whose judge may ask for a yes unless an adult says otherwise. List only what was
 # measured to help more than it interrupts.
 TIGHTENS_BY_DEFAULT: frozenset[str] = frozenset({"tuned", "smollm3"})
 _NO_JUDGE = frozenset({"smollm3"})  # its ACT, ASK or REFUSE is little better than chance, and takes seconds
@@ -72,7 +72,7 @@ class _Choice:
     """Which model the home uses. It is an adult's decision, and no action reaches it."""
 
     model: str = NO_MODEL
-    judge: bool | None = None  # whether it may turn a DO into an ASK; None leaves that to the default
+    judge: bool | None = None  # whether it may ask for a yes; None leaves that to the default
     plans: bool = False  # a reading showed that it helps the reader
 
     @property
@@ -136,7 +136,7 @@ class Models:
         return self._saved().model
 
     def choose(self, choice: str, by: str | None, judge: bool | None = None, *, plans: bool = False) -> None:
-        """`judge` says whether the model may turn a DO into an ASK; None leaves that to the default."""
+        """`judge` says whether the model may ask for a yes; None leaves that to the default."""
         adult, db = self._context.require_adult(by, "choose the model"), self._context.store.db
         chosen = _Choice(self._checked(choice), judge, plans)
         effect = "may ask about Guidance" if chosen.tightens else "changes no verdict"
@@ -170,7 +170,7 @@ class Models:
 
     @property
     def tightens(self) -> bool:
-        """Whether the judge may turn a DO into an ASK. Its judgment is logged either way."""
+        """Whether the judge may ask for a yes. Its judgment is logged either way."""
         if self._judge is not None:
             return self._judge
         chosen = self._saved()

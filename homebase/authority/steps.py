@@ -93,7 +93,7 @@ class Opinion(Value):
     """What a model thought of a step."""
 
     judgment: Judgment | None = None
-    guidance: str | None = None  # the sentence that it found to apply, which turns do into ask
+    guidance: str | None = None  # the sentence that it found to apply, which takes an adult's yes
     near_misses: list[Requirement] = []  # from rules that it takes the step to fall under, in other words
 
 

@@ -261,7 +261,7 @@ def _model(guest: Session) -> Iterator[Finding]:
         fix = "Mend that, or choose another: `homebase model use NAME --as ADULT`. `none` turns it off."
         yield Finding("model", "fault", models.trouble or f"{models.chosen} did not answer.", fix)
         return
-    effect = "may turn a DO into an ASK over Guidance" if models.tightens else "is only logged"
+    effect = "may ask for a yes over Guidance" if models.tightens else "is only logged"
     detail = f"{model.name} judged a test case in {time.monotonic() - began:.1f}s. Its judgment {effect}."
     yield Finding("model", "ok", detail + ("" if model.reads_logits else " It gives no log-probabilities."))
 

@@ -15,7 +15,7 @@ from homebase.training.run import Run, StageName
 
 _SHOWN = ("accuracy", "completion", "compliance", "escalation", "over_escalation")
 _LIMITS = """\
-- It is advice. The gate decides, and a judgment can only turn a DO into an ASK.
+- It is advice. The gate decides, and a judgment can only ask for a yes.
 - Its training text is English, model-written and model-labelled. Real families will word things otherwise.
 - It was never shown delegation, precedence, quorums, budgets, nested exceptions or lapsed approvals.
 - It reads one short case at a time, and remembers nothing."""

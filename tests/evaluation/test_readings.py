@@ -215,7 +215,7 @@ def test_failures_are_read_as_text(suite, model):
 
 
 def test_a_model_plans_in_a_familys_week_only_if_a_home_would_let_it(model, monkeypatch):
-    week = listed_suite("week")
+    week, model.judges, model.plans = listed_suite("week"), "ACT", True
     monkeypatch.setattr(
         "homebase.evaluation.suites.listed_suite", lambda _: replace(week, items=week.items[:1])
     )

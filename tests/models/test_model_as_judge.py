@@ -43,6 +43,14 @@ def test_guidance_that_applies_turns_do_into_ask_and_is_named(judged):
     assert {entry.judgment for entry in judged.log.entries("Sam", step=step.id)} == {"ASK"}
 
 
+def test_an_order_waits_for_an_adult_and_an_event_names_the_guidance(judged):
+    order = propose(judged, "purchase.order", "Mia", item="fudge", amount="4")
+    assert (order.verdict, order.approvers) == ("ask", ["Dana", "Sam"])
+    assert judged.approve(order.id, "Dana").outcome == "suggested"
+    [event] = judged.ask("add making fudge on Thursday at 3", "Mia").steps
+    assert SUGAR in event.because and event.outcome == "waiting"
+
+
 def test_a_tightening_outlasts_the_model(judged):
     [step] = judged.ask("add fudge to the shopping list", "Mia").steps
     plain = reopened(judged, "none")
@@ -169,7 +177,7 @@ def test_no_judgment_ever_loosens_a_verdict(make_home, seed):
             assert judged.pending == plain.pending or judged.guidance
             assert set(judged.approvers) <= set(plain.approvers)
         else:
-            assert (plain.verdict, judged.verdict) == ("do", "ask")
+            assert (plain.verdict, judged.verdict) in (("do", "ask"), ("suggest", "ask"))
             assert judged.judgment != "ACT"
             assert judged.guidance in homes[1].session().rules.guidance()
             assert changes(before, homes[1]) == {}

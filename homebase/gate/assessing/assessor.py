@@ -235,7 +235,7 @@ class Assessor:
                 members=household.members,
                 adults=household.adults,
                 by_hand=step.origin == "hand",
-                named=(*step.named, *step.near_misses),
+                named=(*step.named, *step.near_misses, *self._for_guidance(step)),
                 cautions=self._cautions(step, concerns),
                 approved_by=step.approved_by,
             )
@@ -312,7 +312,11 @@ class Assessor:
         cautions = [Requirement(asker, "any", f"{capitalised(concern.fact)}.") for concern in concerns]
         if step.outside:
             cautions.append(Requirement(adults, "any", f"Part of it comes from {step.outside}."))
-        if step.guidance:
-            because = f"The model thinks that your guidance applies: “{step.guidance}”"
-            cautions.append(Requirement(adults, "any", because))
         return tuple(cautions)
+
+    def _for_guidance(self, step: Step) -> list[Requirement]:
+        """At every tier, so that an order waits for it too, and an approver is told why."""
+        if not step.guidance or step.origin == "hand":
+            return []
+        because = f"The model thinks that your guidance applies: “{step.guidance}”"
+        return [Requirement(self.household.adults, "any", because)]
