@@ -18,7 +18,7 @@ sft:
   accumulate: 2
   save_every: 50
 grpo:
-  sets: 160
+  sets: 130
   tasks: [authority]
   unruled: 0.5
   learning_rate: 1e-4
