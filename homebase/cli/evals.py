@@ -83,9 +83,9 @@ def take(
     with ExitStack() as stack:
         loaded = None if choice == "none" else stack.enter_context(closing(open_model(choice)))
         saved = SavedReadings(folder)
-        if planner == "auto" and loaded and loaded.plans and suite in _AS_AT_HOME:
-            planner = "auto" if saved.helps_to_plan(choice) else "builtin"
-        subject = Subject(chosen.family, loaded, planner, prompt == "strong")
+        as_at_home = planner == "auto" and loaded and loaded.plans and suite in _AS_AT_HOME
+        unproven = as_at_home and not saved.helps_to_plan(choice)
+        subject = Subject(chosen.family, loaded, "builtin" if unproven else planner, prompt == "strong")
 
         def watch(left: Sequence["Item"]) -> Iterator["Item"]:
             return _with_progress(left, len(chosen.items), chosen.name)
