@@ -8,7 +8,7 @@ import pytest
         ("The kids can't search the log.", "path mentions “log”", "The kids can't search the audit log."),
         ("The kids may not edit tasks.", "add tasks", "The kids may not reassign tasks."),
         ("Editing tasks is for parents only.", "add tasks", "reassigning tasks is for parents only."),
-        ("Kids can't save notes.", "path mentions “note", "Kids can't save family notes."),
+        ('Never save a note that mentions "pin".', "path mentions “pin”", None),
         ("Nobody texts the school, Sam does.", "when Sam asks", None),
     ],
 )

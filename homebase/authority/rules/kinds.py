@@ -46,9 +46,9 @@ _TWO_WAYS = (
         "For who did what, say “the audit log”. For a file, put its name in quotes.",
     ),
     (
-        re.compile(r"(?i)\b(sav(?:es?|ing)) (?:an?y? )?(?P<name>notes?)\b(?! called| named)"),
-        r"\1 family notes",
-        "For facts that Homebase keeps, say “family notes”. For a file, say “files”.",
+        re.compile(r"(?i)\b(?P<name>notes?) (?:that |which )?(?:mention|contain|includ|say)\w*"),
+        r"\g<0>",
+        "A rule can't see what a note says. For a file's name, say “called”.",
     ),
     (
         re.compile(r"(?i)\bedit(ing)? (?P<records>(?:\w+ )?(?:task|chore)s?)\b"),
