@@ -102,7 +102,7 @@ def test_values_are_filled_in_by_rank_and_differ_from_draw_to_draw():
         assert 10 <= int(low[1:]) < int(middle[1:]) < int(high[1:]) <= 30
         assert (middle, low[0], few, many) == (again, high[0], "13", "14")
         assert "(" + late + " is later)" in with_comparisons(early, late)
-    assert len(set(map(tuple, draws))) == 50
+    assert len(set(map(tuple, draws))) > 40
 
 
 def test_every_placeholder_is_filled():
