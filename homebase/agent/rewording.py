@@ -11,7 +11,7 @@ from homebase.authority.rules.english.tokens import Tokens, has, of, values
 from homebase.authority.rules.meaning import Effect
 from homebase.common.text import one_line, stems
 from homebase.household.model import Household
-from homebase.llm.model import Model, Nonsense, Prompt
+from homebase.llm.model import Model, Nonsense, Prompt, object_with
 
 _TOKENS = 80
 _MOST_MEMBERS = 12
@@ -101,7 +101,7 @@ def _members(model: Model, kind: str, seconds: float | None) -> list[str]:
 
 
 def _answer(model: Model, prompt: Prompt, name: str, schema: object, seconds: float | None) -> object:
-    form = {"type": "object", "properties": {name: schema}, "required": [name], "additionalProperties": False}
+    form = object_with(name, schema)
     try:
         return json.loads(model.write(prompt, form, tokens=_TOKENS, seconds=seconds))[name]
     except (ValueError, LookupError, TypeError):

@@ -36,6 +36,11 @@ class Prompt:
         return "\n".join(filter(None, (self.instructions, self.text)))
 
 
+def object_with(name: str, value: object) -> dict[str, Any]:
+    """The JSON schema of an object with just that key."""
+    return {"type": "object", "properties": {name: value}, "required": [name], "additionalProperties": False}
+
+
 def likeliest(chances: Sequence[float]) -> int:
     return chances.index(max(chances))
 

@@ -15,6 +15,7 @@ from homebase.actions.resolving.clauses import Clause
 from homebase.agent.labels import MODEL_SLOTS
 from homebase.agent.modelled.form import MOST_CLAUSES, MOST_SLOTS, Malformed, PlannedStep, clauses_of
 from homebase.agent.modelled.words import pieces, shown
+from homebase.llm.model import object_with
 
 Schema = dict[str, Any]
 
@@ -26,12 +27,12 @@ class _Plan(BaseModel):
 
 
 def schema(request: str) -> Schema:
-    slots = {slot: _holding(slot, _named("words")) for names in MODEL_SLOTS.values() for slot in names}
+    slots = {slot: object_with(slot, _named("words")) for names in MODEL_SLOTS.values() for slot in names}
     steps = [
-        _holding(intent, _list_of(list(map(_named, names)), 0, MOST_SLOTS))
+        object_with(intent, _list_of(list(map(_named, names)), 0, MOST_SLOTS))
         for intent, names in MODEL_SLOTS.items()
     ]
-    return _holding("steps", _list_of(steps, 1, MOST_CLAUSES)) | {
+    return object_with("steps", _list_of(steps, 1, MOST_CLAUSES)) | {
         "$defs": {"words": _words(request), **slots}
     }
 
@@ -66,10 +67,6 @@ def _words(request: str) -> Schema:
     listable = len(said) <= _MOST_PIECES and json.dumps(text) == f'"{text}"'
     choices = list(dict.fromkeys(runs)) if listable else []
     return {"type": "string", "enum": choices} if choices else {"type": "string"}
-
-
-def _holding(name: str, value: Schema) -> Schema:
-    return {"type": "object", "properties": {name: value}, "required": [name], "additionalProperties": False}
 
 
 def _list_of(choices: list[Schema], least: int, most: int) -> Schema:

@@ -112,9 +112,9 @@ def doubt_about_kinds(
 
 def _doubt_about_meaning(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
     """Signed rules may hold these in their other meaning, so they cannot be read anew."""
+    names = {_key(phrase) for _, phrase in _mentioned(clauses)}
     for pattern, _, advice in _TWO_WAYS:
         found = pattern.search(text)
-        names = {_key(phrase) for _, phrase in _mentioned(clauses)}
         if found and ("name" not in pattern.groupindex or _key(found["name"]) in names):
             return NotUnderstood(f"“{found[0]}” can be read two ways. {advice}")
     return None
