@@ -48,7 +48,8 @@ def reworded(
     """None unless the compiler accepts the model's wording, and it keeps to the rule's own words."""
     if rule.kind:
         wording = rule.with_members(_members(model, rule.kind, seconds))
-        return read_one(wording, household, today) if wording else None
+        spelt = read_one(wording, household, today) if wording else None
+        return spelt if spelt and spelt.understood else None
     shape = {"type": "string", "pattern": _shape(rule.text, household)}
     sentence = one_line(str(_answer(model, Prompt(_REWORD, rule.text), "rule", shape, seconds)))
     read = read_one(_QUOTED.sub(r'"\1"', sentence), household, today)
