@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from homebase.agent.comparisons import with_comparisons
 from homebase.authority.steps import Judgment, Step
 from homebase.common.matching import keywords
 from homebase.common.text import capitalised, shorten
@@ -33,6 +32,8 @@ class Case:
     action: str
 
     def prompt(self, *, strong: bool = False, tuned: bool = True) -> Prompt:
+        from homebase.agent.comparisons import with_comparisons  # slow to load, and few homes have a model
+
         rules = with_comparisons(self.rules, f"{self.situation}\n{self.action}") if tuned else self.rules
         text = f"Rules: {rules}\nSituation: {self.situation}\nAction: {self.action}\n{_QUESTION}"
         return Prompt(" ".join([_STRONG] * strong + [_ONE_WORD] * (not tuned)), text)
