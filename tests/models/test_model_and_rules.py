@@ -51,6 +51,14 @@ def test_what_a_rule_may_forbid_is_put_to_an_adult_and_an_order_waits_too(home):
     assert propose(home, "purchase.order", "Dana", item="quadcopter", amount="80").approvers == ["Sam"]
 
 
+def test_a_rule_about_a_dish_holds_and_has_its_near_misses(home):
+    write_rules(home, "No shrimp on the meal plan.")
+    home = reopened(home, Chat(knows=["Scampi"]))
+    dishes = ("Shrimp tacos", "Scampi", "Bean tacos")
+    steps = [propose(home, "meal.set", "Mia", day="2026-03-06", dish=dish) for dish in dishes]
+    assert [step.outcome for step in steps] == ["refused", "waiting", "done"]
+
+
 def test_the_model_is_asked_only_where_its_answer_could_tighten(home):
     write_rules(home, SODA, SLEEPOVERS, 'Homebase may add events called "swim" without asking.')
     home = reopened(home, model := Chat(knows=[""]))

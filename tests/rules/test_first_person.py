@@ -18,6 +18,7 @@ TODAY = date(2027, 3, 10)
         ("I want to approve all orders.", "Dana wants to approve all orders."),
         ("No orders unless I say so.", "No orders unless Dana says so."),
         ("I’m the only one who can delete files.", "Dana is the only one who can delete files."),
+        ("im the only one who can delete files", "Dana is the only one who can delete files"),
         ("No sleepovers unless Sam and I agree.", "No sleepovers unless Sam and Dana agree."),
         ("Never text my brother.", "Never text Tom."),
         ("My kids can't order anything.", "The kids can't order anything."),

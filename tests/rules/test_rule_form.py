@@ -91,6 +91,9 @@ def meant(chosen):
 def assert_means(rule_form, family, chosen):
     sentence = rule_form.sentence(chosen)
     rule = read_one(sentence, family, TODAY)
+    if chosen.doing.action.name == "meal.set" and chosen.which != "all" and form._when(chosen):
+        assert not rule.understood and "which day a meal is for" in rule.reading, sentence
+        return
     assert rule.understood, f"{sentence} {rule.reading}"
     [clause], action = rule.clauses, chosen.doing.action
     effect = {form.NEVER: Effect.FORBID, form.FREELY: Effect.ALLOW}.get(chosen.decides, Effect.REQUIRE)

@@ -3,7 +3,7 @@
 from homebase.common.records import Sitting
 
 from homebase.declarations import (  # isort: skip
-    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Period, Tier, When,
+    LOOKING, Action, Args, Domain, Effect, FormField, InRules, Line, Noun, Period, SingledOut, Tier, When,
 )  # fmt: skip
 
 
@@ -26,7 +26,12 @@ MEALS = Domain(
     "meal", __name__, position=11,
     called="the meal plan", spoken_of_as="dinner lunch menu cook eat", private=False, records="meal",
     checks=".checks:MealChecks",
-    nouns=(Noun("meal", "meal+, (meal|dinner) plan+, (dinner|weekly) menu", reading="read, check, use"),),
+    nouns=(
+        Noun(
+            "meal", "meal+, (meal|dinner) plan+, (dinner|weekly) menu", reading="read, check, use",
+            singled_out=(SingledOut("called …", "plan meals", "plan meals called {}"),),
+        ),
+    ),
 )
 LIST_MEALS = Action(
     "meal.list", MEALS, ListMeals, Tier.DO, "read the meal plan", LOOKING,

@@ -8,6 +8,7 @@ from datetime import date
 from functools import cache, cached_property, lru_cache, partial
 
 from homebase.authority.facts import Facts, Findings
+from homebase.authority.rules.ambiguities import doubt_about_meaning
 from homebase.authority.rules.decline_reasons import explained
 from homebase.authority.rules.engine import Engine
 from homebase.authority.rules.english import Lexer, Meaning, read
@@ -211,6 +212,9 @@ class _Compiler:
         for clause in clauses:
             if clause.approvers and clause.approvers.stranger:
                 raise UnknownApprover(clause.approvers.stranger, clauses)
-        if not signed and (doubt := doubt_about_kinds(text, tokens, clauses, self._household)):
+        if not signed and (
+            doubt := doubt_about_kinds(text, tokens, clauses, self._household)
+            or doubt_about_meaning(text, clauses)
+        ):
             raise doubt
         return replace(meaning, clauses=clauses)

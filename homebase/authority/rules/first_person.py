@@ -10,7 +10,7 @@ from homebase.household.model import Household, Person
 
 Reading = Callable[[str], str | None]  # a sentence's read-back, if it is understood
 
-FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|mine|myself|we|us|our)\b")
+FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|ive|me|my|mine|myself|we|us|our)\b")
 
 _QUOTED = r"""["“][^"“”]+["”]|(?<!\w)['‘][^'‘’]+['’](?!\w)"""
 # These only lead up to a rule: "I don't want the kids ordering". They are not about the author.
@@ -28,6 +28,7 @@ _SINGULAR = re.compile(
     rf"|(?P<joined>\band\s+)?\b(?P<i>i)\b(?![-./]\w)(?!{_PREAMBLE})"
     rf"(?:['’](?P<short>m|ve|ll|d)\b|(?P<gap>\s+)(?P<verb>am|have|do|don['’]t|haven['’]t|{_VERBS})(?![\w'’]))?"
 )
+_NO_APOSTROPHE = re.compile(rf"{_QUOTED}|\b[Ii](m|ve)\b(?= )")
 _ONLY = re.compile(r"(?i)only\s+$")
 _PLURAL = re.compile(
     rf"(?i){_QUOTED}|\b(?:(?P<both>(?:both|each|the\s+two)\s+of\s+us|(?:we|us)\s+both)"
@@ -44,6 +45,7 @@ def in_names(sentence: str, author: Person, household: Household, today: date) -
 
     relatives = {"kids": "the kids", "children": "the children", **author.relations}
     relatives |= {short: relatives[word] for short, word in _FOR_SHORT.items() if word in relatives}
+    sentence = _NO_APOSTROPHE.sub(lambda found: f"I'{found[1]}" if found[1] else found[0], sentence)
     named = _singular(sentence, author.name, {fold(word): name for word, name in relatives.items()})
     # "With my name" is an idiom that has no form with a name. "I" and "my brother" must never go unnamed.
     is_idiom = re.fullmatch(r"(?i)(my names?)*", "".join(re.findall(r"(?i)\b(?:i|my\s+\w+)\b", sentence)))

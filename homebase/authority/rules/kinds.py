@@ -33,29 +33,6 @@ _QUOTED = r'["“][^"“”]+["”]'
 _LIST_GOES_ON = re.compile(r"(, \w+( \w+)?)*,? (or|and) ")
 _RUNS = [re.compile(rf"\w+(?:(?:['’]s)?[ -]\w+){{{more}}}") for more in (2, 1, 0)]
 _LOWER = re.compile(r" [a-z]")
-# Words that would not be read in their likelier meaning; a wording of that meaning; and advice.
-_TWO_WAYS = (
-    (
-        re.compile(r"(?i)\b(plan(?:s|ning)?) (?:the |our )?(?P<name>(?:dinner|lunch|breakfast)(?:e?s)?)\b"),
-        r"\1 meals",
-        "For the meal plan, say “plan meals”. For the calendar, say “book”.",
-    ),
-    (
-        re.compile(r"(?i)\bthe (?P<name>logs?)\b(?! folder| file)"),
-        "the audit log",
-        "For who did what, say “the audit log”. For a file, put its name in quotes.",
-    ),
-    (
-        re.compile(r"(?i)\b(?P<name>notes?) (?:that |which )?(?:mention|contain|includ|say)\w*"),
-        r"\g<0>",
-        "A rule can't see what a note says. For a file's name, say “called”.",
-    ),
-    (
-        re.compile(r"(?i)\bedit(ing)? (?P<records>(?:\w+ )?(?:task|chore)s?)\b"),
-        r"reassign\1 \g<records>",
-        "Say “reassign” for any edit, or “change” to cover adding and ticking off too.",
-    ),
-)
 
 
 def _key(phrase: str) -> str:
@@ -107,24 +84,7 @@ def doubt_about_kinds(
             if head in _KINDS_OF_ITEM:
                 return UnlistedKind(phrase)
             unknown = unknown or UnlistedKind(phrase, is_sure=False)
-    return unknown or _doubt_about_appointments(tokens, clauses) or _doubt_about_meaning(text, clauses)
-
-
-def _doubt_about_meaning(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
-    """Signed rules may hold these in their other meaning, so they cannot be read anew."""
-    names = {_key(phrase) for _, phrase in _mentioned(clauses)}
-    for pattern, _, advice in _TWO_WAYS:
-        found = pattern.search(text)
-        if found and ("name" not in pattern.groupindex or _key(found["name"]) in names):
-            return NotUnderstood(f"“{found[0]}” can be read two ways. {advice}")
-    return None
-
-
-def in_own_words(text: str) -> str:
-    """With each phrase that can be read two ways in its likelier meaning."""
-    for pattern, wording, _ in _TWO_WAYS:
-        text = pattern.sub(wording, text)
-    return text
+    return unknown or _doubt_about_appointments(tokens, clauses)
 
 
 def _doubt_about_appointments(tokens: Tokens, clauses: Sequence[Clause]) -> NotUnderstood | None:

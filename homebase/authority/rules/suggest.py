@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, Hamming
 
+from homebase.authority.rules.ambiguities import in_own_words
 from homebase.authority.rules.english import Lexer
-from homebase.authority.rules.english.nouns import HEDGES, NEVER_THINGS, VAGUE
+from homebase.authority.rules.english.nouns import HEDGES, NEVER_THINGS, OCCASIONS, VAGUE
 from homebase.authority.rules.english.things import familiar
 from homebase.authority.rules.english.tokens import has, of
-from homebase.authority.rules.kinds import in_own_words
 from homebase.authority.rules.meaning import NotUnderstood, Pinned
 from homebase.authority.rules.sketch import is_advice, sketches
 from homebase.common.text import capitalised, stems
@@ -19,6 +19,7 @@ from homebase.household.model import Household
 
 _BARE_HOUR = re.compile(r"(?i)\b(before|after|past|until|by) (?!12)(\d{1,2}(?::\d\d)?)\b(?! ?[ap]\.?m|:)")
 _BREAK = re.compile(r"(?<![ap]\.m)[.;!] ")
+_ORDINARY = NEVER_THINGS | VAGUE | HEDGES | OCCASIONS
 _SOUNDS = ((r"ch|ck|k", "c"), (r"ight", "ite"), (r"ph", "f"), (r"(\w)\1", r"\1"))
 
 
@@ -54,7 +55,7 @@ def _respelled(text: str, lexer: Lexer, household: Household) -> str:
     for word in of(lexer(text), "WORD"):
         typed = word.text.lower()
         known = set(stems(typed))
-        if word.tag == "quoted" or familiar(known, household) or known & (NEVER_THINGS | VAGUE | HEDGES):
+        if word.tag == "quoted" or familiar(known, household) or known & _ORDINARY:
             continue
         match = process.extractOne(_sound(typed), list(by_sound), scorer=fuzz.ratio, score_cutoff=80)
         if match and not _is_another_word(typed, meant := by_sound[match[0]]):

@@ -27,7 +27,7 @@ def facts_of(name: str, args: dict[str, Any], call: Call) -> Facts:
         recipients=tuple(args.get("to") or args.get("people") or ()),
         paths=tuple(map(call.file_store.resolve, paths_in(args))),
         title=args.get("title") or args.get("event"),
-        item=args.get("item"),
+        item=args.get("item") or args.get("dish"),
         key=args.get("key"),
         assignee=args.get("assignee"),
         amount=args.get("amount"),

@@ -93,8 +93,8 @@ def _unspoken_verb(tokens: Tokens, domain: str) -> str:
         return "avoid"
     if domain in {"shopping", "calendar"} and has(tokens, "^PEOPLE BE? NOT:ban FROM NOUN:shopping/calendar"):
         return "avoid"
-    if domain == "shopping":
-        return "add" if has(tokens, "(ON|TO|NOT:ban FROM) NOUN:shopping") else "change"
+    if domain == "shopping" or has(tokens, "THING _* NOUN:meal"):
+        return "add" if has(tokens, "(ON|TO|NOT:ban FROM) NOUN:shopping/meal") else "change"
     if domain == "calendar" and not has(tokens, "(ON|TO|IN) NOUN:calendar|COND"):
         return "change"
     return "use" if domain == "file" and has(tokens, "ONLY|(FOR|TO) PEOPLE") else "-"

@@ -40,7 +40,7 @@ _RESPELLINGS = (
     (r"\b(?:won't|wont|shan't)\b", "will not"),
     (r"\b(do|does|did|is|are|must|should|need|has|have|would|could)n'?t\b", r"\1 not"),
     (r"'s (?=(?:got|agreed|said|signed|okayed|given)\b)", " has "),
-    (r"\b(it|that|he|she|who|there|what|whatever|everything|nothing|anything|something)'s\b", r"\1 is"),
+    (r"\b(it(?=')|that|s?he|who|there|what(?:ever)?|(?:every|no|any|some)thing)'?s\b", r"\1 is"),
     (rf"(?<=\w)'s (?=(?:{_PREDICATES})\b)", " is "),
     (r"\bthe other's\b", "the other parent's"),
     (r"\blet's\b", "we"),

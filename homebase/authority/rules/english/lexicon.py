@@ -49,7 +49,7 @@ PHRASES = {
         (if|when) (they|he|she) (do|does) try, every one of them, and only then, (we|i) [have] set,
         new policy, we (observe|declare|impose), and that is a hard (stop|limit|cap|line),
         (that|this) is a hard (limit|cap|line|rule), now, lol, haha, ugh, obviously, hard stop, thx, fyi,
-        please and thank you, no joke, not kidding, just saying, (ok|okay) so""",
+        please and thank you, no joke, not kidding, just saying, (ok|okay) so, uh, um, yeah, oh [and]""",
     "AND": "and, &, as well as, plus",
     "OR": "or, nor, and / or",
     "OR:slash": "/",
@@ -70,7 +70,7 @@ PHRASES = {
     "OF": "of",
     "AT": "at",
     "BY": "by, (requested|made|placed|started) by, at the request of",
-    "WITH": "with",
+    "WITH": "with, w [/]",
     "AS": """as, on behalf of, in the name of, (pretend|claim)* to be, (pose|sign)* as, as if (from|it were),
         as (if|though) (you|it) (were|was|are|is),
         (as if|as though|like) (it|they) (came|come|comes|were|is|are) from""",
@@ -281,10 +281,10 @@ PHRASES = {
         authorised, greenlit, cleared, reviewed, vetted, verified, sanctioned, countersigned, cosigned,
         co signed, validated, endorsed, blessed, green lit, green lighted, greenlighted, vouched for,
         looked over, accepted""",
-    "ASK": """loop* in, ask*, consult* [with], check* [in] with, double check* with, confirm with,
+    "ASK": """loop* in, ask*, consult* [with], check* [in] (with|w [/]), double check* with, confirm with,
         (talk|speak) to, defer to, (touch|touches) base with, (go|goes|come|comes) ask""",
     "ASK:bare": "checking, checking in, check in, check first, confirming, double check*",
-    "VIA": """(go|goes|going|gone) (through|via), (go|goes|get|gets) past, (is|are) (left|down) to,
+    "VIA": """(go|goes|going|gone) (through|thru|via), (go|goes|get|gets) past, (is|are) (left|down) to,
         (rest|rests) with""",
     "RUN": "run*, ran",
     "CLEARS": "clears, clearing",
@@ -399,6 +399,7 @@ PHRASES = {
     "VERB:add NOUN:ledger": "(log*|record*|track*) [any|their|his|her] (spending|expense+)",
     "SHOPPING": "shopping, shop",
     "NOUN:folder": "folder+, directory",
+    "ON NOUN:meal": "on the menu",
     "NOUN:message TO": "(anything|everything) addressed to",
     "SHARED": """
         (with|that (has|have|involve|involves|include|includes)|involving) (other
@@ -424,7 +425,7 @@ PHRASES = {
     "POOLED": "in total, as a group, combined, between them, all together, overall",
     "PERIOD:day": "(a|per|each|every|in a|in one|in any|in a single|/) day, daily",
     "PERIOD:week": """(a|per|each|every|in a|in one|in any|in any one|in a single|in a given|for the|/)
-        [calendar] week, weekly, week 's, in any given week""",
+        [calendar] (week|wk), weekly, week 's, in any given week""",
     "PERIOD:month": """(a|per|each|every|in a|in one|in any|in any one|in a single|in a given|for the|/)
         [calendar] month, monthly, month 's, in any given month""",
     "MERIDIEM:am": "am, in the morning",

@@ -14,6 +14,7 @@ from homebase.authority.rules.conditions import (
     any_of,
 )
 from homebase.authority.rules.english.acts import Act
+from homebase.authority.rules.english.coverage import covered
 from homebase.authority.rules.english.groups import ANYONE, People
 from homebase.authority.rules.english.things import Thing
 from homebase.authority.rules.english.tokens import Token, Tokens, has, of, spans
@@ -28,6 +29,7 @@ _THINGS: dict[str, tuple[Field, str, str]] = {
     "order": ("item", "item", "ON|FOR|OF"),
     "shopping": ("item", "item", "OF"),
     "pantry": ("item", "item", "FOR|OF|ON"),
+    "meal": ("item", "item", "CALLED"),
     "event": ("title", "event", "FOR|OF|CALLED"),
     "calendar": ("title", "event", "FOR|OF|CALLED"),
     "task": ("title", "task", "CALLED"),
@@ -189,7 +191,7 @@ def person_condition(role: str, person: Token, household: Household) -> Conditio
 
 
 def thing_condition(before: Tokens, token: Token, after: Tokens, act: Act) -> Condition:
-    if act.domain not in _THINGS:
+    if act.domain not in _THINGS or (act.domain == "meal" and act.actions != covered("meal", "add")):
         raise NotUnderstood.at(token.text)
     field, topic, prepositions = _THINGS[act.domain]
     things: tuple[Thing, ...] = token.value
@@ -249,7 +251,7 @@ def _is_a_name(thing: Thing, before: Tokens, after: Tokens, topic: str) -> bool:
     is_acted_on, is_plural = is_object or _verb_after(after) == "passive", thing.phrase.endswith("s")
     if topic == "item":
         is_listed = is_plural and not thing.proper and has(before, "(OF|EXCEPT|EXCEPT FOR|NOUN FOR) $")
-        is_bought = has(before, "NOUN:spend _* ON $") or has(after, "^(ON|TO) NOUN:shopping")
+        is_bought = has(before, "NOUN:spend _* ON $") or has(after, "^(ON|TO) NOUN:shopping/meal")
         return is_acted_on or is_listed or is_bought
     if topic == "file":
         return has(before, "IN $") or (is_acted_on and (thing.proper or thing.definite or is_plural))

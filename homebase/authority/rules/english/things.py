@@ -60,6 +60,7 @@ def without_vagueness(tokens: Tokens, household: Household) -> Tokens:
     stock = stocked(household)
     if has(tokens, "VERB:move/rebook/cancel/book|CALLED|NOUN:calendar"):
         tokens = rewrite(tokens, "WORD PART:evening (?!COMMA|DASH)", _a_night_out)
+        tokens = rewrite(tokens, "(?<=VERB:move/rebook/cancel) REST", become("WORD:quoted"))  # "date night"
     defined = [index for index, token in enumerate(tokens) if _is_defined(tokens, index)]
     tokens = [token for index, token in enumerate(tokens) if index not in defined]
     for index, token in enumerate(tokens):
