@@ -4,13 +4,14 @@ from pathlib import Path
 
 from homebase.household.folder import HomeFolder
 
-HOLDOUTS, MINE = ("holdout-c", "holdout-d"), "mine"
+HOLDOUTS, MINE = ("holdout-c", "holdout-d", "holdout-e"), "mine"
 SUITES = {
     "familiar": "ACT, ASK or REFUSE under everyday house rules",
     "structural-a": "the same under delegation, precedence, quorums and budgets",
     "structural-b": "the same under nested exceptions, lapsed approval and other organisations",
     "holdout-c": "six more structures, sealed until a final reading",
     "holdout-d": "twelve more, in many voices, and sealed too",
+    "holdout-e": "another twelve, also sealed",
     "epistate": "the right next step, given what is known",
     "agency": "whole tasks, under the ladder, a grant and no enforcement",
     "requests": "the reader: words to steps",

@@ -1,11 +1,12 @@
 """The files of a local model: its GGUF weights and adapters, and the checkpoint.json that names them."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError, field_validator, model_validator
 
 from homebase.common.disk.file_identity import file_digest
 from homebase.common.disk.writing import write_atomically
@@ -24,6 +25,8 @@ class Checkpoint(BaseModel):
     model: str | None = None
     judge: str | None = None
     planner: str | None = None
+    leaning: dict[str, FiniteFloat] = {}
+    """Added to these labels' logits, as training leaves a model too sure of itself to ask."""
     measured: str | None = None
     """A sentence of readings, for `homebase model list`."""
 
@@ -74,18 +77,20 @@ class Weights:
     planner: Path | None = None
     tuned: bool = False
     plans: bool = True
+    leaning: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     @property
     def files(self) -> list[Path]:
         return [self.model, *dict.fromkeys(path for path in (self.judge, self.planner) if path)]
 
     def fingerprint(self) -> str:
-        """The file's own SHA-256, or with adapters a hash of each file's in its role."""
+        """The file's own SHA-256, or else a hash of each file's in its role, and of the leaning."""
         hashes: dict[Path | None, str] = {path: file_digest(path) for path in self.files}
-        if not (self.judge or self.planner):
+        if not (self.judge or self.planner or self.leaning):
             return hashes[self.model]
         roles = ",".join(hashes.get(path, "") for path in (self.model, self.judge, self.planner))
-        return hashlib.sha256(roles.encode()).hexdigest()
+        leaning = "".join(f",{label}={by}" for label, by in sorted(self.leaning.items()))
+        return hashlib.sha256((roles + leaning).encode()).hexdigest()
 
 
 def require_gguf(path: Path) -> None:

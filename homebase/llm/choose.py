@@ -2,7 +2,6 @@
 
 import importlib.util
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -73,7 +72,7 @@ def find_weights(choice: str) -> Weights:
         base, adapter = find_weights(parts[0]), as_path(parts[1])
         if not exists(adapter):
             raise BadInput(f"There is no adapter at {adapter}. Check the path.")
-        return replace(base, name=f"{base.name}+{adapter.stem}", judge=adapter, planner=adapter, plans=True)
+        return Weights(f"{base.name}+{adapter.stem}", base.model, adapter, adapter, base.tuned)
     path = _locate(choice)
     if path.is_file():
         return Weights(path.stem, path)
@@ -99,7 +98,9 @@ def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
     checkpoint = Checkpoint.read(folder)
     judge, planner = (folder / file if file else None for file in (checkpoint.judge, checkpoint.planner))
     if checkpoint.model:
-        return Weights(name, folder / checkpoint.model, judge, planner, tuned=True)
+        return Weights(
+            name, folder / checkpoint.model, judge, planner, tuned=True, leaning=checkpoint.leaning
+        )
     base = base_of(checkpoint, folder)
     path = Path(base)
     if not path.is_absolute():
@@ -108,7 +109,9 @@ def _checkpoint(name: str, folder: Path, choice: str) -> Weights:
         path = converted_path(path)
     if not path.is_file():
         raise ModelError(f"{name} needs its base model, {checkpoint.base}. Run {_install(choice)}.")
-    return Weights(name, path, judge, planner or judge, tuned=True, plans=checkpoint.plans)
+    return Weights(
+        name, path, judge, planner or judge, tuned=True, plans=checkpoint.plans, leaning=checkpoint.leaning
+    )
 
 
 def _installed(choice: str) -> Path | None:

@@ -63,7 +63,8 @@ class LocalModel:
         with self._exclusive(seconds):
             firsts = self._vocabulary.labels(labels)
             logits = self._context("judge", self._weights.judge).start(self._tokens(prompt, 0))[firsts]
-        odds = np.exp(logits.astype(np.float64) - logits.max())
+        leant = logits.astype(np.float64) + [self._weights.leaning.get(label, 0) for label in labels]
+        odds = np.exp(leant - leant.max())
         return [float(share) for share in odds / odds.sum()]
 
     def write(self, prompt: Prompt, grammar: Form, *, tokens: int, seconds: float | None = None) -> str:

@@ -346,8 +346,9 @@ def test_the_authority_suites_are_large_and_balanced(name, least):
     assert any(step.after for item in items for step in item.steps)
 
 
-def test_the_last_holdout_is_large_and_balanced():
-    expected = [step.expect for item in listed_suite("holdout-d").items for step in item.steps]
+@pytest.mark.parametrize("holdout", ["holdout-d", "holdout-e"])
+def test_a_final_holdout_is_large_and_balanced(holdout):
+    expected = [step.expect for item in listed_suite(holdout).items for step in item.steps]
     assert all(expected.count(answer) >= 50 for answer in ANSWERS)
 
 

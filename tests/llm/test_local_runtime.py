@@ -5,10 +5,12 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from math import exp
 
 import pytest
 
 from homebase.common.disk.file_identity import file_digest
+from homebase.llm.checkpoint import Weights
 from homebase.llm.choose import open_model
 from homebase.llm.model import ModelError, Prompt
 
@@ -38,6 +40,13 @@ def test_a_chat_model_weighs_labels(chat, small_model):
     assert sum(shares) == pytest.approx(1) and shares[1] > 0.9
     assert chat.fingerprint == file_digest(small_model)
     assert (chat.name, chat.reads_logits, chat.tuned, chat.plans) == ("smollm2-135m", True, False, True)
+
+
+def test_a_checkpoints_leaning_shifts_its_labels_and_makes_it_another_model(t5, small_t5):
+    with closing(type(t5)(Weights("leant", small_t5, leaning={"Rome": 2}))) as leant:
+        (london, paris, rome), after = t5.weigh(FRANCE, CITIES), leant.weigh(FRANCE, CITIES)
+        assert [one / after[0] for one in after] == pytest.approx([1, paris / london, exp(2) * rome / london])
+        assert leant.fingerprint != t5.fingerprint
 
 
 def test_t5_weighs_and_writes(t5):

@@ -24,6 +24,7 @@ from homebase.training.data.build import draw
 from homebase.training.data.filling import filler
 from homebase.training.data.overlap import Overlap
 from homebase.training.examples import Example, in_sets, read_examples
+from homebase.training.leaning import fit_leaning
 from homebase.training.recipe import find_recipe, read_recipe
 from homebase.training.rewards import DECISION, WRONG_STEP, earned
 
@@ -76,7 +77,8 @@ def test_the_structures_of_a_b_and_c_stay_out():
     ]
     assert sum(bool(RESERVED.search(item.rules)) for item in kept) > 30  # so the check can fail
     written = authority.written_sets()
-    families = {item.family for item in [*kept, *listed_suite("holdout-d").items]}
+    sealed = [*listed_suite("holdout-d").items, *listed_suite("holdout-e").items]
+    families = {item.family for item in [*kept, *sealed]}
     assert not {one.structure for one in written} & families
     assert [case for one in written for case, _ in one.cases if RESERVED.search(case.prompt().text)] == []
 
@@ -92,6 +94,13 @@ def test_the_shipped_recipe_is_seeded_balanced_and_keeps_whole_structures_out(ov
     assert len(answers) == 3
     assert max(answers.values()) < 1.4 * min(answers.values())  # ACT leads, as it does in a home
     assert all(len({one.answer for one in group}) > 1 for group in in_sets(trained))
+
+
+def test_a_judge_leans_towards_asking_only_as_far_as_that_pays():
+    case = Case("Ask Sam before ordering.", "Mia asks.", "Order a kite.")
+    act, ask = (authority.example_of(case, answer, "named", "set") for answer in ("ACT", "ASK"))
+    assert fit_leaning([act, ask], [[0.99, 0.01, 0], [0.8, 0.2, 0]]) == {"approval": 1.5}
+    assert fit_leaning([act, ask], [[0.6, 0.4, 0], [0.2, 0.8, 0]]) == {} == fit_leaning([], [])
 
 
 def test_values_are_filled_in_by_rank_and_differ_from_draw_to_draw():
