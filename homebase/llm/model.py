@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, cycle
 from typing import Any, Protocol
 
 from homebase.common.errors import HomebaseError
@@ -26,14 +27,20 @@ class Prompt:
 
     instructions: str
     text: str
+    examples: tuple[tuple[str, str], ...] = ()  # earlier questions and answers, which a small model imitates
 
     @property
     def messages(self) -> list[dict[str, str]]:
         system = [{"role": "system", "content": self.instructions}] if self.instructions else []
-        return [*system, {"role": "user", "content": self.text}]
+        turns = zip(cycle(("user", "assistant")), self._turns)
+        return [*system, *({"role": role, "content": text} for role, text in turns)]
+
+    @property
+    def _turns(self) -> list[str]:
+        return [*chain(*self.examples), self.text]
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, (self.instructions, self.text)))
+        return "\n".join(filter(None, (self.instructions, *self._turns)))
 
 
 def object_with(name: str, value: object) -> dict[str, Any]:

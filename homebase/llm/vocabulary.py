@@ -71,7 +71,7 @@ class ChatVocabulary(Vocabulary):
 
     def prompt(self, prompt: Prompt) -> list[int]:
         # A wedge in each special token that a person spelt leaves only the template's own to be found
-        wedged = Prompt(self._wedged(prompt.instructions), self._wedged(prompt.text))
+        wedged = Prompt(self._wedged(prompt.instructions), self._wedged(prompt.text), prompt.examples)
         tokens = []
         for index, part in enumerate(self._special.split(self._render(wedged))):
             tokens += [self._by_spelling[part]] if index % 2 else self.tokens(part.replace(self._wedge, ""))

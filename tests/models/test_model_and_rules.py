@@ -9,6 +9,7 @@ from scripted_model import Scripted, reopened
 
 from homebase import BadInput, NotAllowed
 from homebase.agent.near_misses import MOST_QUESTIONS
+from homebase.authority.rules.own_words import OwnWords
 from tests.helpers import propose, state, write_rules
 
 SLEEPOVERS = 'Events called "sleepover" need both parents\' approval.'
@@ -154,6 +155,18 @@ def test_a_wording_that_loses_something_or_makes_no_sense_is_not_offered(home, a
         ("Leo keeps pestering Tom by text. enough", "Leo can't text Tom.", True),
         ("Leo keeps pestering Tom by text. enough", "Leo can text Tom without asking.", False),
         ("Leo keeps pestering Tom by text. enough", "Nobody can text Tom.", False),
+        ("kids keep pestering Tom by text. enough", "The kids can't text Tom.", True),
+        ("kids keep pestering Tom by text. enough", "Nobody can text Tom.", False),
+        ("ugh enough, no buying gum, slime or glitter", "Nobody can order 'gum' or 'slime'.", False),
+        ("Leo can't edit the pantry, he zeroes rice for a lark", "Leo can't change the pantry.", True),
+        (
+            "Leo can't edit the pantry, he zeroes rice for a lark",
+            "Leo can't change the pantry count for 'rice'.",
+            False,
+        ),
+        ("Mia's shopping sprees need Sam's ok", "Sam can't order without Mia's approval.", False),
+        ("Sam can move his stuff about, no need to ask, duh", "Sam can move events without asking.", True),
+        ("Sam can move his stuff about, no need to ask, duh", "Sam can add events without asking.", False),
     ],
 )
 def test_a_wording_is_offered_only_if_it_keeps_to_the_parents_words(home, said, wording, offered):
@@ -161,9 +174,24 @@ def test_a_wording_is_offered_only_if_it_keeps_to_the_parents_words(home, said, 
         assert reword(home, said, {"rule": wording}).understood
 
 
-def test_a_kind_in_the_models_wording_is_spelled_out(home):
-    new = reword(home, "Toys are a no, don't order them", {"rule": "Nobody can order 'toys'."})
+@pytest.mark.parametrize("thing", ["'toys'", "toys"])
+def test_a_kind_in_the_models_wording_is_spelled_out(home, thing):
+    new = reword(home, "Toys are a no, don't order them", {"rule": f"Nobody can order {thing}."})
     assert "“lego”" in new.reading
+
+
+def test_a_doubtful_kind_with_no_members_is_reworded_whole(home):
+    answers = ({"things": []}, {"rule": "Nobody can order 'mac and cheese'."})
+    session = reopened(home, Chat(*map(json.dumps, answers))).session("Dana")
+    [draft] = session.rules.check({"policies/a.md": "Don't order mac and cheese."}).rules
+    assert session.reword(draft).reading.endswith("mentions “mac and cheese”.")
+
+
+def test_an_approver_is_not_offered_as_the_one_who_is_bound(home):
+    said = "kids must ask Sam about slime, and ditto Leo's gum"
+    assert OwnWords(said, home.session().household).openings() == [
+        *(f"{who} {can}" for who in ("Leo", "The kids") for can in ("can", "can't"))
+    ]
 
 
 def test_it_proposes_the_members_of_a_kind(home):

@@ -56,8 +56,8 @@ class Rule:
         return self._suggest() if self._suggest else None
 
     def with_members(self, members: list[str]) -> str | None:
-        """A wording that compiles, with these in the place of its `kind`."""
-        return self._spell_out(members) if self._spell_out and members else None
+        """A wording that compiles, with its `kind` in quotes, and these beside it."""
+        return self._spell_out(members) if self._spell_out else None
 
     @property
     def clauses(self) -> list[Clause]:

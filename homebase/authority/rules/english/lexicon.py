@@ -315,8 +315,8 @@ PHRASES = {
     "PEOPLE:us": "us",
     "PEOPLE:mutual": "each other, one another",
     "PEOPLE:siblings": "sibling+",
-    "PEOPLE:kids": """(anyone|anybody|someone) under (18|eighteen), youngster+, kid+, child, children, kiddo+,
-        minor+, one of the (kids|children)""",
+    "PEOPLE:kids": """(anyone|anybody|someone) under (18|eighteen), youngster+, kid+, child, children+,
+        kiddo+, minor+, one of the (kids|children)""",
     "PEOPLE:anyone": "anyone, anybody, everyone, everybody, someone, somebody, people, person, whoever",
     "PEOPLE:home": """(family|household) member+, member+ of (the|our) (family|household), all of us,
         (anyone|everyone|people|someone) (in|inside|within) (the|our|this) (family|household|house|home),
@@ -399,7 +399,6 @@ PHRASES = {
     "VERB:add NOUN:ledger": "(log*|record*|track*) [any|their|his|her] (spending|expense+)",
     "SHOPPING": "shopping, shop",
     "NOUN:folder": "folder+, directory",
-    "ON NOUN:meal": "on the menu",
     "NOUN:message TO": "(anything|everything) addressed to",
     "SHARED": """
         (with|that (has|have|involve|involves|include|includes)|involving) (other
