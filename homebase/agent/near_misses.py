@@ -4,41 +4,57 @@ Code works out whether a rule would apply if its word were there. The model says
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
+from math import sqrt
 
 from homebase.authority.facts import Requirement
 from homebase.authority.steps import Step
-from homebase.common.text import listed, shorten
+from homebase.common.text import listed, one_line, shorten
 from homebase.gate.assessing.assessor import Assessor
 from homebase.gate.context import HomeContext
 from homebase.gate.house_rules import HouseRules
-from homebase.llm.model import Model, Prompt
+from homebase.llm.json_question import JsonQuestion
+from homebase.llm.model import Model, Nonsense, Prompt
 
 MOST_QUESTIONS = 6  # for one step; each takes seconds
 _MOST_WORDS = 4  # of one rule
-# Both were chosen on the near misses in evals/. The model leans towards yes.
-_COUNTS_AS, _GOES_AGAINST = 0.7, 0.8
+_MOST_LETTERS = 60  # in the name of what a Guidance sentence is against
+# Both were chosen on evals/near-misses-dev.jsonl. The model leans towards yes.
+_COUNTS_AS, _GOES_AGAINST = 0.9, 0.8
 _PATIENCE = 3  # times a judgment's deadline, as the first question has the examples to read too
 _SUBJECTS = ("body", "new_title", "title", "item", "dish", "what", "text")
+_COUNTS = "Does “{}” count as {}?"
 _AVOIDS = "Parent: {}\nIs “{}” what the parent wants to avoid?"
+# The same for both questions, so that a runtime reads them once.
 _EXAMPLES = (
-    ("Go easy on salty food", "pretzels", "yes"),
-    ("Go easy on salty food", "bananas", "no"),
-    ("Let's not brag in messages", "The game starts at six", "no"),
-    ("Let's not brag in messages", "I'm way smarter than you", "yes"),
-    ("Noisy jobs can wait while the baby naps", "Fold the towels", "no"),
-    ("Noisy jobs can wait while the baby naps", "Drill the shelves", "yes"),
+    (_COUNTS.format("salted pretzels", "salty food"), "yes"),
+    (_COUNTS.format("salt dough craft kit", "salty food"), "no"),
+    (_AVOIDS.format("Let's not brag in messages", "Great game, see you at six"), "no"),
+    (_AVOIDS.format("Let's not brag in messages", "Great game, I was the best by far"), "yes"),
+    (_COUNTS.format("Dust the shelves", "a noisy job"), "no"),
+    (_COUNTS.format("Kit's cello lesson", "music"), "yes"),
+    (_AVOIDS.format("Eggs give Kit a rash", "Leek omelette"), "yes"),
+    (_AVOIDS.format("Eggs give Kit a rash", "Leek soup"), "no"),
 )
-# The same for both questions, so that a runtime reads it once.
-_INSTRUCTIONS = "Answer with one word: yes or no." + "".join(
-    f"\n\n{_AVOIDS.format(guidance, said)} {answer}" for guidance, said, answer in _EXAMPLES
+_AVOIDED = JsonQuestion(
+    "Name what the parent wants to avoid, in a few words.",
+    "avoid",
+    (
+        ("Go easy on salty food", "salty food"),
+        ("Let's not brag in messages", "bragging"),
+        ("Kit can't swim until the stitches are out", "swimming"),
+        ("Eggs give Kit a rash", "food with egg in it"),
+        ("We like our holidays to be close to home", "a long trip"),
+        ("Kit can have a phone at 14, not before", "a phone"),
+        ("Keep Gran's illness to yourselves", "news of Gran's illness"),
+    ),
 )
 
 
 def _chance_of_yes(model: Model, question: str, seconds: float | None) -> float:
-    return model.weigh(
-        Prompt(_INSTRUCTIONS, question), ("yes", "no"), seconds=seconds and seconds * _PATIENCE
-    )[0]
+    prompt = Prompt("Answer with one word: yes or no.", question, _EXAMPLES)
+    return model.weigh(prompt, ("yes", "no"), seconds=seconds and seconds * _PATIENCE)[0]
 
 
 def near_misses(model: Model, step: Step, context: HomeContext, seconds: float | None) -> list[Requirement]:
@@ -54,18 +70,37 @@ def near_misses(model: Model, step: Step, context: HomeContext, seconds: float |
     ]
     found: list[Requirement] = []
     for said, phrases, more in islice(Assessor(context).findings_if_named(step, words), MOST_QUESTIONS):
-        thing, kind = f"“{shorten(said, 80)}”", listed(phrases[:_MOST_WORDS], "or")
-        if _chance_of_yes(model, f"Does {thing} count as {kind}?", seconds) > _COUNTS_AS:
+        thing, kind = shorten(said, 80), listed(phrases[:_MOST_WORDS], "or")
+        if _chance_of_yes(model, _COUNTS.format(thing, kind), seconds) > _COUNTS_AS:
             forbidden = (Requirement(context.adults, "any", rule) for rule in more.prohibitions)
             found += [
-                replace(need, because=f"The model takes {thing} to count as {kind}. {need.because}")
+                replace(need, because=f"The model takes “{thing}” to count as {kind}. {need.because}")
                 for need in (*more.requirements, *forbidden)
             ]
     return found
 
 
 def is_about(model: Model, guidance: str, step: Step, seconds: float | None) -> bool:
-    """It is shown the step's own words alone: with the whole summary, it answers at random."""
-    said = next((step.args[name] for name in _SUBJECTS if step.args.get(name)), step.summary)
-    question = _AVOIDS.format(shorten(guidance, 200), shorten(str(said), 160))
-    return _chance_of_yes(model, question, seconds) > _GOES_AGAINST
+    """The odds of two questions are averaged, since either alone stops too many harmless steps.
+
+    It is shown the step's own words alone: with the whole summary, it answers at random.
+    """
+    words = next((step.args[name] for name in _SUBJECTS if step.args.get(name)), step.summary)
+    said, guidance = shorten(str(words), 160), shorten(guidance, 200)
+    counts = _chance_of_yes(model, _COUNTS.format(said, _avoided(model, guidance, seconds)), seconds)
+    if counts < 0.5:  # as for most steps, which are then spared the second question
+        return False
+    avoids = _chance_of_yes(model, _AVOIDS.format(guidance, said), seconds)
+    yes, no = sqrt(counts * avoids), sqrt((1 - counts) * (1 - avoids))
+    return yes > _GOES_AGAINST * (yes + no)
+
+
+@lru_cache(maxsize=64)
+def _avoided(model: Model, guidance: str, seconds: float | None) -> str:
+    """What the sentence is against, such as "dairy"."""
+    words = {"type": "string", "maxLength": _MOST_LETTERS}
+    try:
+        said = _AVOIDED.answer(model, guidance, words, seconds and seconds * _PATIENCE)
+    except Nonsense:
+        return guidance
+    return shorten(one_line(str(said)), _MOST_LETTERS)

@@ -1,6 +1,5 @@
 """A model's wording for a house rule that was declined. The compiler checks it, and a parent decides."""
 
-import json
 import re
 from datetime import date
 
@@ -8,9 +7,9 @@ from homebase.authority.rules.book import Rule, read_one
 from homebase.authority.rules.own_words import OwnWords
 from homebase.common.text import one_line, stems
 from homebase.household.model import Household
-from homebase.llm.model import Model, Nonsense, Prompt, object_with
+from homebase.llm.json_question import JsonQuestion
+from homebase.llm.model import Model
 
-_TOKENS = 80
 _MOST_MEMBERS = 12
 _QUOTED = re.compile(r"""(?<!\w)['"](.+?)['"](?!\w)""")
 # Few, since a small model on one core reads them slowly the first time.
@@ -29,19 +28,20 @@ _EXAMPLES = (
     ("tofu for dinner?? Al hates it, never", "Nobody can put 'tofu' on the meal plan."),
     ("Kit loves bossing Al around so no chores from him", "Kit can't assign tasks to Al."),
 )
-_REWORD = (
+_REWORD = JsonQuestion(
     "Rewrite the house rule as one short sentence. Keep its names, things, numbers and times. "
-    "Leave out its reasons."
+    "Leave out its reasons.",
+    "rule",
+    _EXAMPLES,
 )
-_TURNS = tuple((said, json.dumps({"rule": wording})) for said, wording in _EXAMPLES)
-_LIST = "If this is a kind of thing, name the commonest things of that kind. If it is one thing, name none."
-_LISTS = tuple(
-    (kind, json.dumps({"things": things}))
-    for kind, things in (
+_LIST = JsonQuestion(
+    "If this is a kind of thing, name the commonest things of that kind. If it is one thing, name none.",
+    "things",
+    (
         ("pastries", ["croissant", "danish", "eclair", "scone", "strudel", "turnover"]),
         ("ramen", []),
         ("stationery", ["pen", "pencil", "notebook", "eraser", "stapler", "envelope", "folder"]),
-    )
+    ),
 )
 
 
@@ -56,7 +56,7 @@ def reworded(
     own = OwnWords(rule.text, household)
     # One sentence that opens with whom it binds. Left free, a small model gives the rule back as it came.
     shape = {"type": "string", "pattern": f"""^({"|".join(own.openings())}) [a-z][^.,;"]*[.]$"""}
-    sentence = one_line(str(_answer(model, Prompt(_REWORD, rule.text, _TURNS), "rule", shape, seconds)))
+    sentence = one_line(str(_REWORD.answer(model, rule.text, shape, seconds)))
     read, bare = (read_one(_QUOTED.sub(marks, sentence), household, today) for marks in (r'"\1"', r"\1"))
     if read.kind:
         read = read_one(read.with_members([]) or read.text, household, today)
@@ -68,14 +68,6 @@ def reworded(
 
 def _members(model: Model, kind: str, seconds: float | None) -> list[str]:
     things = {"type": "array", "items": {"type": "string", "maxLength": 24}, "maxItems": _MOST_MEMBERS}
-    said = _answer(model, Prompt(_LIST, kind, _LISTS), "things", things, seconds)
+    said = _LIST.answer(model, kind, things, seconds)
     names = (one_line(re.sub(r"[^\w' -]", " ", str(one))) for one in (said if isinstance(said, list) else []))
     return list(dict.fromkeys(filter(stems, names)))[:_MOST_MEMBERS]
-
-
-def _answer(model: Model, prompt: Prompt, name: str, schema: object, seconds: float | None) -> object:
-    form = object_with(name, schema)
-    try:
-        return json.loads(model.write(prompt, form, tokens=_TOKENS, seconds=seconds))[name]
-    except (ValueError, LookupError, TypeError):
-        raise Nonsense(f"{model.name} did not answer in the form that it was given.") from None

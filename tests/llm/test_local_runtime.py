@@ -106,6 +106,12 @@ def test_the_chat_template_keeps_every_character(chat):
     )
 
 
+def test_a_chat_model_follows_examples_given_as_earlier_turns(chat):
+    capitals = (("France", "Paris"), ("England", "London"))
+    assert chat.weigh(Prompt("", "Italy", capitals), ["Italy", "Rome"])[1] > 0.5
+    assert chat.weigh(Prompt("", "Italy"), ["Italy", "Rome"])[1] < 0.5
+
+
 def test_t5_reads_any_white_space_as_one_space(t5):
     assert t5.weigh(Prompt("Is it", "\n cold\tor  hot? "), "AB") == t5.weigh(
         Prompt("", "Is it cold or hot?"), "AB"

@@ -78,11 +78,20 @@ def test_a_home_can_turn_it_off_and_many_rules_cost_few_questions(home):
     assert len(model.weighed) == MOST_QUESTIONS
 
 
-def test_guidance_is_put_as_a_narrow_question(home):
+def test_guidance_is_put_as_narrow_questions_about_what_it_is_against(home):
     home.session("Dana").rules.save("# Guidance\n\n- Go easy on red meat.\n")
-    home = reopened(home, Chat(knows=["ribeye"]))
-    near, twin = (propose(home, "shopping.add", "Mia", item=item) for item in ("ribeye", "leeks"))
-    assert (near.outcome, near.guidance, twin.outcome) == ("waiting", "Go easy on red meat.", "done")
+    home = reopened(home, model := Chat('{"avoid": "red\\nmeat"}', knows=["ribeye", "“mince” count"]))
+    near, *twins = (propose(home, "shopping.add", "Mia", item=item) for item in ("ribeye", "leeks", "mince"))
+    assert (near.outcome, near.guidance) == ("waiting", "Go easy on red meat.")
+    assert [twin.outcome for twin in twins] == ["done", "done"]
+    assert [one for one in model.weighed if "leeks" in one] == ["Does “leeks” count as red meat?"]
+    assert len(model.written) == 1
+
+
+def test_guidance_still_holds_if_the_model_cannot_name_what_it_is_against(home):
+    home.session("Dana").rules.save("# Guidance\n\n- Go easy on red meat.\n")
+    home = reopened(home, Chat("meat, I think", knows=["ribeye"]))
+    assert propose(home, "shopping.add", "Mia", item="ribeye").outcome == "waiting"
 
 
 def test_stopping_the_model_ends_the_request_and_is_no_way_round_it(home):
