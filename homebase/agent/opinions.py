@@ -5,7 +5,6 @@ from functools import partial
 
 from homebase.agent.judge import Case, by_bearing, case_of, judge
 from homebase.agent.models import Job, Models
-from homebase.agent.near_misses import is_about, near_misses
 from homebase.authority.steps import Opinion, Step
 from homebase.gate.context import HomeContext
 from homebase.gate.house_rules import HouseRules
@@ -45,6 +44,8 @@ class Opinions:
         household = self._context.signed.household()
         advice = by_bearing(self._rules.guidance(), step, household)[:_MOST_GUIDANCE]
         if not model.tuned:  # it knows what words mean, and reasons badly, so it gets narrow questions
+            from homebase.agent.near_misses import is_about, near_misses
+
             about = next((one for one in advice if is_about(model, one, step, seconds)), None)
             missed = near_misses(model, step, self._context, seconds)
             return Opinion(judgment=judgment, guidance=about, near_misses=missed)
