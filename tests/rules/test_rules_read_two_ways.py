@@ -9,6 +9,8 @@ import pytest
         ("The kids may not edit tasks.", "add tasks", "The kids may not reassign tasks."),
         ("Editing tasks is for parents only.", "add tasks", "reassigning tasks is for parents only."),
         ('Never save a note that mentions "pin".', "path mentions “pin”", None),
+        ("Spending freeze! No orders in April.", "whoever asks", None),
+        ("Leo can't text. Leo can't text after 9pm.", "when Leo asks.", None),
         ("Nobody texts the school, Sam does.", "when Sam asks", None),
     ],
 )

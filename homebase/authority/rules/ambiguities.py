@@ -5,9 +5,11 @@ Signed rules may hold these words in their other meaning, so the grammar cannot 
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
 
 from homebase.actions.meals import SET_MEAL
-from homebase.authority.rules.conditions import Mentions
+from homebase.authority.rules.conditions import ALWAYS, Mentions, terms
 from homebase.authority.rules.meaning import Clause, NotUnderstood
 from homebase.authority.rules.timing import Dates, When
 from homebase.common.text import stems
@@ -44,13 +46,24 @@ def doubt_about_meaning(text: str, clauses: Sequence[Clause]) -> NotUnderstood |
         found = pattern.search(text)
         if found and ("name" not in pattern.groupindex or stems(found["name"]) in names):
             return NotUnderstood(f"“{found[0]}” can be read two ways. {advice}")
+    if any(_swallows(*pair) for pair in permutations(clauses, 2)):
+        return NotUnderstood(
+            "This says a thing twice, once with limits and once without. Keep the one you mean."
+        )
     if any(map(_times_a_dish, clauses)):
         return NotUnderstood("A rule can't see which day a meal is for. Leave out the days and hours.")
     return None
 
 
+def _swallows(wide: Clause, narrow: Clause) -> bool:
+    """In "Spending freeze! No orders in March", the first half may be only a heading."""
+    is_alike = replace(narrow, actions=wide.actions, condition=wide.condition) == wide
+    is_wider = set(terms(wide.condition)) - {ALWAYS} < set(terms(narrow.condition))
+    return is_alike and is_wider and narrow.actions <= wide.actions
+
+
 def _times_a_dish(clause: Clause) -> bool:
-    """ "No pizza on Mondays" means the day that it is eaten, but a rule would go by the day it is planned."""
+    """A dish's days are those when it is eaten, but a rule would go by the day that it is planned."""
     kinds = {type(atom) for atom in clause.condition.atoms()}
     return SET_MEAL.name in clause.actions and Mentions in kinds and bool(kinds & {When, Dates})
 

@@ -1,7 +1,5 @@
 """What can be told of a declined rule from its words alone, to steer a model's rewording and to check it."""
 
-import re
-
 from homebase.authority.rules.book import Rule
 from homebase.authority.rules.english import Lexer, nouns
 from homebase.authority.rules.english.amounts import numbers
@@ -45,11 +43,10 @@ class OwnWords:
     def are_kept_by(self, rule: Rule) -> bool:
         """The same figures, people and things, and a yes only where one was spoken of. It is no proof."""
         old, new = self._all, numbers(self._lexer(rule.text))
-        quoted = set(stems(" ".join(re.findall('"(.+?)"', rule.text))))
         return (
             _figures(old) == _figures(new)
             and set(_named(self._needed)) <= set(_named(new)) <= set(_named(old))
-            and quoted <= set(stems(self._text)) - self._only_in_the_remark()
+            and set(stems(wording(of(new, "WORD")))) <= set(stems(self._text)) - self._only_in_the_remark()
             and words_of(self._needed) & nouns.GOODS <= set(stems(rule.text))
             and self._decides_alike(rule, new)
         )

@@ -14,7 +14,6 @@ from homebase.authority.rules.english.tokens import (
     of,
     only_for,
     only_if,
-    only_word,
     recast,
     values,
 )
@@ -30,7 +29,6 @@ def idioms(tokens: Tokens) -> Tokens:
         tokens,
         [
             ("SHOPPING", become("NOUN:order")),
-            ("(?<=WORD ON|WORD TO) WORD (?!WORD|NOUN)", only_word("menu", become("NOUN:meal"))),
             ("NEW (?=NOUN:event/task/routine/file/order|VERB:book)", become("VERB:add")),
             ("NEW", given("NOUN:calendar/shopping|VERB:book", become("VERB:add"))),
             ("VERB:rebook (?=NOUN:setting)", become("VERB:change")),  # "change the time of the briefing"

@@ -145,6 +145,7 @@ _OPENINGS: Rules = (
     ("(?<=ANY|NOUN:message) TRY (?=PEOPLE)", only_for("going to", become("TO"))),
     ("(?<=NEED TO|NOT MUST:have) VERB:check (?=$|STOP)", become("ASK:bare")),
     ("(?<=PEOPLE BE) NOT MAY IN (?=WORD+ NOUN:folder)", become("NOT:ban VERB:use")),
+    ("(?<=WORD ON|WORD TO) WORD (?!WORD|NOUN)", only_word("menu", become("NOUN:meal"))),
     ("HOMEBASE POSS", keep("HOMEBASE")),
     ("COMPARE:under (?=WORD)", only_for("under", become("IN"))),
 )
