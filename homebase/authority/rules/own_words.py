@@ -13,6 +13,7 @@ _KIDS = "the kids"
 _ASKS = "CONSENT|ASK|VIA|DECIDES|DECISION|APPROVAL|(RUN|CLEAR|VERB:check) _* (BY|PAST|WITH) PEOPLE"
 _SOME = "PEOPLE ((AND|OR) PEOPLE)?"
 _APPROVERS = f"(ASK CONSENT? TO?|VIA) {_SOME} | {_SOME} (POSS|(WANT|NEED|MUST|TRY|TO)*) (CONSENT|DECIDES)"
+_SUBJECT = "(^|COMMA|STOP|IF) (PEOPLE:kids (NOT|MAY|MUST|NEED|NOUN|VERB) | PEOPLE (BE? NOT MAY|NEED PEOPLE))"
 _WAIVES = "MAY (?!NOT)|NOT (NEED|MUST:have)|WITHOUT (ASK|CONSENT)"
 # A closing remark about someone or something, which may be only a reason.
 _REMARK = "(COMMA|STOP|BECAUSE) (PEOPLE|THEY|THEIR|IT|THAT) ((?!COMMA) _)* COMMA? $"
@@ -33,9 +34,10 @@ class OwnWords:
         named = [name for name in _named(self._needed) if name.replace(" ", "").isalpha()]
         members = [name for name in named if self._household.member(name)]
         bound = [name for name in members if name not in self._approvers] + ["The kids"] * (_KIDS in named)
-        binds_the_kids = has(self._needed, "(^|COMMA|STOP|IF) PEOPLE:kids (NOT|MAY|MUST|NEED|NOUN|VERB)")
+        subjects = {name for run in runs(self._needed, _SUBJECT) for name in _named(run)}
+        binds_some = subjects & {*bound, _KIDS}
         return [
-            *["Nobody can"] * (not binds_the_kids),
+            *["Nobody can"] * (not binds_some),
             *(f"{who} {can}" for who in bound for can in ("can", "can't")),
             *(f"Only {name} can" for name in members if has(self._all, "ONLY|ELSE|EXCEPT|BUT")),
         ]
@@ -48,6 +50,7 @@ class OwnWords:
             and set(_named(self._needed)) <= set(_named(new)) <= set(_named(old))
             and set(stems(wording(of(new, "WORD")))) <= set(stems(self._text)) - self._only_in_the_remark()
             and words_of(self._needed) & nouns.GOODS <= set(stems(rule.text))
+            and all(_verbs(both) <= _verbs(old) for both in runs(new, "VERB (OR|AND) VERB"))
             and self._decides_alike(rule, new)
         )
 
