@@ -1,13 +1,15 @@
 """Other designs for the judge, scored on the development set of a `homebase-train` run.
 
 python benchmarks/judge_designs.py encoder runs/tuned    # trains ModernBERT on that run's authority cases
+python benchmarks/judge_designs.py large runs/tuned      # the same with ModernBERT-large
 python benchmarks/judge_designs.py by-rule runs/tuned    # puts each rule alone to that run's SFT judge
 """
 
 import argparse
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -24,7 +26,6 @@ from homebase.training.loading import load_encoder, load_model
 from homebase.training.recipe import find_recipe, read_recipe
 from homebase.training.run import DataName, Run
 
-_ENCODER = "answerdotai/ModernBERT-base"
 _BETWEEN_RULES = re.compile(r"\n|(?<=[a-z)]{2}[.!])(?<!Mrs\.) (?=[A-Z\d(])")
 Verdicts = Iterator[tuple[str, Example, int]]  # the design, the case, and the index of the label it chose
 
@@ -38,11 +39,12 @@ def rules_of(example: Example) -> tuple[list[str], str]:
 class EncoderJudge(torch.nn.Module):
     """One pass, read in two ways: a word for the whole case, and three answers for each rule."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, lowest: int) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(_ENCODER)
-        self.base = AutoModelForMaskedLM.from_pretrained(_ENCODER)
-        targets = r"model\.layers\.([6-9]|[12]\d)\..*\.(Wqkv|Wi|Wo)"
+        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        self.base = AutoModelForMaskedLM.from_pretrained(name)
+        layers = "|".join(map(str, range(lowest, self.base.config.num_hidden_layers)))
+        targets = rf"model\.layers\.({layers})\..*\.(Wqkv|Wi|Wo)"
         inject_adapter_in_model(LoraConfig(r=16, lora_alpha=32, target_modules=targets), self.base)
         use_int8_products(self.base.model)
         self.labels = [self.tokenizer(f" {word}", add_special_tokens=False).input_ids[0] for word in LABELS]
@@ -66,12 +68,12 @@ class EncoderJudge(torch.nn.Module):
         return {"whole case": whole.log_softmax(1), "by rule": (torch.stack(combined) + 1e-6).log()}
 
 
-def encoder(run: Run) -> Verdicts:
+def encoder(run: Run, size: str = "base", lowest: int = 6, rate: float = 5e-4) -> Verdicts:
     set_seed(run.recipe.seed)
-    judge, sets = EncoderJudge(), _sets(run, "sft")
+    judge, sets = EncoderJudge(f"answerdotai/ModernBERT-{size}", lowest), _sets(run, "sft")
     Random(run.recipe.seed).shuffle(sets)
     trained = [weight for weight in judge.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(trained, 5e-4)
+    optimiser = torch.optim.AdamW(trained, rate)
     schedule = get_linear_schedule_with_warmup(optimiser, len(sets) // 40, len(sets) // 2)
     for number, examples in enumerate(tqdm(sets, mininterval=30)):
         right = torch.tensor([LABELS.index(one.answer) for one in examples])
@@ -106,7 +108,11 @@ def _sets(run: Run, name: DataName) -> list[list[Example]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    designs = {"encoder": encoder, "by-rule": by_rule}
+    designs: dict[str, Callable[[Run], Verdicts]] = {
+        "encoder": encoder,
+        "large": partial(encoder, size="large", lowest=14, rate=2e-4),
+        "by-rule": by_rule,
+    }
     parser.add_argument("design", choices=designs)
     parser.add_argument("run", type=Path)
     options = parser.parse_args()

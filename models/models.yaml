@@ -32,7 +32,7 @@
   licence: Apache-2.0
   about: Catches what a rule's words miss, with 4 GB of memory.
   run: true
-  measured: Catches 9 in 10 near misses. Under Guidance it stops 3 in 10 harmless twins. Not used to judge or to plan.
+  measured: Catches 85% of near misses, and stops 2% of their harmless twins. Not used to judge or to plan.
 
 - name: flan-t5-base
   repo: google/flan-t5-base

@@ -229,7 +229,7 @@ def test_an_unknown_planner_is_named_in_the_refusal():
     assert "no planner 'smart'" in run("requests", "--planner", "smart", status=2).stderr
 
 
-@pytest.mark.parametrize("holdout", ["holdout-c", "holdout-d"])
+@pytest.mark.parametrize("holdout", ["holdout-c", "holdout-d", "holdout-e"])
 def test_a_holdout_is_sealed_under_any_name_and_openings_are_recorded(suite, holdout):
     copy = suite((shipped("evals") / f"{holdout}.jsonl").read_text().splitlines()[0])
     for name in (holdout, copy):
