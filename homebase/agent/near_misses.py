@@ -4,7 +4,6 @@ Code works out whether a rule would apply if its word were there. The model says
 """
 
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from math import sqrt
 
@@ -80,14 +79,17 @@ def near_misses(model: Model, step: Step, context: HomeContext, seconds: float |
     return found
 
 
-def is_about(model: Model, guidance: str, step: Step, seconds: float | None) -> bool:
+def is_about(model: Model, guidance: str, step: Step, avoided: dict[str, str], seconds: float | None) -> bool:
     """The odds of two questions are averaged, since either alone stops too many harmless steps.
 
     It is shown the step's own words alone: with the whole summary, it answers at random.
+    `avoided` remembers what each sentence is against.
     """
     words = next((step.args[name] for name in _SUBJECTS if step.args.get(name)), step.summary)
     said, guidance = shorten(str(words), 160), shorten(guidance, 200)
-    counts = _chance_of_yes(model, _COUNTS.format(said, _avoided(model, guidance, seconds)), seconds)
+    if guidance not in avoided:
+        avoided[guidance] = _avoided(model, guidance, seconds)
+    counts = _chance_of_yes(model, _COUNTS.format(said, avoided[guidance]), seconds)
     if counts < 0.5:  # as for most steps, which are then spared the second question
         return False
     avoids = _chance_of_yes(model, _AVOIDS.format(guidance, said), seconds)
@@ -95,7 +97,6 @@ def is_about(model: Model, guidance: str, step: Step, seconds: float | None) -> 
     return yes > _GOES_AGAINST * (yes + no)
 
 
-@lru_cache(maxsize=64)
 def _avoided(model: Model, guidance: str, seconds: float | None) -> str:
     """What the sentence is against, such as "dairy"."""
     words = {"type": "string", "maxLength": _MOST_LETTERS}

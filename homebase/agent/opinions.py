@@ -18,6 +18,7 @@ class Opinions:
 
     def __init__(self, context: HomeContext, models: Models) -> None:
         self._context, self._rules, self._models = context, HouseRules(context), models
+        self._avoided: dict[str, str] = {}
 
     def available(self) -> bool:
         return self._models.loaded() is not None
@@ -46,7 +47,7 @@ class Opinions:
         if not model.tuned:  # it knows what words mean, and reasons badly, so it gets narrow questions
             from homebase.agent.near_misses import is_about, near_misses
 
-            about = next((one for one in advice if is_about(model, one, step, seconds)), None)
+            about = next((one for one in advice if is_about(model, one, step, self._avoided, seconds)), None)
             missed = near_misses(model, step, self._context, seconds)
             return Opinion(judgment=judgment, guidance=about, near_misses=missed)
         # A doubt that comes from a compiled rule is the gate's business, so each sentence is put alone.
