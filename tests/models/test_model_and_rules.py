@@ -167,6 +167,8 @@ def test_a_wording_that_loses_something_or_makes_no_sense_is_not_offered(home, a
         ("never ever scrub a thing out of photos!!", "Nobody can delete photos.", True),
         ("never ever scrub a thing out of photos!!", "Nobody can delete the photo album.", False),
         ("never ever archive a thing out of photos!!", "Nobody can delete or archive photos.", False),
+        ("ugh no more fishing lures, sam is NOT allowed to buy them", "Nobody can order 'lures'.", False),
+        ("ugh no more fishing lures, sam is NOT allowed to buy them", "Sam can't order 'lures'.", True),
         ("kids keep pestering Tom by text. enough", "The kids can't text Tom.", True),
         ("kids keep pestering Tom by text. enough", "Nobody can text Tom.", False),
         ("ugh enough, no buying gum, slime or glitter", "Nobody can order 'gum' or 'slime'.", False),
