@@ -15,7 +15,6 @@ from homebase.llm.convert import convert_adapter, convert_model
 from homebase.llm.install import install_base
 from homebase.llm.known_models import find_listed
 from homebase.llm.model import likeliest
-from homebase.training.examples import Example
 from homebase.training.leaning import chosen, fit_leaning
 from homebase.training.run import Run, StageName
 
@@ -40,7 +39,7 @@ class Agreement(BaseModel):
 def export(run: Run, stage: StageName, folder: Path) -> Path:
     """Returns the GGUF. An adapter joins the one that `folder` already has for the other role."""
     recipe, tasks = run.recipe, {example.task for example in run.examples("sft")}
-    leaning = fit_leaning(_choices(run), run.summary(stage)["chances"])
+    leaning = fit_leaning(run.development_choices(), run.summary(stage)["chances"])
     folder.mkdir(parents=True, exist_ok=True)
     if recipe.lora is None:
         name = "model.gguf"
@@ -62,7 +61,7 @@ def export(run: Run, stage: StageName, folder: Path) -> Path:
 
 def check(run: Run, stage: StageName, folder: Path) -> Agreement:
     """Put the development set to the export. The answer is kept, for exporting again to refresh the card."""
-    choices, checkpoint = _choices(run), Checkpoint.read(folder)
+    choices, checkpoint = run.development_choices(), Checkpoint.read(folder)
     install_base(checkpoint, folder)
     with closing(open_model(str(folder))) as model:
         kept = run.folder / stage / f"agreement-{model.fingerprint[:12]}.json"
@@ -75,10 +74,6 @@ def check(run: Run, stage: StageName, folder: Path) -> Agreement:
             found = Agreement(fingerprint=model.fingerprint, same=same, of=len(choices))
             write_atomically(kept, found.model_dump_json())
     return Agreement.model_validate_json(kept.read_bytes())
-
-
-def _choices(run: Run) -> list[Example]:
-    return [example for example in run.examples("development") if example.rewards]
 
 
 def _base_of(base: str) -> str:

@@ -35,6 +35,10 @@ class Run:
         name = self.recipe.reader and self.recipe.reader.starts_from
         return Run(self.recipe.model_copy(update={"name": name}), self.folder.parent / name) if name else None
 
+    def development_choices(self) -> list[Example]:
+        """Those that a stage's summary has `chances` for, in the same order."""
+        return [example for example in self.examples("development") if example.rewards]
+
     def examples(self, name: DataName) -> list[Example]:
         path = self.data_file(name)
         if not path.exists():

@@ -54,7 +54,7 @@ def train(run: Run, name: StageName, trainer: Trainer, encoder: ExampleEncoder, 
     trainer.train(resume_from_checkpoint=str(latest) if latest else None)
     trainer.save_model(str(run.weights(name)))
     seconds = round(time.monotonic() - began)
-    choices = [example for example in run.examples("development") if example.rewards]
+    choices = run.development_choices()
     model = trainer.model_wrapped
     if hardware.kind == "CPU" and hardware.precision != "float32":
         # An export is held to these answers, and the rounding of fewer bits alone would flip the close ones.

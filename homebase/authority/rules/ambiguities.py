@@ -10,6 +10,7 @@ from itertools import permutations
 
 from homebase.actions.meals import SET_MEAL
 from homebase.authority.rules.conditions import ALWAYS, Mentions, terms
+from homebase.authority.rules.kinds import mentioned
 from homebase.authority.rules.meaning import Clause, NotUnderstood
 from homebase.authority.rules.timing import Dates, When
 from homebase.common.text import stems
@@ -40,8 +41,7 @@ _TWO_WAYS = (
 
 
 def doubt_about_meaning(text: str, clauses: Sequence[Clause]) -> NotUnderstood | None:
-    atoms = [atom for clause in clauses for atom in clause.condition.atoms()]
-    names = [stems(phrase) for atom in atoms if isinstance(atom, Mentions) for phrase in atom.phrases]
+    names = [stems(phrase) for _, phrase in mentioned(clauses)]
     for pattern, _, advice in _TWO_WAYS:
         found = pattern.search(text)
         if found and ("name" not in pattern.groupindex or stems(found["name"]) in names):

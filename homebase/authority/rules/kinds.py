@@ -52,7 +52,7 @@ _KINDS_OF_ITEM = nouns.KINDS | set(stems(OTHER_KINDS)) | _MEMBERS["item"].keys()
 _NAMES = (nouns.GOODS | {_key(name) for name in NAMES.split(",")}) - _KINDS_OF_ITEM
 
 
-def _mentioned(clauses: Iterable[Clause]) -> list[tuple[str, str]]:
+def mentioned(clauses: Iterable[Clause]) -> list[tuple[str, str]]:
     tests = (atom for clause in clauses for atom in clause.condition.atoms() if isinstance(atom, Mentions))
     return list(dict.fromkeys((test.field, phrase) for test in tests for phrase in test.phrases))
 
@@ -62,7 +62,7 @@ def doubt_about_kinds(
 ) -> NotUnderstood | None:
     """What to ask the author, if the rule names a kind or a word that may be one."""
     exempt = {fold(token.text) for token in tokens if token.tag == "quoted"}
-    for _, phrase in _mentioned(clauses):  # the read-back spells these out
+    for _, phrase in mentioned(clauses):  # the read-back spells these out
         exempt |= {phrase, *nouns.MEMBERS[phrase].split()} if phrase in nouns.MEMBERS else set()
     own = {_key(name) for name in (*(item.name for item in household.pantry), *household.shopping)}
     # A capital marks a brand, except where every word has one.
@@ -73,7 +73,7 @@ def doubt_about_kinds(
     )
     names = _NAMES | (stocked(household) | brands) - _KINDS_OF_ITEM
     unknown = None
-    for field, phrase in _mentioned(clauses):
+    for field, phrase in mentioned(clauses):
         key = _key(phrase)
         head = key.rpartition(" ")[2]
         if phrase in exempt:
@@ -89,7 +89,7 @@ def doubt_about_kinds(
 
 def _doubt_about_appointments(tokens: Tokens, clauses: Sequence[Clause]) -> NotUnderstood | None:
     """Whatever is on the calendar may be called an appointment, but not whatever might be booked."""
-    books_anything = any(ADD_EVENT.name in clause.actions and not _mentioned([clause]) for clause in clauses)
+    books_anything = any(ADD_EVENT.name in clause.actions and not mentioned([clause]) for clause in clauses)
     for noun in of(tokens, "NOUN") if books_anything else ():
         if _key(noun.text) in _MEMBERS["title"]:
             return NotUnderstood(f"{UnlistedKind(noun.text)} For everything on the calendar, say “events”.")
@@ -148,7 +148,7 @@ def _with_lists(text: str, lists: dict[re.Match[str], list[str]], opening: str, 
 
 
 def mentions_all(clauses: Sequence[Clause], mentions: set[tuple[str, str]]) -> bool:
-    return mentions <= set(_mentioned(clauses))
+    return mentions <= set(mentioned(clauses))
 
 
 def _kinds_in(text: str, table: dict[str, list[str]]) -> list[re.Match[str]]:
