@@ -1,7 +1,10 @@
 """What a family is told about the rules that it wrote."""
 
+from datetime import date
+
 import pytest
 
+from homebase.authority.rules.book import read_one
 from homebase.household.model import Contact, Person
 
 
@@ -28,6 +31,13 @@ def test_rules_are_lines_and_list_items(compiled):
     ]
     assert book.guidance == ("Be kind.",)
     assert book.understood
+
+
+def test_a_name_in_lower_case_is_not_taken_for_the_calendar(rules_family):
+    family = rules_family.model_copy(
+        update={"people": (*rules_family.people, Person(name="Cal", role="child"))}
+    )
+    assert "when Cal asks" in read_one("cal can't add events", family, date(2027, 3, 10)).reading
 
 
 def test_half_a_line_is_not_understood(compiled):

@@ -81,7 +81,7 @@ CALENDAR = Domain(
         ),
         Noun(
             "calendar",
-            "[family|shared] calendar+, cal, (the|our) [family] schedule, the family 's (calendar|schedule)",
+            "[family|shared] calendar+, (the|our) [family] schedule, the family 's (calendar|schedule)",
         ),
     ),
 )
