@@ -12,6 +12,8 @@ from homebase.authority.rules.english.groups import groups
 from homebase.authority.rules.english.hours import hours
 from homebase.authority.rules.english.idioms import idioms
 from homebase.authority.rules.english.names import names
+from homebase.authority.rules.english.nouns import FILES
+from homebase.authority.rules.english.remarks import words_of
 from homebase.authority.rules.english.things import things, without_vagueness
 from homebase.authority.rules.english.tokens import (
     Rules,
@@ -61,7 +63,14 @@ def _asides(tokens: Tokens) -> Rules:
     has_a_then = has(tokens, "IF|DAYS|MONTH|MERIDIEM|CLOCK")  # something that a closing "then" refers to
     is_leave = has(tokens, "^PEOPLE MAY (?!NOT)") and not has(tokens, "NOUN:task|NOUN:message SELF")
     is_a_ban = len(of(tokens, "NOT")) == 2 and not has(tokens, "NEED|MUST:have|ASK|CONSENT|IF|WITHOUT|EXCEPT")
+    has_files = has(tokens, "VERB:save/delete/archive|NOUN:file/folder") or words_of(tokens) & FILES - {
+        "menu"
+    }
     return (
+        (
+            "(?<=WORD ON|WORD TO) WORD (?!WORD|NOUN)",
+            only_if(not has_files, only_word("menu", become("NOUN:meal"))),
+        ),
         (f"(?<!AFTER|BEFORE|UNTIL|PAST) THEN {'' if has_a_then else '(?!$|STOP)'}", only_for("then", drop)),
         ("(?<=DAYS|PART|MERIDIEM) BE REST (DASH|COMMA|STOP)+ (?=NOT)", become("COMMA")),
         ("(?<=WORD) PART:evening (?=(NOUN|SHOPPING) COMMA AFTER)", drop),
@@ -145,7 +154,6 @@ _OPENINGS: Rules = (
     ("(?<=ANY|NOUN:message) TRY (?=PEOPLE)", only_for("going to", become("TO"))),
     ("(?<=NEED TO|NOT MUST:have) VERB:check (?=$|STOP)", become("ASK:bare")),
     ("(?<=PEOPLE BE) NOT MAY IN (?=WORD+ NOUN:folder)", become("NOT:ban VERB:use")),
-    ("(?<=WORD ON|WORD TO) WORD (?!WORD|NOUN)", only_word("menu", become("NOUN:meal"))),
     ("HOMEBASE POSS", keep("HOMEBASE")),
     ("COMPARE:under (?=WORD)", only_for("under", become("IN"))),
 )
